@@ -1,0 +1,1 @@
+"""The built-in algorithms. Each is an ordinary plugin behind its own entry point."""

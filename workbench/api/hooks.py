@@ -1,0 +1,28 @@
+"""The hooks that a plugin can implement."""
+
+from collections.abc import Sequence
+
+import pluggy
+
+from workbench.api.algorithm import Algorithm
+from workbench.api.renderers import Renderer
+
+ENTRY_POINT_GROUP = "pattern_workbench"
+
+hookspec = pluggy.HookspecMarker(ENTRY_POINT_GROUP)
+hookimpl = pluggy.HookimplMarker(ENTRY_POINT_GROUP)
+
+
+@hookspec
+def workbench_algorithms() -> Sequence[Algorithm]:
+    """Return the plugin's algorithms."""
+    raise NotImplementedError
+
+
+@hookspec
+def workbench_renderers() -> Sequence[Renderer]:
+    """Return renderers for the plugin's `Custom` and `Panel` marks.
+
+    Only the window calls this, so import Qt and pyqtgraph inside it.
+    """
+    raise NotImplementedError

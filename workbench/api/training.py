@@ -1,0 +1,60 @@
+"""What an algorithm's `fit` receives."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from workbench.api.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """The scaling that was applied: `model value = (data value - offset) / factor`."""
+
+    offset: Floats
+    factor: Floats
+
+    def to_data(self, X: Floats) -> Floats:
+        return X * self.factor + self.offset
+
+    def to_model(self, X: Floats) -> Floats:
+        return (X - self.offset) / self.factor
+
+    @property
+    def log_volume(self) -> float:
+        """Subtract this from a log density of scaled values to get it in the data's units."""
+        return float(np.log(self.factor).sum())
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """Rows that are ready to learn from: numeric, complete, scaled and read-only.
+
+    Attributes:
+        X: One row per point.
+        y: Each row's class as 0, 1, …; there are at least two classes, and each has a row.
+            Empty for a clusterer.
+        class_names: The name of each class, for explanations and notices.
+        feature_names: The name of each column of `X`.
+        priors: One probability per class: its share of the rows, unless the user chose others.
+        units: Converts between `X` and the data's own units.
+        seed: Seed all randomness with it.
+        fit_other: `fit_other(spec, X, y)` fits another classifier on rows in the units of `X`.
+            The result has `predict`, `predict_proba` (votes of 0 and 1 where the model has no
+            probabilities) and `notices`. Its classes are numbered as here.
+    """
+
+    X: Floats
+    y: Ints
+    class_names: tuple[str, ...]
+    feature_names: tuple[str, ...]
+    priors: Floats
+    units: Units
+    seed: int
+    fit_other: Callable[[str, Floats, Ints], Any]
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.class_names)

@@ -1,0 +1,1 @@
+"""Tables in memory, and the ways they are read, written and generated."""

@@ -1,0 +1,117 @@
+"""One column of a table: numbers, or text held as codes into a list of levels."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.data.errors import InputError
+from workbench.data.limits import MAX_MAGNITUDE
+
+Role = Literal["feature", "class", "group", "id", "ignored"]
+ROLES: tuple[Role, ...] = ("feature", "class", "group", "id", "ignored")
+Cell = float | str | None
+MISSING = -1
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as the same number; whole numbers have no point."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def as_number(text: str) -> float | None:
+    try:
+        value = float(text)
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def sorted_levels(levels: Iterable[str]) -> list[str]:
+    """Numbers in order of size, then words in alphabetical order."""
+
+    def order(level: str) -> tuple[bool, float, str, str]:
+        number = as_number(level)
+        return number is None, number or 0.0, level.casefold(), level
+
+    return sorted(levels, key=order)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """An immutable column.
+
+    Attributes:
+        values: For numbers, float64 with NaN where missing. For text, int32 indexes into `levels`
+            with `MISSING` where missing.
+        levels: The distinct texts, or None for numbers. A level need not have any rows.
+    """
+
+    name: str
+    values: NDArray[Any]
+    levels: tuple[str, ...] | None = None
+    role: Role = "feature"
+
+    def __post_init__(self) -> None:
+        self.values.flags.writeable = False
+
+    @classmethod
+    def of_numbers(cls, name: str, values: Any, role: Role = "feature") -> Self:
+        numbers = np.array(values, dtype=np.float64)
+        if (np.abs(numbers) > MAX_MAGNITUDE).any():
+            raise InputError(f"“{name}” holds a number beyond the limit of ±{MAX_MAGNITUDE:g}.")
+        return cls(name, numbers, None, role)
+
+    @classmethod
+    def of_texts(cls, name: str, texts: Sequence[str | None], role: Role = "feature") -> Self:
+        levels = sorted_levels({text for text in texts if text is not None})
+        codes: dict[str | None, int] = {level: code for code, level in enumerate(levels)}
+        codes[None] = MISSING
+        values = np.fromiter(map(codes.__getitem__, texts), np.int32, len(texts))
+        return cls(name, values, tuple(levels), role)
+
+    @property
+    def is_number(self) -> bool:
+        return self.levels is None
+
+    @property
+    def missing(self) -> NDArray[np.bool_]:
+        missing: NDArray[np.bool_] = (
+            np.isnan(self.values) if self.is_number else self.values == MISSING
+        )
+        return missing
+
+    def cell(self, row: int) -> Cell:
+        value = self.values[row]
+        if self.levels is None:
+            return None if np.isnan(value) else float(value)
+        return None if value == MISSING else self.levels[int(value)]
+
+    def text(self, row: int) -> str:
+        """A cell as text, empty where it is missing."""
+        cell = self.cell(row)
+        return number_text(cell) if isinstance(cell, float) else cell or ""
+
+    def with_values(self, values: NDArray[Any]) -> Self:
+        return replace(self, values=values.astype(self.values.dtype, copy=False))
+
+    def as_text(self) -> Self:
+        """The same cells, with each distinct number as a level."""
+        if not self.is_number:
+            return self
+        distinct, codes = np.unique(self.values, return_inverse=True)
+        levels = tuple(number_text(value + 0.0) for value in distinct[~np.isnan(distinct)])
+        values = np.where(self.missing, MISSING, codes).astype(np.int32)
+        return replace(self, values=values, levels=levels)
+
+    def as_numbers(self) -> Self | None:
+        """The same cells as numbers, or None if a level is not one."""
+        if self.levels is None:
+            return self
+        numbers = [as_number(level) for level in self.levels]
+        if None in numbers:
+            return None
+        return self.of_numbers(self.name, np.array([*numbers, np.nan])[self.values], self.role)

@@ -1,0 +1,146 @@
+"""The immutable table that everything else works on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+from uuid import uuid4
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from workbench.data.column import MISSING, Column, Role, number_text
+from workbench.data.errors import InputError
+from workbench.data.limits import MAX_CLASSES
+from workbench.data.styles import ClassStyle, nth_style
+from workbench.data.truth import Truth
+
+Origin = Literal["drawn", "generated", "table"]
+
+
+def new_key() -> str:
+    return uuid4().hex
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Named columns of equal length, each with a role. `workbench.data.edits` makes changed copies.
+
+    Attributes:
+        columns: At most one has the role `class`, and it holds text. At most one is the `group`.
+        origin: Decides what `scale=auto` means, and whether the canvas has equal axes.
+        styles: One for each class. Left empty, they are dealt in order.
+        notes: What the reader had to decide or leave out, a sentence each.
+        credit: Who collected the data, or that it is simulated.
+        truth: The densities behind simulated data.
+        label_values: The Python value that each class name stands for, when built from arrays.
+        key: Identifies the dataset through its edits.
+        revision: Differs for every `Dataset` object, so results can be cached under it.
+    """
+
+    name: str
+    columns: tuple[Column, ...]
+    origin: Origin = "table"
+    styles: tuple[ClassStyle, ...] = ()
+    notes: tuple[str, ...] = ()
+    credit: str = ""
+    truth: Truth | None = None
+    label_values: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    key: str = field(default_factory=new_key, repr=False)
+    revision: str = field(default_factory=new_key, init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.target and len(self.classes) > MAX_CLASSES:
+            raise InputError(
+                f"“{self.target.name}” has {len(self.classes):,} different values, and the limit "
+                f"is {MAX_CLASSES} classes. Choose another class column."
+            )
+        if len(self.styles) != len(self.classes):
+            object.__setattr__(self, "styles", tuple(map(nth_style, range(len(self.classes)))))
+
+    @classmethod
+    def from_arrays(
+        cls,
+        X: ArrayLike,
+        y: ArrayLike | None = None,
+        *,
+        features: Sequence[str] | None = None,
+        name: str = "Arrays",
+        origin: Origin = "table",
+    ) -> Self:
+        """A dataset of numbers `X` (rows × features) and classes `y`. NaN and None are missing."""
+        try:
+            numbers = np.asarray(X, dtype=np.float64)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"X must hold numbers: {error}.") from None
+        if numbers.ndim == 1:
+            numbers = numbers[:, None]
+        if numbers.ndim != 2:
+            raise InputError(f"X must be rows × features, but its shape is {numbers.shape}.")
+        names = features or [f"x{index + 1}" for index in range(numbers.shape[1])]
+        if not len(names) == len(set(names)) == numbers.shape[1] or "class" in names:
+            raise InputError(f"X needs {numbers.shape[1]} different names, other than “class”.")
+        columns = tuple(map(Column.of_numbers, names, numbers.T))
+        if y is None:
+            return cls(name, columns, origin)
+        if np.shape(y) != (len(numbers),):
+            raise InputError(f"X has {len(numbers)} rows, but y has the shape {np.shape(y)}.")
+        labels = np.asarray(y, dtype=object).tolist()
+        texts = {label: _label_text(label) for label in set(labels)}
+        target = Column.of_texts("class", [texts[label] for label in labels], "class")
+        values = {text: label for label, text in texts.items() if text is not None}
+        return cls(name, (*columns, target), origin, label_values=values)
+
+    @classmethod
+    def empty_drawing(cls, name: str = "Drawing") -> Self:
+        target = Column("class", np.empty(0, np.int32), ("Class 1", "Class 2"), "class")
+        return cls(name, (Column.of_numbers("x", []), Column.of_numbers("y", []), target), "drawn")
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    def __bool__(self) -> bool:
+        return True
+
+    def column(self, name: str) -> Column:
+        for column in self.columns:
+            if column.name == name:
+                return column
+        names = ", ".join(column.name for column in self.columns[:30])
+        raise InputError(f"{self.name} has no column “{name}”. Its columns are {names}.")
+
+    def _having(self, role: Role) -> tuple[Column, ...]:
+        return tuple(column for column in self.columns if column.role == role)
+
+    @property
+    def features(self) -> tuple[Column, ...]:
+        return self._having("feature")
+
+    @property
+    def target(self) -> Column | None:
+        return next(iter(self._having("class")), None)
+
+    @property
+    def group(self) -> Column | None:
+        return next(iter(self._having("group")), None)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """Every class's name, including those that have no rows at present."""
+        target = self.target
+        return (target.levels or ()) if target else ()
+
+    @property
+    def codes(self) -> NDArray[np.int32]:
+        """Each row's index into `classes`, or `MISSING` for an unlabelled row."""
+        target = self.target
+        return target.values if target else np.full(len(self), MISSING, np.int32)
+
+    @property
+    def class_counts(self) -> NDArray[np.intp]:
+        return np.bincount(self.codes + 1, minlength=len(self.classes) + 1)[1:]
+
+
+def _label_text(label: Any) -> str | None:
+    if isinstance(label, float):
+        return None if np.isnan(label) else number_text(label)
+    return None if label is None else str(label)

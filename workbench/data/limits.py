@@ -1,0 +1,7 @@
+"""The stated limits. Input past one of them is refused before any long work starts."""
+
+MAX_FILE_BYTES = 1_000_000_000  # after unpacking
+MAX_COLUMNS = 5_000
+MAX_CLASSES = 200  # a decision map holds one byte a pixel
+MAX_CATEGORY_LEVELS = 200  # a text feature becomes one column per level
+MAX_MAGNITUDE = 1e100  # squares and products of values must stay finite

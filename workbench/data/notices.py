@@ -1,0 +1,48 @@
+"""Sentences that say how a dataset's columns and rows will be treated."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.data.column import Column
+from workbench.data.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Notice:
+    """`left_out` names a column that the user may want as a feature after all."""
+
+    text: str
+    left_out: str | None = None
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """ "1 row", "1,520 rows"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _names(columns: Sequence[Column]) -> str:
+    shown = ", ".join(f"“{column.name}”" for column in columns[:6])
+    return shown if len(columns) <= 6 else f"{shown} and {len(columns) - 6} more"
+
+
+def notices(data: Dataset) -> list[Notice]:
+    found = [Notice(note) for note in data.notes]
+    found += [
+        Notice(f"“{column.name}” is left out of the features, as an id.", column.name)
+        for column in data.columns
+        if column.role == "id"
+    ]
+    if texts := [column for column in data.features if not column.is_number]:
+        found.append(Notice(f"Text in {_names(texts)} is encoded as 0 or 1 for each category."))
+    if gaps := [column for column in data.features if column.missing.any()]:
+        values = counted(sum(int(column.missing.sum()) for column in gaps), "missing value")
+        found.append(
+            Notice(
+                f"{values} in {_names(gaps)}: filled in with the training rows' mean or commonest "
+                "category."
+            )
+        )
+    if data.target and (unlabelled := int(data.target.missing.sum())):
+        rows = counted(unlabelled, "row")
+        found.append(Notice(f"{rows} with no class: predicted, but not trained on or scored."))
+    return found

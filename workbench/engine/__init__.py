@@ -1,0 +1,1 @@
+"""Finding, fitting, drawing and scoring models. Nothing here knows of Qt."""

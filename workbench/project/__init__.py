@@ -1,0 +1,1 @@
+"""The open document: datasets, models and view, with undo, saving and loading."""
