@@ -14,7 +14,9 @@ class Params(BaseModel):
     `scale`, `seed` and `priors` belong to the workbench.
     """
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True
+    )
 
 
 def parameter(

@@ -1,0 +1,72 @@
+"""Which algorithms exist. A catalog is plain data, so holding one runs no plugin's code."""
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from workbench.api.algorithm import Kind
+from workbench.data.dataset import new_key
+from workbench.data.errors import InputError
+from workbench.engine.parameters import ParameterInfo
+
+OWN_DISTRIBUTION = "pattern-workbench"
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """One entry point. `site` is a folder that must be on the path before it is imported."""
+
+    name: str
+    target: str
+    distribution: str
+    version: str
+    site: str | None = None
+
+    @property
+    def is_builtin(self) -> bool:
+        return self.distribution == OWN_DISTRIBUTION
+
+
+@dataclass(frozen=True)
+class AlgorithmInfo:
+    """An `Algorithm` without its code."""
+
+    id: str
+    name: str
+    kind: Kind
+    help: str
+    parameters: tuple[ParameterInfo, ...]
+    priors: Literal["own", "reweight", "none"]
+    plugin: Plugin
+
+    @property
+    def takes_priors(self) -> bool:
+        return self.kind == "classifier" and self.priors != "none"
+
+    @property
+    def blame(self) -> str:
+        """How to name it in a failure."""
+        origin = "" if self.plugin.is_builtin else f" (plugin {self.plugin.distribution})"
+        return self.name + origin
+
+
+@dataclass(frozen=True)
+class PluginFailure:
+    distribution: str
+    error: str
+    details: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Catalog:
+    algorithms: Mapping[str, AlgorithmInfo] = field(default_factory=dict)
+    failures: tuple[PluginFailure, ...] = ()
+    revision: str = field(default_factory=new_key, init=False)
+
+    def __getitem__(self, algorithm: str) -> AlgorithmInfo:
+        if algorithm in self.algorithms:
+            return self.algorithms[algorithm]
+        close = difflib.get_close_matches(algorithm, self.algorithms, 1)
+        hint = f"Did you mean {close[0]}?" if close else f"There are {', '.join(self.algorithms)}."
+        raise InputError(f"No installed plugin has an algorithm “{algorithm}”. {hint}")

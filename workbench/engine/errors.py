@@ -1,0 +1,50 @@
+"""The ways in which a model can fail to appear. Bad input is `workbench.data.errors.InputError`."""
+
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from workbench.api.algorithm import CannotFit
+from workbench.data.errors import InputError
+
+
+class ModelError(Exception):
+    """A model or its plugin failed. `details` is a traceback for the plugin's author."""
+
+    def __init__(self, message: str, details: str = "") -> None:
+        super().__init__(message)
+        self.details = details
+
+
+class NeedsData(InputError):
+    """There is nothing to fit yet. The message says what to add."""
+
+
+class TooManyRows(ModelError):
+    """The method would exhaust memory. A sample of `limit` rows would not."""
+
+    def __init__(self, message: str, limit: int = 0) -> None:
+        super().__init__(message)
+        self.limit = limit
+
+
+def cause(error: BaseException) -> str:
+    if isinstance(error, SystemExit):
+        return f"it tried to exit the program (status {error.code})"
+    if isinstance(error, MemoryError):
+        return "there is not enough memory"
+    return f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+@contextmanager
+def blamed_on(culprit: str, action: str) -> Iterator[None]:
+    """Turn whatever a plugin's code raises into a `ModelError` that names it."""
+    try:
+        yield
+    except (ModelError, InputError):
+        raise
+    except CannotFit as error:
+        raise ModelError(str(error)) from error
+    except (Exception, SystemExit) as error:
+        message = f"{culprit} failed in {action}: {cause(error)}"
+        raise ModelError(message, traceback.format_exc()) from error

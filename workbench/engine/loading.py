@@ -1,0 +1,81 @@
+"""Running a plugin's code: importing one entry point and calling its hooks."""
+
+import re
+import site
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import EntryPoint
+from typing import Any
+
+import pluggy
+
+from workbench.api import hooks
+from workbench.api.algorithm import Algorithm
+from workbench.api.renderers import Renderer
+from workbench.engine.catalog import AlgorithmInfo, Plugin
+from workbench.engine.errors import ModelError, blamed_on
+from workbench.engine.parameters import PRIORS, CommonParams, describe_params
+
+_ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
+
+
+@cache
+def _hooks(plugin: Plugin) -> Any:
+    """Each plugin gets a manager of its own, so one that raises costs the others nothing."""
+    if plugin.site:
+        site.addsitedir(plugin.site)
+    manager = pluggy.PluginManager(hooks.ENTRY_POINT_GROUP)
+    manager.add_hookspecs(hooks)
+    with blamed_on(plugin.distribution, "import"):
+        manager.register(EntryPoint(plugin.name, plugin.target, hooks.ENTRY_POINT_GROUP).load())
+        manager.check_pending()
+    return manager.hook
+
+
+@cache
+def load_algorithms(plugin: Plugin) -> Mapping[str, Algorithm]:
+    found: dict[str, Algorithm] = {}
+    with blamed_on(plugin.distribution, "workbench_algorithms"):
+        for algorithms in _hooks(plugin).workbench_algorithms():
+            for algorithm in algorithms:
+                _check(algorithm, found)
+                found[algorithm.id] = algorithm
+    return found
+
+
+def _check(algorithm: object, earlier: Mapping[str, Algorithm]) -> None:
+    if not isinstance(algorithm, Algorithm):
+        raise TypeError(f"it returned a {type(algorithm).__name__} in place of an Algorithm")
+    if not _ID.fullmatch(algorithm.id):
+        raise ValueError(f"the id “{algorithm.id}” may hold only a-z, 0-9, - and _")
+    if algorithm.id in earlier:
+        raise ValueError(f"it repeats the id “{algorithm.id}”")
+    if algorithm.kind not in ("classifier", "clusterer"):
+        raise ValueError(f"the kind of {algorithm.id} must be classifier or clusterer")
+    if taken := {PRIORS, *CommonParams.model_fields} & set(algorithm.params.model_fields):
+        raise ValueError(f"the parameter name “{taken.pop()}” belongs to the workbench")
+
+
+def load_algorithm(info: AlgorithmInfo) -> Algorithm:
+    algorithm = load_algorithms(info.plugin).get(info.id)
+    if algorithm is None:
+        raise ModelError(f"{info.plugin.distribution} no longer has “{info.id}”. Reload plugins.")
+    return algorithm
+
+
+def describe_algorithm(algorithm: Algorithm, plugin: Plugin) -> AlgorithmInfo:
+    with blamed_on(plugin.distribution, f"the parameters of {algorithm.id}"):
+        parameters = describe_params(algorithm.params)
+    name, paragraph = str(algorithm.name), " ".join(str(algorithm.help).split())
+    return AlgorithmInfo(
+        algorithm.id, name, algorithm.kind, paragraph, parameters, algorithm.priors, plugin
+    )
+
+
+def describe_plugin(plugin: Plugin) -> list[AlgorithmInfo]:
+    return [describe_algorithm(each, plugin) for each in load_algorithms(plugin).values()]
+
+
+def load_renderers(plugin: Plugin) -> Mapping[str, Renderer]:
+    with blamed_on(plugin.distribution, "workbench_renderers"):
+        return {each.kind: each for found in _hooks(plugin).workbench_renderers() for each in found}

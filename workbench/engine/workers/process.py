@@ -1,0 +1,69 @@
+"""The program's end of one worker process."""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from workbench.engine.workers.wire import Held, receive, send
+
+# Workers run side by side, so threads inside them would only compete.
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+
+class WorkerProcess:
+    def __init__(self, niceness: int = 0, preloads: Sequence[str] = ()) -> None:
+        """`preloads` are modules to import while there is nothing else to do."""
+        # -P keeps the current folder off the path: a user's "random.py" there must not be run.
+        command = [sys.executable, "-P", "-m", __package__, str(niceness), *preloads]
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | _ONE_THREAD
+        )
+        assert self._process.stdin and self._process.stdout
+        self._requests, self._replies = self._process.stdin, self._process.stdout
+        self._held: set[str] = set()
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def start(
+        self, function: Callable[..., Any], arguments: Sequence[Any], time_limit: float | None
+    ) -> None:
+        """Datasets and catalogs cross only when the previous job did not use the same revision."""
+        packed = [
+            Held(each.revision, None if each.revision in self._held else each)
+            if hasattr(each, "revision")
+            else each
+            for each in arguments
+        ]
+        self._held = set()
+        send(self._requests, (function, packed, time_limit))
+        self._held = {each.revision for each in packed if isinstance(each, Held)}
+
+    def next_message(self) -> tuple[str, Any]:
+        message: tuple[str, Any] = pickle.loads(receive(self._replies))
+        return message
+
+    def answer(self, go_on: bool) -> None:
+        send(self._requests, go_on)
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def close(self) -> str:
+        """End the process, and say how it ended."""
+        self._process.kill()
+        status = self._process.wait()
+        self._replies.close()
+        with suppress(OSError):
+            self._requests.close()
+        if status < 0:
+            return f"crashed ({signal.strsignal(-status)})"
+        return f"exited with status {status}"
