@@ -5,3 +5,7 @@ MAX_COLUMNS = 5_000
 MAX_CLASSES = 200  # a decision map holds one byte a pixel
 MAX_CATEGORY_LEVELS = 200  # a text feature becomes one column per level
 MAX_MAGNITUDE = 1e100  # squares and products of values must stay finite
+MAX_ROWS = 10_000_000
+MAX_CELLS = 100_000_000  # eight bytes each in memory
+MAX_SHEET_CELLS = 20_000_000  # a sheet is held whole, empty cells included, while it is read
+MAX_LINE_BYTES = 1_000_000

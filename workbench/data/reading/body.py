@@ -1,0 +1,105 @@
+"""A table's rows of data, in chunks of equal width, without what surrounds them."""
+
+from collections.abc import Iterator
+from itertools import chain, dropwhile, islice
+
+from workbench.data.notices import counted
+from workbench.data.reading.cells import TOTALS, is_word
+from workbench.data.reading.layout import Layout, is_blank
+from workbench.data.reading.options import TableError, quoted
+from workbench.data.reading.separators import Row
+from workbench.data.reading.sources import Source
+
+_CHUNK_CELLS = 4_000  # few enough to stay in the processor's cache
+_FOOTER_ROWS = 10
+
+
+class Body:
+    """Gives each chunk's line numbers and its cells, row after row in one list."""
+
+    def __init__(self, source: Source, layout: Layout) -> None:
+        self._source, self._layout, self._width = source, layout, len(layout.names)
+        self._header = layout.header[1] if layout.header else None
+        self._mended: dict[str, list[int]] = {}
+        self._footer: list[str] = []
+
+    @property
+    def notes(self) -> list[str]:
+        return [
+            f"{what}: line {lines[0]}{f' and {len(lines) - 1:,} more' if lines[1:] else ''}."
+            for what, lines in self._mended.items()
+        ] + self._footer[::-1]
+
+    def __iter__(self) -> Iterator[tuple[tuple[int, ...], list[str]]]:
+        layout = self._layout
+        start = layout.start
+        rows = dropwhile(lambda row: row[0] < start, self._source.rows())
+        filled = (row for row in rows if row[1] and (row[1][0].strip() or not is_blank(row[1])))
+        size = max(100, _CHUNK_CELLS // self._width)
+        held = list(islice(filled, _FOOTER_ROWS))
+        while held:
+            chunk = held + list(islice(filled, size))
+            if len(chunk) < len(held) + size:
+                chunk, held = self._without_footer(chunk), []
+            else:
+                chunk, held = chunk[:-_FOOTER_ROWS], chunk[-_FOOTER_ROWS:]
+            lines, cells = zip(*chunk, strict=True)
+            if set(map(len, cells)) != {self._width} or self._repeats_header(cells):
+                if not (chunk := list(self._evened(chunk))):
+                    continue
+                lines, cells = zip(*chunk, strict=True)
+            yield lines, list(chain.from_iterable(cells))
+
+    def _repeats_header(self, rows: tuple[list[str], ...]) -> bool:
+        return bool(self._layout.numeric) and self._header in rows
+
+    def _evened(self, rows: list[Row]) -> Iterator[Row]:
+        width = self._width
+        for line, cells in rows:
+            if self._repeats_header((cells,)) and any(map(is_word, cells)):
+                self._mended.setdefault("A repeated header is left out", []).append(line)
+            elif len(cells) == width:
+                yield line, cells
+            elif cells[0].startswith("#"):
+                self._mended.setdefault("A comment is left out", []).append(line)
+            elif len(cells) > width and is_blank(cells[width:]):
+                yield line, cells[:width]
+            elif self._lacks_only_unnamed(cells):
+                yield line, cells + [""] * (width - len(cells))
+            elif self._is_aligned_with_tabs(cells):
+                self._mended.setdefault("A run of tabs is read as one", []).append(line)
+                yield line, list(filter(None, cells))
+            else:
+                raise TableError(f"Line {line} has {counted(len(cells), 'field')}, not {width}.")
+
+    def _lacks_only_unnamed(self, cells: list[str]) -> bool:
+        lacking = range(len(cells), self._width)
+        return bool(self._header and lacking) and self._layout.unnamed.issuperset(lacking)
+
+    def _is_aligned_with_tabs(self, cells: list[str]) -> bool:
+        tabs = self._source.options.separator == "tab"
+        return tabs and len(cells) - cells.count("") == self._width
+
+    def _without_footer(self, rows: list[Row]) -> list[Row]:
+        end = len(rows)
+        while end > max(1, len(rows) - _FOOTER_ROWS) and (kind := self._footer_kind(rows[:end])):
+            end -= 1
+            line, cells = rows[end]
+            text = quoted(" ".join(cells).strip())
+            self._footer.append(f"Line {line} is left out, as {kind}: {text}.")
+        return rows[:end]
+
+    def _footer_kind(self, rows: list[Row]) -> str | None:
+        """What the last row is, if it is not data."""
+        line, cells = rows[-1]
+        words = [(index, cell) for index, cell in enumerate(cells) if is_word(cell)]
+        if len(words) != 1 or self._width == 1:
+            return None
+        index, word = words[0]
+        if any(word in other for _, other in rows[:-1]):
+            return None
+        if word.strip().casefold() in TOTALS:
+            return "a total"
+        misfit = len(cells) < self._width or index in self._layout.numeric
+        alone = "".join(cells).strip() == word.strip()
+        return "a note" if alone and (misfit or line > rows[-2][0] + 1) else None

@@ -1,0 +1,170 @@
+"""Columns built a chunk at a time, so that no more than a chunk is ever held as text."""
+
+import math
+from array import array
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from itertools import count
+
+import numpy as np
+from fastnumbers import try_array
+
+from workbench.data.column import MISSING, Column, sorted_levels
+from workbench.data.limits import MAX_MAGNITUDE
+from workbench.data.reading.cells import (
+    GAPS_IN_NUMBERS,
+    OTHER_MARK,
+    are_strays,
+    cell_text,
+    gaps_among,
+    parse_number,
+)
+from workbench.data.reading.layout import Layout
+from workbench.data.reading.options import Fix, ReadOptions, TableError, quoted
+
+_REMEMBERED_WORDS = 6
+
+
+class TextBuilder:
+    """`known` are levels that are never taken for missing values."""
+
+    def __init__(self, name: str, options: ReadOptions, known: Collection[str] = ()) -> None:
+        self.name, self._known = name, known
+        self._missing = {"", *(word.strip() for word in options.missing or ())}
+        self._codes = array("i")
+        self._code_of: dict[str, int] = defaultdict(count().__next__)
+        self.notes: list[str] = []
+
+    def add(self, cells: list[str], lines: Sequence[int]) -> None:
+        self._codes.extend(map(self._code_of.__getitem__, cells))
+
+    def column(self) -> Column:
+        bare = [cell.strip() for cell in self._code_of]
+        gaps = gaps_among(set(bare)).difference(self._known)
+        texts = [
+            None if plain in gaps or plain in self._missing else cell_text(cell)
+            for cell, plain in zip(self._code_of, bare, strict=True)
+        ]
+        levels = sorted_levels({text for text in texts if text is not None})
+        code_of: dict[str | None, int] = {level: code for code, level in enumerate(levels)}
+        recoded = np.array([code_of.get(text, MISSING) for text in texts], np.int32)
+        name = quoted(self.name)
+        if gaps:
+            self.notes.append(f"{', '.join(map(quoted, sorted(gaps)))} in {name} means missing.")
+        if "NA" in bare and "NA" in code_of:
+            self.notes.append(f"“NA” in {name} is read as a name, not as a missing value.")
+        if any("\n" in level for level in levels):
+            self.notes.append(f"A quoted cell in {name} runs over several lines.")
+        return Column(self.name, recoded[np.frombuffer(self._codes, np.intc)], tuple(levels))
+
+
+class NumberBuilder:
+    """Cells that are not numbers become NaN, and are remembered for `refusal`."""
+
+    def __init__(self, name: str, options: ReadOptions, layout: Layout) -> None:
+        self.name, self._options = name, options
+        self._mark, self._sure = layout.decimal, layout.sure_of_decimal
+        self._missing = {word.strip() for word in options.missing or ()}
+        self._values = array("d")
+        self._word_count = 0
+        self._words: dict[str, int] = {}  # the first few, each with its first line
+        self._units: dict[str, tuple[int, str]] = {}  # each with its first line and cell
+        self._unit_count = 0
+        self._grouped: tuple[int, str] | None = None
+        self._other_mark: tuple[int, str] | None = None
+
+    def add(self, cells: list[str], lines: Sequence[int]) -> None:
+        plain = cells
+        if self._mark == ",":
+            plain = [cell.replace(".", "_").replace(",", ".") for cell in cells]
+        values = try_array(plain, on_fail=math.nan, allow_underscores=False)
+        usable = np.abs(values) <= MAX_MAGNITUDE
+        if not usable.all():
+            for row in np.flatnonzero(~usable).tolist():
+                values[row] = self._unusual(cells[row].strip(), lines[row])
+        for word in self._missing:
+            if number := parse_number(word, self._mark) or parse_number(word, "."):
+                values[values == number[0]] = math.nan
+        self._values.frombytes(values.tobytes())
+
+    def _unusual(self, cell: str, line: int) -> float:
+        if cell.casefold() in GAPS_IN_NUMBERS or cell in self._missing:
+            return math.nan
+        number = parse_number(cell, self._mark)
+        if number and abs(number[0]) <= MAX_MAGNITUDE:
+            value, unit = number
+            if unit:
+                self._units.setdefault(unit, (line, cell))
+                self._unit_count += value != 0
+            if OTHER_MARK[self._mark] in cell and self._mark not in cell:
+                self._grouped = self._grouped or (line, cell)
+            return value
+        if not number and parse_number(cell, OTHER_MARK[self._mark]):
+            self._other_mark = self._other_mark or (line, cell)
+        else:
+            self._word_count += 1
+            if len(self._words) < _REMEMBERED_WORDS:
+                self._words.setdefault(cell, line)
+        return math.nan
+
+    def column(self) -> Column:
+        return Column(self.name, np.frombuffer(self._values, np.float64))
+
+    @property
+    def notes(self) -> list[str]:
+        name = quoted(self.name)
+        notes = [f"{name} is read as numbers, without the “{unit}”." for unit in self._units]
+        if self._grouped:
+            cell = quoted(self._grouped[1])
+            notes.append(f"“{OTHER_MARK[self._mark]}” in {name}, as in {cell}, marks thousands.")
+        return notes
+
+    def holds_text(self) -> bool:
+        """Whether there are too many words for them to be slips."""
+        if not self._words or any(parse_number(word, self._mark) for word in self._words):
+            return False
+        values = self.column().values
+        numbers = values[~np.isnan(values)]
+        return not are_strays(
+            self._word_count, len(self._words), len(numbers), len(np.unique(numbers))
+        )
+
+    def refusal(self, *, may_be_text: bool = True) -> TableError | None:
+        """Why the column cannot be used as numbers, if it cannot."""
+        if not (problem := self._problem()):
+            return None
+        line, cell, cause, fixes = problem
+        if may_be_text:
+            fixes.append(Fix.as_text(self._options, self.name))
+        return TableError(f"Line {line}, {quoted(self.name)}: {quoted(cell)} {cause}.", (*fixes,))
+
+    def _problem(self) -> tuple[int, str, str, list[Fix]] | None:
+        options, mark, other = self._options, self._mark, OTHER_MARK[self._mark]
+        if self._other_mark:
+            cause = f"has “{other}” as its decimal mark, but the table is read with “{mark}”"
+            fixes = [Fix.as_missing(options, [self._other_mark[1]])]
+            return *self._other_mark, cause, fixes if self._sure else [Fix.decimal(options, other)]
+        if self._grouped and not self._sure:
+            cause = f"is ambiguous, as “{other}” may be a decimal mark or may mark thousands"
+            return *self._grouped, cause, [Fix.decimal(options, other), Fix.decimal(options, mark)]
+        if self._words:
+            word, line = next(iter(self._words.items()))
+            too_large = parse_number(word, mark)
+            cause = f"is beyond the limit of ±{MAX_MAGNITUDE:g}" if too_large else "is not a number"
+            if self._word_count > 1:
+                cause += f", and is the first of {self._word_count:,} such cells"
+            few = len(self._words) < _REMEMBERED_WORDS
+            return (
+                line,
+                word,
+                cause,
+                [Fix.as_missing(options, list(self._words) if few else [word])],
+            )
+        # 12% beside 0.12, or $5 beside €5, would be read on different scales.
+        if len(self._units) > 1 or ("%" in self._units and self._has_bare_numbers()):
+            cause = "has a unit that other numbers in the column do not share"
+            return *max(self._units.values()), cause, []
+        return None
+
+    def _has_bare_numbers(self) -> bool:
+        return int((np.abs(self.column().values) > 0).sum()) > self._unit_count

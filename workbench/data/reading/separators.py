@@ -1,0 +1,113 @@
+"""Lines of text, split into cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
+
+from workbench.data.reading.cells import is_number
+from workbench.data.reading.options import TableError, quoted
+
+Row = tuple[int, list[str]]  # the line on which it starts, and its cells
+Rows = Iterator[Row]
+
+_NAMED = {"\t": "tab", "\\t": "tab", " ": "space", "comma": ",", "semicolon": ";"}
+_CHARACTERS = {"tab": "\t", "space": " "}
+_DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*')  # Excel's first line
+_COMMA_NUMBER = re.compile(r"[+-]?\d+(,\d+)?\s*")
+
+
+def split_lines(lines: Iterable[str], separator: str) -> Rows:
+    lines = iter(lines)
+    first = next(lines, "")
+    lines = chain(["" if _DECLARATION.fullmatch(first) else first], lines)
+    if separator == "space":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    delimiter = _CHARACTERS.get(separator, separator)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if reader.line_num > line or "end of data" in str(error):
+            raise TableError(f"A quote opened on line {line} never closes.") from None
+        if "limit" in str(error):
+            raise TableError(
+                f"Line {line} has a cell past the limit of {csv.field_size_limit():,} characters."
+            ) from None
+        raise TableError(f"Line {line} has text after a closing quote.") from None
+
+
+def choose_separator(lines: list[str], given: str | None) -> str:
+    """The separator of a table that starts with these lines: a character, "tab" or "space"."""
+    if given is None and lines and (declared := _DECLARATION.fullmatch(lines[0])):
+        given = declared[1]
+    if given is None:
+        return _detect(lines)
+    given = _NAMED.get(given, given)
+    if given not in _CHARACTERS and (len(given) != 1 or given in '"\r\n\0'):
+        raise TableError(f"The separator is one character, “tab” or “space”, not {quoted(given)}.")
+    return given
+
+
+def _split_sample(lines: list[str], separator: str) -> list[list[str]]:
+    rows = []
+    with suppress(TableError):  # the sample may end inside a quote
+        for _, cells in split_lines(lines, separator):
+            if cells:
+                rows.append(cells)
+    return rows
+
+
+def _detect(lines: list[str]) -> str:
+    lines = [line for line in lines if line.strip()]
+    lines = [line for line in lines if not line.startswith("# ")] or lines
+    samples = {mark: _split_sample(lines, mark) for mark in (",", ";", "tab", "|", "space")}
+    split = {mark: sum(len(row) > 1 for row in rows) for mark, rows in samples.items()}
+    fitting = [mark for mark, rows in samples.items() if split[mark] * 2 > len(rows)]
+    # A wrong separator often stumbles over a quote, and so gets through fewer rows.
+    most = max((split[mark] for mark in fitting), default=0)
+    fitting = [mark for mark in fitting if split[mark] * 2 > most]
+    if fitting == [","] and _is_one_column(lines):
+        return ";"
+    if "space" in fitting:
+        fitting.remove("space")
+        rivals = max((_numbers_in(samples[mark]) for mark in fitting), default=0)
+        # Spaces also occur within names and after commas, so they have to uncover more numbers.
+        if _numbers_in(samples["space"]) > rivals and _is_even(samples["space"]):
+            return "space"
+    if len(fitting) > 1:
+        return _most_consistent(lines, fitting)
+    if fitting:
+        return fitting[0]
+    if split["space"] and _numbers_in(samples["space"]) > _numbers_in(samples[","]):
+        return "space"
+    return next((mark for mark in (";", "tab") if split[mark]), ",")
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """A single name above numbers with decimal commas."""
+    return "," not in lines[0] and all(map(_COMMA_NUMBER.fullmatch, lines[1:]))
+
+
+def _numbers_in(rows: list[list[str]]) -> int:
+    return sum(is_number(cell) and cell[-1] != "," for row in rows[-20:] for cell in row[:500])
+
+
+def _is_even(rows: list[list[str]]) -> bool:
+    return Counter(map(len, rows)).most_common(1)[0][1] * 10 >= (len(rows) - 4) * 9
+
+
+def _most_consistent(lines: list[str], candidates: list[str]) -> str:
+    from clevercsv import Detector
+
+    delimiters = [_CHARACTERS.get(mark, mark) for mark in candidates]
+    # CleverCSV is slow on long lines, and their starts say as much.
+    sample = "\n".join(line.rstrip("\r\n")[:1000] for line in lines[:30])
+    dialect = Detector().detect(sample, delimiters=delimiters)
+    chosen = dialect and _NAMED.get(dialect.delimiter, dialect.delimiter)
+    return str(chosen) if chosen in candidates else candidates[-1]

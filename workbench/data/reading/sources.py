@@ -1,0 +1,140 @@
+"""Files and pasted text, opened as numbered rows of text cells."""
+
+import gzip
+import io
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import IO, TextIO, cast
+
+from workbench.data.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_ROWS
+from workbench.data.reading.options import ReadOptions, TableError, quoted
+from workbench.data.reading.separators import Rows, choose_separator, split_lines
+from workbench.data.reading.workbooks import open_sheet
+
+Progress = Callable[[float], None]
+# Offered every encoding, chardet garbles short files.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A table that can be gone through any number of times.
+
+    Attributes:
+        rows: Starts a pass over the rows.
+        lines: About how many there are.
+        options: As given, with the encoding, separator and sheet filled in.
+    """
+
+    rows: Callable[[], Rows]
+    lines: int
+    options: ReadOptions
+    sheets: tuple[str, ...] = ()
+
+
+@contextmanager
+def _refusing_unreadable(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise TableError(f"{quoted(path.name)} is a damaged or incomplete gzip file.") from None
+    except OSError as error:
+        raise TableError(f"“{path}” cannot be read: {error.strerror or error}.") from None
+
+
+def open_file(path: Path, options: ReadOptions, progress: Progress) -> Source:
+    with _refusing_unreadable(path):
+        if path.exists() and not path.is_file():
+            raise TableError(f"“{path}” is a folder, pipe or device, not a file.")
+        _check_size(path, path.stat().st_size)
+        with path.open("rb") as file:
+            magic = file.read(4)
+        if magic == b"\xd0\xcf\x11\xe0":
+            raise TableError(
+                f"{quoted(path.name)} is an old-style or password-protected Office file. "
+                "Save it as xlsx or CSV, with no password."
+            )
+        if magic == b"PK\x03\x04":
+            return Source(*open_sheet(path, options, partial(progress, 0.0)))
+
+        def open_bytes() -> IO[bytes]:
+            packed = magic.startswith(b"\x1f\x8b")
+            return cast(IO[bytes], gzip.open(path)) if packed else path.open("rb")
+
+        with open_bytes() as stream:
+            lines, sample = _survey(path, stream, progress)
+    encoding = options.encoding or _encoding_of(path, sample)
+
+    @contextmanager
+    def open_text() -> Iterator[TextIO]:
+        with _refusing_unreadable(path), open_bytes() as stream:
+            try:
+                yield io.TextIOWrapper(stream, encoding, newline="")
+            except UnicodeError:
+                raise TableError(
+                    f"{quoted(path.name)} is not {encoding} text throughout. Choose its encoding."
+                ) from None
+
+    try:
+        "".encode(encoding)
+    except (LookupError, ValueError):
+        raise TableError(f"{quoted(encoding)} is not a known text encoding.") from None
+
+    def text_lines() -> Iterator[str]:
+        with open_text() as text:
+            yield text.readline().removeprefix("\ufeff")
+            yield from text
+
+    return _delimited(text_lines, lines, replace(options, encoding=encoding))
+
+
+def open_pasted(text: str, options: ReadOptions) -> Source:
+    text = text.removeprefix("\ufeff")
+    return _delimited(partial(io.StringIO, text, newline=""), text.count("\n") + 1, options)
+
+
+def _delimited(text: Callable[[], Iterator[str]], lines: int, options: ReadOptions) -> Source:
+    separator = choose_separator(list(islice(text(), 100)), options.separator)
+    return Source(
+        lambda: split_lines(text(), separator), lines, replace(options, separator=separator)
+    )
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise TableError(
+            f"{quoted(path.name)} holds more than the limit of {MAX_FILE_BYTES / 1e6:,.0f} MB."
+        )
+
+
+def _survey(path: Path, stream: IO[bytes], progress: Progress) -> tuple[int, bytes]:
+    """Check the limits before any parsing. Gives the line count and the first telling bytes."""
+    size, lines, sample = 0, 0, b""
+    while block := stream.read(MAX_LINE_BYTES):
+        progress(0.0)
+        breaks = block.count(b"\n") or block.count(b"\r")
+        if not breaks and len(block) == MAX_LINE_BYTES:
+            raise TableError(
+                f"{quoted(path.name)} has a line longer than the limit of {MAX_LINE_BYTES:,} bytes."
+            )
+        if not sample or (sample.isascii() and not block.isascii()):
+            sample = block
+        size, lines = size + len(block), lines + breaks
+        _check_size(path, size)
+        if lines > MAX_ROWS + 1:
+            raise TableError(f"{quoted(path.name)} has more than the limit of {MAX_ROWS:,} rows.")
+    return lines + 1, sample
+
+
+def _encoding_of(path: Path, sample: bytes) -> str:
+    import chardet
+
+    found = chardet.detect(sample, max_bytes=MAX_LINE_BYTES, include_encodings=_ENCODINGS)
+    if not found["encoding"]:
+        raise TableError(f"{quoted(path.name)} is not a table: it is neither text nor a workbook.")
+    return found["encoding"].lower()

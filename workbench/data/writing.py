@@ -1,0 +1,134 @@
+"""CSV that is safe in a spreadsheet and reads back unchanged, and files replaced whole."""
+
+import io
+import os
+import re
+import stat
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO, TextIO
+from uuid import uuid4
+
+import numpy as np
+
+from workbench.data.column import Column, as_number, number_text
+from workbench.data.errors import InputError
+from workbench.data.reading import cells
+
+_CHUNK_CELLS = 100_000
+_PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+
+
+def write_csv(columns: Sequence[Column], stream: TextIO, *, separator: str = ",") -> None:
+    """Write a header and the rows. Missing cells are empty.
+
+    Text that a spreadsheet would run, or that would not read back as it is, gets an apostrophe in
+    front, which the reader takes off again.
+    """
+    if not columns:
+        return
+    # Any likely separator is quoted, so that the real one stands out to a reader.
+    special = re.compile(f'[,;|"\t\r\n{re.escape(separator)}{" " * (len(columns) == 1)}]')
+
+    def field(text: str) -> str:
+        return '"' + text.replace('"', '""') + '"' if special.search(text) else text
+
+    names = ("'" * cells.could_be_guarded(column.name) + column.name for column in columns)
+    stream.write(separator.join(map(field, names)) + "\n")
+    formatters = [_formatter(column, field) for column in columns]
+    # A row of empty cells would be skipped as a blank line.
+    blank = separator * (len(columns) - 1)
+    step = max(1, _CHUNK_CELLS // len(columns))
+    for start in range(0, len(columns[0].values), step):
+        texts = [formatter(slice(start, start + step)) for formatter in formatters]
+        lines = map(separator.join, zip(*texts, strict=True))
+        stream.write("".join(f"N/A{line}\n" if line == blank else f"{line}\n" for line in lines))
+
+
+def save_csv(columns: Sequence[Column], path: str | os.PathLike[str]) -> None:
+    """Write a file: tab-separated if it is named .tsv, and marked as UTF-8, as Excel needs."""
+    with replacing(path) as file:
+        text = io.TextIOWrapper(file, "utf-8-sig", errors="replace", newline="")
+        write_csv(columns, text, separator="\t" if Path(path).suffix.lower() == ".tsv" else ",")
+        text.detach()
+
+
+def _formatter(column: Column, field: Callable[[str], str]) -> Callable[[slice], list[str]]:
+    if column.is_number:
+        return lambda rows: [
+            "" if text == "nan" else text for text in map(number_text, column.values[rows].tolist())
+        ]
+    fields = np.array([*map(field, _guarded_levels(column)), ""], dtype=object)
+    return lambda rows: list(fields[column.values[rows]])
+
+
+def _guarded_levels(column: Column) -> list[str]:
+    levels = column.levels or ()
+    counts = np.bincount(column.values + 1, minlength=len(levels) + 1)[1:].tolist()
+    used = {level: count for level, count in zip(levels, counts, strict=True) if count}
+    gaps = cells.gaps_among(used)
+    mistaken = _mistaken_for_numbers(used, column)
+
+    def needs_guard(level: str) -> bool:
+        return (
+            (level.startswith(cells.FORMULA_STARTS) and not _PLAIN_NUMBER.fullmatch(level))
+            or level != level.strip()
+            or level in gaps
+            or level.casefold() in cells.TOTALS
+            or (level.startswith("'") and cells.could_be_guarded(level))
+            or (mistaken and cells.could_be_guarded(level))
+        )
+
+    return ["'" * needs_guard(level) + level for level in levels]
+
+
+def _mistaken_for_numbers(counts: dict[str, int], column: Column) -> bool:
+    """Whether the reader would take these levels for numbers, and so change or refuse them."""
+    words = [count for level, count in counts.items() if cells.is_word(level)]
+    if words:
+        numbers = [count for level, count in counts.items() if cells.is_number(level)]
+        return cells.are_strays(sum(words), len(words), sum(numbers), len(numbers))
+
+    def survives(level: str) -> bool:
+        number = as_number(level)
+        same = number is not None and number_text(number + 0.0) == level
+        return same or (column.role != "feature" and cells.is_code(level))
+
+    return not all(map(survives, counts))
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole. Any failure leaves the old one."""
+    target = Path(os.path.realpath(path))
+    temporary = target.parent / f".{uuid4().hex[:12]}.tmp"
+    try:
+        mode = _permissions(target, path)
+        # Never more open than the old file, even while it is being written.
+        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+        with os.fdopen(os.open(temporary, flags, 0o666 if mode is None else mode), "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if mode is not None:
+            temporary.chmod(mode)
+        temporary.replace(target)
+    except OSError as error:
+        raise InputError(f"“{path}” cannot be written: {error.strerror or error}.") from None
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def _permissions(target: Path, shown: str | os.PathLike[str]) -> int | None:
+    """Those of the file to be replaced, or None if there is none."""
+    try:
+        mode = target.stat().st_mode
+    except FileNotFoundError:
+        return None
+    if not stat.S_ISREG(mode):
+        raise InputError(f"“{shown}” cannot be written: it is a folder, pipe or device.")
+    if not os.access(target, os.W_OK):
+        raise InputError(f"“{shown}” cannot be written: the file is read-only.")
+    return stat.S_IMODE(mode)
