@@ -11,7 +11,7 @@ class Params(BaseModel):
 
     `int`, `float`, `bool`, `str` and `Literal[...]` fields each get a fitting control, and so do
     `int | None` and `float | None`, where `None` means "work it out from the data". The names
-    `scale`, `seed` and `priors` belong to the workbench.
+    `scale`, `project`, `seed` and `priors` belong to the workbench.
     """
 
     model_config = ConfigDict(

@@ -33,6 +33,7 @@ class FittedModel:
         classes: The classes that had training rows, or the clusters 0, 1, ….
         codes: The place of each of `classes` in the dataset's own list.
         cluster_numbers: The number shown for each of the plugin's clusters: by first appearance.
+        priors: The probability that it assumes for each of `classes`.
         prior_ratio: Chosen priors over the classes' shares, when the engine must apply them.
         chosen: What `auto` picked, by parameter.
     """
@@ -47,6 +48,7 @@ class FittedModel:
     codes: Ints
     notices: tuple[str, ...] = ()
     cluster_numbers: Ints | None = None
+    priors: Floats | None = None
     prior_ratio: Floats | None = None
     chosen: Mapping[str, Any] = field(default_factory=dict)
 
@@ -142,6 +144,13 @@ class FittedModel:
     def labels(self) -> Ints:
         """A clusterer's cluster for each training row, or `NOISE`."""
         return self.shown(cluster_labels(self.model, len(self.rows), self.info))
+
+    @property
+    def weights(self) -> Floats:
+        """A classifier's priors, or the share of the rows in each cluster."""
+        if self.priors is not None:
+            return self.priors
+        return np.bincount(self.labels[self.labels >= 0]) / len(self.labels)
 
     @cached_property
     def stats(self) -> dict[str, float]:

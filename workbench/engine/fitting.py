@@ -11,7 +11,7 @@ from workbench.api.algorithm import Algorithm
 from workbench.api.arrays import Floats, Ints
 from workbench.api.training import TrainingSet, Units
 from workbench.data.column import Column
-from workbench.data.dataset import Dataset
+from workbench.data.dataset import Dataset, Origin
 from workbench.data.errors import InputError
 from workbench.engine.catalog import AlgorithmInfo, Catalog
 from workbench.engine.encoding import Encoding
@@ -77,7 +77,9 @@ def fit_algorithm(
     encoding = Encoding.of(data)
     matrix = encoding.encode(data)[rows]
     scale = resolve_scale(settings.common.scale, data.origin)
-    preprocessor = Preprocessor.learn(matrix, encoding, scale)
+    axes = None if settings.common.project == "none" else settings.common.project
+    preprocessor = Preprocessor.learn(matrix, data.codes[rows].astype(int), encoding, scale, axes)
+    features = preprocessor.plane.names if preprocessor.plane else encoding.names
 
     codes, y, shares = np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0)
     priors, weights = shares, None
@@ -88,11 +90,11 @@ def fit_algorithm(
         if (weights := prior_weights(settings.priors, data.classes)) is not None:
             priors = weights[codes] / weights[codes].sum()
     names = tuple(data.classes[code] for code in codes)
-    others = _OtherModels(catalog, encoding.names, names, preprocessor.units, settings, data.origin)
+    others = _OtherModels(catalog, features, names, preprocessor.units, settings, data.origin)
     X = preprocessor(matrix)
     X.flags.writeable = y.flags.writeable = False
     training = TrainingSet(
-        X, y, names, encoding.names, priors, preprocessor.units, settings.common.seed, others.fit
+        X, y, names, features, priors, preprocessor.units, settings.common.seed, others.fit
     )
     model, notices = _run(algorithm, info, training, settings)
 
@@ -102,6 +104,7 @@ def fit_algorithm(
     fitted = FittedModel(spec, info, model, encoding, preprocessor, rows, classes, codes, notices)
     if info.kind == "clusterer":
         return _number_clusters(fitted)
+    fitted = replace(fitted, priors=priors)
     if not fitted.can("predict"):
         raise ModelError(f"{info.blame}: fit returned a {type(model).__name__} with no predict.")
     if weights is None or algorithm.priors == "own":
@@ -179,13 +182,14 @@ class _OtherModels:
     class_names: tuple[str, ...]
     units: Units
     owner: Settings
-    origin: Any
+    origin: Origin
 
     def fit(self, text: str, X: Floats, y: Ints) -> "_Member":
         spec = ModelSpec.parse(text)
         if self.catalog[spec.algorithm].kind != "classifier":
             raise InputError(f"{spec.algorithm} is not a classifier.")
-        spec = ModelSpec(spec.algorithm, {**self.owner.common.model_dump(), **spec.params})
+        inherited = self.owner.common.model_dump(include={"scale", "seed"})
+        spec = ModelSpec(spec.algorithm, {**inherited, **spec.params})
         features = map(Column.of_numbers, self.feature_names, self.units.to_data(X).T)
         target = Column("", np.array(y, np.int32), self.class_names, "class")
         data = Dataset("", (*features, target), self.origin)

@@ -19,6 +19,11 @@ class CommonParams(Params):
         "standard scales each feature by its spread; uniform scales all by one factor, so that "
         "distances on screen hold; auto is uniform for drawn data and standard for tables.",
     )
+    project: Literal["none", "principal", "discriminant"] = parameter(
+        "none",
+        "Train on the two leading axes of this kind, found from the training rows.",
+        advanced=True,
+    )
     seed: int = parameter(0, "The same seed gives the same model.", ge=0, le=2**31, advanced=True)
 
 

@@ -5,11 +5,12 @@ from typing import Self
 
 import numpy as np
 
-from workbench.api.arrays import Floats
+from workbench.api.arrays import Floats, Ints
 from workbench.api.training import Units
 from workbench.data.dataset import Origin
 from workbench.engine.encoding import Encoding
 from workbench.engine.parameters import Scale
+from workbench.engine.plane import Plane, Projection, projected_plane
 
 
 def resolve_scale(scale: Scale, origin: Origin) -> Scale:
@@ -52,16 +53,38 @@ def learn_units(matrix: Floats, scale: Scale) -> Units:
 
 @dataclass(frozen=True, eq=False)
 class Preprocessor:
+    """Fills gaps, projects onto `plane` if there is one, and scales by `units`."""
+
     typical: Floats
+    plane: Plane | None
     units: Units
 
     @classmethod
-    def learn(cls, matrix: Floats, encoding: Encoding, scale: Scale) -> Self:
+    def learn(
+        cls,
+        matrix: Floats,
+        classes: Ints,
+        encoding: Encoding,
+        scale: Scale,
+        axes: Projection | None,
+    ) -> Self:
         typical = typical_row(matrix, encoding)
-        # Rounding can put the mean of a constant just beside it, which would make it vary.
-        highest, lowest = np.fmax.reduce(matrix), np.fmin.reduce(matrix)
-        typical = np.where(highest == lowest, highest, typical)
-        return cls(typical, learn_units(filled(matrix, typical), scale))
+        if np.isnan(matrix).any():
+            # Rounding can put the mean of a constant just beside it, which would make it vary.
+            highest, lowest = np.fmax.reduce(matrix), np.fmin.reduce(matrix)
+            typical = np.where(highest == lowest, highest, typical)
+            matrix = filled(matrix, typical)
+        units = learn_units(matrix, scale)
+        if not axes or matrix.shape[1] <= 2:
+            return cls(typical, None, units)
+        plane = projected_plane(axes, matrix, classes, units.factor)
+        return cls(typical, plane, learn_units(plane.project(matrix), "uniform"))
 
     def __call__(self, matrix: Floats) -> Floats:
-        return self.units.to_model(filled(matrix, self.typical))
+        matrix = filled(matrix, self.typical)
+        return self.units.to_model(self.plane.project(matrix) if self.plane else matrix)
+
+    def to_data(self, X: Floats) -> Floats:
+        """Encoded rows in the data's units, from positions in the model's space."""
+        unscaled = self.units.to_data(X)
+        return self.plane.embed(unscaled) if self.plane else unscaled

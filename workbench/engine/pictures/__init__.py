@@ -1,0 +1,1 @@
+"""What a pane shows, worked out in a worker and sent as plain data."""

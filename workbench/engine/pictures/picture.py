@@ -1,0 +1,184 @@
+"""Everything that one pane shows of its model."""
+
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from workbench.api.arrays import Floats, Ints
+from workbench.data.dataset import Dataset
+from workbench.engine.axes import complete_rows
+from workbench.engine.catalog import Catalog
+from workbench.engine.errors import blamed_on
+from workbench.engine.pictures import line
+from workbench.engine.pictures.decision_map import AdaptiveMap, Labels
+from workbench.engine.pictures.drawings import Drawing, Projector
+from workbench.engine.pictures.regions import Bytes, Regions
+from workbench.engine.pictures.subject import Decider, Subject, decider_for
+from workbench.engine.pictures.viewport import Viewport
+from workbench.engine.plane import Plane
+
+_SHADING_SAMPLES = 5_000
+_DRAFT_STEP = 4
+_DRAFT_AFTER_S = 0.005
+
+
+@dataclass(frozen=True)
+class Layers:
+    """Which optional parts of the picture are wanted."""
+
+    marks: bool = True
+    mistakes: bool = True
+    confidence: bool = False
+    true_boundary: bool = True
+    excess: bool = False
+    disagreement: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """Images cover `view`. A group is a cluster, or a class by its index in the dataset.
+
+    Attributes:
+        row_groups: The whole model's answer for each row, or -1 for rejected or noise.
+        blend: For soft clusters, each row's second cluster and that one's share of the two.
+        doubt: 0 where the model is sure, and 255 where it is guessing.
+        agreement: In a slice, the share of rows for which the slice gives the model's answer.
+        trained_rows: The row of the dataset behind each row that the plugin saw.
+        group_numbers: The group for each of the plugin's own class or cluster numbers.
+        is_draft: Whether a sharper picture follows.
+    """
+
+    view: Viewport
+    is_clusterer: bool
+    row_groups: Ints
+    trained_rows: Ints
+    group_numbers: Ints
+    notices: tuple[str, ...]
+    has_steps: bool
+    chosen: Mapping[str, Any] = field(default_factory=dict)
+    drawings: tuple[Drawing, ...] = ()
+    blend: tuple[Ints, Floats] | None = None
+    regions: Regions | None = None
+    doubt: Bytes | None = None
+    agreement: float | None = None
+    thresholds: tuple[float, ...] = ()
+    true_boundary: Floats | None = None
+    excess: Bytes | None = None
+    is_draft: bool = False
+
+
+def picture_job(
+    data: Dataset, catalog: Catalog, subject: Subject, plane: Plane, view: Viewport, layers: Layers
+) -> Iterator[Picture]:
+    """Yields the exact picture, after a draft if that would come noticeably sooner."""
+    started = time.perf_counter()
+    decider = decider_for(data, catalog, subject)
+    model, positions = decider.model, plane.project(complete_rows(data))
+    picture = Picture(
+        view,
+        model.is_clusterer,
+        decider.row_groups,
+        model.rows,
+        model.codes if model.cluster_numbers is None else model.cluster_numbers,
+        model.notices,
+        model.can("steps") or subject.step is not None,
+        model.chosen,
+        _drawings(decider, plane, view, layers, positions),
+        _blend(decider),
+    )
+    if not model.can("predict"):
+        yield picture
+        return
+
+    on_plane = decider(plane.embed(positions)) if plane.is_slice else decider.answers
+    if plane.is_slice:
+        picture = replace(picture, agreement=float((on_plane == decider.answers).mean()))
+    if layers.confidence:
+        picture = replace(picture, doubt=_doubt(decider, plane, view))
+
+    def with_regions(labels: Labels) -> Picture:
+        groups = np.arange(labels.max() + 1) if model.is_clusterer else model.codes
+        return _with_truth(picture, Regions.pack(labels, groups), decider, plane, layers)
+
+    if plane.is_line:
+        row = decider(plane.embed(replace(view, height=1).all_centres()))
+        picture = replace(picture, thresholds=line.thresholds(row, view))
+        yield with_regions(np.tile(row.astype(np.int16), (view.height, 1)))
+        return
+    fitted = time.perf_counter()
+    regions = AdaptiveMap(lambda points: decider(plane.embed(points)), view, positions, on_plane)
+    while regions.step > _DRAFT_STEP:
+        regions.refine()
+    if regions.step > 1 and time.perf_counter() - fitted > _DRAFT_AFTER_S + (fitted - started) / 10:
+        yield replace(with_regions(regions.draft()), is_draft=True)
+    yield with_regions(regions.finish())
+
+
+def _drawings(
+    decider: Decider, plane: Plane, view: Viewport, layers: Layers, positions: Floats
+) -> tuple[Drawing, ...]:
+    model = decider.model
+    if not layers.marks:
+        return ()
+    with blamed_on(model.info.blame, "marks"):
+        own = list(model.call("marks")) if model.can("marks") else []
+    drawings = Projector(model, plane, view).drawings([*own, *decider.step_marks])
+    if plane.is_line:
+        return (*drawings, *line.curves(decider, plane, view, positions[:, 0]))
+    return drawings
+
+
+def _blend(decider: Decider) -> tuple[Ints, Floats] | None:
+    model = decider.model
+    shares = model.predict_proba(decider.data) if model.is_clusterer else None
+    if shares is None or shares.shape[1] < 2:
+        return None
+    rows, own = np.arange(len(shares)), np.clip(model.labels, 0, shares.shape[1] - 1)
+    own_share = shares[rows, own]
+    shares = shares.copy()
+    shares[rows, own] = -1
+    second = shares.argmax(axis=1)
+    return second, shares[rows, second] / np.maximum(shares[rows, second] + own_share, 1e-300)
+
+
+def _doubt(decider: Decider, plane: Plane, view: Viewport) -> Bytes | None:
+    """From the lead of the best class over the second, so it is greatest on the boundary."""
+    model, grid = decider.model, view.coarse(_SHADING_SAMPLES)
+
+    def lead(matrix: Floats) -> Floats | None:
+        scores = model.scores(matrix)
+        if scores is None or scores.shape[1] < 2:
+            return None
+        ranked = np.sort(np.clip(scores, -1e300, 1e300), axis=1)
+        return ranked[:, -1] - ranked[:, -2]
+
+    sureness = lead(plane.embed(grid.all_centres()))
+    if sureness is None:
+        return None
+    if not model.has_probabilities:
+        at_rows = lead(model.encoding.encode(decider.data)[:_SHADING_SAMPLES])
+        sureness = np.tanh(sureness / (float(np.median(np.asarray(at_rows))) or 1.0))
+    doubt: Bytes = (255 * (1 - sureness.clip(0, 1))).astype(np.uint8)
+    return doubt.reshape(grid.height, grid.width)
+
+
+def _with_truth(
+    picture: Picture, regions: Regions, decider: Decider, plane: Plane, layers: Layers
+) -> Picture:
+    picture, known = replace(picture, regions=regions), decider.data.truth
+    if not known or picture.is_clusterer or not (layers.true_boundary or layers.excess):
+        return picture
+    from workbench.engine.pictures import truth
+
+    if not truth.covers(known, plane.names):
+        return picture
+    if layers.true_boundary:
+        boundary = truth.bayes_boundary(known, plane.names, picture.view)
+        picture = replace(picture, true_boundary=boundary)
+    if layers.excess:
+        excess = truth.excess_error(known, plane.names, picture.view, decider, regions.unpack())
+        picture = replace(picture, excess=excess)
+    return picture

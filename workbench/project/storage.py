@@ -1,0 +1,169 @@
+"""Saving and loading `.pwb` files: a zip of `project.json` and one file of raw values per column."""
+
+import lzma
+import zipfile
+import zlib
+from pathlib import Path
+
+import numpy as np
+from pydantic import ValidationError
+
+from workbench.data.column import MISSING, Column
+from workbench.data.dataset import Dataset
+from workbench.data.errors import InputError
+from workbench.data.limits import MAX_PROJECT_BYTES
+from workbench.data.styles import MARKERS, ClassStyle
+from workbench.data.truth import Source, Truth
+from workbench.data.writing import replacing
+from workbench.engine.axes import Axes
+from workbench.engine.decisions import Cost, DecisionRule
+from workbench.engine.evaluation.protocol import Protocol
+from workbench.engine.pictures.picture import Layers
+from workbench.engine.pictures.probe import Probe
+from workbench.engine.spec import ModelSpec
+from workbench.project import format as records
+from workbench.project.document import Document, Lesson, ModelEntry, View
+
+_DESCRIPTION = "project.json"
+# What zipfile raises for a damaged, encrypted or oddly compressed archive, and our own checks.
+_DAMAGE = (
+    zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, RuntimeError, ValueError,
+)  # fmt: skip
+
+
+def _member(dataset: int, column: int) -> str:
+    return f"datasets/{dataset}/{column}.bin"
+
+
+def _stored_type(levels: tuple[str, ...] | None) -> str:
+    return "<f8" if levels is None else "<i4"
+
+
+def save_project(path: Path, document: Document, view: View) -> None:
+    """Either the whole new file is there afterwards, or the old one is untouched."""
+    record = records.ProjectRecord.model_validate(
+        {"format": records.FORMAT, "version": records.VERSION, "document": document, "view": view},
+        from_attributes=True,
+    )
+    description = record.model_dump_json(indent=1).encode()
+    columns = [column for data in document.datasets for column in data.columns]
+    if len(description) + sum(column.values.nbytes for column in columns) > MAX_PROJECT_BYTES:
+        raise InputError(f"A project may hold {MAX_PROJECT_BYTES / 1e9:g} GB. Remove a dataset.")
+    # Measurements hardly compress, and trying would make autosaving a large table take seconds.
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(_DESCRIPTION, description, zipfile.ZIP_DEFLATED)
+        for number, data in enumerate(document.datasets):
+            for index, column in enumerate(data.columns):
+                values = column.values.astype(_stored_type(column.levels), copy=False)
+                archive.writestr(_member(number, index), values.tobytes())
+
+
+def load_project(path: Path) -> Document:
+    return load_project_and_view(path)[0]
+
+
+def load_project_and_view(path: Path) -> tuple[Document, View]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            record = _read_description(archive, path)
+            return _document(record.document, archive), _view(record.view)
+    except _Refusal:
+        raise
+    except OSError as error:
+        raise InputError(f"{path.name} cannot be read: {error.strerror or error}.") from None
+    except ValidationError as error:
+        problem = error.errors()[0]
+        reason = f"{'.'.join(map(str, problem['loc'])) or _DESCRIPTION}: {problem['msg']}"
+    except _DAMAGE as error:
+        reason = str(error).strip("\"'.")
+    raise InputError(f"{path.name} is damaged, or is not a Pattern Workbench project ({reason}).")
+
+
+class _Refusal(InputError):
+    """The file may be sound, but this program cannot open it."""
+
+
+def _read_description(archive: zipfile.ZipFile, path: Path) -> records.ProjectRecord:
+    if sum(member.file_size for member in archive.infolist()) > MAX_PROJECT_BYTES:
+        raise _Refusal(f"{path.name} unpacks to over the limit of {MAX_PROJECT_BYTES / 1e9:g} GB.")
+    description = archive.read(_DESCRIPTION)
+    version = records.Header.model_validate_json(description).version
+    if version > records.VERSION:
+        raise _Refusal(
+            f"{path.name} was saved by a newer Pattern Workbench (format {version}; this one reads "
+            f"up to {records.VERSION}). Upgrade the program to open it."
+        )
+    return records.ProjectRecord.model_validate_json(description)
+
+
+def _require(condition: object, problem: str) -> None:
+    if not condition:
+        raise ValueError(problem)
+
+
+def _distinct(names: list[str] | tuple[str, ...]) -> bool:
+    return len(set(names)) == len(names)
+
+
+def _document(record: records.DocumentRecord, archive: zipfile.ZipFile) -> Document:
+    datasets = tuple(_dataset(each, number, archive) for number, each in enumerate(record.datasets))
+    keys = [data.key for data in datasets]
+    _require(_distinct(keys) and record.active in keys, "its datasets' keys do not match")
+    _require(_distinct([model.key for model in record.models]), "two models share a key")
+    return Document(
+        datasets,
+        record.active,
+        tuple(ModelEntry(ModelSpec(**dict(m.spec)), m.shown, m.key) for m in record.models),
+        {key: Axes(**dict(axes)) for key, axes in record.axes.items()},
+        Protocol(**dict(record.protocol)),
+        DecisionRule(tuple(Cost(**dict(cost)) for cost in record.rule.costs), record.rule.reject),
+        Lesson(**dict(record.lesson)) if record.lesson else None,
+    )
+
+
+def _view(record: records.ViewRecord) -> View:
+    _require(all(b[0] < b[1] and b[2] < b[3] for b in record.bounds.values()), "a view is empty")
+    probe = Probe(**dict(record.probe)) if record.probe else None
+    return View(Layers(**dict(record.layers)), record.bounds, record.current_model, probe)
+
+
+def _dataset(record: records.DatasetRecord, number: int, archive: zipfile.ZipFile) -> Dataset:
+    columns = tuple(
+        _column(each, archive.read(_member(number, index)))
+        for index, each in enumerate(record.columns)
+    )
+    _require(len({len(column.values) for column in columns}) == 1, "columns differ in length")
+    _require(_distinct([column.name for column in columns]), "two columns share a name")
+    single = [column.role for column in columns if column.role in ("class", "group")]
+    _require(_distinct(list(single)), "two columns have the same role")
+    _require(all(style.marker in MARKERS for style in record.styles), "a marker is unknown")
+    return Dataset(
+        record.name,
+        columns,
+        record.origin,
+        tuple(ClassStyle(**dict(style)) for style in record.styles),
+        record.notes,
+        record.credit,
+        _truth(record.truth) if record.truth else None,
+        key=record.key,
+    )
+
+
+def _column(record: records.ColumnRecord, raw: bytes) -> Column:
+    values = np.frombuffer(raw, _stored_type(record.levels))
+    if record.levels is None:
+        _require(record.role != "class", "the class column has no levels")
+        return Column.of_numbers(record.name, values, record.role)
+    known = (values >= MISSING) & (values < len(record.levels))
+    _require(known.all() and _distinct(record.levels), f"the levels of “{record.name}” are wrong")
+    return Column(record.name, values.astype(np.int32), record.levels, record.role)
+
+
+def _truth(record: records.TruthRecord) -> Truth:
+    width = len(record.features)
+    for source in record.sources:
+        square = np.shape(source.covariance) == (width, width) and len(source.mean) == width
+        _require(width and square, "a source has the wrong size")
+        np.linalg.cholesky(source.covariance)
+    sources = tuple(Source(**dict(source)) for source in record.sources)
+    return Truth(record.features, sources, record.size, record.seed)
