@@ -1,0 +1,73 @@
+"""`pattern-workbench algorithms`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from workbench.cli.options import AsJson, NoPlugins
+from workbench.cli.output import give_json, say, show_notices, show_table
+from workbench.cli.running import wants_plugins
+from workbench.engine.catalog import AlgorithmInfo
+from workbench.engine.discovery import builtin_catalog, discover
+from workbench.engine.evaluation.tables import TextTable
+from workbench.engine.parameters import COMMON_PARAMETERS, PRIORS, ParameterInfo
+from workbench.engine.priors import FROM_DATA
+from workbench.engine.spec import AUTO
+
+_PRIORS = ParameterInfo(
+    PRIORS, "Priors", "data, equal, or a weight for each class, as in 0.9/0.1.", "text", FROM_DATA
+)
+_KINDS = {"int": "whole number", "float": "number", "bool": "true, false"}
+
+
+def algorithms(
+    context: typer.Context,
+    algorithm: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help="Show this one's help and parameters.")
+    ] = None,
+    as_json: AsJson = False,
+    no_plugins: NoPlugins = False,
+) -> None:
+    """List the algorithms, or describe one."""
+    catalog = discover() if wants_plugins(context, no_plugins) else builtin_catalog()
+    chosen = [catalog[algorithm]] if algorithm else list(catalog.algorithms.values())
+    chosen.sort(key=lambda info: info.kind)
+    if as_json:
+        give_json({"algorithms": [*map(_describe, chosen)], "failures": catalog.failures}, None)
+        return
+    if algorithm:
+        _show(chosen[0])
+    else:
+        rows = [[info.id, info.name, info.kind, info.plugin.distribution] for info in chosen]
+        show_table(TextTable(["Id", "Name", "Kind", "From"], rows), words=4)
+    show_notices(f"{each.distribution} is not loaded: {each.error}" for each in catalog.failures)
+
+
+def _parameters(info: AlgorithmInfo) -> list[ParameterInfo]:
+    return [*info.parameters, *[_PRIORS] * info.takes_priors, *COMMON_PARAMETERS]
+
+
+def _describe(info: AlgorithmInfo) -> dict[str, Any]:
+    return {
+        "id": info.id,
+        "kind": info.kind,
+        "distribution": info.plugin.distribution,
+        "name": info.name,
+        "help": info.help,
+        "parameters": _parameters(info),
+    }
+
+
+def _show(info: AlgorithmInfo) -> None:
+    def row(each: ParameterInfo) -> list[str]:
+        values = ", ".join(map(str, each.choices)) or _KINDS.get(each.editor, "text")
+        if each.search and info.kind == "classifier":
+            values += f", {AUTO}"
+        default = "from the data" if each.default is None else str(each.default)
+        return [each.name, default, values, each.help]
+
+    say(f"{info.id}: {info.name}, a {info.kind} from {info.plugin.distribution}", "bold")
+    say(info.help)
+    say()
+    rows = [row(each) for each in _parameters(info)]
+    show_table(TextTable(["Parameter", "Default", "Values", "Meaning"], rows), words=4)

@@ -1,0 +1,72 @@
+"""The commands, and what becomes of their errors."""
+
+import io
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from workbench.cli.algorithms import algorithms
+from workbench.cli.cluster import cluster
+from workbench.cli.compare import compare
+from workbench.cli.inspect import inspect
+from workbench.cli.options import NoPlugins
+from workbench.cli.output import complain
+from workbench.cli.predict import predict
+from workbench.data.errors import InputError
+from workbench.data.reading import TableError
+from workbench.engine.catalog import OWN_DISTRIBUTION
+from workbench.engine.errors import ModelError, TooManyRows
+
+MODEL_FAILED, BAD_INPUT, CLOSED_PIPE = 1, 2, 141
+
+# Without rich's markup mode, usage errors show the user's words as typed.
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (inspect, compare, predict, cluster, algorithms):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(OWN_DISTRIBUTION, version(OWN_DISTRIBUTION))
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+def _root(
+    no_plugins: NoPlugins = False,
+    show_version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Classify and cluster tables. With no command, `pattern-workbench [FILE ...]` opens the
+    window."""
+
+
+def run_command(arguments: list[str]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        try:
+            app(arguments, prog_name=OWN_DISTRIBUTION)
+        finally:
+            sys.stdout.flush()
+    except SystemExit as ending:
+        if not isinstance(ending.__context__, BrokenPipeError):
+            return int(ending.code or 0)
+    except InputError as error:
+        fixes = error.fixes if isinstance(error, TableError) else ()
+        complain(str(error), [f"{fix.label}: {fix.flags}".removesuffix(": ") for fix in fixes])
+        return BAD_INPUT
+    except ModelError as error:
+        hints = [f"Use a sample: --sample {error.limit}"] if isinstance(error, TooManyRows) else []
+        complain(str(error), hints)
+        return MODEL_FAILED
+    except BrokenPipeError:
+        pass
+    # The reader has gone, and Python would complain again when it flushes on the way out.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return CLOSED_PIPE

@@ -1,0 +1,54 @@
+"""`pattern-workbench inspect`."""
+
+from typing import Any
+
+from workbench.cli.options import AsJson, NoPlugins, Output, TableFile, with_option_groups
+from workbench.cli.output import give_json, say, show_notices, show_table
+from workbench.cli.reading import Reading
+from workbench.data.column import Column
+from workbench.data.notices import notices
+from workbench.data.writing import save_csv
+from workbench.engine.evaluation.overview import class_table, column_table, column_type, headline
+
+
+@with_option_groups
+def inspect(
+    file: TableFile,
+    reading: Reading,
+    as_json: AsJson = False,
+    output: Output = None,
+    no_plugins: NoPlugins = False,
+) -> None:
+    """Show how a table is read: its columns, roles and classes."""
+    data = reading.load(file)
+    sentences = [notice.text for notice in notices(data)]
+    if as_json:
+        summary = {
+            "rows": len(data),
+            "target": data.target and data.target.name,
+            "group": data.group and data.group.name,
+            "classes": dict(zip(data.classes, data.class_counts.tolist(), strict=True)),
+            "features": [_describe(column) for column in data.features],
+            "roles": {column.name: column.role for column in data.columns},
+            "notices": sentences,
+        }
+        give_json(summary, output)
+        return
+    if output:
+        save_csv(data.columns, output)
+    say(headline(data), "bold")
+    say()
+    show_table(column_table(data), words=3)
+    if data.classes:
+        show_table(class_table(data))
+    show_notices(sentences)
+
+
+def _describe(column: Column) -> dict[str, Any]:
+    known = column.values[~column.missing]
+    return {
+        "name": column.name,
+        "type": column_type(column),
+        "missing": len(column.values) - len(known),
+        "mean": known.mean() if column.is_number and len(known) else None,
+    }

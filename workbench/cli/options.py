@@ -1,0 +1,81 @@
+"""Options that several commands share, each declared once."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from workbench.data.errors import InputError
+from workbench.engine.decisions import Cost, DecisionRule
+from workbench.engine.evaluation.comparison import check_rule
+
+TableFile = Annotated[Path, typer.Argument(metavar="FILE", help="A table or a .pwb project.")]
+Model = Annotated[
+    str, typer.Option("--model", "-m", metavar="SPEC", help="ID or ID:name=value,name=value.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Give one JSON object.")]
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="FILE", help="Write the CSV, or the JSON, to a file."),
+]
+NoPlugins = Annotated[bool, typer.Option("--no-plugins", help="Use built-in algorithms only.")]
+Costs = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--cost",
+        metavar="TRUE:PREDICTED=COST",
+        help="The cost of one kind of mistake; the others cost 1. Can be repeated.",
+    ),
+]
+Reject = Annotated[
+    float | None,
+    typer.Option(metavar="P", help="Give no answer where the likeliest class is below P."),
+]
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take a dataclass of options as one parameter. Typer sees its fields."""
+    own = inspect.signature(command).parameters
+    groups: dict[str, Any] = {n: p.annotation for n, p in own.items() if is_dataclass(p.annotation)}
+    flat = [parameter for name, parameter in own.items() if name not in groups]
+    for group in groups.values():
+        flat += inspect.signature(group).parameters.values()
+
+    @functools.wraps(command)
+    def run(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{each.name: values.pop(each.name) for each in fields(group)})
+        command(**values)
+
+    keywords = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in flat]
+    run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in flat}
+    return run
+
+
+def decision_rule(
+    costs: list[str] | None, reject: float | None, classes: tuple[str, ...], base: DecisionRule
+) -> DecisionRule:
+    """`base`, with whichever of `--cost` and `--reject` were given."""
+    kept = tuple(each for each in base.costs if {each.true, each.predicted} <= set(classes))
+    rule = DecisionRule(
+        tuple(_parse_cost(text, classes) for text in costs) if costs else kept,
+        base.reject if reject is None else reject,
+    )
+    check_rule(rule, classes)
+    return rule
+
+
+def _parse_cost(text: str, classes: tuple[str, ...]) -> Cost:
+    pair, _, number = text.rpartition("=")
+    # A class's name may itself hold a colon, so every colon is tried.
+    splits = [(pair[:at], pair[at + 1 :]) for at, letter in enumerate(pair) if letter == ":"]
+    try:
+        true, predicted = max(splits, key=lambda names: sum(name in classes for name in names))
+        return Cost(true, predicted, float(number))
+    except ValueError:
+        raise InputError(f"The cost “{text}” is not of the form TRUE:PREDICTED=COST.") from None

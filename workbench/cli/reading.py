@@ -1,0 +1,80 @@
+"""The options of every command that reads a table."""
+
+import csv
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from workbench.cli.output import progress
+from workbench.data.dataset import Dataset
+from workbench.data.edits import sample_rows
+from workbench.data.reading import ReadOptions, read_like, read_table
+
+PROJECT_SUFFIX = ".pwb"
+
+
+def is_project(path: Path) -> bool:
+    return path.suffix.lower() == PROJECT_SUFFIX
+
+
+@dataclass(frozen=True)
+class Reading:
+    target: Annotated[
+        str | None, Option(metavar="COLUMN", help='The class column, or "" for none.')
+    ] = None
+    features: Annotated[str | None, Option(metavar="A,B", help="The feature columns.")] = None
+    group: Annotated[
+        str | None, Option(metavar="COLUMN", help="Keep rows that share this value in one fold.")
+    ] = None
+    dataset: Annotated[str | None, Option(metavar="NAME", help="Which dataset of a project.")] = (
+        None
+    )
+    sample: Annotated[
+        int | None, Option(min=1, metavar="N", help="Use N of the rows, drawn at random.")
+    ] = None
+    encoding: Annotated[str | None, Option(metavar="NAME", help="Such as utf-8 or cp1252.")] = None
+    separator: Annotated[
+        str | None, Option(metavar="CHAR", help="One character, tab or space.")
+    ] = None
+    decimal: Annotated[str | None, Option(metavar="MARK", help="The decimal mark: . or ,")] = None
+    header: Annotated[
+        int | None, Option(min=0, metavar="LINE", help="The line of column names, or 0 for none.")
+    ] = None
+    missing: Annotated[
+        list[str] | None, Option(metavar="WORD", help="Also means missing. Can be repeated.")
+    ] = None
+    text: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="Read as text. Can be repeated.")
+    ] = None
+    sheet: Annotated[str | None, Option(metavar="NAME", help="Which sheet of a workbook.")] = None
+
+    @property
+    def options(self) -> ReadOptions:
+        return ReadOptions(
+            encoding=self.encoding,
+            separator=self.separator,
+            decimal=self.decimal,
+            header=self.header,
+            missing=tuple(self.missing) if self.missing else None,
+            text_columns=tuple(self.text or ()),
+            sheet=self.sheet,
+        )
+
+    def load(self, path: Path) -> Dataset:
+        features = None
+        if self.features is not None:
+            # As a line of CSV, so that a name with a comma can be quoted.
+            names = next(csv.reader([" ".join(self.features.splitlines())], skipinitialspace=True))
+            features = [name.strip() for name in names]
+        with progress(f"Reading {path.name}"):
+            data = read_table(
+                path, self.options, target=self.target, features=features, group=self.group
+            )
+        return sample_rows(data, self.sample) if self.sample and self.sample < len(data) else data
+
+    def load_like(self, path: Path, training: Dataset) -> Dataset:
+        """A test set or new rows. The overrides apply to this file too."""
+        with progress(f"Reading {path.name}"):
+            return read_like(path, training, self.options)

@@ -1,0 +1,69 @@
+"""Scores of a classifier's answers. Each equals scikit-learn's, which is too slow to import."""
+
+import numpy as np
+
+from workbench.api.arrays import Bools, Floats, Ints
+
+
+def confusion_matrix(truth: Ints, decisions: Ints, n_classes: int) -> Ints:
+    """True classes by row. Rejected rows are not counted."""
+    cells = (truth * n_classes + decisions)[decisions >= 0]
+    return np.bincount(cells, minlength=n_classes**2).reshape(n_classes, n_classes)
+
+
+def balanced_accuracy(confusion: Ints) -> float:
+    """The mean recall of the classes that have rows."""
+    rows = confusion.sum(axis=1)
+    return float((confusion.diagonal()[rows > 0] / rows[rows > 0]).mean())
+
+
+def macro_f1(confusion: Ints) -> float:
+    """The mean of 2 TP / (2 TP + FP + FN) over the classes that occur or are predicted."""
+    both = confusion.sum(axis=0) + confusion.sum(axis=1)
+    return float((2 * confusion.diagonal()[both > 0] / both[both > 0]).mean())
+
+
+def log_loss(truth: Ints, probabilities: Floats) -> float:
+    given = probabilities[np.arange(len(truth)), truth]
+    return float(-np.log(given.clip(np.finfo(float).eps, 1)).mean()) + 0.0
+
+
+def counts_by_threshold(hit: Bools, score: Floats) -> tuple[Ints, Ints, Floats]:
+    """At each distinct score, from the highest: the hits and the others that reach it."""
+    order = np.argsort(-score)
+    ranked = score[order]
+    last = np.append(np.flatnonzero(ranked[1:] != ranked[:-1]), len(score) - 1)
+    hits = np.cumsum(hit[order])[last]
+    return hits, last + 1 - hits, ranked[last]
+
+
+def roc_curve(positive: Bools, score: Floats) -> tuple[Floats, Floats]:
+    """False and true positive rates. Both kinds of row must occur."""
+    hits, others, _ = counts_by_threshold(positive, score)
+    return np.append(0, others / others[-1]), np.append(0, hits / hits[-1])
+
+
+def precision_recall_curve(positive: Bools, score: Floats) -> tuple[Floats, Floats]:
+    """Recall and precision. Some row must be positive."""
+    hits, others, _ = counts_by_threshold(positive, score)
+    return np.append(0, hits / hits[-1]), np.append(1, hits / (hits + others))
+
+
+def average_precision(recall: Floats, precision: Floats) -> float:
+    return float(np.diff(recall) @ precision[1:])
+
+
+def macro_auc(truth: Ints, scores: Floats) -> float | None:
+    """The mean area under the ROC curve of each class against the rest."""
+    present = np.flatnonzero(np.bincount(truth))
+    if len(present) < 2:
+        return None
+    curves = (roc_curve(truth == code, scores[:, code]) for code in present)
+    return float(np.mean([np.trapezoid(true, false) for false, true in curves]))
+
+
+def rejection_curve(wrong: Bools, confidence: Floats) -> tuple[Floats, Floats, Floats]:
+    """As the threshold rises: the share rejected, the error on the rest, and the threshold."""
+    mistakes, right, thresholds = counts_by_threshold(wrong, confidence)
+    answered = mistakes + right
+    return (1 - answered / len(wrong))[::-1], (mistakes / answered)[::-1], thresholds[::-1]

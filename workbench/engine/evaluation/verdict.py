@@ -1,0 +1,108 @@
+"""Which model is best, and which cannot be told from it, in a sentence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from workbench.engine.decisions import DecisionRule
+from workbench.engine.evaluation.plan import Plan
+from workbench.engine.evaluation.scores import ModelScore
+from workbench.engine.evaluation.significance import holm, paired_test
+
+LEVEL = 0.05
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Models are given by their place in the comparison.
+
+    Attributes:
+        tied: The others that cannot be told from the best.
+        p_values: For each model, of the test against the best, allowing for every pair.
+        method: The test, in a sentence.
+    """
+
+    text: str
+    best: int | None = None
+    tied: tuple[int, ...] = ()
+    p_values: tuple[float | None, ...] = ()
+    method: str = ""
+
+
+def baseline_error(plan: Plan) -> float | None:
+    """The error of always answering with the training rows' commonest class."""
+    return float((plan.truth != plan.majority).mean()) if len(plan.truth) else None
+
+
+def judge(models: Sequence[ModelScore], plan: Plan, rule: DecisionRule) -> Verdict:
+    losses = {place: each.evidence.losses for place, each in enumerate(models) if each.evidence}
+    if not losses:
+        return Verdict("No model has a test error.", p_values=(None,) * len(models))
+    best = min(losses, key=lambda place: losses[place].mean())
+    # The best was picked after seeing the results, so every pair counts as a test that was made.
+    pairs = list(combinations(losses, 2))
+    tests = [paired_test(losses[a] - losses[b], plan, not rule.is_plain) for a, b in pairs]
+    adjusted = holm(np.array([p for _, p in tests]))
+    against = {
+        a + b - best: float(p) for (a, b), p in zip(pairs, adjusted, strict=True) if best in (a, b)
+    }
+    tied = tuple(place for place, p in against.items() if p >= LEVEL)
+    level = [place for place in against if np.isclose(losses[place].mean(), losses[best].mean())]
+    text = _ranking(models, best, level, tied, len(against), rule) + _caution(models[best], plan)
+    method = f"By the {tests[0][0]} at the 5% level".replace("the Mc", "Mc") if tests else ""
+    if len(pairs) > 1:
+        method += f", with Holm's correction for {len(pairs)} pairs"
+    p_values = tuple(against.get(place) for place in range(len(models)))
+    return Verdict(text, best, tied, p_values, method and method + ".")
+
+
+def _listed(models: Sequence[ModelScore], places: Sequence[int]) -> str:
+    *most, last = (models[place].name for place in places)
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def _ranking(
+    models: Sequence[ModelScore],
+    best: int,
+    level: Sequence[int],
+    tied: Sequence[int],
+    rivals: int,
+    rule: DecisionRule,
+) -> str:
+    top = models[best]
+    measure = "test error" if rule.is_plain else "weighted error"
+    figure = f"{top.error:.1%}" if rule.is_plain else f"{top.weighted_error:.3g}"
+    if not rivals:
+        if not rule.is_plain or top.interval is None:
+            return f"{top.name} has a {measure} of {figure}."
+        low, high = top.interval
+        return (
+            f"{top.name} gets {figure} of the test rows wrong. "
+            f"On new data, expect {low:.1%} to {high:.1%}."
+        )
+    if not tied:
+        others = "the other" if rivals == 1 else "every other"
+        return f"{top.name} is best: its {measure} of {figure} is clearly below {others} model's."
+    verb = "share" if level else "has"
+    text = f"{_listed(models, [best, *level])} {verb} the lowest {measure}, {figure}"
+    if close := [place for place in tied if place not in level]:
+        whom = "no other model can" if len(close) == rivals > 2 else ""
+        whom = whom or f"{_listed(models, close)} cannot"
+        text += f", but {whom} be told from {'them' if level else 'it'} on this data"
+    worse = rivals - len(tied)
+    if not worse:
+        return f"{text}."
+    return f"{text}. The {'other model is' if worse == 1 else f'other {worse} are'} clearly worse."
+
+
+def _caution(best: ModelScore, plan: Plan) -> str:
+    baseline = baseline_error(plan)
+    if best.interval is None or baseline is None or best.interval[1] < baseline:
+        return ""
+    # With costs, a model may rightly trade plain errors for cheaper ones.
+    if best.weighted_error is not None:
+        return ""
+    commonest = plan.classes[plan.majority]
+    return f" That is not clearly better than always answering “{commonest}” ({baseline:.1%})."
