@@ -1,0 +1,160 @@
+"""k-means: the k centres with the least SSE = Σ |x − nearest centre|².
+
+Lloyd's iteration finds only a local minimum, so it runs from several starts and the best is kept.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from workbench.api import (
+    Algorithm,
+    Explanation,
+    Floats,
+    Handles,
+    Ints,
+    Mark,
+    Params,
+    Step,
+    TrainingSet,
+    hookimpl,
+    parameter,
+)
+from workbench_builtin.shared import seeding
+from workbench_builtin.shared.centres import (
+    centre_marks,
+    explain_nearest,
+    nearest,
+    squared_error,
+    trails,
+)
+from workbench_builtin.shared.lloyd import Lloyd
+from workbench_builtin.shared.tables import FAR
+from workbench_builtin.shared.wording import counted
+
+
+class KMeansParams(Params):
+    k: int = seeding.cluster_count()
+    init: Literal["kmeans++", "random", "manual"] = parameter(
+        "kmeans++",
+        "Start from points that are spread out, from any points, or from where you drag them.",
+        label="Start",
+    )
+    starts: list[list[float]] = parameter(
+        [],
+        "The starting centres, in the data's own units. k-means++ adds any that are missing.",
+        editor="canvas",
+        only_if={"init": ["manual"]},
+    )
+    restarts: int = seeding.restart_count(20)
+    max_iterations: int = seeding.iteration_limit(300)
+
+
+class Cells:
+    """Centres and the cells around them. Points belong to the centres in `assigned_to`."""
+
+    def __init__(self, training: TrainingSet, centres: Floats, assigned_to: Floats) -> None:
+        self.training, self.centres, self.assigned_to = training, centres, assigned_to
+
+    @cached_property
+    def labels(self) -> Ints:
+        return nearest(self.assigned_to, self.training.X)
+
+    @cached_property
+    def sse(self) -> float:
+        return squared_error(self.training.X, self.centres, self.labels)
+
+    def predict(self, X: Floats) -> Ints:
+        return nearest(self.centres, X)
+
+    def marks(self) -> list[Mark]:
+        return [centre_marks(self.centres)]
+
+    def explain(self, x: Floats) -> Explanation:
+        summary = "A point joins the cluster with the nearest centre."
+        return explain_nearest(x, self.centres, self.training.units, summary, {})
+
+
+class KMeans(Cells):
+    def __init__(self, training: TrainingSet, params: KMeansParams) -> None:
+        X, limit, self.is_manual = training.X, params.max_iterations, params.init == "manual"
+        k, self.notices = seeding.usable_clusters(X, params.k)
+        rng = np.random.default_rng(training.seed)
+        rows = X if self.is_manual else seeding.audition(X, k, rng)
+        starts = _starts(rows, k, training, params, rng)
+        centres, sse, iterations = Lloyd(rows, k).settle(starts, limit)
+        if len(rows) < len(X):
+            starts = centres[[sse.argmin()]]
+            centres, sse, iterations = Lloyd(X, k).settle(starts, limit)
+        best = sse.argmin()
+        super().__init__(training, centres[best], centres[best])
+        self.start, self.iterations = starts[best], min(int(iterations[best]), limit)
+        if iterations[best] > limit:
+            self.notices.append(f"k-means did not converge in {counted(limit, 'iteration')}.")
+
+    @property
+    def stats(self) -> dict[str, float]:
+        return {"sse": self.sse, "iterations": self.iterations}
+
+    def replay(self) -> Iterator[Floats]:
+        """The centres at the start and after each update."""
+        lloyd = Lloyd(self.training.X, len(self.start))
+        centres = self.start[None] - lloyd.origin
+        for _ in range(self.iterations):
+            yield centres[0] + lloyd.origin
+            centres = lloyd.step(centres)
+        yield self.centres
+
+    def marks(self) -> list[Mark]:
+        if not self.is_manual:
+            return super().marks()
+        handles = Handles(self.start, "starts", np.arange(len(self.start)), {"init": "manual"})
+        return [*trails(list(self.replay())), *super().marks(), handles]
+
+    def steps(self) -> Iterator[Step]:
+        history: list[Floats] = []
+        before = None
+        for centres in self.replay():
+            history.append(centres)
+            marks = trails(history)
+            cells = self if centres is self.centres else Cells(self.training, centres, centres)
+            note = "Assign: each point goes to the nearest starting centre."
+            if before is not None:
+                moved = Cells(self.training, centres, before.centres)
+                moved.labels = before.labels
+                update = "Update: each centre moves to the mean of its points."
+                yield Step(moved, update, {"SSE": moved.sse}, marks)
+                changes = int((cells.labels != before.labels).sum())
+                note = f"Assign: {counted(changes, 'point')} changed cluster."
+            yield Step(cells, note, {"SSE": cells.sse}, marks)
+            before = cells
+
+
+def _starts(
+    X: Floats, k: int, training: TrainingSet, params: KMeansParams, rng: np.random.Generator
+) -> Floats:
+    if params.init == "random":
+        return X[np.array([rng.choice(len(X), k, replace=False) for _ in range(params.restarts)])]
+    if params.init == "kmeans++":
+        return seeding.plus_plus(X, k, params.restarts, rng)
+    width = X.shape[1]
+    placed = np.array([row for row in params.starts if len(row) == width][:k]).reshape(-1, width)
+    return seeding.plus_plus(X, k, 1, rng, training.units.to_model(placed.clip(-FAR, FAR)))
+
+
+@hookimpl
+def workbench_algorithms() -> Sequence[Algorithm]:
+    return [
+        Algorithm(
+            id="kmeans",
+            name="k-means",
+            kind="clusterer",
+            fit=KMeans,
+            params=KMeansParams,
+            help="k-means gives each point to its nearest centre, moves each centre to the mean of "
+            "its points, and repeats until nothing changes. Each turn lowers the sum of squared "
+            "errors. Where it ends depends on where it starts, so the best of several runs is kept.",
+        )
+    ]

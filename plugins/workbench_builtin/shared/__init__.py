@@ -1,0 +1,1 @@
+"""Mathematics and presentation that several of the built-in algorithms use."""

@@ -1,0 +1,100 @@
+"""Linear and quadratic boundaries, written out in the data's own units."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.api import Floats, TrainingSet
+from workbench_builtin.shared.tables import middle, yardsticks
+
+MOST_LINES = 10
+MOST_TERMS = 8
+# A term this much smaller than the largest is rounding, left over from a cancellation.
+NEGLIGIBLE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Quadratic:
+    """zᵀAz + w·z + b, where z = x − origin in the model's space. A is None if it is linear."""
+
+    origin: Floats
+    w: Floats
+    b: float
+    A: Floats | None = None
+
+
+def boundary_equations(training: TrainingSet, g: Callable[[int], Quadratic]) -> list[str]:
+    """The one boundary between two classes, or else the discriminant `g` of each class."""
+    names, writer = training.class_names, Writer(training)
+    if len(names) == 2:
+        return [writer.boundary(writer.terms(g(0)) - writer.terms(g(1)), 0, 1)]
+    shown = range(min(len(names), MOST_LINES))
+    lines = [f"g({names[c]}) = {writer.text(writer.terms(g(c)))}" for c in shown]
+    return ["A boundary lies where the two largest g are equal.", *lines, *more(len(names))]
+
+
+def more(lines: int) -> list[str]:
+    return [f"… and {lines - MOST_LINES} more."] if lines > MOST_LINES else []
+
+
+def sum_text(coefficients: Floats, sizes: Floats, name: Callable[[int], str]) -> str:
+    """The weightiest terms of a sum whose last term is a constant."""
+    weights = np.abs(coefficients) * sizes
+    present = np.flatnonzero(weights > NEGLIGIBLE * weights.max())
+    variable = present[present < len(weights) - 1]
+    kept = np.sort(variable[np.argsort(-weights[variable], kind="stable")[:MOST_TERMS]])
+    text = " ".join(
+        f"{'−' if coefficients[i] < 0 else '+'} {abs(coefficients[i]):.4g} {name(i)}".rstrip()
+        for i in [*kept, *present[len(variable) :]]
+    )
+    if len(variable) > len(kept):
+        text += f" + {len(variable) - len(kept):,} smaller terms"
+    return f"−{text[2:]}" if text.startswith("−") else text[2:] or "0"
+
+
+class Writer:
+    """Rewrites functions of scaled features in terms of the features as the user knows them."""
+
+    def __init__(self, training: TrainingSet) -> None:
+        self.training = training
+        mean = training.units.to_data(middle(training.X))
+        spread = np.sqrt(yardsticks(training.X)) * training.units.factor
+        # Four digits say nothing about a timestamp, unless it is measured from somewhere near.
+        step = 10 ** np.floor(np.log10(spread))
+        self.zero = np.where(np.abs(mean) > 100 * spread, np.round(mean / step) * step, 0.0)
+        self.sizes = np.hypot(mean - self.zero, spread)
+        self.names: Sequence[str] = [
+            f"({name} {'−' if zero > 0 else '+'} {abs(zero):.15g})" if zero else name
+            for name, zero in zip(training.feature_names, self.zero, strict=True)
+        ]
+
+    def terms(self, g: Quadratic) -> Floats:
+        """The coefficients of the products of features (if any), of the features, and of 1."""
+        factor = self.training.units.factor
+        shift = self.training.units.to_model(self.zero) - g.origin
+        if g.A is None:
+            return np.append(g.w / factor, g.b + g.w @ shift)
+        products = (g.A + g.A.T - np.diag(np.diag(g.A))) / np.outer(factor, factor)
+        linear = (g.w + (g.A + g.A.T) @ shift) / factor
+        constant = g.b + g.w @ shift + shift @ g.A @ shift
+        return np.concatenate([products[np.triu_indices(len(factor))], linear, [constant]])
+
+    def text(self, terms: Floats) -> str:
+        names = [*self.names, ""]
+        sizes = np.append(self.sizes, 1.0)
+        if len(terms) == len(names):
+            return sum_text(terms, sizes, names.__getitem__)
+        first, second = np.triu_indices(len(self.names))
+
+        def name(term: int) -> str:
+            if term >= len(first):
+                return names[term - len(first)]
+            i, j = first[term], second[term]
+            return f"{names[i]}²" if i == j else f"{names[i]}·{names[j]}"
+
+        return sum_text(terms, np.append(sizes[first] * sizes[second], sizes), name)
+
+    def boundary(self, terms: Floats, positive: int, negative: int) -> str:
+        names = self.training.class_names
+        return f"{self.text(terms)} = 0  ({names[positive]} if above, {names[negative]} if below)"

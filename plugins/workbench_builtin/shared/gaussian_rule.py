@@ -1,0 +1,72 @@
+"""Bayes' rule with one Gaussian for each class: LDA, QDA and naive Bayes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.api import CannotFit, Ellipse, Explanation, Floats, Mark, TrainingSet
+from workbench_builtin.shared.centres import centre_marks
+from workbench_builtin.shared.equations import Quadratic, boundary_equations
+from workbench_builtin.shared.gaussians import Gaussians
+from workbench_builtin.shared.rules import BayesRule
+from workbench_builtin.shared.wording import spokes
+
+MOST_COVARIANCE_CELLS = 30_000_000
+# With more classes than this, a second ellipse for each is clutter.
+FEW_CLASSES = 3
+
+
+def check_room(matrices: int, training: TrainingSet) -> None:
+    width = training.X.shape[1]
+    if matrices * width**2 > MOST_COVARIANCE_CELLS:
+        raise CannotFit(
+            f"Full covariances of {width:,} features need too much memory. "
+            "Choose fewer features, or a model with diagonal covariances."
+        )
+
+
+def ellipses_fit(gaussians: Gaussians) -> bool:
+    """An `Ellipse` carries a whole matrix, which a wide table has no room for."""
+    count, width = gaussians.means.shape
+    return bool(count * width**2 <= MOST_COVARIANCE_CELLS // 10)
+
+
+class GaussianRule(BayesRule):
+    def __init__(
+        self, training: TrainingSet, gaussians: Gaussians, notices: Sequence[str] = ()
+    ) -> None:
+        super().__init__(training)
+        self.gaussians = gaussians
+        self.notices = notices
+
+    def log_likelihoods(self, X: Floats) -> Floats:
+        return self.gaussians.log_densities(X)
+
+    def discriminant(self, c: int) -> Quadratic:
+        gaussians = self.gaussians
+        W = np.diag(gaussians.whiteners[c]) if gaussians.is_diagonal else gaussians.whiteners[c]
+        peak = self.log_priors[c] + gaussians.log_peaks[c] - self.training.units.log_volume
+        return Quadratic(gaussians.means[c], np.zeros(len(W)), peak, -0.5 * W.T @ W)
+
+    def equations(self) -> list[str]:
+        return boundary_equations(self.training, self.discriminant)
+
+    def marks(self) -> list[Mark]:
+        means = self.gaussians.means
+        marks: list[Mark] = [centre_marks(means)]
+        for c, mean in enumerate(means if ellipses_fit(self.gaussians) else ()):
+            marks.append(Ellipse(mean, self.gaussians.covariance(c), c, radius=2, weight=0.3))
+            if len(means) <= FEW_CLASSES:
+                marks.append(Ellipse(mean, self.gaussians.covariance(c), c, 1, 0.2, "faint"))
+        return marks
+
+    def explain(self, x: Floats) -> Explanation:
+        g = self.log_densities(x[None])[0] + self.log_priors - self.training.units.log_volume
+        distances = np.sqrt(self.gaussians.squared_distances(x[None])[:, 0])
+        return self.explain_posterior(
+            x,
+            "A class's likelihood falls with the Mahalanobis distance from its mean, and its "
+            "discriminant is ln(prior × likelihood).",
+            {"Mahalanobis distance": distances, "Discriminant": g},
+            spokes(x, self.gaussians.means, np.argsort(-self.tabulate(x[None])[:, 0])),
+        )

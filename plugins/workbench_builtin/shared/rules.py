@@ -1,0 +1,94 @@
+"""The two decision rules that most classifiers end in: the largest score, and Bayes' rule."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from workbench.api import Explanation, Floats, Ints, Mark, Row, TrainingSet
+from workbench_builtin.shared.tables import TINY, blockwise, softmax, winners
+from workbench_builtin.shared.wording import from_log, table_of
+
+
+class LargestWins(ABC):
+    """A classifier that picks the class with the largest discriminant g(x)."""
+
+    def __init__(self, training: TrainingSet) -> None:
+        self.training = training
+
+    @abstractmethod
+    def discriminants(self, X: Floats) -> Floats:
+        """Classes × points."""
+
+    def predict(self, X: Floats) -> Ints:
+        return blockwise(lambda rows: winners(self.discriminants(rows)), X, self.training.n_classes)
+
+    def tabulate(self, X: Floats) -> Floats:
+        """The discriminants of any number of points, however far away."""
+        return blockwise(self.discriminants, X, self.training.n_classes)
+
+    def explain_by_class(
+        self,
+        x: Floats,
+        summary: str,
+        columns: Mapping[str, Sequence[str | float] | Floats],
+        marks: Sequence[Mark] = (),
+        details: Sequence[Row] = (),
+    ) -> Explanation:
+        """One row for each class, the best first, and then any `details`."""
+        ranking = np.argsort(-self.tabulate(x[None])[:, 0], kind="stable")
+        rows = table_of(columns, ranking)
+        return Explanation(int(ranking[0]), summary, list(columns), [*rows, *details], marks)
+
+
+class Scored(LargestWins):
+    """Its discriminants rank the classes, but are not probabilities."""
+
+    def scores(self, X: Floats) -> Floats:
+        return self.tabulate(X).T
+
+
+class Probabilistic(LargestWins):
+    """Its discriminants are log posteriors, give or take a term that all classes share."""
+
+    def predict_proba(self, X: Floats) -> Floats:
+        return softmax(self.tabulate(X)).T
+
+
+class BayesRule(Probabilistic):
+    """P(class | x) ∝ P(class) p(x | class), for any estimate of p(x | class)."""
+
+    def __init__(self, training: TrainingSet) -> None:
+        super().__init__(training)
+        self.log_priors = np.log(np.maximum(training.priors, TINY))
+
+    @abstractmethod
+    def log_likelihoods(self, X: Floats) -> Floats:
+        """Classes × points: ln p(x | class)."""
+
+    def discriminants(self, X: Floats) -> Floats:
+        table = self.log_likelihoods(X)
+        table += self.log_priors[:, None]
+        return table
+
+    def log_densities(self, X: Floats) -> Floats:
+        return blockwise(self.log_likelihoods, X, self.training.n_classes).T
+
+    def explain_posterior(
+        self,
+        x: Floats,
+        likelihood: str,
+        workings: Mapping[str, Sequence[str | float] | Floats],
+        marks: Sequence[Mark] = (),
+    ) -> Explanation:
+        """`likelihood` is a sentence on where p(x | class) comes from, and `workings` show it."""
+        logs = self.log_densities(x[None])[0] - self.training.units.log_volume
+        columns = {
+            **workings,
+            "Prior": self.training.priors,
+            "Likelihood": [from_log(each) for each in logs],
+            "Prior × likelihood": [from_log(each) for each in logs + self.log_priors],
+            "Posterior": self.predict_proba(x[None])[0],
+        }
+        rule = "The posterior is prior × likelihood, as a share of the total, and the largest wins."
+        return self.explain_by_class(x, f"{likelihood} {rule}", columns, marks)

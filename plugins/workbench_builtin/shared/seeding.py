@@ -1,0 +1,91 @@
+"""Where the iterative clusterers start, and how many clusters the points allow."""
+
+from typing import Any
+
+import numpy as np
+
+from workbench.api import Floats, parameter
+from workbench_builtin.shared.tables import columns, middle, squared_distances
+from workbench_builtin.shared.wording import counted
+
+MOST_CLUSTERS = 200
+# Restarts compete on at most this many rows, and only the winner goes on to see the rest.
+AUDITION_ROWS = 20_000
+# Restarts run side by side, in batches whose working tables hold about this many numbers.
+BATCH_CELLS = 2**19
+
+
+def cluster_count() -> Any:
+    help = "The number of clusters."
+    return parameter(
+        3, help, label="k", ge=1, le=MOST_CLUSTERS, slider=(1, 12), search=range(1, 11)
+    )
+
+
+def restart_count(default: int) -> Any:
+    help = "How many starts to try. The best result is kept."
+    return parameter(default, help, ge=1, le=200, slider=(1, 50), advanced=True)
+
+
+def iteration_limit(default: int) -> Any:
+    help = "The most iterations to run from each start."
+    return parameter(default, help, label="Iteration limit", ge=1, le=100_000, advanced=True)
+
+
+def distinct_rows(X: Floats, enough: int) -> int:
+    """How many different rows there are, counting no further than `enough`."""
+    if len(np.unique(X[: 10 * enough, 0])) >= enough:
+        return enough
+    return min(len(np.unique(X, axis=0)), enough)
+
+
+def usable_clusters(X: Floats, k: int) -> tuple[int, list[str]]:
+    """`k`, or as many as there are distinct points, with a notice."""
+    usable = distinct_rows(X, k)
+    notice = (
+        f"k is {k}, but the data has only {counted(usable, 'distinct point')}, so k = {usable}."
+    )
+    return usable, [notice] if usable < k else []
+
+
+def audition(X: Floats, k: int, rng: np.random.Generator) -> Floats:
+    """The rows on which restarts compete."""
+    if len(X) <= AUDITION_ROWS:
+        return X
+    sample = X[rng.choice(len(X), AUDITION_ROWS, replace=False)]
+    return sample if distinct_rows(sample, k) == k else X
+
+
+def batches(starts: Floats, cells_per_run: int) -> list[Floats]:
+    size = max(BATCH_CELLS // cells_per_run, 1)
+    return [starts[at : at + size] for at in range(0, len(starts), size)]
+
+
+def plus_plus(
+    X: Floats, k: int, runs: int, rng: np.random.Generator, given: Floats | None = None
+) -> Floats:
+    """Runs × k × features: greedy k-means++ seeds, after any that are `given`.
+
+    Each seed is the best of a few points, drawn with probability proportional to D², the squared
+    distance to the nearest seed so far.
+    """
+    origin = middle(X)
+    points, centred = columns(X, origin), X - origin
+    seeds = np.empty((runs, k, X.shape[1]))
+    placed = 1 if given is None or not len(given) else len(given)
+    if given is None or not len(given):
+        seeds[:, 0] = X[rng.integers(len(X), size=runs)]
+    else:
+        seeds[:, :placed] = given
+    trials = 2 + int(np.log(k))
+    for batch in batches(seeds, trials * len(X)):
+        each = np.arange(len(batch))
+        D2 = squared_distances(batch[:, :placed] - origin, points).min(axis=1)
+        for place in range(placed, k):
+            cumulative = D2.cumsum(axis=1)
+            draws = rng.random((len(batch), trials)) * cumulative[:, -1:]
+            drawn = (cumulative[:, None, :-1] <= draws[:, :, None]).sum(axis=2)
+            after = squared_distances(centred[drawn], points)
+            best = np.minimum(after, D2[:, None], out=after).sum(axis=2).argmin(axis=1)
+            batch[:, place], D2 = X[drawn[each, best]], after[each, best]
+    return seeds

@@ -1,0 +1,59 @@
+"""Pieces of explanations and notices."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from workbench.api import Floats, Ints, Path, Row, Units
+
+MOST_ROWS = 30
+MOST_NAMES = 4
+
+
+def table_of(columns: Mapping[str, Sequence[str | float] | Floats], groups: Ints) -> list[Row]:
+    """The rows for the first few of `groups`, from columns with one cell for every group."""
+    return [
+        Row([_cell(column[group]) for column in columns.values()], int(group))
+        for group in groups[:MOST_ROWS]
+    ]
+
+
+def _cell(value: str | float) -> str | float:
+    return value if isinstance(value, str) else float(value)
+
+
+def from_log(log: float) -> float | str:
+    """e^log, as text when a float cannot hold it, as with a density of many features."""
+    if abs(log) < 700:
+        return math.exp(log)
+    if log < -1e6:
+        return 0.0
+    exponent, fraction = divmod(log / math.log(10), 1)
+    return f"{10**fraction:.3g}e{exponent:+.0f}"
+
+
+def distance_column(distances: Floats, units: Units) -> dict[str, Floats]:
+    """Distances have the data's units only when every feature was scaled alike."""
+    if (units.factor == units.factor[0]).all():
+        return {"Distance": distances * units.factor[0]}
+    return {"Distance (scaled)": distances}
+
+
+def spokes(x: Floats, ends: Floats, groups: Ints) -> list[Path]:
+    """Lines from the probe to the few best of `groups`, of which the first is the winner."""
+    return [
+        Path(np.array([x, ends[group]]), int(group), "dashed" if place else "solid")
+        for place, group in enumerate(groups[:3])
+    ]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(names: Iterable[str]) -> str:
+    quoted = [f"“{name}”" for name in names]
+    if len(quoted) > MOST_NAMES:
+        quoted[MOST_NAMES - 1 :] = [f"{len(quoted) - MOST_NAMES + 1} others"]
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))

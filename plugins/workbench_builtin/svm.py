@@ -1,0 +1,252 @@
+"""The support vector machine. For each pair of classes i and j,
+
+    f(x) = Σ α K(s, x) over i's support vectors − Σ α K(s, x) over j's + b
+
+votes for i where it is positive. The α, between 0 and C, give the widest margin, at f = ±1. The
+most votes win, and the sum of a class's f breaks a tie. libsvm finds the α; predicting is done
+here, as matrix products.
+"""
+
+import itertools
+import warnings
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from workbench.api import (
+    Algorithm,
+    CannotFit,
+    Contours,
+    Explanation,
+    Floats,
+    Mark,
+    Params,
+    Path,
+    Points,
+    Row,
+    TrainingSet,
+    hookimpl,
+    parameter,
+)
+from workbench_builtin.shared.equations import MOST_LINES, Quadratic, Writer, more
+from workbench_builtin.shared.kernels import Kernel, Polynomial, Radial
+from workbench_builtin.shared.rules import Scored
+from workbench_builtin.shared.tables import FAR, blockwise, middle, variances
+
+# A quartic kernel on 200 well-scaled points can need 270,000.
+LEAST_ITERATIONS = 1_000_000
+# libsvm keeps kernel values in single precision.
+LARGEST_KERNEL_DIGITS = 36
+MOST_HALOS = 300
+MOST_MARGIN_CLASSES = 4
+WEIGHTIEST = 10
+
+
+class SvmParams(Params):
+    kernel: Literal["rbf", "linear", "poly"] = parameter(
+        "rbf", "rbf is exp(−gamma |x − y|²), linear is x·y, and poly is (gamma x·y + 1)^degree."
+    )
+    C: float = parameter(
+        10.0,
+        "The cost of a point inside the margin. More fits the training points more closely.",
+        label="C",
+        ge=1e-9,
+        le=1e9,
+        slider=(0.01, 1000),
+        log=True,
+        search=(0.01, 0.1, 0.3, 1, 3, 10, 100, 1000),
+    )
+    gamma: float | None = parameter(
+        None,
+        "More makes each point's reach shorter. Left unset, it is 1 / the total variance.",
+        gt=0,
+        le=1e30,
+        slider=(0.01, 100),
+        log=True,
+        search=(0.001, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30),
+        only_if={"kernel": ["rbf", "poly"]},
+    )
+    degree: int = parameter(
+        3,
+        "The degree of the polynomial.",
+        ge=1,
+        le=10,
+        slider=(1, 8),
+        search=range(1, 7),
+        only_if={"kernel": ["poly"]},
+    )
+
+
+class Svm(Scored):
+    """`alpha[j, s]` is support vector s's weight against class j, and `b[i, j]` favours i."""
+
+    def __init__(self, training: TrainingSet, params: SvmParams) -> None:
+        super().__init__(training)
+        X, classes = training.X, training.n_classes
+        gamma = params.gamma or 1 / (float(variances(X).sum()) or 1.0)
+        # Only the polynomial kernel depends on where zero is. Centring keeps the others precise.
+        self.origin = np.zeros(X.shape[1]) if params.kernel == "poly" else middle(X)
+        solved = _solve(X - self.origin, training, params, gamma)
+
+        self.support = solved.support_.astype(np.intp)
+        self.owners = training.y[self.support]
+        ends = np.cumsum(solved.n_support_)
+        self.spans = [slice(*span) for span in itertools.pairwise([0, *ends])]
+        self.alpha = np.zeros((classes, len(self.support)))
+        self.alpha.T[np.arange(classes) != self.owners[:, None]] = np.abs(
+            solved.dual_coef_
+        ).T.ravel()
+        self.b = np.zeros((classes, classes))
+        # scikit-learn turns the sign round when there are two classes.
+        self.b[np.triu_indices(classes, 1)] = solved.intercept_ * (-1 if classes == 2 else 1)
+        self.b = self.b - self.b.T
+        self.C = params.C
+
+        vectors = X[self.support]
+        self.kernel: Kernel
+        if params.kernel == "rbf":
+            self.kernel = Radial(vectors, self.origin, gamma)
+        elif params.kernel == "poly":
+            self.kernel = Polynomial(vectors, self.origin, gamma, 1, params.degree)
+        else:
+            self.kernel = Polynomial(vectors, self.origin, 1, 0, 1)
+        self.stats = {"support_vectors": len(vectors), "iterations": int(solved.n_iter_.sum())}
+        self.notices = []
+        if solved.fit_status_:
+            self.notices.append(
+                f"The solver did not converge in {solved.max_iter:,} iterations. "
+                "Scale the features, or lower C or gamma."
+            )
+
+    def contests(self, X: Floats) -> Floats:
+        """Classes × classes × points: f for each pair."""
+        pulls = self.kernel.sums(self.alpha, self.spans, X)
+        f: Floats = pulls - pulls.swapaxes(0, 1)
+        f += self.b[:, :, None]
+        return f
+
+    def discriminants(self, X: Floats) -> Floats:
+        def votes(rows: Floats) -> Floats:
+            f = self.contests(rows)
+            if len(f) == 2:
+                return np.array([f[0, 1], f[1, 0]])
+            total = f.sum(axis=1)
+            table: Floats = (f > 0).sum(axis=1, dtype=np.int16) + total / (3 * (np.abs(total) + 1))
+            return table
+
+        return blockwise(votes, X, self.b.size)
+
+    def margin(self, X: Floats) -> Floats:
+        """The strongest class's f in its closest contest, which is 1 on a margin."""
+        own = np.diag(np.full(len(self.b), np.inf))[:, :, None]
+        return blockwise(
+            lambda rows: (self.contests(rows) + own).min(axis=1).max(axis=0), X, self.b.size
+        )
+
+    def marks(self) -> list[Mark]:
+        ringed = np.ones(len(self.support), bool)
+        if len(self.support) > MOST_HALOS:
+            ringed = self.alpha.max(axis=0) < self.C
+        marks: list[Mark] = []
+        if ringed.sum() <= MOST_HALOS:
+            marks.append(Points(self.training.X[self.support[ringed]], self.owners[ringed], "halo"))
+        if len(self.b) <= MOST_MARGIN_CLASSES:
+            marks.append(Contours(self.margin, [1.0], style="dashed"))
+        return marks
+
+    def explain(self, x: Floats) -> Explanation:
+        point = x[None].clip(-FAR, FAR)
+        i, j = (int(c) for c in np.argsort(-self.tabulate(point)[:, 0], kind="stable")[:2])
+        f, K = self.contests(point)[:, :, 0], self.kernel.values(point)[:, 0]
+        signed = self.alpha[j] * (self.owners == i) - self.alpha[i] * (self.owners == j)
+        terms, used = signed * K, np.flatnonzero(signed)
+        order = used[np.argsort(-np.abs(terms[used]), kind="stable")]
+        shown, rest = order[:WEIGHTIEST], order[WEIGHTIEST:]
+        rows = [
+            Row([float(signed[s]), float(K[s]), float(terms[s])], int(self.owners[s]))
+            for s in shown
+        ]
+        if len(rest):
+            rows.append(Row([f"{len(rest):,} others", "", float(terms[rest].sum())]))
+        rows += [Row(["bias b", "", float(self.b[i, j])]), Row(["sum f", "", float(f[i, j])])]
+        first, second = (self.training.class_names[c] for c in (i, j))
+        summary = (
+            f"Each support vector pulls towards its class by α × kernel. The sum is {f[i, j]:.4g}: "
+            f"above 0 favours “{first}” over “{second}”, and above 1 is outside the margin."
+        )
+        if len(f) > 2:
+            summary += f" “{first}” wins {(f[i] > 0).sum()} of its {len(f) - 1} contests."
+        vectors, owners = self.training.X[self.support[shown]], self.owners[shown]
+        marks = [Path(np.array([x, s]), int(c)) for s, c in zip(vectors, owners, strict=True)]
+        return Explanation(i, summary, ["±α", "Kernel", "±α × kernel"], rows, marks)
+
+
+class FlatOrQuadraticSvm(Svm):
+    """With a kernel of degree 1 or 2, each f can be written out in the features."""
+
+    kernel: Polynomial
+
+    def equations(self) -> list[str]:
+        writer, lines = Writer(self.training), []
+        pairs = list(itertools.combinations(range(len(self.b)), 2))
+        for i, j in pairs[:MOST_LINES]:
+            signed = self.alpha[j] * (self.owners == i) - self.alpha[i] * (self.owners == j)
+            # The signed α sum to zero, so the kernel's constant term drops out.
+            S, degree = self.kernel.weights[:, :-1], self.kernel.degree
+            A = (S.T * signed) @ S if degree == 2 else None
+            f = Quadratic(self.origin, degree * signed @ S, self.b[i, j], A)
+            lines.append(writer.boundary(writer.terms(f), i, j))
+        return lines + more(len(pairs))
+
+
+def _solve(X: Floats, training: TrainingSet, params: SvmParams, gamma: float) -> Any:
+    from sklearn import config_context
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.svm import SVC
+
+    longest = float(np.einsum("nd,nd->n", X, X).max())
+    digits = {
+        "rbf": 0.0,
+        "linear": np.log10(longest + 1),
+        "poly": params.degree * np.log10(gamma * longest + 1),
+    }
+    if digits[params.kernel] > LARGEST_KERNEL_DIGITS:
+        raise CannotFit(
+            "The kernel's values overflow. Scale the features, or lower gamma or degree."
+        )
+    limit = max(LEAST_ITERATIONS, 100 * len(X))
+    solver = SVC(
+        C=params.C, kernel=params.kernel, degree=params.degree, gamma=gamma, coef0=1, max_iter=limit
+    )
+    # The parameters and the rows are already checked, and a notice reports on convergence.
+    with (
+        config_context(assume_finite=True, skip_parameter_validation=True),
+        warnings.catch_warnings(),
+    ):
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        return solver.fit(X, training.y)
+
+
+def fit(training: TrainingSet, params: SvmParams) -> Svm:
+    simple = params.kernel == "linear" or (params.kernel == "poly" and params.degree <= 2)
+    return (FlatOrQuadraticSvm if simple else Svm)(training, params)
+
+
+@hookimpl
+def workbench_algorithms() -> Sequence[Algorithm]:
+    return [
+        Algorithm(
+            id="svm",
+            name="SVM",
+            kind="classifier",
+            fit=fit,
+            params=SvmParams,
+            priors="none",
+            help="A support vector machine separates two classes by the widest margin that it can, "
+            "paying C for each point inside it. Only the points on or inside the margin, the "
+            "support vectors, shape the boundary, and a kernel lets it curve. With more classes, "
+            "every pair has a machine, and they vote.",
+        )
+    ]
