@@ -16,15 +16,16 @@ from workbench.cli.options import (
     with_option_groups,
 )
 from workbench.cli.output import complain, give_json, say, show_notices, show_table
-from workbench.cli.reading import Reading
+from workbench.cli.reading import Reading, saved_project
 from workbench.cli.running import Running
 from workbench.data.errors import InputError
 from workbench.data.writing import save_csv
-from workbench.engine.decisions import DecisionRule
+from workbench.engine.catalog import Catalog
 from workbench.engine.evaluation import comparison, tables
 from workbench.engine.evaluation.overview import headline
-from workbench.engine.evaluation.protocol import Protocol
+from workbench.engine.evaluation.report import save_report
 from workbench.engine.spec import ModelSpec
+from workbench.project.document import Document
 
 
 @with_option_groups
@@ -55,15 +56,20 @@ def compare(
     output: Output = None,
 ) -> None:
     """Score classifiers on the same splits, and say which is best."""
+    project = saved_project(file)
     specs = [ModelSpec.parse(model) for model in models or ()]
-    if not specs:
-        raise InputError("Name at least one model, as in: -m lda -m knn:k=5")
-    protocol = comparison.choose_protocol(Protocol(), folds, repeats, holdout, bool(test), seed)
+    catalog = running.catalog(specs or [entry.spec for entry in project.models])
+    specs = specs or _classifiers(project, catalog)
+    protocol = comparison.choose_protocol(
+        project.protocol, folds, repeats, holdout, test is not None, seed
+    )
     data = reading.load(file)
-    test_set = reading.load_like(test, data) if test else None
-    rule = decision_rule(costs, reject, data.classes, DecisionRule())
-    catalog = running.catalog(specs)
-    result = comparison.compare(specs, data, catalog, protocol, test_set, rule, running.run)
+    test_set = project.find_dataset(protocol.test_key) if protocol.kind == "test" else None
+    test_set = reading.load_like(test, data) if test else test_set
+    rule = decision_rule(costs, reject, data.classes, project.rule)
+    result = comparison.compare(
+        specs, data, catalog, protocol, test_set, rule, running.run, saved=not models
+    )
     if as_json:
         give_json(result, output)
     else:
@@ -71,10 +77,20 @@ def compare(
         _show(result, details)
         if output:
             save_csv(tables.score_columns(result.models), output)
+    if report:
+        save_report(report, result, data)
     for failure in result.failures:
         complain(failure)
     if result.failures:
         raise typer.Exit(1)
+
+
+def _classifiers(project: Document, catalog: Catalog) -> list[ModelSpec]:
+    clusterers = {info.id for info in catalog.algorithms.values() if info.kind == "clusterer"}
+    specs = [entry.spec for entry in project.models if entry.spec.algorithm not in clusterers]
+    if not specs:
+        raise InputError("Name at least one classifier, as in: -m lda -m knn:k=5")
+    return specs
 
 
 def _show(result: comparison.Comparison, details: bool) -> None:
@@ -86,7 +102,7 @@ def _show(result: comparison.Comparison, details: bool) -> None:
     say(" ".join([result.verdict.method, *result.context]).strip(), "dim")
     if details:
         say()
-        if result.plan.count > 1 and result.protocol.kind == "folds":
+        if result.protocol.kind == "folds" and result.verdict.best is not None:
             show_table(tables.fold_table(result.models))
         for model in result.models:
             if model.confusion and model.tested:

@@ -15,10 +15,9 @@ from workbench.cli.options import (
     with_option_groups,
 )
 from workbench.cli.output import give_csv, give_json, show_notices
-from workbench.cli.reading import Reading
+from workbench.cli.reading import Reading, saved_project
 from workbench.cli.running import Running
 from workbench.data.notices import notices
-from workbench.engine.decisions import DecisionRule
 from workbench.engine.evaluation.specs import checked_info
 from workbench.engine.evaluation.work import parts_of
 from workbench.engine.outputs import prediction_columns, prediction_work
@@ -43,7 +42,7 @@ def predict(
     rows = reading.load_like(new, data)
     catalog = running.catalog([spec])
     checked_info(spec, data, catalog)
-    rule = decision_rule(costs, reject, data.classes, DecisionRule())
+    rule = decision_rule(costs, reject, data.classes, saved_project(train).rule)
     (found,) = parts_of(prediction_work(spec, data, rows, catalog, rule), running.run)
     sentences = [*(notice.text for notice in notices(data)), *rows.notes, *found.notices]
     sentences = list(dict.fromkeys(sentences))

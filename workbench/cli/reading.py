@@ -1,7 +1,7 @@
 """The options of every command that reads a table."""
 
 import csv
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,13 +10,18 @@ from typer import Option
 from workbench.cli.output import progress
 from workbench.data.dataset import Dataset
 from workbench.data.edits import sample_rows
-from workbench.data.reading import ReadOptions, read_like, read_table
+from workbench.data.reading import ReadOptions, read_like
+from workbench.project.document import Document
+from workbench.project.opening import is_project, load_data
 
-PROJECT_SUFFIX = ".pwb"
 
+def saved_project(path: Path) -> Document:
+    """The source of a command's default models, protocol and costs. A table saves none."""
+    if not is_project(path):
+        return replace(Document.new(), models=())
+    from workbench.project.storage import load_project
 
-def is_project(path: Path) -> bool:
-    return path.suffix.lower() == PROJECT_SUFFIX
+    return load_project(path)
 
 
 @dataclass(frozen=True)
@@ -69,12 +74,19 @@ class Reading:
             names = next(csv.reader([" ".join(self.features.splitlines())], skipinitialspace=True))
             features = [name.strip() for name in names]
         with progress(f"Reading {path.name}"):
-            data = read_table(
-                path, self.options, target=self.target, features=features, group=self.group
+            data = load_data(
+                path,
+                self.options,
+                target=self.target,
+                features=features,
+                group=self.group,
+                dataset=self.dataset,
             )
         return sample_rows(data, self.sample) if self.sample and self.sample < len(data) else data
 
     def load_like(self, path: Path, training: Dataset) -> Dataset:
         """A test set or new rows. The overrides apply to this file too."""
         with progress(f"Reading {path.name}"):
+            if is_project(path):
+                return load_data(path)
             return read_like(path, training, self.options)

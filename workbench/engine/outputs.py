@@ -59,8 +59,7 @@ def predict_rows(
         notices.append(NO_PROBABILITIES)
     if rejected := int((decisions == REJECTED).sum()):
         notices.append(f"{counted(rejected, 'row')} rejected, and left with no class.")
-    probabilities = answers.scores if answers.are_probabilities else None
-    return Predictions(data.classes, decisions, probabilities, tuple(notices))
+    return Predictions(data.classes, decisions, answers.probabilities, tuple(notices))
 
 
 def run_prediction(

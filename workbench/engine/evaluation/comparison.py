@@ -31,6 +31,7 @@ class Comparison:
     rule: DecisionRule
     description: str
     baseline: float | None
+    bayes_error: float | None
     models: tuple[ModelScore, ...]
     verdict: Verdict
     notices: tuple[str, ...]
@@ -39,10 +40,13 @@ class Comparison:
     @property
     def context(self) -> list[str]:
         """Sentences that give the errors a scale."""
-        if self.baseline is None:
-            return []
-        commonest = self.classes[self.plan.majority]
-        return [f"Always answering “{commonest}” gets {percent(self.baseline)} wrong."]
+        found = []
+        if self.baseline is not None:
+            commonest = self.classes[self.plan.majority]
+            found.append(f"Always answering “{commonest}” gets {percent(self.baseline)} wrong.")
+        if self.bayes_error is not None:
+            found.append(f"No model can beat the Bayes error, {percent(self.bayes_error)}.")
+        return found
 
     @property
     def all_notices(self) -> list[str]:
@@ -68,6 +72,7 @@ def assemble(
         rule=rule,
         description=plan.description,
         baseline=baseline_error(plan),
+        bayes_error=next((model.truth.bayes_error for model in models if model.truth), None),
         models=tuple(models),
         verdict=judge(models, plan, rule),
         notices=(*(notice.text for notice in notices(data)), *plan.notices),
@@ -93,8 +98,13 @@ def compare(
     test: Dataset | None,
     rule: DecisionRule,
     run: Runner,
+    saved: bool = False,
 ) -> Comparison:
-    """Bad input is raised. A model that fails has a `failure`, and the others are scored."""
+    """Bad input is raised. A model that fails has a `failure`, and the others are scored.
+
+    Specs that were `saved` in a project are not the user's typing, so a bad one, such as one whose
+    plugin is absent, is a failure too.
+    """
     if not specs:
         raise InputError("Name at least one model to compare.")
     plan = make_plan(data, protocol, test)
@@ -105,7 +115,9 @@ def compare(
         try:
             checked_info(spec, data, catalog, "classifier")
             works[place] = scoring_work(spec, data, catalog, protocol, test)
-        except ModelError as error:
+        except (ModelError, InputError) as error:
+            if isinstance(error, InputError) and not saved:
+                raise
             outcomes[place] = error
     outcomes |= zip(works, run(list(works.values())), strict=True)
 

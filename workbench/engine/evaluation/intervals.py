@@ -6,7 +6,7 @@ from workbench.api.arrays import Floats, Ints
 
 _Z = 1.959963984540054
 # Cross-validation's errors are correlated, since each row also trains the other folds' models.
-# tests/benchmarks/coverage.py measures the coverage with and without this factor on the variance.
+# tests/benchmarks/interval_coverage.py measures the effect of this factor on the variance.
 RESAMPLING_FACTOR = 1.5
 
 
@@ -21,13 +21,13 @@ def wilson(error: float, rows: float) -> tuple[float, float]:
 
 
 def error_interval(
-    wrong: Floats, answered: Floats, groups: Ints | None, variance_factor: float = 1.0
+    wrong: Floats, answered: Floats, groups: Ints | None, resampled: bool
 ) -> tuple[float, float]:
     """`wrong` and `answered` hold each row's mean over the repeats, which add no new rows."""
     error, rows = float(wrong.sum() / answered.sum()), float(answered.sum())
     if groups is not None:
         rows = _worth_of_groups(np.bincount(groups, wrong), np.bincount(groups, answered), error)
-    return wilson(error, rows / variance_factor)
+    return wilson(error, rows / RESAMPLING_FACTOR if resampled else rows)
 
 
 def _worth_of_groups(wrong: Floats, answered: Floats, error: float) -> float:

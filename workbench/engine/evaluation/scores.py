@@ -11,7 +11,8 @@ from workbench.api.arrays import Floats, Ints
 from workbench.data.dataset import Dataset
 from workbench.engine.decisions import REJECTED, DecisionRule
 from workbench.engine.evaluation import metrics
-from workbench.engine.evaluation.intervals import RESAMPLING_FACTOR, error_interval
+from workbench.engine.evaluation.intervals import error_interval
+from workbench.engine.evaluation.known_truth import TrueError
 from workbench.engine.evaluation.plan import Plan
 from workbench.engine.evaluation.trials import NO_PROBABILITIES, Answers, Trial
 
@@ -52,6 +53,7 @@ class ModelScore:
     fit_seconds: float | None = None
     fold_errors: tuple[float | None, ...] = ()
     confusion: list[list[int]] | None = None
+    truth: TrueError | None = None
     chosen: Mapping[str, Any] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
     failure: str | None = None
@@ -84,6 +86,7 @@ def score_model(
         tested=0,
         rejected=0,
         fit_seconds=float(np.median([trial.seconds for trial in trials])),
+        truth=whole.truth,
         chosen=whole.chosen,
         notices=tuple(notices),
     )
@@ -133,7 +136,7 @@ def _with_test_scores(
     answered = decisions != REJECTED
     wrong = answered & (decisions != truth)
     by_fold = [np.bincount(plan.splits.ravel(), each).tolist() for each in (wrong, answered)]
-    probabilities = scores if evidence.answers.are_probabilities else None
+    probabilities = evidence.answers.probabilities
     score = replace(
         score,
         wrong=int(wrong.sum()),
@@ -154,7 +157,7 @@ def _with_test_scores(
             wrong.reshape(plan.repeats, -1).mean(axis=0),
             answered.reshape(plan.repeats, -1).mean(axis=0),
             plan.groups,
-            RESAMPLING_FACTOR if plan.is_resampled else 1.0,
+            plan.is_resampled,
         ),
         balanced_accuracy=metrics.balanced_accuracy(confusion),
         f1=metrics.macro_f1(confusion),

@@ -11,6 +11,7 @@ from workbench.api.arrays import Floats, Ints
 from workbench.data.dataset import Dataset
 from workbench.engine.catalog import Catalog
 from workbench.engine.decisions import DecisionRule
+from workbench.engine.evaluation.known_truth import TrueError, population_of, true_error
 from workbench.engine.evaluation.plan import Plan, make_plan
 from workbench.engine.evaluation.protocol import Protocol
 from workbench.engine.evaluation.work import Task, Work
@@ -39,11 +40,15 @@ class Answers:
     scores: Floats | None
     are_probabilities: bool
 
+    @property
+    def probabilities(self) -> Floats | None:
+        return self.scores if self.are_probabilities else None
+
     def decisions(self, rule: DecisionRule, classes: tuple[str, ...]) -> Ints:
         """A class or `REJECTED` for each row. The rule needs probabilities to have any effect."""
-        if rule.is_plain or self.scores is None or not self.are_probabilities:
+        if rule.is_plain or self.probabilities is None:
             return self.predicted
-        return rule.decide(self.scores, classes)
+        return rule.decide(self.probabilities, classes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +60,7 @@ class Trial:
     seconds: float
     notices: tuple[str, ...]
     chosen: Mapping[str, Any]
+    truth: TrueError | None
 
 
 def answer(model: FittedModel, matrix: Floats, n_classes: int) -> Answers:
@@ -105,7 +111,16 @@ def run_trials(
         else:
             matrix = tested_matrix(model, data, test, plan, split)
         answers = answer(model, matrix, len(plan.classes))
-        yield Trial(split, answers, seconds, model.notices, model.chosen)
+        truth = _against_truth(model, data) if split == WHOLE else None
+        yield Trial(split, answers, seconds, model.notices, model.chosen, truth)
+
+
+def _against_truth(model: FittedModel, data: Dataset) -> TrueError | None:
+    population = population_of(data)
+    if population is None:
+        return None
+    answers = answer(model, population.X, len(data.classes))
+    return true_error(population, answers.predicted, answers.probabilities)
 
 
 def tested_matrix(
