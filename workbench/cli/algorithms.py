@@ -8,7 +8,7 @@ from workbench.cli.options import AsJson, NoPlugins
 from workbench.cli.output import give_json, say, show_notices, show_table
 from workbench.cli.running import wants_plugins
 from workbench.engine.catalog import AlgorithmInfo
-from workbench.engine.discovery import builtin_catalog, discover
+from workbench.engine.discovery import discover
 from workbench.engine.evaluation.tables import TextTable
 from workbench.engine.parameters import COMMON_PARAMETERS, PRIORS, ParameterInfo
 from workbench.engine.priors import FROM_DATA
@@ -29,7 +29,7 @@ def algorithms(
     no_plugins: NoPlugins = False,
 ) -> None:
     """List the algorithms, or describe one."""
-    catalog = discover() if wants_plugins(context, no_plugins) else builtin_catalog()
+    catalog = discover(third_party=wants_plugins(context, no_plugins))
     chosen = [catalog[algorithm]] if algorithm else list(catalog.algorithms.values())
     chosen.sort(key=lambda info: info.kind)
     if as_json:

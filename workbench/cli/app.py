@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from workbench.cli import plugins
 from workbench.cli.algorithms import algorithms
 from workbench.cli.cluster import cluster
 from workbench.cli.compare import compare
@@ -26,6 +27,7 @@ MODEL_FAILED, BAD_INPUT, CLOSED_PIPE = 1, 2, 141
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (inspect, compare, predict, cluster, algorithms):
     app.command()(command)
+app.add_typer(plugins.app, name="plugins")
 
 
 def _show_version(wanted: bool) -> None:

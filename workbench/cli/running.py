@@ -10,7 +10,7 @@ from workbench.cli.options import NoPlugins
 from workbench.cli.output import progress
 from workbench.data.errors import InputError
 from workbench.engine.catalog import Catalog
-from workbench.engine.discovery import builtin_catalog, catalog_for
+from workbench.engine.discovery import catalog_for
 from workbench.engine.evaluation.work import Outcome, Work, run_in_pool
 from workbench.engine.spec import ModelSpec
 from workbench.engine.workers.pool import WorkerPool, core_count
@@ -38,8 +38,7 @@ class Running:
             )
 
     def catalog(self, specs: Sequence[ModelSpec]) -> Catalog:
-        plugins = wants_plugins(self.context, self.no_plugins)
-        return catalog_for(specs) if plugins else builtin_catalog()
+        return catalog_for(specs, wants_plugins(self.context, self.no_plugins))
 
     def run(self, works: Sequence[Work]) -> list[Outcome]:
         """A `Runner` whose workers keep a plugin's crashes, hangs and prints away from us."""

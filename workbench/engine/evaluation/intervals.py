@@ -3,6 +3,7 @@
 import numpy as np
 
 from workbench.api.arrays import Floats, Ints
+from workbench.engine.evaluation.metrics import totals
 
 _Z = 1.959963984540054
 # Cross-validation's errors are correlated, since each row also trains the other folds' models.
@@ -26,7 +27,7 @@ def error_interval(
     """`wrong` and `answered` hold each row's mean over the repeats, which add no new rows."""
     error, rows = float(wrong.sum() / answered.sum()), float(answered.sum())
     if groups is not None:
-        rows = _worth_of_groups(np.bincount(groups, wrong), np.bincount(groups, answered), error)
+        rows = _worth_of_groups(totals(groups, wrong), totals(groups, answered), error)
     return wilson(error, rows / RESAMPLING_FACTOR if resampled else rows)
 
 

@@ -66,7 +66,7 @@ def _population(whole: Truth, features: tuple[str, ...], classes: tuple[str, ...
     total = sum(source.weight for source in sources)
     # Half the points are shared equally, so that a rare class is integrated well too.
     counts = [int(_POINTS / 2 * (s.weight / total + 1 / len(sources))) + 1 for s in sources]
-    points = []
+    points: list[Floats] = []
     for source, count in zip(sources, counts, strict=True):
         variances, axes = np.linalg.eigh(source.covariance)
         white = _even_normals(count, len(kept), len(points))

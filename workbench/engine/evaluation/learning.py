@@ -71,7 +71,7 @@ def learning_works(
     if not plan.count:
         raise NeedsData(plan.notices[0])
     most = len(plan.training_rows(0))
-    fewest = min(most, max(2 * np.count_nonzero(data.class_counts), most // 200))
+    fewest = min(most, max(2 * int(np.count_nonzero(data.class_counts)), most // 200))
     sizes = np.unique(np.geomspace(fewest, most, _SIZES).round()).tolist()
     return [
         Work(

@@ -5,6 +5,10 @@ import numpy as np
 from workbench.api.arrays import Bools, Floats, Ints
 
 
+def totals(bins: Ints, values: Floats) -> Floats:
+    return np.bincount(bins, values).astype(np.float64)
+
+
 def confusion_matrix(truth: Ints, decisions: Ints, n_classes: int) -> Ints:
     """True classes by row. Rejected rows are not counted."""
     cells = (truth * n_classes + decisions)[decisions >= 0]

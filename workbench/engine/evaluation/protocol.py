@@ -67,7 +67,7 @@ def _hold_out(classes: Ints, protocol: Protocol) -> Bools:
     held = np.zeros(len(classes), bool)
     tests_fewer = protocol.holdout <= 0.5
     run = 1 / min(protocol.holdout, 1 - protocol.holdout)
-    for code in np.flatnonzero(np.bincount(classes)):
+    for code in np.flatnonzero(np.bincount(classes)).tolist():
         members = np.flatnonzero(classes == code)
         edges = (np.arange(int(len(members) / run) + 2) * run + 1e-9).astype(np.intp)
         edges[0] = 1

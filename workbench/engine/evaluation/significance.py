@@ -3,6 +3,7 @@
 import numpy as np
 
 from workbench.api.arrays import Floats
+from workbench.engine.evaluation.metrics import totals
 from workbench.engine.evaluation.plan import Plan
 
 
@@ -31,10 +32,10 @@ def paired_t(differences: Floats, test_to_train: float, most_df: int) -> float |
 def paired_test(differences: Floats, plan: Plan, weighted: bool) -> tuple[str, float]:
     """The name of the test that suits the plan, and its p. One difference per test answer."""
     by_row = differences.reshape(plan.repeats, -1).sum(axis=0)
-    by_unit = by_row if plan.groups is None else np.bincount(plan.groups, by_row)
+    by_unit = by_row if plan.groups is None else totals(plan.groups, by_row)
     if plan.is_resampled:
         name = "corrected resampled t-test"
-        by_split = np.bincount(plan.splits.ravel(), differences)
+        by_split = totals(plan.splits.ravel(), differences)
         p = paired_t(by_split, 1 / (plan.count / plan.repeats - 1), len(by_unit) - 1)
     elif plan.groups is None and not weighted:
         return "McNemar's exact test", mcnemar(differences)

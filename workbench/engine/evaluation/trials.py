@@ -83,7 +83,8 @@ def _predicted(model: FittedModel, matrix: Floats, scores: Floats) -> Ints:
     lead = first - second
     tied = int(np.count_nonzero(lead == 0))
     close = np.argsort(lead, kind="stable")[: tied + _CLOSE_CALLS]
-    predicted, asked = scores.argmax(axis=1), model.decide(matrix[close])
+    predicted: Ints = scores.argmax(axis=1)
+    asked = model.decide(matrix[close])
     if (asked != predicted[close])[tied:].any():
         return model.decide(matrix)
     predicted[close] = asked

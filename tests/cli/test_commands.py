@@ -1,0 +1,158 @@
+import csv
+import io
+import json
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import typer
+from sklearn.datasets import load_iris
+
+from workbench.cli import COMMANDS, main
+from workbench.cli.app import app
+from workbench.data.dataset import Dataset
+from workbench.data.writing import save_csv
+from workbench.engine.evaluation.protocol import Protocol
+from workbench.engine.spec import ModelSpec
+from workbench.project.document import Document, ModelEntry, View
+from workbench.project.storage import save_project
+
+BUNCH = load_iris()
+IRIS = Dataset.from_arrays(BUNCH.data, BUNCH.target_names[BUNCH.target], name="iris")
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save_csv(IRIS.columns, "iris.csv")
+
+
+@pytest.fixture
+def run(capsys):
+    def run(line, status=0):
+        assert main(line.split()) == status
+        printed = capsys.readouterr()
+        return json.loads(printed.out) if "--json" in line and printed.out else printed
+
+    return run
+
+
+def test_inspect(run):
+    found = run("inspect iris.csv --features x3,x1 --json")
+    assert found["classes"] == {"setosa": 50, "versicolor": 50, "virginica": 50}
+    assert [each["mean"] for each in found["features"]] == pytest.approx([3.758, 5.8433], 1e-4)
+    assert run("--no-plugins inspect iris.csv --sample 20 --json")["rows"] == 20
+
+
+def test_compare_gives_fishers_confusion_and_a_report(run):
+    found = run("compare iris.csv --test iris.csv -m lda --json --report report.html")
+    assert found["models"][0]["confusion"] == [[50, 0, 0], [0, 48, 2], [0, 1, 49]]
+    assert "2.0%" in Path("report.html").read_text("utf-8")
+
+
+def test_compare_prints_a_table_and_saves_the_scores(run):
+    printed = run("compare iris.csv -m lda -m qda --details --cost virginica:versicolor=9 -o s.csv")
+    assert all(word in printed.out for word in ("Weighted error", "AUC", "Fold", "virginica"))
+    rows = list(csv.DictReader(io.StringIO(Path("s.csv").read_text("utf-8-sig"))))
+    assert [row["Model"] for row in rows] == ["lda", "qda"]
+    assert 0 < float(rows[0]["Test error"]) < 0.1
+
+
+def test_a_project_brings_its_models_and_protocol(run):
+    entries = tuple(ModelEntry(ModelSpec(each)) for each in ("lda", "kmeans", "absent"))
+    document = replace(Document.new(IRIS), models=entries, protocol=Protocol("loo"))
+    save_project(Path("work.pwb"), document, View())
+    scored, absent = run("compare work.pwb --json", status=1)["models"]
+    assert (scored["wrong"], len(scored["fold_errors"])) == (3, 150)
+    assert "absent" in absent["failure"]
+
+
+def test_predict_adds_columns_without_a_clash(run):
+    Path("new.csv").write_text("predicted,x4,x3,x2,x1\nmine,0.2,1.4,3.5,5.1\nmine,1.6,5,2.8,6.2\n")
+    printed = run("predict iris.csv new.csv -m lda --reject 0.95")
+    sure, unsure = csv.DictReader(io.StringIO(printed.out))
+    assert (sure["predicted"], sure["predicted 2"], unsure["predicted 2"]) == ("mine", "setosa", "")
+    assert float(sure["P(setosa)"]) == pytest.approx(1)
+    assert "1 row rejected" in printed.err
+
+
+def test_cluster_gives_centres_in_the_datas_units(run):
+    found = run("cluster iris.csv -m kmeans:k=3 --json")
+    first = [row for row, label in enumerate(found["labels"]) if label == 0]
+    assert found["centres"][0] == pytest.approx(BUNCH.data[first].mean(axis=0))
+    assert found["sizes"] == [sum(row) for row in found["by_class"]]
+    assert "Silhouette" in run("cluster iris.csv -m fuzzy:k=2 -o out.csv").out
+    header = Path("out.csv").read_text("utf-8-sig").splitlines()[0]
+    assert header.endswith("class,cluster,membership 0,membership 1")
+
+
+def test_algorithms(run):
+    listed = run("algorithms --no-plugins --json")["algorithms"]
+    assert {"lda": "classifier", "gmm": "clusterer"}.items() <= {
+        each["id"]: each["kind"] for each in listed
+    }.items()
+    assert all(word in run("algorithms knn").out for word in ("metric", "auto", "scale"))
+
+
+@pytest.mark.parametrize(
+    ("line", "word"),
+    [
+        ("compare iris.csv -m knn:neighbours=3", "neighbours"),
+        ("compare iris.csv -m lad --no-plugins", "lda"),
+        ("compare iris.csv", "-m"),
+        ("compare iris.csv -m lda --folds many", "many"),
+        ("compare iris.csv -m lda --cost setosa=2", "TRUE:PREDICTED=COST"),
+        ("compare iris.csv -m lda --time-limit nan", "time limit"),
+        ("cluster iris.csv -m lda", "classifier"),
+        ("inspect nowhere.csv", "nowhere.csv"),
+        ("comapre", "compare"),
+    ],
+)
+def test_bad_input_exits_2_and_is_named(run, line, word):
+    assert word in run(line, status=2).err
+
+
+def test_a_refusal_offers_flags_that_work(run):
+    Path("odd.csv").write_text("x,class\n" + "1.5,a\n2.5,b\n" * 20 + "broken,a\n")
+    assert "--missing broken" in run("inspect odd.csv", status=2).err
+    assert run("inspect odd.csv --missing broken --json")["features"][0]["missing"] == 1
+
+
+def test_names_are_neither_markup_nor_codes(run):
+    Path("odd.csv").write_text("[/x],class\n" + "1.5,[red]:cat:\n2.5,b\x1b[2J\x9b\n" * 5, "utf-8")
+    printed = run("inspect odd.csv --encoding utf-8").out
+    assert "[/x]" in printed and "[red]:cat:" in printed
+    assert "\x1b" not in printed and "\x9b" not in printed
+
+
+def test_a_closed_pipe_is_silent():
+    command = [sys.executable, "-m", "workbench.cli", "inspect", "iris.csv"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+    assert process.returncode == 141
+
+
+def test_the_window_starts_without_the_commands():
+    script = """
+import sys, types
+from workbench.cli import main
+sys.modules["workbench.gui.launch"] = types.SimpleNamespace(run=lambda *a, **k: print(a[0][0], k))
+main(["--no-plugins", "iris.csv"])
+print({"typer", "rich", "numpy"} & set(sys.modules))
+"""
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed.splitlines() == ["iris.csv {'plugins': False}", "set()"]
+
+
+def test_every_command_is_routed_and_every_option_documented():
+    manual = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text("utf-8")
+    commands = typer.main.get_command(app).commands
+    assert set(commands) <= set(COMMANDS)
+    options = {name for each in commands.values() for p in each.params for name in p.opts}
+    assert {name for name in options if name.startswith("--")} <= set(
+        re.findall(r"--[\w-]+", manual)
+    )
