@@ -1,7 +1,7 @@
 """Public datasets that come with the program, each with its credit."""
 
 import importlib.resources
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 

@@ -15,6 +15,7 @@ import numpy as np
 from workbench.data.column import Column, as_number, number_text
 from workbench.data.errors import InputError
 from workbench.data.reading import cells
+from workbench.data.reading.roles import is_class_name
 
 _CHUNK_CELLS = 100_000
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
@@ -66,36 +67,46 @@ def _formatter(column: Column, field: Callable[[str], str]) -> Callable[[slice],
 def _guarded_levels(column: Column) -> list[str]:
     levels = column.levels or ()
     counts = np.bincount(column.values + 1, minlength=len(levels) + 1)[1:].tolist()
-    used = {level: count for level, count in zip(levels, counts, strict=True) if count}
-    gaps = cells.gaps_among(used)
-    mistaken = _mistaken_for_numbers(used, column)
+    texts = ["'" * _needs_guard(level) + level for level in levels]
+    used = [index for index, count in enumerate(counts) if count]
+    if _mistaken_for_numbers({texts[index]: counts[index] for index in used}, column):
+        texts = ["'" * cells.could_be_guarded(level) + level for level in levels]
+    if "NA" in cells.gaps_among([texts[index] for index in used]):
+        texts[texts.index("NA")] = "'NA"
+    return texts
 
-    def needs_guard(level: str) -> bool:
-        return (
-            (level.startswith(cells.FORMULA_STARTS) and not _PLAIN_NUMBER.fullmatch(level))
-            or level != level.strip()
-            or level in gaps
-            or level.casefold() in cells.TOTALS
-            or (level.startswith("'") and cells.could_be_guarded(level))
-            or (mistaken and cells.could_be_guarded(level))
-        )
 
-    return ["'" * needs_guard(level) + level for level in levels]
+def _needs_guard(level: str) -> bool:
+    """Whatever else the column holds. That decides for "NA" and for numbers."""
+    return (
+        (level.startswith(cells.FORMULA_STARTS) and not _PLAIN_NUMBER.fullmatch(level))
+        or level != level.strip()
+        or (level != "NA" and bool(cells.gaps_among([level])))
+        or level.casefold() in cells.TOTALS
+        or (level.startswith("'") and cells.could_be_guarded(level))
+    )
 
 
 def _mistaken_for_numbers(counts: dict[str, int], column: Column) -> bool:
-    """Whether the reader would take these levels for numbers, and so change or refuse them."""
-    words = [count for level, count in counts.items() if cells.is_word(level)]
-    if words:
-        numbers = [count for level, count in counts.items() if cells.is_number(level)]
-        return cells.are_strays(sum(words), len(words), sum(numbers), len(numbers))
+    """Whether the reader would take these texts for numbers, and so change or refuse them."""
 
-    def survives(level: str) -> bool:
-        number = as_number(level)
-        same = number is not None and number_text(number + 0.0) == level
-        return same or (column.role != "feature" and cells.is_code(level))
+    def survives(text: str) -> bool:
+        number = as_number(text)
+        same = number is not None and number_text(number + 0.0) == text
+        return same or (column.role != "feature" and cells.is_code(text))
 
-    return not all(map(survives, counts))
+    words = [count for text, count in counts.items() if cells.is_word(text)]
+    if not words:
+        return not all(map(survives, counts))
+    numbers = {text: count for text, count in counts.items() if cells.is_number(text)}
+    if sum(words) > sum(numbers.values()):
+        return False
+    if not all(map(survives, numbers)):
+        return True
+    plainly_class = column.role == "class" and is_class_name(column.name)
+    return not plainly_class and cells.are_strays(
+        sum(words), len(words), sum(numbers.values()), len(numbers)
+    )
 
 
 @contextmanager

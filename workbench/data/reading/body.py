@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import chain, dropwhile, islice
 
 from workbench.data.notices import counted
-from workbench.data.reading.cells import TOTALS, is_word
-from workbench.data.reading.layout import Layout, is_blank
+from workbench.data.reading.cells import TOTALS, is_blank, is_number, is_word
+from workbench.data.reading.layout import Layout
 from workbench.data.reading.options import TableError, quoted
-from workbench.data.reading.separators import Row
+from workbench.data.reading.separators import Row, follows_gap
 from workbench.data.reading.sources import Source
 
 _CHUNK_CELLS = 4_000  # few enough to stay in the processor's cache
@@ -91,15 +91,17 @@ class Body:
 
     def _footer_kind(self, rows: list[Row]) -> str | None:
         """What the last row is, if it is not data."""
-        line, cells = rows[-1]
+        cells = rows[-1][1]
         words = [(index, cell) for index, cell in enumerate(cells) if is_word(cell)]
         if len(words) != 1 or self._width == 1:
             return None
         index, word = words[0]
-        if any(word in other for _, other in rows[:-1]):
+        if word.startswith("'") or any(word in other for _, other in rows[:-1]):
             return None
         if word.strip().casefold() in TOTALS:
             return "a total"
-        misfit = len(cells) < self._width or index in self._layout.numeric
+        above = [other[index] for _, other in rows[:-1] if index < len(other)]
+        under_numbers = any(map(is_number, above)) and not any(map(is_word, above[-100:]))
+        misfit = len(cells) < self._width or (index == 0 and under_numbers)
         alone = "".join(cells).strip() == word.strip()
-        return "a note" if alone and (misfit or line > rows[-2][0] + 1) else None
+        return "a note" if alone and (misfit or follows_gap(rows[-1], rows[-2])) else None

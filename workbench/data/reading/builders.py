@@ -23,6 +23,7 @@ from workbench.data.reading.layout import Layout
 from workbench.data.reading.options import Fix, ReadOptions, TableError, quoted
 
 _REMEMBERED_WORDS = 6
+_SWAP_MARKS = str.maketrans(OTHER_MARK)
 
 
 class TextBuilder:
@@ -101,10 +102,10 @@ class NumberBuilder:
             return value
         if not number and parse_number(cell, OTHER_MARK[self._mark]):
             self._other_mark = self._other_mark or (line, cell)
-        else:
-            self._word_count += 1
-            if len(self._words) < _REMEMBERED_WORDS:
-                self._words.setdefault(cell, line)
+            return self._unusual(cell.translate(_SWAP_MARKS), line)
+        self._word_count += 1
+        if len(self._words) < _REMEMBERED_WORDS:
+            self._words.setdefault(cell, line)
         return math.nan
 
     def column(self) -> Column:
@@ -114,6 +115,8 @@ class NumberBuilder:
     def notes(self) -> list[str]:
         name = quoted(self.name)
         notes = [f"{name} is read as numbers, without the “{unit}”." for unit in self._units]
+        if self._other_mark:
+            notes.append(f"{name} is read with either decimal mark, as its numbers need.")
         if self._grouped:
             cell = quoted(self._grouped[1])
             notes.append(f"“{OTHER_MARK[self._mark]}” in {name}, as in {cell}, marks thousands.")
@@ -140,10 +143,12 @@ class NumberBuilder:
 
     def _problem(self) -> tuple[int, str, str, list[Fix]] | None:
         options, mark, other = self._options, self._mark, OTHER_MARK[self._mark]
-        if self._other_mark:
+        # Once the mark is given, numbers that can only have the other one are safe to take too,
+        # unless the column also has some that could have either.
+        if self._other_mark and (options.decimal is None or self._grouped):
             cause = f"has “{other}” as its decimal mark, but the table is read with “{mark}”"
-            fixes = [Fix.as_missing(options, [self._other_mark[1]])]
-            return *self._other_mark, cause, fixes if self._sure else [Fix.decimal(options, other)]
+            meant = mark if self._sure and not self._grouped else other
+            return *self._other_mark, cause, [Fix.decimal(options, meant)]
         if self._grouped and not self._sure:
             cause = f"is ambiguous, as “{other}” may be a decimal mark or may mark thousands"
             return *self._grouped, cause, [Fix.decimal(options, other), Fix.decimal(options, mark)]

@@ -1,7 +1,9 @@
 """What the text of one cell means. The writer follows the same rules, so that exports read back."""
 
 import re
+import unicodedata
 from collections.abc import Collection
+from functools import lru_cache
 
 # In a column of numbers, none of these can mean anything but "no value".
 GAPS_IN_NUMBERS = frozenset(
@@ -44,6 +46,7 @@ def parse_number(text: str, mark: str) -> tuple[float, str] | None:
     return float(plain), prefix + suffix
 
 
+@lru_cache(maxsize=16_384)  # the first rows are looked at several times
 def is_number(text: str) -> bool:
     """Whether the text is a number with either decimal mark."""
     return bool(parse_number(text, ".") or parse_number(text, ","))
@@ -52,6 +55,10 @@ def is_number(text: str) -> bool:
 def is_word(text: str) -> bool:
     """Whether the text is neither a number nor a gap among numbers."""
     return text.strip().casefold() not in GAPS_IN_NUMBERS and not is_number(text)
+
+
+def is_blank(cells: list[str]) -> bool:
+    return not "".join(cells).strip()
 
 
 def is_code(text: str) -> bool:
@@ -88,6 +95,6 @@ def could_be_guarded(text: str) -> bool:
 
 def cell_text(cell: str) -> str:
     """A cell without its padding, or without the apostrophe that guards it."""
-    if cell.startswith("'") and could_be_guarded(cell[1:]):
-        return cell[1:]
-    return cell.strip()
+    guarded = cell.startswith("'") and could_be_guarded(cell[1:])
+    # An accent can be written in two ways that look alike, and must not split a class.
+    return unicodedata.normalize("NFC", cell[1:] if guarded else cell.strip())

@@ -2,12 +2,18 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice
 
 from workbench.data.limits import MAX_CELLS, MAX_COLUMNS
-from workbench.data.reading.cells import cell_text, is_code, is_number, is_word, parse_number
+from workbench.data.reading.cells import (
+    cell_text,
+    is_blank,
+    is_code,
+    is_word,
+    parse_number,
+)
+from workbench.data.reading.headers import columns_of, find_header, mostly_numbers, usual_width
 from workbench.data.reading.options import TableError, quoted
-from workbench.data.reading.roles import is_class_name
 from workbench.data.reading.separators import Row
 from workbench.data.reading.sources import Source
 
@@ -39,10 +45,6 @@ class Layout:
     notes: tuple[str, ...]
 
 
-def is_blank(cells: list[str]) -> bool:
-    return not "".join(cells).strip()
-
-
 def find_layout(source: Source) -> Layout:
     given = source.options.header
     if given is not None and given < 0:
@@ -52,9 +54,9 @@ def find_layout(source: Source) -> Layout:
         raise TableError(f"Line {given} cannot be the header: there is nothing on it.")
     if not head:
         raise TableError("The table is empty.")
-    at, first = _find_header(head) if given is None else (0, 1) if given else (None, 0)
+    at, first = find_header(head, given)
     header, body = None if at is None else head[at], [cells for _, cells in head[first:]]
-    titles = _titles(header[1], body) if header else [""] * _usual_width(body)
+    titles = _titles(header[1], body) if header else [""] * usual_width(body)
     if source.lines * len(titles) > MAX_CELLS:
         raise TableError(f"The table has more than the limit of {MAX_CELLS:,} cells.")
     notes = [
@@ -67,8 +69,8 @@ def find_layout(source: Source) -> Layout:
     names, renamed = _unique(titles)
     if header is None and given is None:
         notes.append("No line holds column names, so the columns are called x1, x2 and so on.")
-    columns = _columns(body, len(names))
-    numeric = frozenset(index for index, cells in enumerate(columns) if _mostly_numbers(cells))
+    columns = columns_of(body, len(names))
+    numeric = frozenset(index for index, cells in enumerate(columns) if mostly_numbers(cells))
     return Layout(
         header,
         head[first - 1][0] + 1 if first else 1,
@@ -95,109 +97,16 @@ def _head(source: Source, start: int) -> list[Row]:
     return head
 
 
-def _usual_width(rows: list[list[str]]) -> int:
-    return Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
-
-
-def _columns(rows: list[list[str]], width: int) -> list[list[str]]:
-    return [[cells[index] for cells in rows if index < len(cells)] for index in range(width)]
-
-
-def _mostly_numbers(cells: list[str]) -> bool:
-    words = sum(map(is_word, cells))
-    return not words or words <= sum(map(is_number, cells))
-
-
-def _filled(cells: list[str]) -> int:
-    return sum(bool(cell.strip()) for cell in cells)
-
-
 def _uncommented(cells: list[str]) -> list[str]:
     """NumPy writes its header as a comment."""
     return [cells[0].removeprefix("# "), *cells[1:]]
 
 
-def _find_header(head: list[Row]) -> tuple[int | None, int]:
-    """The indexes of the header, if there is one, and of the first row of data."""
-    rows = [cells for _, cells in head]
-    if len(rows) == 1:
-        return (0, 1) if all(is_word(cell) for cell in rows[0] if cell.strip()) else (None, 0)
-    lower = rows[len(rows) // 2 :][:100]
-    width, usual = _usual_width(lower), sorted(map(_filled, lower))[len(lower) // 2]
-    numeric = [
-        index
-        for index, cells in enumerate(_columns(lower, width))
-        if any(map(is_number, cells)) and _mostly_numbers(cells)
-    ]
-
-    def is_title(cells: list[str]) -> bool:
-        if cells[0].startswith("#") and len(cells) != width:
-            return cells[0] != "#" or len(cells) != width + 1
-        if _filled(cells) == 1 and usual > 1:
-            return is_word("".join(cells)) and (width > 2 or bool(cells[0].strip()))
-        return _filled(cells) * 2 <= usual and is_word(cells[0])
-
-    def names_numbers(cells: list[str]) -> bool:
-        """Whether the row has words where the rows below have numbers."""
-        shift = len(cells) == width - 1  # R gives the column of row names no title
-        above = [cells[index - shift] for index in numeric if 0 <= index - shift < len(cells)]
-        words = sum(map(is_word, above))
-        return words > 0 and (words > sum(map(is_number, above)) or not _recurring(cells, rows))
-
-    top = next((index for index, cells in enumerate(rows) if not is_title(cells)), 0)
-    wordy = []
-    for index in range(top, len(rows)):
-        if names_numbers(rows[index]):
-            wordy.append(index)
-        elif not is_title(rows[index]):
-            break
-    if not wordy:
-        named = _is_header(rows[top], rows[top + 1 :], numeric)
-        return (top, top + 1) if named else (None, top)
-
-    def merit(index: int) -> tuple[bool, int, bool]:
-        cells = rows[index]
-        after_gap = index > 0 and head[index][0] > head[index - 1][0] + 1
-        fits = len(cells) <= width + (cells[0] == "#") or is_blank(cells[width:])
-        return fits, _filled(cells) - cells[0].startswith("#"), after_gap
-
-    at = max(wordy, key=merit)
-    below = rows[at + 1] if at + 2 < len(rows) else []
-    # A row of units has no number in it, and no category of the rows below.
-    has_units = at + 1 in wordy and not any(map(is_number, below)) and not _recurring(below, rows)
-    return at, at + 1 + (has_units and len(numeric) > 1)
-
-
-def _recurring(cells: list[str], rows: list[list[str]]) -> int:
-    """How many of the row's words come again in their columns, in rows that differ from it."""
-    return sum(
-        any(index < len(row) and row[index] == cell and row != cells for row in rows)
-        for index, cell in enumerate(cells)
-        if is_word(cell)
-    )
-
-
-def _is_header(cells: list[str], below: list[list[str]], numeric: list[int]) -> bool:
-    """Whether a row with no words above numbers is a header all the same, as of wavelengths."""
-    if not any(map(is_number, cells)):
-        return _recurring(cells, below) * 2 <= len(cells) and any(map(is_word, cells))
-    if _recurring(cells, below):
-        return False
-    if any(map(is_class_name, cells)):
-        return True
-    above = [index for index in numeric if index < len(cells) and cells[index].strip()]
-    if len(above) < 2 or not all(cells[index].strip().isdecimal() for index in above):
-        return False
-    steps = {float(cells[b]) - float(cells[a]) for a, b in pairwise(above)}
-    under = [row[index] for row in below for index in above if index < len(row)]
-    fractions = sum(is_number(cell) and not cell.strip(" -").isdecimal() for cell in under)
-    counts_up = len(steps) == 1 and min(steps) > 0 and (len(above) > 2 or not cells[0].strip())
-    return counts_up and len(below) >= 5 and fractions * 2 > len(under)
-
-
 def _titles(header: list[str], body: list[list[str]]) -> list[str]:
-    width = _usual_width(body)
-    header = header[1:] if header[0] == "#" and len(header) == width + 1 else _uncommented(header)
+    width = usual_width(body)
+    header = (
+        header[1:] if header[0] == "#" and len(header) == width + 1 > 1 else _uncommented(header)
+    )
     titles = list(map(cell_text, header))
     if width == len(titles) + 1 and any(cells[-1].strip() for cells in body):
         firsts = [cells[0] for cells in body]

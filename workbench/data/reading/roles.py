@@ -17,6 +17,7 @@ _CLASS_NAMES = (
 _ID_WORDS = frozenset({"id", "uuid", "guid", "idx", "rowid", "rownames", "timestamp", "date"})
 _ID_NAMES = frozenset({"", "row", "index", "no", "nr", "obs", "case", "sample", "unnamed 0"})
 _SUBJECT_NAMES = frozenset({"subject", "speaker", "patient", "participant", "person", "user"})
+_REMARK_NAMES = frozenset({"note", "comment", "remark", "description"})
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?([-/.]\d\d?)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}"
     r"|\d\d?[- ][^\W\d]{3,9}[- ]\d{2,4}|[^\W\d]{3,9} \d\d?, \d{4})([ T]\d.*)?|\d\d?:\d\d(:\d\d)?"
@@ -52,6 +53,10 @@ def _names_subjects(column: Column) -> bool:
     return " ".join(_words(column.name)).removesuffix(" id") in _SUBJECT_NAMES
 
 
+def _is_remarks(column: Column) -> bool:
+    return not column.is_number and " ".join(_words(column.name)).removesuffix("s") in _REMARK_NAMES
+
+
 def _is_id(column: Column, width: int) -> bool:
     words, rows = _words(column.name), _present(column)
     if not rows or (column.is_number and not _is_whole(column)):
@@ -62,8 +67,9 @@ def _is_id(column: Column, width: int) -> bool:
         dates = all(map(_DATE.fullmatch, column.levels[:100]))
         distinct = len(column.levels)
         return dates or distinct == rows >= 5 or (distinct > 20 and distinct * 2 > rows)
-    if " ".join(words) in _ID_NAMES or words[-1:] in (["no"], ["nr"], ["number"]):
-        return _distinct(column) == rows
+    numbering = " ".join(words) in _ID_NAMES or words[-1:] in (["no"], ["nr"], ["number"])
+    if numbering and _distinct(column) == rows:
+        return True
     # A few points on a grid count up by chance, and a drawing needs its axes.
     if words in (["x"], ["y"]) and width <= 3:
         return False
@@ -86,17 +92,22 @@ def _named_class(columns: Sequence[Column]) -> Column | None:
     return None
 
 
-def _likely_class(columns: Sequence[Column]) -> Column | None:
+def _likely_class(columns: Sequence[Column], taken: Collection[str]) -> Column | None:
     """The last text column with few levels, or else a last column of few whole numbers."""
     if len(columns) < 2:
         return None
     last, names = columns[-1], [column.name.casefold() for column in columns]
     numbered = _is_whole(last) and 2 <= _distinct(last) <= min(_FEW_NUMBERS, _present(last) / 2)
+    numbered = numbered and last.name not in taken
     if names[-1] == "y":  # an axis beside x, and otherwise the usual name of the answer
         numbered = numbered and "x" not in names
         if numbered:
             return last
-    texts = (c for c in reversed(columns) if c.levels and len(c.levels) <= MAX_CLASSES)
+    texts = (
+        column
+        for column in reversed(columns)
+        if 2 <= len(column.levels or ()) <= MAX_CLASSES and column.name not in taken
+    )
     return next(texts, last if numbered else None)
 
 
@@ -124,14 +135,8 @@ def guess_roles(
                     "new ones, or the errors may be too low."
                 )
     if target is None:
-        usable = [c for c in columns if roles.get(c.name) != "id" and _present(c)]
-        chosen = [c for c in usable if c.name in roles]
-        free = [c for c in usable if c.name not in roles]
-        # The chosen columns cannot be the class, but still decide which column is the last.
-        pool = [c for c in chosen if c.is_number and c is not usable[-1]] + free
-        ends_free = bool(free) and usable[-1] is free[-1]
-        likely = _likely_class(pool)
-        if likely and likely.name not in roles and (ends_free or not likely.is_number):
+        usable = [c for c in columns if roles.get(c.name) in (None, "feature") and not _unusable(c)]
+        if likely := _likely_class(usable, roles):
             roles[likely.name] = "class"
             notes.append(f"{quoted(likely.name)} is taken as the class column.")
     for column in columns:
@@ -146,6 +151,8 @@ def guess_roles(
 def _unusable(column: Column) -> str | None:
     if not _present(column):
         return "it is empty"
+    if _is_remarks(column):
+        return "it holds remarks"
     if column.levels and len(column.levels) > MAX_CATEGORY_LEVELS:
         return f"it has more than the limit of {MAX_CATEGORY_LEVELS} categories"
     return None

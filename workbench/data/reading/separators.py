@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, dropwhile
 
 from workbench.data.reading.cells import is_number
 from workbench.data.reading.options import TableError, quoted
@@ -42,6 +42,12 @@ def split_lines(lines: Iterable[str], separator: str) -> Rows:
         raise TableError(f"Line {line} has text after a closing quote.") from None
 
 
+def follows_gap(row: Row, previous: Row) -> bool:
+    """Whether blank lines part two rows. The earlier one may itself run over several lines."""
+    breaks = len(re.findall(r"\r\n?|\n", ",".join(previous[1])))
+    return row[0] > previous[0] + breaks + 1
+
+
 def choose_separator(lines: list[str], given: str | None) -> str:
     """The separator of a table that starts with these lines: a character, "tab" or "space"."""
     if given is None and lines and (declared := _DECLARATION.fullmatch(lines[0])):
@@ -65,7 +71,7 @@ def _split_sample(lines: list[str], separator: str) -> list[list[str]]:
 
 def _detect(lines: list[str]) -> str:
     lines = [line for line in lines if line.strip()]
-    lines = [line for line in lines if not line.startswith("# ")] or lines
+    lines = list(dropwhile(lambda line: line.startswith("# "), lines)) or lines
     samples = {mark: _split_sample(lines, mark) for mark in (",", ";", "tab", "|", "space")}
     split = {mark: sum(len(row) > 1 for row in rows) for mark, rows in samples.items()}
     fitting = [mark for mark, rows in samples.items() if split[mark] * 2 > len(rows)]
@@ -76,15 +82,19 @@ def _detect(lines: list[str]) -> str:
         return ";"
     if "space" in fitting:
         fitting.remove("space")
-        rivals = max((_numbers_in(samples[mark]) for mark in fitting), default=0)
-        # Spaces also occur within names and after commas, so they have to uncover more numbers.
-        if _numbers_in(samples["space"]) > rivals and _is_even(samples["space"]):
+        if _spaces_separate(samples["space"], [samples[mark] for mark in fitting]):
             return "space"
+    if "," in fitting and any(_outdoes(samples[mark], samples[","]) for mark in (";", "tab")):
+        fitting.remove(",")
     if len(fitting) > 1:
         return _most_consistent(lines, fitting)
     if fitting:
         return fitting[0]
-    if split["space"] and _numbers_in(samples["space"]) > _numbers_in(samples[","]):
+    if (
+        len(samples["space"]) > 2
+        and split["space"] > 1
+        and _number_share(samples["space"]) > _number_share(samples[","])
+    ):
         return "space"
     return next((mark for mark in (";", "tab") if split[mark]), ",")
 
@@ -94,12 +104,31 @@ def _is_one_column(lines: list[str]) -> bool:
     return "," not in lines[0] and all(map(_COMMA_NUMBER.fullmatch, lines[1:]))
 
 
-def _numbers_in(rows: list[list[str]]) -> int:
-    return sum(is_number(cell) and cell[-1] != "," for row in rows[-20:] for cell in row[:500])
+def _number_share(rows: list[list[str]]) -> float:
+    cells = [cell for row in rows[len(rows) // 2 :][:20] for cell in row[:500] if cell]
+    return sum(is_number(cell) and cell[-1] != "," for cell in cells) / max(len(cells), 1)
 
 
-def _is_even(rows: list[list[str]]) -> bool:
-    return Counter(map(len, rows)).most_common(1)[0][1] * 10 >= (len(rows) - 4) * 9
+def _outdoes(rows: list[list[str]], by_comma: list[list[str]]) -> bool:
+    """Decimal commas can split every line evenly too, but they leave fewer whole cells."""
+    even = len(set(map(len, rows))) == 1 and len(rows[0]) > 1
+    return even and _number_share(rows) > _number_share(by_comma)
+
+
+def _spaces_separate(rows: list[list[str]], rivals: list[list[list[str]]]) -> bool:
+    """Spaces also occur in names and after commas, so they have to uncover more numbers."""
+    width, even = Counter(map(len, rows[len(rows) // 2 :])).most_common(1)[0]
+    if even * 10 < len(rows[len(rows) // 2 :]) * 8:
+        return False
+    if not rivals:
+        return _number_share(rows) > 0
+    return all(
+        _number_share(rows) > _number_share(rival)
+        # An even split whose first row spaces do not fit is a header above cells with spaces.
+        and (len(set(map(len, rival))) > 1 or abs(len(rows[0]) - width) <= 1)
+        and any(len(cell.split()) > 1 and not is_number(cell) for cell in rival[-1])
+        for rival in rivals
+    )
 
 
 def _most_consistent(lines: list[str], candidates: list[str]) -> str:
@@ -108,6 +137,6 @@ def _most_consistent(lines: list[str], candidates: list[str]) -> str:
     delimiters = [_CHARACTERS.get(mark, mark) for mark in candidates]
     # CleverCSV is slow on long lines, and their starts say as much.
     sample = "\n".join(line.rstrip("\r\n")[:1000] for line in lines[:30])
-    dialect = Detector().detect(sample, delimiters=delimiters)
+    dialect = Detector().detect(sample.replace("\0", ""), delimiters=delimiters)
     chosen = dialect and _NAMED.get(dialect.delimiter, dialect.delimiter)
     return str(chosen) if chosen in candidates else candidates[-1]

@@ -1,6 +1,7 @@
 """From a source of rows to a dataset."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -99,10 +100,10 @@ class _Table:
     def require(self, names: Iterable[str], owner: str, kind: str = "") -> None:
         present = self._layout.names
         if absent := [name for name in names if name not in present]:
+            shown = ", ".join(map(quoted, present[:30])) + " …" * (len(present) > 30)
             raise TableError(
                 f"{owner} lacks {kind or 'the '}column{'s' * (len(absent) > 1)} "
-                f"{', '.join(map(quoted, absent[:10]))}. "
-                f"Its columns are {', '.join(map(quoted, present[:30]))}{' …' * (len(present) > 30)}."
+                f"{', '.join(map(quoted, absent[:10]))}. Its columns are {shown}."
             )
 
     def read(self, texts: Mapping[str, Sequence[str]] | None = None) -> None:
@@ -179,7 +180,8 @@ def _with_roles(
         )
     table.read()
     table.drop_blank_columns(wanted)
-    table.as_text([column for column, builder in table.numbers().items() if builder.holds_text()])
+    mixed = [column for column, builder in table.numbers().items() if builder.holds_text()]
+    table.as_text(mixed)
     roles, notes = guess_roles(list(table.columns.values()), target, features, group)
     for column, builder in table.numbers().items():
         guessed_class = roles[column] == "class" and column != target and not is_class_name(column)
@@ -192,6 +194,11 @@ def _with_roles(
                 f"{quoted(column)} cannot be a feature: it has {len(levels):,} categories, and the "
                 f"limit is {MAX_CATEGORY_LEVELS}."
             )
+    notes += [
+        f"{quoted(column)} mixes numbers and words, and is read as text."
+        for column in mixed
+        if roles[column] == "feature"
+    ]
     data = table.dataset(name, roles, notes)
     return set_features(data, features) if features else data
 
@@ -203,9 +210,10 @@ def _name_of(path: Path) -> str:
 def _spelling_notes(column: Column) -> list[str]:
     seen: dict[str, str] = {}
     for level in column.levels or ():
-        if (twin := seen.setdefault(level.casefold(), level)) != level and len(level) > 2:
+        bare = unicodedata.normalize("NFKC", level).casefold().strip(" .\0")
+        if (twin := seen.setdefault(bare, level)) != level and len(bare) > 2:
             names = f"{quoted(twin)} and {quoted(level)} in {quoted(column.name)}"
-            return [f"{names} differ only in case, and are kept apart."]
+            return [f"{names} look alike, but are kept apart."]
     return []
 
 

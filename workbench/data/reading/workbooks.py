@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
@@ -34,7 +34,9 @@ def open_sheet(
             found = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
             found.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
             names = tuple(sheet.name for sheet in found)
-            sheet = _choose(book.get_sheet_by_name, names, options)
+            sheet = _choose(
+                partial(book.get_sheet_by_name, load_merged_cells=False), names, options
+            )
     except (CalamineError, *_DAMAGE) as error:
         raise TableError(f"{quoted(path.name)} is not a readable xlsx workbook: {error}.") from None
 

@@ -1,0 +1,129 @@
+"""Telling the header from the titles above it and the data below."""
+
+from collections import Counter
+from itertools import pairwise
+
+from workbench.data.reading.cells import is_blank, is_number, is_word
+from workbench.data.reading.roles import is_class_name
+from workbench.data.reading.separators import Row, follows_gap
+
+
+def usual_width(rows: list[list[str]]) -> int:
+    return Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+
+
+def columns_of(rows: list[list[str]], width: int) -> list[list[str]]:
+    return [[cells[index] for cells in rows if index < len(cells)] for index in range(width)]
+
+
+def mostly_numbers(cells: list[str]) -> bool:
+    words = sum(map(is_word, cells))
+    return not words or words <= sum(map(is_number, cells))
+
+
+def find_header(head: list[Row], given: int | None) -> tuple[int | None, int]:
+    """The indexes in `head` of the header, if there is one, and of the first row of data.
+
+    If the header's line is given, `head` starts there.
+    """
+    if given == 0:
+        return None, 0
+    shape = _Shape(head)
+    at, top = (0, 0) if given else shape.locate()
+    if at is None:
+        return None, top
+    has_units = at + 2 < len(head) and shape.is_units(head[at + 1][1])
+    return at, at + 1 + has_units
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+class _Shape:
+    """Judges rows against the lower half of the first rows, which is taken to be data."""
+
+    def __init__(self, head: list[Row]) -> None:
+        self._head, self._rows = head, [cells for _, cells in head]
+        lower = self._rows[len(head) // 2 :][:100]
+        self._width = usual_width(lower)
+        self._filled = sorted(map(_filled, lower))[len(lower) // 2]
+        self._numeric = [
+            index
+            for index, cells in enumerate(columns_of(lower, self._width))
+            if any(map(is_number, cells)) and mostly_numbers(cells)
+        ]
+
+    def locate(self) -> tuple[int | None, int]:
+        """The header, if any, and the first row that is not a title."""
+        rows = self._rows
+        top = next((index for index, cells in enumerate(rows) if not self._is_title(cells)), 0)
+        wordy = []
+        for index in range(top, min(top + 30, len(rows))):
+            if self._names_numbers(rows[index]):
+                wordy.append(index)
+            elif not self._is_title(rows[index]):
+                break
+        if wordy:
+            return max(wordy, key=self._merit), top
+        return top if self._is_header(rows[top], rows[top + 1 :]) else None, top
+
+    def is_units(self, cells: list[str]) -> bool:
+        """Whether a row has no number and no category of the data, and units above numbers."""
+        if any(map(is_number, cells)) or self._recurring(cells):
+            return False
+        units = [
+            i for i in self._numeric if i < len(cells) and (is_word(cells[i]) or cells[i] == "-")
+        ]
+        return len(units) > 1 or (len(units) == 1 and len(self._numeric) > 2)
+
+    def _is_title(self, cells: list[str]) -> bool:
+        if cells[0].startswith("#") and len(cells) != self._width:
+            return cells[0] != "#" or len(cells) != self._width + 1
+        if _filled(cells) * 2 > self._filled or self._recurring(cells):
+            return False
+        # Alone over a second column, a word is the header of an index and one column.
+        lone_word = _filled(cells) == 1 and self._width > 2 and is_word("".join(cells))
+        return lone_word or is_word(cells[0])
+
+    def _names_numbers(self, cells: list[str]) -> bool:
+        """Whether the row has words where the data has numbers."""
+        shift = len(cells) == self._width - 1  # R gives the column of row names no title
+        above = [cells[index - shift] for index in self._numeric if 0 <= index - shift < len(cells)]
+        words = sum(map(is_word, above))
+        return words > 0 and (words > sum(map(is_number, above)) or not self._recurring(cells))
+
+    def _merit(self, index: int) -> tuple[bool, int, bool]:
+        cells = self._rows[index]
+        fits = is_blank(cells[self._width + (cells[0] == "#") :])
+        after_gap = index > 0 and follows_gap(self._head[index], self._head[index - 1])
+        return fits, _filled(cells) - cells[0].startswith("# "), after_gap
+
+    def _recurring(self, cells: list[str]) -> int:
+        """How many of the row's words come again in their columns, in rows that differ from it."""
+        others = [row for row in self._rows if row != cells]
+        return sum(
+            any(index < len(row) and row[index] == cell for row in others)
+            for index, cell in enumerate(cells)
+            if is_word(cell)
+        )
+
+    def _is_header(self, cells: list[str], below: list[list[str]]) -> bool:
+        """Whether a row with no words above numbers is a header anyway, as of wavelengths."""
+        if not any(map(is_number, cells)):
+            words = sum(map(is_word, cells))
+            return self._recurring(cells) * 2 < words + (not self._numeric and words > 0)
+        if self._recurring(cells) or not below:
+            return False
+        if any(map(is_class_name, cells)):
+            return True
+        above = [index for index in self._numeric if index < len(cells) and cells[index].strip()]
+        if len(above) < 2 or not all(cells[index].strip().isdecimal() for index in above):
+            return False
+        steps = {float(cells[b]) - float(cells[a]) for a, b in pairwise(above)}
+        under = [row[index] for row in below for index in above if index < len(row)]
+        fractions = sum(is_number(cell) and not cell.strip(" -").isdecimal() for cell in under)
+        # Two whole numbers prove little, unless beside an index or above a column of categories.
+        telling = len(above) > 2 or not cells[0].strip() or self._recurring(below[-1]) > 0
+        regular = len(steps) == 1 and min(steps) > 0
+        return regular and telling and len(below) >= 4 and fractions * 2 > len(under)
