@@ -2,6 +2,7 @@
 
 from workbench.api.algorithm import Algorithm, CannotFit, Kind
 from workbench.api.arrays import Bools, Floats, Ints
+from workbench.api.conformance import CheckResult, assert_conforms, check_algorithm
 from workbench.api.hooks import hookimpl
 from workbench.api.marks import (
     Contours,
@@ -34,11 +35,13 @@ from workbench.api.models import (
 from workbench.api.params import Params, parameter
 from workbench.api.renderers import Host, MarkRenderer, PanelRenderer, PanelView, Renderer
 from workbench.api.training import TrainingSet, Units
+from workbench.api.wrapping import from_sklearn
 
 __all__ = [
     "Algorithm",
     "Bools",
     "CannotFit",
+    "CheckResult",
     "Classifier",
     "Clusterer",
     "Contours",
@@ -74,6 +77,9 @@ __all__ = [
     "Step",
     "TrainingSet",
     "Units",
+    "assert_conforms",
+    "check_algorithm",
+    "from_sklearn",
     "hookimpl",
     "parameter",
 ]

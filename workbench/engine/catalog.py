@@ -8,6 +8,7 @@ from typing import Literal
 from workbench.api.algorithm import Kind
 from workbench.data.dataset import new_key
 from workbench.data.errors import InputError
+from workbench.engine.errors import ModelError
 from workbench.engine.parameters import ParameterInfo
 
 OWN_DISTRIBUTION = "pattern-workbench"
@@ -60,13 +61,23 @@ class PluginFailure:
 
 @dataclass(frozen=True, eq=False)
 class Catalog:
+    """`disabled` names the installed plugins that the user has switched off."""
+
     algorithms: Mapping[str, AlgorithmInfo] = field(default_factory=dict)
     failures: tuple[PluginFailure, ...] = ()
+    disabled: tuple[str, ...] = ()
     revision: str = field(default_factory=new_key, init=False)
 
     def __getitem__(self, algorithm: str) -> AlgorithmInfo:
+        """An unknown id is bad input, unless it may belong to a plugin that failed to load."""
         if algorithm in self.algorithms:
             return self.algorithms[algorithm]
         close = difflib.get_close_matches(algorithm, self.algorithms, 1)
         hint = f"Did you mean {close[0]}?" if close else f"There are {', '.join(self.algorithms)}."
-        raise InputError(f"No installed plugin has an algorithm “{algorithm}”. {hint}")
+        message = f"No installed plugin has an algorithm “{algorithm}”. {hint}"
+        if self.disabled:
+            message += f" Disabled plugins: {', '.join(self.disabled)}."
+        if not self.failures:
+            raise InputError(message)
+        causes = " ".join(f"{each.error.rstrip('.')}." for each in self.failures)
+        raise ModelError(f"{message} Not every plugin could be loaded: {causes}")

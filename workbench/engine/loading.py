@@ -1,7 +1,6 @@
 """Running a plugin's code: importing one entry point and calling its hooks."""
 
 import re
-import site
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import EntryPoint
@@ -15,6 +14,7 @@ from workbench.api.renderers import Renderer
 from workbench.engine.catalog import AlgorithmInfo, Plugin
 from workbench.engine.errors import ModelError, blamed_on
 from workbench.engine.parameters import PRIORS, CommonParams, describe_params
+from workbench.engine.plugins.environment import add_to_path
 
 _ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
 
@@ -23,7 +23,7 @@ _ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
 def _hooks(plugin: Plugin) -> Any:
     """Each plugin gets a manager of its own, so one that raises costs the others nothing."""
     if plugin.site:
-        site.addsitedir(plugin.site)
+        add_to_path(plugin.site)
     manager = pluggy.PluginManager(hooks.ENTRY_POINT_GROUP)
     manager.add_hookspecs(hooks)
     with blamed_on(plugin.distribution, "import"):
@@ -52,6 +52,8 @@ def _check(algorithm: object, earlier: Mapping[str, Algorithm]) -> None:
         raise ValueError(f"it repeats the id “{algorithm.id}”")
     if algorithm.kind not in ("classifier", "clusterer"):
         raise ValueError(f"the kind of {algorithm.id} must be classifier or clusterer")
+    if algorithm.priors not in ("own", "reweight", "none"):
+        raise ValueError(f"the priors of {algorithm.id} must be own, reweight or none")
     if taken := {PRIORS, *CommonParams.model_fields} & set(algorithm.params.model_fields):
         raise ValueError(f"the parameter name “{taken.pop()}” belongs to the workbench")
 

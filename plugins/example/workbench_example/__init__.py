@@ -1,0 +1,1 @@
+"""Logistic regression, a decision tree and DBSCAN for Pattern Workbench."""

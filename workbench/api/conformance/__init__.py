@@ -1,0 +1,82 @@
+"""The conformance check: does an algorithm keep the contract, even on awkward data?"""
+
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from workbench.api.algorithm import Algorithm, CannotFit, Kind
+from workbench.api.conformance.abilities import ModelCheck
+from workbench.api.conformance.cases import Case, cases
+from workbench.api.conformance.faults import Fault, Faults, require
+from workbench.api.params import Params
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    """How an algorithm did on one small dataset.
+
+    Attributes:
+        problems: A sentence for each way in which it broke the contract.
+        refusal: Its `CannotFit` message. That is a proper answer to degenerate data.
+    """
+
+    case: str
+    problems: tuple[str, ...] = ()
+    refusal: str = ""
+
+    @property
+    def passed(self) -> bool:
+        return not self.problems
+
+
+def case_names(kind: Kind) -> list[str]:
+    return [case.name for case in cases(kind)]
+
+
+def check_algorithm(algorithm: Algorithm, /, **params: Any) -> Iterator[CheckResult]:
+    """Fit it on each case in this process, with its defaults or with `params`."""
+    settings = algorithm.params.model_validate(params)
+    for case in cases(algorithm.kind):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            result = _check_case(algorithm, settings, case)
+        yield result
+
+
+def assert_conforms(algorithm: Algorithm, /, **params: Any) -> None:
+    """For a test: raise `AssertionError` with every problem that `check_algorithm` finds."""
+    __tracebackhide__ = True
+    results = check_algorithm(algorithm, **params)
+    if problems := [f"{each.case}: {problem}" for each in results for problem in each.problems]:
+        raise AssertionError("\n  ".join([f"{algorithm.id} does not conform:", *problems]))
+
+
+def _check_case(algorithm: Algorithm, settings: Params, case: Case) -> CheckResult:
+    faults = Faults()
+    with faults.during("fit"):
+        data = case.training_set()
+        try:
+            model = algorithm.fit(data, settings)
+        except CannotFit as refusal:
+            if case.is_ordinary:
+                raise Fault(f"refused ordinary data: {refusal}") from None
+            require(str(refusal), "raised CannotFit without saying why")
+            return CheckResult(case.name, refusal=str(refusal))
+        first = ModelCheck(model, algorithm.kind, case, faults)
+        answers = first.check_all()
+        untouched = case.training_set()
+        for name in ("X", "y", "priors"):
+            unchanged = np.array_equal(getattr(data, name), getattr(untouched, name))
+            require(unchanged, f"changed its input, TrainingSet.{name}")
+        if not faults.found:
+            again = ModelCheck(algorithm.fit(untouched, settings), algorithm.kind, case, faults)
+            for name, answer in again.check_answers().items():
+                require(
+                    answer.shape == answers[name].shape and np.allclose(answer, answers[name]),
+                    f"is not repeatable: the same data and seed changed {name}. "
+                    "Seed all randomness with TrainingSet.seed",
+                )
+    return CheckResult(case.name, tuple(faults.found))

@@ -1,0 +1,1 @@
+"""Third-party plugins: where they live, and installing, listing, checking and starting them."""
