@@ -68,8 +68,8 @@ class ModelCheck:
         predicted = labels(self._call(ability, self._queries), count, self._classes)
         again = self._call(ability, self._queries)
         require(np.array_equal(predicted, again), "gave two answers for the same rows")
-        # The map asks in batches of any size. Far points are last, and are the least often tied.
-        for row in range(count - 4, count):
+        # The map asks in batches of any size. In degenerate data, rounding may decide a tie.
+        for row in range(0, count, 5) if self._case.is_ordinary else ():
             alone = labels(self._call(ability, self._queries[[row]]), 1, self._classes)
             require(alone[0] == predicted[row], "gave a row another answer when it came alone")
         return predicted

@@ -10,7 +10,7 @@ from importlib.metadata import Distribution
 from pathlib import Path
 from typing import Any
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 
 from workbench.api.hooks import ENTRY_POINT_GROUP
 
@@ -82,11 +82,9 @@ class Package:
 
     @property
     def requirements(self) -> list[Requirement]:
-        found = []
-        for text in self.distribution.requires or ():
-            with suppress(InvalidRequirement):
-                found.append(Requirement(text))
-        return found
+        with suppress(ValueError, TypeError):
+            return [Requirement(text) for text in self.distribution.requires or ()]
+        return []
 
     def delete(self, prefix: Path) -> None:
         """Delete the files that its installer recorded, as far as they lie under `prefix`."""

@@ -1,0 +1,119 @@
+import os
+import sys
+
+import pytest
+
+import workbench
+from tests.engine.plugins.kit import place, source
+from workbench.data.errors import InputError
+from workbench.engine import discovery
+from workbench.engine.catalog import Catalog
+from workbench.engine.discovery import builtin_catalog, catalog_for, discover
+from workbench.engine.errors import ModelError
+from workbench.engine.plugins.environment import UserEnvironment
+from workbench.engine.plugins.installer import remove
+from workbench.engine.plugins.inventory import plugin_statuses, set_enabled
+from workbench.engine.spec import ModelSpec
+
+
+@pytest.fixture
+def probes(monkeypatch):
+    """The distributions that each round of probing looked at."""
+    rounds, describe = [], discovery._describe_in_workers
+
+    def counted(plugins):
+        rounds.append([plugin.distribution for plugin in plugins])
+        return describe(plugins)
+
+    monkeypatch.setattr(discovery, "_describe_in_workers", counted)
+    return rounds
+
+
+def specs(*texts):
+    return [ModelSpec.parse(text) for text in texts]
+
+
+def test_without_third_parties_no_worker_starts(probes):
+    given = Catalog()
+    assert discover() is builtin_catalog()
+    assert discover(given) is given
+    place("mine")
+    assert discover(third_party=False) is builtin_catalog()
+    assert catalog_for(specs("mine"), third_party=False) is builtin_catalog()
+    assert probes == []
+
+
+def test_both_places_are_searched_and_nothing_is_imported_here(tmp_path, monkeypatch):
+    place("per-user")
+    monkeypatch.syspath_prepend(place("by-pip", site=tmp_path))
+    catalog = discover()
+    assert set(catalog.algorithms) == {"per-user", "by-pip", *builtin_catalog().algorithms}
+    assert not {"per_user", "by_pip"} & set(sys.modules)
+    managed = {each.distribution: each.managed for each in plugin_statuses(catalog)}
+    assert managed == {"pattern-workbench": False, "by-pip": False, "per-user": True}
+
+
+def test_a_plugin_cannot_shadow_the_programs_modules():
+    place("fake", "raise SystemExit", module="pydantic", entry=False)
+    place("mine", source("mine", top="import fractions, scipy"))
+    place("other-fake", "raise SystemExit", module="scipy", entry=False)
+    assert list(discover(Catalog()).algorithms) == ["mine"]
+
+
+def test_the_earlier_plugin_keeps_an_id_and_a_shared_entry_point_name_hides_nothing():
+    site = place("zebra", source("same"), entry="plugin")
+    os.utime(site / "zebra-1.0.dist-info" / "entry_points.txt", (1, 1))
+    place("ant", source("same"), entry="other")
+    place("bee", entry="plugin")
+    catalog = discover(Catalog())
+    holders = {id: info.plugin.distribution for id, info in catalog.algorithms.items()}
+    assert holders == {"same": "zebra", "bee": "bee"}
+    assert [each.error for each in catalog.failures] == [
+        "ant repeats the id “same”, which zebra keeps."
+    ]
+
+
+def test_a_disabled_plugin_is_not_run_and_is_named_when_missed(probes):
+    place("mine")
+    set_enabled("mine", False)
+    with pytest.raises(InputError, match="Disabled plugins: mine"):
+        discover(Catalog())["mine"]
+    assert probes == [[]]
+    set_enabled("mine", True)
+    assert "mine" in discover().algorithms
+
+
+def test_a_plugin_for_another_python_is_named_and_can_be_removed():
+    place("older", site=UserEnvironment("3.9").site)
+    (failure,) = discover(Catalog()).failures
+    assert "older was installed for Python 3.9" in failure.error
+    remove("older")
+    assert not discover(Catalog()).failures
+
+
+def test_damaged_metadata_is_named():
+    info = place("damaged") / "damaged-1.0.dist-info"
+    (info / "entry_points.txt").write_text("[pattern_workbench]\nno equals sign\n")
+    (info / "METADATA").write_bytes(b"\xff\xfe")
+    assert [each.distribution for each in discover(Catalog()).failures] == ["damaged"]
+    remove("damaged")
+    assert not info.exists()
+
+
+def test_third_parties_are_skipped_unless_a_spec_or_a_member_needs_them(probes):
+    place("mine")
+    catalog_for(specs("lda", "knn:k=3", "ensemble", 'ensemble:members=["lda","qda"]'))
+    assert probes == []
+    assert "mine" in catalog_for(specs('ensemble:members=["lda","mine"]')).algorithms
+
+
+def test_repeated_fits_probe_once_until_something_is_installed(probes):
+    place("fitted-here")
+    data = workbench.Dataset.from_arrays([[-1, 0], [1, 0]], ["a", "b"])
+    for _ in range(3):
+        assert list(workbench.fit("fitted-here", data).predict([[5, 0]])) == ["b"]
+    assert len(probes) == 1
+    remove("fitted-here")
+    place("broken", "raise OSError('no licence')")
+    with pytest.raises(ModelError, match="broken failed in import: OSError: no licence"):
+        workbench.fit("fitted-here", data)

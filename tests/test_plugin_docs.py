@@ -1,0 +1,68 @@
+"""docs/plugins.md is run as a new author would run it, and names everything that is public."""
+
+import dataclasses
+import inspect
+import re
+import shlex
+import tomllib
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from tests.engine.plugins.kit import place, write_table
+from workbench import api
+from workbench.api import hooks
+from workbench.cli import main, plugins
+
+PAGE = (Path(__file__).parents[1] / "docs" / "plugins.md").read_text(encoding="utf-8")
+FIRST, ADDITION, WRAPPED, RENDERED = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+
+
+def loaded(code):
+    names = {"__name__": "builtins"}
+    exec(code, names)
+    return SimpleNamespace(**names)
+
+
+@pytest.mark.parametrize("code", [FIRST, WRAPPED, RENDERED], ids=["first", "wrapped", "rendered"])
+def test_each_plugin_conforms(code):
+    algorithms = loaded(code).workbench_algorithms()
+    assert algorithms
+    for algorithm in algorithms:
+        api.assert_conforms(algorithm)
+
+
+def test_the_tutorials_commands_work(tmp_path, monkeypatch, capfd):
+    """The install is stood in for, since building the folder would download its build backend."""
+    monkeypatch.chdir(tmp_path)
+    write_table(tmp_path)
+    lines = "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)).splitlines()
+    new, _install, _window, *later = (shlex.split(line)[1:] for line in lines)
+    assert main(new) == 0
+    settings = tomllib.loads(Path("my-idea/pyproject.toml").read_text())["project"]
+    ((entry, module),) = settings["entry-points"]["pattern_workbench"].items()
+    assert f'{entry} = "{module}"' in PAGE and f"my-idea/{module}/__init__.py" in PAGE
+    place(settings["name"], FIRST + ADDITION, entry=entry, module=module)
+    assert [main(words) for words in later] == [0, 0]
+    assert "my-idea passed all" in capfd.readouterr().out
+
+
+def test_the_renderer_draws(qapp):
+    (renderer,) = loaded(RENDERED).workbench_renderers()
+    host = SimpleNamespace(foreground="#000000")
+    (item,) = renderer.draw(np.array([[1.0, 2.0]]), {"sizes": [7]}, host)
+    assert (item.toPlainText(), item.x(), item.y()) == ("7 points", 1, 2)
+
+
+def test_everything_public_is_named():
+    public = [getattr(api, name) for name in api.__all__]
+    names = {*api.__all__, *(name for name in dir(hooks) if name.startswith("workbench_"))}
+    for declared in filter(dataclasses.is_dataclass, public):
+        names |= {field.name for field in dataclasses.fields(declared)}
+    for function in api.parameter, api.from_sklearn:
+        names |= set(inspect.signature(function).parameters)
+    names |= {each.name or each.callback.__name__ for each in plugins.app.registered_commands}
+    prose = re.sub(r"```.*?```", "", PAGE, flags=re.DOTALL)
+    assert names - set(re.findall(r"\w+", " ".join(re.findall(r"`(.*?)`", prose)))) == set()
