@@ -9,7 +9,7 @@ from workbench.engine.catalog import OWN_DISTRIBUTION, Catalog, Plugin, PluginFa
 from workbench.engine.plugins.environment import THIS_PYTHON, UserEnvironment, program_folders
 from workbench.engine.plugins.packages import Package, key_of, packages_in
 
-State = Literal["built-in", "working", "failed", "disabled"]
+State = Literal["built-in", "working", "failed", "disabled", "not loaded"]
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,8 @@ class PluginStatus:
         installed = f"Installed {self.distribution} {self.version}"
         if self.algorithms:
             return f"{installed}, with {', '.join(self.algorithms)}."
-        return f"{installed}, but it {'cannot be used' if self.failures else 'is disabled'}."
+        trouble = "cannot be used" if self.failures else f"is {self.state}"
+        return f"{installed}, but it {trouble}."
 
 
 def plugin_statuses(catalog: Catalog) -> list[PluginStatus]:
@@ -109,7 +110,8 @@ def plugin_statuses(catalog: Catalog) -> list[PluginStatus]:
     for each in sorted(installed_plugins(), key=lambda each: each.package.key):
         package = each.package
         ids, failures = contents(package.name)
-        state: State = "failed" if failures else "working" if ids else "disabled"
+        idle: State = "disabled" if each.is_disabled else "not loaded"
+        state: State = "failed" if failures else "working" if ids else idle
         origin = package.url, package.is_editable, each.home is not None
         statuses.append(PluginStatus(package.name, package.version, state, ids, failures, *origin))
     return statuses
