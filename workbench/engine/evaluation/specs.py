@@ -4,7 +4,6 @@ from workbench.api.algorithm import Kind
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.engine.catalog import AlgorithmInfo, Catalog
-from workbench.engine.errors import ModelError
 from workbench.engine.fitting import training_rows
 from workbench.engine.loading import load_algorithm
 from workbench.engine.parameters import PRIORS
@@ -16,17 +15,8 @@ from workbench.engine.spec import ModelSpec
 def checked_info(
     spec: ModelSpec, data: Dataset, catalog: Catalog, kind: Kind | None = None
 ) -> AlgorithmInfo:
-    """The spec's algorithm. A third party's values are left for its worker to check.
-
-    An unknown id is a `ModelError` when a plugin failed to load, since it may be that plugin's.
-    """
-    try:
-        info = catalog[spec.algorithm]
-    except InputError as error:
-        if not catalog.failures:
-            raise
-        broken = " ".join(f"{each.error.rstrip('.')}." for each in catalog.failures)
-        raise ModelError(f"{error} Not every plugin could be loaded: {broken}") from None
+    """The spec's algorithm. A third party's values are left for its worker to check."""
+    info = catalog[spec.algorithm]
     if kind and info.kind != kind:
         raise InputError(f"{info.id} is a {info.kind}, and this needs a {kind}.")
     check_names(spec, info)
