@@ -25,14 +25,12 @@ from workbench.api import (
 from workbench_builtin.shared.centres import centre_marks, explain_nearest
 from workbench_builtin.shared.equations import Quadratic, boundary_equations
 from workbench_builtin.shared.gaussian_rule import GaussianRule, check_room
-from workbench_builtin.shared.gaussians import ClassMoments, Gaussians, ridge
+from workbench_builtin.shared.gaussians import FLAT, ClassMoments, Gaussians, ridge
 from workbench_builtin.shared.rules import Scored
 from workbench_builtin.shared.tables import columns, middle, nearness
 from workbench_builtin.shared.wording import listed
 
 SHRINKAGES = (1.0, 0.7, 0.5, 0.3, 0.1, 0.03, 0.01, 0.0)
-# A variance this far below the ridge is rounding: there is no spread in that direction.
-FLAT = 1e-4
 
 
 class CovarianceParams(Params):
@@ -75,12 +73,6 @@ class NearestMean(Scored):
 
     def discriminants(self, X: Floats) -> Floats:
         return self.weights @ columns(X, self.origin)
-
-    def scores(self, X: Floats) -> Floats:
-        # Only differences between classes mean anything, so take out what they share.
-        table = self.tabulate(X)
-        relative: Floats = table - table.max(axis=0) + np.ptp(table, axis=0) / 2
-        return relative.T
 
     def marks(self) -> list[Mark]:
         return [centre_marks(self.means)]

@@ -4,17 +4,14 @@ Lloyd's iteration finds only a local minimum, so it runs from several starts and
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from workbench.api import (
     Algorithm,
-    Explanation,
     Floats,
     Handles,
-    Ints,
     Mark,
     Params,
     Step,
@@ -24,10 +21,7 @@ from workbench.api import (
 )
 from workbench_builtin.shared import seeding
 from workbench_builtin.shared.centres import (
-    centre_marks,
-    explain_nearest,
-    nearest,
-    squared_error,
+    Cells,
     trails,
 )
 from workbench_builtin.shared.lloyd import Lloyd
@@ -50,31 +44,6 @@ class KMeansParams(Params):
     )
     restarts: int = seeding.restart_count(20)
     max_iterations: int = seeding.iteration_limit(300)
-
-
-class Cells:
-    """Centres and the cells around them. Points belong to the centres in `assigned_to`."""
-
-    def __init__(self, training: TrainingSet, centres: Floats, assigned_to: Floats) -> None:
-        self.training, self.centres, self.assigned_to = training, centres, assigned_to
-
-    @cached_property
-    def labels(self) -> Ints:
-        return nearest(self.assigned_to, self.training.X)
-
-    @cached_property
-    def sse(self) -> float:
-        return squared_error(self.training.X, self.centres, self.labels)
-
-    def predict(self, X: Floats) -> Ints:
-        return nearest(self.centres, X)
-
-    def marks(self) -> list[Mark]:
-        return [centre_marks(self.centres)]
-
-    def explain(self, x: Floats) -> Explanation:
-        summary = "A point joins the cluster with the nearest centre."
-        return explain_nearest(x, self.centres, self.training.units, summary, {})
 
 
 class KMeans(Cells):
@@ -155,6 +124,6 @@ def workbench_algorithms() -> Sequence[Algorithm]:
             params=KMeansParams,
             help="k-means gives each point to its nearest centre, moves each centre to the mean of "
             "its points, and repeats until nothing changes. Each turn lowers the sum of squared "
-            "errors. Where it ends depends on where it starts, so the best of several runs is kept.",
+            "errors. Where it ends depends on where it starts, so it keeps the best of many.",
         )
     ]

@@ -25,7 +25,7 @@ from workbench.api import (
 )
 from workbench_builtin.shared.neighbours import Metric, Neighbours
 from workbench_builtin.shared.tables import FAR, blockwise, winners
-from workbench_builtin.shared.wording import MOST_ROWS, counted, distance_column
+from workbench_builtin.shared.wording import MOST_ROWS, counted
 
 # Moved to the winner of a tied vote, so that the likeliest class is the predicted one.
 CASTING_VOTE = 1e-9
@@ -46,7 +46,7 @@ class KnnParams(Params):
 
 class Knn:
     def __init__(self, training: TrainingSet, params: KnnParams) -> None:
-        self.training, self.metric = training, params.metric
+        self.training = training
         self.k = min(params.k, len(training.X))
         self.neighbours = Neighbours(training.X, params.metric, self.k)
         self.notices = []
@@ -86,9 +86,8 @@ class Knn:
         found = self.neighbours.nearest(point)
         votes, winner = (each[..., 0] for each in self.vote(found))
         shown = found[:MOST_ROWS, 0]
-        heading, distances = "Distance", self.neighbours.distances(point, shown)[0]
-        if self.metric not in ("mahalanobis", "hamming"):
-            [(heading, distances)] = distance_column(distances, self.training.units).items()
+        heading, unit = self.neighbours.space.unit(self.training.units)
+        distances = unit * self.neighbours.space.distances(point, self.neighbours.X[shown])[0]
         rows = [
             Row([float(place), float(distance), float(votes[y[row]])], int(y[row]))
             for place, (row, distance) in enumerate(zip(shown, distances, strict=True), 1)

@@ -30,7 +30,7 @@ from workbench.api import (
     parameter,
 )
 from workbench_builtin.shared.equations import MOST_LINES, Quadratic, Writer, more
-from workbench_builtin.shared.kernels import Kernel, Polynomial, Radial
+from workbench_builtin.shared.kernels import Kernel, Polynomial, Radial, spans_of
 from workbench_builtin.shared.rules import Scored
 from workbench_builtin.shared.tables import FAR, blockwise, middle, variances
 
@@ -91,8 +91,7 @@ class Svm(Scored):
 
         self.support = solved.support_.astype(np.intp)
         self.owners = training.y[self.support]
-        ends = np.cumsum(solved.n_support_)
-        self.spans = [slice(*span) for span in itertools.pairwise([0, *ends])]
+        self.spans = spans_of(solved.n_support_)
         self.alpha = np.zeros((classes, len(self.support)))
         self.alpha.T[np.arange(classes) != self.owners[:, None]] = np.abs(
             solved.dual_coef_

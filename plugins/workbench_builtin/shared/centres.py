@@ -1,12 +1,15 @@
 """What k-means, fuzzy c-means and the nearest-mean classifier share: a set of centres."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 
-from workbench.api import Explanation, Floats, Ints, Mark, Path, Points, Units
+from workbench.api import Explanation, Floats, Ints, Mark, Path, Points, TrainingSet, Units
 from workbench_builtin.shared.tables import FAR, blockwise, columns, middle, nearness, winners
-from workbench_builtin.shared.wording import distance_column, spokes, table_of
+from workbench_builtin.shared.wording import distance_unit, spokes, table_of
+
+LONGEST_TRAIL = 100
 
 
 def nearest(centres: Floats, X: Floats) -> Ints:
@@ -27,7 +30,8 @@ def centre_marks(centres: Floats) -> Points:
 
 def trails(history: Sequence[Floats]) -> list[Mark]:
     """The way that each centre has come."""
-    paths = np.stack(history, axis=1)
+    # Centres move most at first, and a bounded trail keeps a long replay cheap.
+    paths = np.stack([*history[:LONGEST_TRAIL], *history[LONGEST_TRAIL:][-1:]], axis=1)
     return [Path(path, group) for group, path in enumerate(paths)] if len(history) > 1 else []
 
 
@@ -38,6 +42,32 @@ def explain_nearest(
     distances = np.linalg.norm(centres - x.clip(-FAR, FAR), axis=1)
     winner = int(nearest(centres, x[None])[0])
     ranking = np.lexsort((distances, np.arange(len(centres)) != winner))
-    table = {**distance_column(distances, units), **figures}
+    heading, unit = distance_unit(units)
+    table = {heading: distances * unit, **figures}
     rows = table_of(table, ranking)
     return Explanation(winner, summary, list(table), rows, spokes(x, centres, ranking))
+
+
+class Cells:
+    """Centres and the cells around them. Points belong to the centres in `assigned_to`."""
+
+    def __init__(self, training: TrainingSet, centres: Floats, assigned_to: Floats) -> None:
+        self.training, self.centres, self.assigned_to = training, centres, assigned_to
+
+    @cached_property
+    def labels(self) -> Ints:
+        return nearest(self.assigned_to, self.training.X)
+
+    @cached_property
+    def sse(self) -> float:
+        return squared_error(self.training.X, self.centres, self.labels)
+
+    def predict(self, X: Floats) -> Ints:
+        return nearest(self.centres, X)
+
+    def marks(self) -> list[Mark]:
+        return [centre_marks(self.centres)]
+
+    def explain(self, x: Floats) -> Explanation:
+        summary = "A point joins the cluster with the nearest centre."
+        return explain_nearest(x, self.centres, self.training.units, summary, {})

@@ -12,6 +12,8 @@ from workbench.api import Floats, TrainingSet
 from workbench_builtin.shared.tables import blockwise, columns, middle, one_hot, yardsticks
 
 RIDGE = 1e-6
+# A variance this far below the ridge is rounding: there is no spread in that direction.
+FLAT = 1e-4
 LOG_2PI = float(np.log(2 * np.pi))
 
 

@@ -1,12 +1,18 @@
 """Weighted sums of kernels, as matrix products over blocks that stay in the processor's cache."""
 
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.api import Floats
-from workbench_builtin.shared.tables import LOWEST_EXPONENT, blockwise, columns, nearness
+from workbench.api import Floats, Ints
+from workbench_builtin.shared.tables import LOWEST_EXPONENT, blockwise, columns, nearness, normalise
+
+
+def spans_of(counts: Ints) -> list[slice]:
+    """Where each class lies among vectors that are sorted by class."""
+    return [slice(*span) for span in itertools.pairwise([0, *np.cumsum(counts)])]
 
 
 class Kernel(ABC):
@@ -43,6 +49,11 @@ class Radial(Kernel):
         table = self.exponents(X, span)
         np.exp(table.clip(LOWEST_EXPONENT, 0, out=table), out=table)
         return table
+
+    def log_sum(self, span: slice, X: Floats) -> Floats:
+        """ln Σ K(s, x), even where every K is too small for a float."""
+        size = span.stop - span.start
+        return blockwise(lambda rows: normalise(self.exponents(rows, span))[1], X, size)
 
 
 class Polynomial(Kernel):

@@ -4,9 +4,10 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.api import Floats, Ints
+from workbench.api import Floats, Ints, Units
 from workbench_builtin.shared.gaussians import ridge, whiteners
 from workbench_builtin.shared.tables import blockwise, columns, middle, nearness
+from workbench_builtin.shared.wording import distance_unit
 
 Metric = Literal["euclidean", "manhattan", "chebyshev", "mahalanobis", "hamming"]
 
@@ -32,6 +33,18 @@ class Space:
     def __call__(self, X: Floats) -> Floats:
         return X if self.whitener is None else (X - self.origin) @ self.whitener.T
 
+    def distances(self, X: Floats, placed: Floats) -> Floats:
+        """From each row of `X` to each of the rows that are already in this space."""
+        from scipy.spatial.distance import cdist
+
+        table: Floats = cdist(self(X), placed, self.name)
+        return table
+
+    def unit(self, units: Units) -> tuple[str, float]:
+        """As `distance_unit`, except that Mahalanobis and Hamming distances have no units."""
+        is_pure_number = self.whitener is not None or self.name == "hamming"
+        return ("Distance", 1.0) if is_pure_number else distance_unit(units)
+
 
 class Neighbours:
     def __init__(self, X: Floats, metric: Metric, k: int) -> None:
@@ -54,17 +67,11 @@ class Neighbours:
         found: Ints = self.tree.query(self.space(X), self.k, p=power)[1]
         return np.ascontiguousarray(found.reshape(len(X), self.k).T)
 
-    def distances(self, X: Floats, rows: Ints | slice) -> Floats:
-        from scipy.spatial.distance import cdist
-
-        table: Floats = cdist(self.space(X), self.X[rows], self.space.name)
-        return table
-
     def _by_comparing_all(self, X: Floats) -> Ints:
         if self.space.name == "euclidean":
             closeness = columns(self.space(X), self.origin).T @ self.weights
         else:
-            closeness = -self.distances(X, slice(None))
+            closeness = -self.space.distances(X, self.X)
         if self.k > FEW_NEIGHBOURS:
             best = np.argpartition(-closeness, self.k - 1, axis=1)[:, : self.k]
             order = np.argsort(-np.take_along_axis(closeness, best, axis=1), axis=1, kind="stable")

@@ -45,7 +45,11 @@ class Scored(LargestWins):
     """Its discriminants rank the classes, but are not probabilities."""
 
     def scores(self, X: Floats) -> Floats:
-        return self.tabulate(X).T
+        """Measured from halfway between the best two, since only differences mean anything."""
+        table = self.tabulate(X)
+        lead = table - table.max(axis=0)
+        relative: Floats = lead - np.partition(lead, -2, axis=0)[-2] / 2
+        return relative.T
 
 
 class Probabilistic(LargestWins):

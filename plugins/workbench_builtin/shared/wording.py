@@ -33,11 +33,11 @@ def from_log(log: float) -> float | str:
     return f"{10**fraction:.3g}e{exponent:+.0f}"
 
 
-def distance_column(distances: Floats, units: Units) -> dict[str, Floats]:
-    """Distances have the data's units only when every feature was scaled alike."""
+def distance_unit(units: Units) -> tuple[str, float]:
+    """A heading and a factor. Distances have the data's units only if all features scale alike."""
     if (units.factor == units.factor[0]).all():
-        return {"Distance": distances * units.factor[0]}
-    return {"Distance (scaled)": distances}
+        return "Distance", float(units.factor[0])
+    return "Distance (scaled)", 1.0
 
 
 def spokes(x: Floats, ends: Floats, groups: Ints) -> list[Path]:

@@ -1,0 +1,89 @@
+"""The Bayes classifier: pick the class with the largest P(class) p(x | class).
+
+The three kinds differ only in how they estimate p(x | class). The naive one takes the features to
+be independent Gaussians:
+
+    p(x | class) = Π N(xᵢ; μᵢ, σᵢ²)
+"""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from workbench.api import Algorithm, Params, TrainingSet, hookimpl, parameter
+from workbench_builtin.bayes.histogram import Histogram
+from workbench_builtin.bayes.parzen import Parzen
+from workbench_builtin.shared.gaussian_rule import GaussianRule
+from workbench_builtin.shared.gaussians import FLAT, ClassMoments, Gaussians, ridge
+from workbench_builtin.shared.rules import BayesRule
+
+
+class BayesParams(Params):
+    density: Literal["naive", "histogram", "parzen"] = parameter(
+        "naive",
+        "A Gaussian for each feature, counts in a grid of cells, or a bump on every point.",
+    )
+    bins: int = parameter(
+        8,
+        "The number of cells along each feature.",
+        ge=1,
+        le=1000,
+        slider=(2, 40),
+        search=(2, 3, 4, 6, 8, 12, 16, 24),
+        only_if={"density": ["histogram"]},
+    )
+    smoothing: float = parameter(
+        0.01,
+        "The share of each class's probability that is spread evenly over all the cells.",
+        ge=0,
+        le=1,
+        slider=(0, 1),
+        only_if={"density": ["histogram"]},
+    )
+    width: float | None = parameter(
+        None,
+        "The standard deviation of each bump, in scaled units. Left unset, it follows the "
+        "classes' spread and size.",
+        ge=1e-15,
+        le=1e30,
+        slider=(0.02, 2),
+        log=True,
+        search=(2, 1, 0.7, 0.5, 0.3, 0.2, 0.1, 0.05),
+        only_if={"density": ["parzen"]},
+    )
+
+
+def fit_naive(training: TrainingSet) -> GaussianRule:
+    moments, floor = ClassMoments.of(training), ridge(training.X)
+    variances = moments.variances
+    pooled = moments.counts @ variances / len(training.X)
+    # Otherwise one feature that never varied in a class would rule that class out by itself.
+    variances = np.where(variances > FLAT * floor, variances, np.outer(moments.borrowing, pooled))
+    return GaussianRule(training, Gaussians(moments.means, variances + floor))
+
+
+def fit(training: TrainingSet, params: BayesParams) -> BayesRule:
+    if params.density == "histogram":
+        return Histogram(training, params.bins, params.smoothing)
+    if params.density == "parzen":
+        return Parzen(training, params.width)
+    return fit_naive(training)
+
+
+@hookimpl
+def workbench_algorithms() -> Sequence[Algorithm]:
+    return [
+        Algorithm(
+            id="bayes",
+            name="Bayes",
+            kind="classifier",
+            fit=fit,
+            params=BayesParams,
+            priors="own",
+            help="Bayes' rule picks the class with the largest prior × likelihood, which makes the "
+            "fewest errors if the likelihoods are right. They are estimated with an independent "
+            "Gaussian for each feature (naive), by counting points in cells (histogram), or by "
+            "adding up a small Gaussian on every point (Parzen).",
+        )
+    ]

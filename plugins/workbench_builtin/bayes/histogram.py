@@ -1,0 +1,78 @@
+"""Densities by counting. The data's range is cut into M = bins^d cells, each of volume V:
+
+    p(x | class) = ((1 − smoothing) count / n + smoothing / M) / V
+
+where `count` of the class's n points share x's cell. In an empty cell the priors decide.
+"""
+
+import numpy as np
+
+from workbench.api import Bools, Explanation, Floats, Hatch, Ints, Mark, Path, TrainingSet
+from workbench_builtin.shared.rules import BayesRule
+from workbench_builtin.shared.tables import TINY, blockwise, yardsticks
+
+# The grid reaches a little past the data, so that no point sits on its outer edge.
+OVERHANG = 1.001
+
+
+class Histogram(BayesRule):
+    """Only occupied cells are stored. `counts` has one more column, for all the empty ones."""
+
+    def __init__(self, training: TrainingSet, bins: int, smoothing: float) -> None:
+        super().__init__(training)
+        X, classes = training.X, training.n_classes
+        low, span = X.min(axis=0), np.ptp(X, axis=0)
+        extent = OVERHANG * np.where(span > 0, span, np.sqrt(yardsticks(X)))
+        self.bins, self.side = bins, extent / bins
+        self.corner = low - np.where(span > 0, extent - span, self.side) / 2
+        # A cell's key is its coordinates read as digits. With many features that wraps round at
+        # 2⁶⁴ and acts as a hash, for which the base must be odd.
+        self.places = np.full(X.shape[1], (bins + 2) | 1, np.uint64).cumprod()
+
+        self.keys, cells = np.unique(self._keys(X), return_inverse=True)
+        width = len(self.keys) + 1
+        self.counts = np.bincount(training.y * width + cells, minlength=classes * width)
+        self.counts = self.counts.reshape(classes, width)
+        self.sizes = self.counts.sum(axis=1)
+        shares = (1 - smoothing) * self.counts / self.sizes[:, None]
+        evenly = np.log(max(smoothing, TINY)) - X.shape[1] * np.log(bins)
+        counted = np.log(shares, out=np.full(shares.shape, -np.inf), where=shares > 0)
+        self.log_heights = np.logaddexp(counted, evenly) - np.log(self.side).sum()
+
+    def _coordinates(self, X: Floats) -> Floats:
+        """Features × points: 1 to `bins` inside the grid, and 0 or `bins` + 1 outside it."""
+        steps = (np.ascontiguousarray(X.T) - self.corner[:, None]) / self.side[:, None]
+        coordinates: Floats = np.floor(steps).clip(-1, self.bins) + 1
+        return coordinates
+
+    def _keys(self, X: Floats) -> Ints:
+        keys: Ints = np.einsum("d,dn->n", self.places, self._coordinates(X).astype(np.uint64))
+        return keys
+
+    def cells(self, X: Floats) -> Ints:
+        keys = self._keys(X)
+        found = np.searchsorted(self.keys, keys)
+        return np.where(self.keys.take(found, mode="clip") == keys, found, len(self.keys))
+
+    def log_likelihoods(self, X: Floats) -> Floats:
+        heights: Floats = self.log_heights.take(self.cells(X), axis=1)
+        return heights
+
+    def is_empty(self, X: Floats) -> Bools:
+        empty: Bools = blockwise(self.cells, X, X.shape[1]) == len(self.keys)
+        return empty
+
+    def marks(self) -> list[Mark]:
+        return [Hatch(self.is_empty)]
+
+    def explain(self, x: Floats) -> Explanation:
+        counts = self.counts[:, blockwise(self.cells, x[None], 1)[0]]
+        summary = "A class's likelihood is the share of its points in this cell, over its volume."
+        if not counts.any():
+            summary = "No training point is in this cell, so the likelihoods are equal."
+        marks = []
+        if len(x) == 2 and counts.any():
+            square = np.array([[-1, -1], [0, -1], [0, 0], [-1, 0], [-1, -1]])
+            marks.append(Path(self.corner + (self._coordinates(x[None]).T + square) * self.side))
+        shares = [f"{count:,} of {size:,}" for count, size in zip(counts, self.sizes, strict=True)]
+        return self.explain_posterior(x, summary, {"In this cell": shares}, marks)

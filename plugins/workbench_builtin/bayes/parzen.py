@@ -1,0 +1,67 @@
+"""Parzen windows: a class's density is the mean of a small Gaussian on each of its n points.
+
+p(x | class) = (1/n) Σ N(x; xᵢ, h² I)
+"""
+
+from functools import partial
+
+import numpy as np
+
+from workbench.api import Contours, Ellipse, Explanation, Floats, Mark, TrainingSet
+from workbench_builtin.shared.gaussian_rule import FEW_CLASSES
+from workbench_builtin.shared.gaussians import LOG_2PI, ClassMoments, ridge
+from workbench_builtin.shared.kernels import Radial, spans_of
+from workbench_builtin.shared.rules import BayesRule
+from workbench_builtin.shared.tables import middle, yardsticks
+
+LEVEL_POINTS = 100
+
+
+class Parzen(BayesRule):
+    def __init__(self, training: TrainingSet, width: float | None) -> None:
+        super().__init__(training)
+        X, counts = training.X, np.bincount(training.y)
+        self.h = width or default_width(training)
+        self.points, self.spans = X[np.argsort(training.y, kind="stable")], spans_of(counts)
+        self.windows = Radial(self.points, middle(X), 0.5 / self.h**2)
+        self.log_scales = -np.log(counts) - X.shape[1] * (np.log(self.h) + LOG_2PI / 2)
+        self.stats = {"width": self.h}
+
+    def log_likelihood(self, c: int, X: Floats) -> Floats:
+        logs: Floats = self.windows.log_sum(self.spans[c], X) + self.log_scales[c]
+        return logs
+
+    def log_likelihoods(self, X: Floats) -> Floats:
+        return np.array([self.log_likelihood(c, X) for c in range(len(self.spans))])
+
+    def marks(self) -> list[Mark]:
+        """Contours that enclose half of each class's points and, with few classes, nine tenths."""
+        outside = [0.1, 0.5] if len(self.spans) <= FEW_CLASSES else [0.5]
+        marks: list[Mark] = []
+        for c, span in enumerate(self.spans):
+            own, density = self.points[span], partial(self.log_likelihood, c)
+            heights = density(own[:: len(own) // LEVEL_POINTS + 1])
+            # Half a unit lower, so that a lone point gets a ring one width out.
+            marks.append(
+                Contours(density, np.unique(np.quantile(heights, outside) - 0.5).tolist(), c)
+            )
+        return marks
+
+    def explain(self, x: Floats) -> Explanation:
+        within = np.linalg.norm(self.points - x, axis=1) <= 2 * self.h
+        return self.explain_posterior(
+            x,
+            f"A class's likelihood is the mean of Gaussians of width {self.h:.3g} (in scaled "
+            "units), one on each of its points.",
+            {"Within two widths": [float(within[span].sum()) for span in self.spans]},
+            [Ellipse(x, self.h**2 * np.eye(len(x)), weight=0.2, style="dashed")],
+        )
+
+
+def default_width(training: TrainingSet) -> float:
+    """Half of Scott's σ n^(−1/(d+4)), which is right for one Gaussian and blurs anything else."""
+    X = training.X
+    variance = float(np.mean(ClassMoments.of(training).deviations ** 2))
+    if variance < ridge(X).mean():
+        variance = yardsticks(X).mean()
+    return float(0.5 * np.sqrt(variance) * (len(X) / training.n_classes) ** (-1 / (X.shape[1] + 4)))

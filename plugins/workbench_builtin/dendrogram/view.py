@@ -1,0 +1,143 @@
+"""The dendrogram panel. Drag the cut to choose k, and click a branch to select its points."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+
+# pyqtgraph binds to whichever Qt is already imported.
+# isort: split
+import pyqtgraph as pg
+
+from workbench.api import Floats, Host, Ints
+
+REACH_PIXELS = 6
+# Thick, smooth lines are slow to paint, and run together when there are many.
+FEW_POINTS = 150
+HEADROOM = 1.12
+
+
+class DendrogramView:
+    def __init__(self, host: Host) -> None:
+        self.host = host
+        self.data: Mapping[str, Any] = {}
+        self.branches: dict[int, Any] = {}
+        self.k = 0
+
+        self.widget = pg.PlotWidget(enableMenu=False)
+        self.widget.setAccessibleName("Dendrogram")
+        self.widget.setToolTip(
+            "Drag the dashed line to cut the tree. Click a branch to select its points. "
+            "Scroll to zoom."
+        )
+        self.widget.hideAxis("bottom")
+        self.widget.hideButtons()
+        self.widget.getAxis("left").enableAutoSIPrefix(False)
+        self.box = self.widget.getViewBox()
+        self.box.disableAutoRange()
+        self.box.setMouseEnabled(x=True, y=False)
+
+        self.selection = pg.BarGraphItem(x0=[0], x1=[0], y0=[0], y1=[0], pen=pg.mkPen(None))
+        self.cut = pg.InfiniteLine(angle=0, movable=True)
+        self.cut.setCursor(Qt.CursorShape.SizeVerCursor)
+        self.cut.setZValue(1)
+        self.label = pg.InfLineLabel(self.cut, position=0.99, anchors=[(1, 1), (1, 1)])
+        self.box.addItem(self.selection)
+        self.box.addItem(self.cut)
+        self.cut.sigDragged.connect(self._dragged)
+        self.cut.sigPositionChangeFinished.connect(self._settle_cut)
+        self.widget.scene().sigMouseClicked.connect(self._clicked)
+
+    def display(self, data: Mapping[str, Any]) -> None:
+        is_new_tree = not all(np.array_equal(data[key], self.data.get(key, ())) for key in "xy")
+        self.data, count = data, len(data["order"])
+        self.top = HEADROOM * float(data["y"].max()) or 1.0
+        # Centroid linkage can merge below an earlier merge. The cut goes by their order.
+        self.levels = np.maximum.accumulate(data["y"][count:])
+        if is_new_tree:
+            margin = 0.5 + 0.01 * count
+            self.box.setLimits(xMin=-margin, xMax=count - 1 + margin, minXRange=min(count, 5))
+            self.box.setRange(
+                xRange=(-margin, count - 1 + margin), yRange=(-0.02 * self.top, self.top), padding=0
+            )
+            self.cut.setBounds((0, 0.97 * self.top))
+            self.selection.hide()
+        self._apply_theme()
+        self._draw_branches()
+        # An answer to an earlier part of the drag must not pull the line from under the pointer.
+        if not self.cut.moving:
+            self.k = data["k"]
+            self._settle_cut()
+
+    def _apply_theme(self) -> None:
+        ink, axis = self.host.foreground, self.widget.getAxis("left")
+        self.widget.setBackground(self.host.background)
+        axis.setPen(ink)
+        axis.setTextPen(ink)
+        axis.setLabel("Height", color=ink)
+        self.cut.setPen(pg.mkPen(ink, width=2, style=Qt.PenStyle.DashLine))
+        self.cut.setHoverPen(pg.mkPen(ink, width=4))
+        self.label.setColor(ink)
+        self.selection.setOpts(brush=pg.mkBrush(f"{ink}30"))
+
+    def _draw_branches(self) -> None:
+        """One item for each colour: an item for each branch would take seconds."""
+        clusters, is_small = self.data["clusters"], len(self.data["order"]) <= FEW_POINTS
+        for item in self.branches.values():
+            self.box.removeItem(item)
+        self.branches = {}
+        for cluster in np.unique(clusters).tolist():
+            colour = self.host.foreground if cluster < 0 else self.host.colour(cluster)
+            x, y = self._elbows(np.flatnonzero(clusters == cluster))
+            pen = pg.mkPen(colour, width=2 if is_small else 1)
+            item = pg.PlotCurveItem(x, y, pen=pen, connect="pairs", antialias=False)
+            item.setSegmentedLineMode("on")
+            self.box.addItem(item)
+            self.branches[cluster] = item
+
+    def _elbows(self, nodes: Ints) -> tuple[Floats, Floats]:
+        """The ends of two lines for each node: up to its parent's height, then across to it."""
+        x, y, parents = self.data["x"], self.data["y"], self.data["parents"][nodes]
+        across = x[np.column_stack([nodes, nodes, nodes, parents])]
+        up = y[np.column_stack([nodes, parents, parents, parents])]
+        return across.ravel(), up.ravel()
+
+    def _settle_cut(self) -> None:
+        """Put the line halfway between the last merge that is made and the first that is not."""
+        levels = np.concatenate([[0], self.levels, [self.top]])
+        self.cut.setValue(levels[-self.k - 1 :][:2].mean())
+        self.label.setFormat(f"k = {self.k}")
+
+    def _dragged(self) -> None:
+        k = min(1 + int((self.levels > self.cut.value()).sum()), self.data["most"])
+        if k != self.k:
+            self.k = k
+            self.label.setFormat(f"k = {k}")
+            self.host.set_parameter("k", k)
+
+    def _clicked(self, event: Any) -> None:
+        if not self.data or event.button() != Qt.MouseButton.LeftButton:
+            return
+        node = self._node_at(self.box.mapSceneToView(event.scenePos()))
+        self.selection.setVisible(node is not None)
+        if node is None:
+            self.host.select_rows([])
+            return
+        first, size = self.data["firsts"][node], self.data["sizes"][node]
+        height = max(self.data["y"][node], 0.02 * self.top)
+        self.selection.setOpts(x0=[first - 0.5], x1=[first + size - 0.5], y1=[height])
+        self.host.select_rows(self.data["order"][first : first + size].tolist())
+
+    def _node_at(self, point: QPointF) -> int | None:
+        """An upright belongs to the node below it, and a crossbar to the merge that it draws."""
+        x, y = (ends.reshape(-1, 2) for ends in self._elbows(np.arange(len(self.data["x"]))))
+        width, height = self.box.viewPixelSize()
+        gaps = np.hypot(
+            (np.clip(point.x(), x.min(axis=1), x.max(axis=1)) - point.x()) / width,
+            (np.clip(point.y(), y.min(axis=1), y.max(axis=1)) - point.y()) / height,
+        )
+        if gaps.min() > REACH_PIXELS:
+            return None
+        node, is_crossbar = divmod(int(gaps.argmin()), 2)
+        return int(self.data["parents"][node]) if is_crossbar else node

@@ -1,0 +1,147 @@
+"""A weighted sum of other classifiers' posteriors: P(class | x) = Σ w P_member(class | x).
+
+equal        w = 1 / members
+learned      the w that gives held-out rows' true classes the highest likelihood
+confidence   at each point, w ∝ how far the member's largest posterior is above chance
+"""
+
+import re
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import field_validator
+
+from workbench.api import (
+    Algorithm,
+    Explanation,
+    Floats,
+    Ints,
+    Params,
+    Row,
+    TrainingSet,
+    hookimpl,
+    parameter,
+)
+from workbench_builtin.shared.tables import blockwise, winners
+from workbench_builtin.shared.wording import MOST_ROWS
+
+MOST_MEMBERS = 12
+FOLDS = 5
+EM_ITERATIONS = 100
+# Keeps a sum of weights or of likelihoods from being zero.
+SLIVER = 1e-9
+
+WEIGHTING = {
+    "equal": "The members have equal weights.",
+    "learned": "The weights were learned by cross-validation on the training points.",
+    "confidence": "The surer a member is at this point, the more weight it has.",
+}
+
+
+class EnsembleParams(Params):
+    members: list[str] = parameter(
+        ["lda", "qda", "knn"], "The classifiers to combine.", editor="models"
+    )
+    weights: Literal["equal", "learned", "confidence"] = parameter(
+        "equal", "The same for all, learned by cross-validation, or by confidence at each point."
+    )
+
+    @field_validator("members", mode="before")
+    @classmethod
+    def _split_text(cls, members: Any) -> Any:
+        # The plus in a number such as 1e+3 joins nothing.
+        if isinstance(members, str):
+            return [each.strip() for each in re.split(r"(?<![0-9.][eE])\+|\+(?![0-9])", members)]
+        return members
+
+    @field_validator("members")
+    @classmethod
+    def _is_a_few(cls, members: list[str]) -> list[str]:
+        if not 1 <= len(members) <= MOST_MEMBERS or not all(members):
+            raise ValueError(f"it should name 1 to {MOST_MEMBERS} classifiers, as in lda+knn")
+        return members
+
+
+class Ensemble:
+    def __init__(self, training: TrainingSet, params: EnsembleParams) -> None:
+        self.training, self.params = training, params
+        self.members = [training.fit_other(spec, training.X, training.y) for spec in params.members]
+        self.weights = np.full(len(self.members), 1 / len(self.members))
+        if params.weights == "learned":
+            self.weights = learn_weights(held_out_likelihoods(training, params.members))
+        named = zip(params.members, self.members, strict=True)
+        self.notices = [f"{spec}: {notice}" for spec, member in named for notice in member.notices]
+
+    def opinions(self, X: Floats) -> tuple[Floats, Floats]:
+        """The weights (members × points) and the posteriors (members × classes × points)."""
+        posteriors = np.array([member.predict_proba(X).T for member in self.members], order="C")
+        if self.params.weights != "confidence":
+            return np.broadcast_to(self.weights[:, None], posteriors[:, 0].shape), posteriors
+        confidence = posteriors.max(axis=1) - 1 / self.training.n_classes + SLIVER
+        return confidence / confidence.sum(axis=0), posteriors
+
+    def combine(self, X: Floats) -> Floats:
+        table: Floats = np.einsum("mn,mcn->cn", *self.opinions(X))
+        return table
+
+    def predict_proba(self, X: Floats) -> Floats:
+        return blockwise(self.combine, X, self.training.n_classes).T
+
+    def predict(self, X: Floats) -> Ints:
+        return blockwise(lambda rows: winners(self.combine(rows)), X, self.training.n_classes)
+
+    def explain(self, x: Floats) -> Explanation:
+        total = self.predict_proba(x[None])[0]
+        weights = blockwise(lambda rows: self.opinions(rows)[0], x[None], 1)[:, 0]
+        posteriors = blockwise(lambda rows: self.opinions(rows)[1], x[None], 1)[:, :, 0]
+        ranking, rows = np.argsort(-total, kind="stable").tolist(), []
+        for c in ranking[: min(MOST_ROWS // (len(weights) + 1), 3)]:
+            terms = zip(
+                self.params.members, weights.tolist(), posteriors[:, c].tolist(), strict=True
+            )
+            rows += [Row([spec, w, p, w * p], c) for spec, w, p in terms]
+            rows.append(Row(["sum", "", "", float(total[c])], c))
+        summary = f"The largest sum of weight × posterior wins. {WEIGHTING[self.params.weights]}"
+        headings = ["Member", "Weight", "Posterior", "Weight × posterior"]
+        return Explanation(ranking[0], summary, headings, rows)
+
+
+def held_out_likelihoods(training: TrainingSet, specs: Sequence[str]) -> Floats:
+    """Members × rows: the posterior of each row's true class, from a fit that did not see it."""
+    X, y = training.X, training.y
+    shuffled = np.random.default_rng(training.seed).permutation(len(y))
+    by_class = shuffled[np.argsort(y[shuffled], kind="stable")]
+    table = np.empty((len(specs), len(y)))
+    for fold in range(min(FOLDS, len(y))):
+        test = by_class[fold::FOLDS]
+        train = np.setdiff1d(by_class, test)
+        for line, spec in zip(table, specs, strict=True):
+            posteriors = training.fit_other(spec, X[train], y[train]).predict_proba(X[test])
+            line[test] = posteriors[np.arange(len(test)), y[test]]
+    return table
+
+
+def learn_weights(likelihoods: Floats) -> Floats:
+    """EM for the weights of a mixture whose components are fixed."""
+    likelihoods = likelihoods + SLIVER
+    weights = np.full(len(likelihoods), 1 / len(likelihoods))
+    for _ in range(EM_ITERATIONS):
+        weights *= likelihoods @ (1 / (weights @ likelihoods)) / likelihoods.shape[1]
+    return weights
+
+
+@hookimpl
+def workbench_algorithms() -> Sequence[Algorithm]:
+    return [
+        Algorithm(
+            id="ensemble",
+            name="Ensemble",
+            kind="classifier",
+            fit=Ensemble,
+            params=EnsembleParams,
+            help="An ensemble adds up its members' posteriors, each times a weight, and the "
+            "largest sum wins. It gains most when the members make different mistakes. A member "
+            "without probabilities gives its whole weight to the class that it predicts.",
+        )
+    ]

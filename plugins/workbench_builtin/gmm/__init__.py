@@ -1,0 +1,213 @@
+"""Gaussian mixtures, p(x) = Σ π N(x; μ, Σ), fitted by EM.
+
+As a clusterer, a point belongs to each component in proportion to its term of that sum. As a
+classifier, each class has a mixture of its own, which is its likelihood in Bayes' rule.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+
+import numpy as np
+
+from workbench.api import (
+    Algorithm,
+    Explanation,
+    Floats,
+    Ints,
+    Mark,
+    Params,
+    Step,
+    TrainingSet,
+    hookimpl,
+    parameter,
+)
+from workbench_builtin.gmm.em import Covariance, Shape
+from workbench_builtin.gmm.mixture import Components, MixtureFit
+from workbench_builtin.shared import seeding
+from workbench_builtin.shared.centres import centre_marks
+from workbench_builtin.shared.gaussian_rule import check_room
+from workbench_builtin.shared.gaussians import ClassMoments, ridge
+from workbench_builtin.shared.rules import BayesRule
+from workbench_builtin.shared.tables import blockwise, normalise, softmax, winners
+from workbench_builtin.shared.wording import from_log, listed, spokes, table_of
+
+# In log-likelihood per point, which has no units. A clusterer reports its likelihood and must get
+# across plateaus; a classifier's boundary stops moving long before.
+CLUSTER_TOLERANCE = 1e-7
+CLASS_TOLERANCE = 1e-4
+COVARIANCE_HELP = "Any ellipse, one ellipse for all, ellipses along the axes, or circles."
+
+
+class GmmParams(Params):
+    k: int = seeding.cluster_count()
+    covariance: Covariance = parameter("full", COVARIANCE_HELP)
+    restarts: int = seeding.restart_count(10)
+    max_iterations: int = seeding.iteration_limit(2000)
+
+
+class GmmBayesParams(Params):
+    components: int = parameter(
+        2,
+        "The number of Gaussians for each class.",
+        ge=1,
+        le=50,
+        slider=(1, 10),
+        search=range(1, 9),
+    )
+    covariance: Covariance = parameter("full", COVARIANCE_HELP)
+    prior_points: float = parameter(
+        1.0,
+        "Each covariance is fitted as if it had this many more points, spread like a typical "
+        "component. It stops Gaussians collapsing; 0 gives maximum likelihood.",
+        ge=0,
+        le=1e6,
+        slider=(0, 20),
+        advanced=True,
+    )
+    restarts: int = seeding.restart_count(4)
+    max_iterations: int = seeding.iteration_limit(500)
+
+
+class SoftClusters:
+    def __init__(self, training: TrainingSet, components: Components) -> None:
+        self.training, self.components = training, components
+        self.centres = components.gaussians.means
+
+    @cached_property
+    def labels(self) -> Ints:
+        return self.predict(self.training.X)
+
+    def predict(self, X: Floats) -> Ints:
+        return blockwise(lambda x: winners(self.components.log_terms(x)[0]), X, len(self.centres))
+
+    def memberships(self, X: Floats) -> Floats:
+        return softmax(self.components.log_terms(X)[0]).T
+
+    def log_densities(self, X: Floats) -> Floats:
+        return self.components.gaussians.log_densities(X).T
+
+    def marks(self) -> list[Mark]:
+        return [*self.components.ellipses(np.arange(len(self.centres))), centre_marks(self.centres)]
+
+    def explain(self, x: Floats) -> Explanation:
+        terms, log_volume = (
+            self.components.log_terms(x[None])[0, :, 0],
+            self.training.units.log_volume,
+        )
+        table: dict[str, Floats | list[float | str]] = {
+            "Mahalanobis distance": self.components.gaussians.squared_distances(x[None])[:, 0]
+            ** 0.5,
+            "Weight": self.components.weights[0],
+            "Density": [from_log(log - log_volume) for log in self.log_densities(x[None])[0]],
+            "Weight × density": [from_log(log - log_volume) for log in terms],
+            "Responsibility": self.memberships(x[None])[0],
+        }
+        ranking = np.argsort(-terms, kind="stable")
+        summary = "A Gaussian's responsibility is its weight × density, as a share of the total."
+        rows, marks = table_of(table, ranking), spokes(x, self.centres, ranking)
+        return Explanation(int(ranking[0]), summary, list(table), rows, marks)
+
+
+class Gmm(SoftClusters):
+    def __init__(self, training: TrainingSet, params: GmmParams) -> None:
+        X, (n, d) = training.X, training.X.shape
+        k, notices = seeding.usable_clusters(X, params.k)
+        shape = Shape(params.covariance, ridge(X), 0, np.zeros(1))
+        self.fit = MixtureFit(
+            training, [X], k, shape, params.restarts, params.max_iterations, CLUSTER_TOLERANCE
+        )
+        super().__init__(training, self.fit.components)
+        self.notices = notices + self.fit.notices
+        matrix = d * (d + 1) // 2
+        spreads = {"full": k * matrix, "tied": matrix, "diag": k * d, "spherical": k}
+        free = k - 1 + k * d + spreads[params.covariance]
+        self.stats = {
+            "log_likelihood": self.fit.objective,
+            "bic": free * np.log(n) - 2 * self.fit.objective,
+            "iterations": self.fit.iterations,
+        }
+
+    def steps(self) -> Iterator[Step]:
+        return self.fit.steps(partial(SoftClusters, self.training), self)
+
+
+class ClassMixtures(BayesRule):
+    def __init__(self, training: TrainingSet, components: Components) -> None:
+        super().__init__(training)
+        self.components = components
+
+    def log_likelihoods(self, X: Floats) -> Floats:
+        width = self.components.weights.size
+        return blockwise(lambda rows: normalise(self.components.log_terms(rows))[1], X, width)
+
+    def marks(self) -> list[Mark]:
+        classes, k = self.components.weights.shape
+        return self.components.ellipses(np.arange(classes).repeat(k))
+
+    def explain(self, x: Floats) -> Explanation:
+        terms = self.components.log_terms(x[None])
+        classes, main = np.arange(len(terms)), terms[:, :, 0].argmax(axis=1)
+        means = self.components.gaussians.means.reshape(*terms.shape[:2], -1)[classes, main]
+        return self.explain_posterior(
+            x,
+            "A class's likelihood is the weighted sum of its Gaussians' densities.",
+            {"Main Gaussian's share": softmax(terms)[classes, main, 0]},
+            spokes(x, means, np.argsort(-self.tabulate(x[None])[:, 0])),
+        )
+
+
+class GmmBayes(ClassMixtures):
+    def __init__(self, training: TrainingSet, params: GmmBayesParams) -> None:
+        X, k, (n, d) = training.X, params.components, training.X.shape
+        check_room(1, training)
+        groups = [X[training.y == c] for c in range(training.n_classes)]
+        # k equal Gaussians that fill a class's volume each have this covariance.
+        typical = ClassMoments.of(training).pooled_scatter / n / k ** (2 / d)
+        shape = Shape(params.covariance, ridge(X), params.prior_points, typical)
+        self.fit = MixtureFit(
+            training, groups, k, shape, params.restarts, params.max_iterations, CLASS_TOLERANCE
+        )
+        super().__init__(training, self.fit.components)
+        self.notices = list(self.fit.notices)
+        named = zip(training.class_names, groups, strict=True)
+        if few := [name for name, rows in named if seeding.distinct_rows(rows, k) < k]:
+            self.notices.append(
+                f"There are fewer than {k} distinct points in {listed(few)}, so each point has a "
+                "Gaussian of its own."
+            )
+
+    @cached_property
+    def stats(self) -> dict[str, float]:
+        X, y = self.training.X, self.training.y
+        own = self.log_densities(X)[np.arange(len(y)), y] - self.training.units.log_volume
+        return {"log_likelihood": float(own.sum()), "iterations": self.fit.iterations}
+
+    def steps(self) -> Iterator[Step]:
+        return self.fit.steps(partial(ClassMixtures, self.training), self)
+
+
+@hookimpl
+def workbench_algorithms() -> Sequence[Algorithm]:
+    return [
+        Algorithm(
+            id="gmm-bayes",
+            name="GMM Bayes",
+            kind="classifier",
+            fit=GmmBayes,
+            params=GmmBayesParams,
+            priors="own",
+            help="Each class's density is a mixture of Gaussians, fitted by EM, and the largest "
+            "prior × likelihood wins. One component is much like QDA. More can follow a class of "
+            "any shape, and too many follow its noise.",
+        ),
+        Algorithm(
+            id="gmm",
+            name="GMM",
+            kind="clusterer",
+            fit=Gmm,
+            params=GmmParams,
+            help="A Gaussian mixture models the points as a weighted sum of k Gaussians. EM shares "
+            "each point among them by responsibility, refits each to its share, and repeats; the "
+            "likelihood never falls. The lowest BIC suggests how many Gaussians to use.",
+        ),
+    ]

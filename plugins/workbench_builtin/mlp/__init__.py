@@ -1,0 +1,143 @@
+"""The multi-layer perceptron: P(class | x) = softmax(W₂ F(W₁ x + b₁) + b₂), or deeper."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from workbench.api import (
+    Algorithm,
+    Explanation,
+    Floats,
+    Hyperplane,
+    Mark,
+    Row,
+    Step,
+    TrainingSet,
+    hookimpl,
+)
+from workbench_builtin.mlp.network import Network
+from workbench_builtin.mlp.params import MlpParams
+from workbench_builtin.mlp.training import Trainer
+from workbench_builtin.shared.rules import Probabilistic
+from workbench_builtin.shared.tables import FAR, blockwise, columns, middle, variances
+from workbench_builtin.shared.wording import unconverged
+
+MOST_LINES = 20
+MOST_LISTED = 12
+# A replay keeps the weights of fewer epochs if all of them would be more numbers than this.
+REPLAY_CELLS = 10_000_000
+
+
+class Net(Probabilistic):
+    """A network with weights. Inputs are measured from `origin`, in multiples of `unit`."""
+
+    def __init__(
+        self, training: TrainingSet, network: Network, weights: Floats, origin: Floats, unit: float
+    ) -> None:
+        super().__init__(training)
+        self.network, self.origin, self.unit = network, origin, unit
+        self.layers = network.layers(weights.copy())
+        self.layers[0][:, :-1] /= unit
+
+    def forward(self, X: Floats) -> tuple[list[Floats], Floats]:
+        return self.network.forward(self.layers, columns(X, self.origin))
+
+    def discriminants(self, X: Floats) -> Floats:
+        return blockwise(lambda rows: self.forward(rows)[1], X, self.network.units)
+
+    def marks(self) -> list[Mark]:
+        """Where each first-layer unit's sum is zero, for the units that count for most."""
+        first, second = self.layers[:2]
+        strength = np.linalg.norm(first[:, :-1], axis=1) * np.linalg.norm(second[:, :-1], axis=0)
+        strongest = np.argsort(-strength)[:MOST_LINES]
+        return [
+            Hyperplane(w[:-1], w[-1] - w[:-1] @ self.origin, style="faint")
+            for w in first[strongest[strength[strongest] > 1e-3 * strength.max()]]
+        ]
+
+    def explain(self, x: Floats) -> Explanation:
+        feeds, sums = self.forward(x[None].clip(-FAR, FAR))
+        posteriors, h = self.predict_proba(x[None])[0], feeds[-1][:-1, 0]
+        ranking = np.argsort(-sums[:, 0], kind="stable")
+        rows = [
+            Row(["output", float(sums[c, 0]), float(posteriors[c]), ""], int(c))
+            for c in ranking[:MOST_LISTED]
+        ]
+        inner = self.layers[-2] @ feeds[-2][:, 0]
+        push = (self.layers[-1][ranking[0]] - self.layers[-1][ranking[1]])[:-1] * h
+        rows += [
+            Row([f"hidden {unit + 1}", float(inner[unit]), float(h[unit]), float(push[unit])])
+            for unit in np.sort(np.argsort(-np.abs(push))[:MOST_LISTED])
+        ]
+        first, second = (self.training.class_names[c] for c in ranking[:2])
+        summary = (
+            "Each unit adds up its weighted inputs. The outputs' activations are the posteriors, "
+            f"and the largest wins. A push is what a unit of the last hidden layer gives “{first}” "
+            f"over “{second}”."
+        )
+        return Explanation(int(ranking[0]), summary, ["Unit", "Sum", "Activation", "Push"], rows)
+
+
+class Mlp(Net):
+    def __init__(self, training: TrainingSet, params: MlpParams) -> None:
+        X, self.params = training.X, params
+        sizes = [X.shape[1], *params.hidden_sizes, training.n_classes]
+        self.training, self.network = training, Network(sizes, params.activation, params.loss)
+        # Raw values such as hertz would saturate every unit from the start.
+        self.origin, self.unit = middle(X), float(np.sqrt(variances(X).mean())) or 1.0
+        trainer = self._trainer()
+        trainer.run()
+        super().__init__(training, self.network, trainer.weights, self.origin, self.unit)
+        epochs = len(trainer.history) - 1
+        self.stats = {"iterations": epochs, "objective": trainer.history[trainer.kept_epoch]}
+        self.notices = []
+        if trainer.diverged:
+            self.notices.append("The weights grew and did not converge. Lower the learning rate.")
+        elif not (trainer.finished or trainer.settled):
+            self.notices.append(unconverged("The network", epochs, "epoch"))
+        if trainer.lacks_validation:
+            self.notices.append("No points are held back, so there is no validation loss.")
+
+    def _trainer(self) -> Trainer:
+        training = self.training
+        inputs = columns(training.X, self.origin)
+        inputs[:-1] /= self.unit
+        return Trainer(self.network, inputs, training.y, self.params, training.seed)
+
+    def steps(self) -> Iterator[Step]:
+        # SciPy's optimiser calls back and cannot be paused, so the run comes before the steps.
+        trainer, epochs = self._trainer(), int(self.stats["iterations"])
+        stride = epochs * len(trainer.weights) // REPLAY_CELLS + 1
+        kept: dict[int, Floats] = {}
+
+        def keep(epoch: int, weights: Floats) -> None:
+            if epoch % stride == 0 or epoch == epochs:
+                kept[epoch] = weights
+
+        trainer.run(keep)
+        for epoch, weights in kept.items():
+            net = Net(self.training, self.network, weights, self.origin, self.unit)
+            losses = trainer.losses(weights)
+            figures = ", ".join(f"{name.lower()} {loss:.4g}" for name, loss in losses.items())
+            note = f"{f'Epoch {epoch:,}' if epoch else 'Random weights'}: {figures}."
+            yield Step(self if epoch == trainer.kept_epoch else net, note, losses)
+        if trainer.kept_epoch < epochs:
+            note = f"Back to epoch {trainer.kept_epoch:,}, where the validation loss was lowest."
+            yield Step(self, note, trainer.losses(trainer.weights))
+
+
+@hookimpl
+def workbench_algorithms() -> Sequence[Algorithm]:
+    return [
+        Algorithm(
+            id="mlp",
+            name="MLP",
+            kind="classifier",
+            fit=Mlp,
+            params=MlpParams,
+            help="A multi-layer perceptron passes weighted sums of the features through hidden "
+            "units, each a soft step across a line, and weighs those to give each class's "
+            "posterior. Back-propagation finds how the loss depends on every weight, and training "
+            "follows that slope. More units and epochs fit more closely, and can overtrain.",
+        )
+    ]

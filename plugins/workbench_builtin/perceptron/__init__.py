@@ -1,0 +1,136 @@
+"""The perceptron: the class with the largest w·z wins, where z is the expanded point.
+
+It learns until no point is wrong. When that cannot happen, it keeps the best weights that it saw.
+"""
+
+import itertools
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from workbench.api import (
+    Algorithm,
+    Explanation,
+    Floats,
+    Hyperplane,
+    Mark,
+    Points,
+    Step,
+    TrainingSet,
+    hookimpl,
+)
+from workbench_builtin.perceptron.basis import Basis
+from workbench_builtin.perceptron.learning import PerceptronParams, inseparable, learn
+from workbench_builtin.shared.equations import boundary_equations
+from workbench_builtin.shared.rules import Scored
+from workbench_builtin.shared.tables import blockwise
+from workbench_builtin.shared.wording import counted, unconverged
+
+MOST_UPDATES = 200_000
+# The default limit on updates allows about this many multiplications.
+WORK = 10**10
+# It first asks whether a separator exists after this many updates, then after twice as many.
+FIRST_REVIEW = {"batch": 200, "single": 400}
+
+
+class LinearMachine(Scored):
+    def __init__(self, training: TrainingSet, basis: Basis, W: Floats) -> None:
+        super().__init__(training)
+        self.basis, self.W = basis, W
+
+    def discriminants(self, X: Floats) -> Floats:
+        return blockwise(lambda rows: self.W @ self.basis(rows), X, self.basis.size)
+
+    def marks(self) -> list[Mark]:
+        """Any other separator is the edge of the regions, which is drawn already."""
+        if self.basis.degree > 1 or len(self.W) > 2:
+            return []
+        g = self.basis.quadratic(self.W[0] - self.W[1])
+        return [Hyperplane(g.w, g.b - g.w @ g.origin)]
+
+    def equations(self) -> list[str]:
+        if self.basis.degree > 2:
+            return []
+        return boundary_equations(self.training, lambda c: self.basis.quadratic(self.W[c]))
+
+    def explain(self, x: Floats) -> Explanation:
+        products = self.W * blockwise(self.basis, x[None], 1).T
+        width = len(x)
+        terms = {"From the features": products[:, :width].sum(axis=1)}
+        if width <= 3:
+            terms = {f"From {n}": products[:, i] for i, n in enumerate(self.training.feature_names)}
+        if self.basis.degree > 1:
+            terms["From their products"] = products[:, width:-1].sum(axis=1)
+        summary = (
+            "Each class multiplies the point's standardised terms z by its own weights w and adds "
+            "them up. The largest w·z wins."
+        )
+        table = {**terms, "Bias": products[:, -1], "w·z": products.sum(axis=1)}
+        return self.explain_by_class(x, summary, table)
+
+
+class Perceptron(LinearMachine):
+    def __init__(self, training: TrainingSet, params: PerceptronParams) -> None:
+        basis, y, self.params = Basis(training.X, params.degree), training.y, params
+        Z = basis(training.X)
+        work = training.n_classes * len(y) * (basis.size + 10)
+        limit = params.max_updates or min(max(WORK // work, 300), MOST_UPDATES)
+        review = FIRST_REVIEW[params.rule]
+        offences = np.zeros((training.n_classes, len(y)), np.intp)
+        self.fewest, reason = len(y) + 1, ""
+        for t, state in enumerate(learn(Z, y, params, training.seed)):
+            if len(state.wrong) < self.fewest:
+                W, self.fewest, self.best = state.W, len(state.wrong), t
+            if 4 * t > 3 * review:
+                offences[state.rivals, state.wrong] += 1
+            if state.length < params.threshold:
+                reason = " An update was shorter than the threshold."
+            elif t == review and len(state.wrong) and params.max_updates is None:
+                review *= 2
+                if inseparable(Z, y, offences):
+                    reason = f" No boundary of degree {params.degree} separates the classes."
+            if reason or t == limit:
+                break
+        super().__init__(training, basis, W)
+        self.stats, self.notices = {"iterations": t}, []
+        if self.fewest:
+            self.notices.append(
+                f"{unconverged('The perceptron', t, 'update')}{reason} It keeps its best weights, "
+                f"with {counted(self.fewest, 'mistake')}."
+            )
+
+    def steps(self) -> Iterator[Step]:
+        training, updates = self.training, self.stats["iterations"]
+        states = learn(self.basis(training.X), training.y, self.params, training.seed)
+        for t, state in enumerate(itertools.islice(states, updates + 1)):
+            model = self if t == self.best else LinearMachine(training, self.basis, state.W)
+            used = state.corrected
+            did = (
+                f"Update {t:,} corrects for {counted(len(used), 'point')}"
+                if t
+                else "Random weights"
+            )
+            marks = [Points(training.X[used], training.y[used], "halo")] if t else []
+            note = f"{did}: {len(state.wrong):,} wrong."
+            yield Step(model, note, {"Mistakes": len(state.wrong)}, marks)
+        if self.best < updates:
+            note = f"Back to the best weights, those after {counted(self.best, 'update')}."
+            yield Step(self, note, {"Mistakes": self.fewest})
+
+
+@hookimpl
+def workbench_algorithms() -> Sequence[Algorithm]:
+    return [
+        Algorithm(
+            id="perceptron",
+            name="Perceptron",
+            kind="classifier",
+            fit=Perceptron,
+            params=PerceptronParams,
+            priors="none",
+            help="Each class has weights w, and the largest w·z wins. A point that is classified "
+            "wrongly is added to its own class's weights and taken from the winner's, until none "
+            "is wrong. A degree above 1 adds products of the features to z, so the boundary can "
+            "curve. If no boundary separates the classes, it keeps the best that it saw.",
+        )
+    ]
