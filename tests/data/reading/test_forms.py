@@ -198,3 +198,10 @@ def test_a_preview_shows_what_it_can_of_a_broken_table(tmp_path):
     assert shown.options.separator == ";" and "line 4" in shown.problem
     assert preview("a;b\n1.234;2\n").options.decimal is None
     assert "absent.csv" in preview(tmp_path / "absent.csv").problem
+
+
+def test_line_numbers_hold_through_many_cells_of_several_lines():
+    text = "a,b\n" + '1,"u\nv\nw"\n' * 150 + "2,x\n" * 500
+    assert read_text(text).class_counts.tolist() == [150, 500]
+    with pytest.raises(TableError, match="Line 952 has 3 fields"):
+        read_text(text + "3,x,y\n")

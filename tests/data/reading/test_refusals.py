@@ -110,6 +110,7 @@ FILES = {
     "line longer than the limit": lambda: gzip.compress(b"0" * 3_000_000),
     "limit of 10,000,000 rows": lambda: gzip.compress(b"\n" * 1_000_000) * 12,
     "limit of 20 MB": lambda: gzip.compress((b"1" * 999 + b"\n") * 1000) * 21,
+    "or is incomplete": lambda: gzip.compress(b"1,2\n" * 5_100_000, 1),
     "unpacks to more": lambda: zipped({"xl/workbook.xml": b" " * 21_000_000}),
     "reaches row 1,048,576": lambda: workbook(A1=1, XFD1048576=2),
     "damaged or incomplete gzip": lambda: gzip.compress(GOOD.encode())[:-12],

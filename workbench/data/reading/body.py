@@ -1,7 +1,9 @@
 """A table's rows of data, in chunks of equal width, without what surrounds them."""
 
 from collections.abc import Iterator
-from itertools import chain, dropwhile, islice
+from functools import reduce
+from itertools import islice
+from operator import iadd, itemgetter
 
 from workbench.data.notices import counted
 from workbench.data.reading.cells import TOTALS, is_blank, is_number, is_word
@@ -12,6 +14,7 @@ from workbench.data.reading.sources import Source
 
 _CHUNK_CELLS = 4_000  # few enough to stay in the processor's cache
 _FOOTER_ROWS = 10
+_FIRST, _CELLS = itemgetter(0), itemgetter(1)
 
 
 class Body:
@@ -30,33 +33,40 @@ class Body:
             for what, lines in self._mended.items()
         ] + self._footer[::-1]
 
-    def __iter__(self) -> Iterator[tuple[tuple[int, ...], list[str]]]:
-        layout = self._layout
-        start = layout.start
-        rows = dropwhile(lambda row: row[0] < start, self._source.rows())
-        filled = (row for row in rows if row[1] and (row[1][0].strip() or not is_blank(row[1])))
-        size = max(100, _CHUNK_CELLS // self._width)
-        held = list(islice(filled, _FOOTER_ROWS))
-        while held:
-            chunk = held + list(islice(filled, size))
-            if len(chunk) < len(held) + size:
-                chunk, held = self._without_footer(chunk), []
+    def __iter__(self) -> Iterator[tuple[list[int], list[str]]]:
+        held: list[Row] = []  # the last rows, which may turn out to be a footer
+        for rows in self._filled_rows():
+            if len(rows) > 2 * _FOOTER_ROWS:
+                yield from self._chunk(held)
+                held = rows
             else:
-                chunk, held = chunk[:-_FOOTER_ROWS], chunk[-_FOOTER_ROWS:]
-            lines, cells = zip(*chunk, strict=True)
-            if set(map(len, cells)) != {self._width} or self._repeats_header(cells):
-                if not (chunk := list(self._evened(chunk))):
-                    continue
-                lines, cells = zip(*chunk, strict=True)
-            yield lines, list(chain.from_iterable(cells))
+                held += rows
+        yield from self._chunk(self._without_footer(held))
 
-    def _repeats_header(self, rows: tuple[list[str], ...]) -> bool:
+    def _filled_rows(self) -> Iterator[list[Row]]:
+        """Rows are checked a chunk at a time, since a step of Python for each doubles the time."""
+        source, start = self._source.rows(), self._layout.start
+        while rows := list(islice(source, max(100, _CHUNK_CELLS // self._width))):
+            cells = list(map(_CELLS, rows))
+            if rows[0][0] < start or not (all(cells) and all(map(str.strip, map(_FIRST, cells)))):
+                rows = [row for row in rows if row[0] >= start and not is_blank(row[1])]
+            yield rows
+
+    def _chunk(self, rows: list[Row]) -> Iterator[tuple[list[int], list[str]]]:
+        cells = list(map(_CELLS, rows))
+        if set(map(len, cells)) != {self._width} or self._repeats_header(cells):
+            rows = list(self._evened(rows))
+            cells = list(map(_CELLS, rows))
+        if rows:
+            yield list(map(_FIRST, rows)), reduce(iadd, cells, [])
+
+    def _repeats_header(self, rows: list[list[str]]) -> bool:
         return bool(self._layout.numeric) and self._header in rows
 
     def _evened(self, rows: list[Row]) -> Iterator[Row]:
         width = self._width
         for line, cells in rows:
-            if self._repeats_header((cells,)) and any(map(is_word, cells)):
+            if self._repeats_header([cells]) and any(map(is_word, cells)):
                 self._mended.setdefault("A repeated header is left out", []).append(line)
             elif len(cells) == width:
                 yield line, cells

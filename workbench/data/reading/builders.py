@@ -78,10 +78,10 @@ class NumberBuilder:
         plain = cells
         if self._mark == ",":
             plain = [cell.replace(".", "_").replace(",", ".") for cell in cells]
-        values = try_array(plain, on_fail=math.nan, allow_underscores=False)
-        usable = np.abs(values) <= MAX_MAGNITUDE
-        if not usable.all():
-            for row in np.flatnonzero(~usable).tolist():
+        values = np.empty(len(cells))
+        try_array(plain, values, on_fail=math.nan)
+        if not np.abs(values).max() <= MAX_MAGNITUDE:
+            for row in np.flatnonzero(~(np.abs(values) <= MAX_MAGNITUDE)).tolist():
                 values[row] = self._unusual(cells[row].strip(), lines[row])
         for word in self._missing:
             if number := parse_number(word, self._mark) or parse_number(word, "."):

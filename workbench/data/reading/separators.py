@@ -5,14 +5,19 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, dropwhile
+from itertools import chain, dropwhile, islice, repeat
+from typing import TYPE_CHECKING
 
 from workbench.data.reading.cells import is_number
 from workbench.data.reading.options import TableError, quoted
 
+if TYPE_CHECKING:
+    from _csv import Reader
+
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 Rows = Iterator[Row]
 
+_BLOCK_LINES = 200
 _NAMED = {"\t": "tab", "\\t": "tab", " ": "space", "comma": ",", "semicolon": ";"}
 _CHARACTERS = {"tab": "\t", "space": " "}
 _DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*')  # Excel's first line
@@ -25,15 +30,33 @@ def split_lines(lines: Iterable[str], separator: str) -> Rows:
     lines = chain(["" if _DECLARATION.fullmatch(first) else first], lines)
     if separator == "space":
         lines = (line.replace("\t", " ").strip() for line in lines)
-    delimiter = _CHARACTERS.get(separator, separator)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
+    return chain.from_iterable(_split_blocks(lines, _CHARACTERS.get(separator, separator)))
+
+
+def _split_blocks(lines: Iterator[str], delimiter: str) -> Iterator[Rows]:
+    done = 0
+    while block := list(islice(lines, _BLOCK_LINES)):
+        text = "".join(block)
+        if '"' in text or f"{delimiter} " in text:
+            # A quoted cell may run past the block, so the reader can take more lines.
+            reader = csv.reader(
+                chain(block, lines), delimiter=delimiter, skipinitialspace=True, strict=True
+            )
+            yield _read_rows(reader, done, len(block))
+            done += reader.line_num
+        else:  # the same cells as `csv` gives, and sooner
+            bare = map(str.rstrip, block, repeat("\r\n"))
+            yield enumerate(map(str.split, bare, repeat(delimiter)), done + 1)
+            done += len(block)
+
+
+def _read_rows(reader: "Reader", before: int, least_lines: int) -> Rows:
     try:
-        for cells in reader:
-            yield line, cells
-            line = reader.line_num + 1
+        while (start := reader.line_num) < least_lines:
+            yield before + start + 1, next(reader, [])
     except csv.Error as error:
-        if reader.line_num > line or "end of data" in str(error):
+        line = before + start + 1
+        if reader.line_num > start + 1 or "end of data" in str(error):
             raise TableError(f"A quote opened on line {line} never closes.") from None
         if "limit" in str(error):
             raise TableError(
@@ -64,7 +87,7 @@ def _split_sample(lines: list[str], separator: str) -> list[list[str]]:
     rows = []
     with suppress(TableError):  # the sample may end inside a quote
         for _, cells in split_lines(lines, separator):
-            if cells:
+            if cells not in ([], [""]):
                 rows.append(cells)
     return rows
 

@@ -19,6 +19,7 @@ from workbench.data.reading.workbooks import open_sheet
 Progress = Callable[[float], None]
 # Offered every encoding, chardet garbles short files.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_BEST_GZIP_RATIO = 1032
 
 
 @dataclass(frozen=True)
@@ -62,8 +63,10 @@ def open_file(path: Path, options: ReadOptions, progress: Progress) -> Source:
         if magic == b"PK\x03\x04":
             return Source(*open_sheet(path, options, partial(progress, 0.0)))
 
+        if packed := magic.startswith(b"\x1f\x8b"):
+            _check_declared_size(path)
+
         def open_bytes() -> IO[bytes]:
-            packed = magic.startswith(b"\x1f\x8b")
             return cast(IO[bytes], gzip.open(path)) if packed else path.open("rb")
 
         with open_bytes() as stream:
@@ -109,6 +112,19 @@ def _check_size(path: Path, size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise TableError(
             f"{quoted(path.name)} holds more than the limit of {MAX_FILE_BYTES / 1e6:,.0f} MB."
+        )
+
+
+def _check_declared_size(path: Path) -> None:
+    """A gzip file ends with its unpacked size. That can be false, so `_survey` counts as well."""
+    with path.open("rb") as file:
+        packed = file.seek(0, io.SEEK_END)
+        file.seek(max(0, packed - 4))
+        declared = int.from_bytes(file.read(), "little")
+    if MAX_FILE_BYTES < declared <= packed * _BEST_GZIP_RATIO:
+        raise TableError(
+            f"{quoted(path.name)} unpacks to more than the limit of "
+            f"{MAX_FILE_BYTES / 1e6:,.0f} MB, or is incomplete."
         )
 
 
