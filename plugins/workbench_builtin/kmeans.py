@@ -26,7 +26,7 @@ from workbench_builtin.shared.centres import (
 )
 from workbench_builtin.shared.lloyd import Lloyd
 from workbench_builtin.shared.tables import FAR
-from workbench_builtin.shared.wording import counted
+from workbench_builtin.shared.wording import counted, unconverged
 
 
 class KMeansParams(Params):
@@ -61,7 +61,7 @@ class KMeans(Cells):
         super().__init__(training, centres[best], centres[best])
         self.start, self.iterations = starts[best], min(int(iterations[best]), limit)
         if iterations[best] > limit:
-            self.notices.append(f"k-means did not converge in {counted(limit, 'iteration')}.")
+            self.notices.append(unconverged("k-means", limit))
 
     @property
     def stats(self) -> dict[str, float]:

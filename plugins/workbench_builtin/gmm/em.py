@@ -70,7 +70,7 @@ class Em:
             self.blocks.append((live, Z))
 
     def run(self, seeds: Floats) -> Iterator[Mixtures]:
-        """The mixtures that give each point to its nearest seed, then each iteration's, for ever."""
+        """The mixtures that give each point to its nearest seed, then each iteration's."""
         weights = nearness(seeds - self.origins[:, None])
         moments = np.zeros((*weights.shape, weights.shape[-1]))
         for live, Z in self.blocks:

@@ -24,7 +24,7 @@ class Basis:
                 f"{len(X):,} rows. Lower the degree, or choose fewer features."
             )
         self.origin, self.unit = middle(X), np.sqrt(yardsticks(X))
-        # Each term of a higher degree is a term of the one below, times its last or a later feature.
+        # Each term is one of the degree below, times its last or a later feature.
         self.recipes: list[tuple[Ints, Ints]] = []
         last = np.arange(width)
         for _ in range(degree - 1):

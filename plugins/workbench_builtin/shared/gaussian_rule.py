@@ -21,7 +21,7 @@ def check_room(matrices: int, training: TrainingSet) -> None:
     if matrices * width**2 > MOST_COVARIANCE_CELLS:
         raise CannotFit(
             f"Full covariances of {width:,} features need too much memory. "
-            "Choose fewer features, or a model with diagonal covariances."
+            "Choose fewer features, or another model."
         )
 
 

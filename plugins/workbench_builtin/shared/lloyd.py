@@ -7,9 +7,9 @@ update   each centre moves to the mean of its points
 import numpy as np
 
 from workbench.api import Floats, Ints
-from workbench_builtin.shared.seeding import BATCH_CELLS, batches
+from workbench_builtin.shared.seeding import batches
 from workbench_builtin.shared.tables import (
-    columns,
+    column_blocks,
     middle,
     nearness,
     one_hot,
@@ -23,8 +23,7 @@ class Lloyd:
 
     def __init__(self, X: Floats, k: int) -> None:
         self.origin, self.k = middle(X), k
-        size = max(BATCH_CELLS // k, 1)
-        self.blocks = [columns(X[at : at + size], self.origin) for at in range(0, len(X), size)]
+        self.blocks = column_blocks(X, self.origin, k)
 
     def step(self, centres: Floats) -> Floats:
         """Assign, then update."""

@@ -5,14 +5,12 @@ from typing import Any
 import numpy as np
 
 from workbench.api import Floats, parameter
-from workbench_builtin.shared.tables import columns, middle, squared_distances
+from workbench_builtin.shared.tables import BATCH_CELLS, columns, middle, squared_distances
 from workbench_builtin.shared.wording import counted
 
 MOST_CLUSTERS = 200
 # Restarts compete on at most this many rows, and only the winner goes on to see the rest.
 AUDITION_ROWS = 20_000
-# Restarts run side by side, in batches whose working tables hold about this many numbers.
-BATCH_CELLS = 2**19
 
 
 def cluster_count() -> Any:
@@ -42,9 +40,7 @@ def distinct_rows(X: Floats, enough: int) -> int:
 def usable_clusters(X: Floats, k: int) -> tuple[int, list[str]]:
     """`k`, or as many as there are distinct points, with a notice."""
     usable = distinct_rows(X, k)
-    notice = (
-        f"k is {k}, but the data has only {counted(usable, 'distinct point')}, so k = {usable}."
-    )
+    notice = f"The data has only {counted(usable, 'distinct point')}, so k is {usable}, not {k}."
     return usable, [notice] if usable < k else []
 
 

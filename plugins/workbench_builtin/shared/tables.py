@@ -14,6 +14,8 @@ from workbench.api import Floats, Ints
 T = TypeVar("T", bound=np.generic)
 
 CACHE_CELLS = 2**16
+# Fits take rows and restarts in batches whose working tables hold about this many numbers.
+BATCH_CELLS = 2**19
 # Its square, even in units of a very narrow Gaussian, is still a finite number.
 FAR = 1e100
 TINY = float(np.finfo(float).tiny)
@@ -68,6 +70,12 @@ def columns(X: Floats, origin: Floats) -> Floats:
     table = np.ones((X.shape[1] + 1, len(X)))
     np.subtract(X.T, origin[:, None], out=table[:-1])
     return table
+
+
+def column_blocks(X: Floats, origin: Floats, width: int) -> list[Floats]:
+    """`columns` in pieces, for a fit that works on `width` numbers for each row."""
+    size = max(BATCH_CELLS // width, 32)
+    return [columns(X[at : at + size], origin) for at in range(0, len(X), size)]
 
 
 def nearness(centres: Floats) -> Floats:

@@ -52,6 +52,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def unconverged(method: str, count: int, noun: str = "iteration") -> str:
+    return f"{method} did not converge in {counted(count, noun)}."
+
+
 def listed(names: Iterable[str]) -> str:
     quoted = [f"“{name}”" for name in names]
     if len(quoted) > MOST_NAMES:
