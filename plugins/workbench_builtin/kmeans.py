@@ -28,6 +28,10 @@ from workbench_builtin.shared.lloyd import Lloyd
 from workbench_builtin.shared.tables import FAR
 from workbench_builtin.shared.wording import counted, unconverged
 
+# All starts get a short trial, and the best few run to the end.
+TRIAL_ITERATIONS = 8
+FINALISTS = 4
+
 
 class KMeansParams(Params):
     k: int = seeding.cluster_count()
@@ -53,10 +57,10 @@ class KMeans(Cells):
         rng = np.random.default_rng(training.seed)
         rows = X if self.is_manual else seeding.audition(X, k, rng)
         starts = _starts(rows, k, training, params, rng)
-        centres, sse, iterations = Lloyd(rows, k).settle(starts, limit)
-        if len(rows) < len(X):
-            starts = centres[[sse.argmin()]]
-            centres, sse, iterations = Lloyd(X, k).settle(starts, limit)
+        if len(starts) > FINALISTS:
+            sse = Lloyd(rows, k).settle(starts, TRIAL_ITERATIONS)[1]
+            starts = starts[np.argsort(sse, kind="stable")[:FINALISTS]]
+        centres, sse, iterations = Lloyd(X, k).settle(starts, limit)
         best = sse.argmin()
         super().__init__(training, centres[best], centres[best])
         self.start, self.iterations = starts[best], min(int(iterations[best]), limit)

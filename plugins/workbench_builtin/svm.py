@@ -20,6 +20,7 @@ from workbench.api import (
     Contours,
     Explanation,
     Floats,
+    Ints,
     Mark,
     Params,
     Path,
@@ -31,8 +32,8 @@ from workbench.api import (
 )
 from workbench_builtin.shared.equations import MOST_LINES, Quadratic, Writer, more
 from workbench_builtin.shared.kernels import Kernel, Polynomial, Radial, spans_of
-from workbench_builtin.shared.rules import Scored
-from workbench_builtin.shared.tables import FAR, blockwise, middle, variances
+from workbench_builtin.shared.rules import Scored, confirmed
+from workbench_builtin.shared.tables import FAR, blockwise, lead, middle, single, variances
 
 # A quartic kernel on 200 well-scaled points can need 270,000.
 LEAST_ITERATIONS = 1_000_000
@@ -100,7 +101,12 @@ class Svm(Scored):
         # scikit-learn turns the sign round when there are two classes.
         self.b[np.triu_indices(classes, 1)] = solved.intercept_ * (-1 if classes == 2 else 1)
         self.b = self.b - self.b.T
-        self.C = params.C
+        self.C, self.no_contest = (
+            params.C,
+            np.diag(np.full(classes, np.inf, np.float32))[:, :, None],
+        )
+        # Blocks larger than usual, since each costs a turn round all the classes.
+        self.width = self.b.size // 2
 
         vectors = X[self.support]
         self.kernel: Kernel
@@ -118,30 +124,29 @@ class Svm(Scored):
                 "Scale the features, or lower C or gamma."
             )
 
-    def contests(self, X: Floats) -> Floats:
-        """Classes × classes × points: f for each pair."""
-        pulls = self.kernel.sums(self.alpha, self.spans, X)
-        f: Floats = pulls - pulls.swapaxes(0, 1)
-        f += self.b[:, :, None]
-        return f
+    def contests(self, X: Floats, kernel: Kernel) -> tuple[Floats, Floats]:
+        """Classes × classes × points: f for each pair, and the first class's pull within it."""
+        pulls = kernel.sums(self.alpha, self.spans, X)
+        f = pulls - pulls.swapaxes(0, 1)
+        f += self.b[:, :, None].astype(f.dtype)
+        return f, pulls
+
+    def signed_alpha(self, i: int, j: int) -> Floats:
+        signed: Floats = self.alpha[j] * (self.owners == i) - self.alpha[i] * (self.owners == j)
+        return signed
 
     def discriminants(self, X: Floats) -> Floats:
-        def votes(rows: Floats) -> Floats:
-            f = self.contests(rows)
-            if len(f) == 2:
-                return np.array([f[0, 1], f[1, 0]])
-            total = f.sum(axis=1)
-            table: Floats = (f > 0).sum(axis=1, dtype=np.int16) + total / (3 * (np.abs(total) + 1))
-            return table
-
-        return blockwise(votes, X, self.b.size)
+        return blockwise(lambda rows: tally(self.contests(rows, self.kernel)[0]), X, self.width)
 
     def margin(self, X: Floats) -> Floats:
         """The strongest class's f in its closest contest, which is 1 on a margin."""
-        own = np.diag(np.full(len(self.b), np.inf))[:, :, None]
-        return blockwise(
-            lambda rows: (self.contests(rows) + own).min(axis=1).max(axis=0), X, self.b.size
-        )
+
+        def narrowest(rows: Floats) -> Floats:
+            f = self.contests(rows, self.kernel.rough)[0] + self.no_contest
+            margins: Floats = f.min(axis=1).max(axis=0)
+            return margins
+
+        return blockwise(narrowest, X, self.width)
 
     def marks(self) -> list[Mark]:
         ringed = np.ones(len(self.support), bool)
@@ -157,8 +162,8 @@ class Svm(Scored):
     def explain(self, x: Floats) -> Explanation:
         point = x[None].clip(-FAR, FAR)
         i, j = (int(c) for c in np.argsort(-self.tabulate(point)[:, 0], kind="stable")[:2])
-        f, K = self.contests(point)[:, :, 0], self.kernel.values(point)[:, 0]
-        signed = self.alpha[j] * (self.owners == i) - self.alpha[i] * (self.owners == j)
+        f, K = self.contests(point, self.kernel)[0][:, :, 0], self.kernel.values(point)[:, 0]
+        signed = self.signed_alpha(i, j)
         terms, used = signed * K, np.flatnonzero(signed)
         order = used[np.argsort(-np.abs(terms[used]), kind="stable")]
         shown, rest = order[:WEIGHTIEST], order[WEIGHTIEST:]
@@ -181,6 +186,25 @@ class Svm(Scored):
         return Explanation(i, summary, ["±α", "Kernel", "±α × kernel"], rows, marks)
 
 
+class RadialSvm(Svm):
+    """Decides in single precision, and again in double wherever rounding could change a vote."""
+
+    kernel: Radial
+
+    def predict(self, X: Floats) -> Ints:
+        def decide(rows: Floats) -> Ints:
+            f, pulls = self.contests(rows, self.kernel.rough)
+            # A contest's error is at most that of its two pulls, so twice that of the larger.
+            pulls *= single(2 * self.kernel.slack(rows))
+            g = tally(f)
+            doubtful = lead(g) <= pulls.sum(axis=(0, 1)) / len(g)
+            pulls -= self.no_contest
+            doubtful |= (np.abs(f, out=f) <= pulls).any(axis=(0, 1))
+            return confirmed(g, doubtful, rows, self.discriminants)
+
+        return blockwise(decide, X, self.width)
+
+
 class FlatOrQuadraticSvm(Svm):
     """With a kernel of degree 1 or 2, each f can be written out in the features."""
 
@@ -190,13 +214,22 @@ class FlatOrQuadraticSvm(Svm):
         writer, lines = Writer(self.training), []
         pairs = list(itertools.combinations(range(len(self.b)), 2))
         for i, j in pairs[:MOST_LINES]:
-            signed = self.alpha[j] * (self.owners == i) - self.alpha[i] * (self.owners == j)
+            signed = self.signed_alpha(i, j)
             # The signed α sum to zero, so the kernel's constant term drops out.
             S, degree = self.kernel.weights[:, :-1], self.kernel.degree
             A = (S.T * signed) @ S if degree == 2 else None
             f = Quadratic(self.origin, degree * signed @ S, self.b[i, j], A)
             lines.append(writer.boundary(writer.terms(f), i, j))
         return lines + more(len(pairs))
+
+
+def tally(f: Floats) -> Floats:
+    """Each class's votes, and less than a third of a vote more or less by the sum of its f."""
+    if len(f) == 2:
+        return np.array([f[0, 1], f[1, 0]])
+    total = f.sum(axis=1).astype(float)
+    votes: Floats = (f > 0).sum(axis=1, dtype=np.uint8) + total / (3 * (np.abs(total) + 1))
+    return votes
 
 
 def _solve(X: Floats, training: TrainingSet, params: SvmParams, gamma: float) -> Any:
@@ -229,8 +262,10 @@ def _solve(X: Floats, training: TrainingSet, params: SvmParams, gamma: float) ->
 
 
 def fit(training: TrainingSet, params: SvmParams) -> Svm:
-    simple = params.kernel == "linear" or (params.kernel == "poly" and params.degree <= 2)
-    return (FlatOrQuadraticSvm if simple else Svm)(training, params)
+    if params.kernel == "rbf":
+        return RadialSvm(training, params)
+    has_equations = params.kernel == "linear" or params.degree <= 2
+    return (FlatOrQuadraticSvm if has_equations else Svm)(training, params)
 
 
 @hookimpl

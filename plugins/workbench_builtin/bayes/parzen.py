@@ -7,12 +7,12 @@ from functools import partial
 
 import numpy as np
 
-from workbench.api import Contours, Ellipse, Explanation, Floats, Mark, TrainingSet
+from workbench.api import Contours, Ellipse, Explanation, Floats, Ints, Mark, TrainingSet
 from workbench_builtin.shared.gaussian_rule import FEW_CLASSES
 from workbench_builtin.shared.gaussians import LOG_2PI, ClassMoments, ridge
 from workbench_builtin.shared.kernels import Radial, spans_of
-from workbench_builtin.shared.rules import BayesRule
-from workbench_builtin.shared.tables import middle, yardsticks
+from workbench_builtin.shared.rules import BayesRule, confirmed
+from workbench_builtin.shared.tables import blockwise, lead, middle, yardsticks
 
 LEVEL_POINTS = 100
 
@@ -27,19 +27,29 @@ class Parzen(BayesRule):
         self.log_scales = -np.log(counts) - X.shape[1] * (np.log(self.h) + LOG_2PI / 2)
         self.stats = {"width": self.h}
 
-    def log_likelihood(self, c: int, X: Floats) -> Floats:
-        logs: Floats = self.windows.log_sum(self.spans[c], X) + self.log_scales[c]
+    def log_likelihood(self, windows: Radial, c: int, X: Floats) -> Floats:
+        logs: Floats = windows.log_sum(self.spans[c], X) + self.log_scales[c]
         return logs
 
     def log_likelihoods(self, X: Floats) -> Floats:
-        return np.array([self.log_likelihood(c, X) for c in range(len(self.spans))])
+        return np.array([self.log_likelihood(self.windows, c, X) for c in range(len(self.spans))])
+
+    def predict(self, X: Floats) -> Ints:
+        def decide(rows: Floats) -> Ints:
+            logs = [
+                self.log_likelihood(self.windows.rough, c, rows) for c in range(len(self.spans))
+            ]
+            g = logs + self.log_priors[:, None]
+            return confirmed(g, lead(g) < 4 * self.windows.slack(rows), rows, self.discriminants)
+
+        return blockwise(decide, X, len(self.spans))
 
     def marks(self) -> list[Mark]:
         """Contours that enclose half of each class's points and, with few classes, nine tenths."""
         outside = [0.1, 0.5] if len(self.spans) <= FEW_CLASSES else [0.5]
         marks: list[Mark] = []
         for c, span in enumerate(self.spans):
-            own, density = self.points[span], partial(self.log_likelihood, c)
+            own, density = self.points[span], partial(self.log_likelihood, self.windows.rough, c)
             heights = density(own[:: len(own) // LEVEL_POINTS + 1])
             # Half a unit lower, so that a lone point gets a ring one width out.
             marks.append(

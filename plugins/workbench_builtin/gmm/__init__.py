@@ -28,7 +28,7 @@ from workbench_builtin.shared.centres import centre_marks
 from workbench_builtin.shared.gaussian_rule import check_room
 from workbench_builtin.shared.gaussians import ClassMoments, ridge
 from workbench_builtin.shared.rules import BayesRule
-from workbench_builtin.shared.tables import blockwise, normalise, softmax, winners
+from workbench_builtin.shared.tables import blockwise, log_sum, softmax, winners
 from workbench_builtin.shared.wording import from_log, listed, spokes, table_of
 
 # In log-likelihood per point, which has no units. A clusterer reports its likelihood and must get
@@ -138,7 +138,7 @@ class ClassMixtures(BayesRule):
 
     def log_likelihoods(self, X: Floats) -> Floats:
         width = self.components.weights.size
-        return blockwise(lambda rows: normalise(self.components.log_terms(rows))[1], X, width)
+        return blockwise(lambda rows: log_sum(self.components.log_terms(rows)), X, width)
 
     def marks(self) -> list[Mark]:
         classes, k = self.components.weights.shape

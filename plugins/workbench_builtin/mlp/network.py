@@ -16,7 +16,7 @@ from workbench_builtin.shared.tables import CACHE_CELLS, normalise
 
 @dataclass(frozen=True)
 class Activation:
-    """F, and its slope in terms of its own output. It is steepest, or bends, where F(0) is."""
+    """F, and its slope in terms of its own output. `gain` scales the first weights to suit it."""
 
     F: Callable[[Floats], Floats]
     slope: Callable[[Floats], Floats]
@@ -54,14 +54,15 @@ class Network:
         """What feeds each layer, above a line of ones as in `inputs`, and the top layer's sums."""
         feeds = [inputs]
         for W in layers[:-1]:
-            h = np.empty((len(W) + 1, inputs.shape[1]))
+            h = np.empty((len(W) + 1, inputs.shape[1]), inputs.dtype)
             h[:-1], h[-1] = self.activation.F(W @ feeds[-1]), 1
             feeds.append(h)
         return feeds, layers[-1] @ feeds[-1]
 
     def backward(self, weights: Floats, inputs: Floats, targets: Floats) -> tuple[float, Floats]:
-        """The mean loss against one-hot `targets`, and its gradient."""
-        layers, loss, gradient = self.layers(weights), 0.0, np.zeros(len(weights))
+        """The mean loss against one-hot `targets`, and its gradient, as precise as `inputs`."""
+        layers = self.layers(weights.astype(inputs.dtype))
+        loss, gradient = 0.0, np.zeros(len(weights))
         slopes, count = self.layers(gradient), inputs.shape[1]
         size = max(CACHE_CELLS // self.units, 256)
         for at in range(0, count, size):
@@ -70,13 +71,13 @@ class Network:
             p, log_total = normalise(sums)
             delta = p - t
             if self.is_squared:
-                loss += 0.5 * np.vdot(delta, delta)
+                loss += 0.5 * float(np.vdot(delta, delta))
                 delta = p * (delta - (p * delta).sum(axis=0))
             else:
-                loss += log_total.sum() - np.vdot(t, sums)
+                loss += float((log_total - np.einsum("cn,cn->n", t, sums)).sum())
             for depth in reversed(range(len(layers))):
                 slopes[depth] += delta @ feeds[depth].T
                 if depth:
                     delta = layers[depth][:, :-1].T @ delta
                     delta *= self.activation.slope(feeds[depth][:-1])
-        return float(loss) / count, gradient / count
+        return loss / count, gradient / count

@@ -8,14 +8,15 @@ import numpy as np
 from workbench.api import Bools, Floats, Ints
 from workbench_builtin.mlp.network import Network
 from workbench_builtin.mlp.params import MlpParams
-from workbench_builtin.shared.tables import one_hot
+from workbench_builtin.shared.tables import one_hot, single
 
 # It has settled when this many epochs lower the loss by less than this share.
 WINDOW = 10
 TOLERANCE = 2e-3
 # Early stopping waits this many epochs for a better validation loss.
 PATIENCE = 25
-DIVERGED = 1e6
+# A loss above this, or no number at all, means that the steps are too long.
+DIVERGED = 1e9
 
 
 class Trainer:
@@ -27,7 +28,9 @@ class Trainer:
         share = params.validation
         if share is None:
             share = 0.2 if params.early_stopping else 0.0
-        held, targets = _hold_back(y, share, self.rng), one_hot(y, y.max() + 1)
+        held = _hold_back(y, share, self.rng)
+        # Training stops long before single precision would matter, and runs twice as fast.
+        inputs, targets = single(inputs), single(one_hot(y, y.max() + 1))
         self.learned = inputs.compress(~held, axis=1), targets.compress(~held, axis=1)
         self.held = (inputs[:, held], targets[:, held]) if held.any() else None
         self.lacks_validation = self.held is None and (share > 0 or params.early_stopping)
@@ -96,6 +99,7 @@ class Trainer:
         )
         self.finished |= len(self.history) <= epochs
 
+    @np.errstate(over="ignore", invalid="ignore")
     def _descend(self, record: Callable[[Floats, float], None]) -> None:
         """w ← w − η ∇. It runs all its epochs, since a slow start looks just like the end."""
         weights, size = self.weights, self.params.batch_size
@@ -104,10 +108,11 @@ class Trainer:
             for at in range(0, len(order), size):
                 batch = (table.take(order[at : at + size], axis=1) for table in self.learned)
                 weights = weights - self.params.learning_rate * self.objective(weights, *batch)[1]
-                if np.abs(weights).max() > DIVERGED:
-                    self.diverged = True
-                    return
-            record(weights, self.objective(weights, *self.learned)[0])
+            objective = self.objective(weights, *self.learned)[0]
+            self.diverged = not objective < DIVERGED
+            if self.diverged:
+                return
+            record(weights, objective)
             if self.finished:
                 return
 

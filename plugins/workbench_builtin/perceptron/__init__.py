@@ -28,7 +28,7 @@ from workbench_builtin.shared.wording import counted, unconverged
 
 MOST_UPDATES = 200_000
 # The default limit on updates allows about this many multiplications.
-WORK = 10**10
+WORK = 5 * 10**9
 # It first asks whether a separator exists after this many updates, then after twice as many.
 FIRST_REVIEW = {"batch": 200, "single": 400}
 
@@ -75,7 +75,7 @@ class Perceptron(LinearMachine):
         Z = basis(training.X)
         work = training.n_classes * len(y) * (basis.size + 10)
         limit = params.max_updates or min(max(WORK // work, 300), MOST_UPDATES)
-        review = FIRST_REVIEW[params.rule]
+        review, effort = FIRST_REVIEW[params.rule], 1
         offences = np.zeros((training.n_classes, len(y)), np.intp)
         self.fewest, reason = len(y) + 1, ""
         for t, state in enumerate(learn(Z, y, params, training.seed)):
@@ -86,8 +86,8 @@ class Perceptron(LinearMachine):
             if state.length < params.threshold:
                 reason = " An update was shorter than the threshold."
             elif t == review and len(state.wrong) and params.max_updates is None:
-                review *= 2
-                if inseparable(Z, y, offences):
+                review, effort = 2 * review, 2 * effort
+                if inseparable(Z, y, W, offences, effort):
                     reason = f" No boundary of degree {params.degree} separates the classes."
             if reason or t == limit:
                 break

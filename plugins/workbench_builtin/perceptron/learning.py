@@ -93,19 +93,23 @@ def learn(Z: Floats, y: Ints, params: PerceptronParams, seed: int) -> Iterator[S
         W, length, t = W + update, float(np.vdot(update, update)) ** 0.5, t + 1
 
 
-def inseparable(Z: Floats, y: Ints, offences: Ints) -> bool:
-    """Whether the commonest mistakes, counted by rival × point, prove that no separator exists.
+def inseparable(Z: Floats, y: Ints, W: Floats, offences: Ints, effort: int) -> bool:
+    """Whether a sample of the points proves that no separator exists.
 
-    By Gordan's theorem, they do if some weighted mean of their corrections is zero.
+    By Gordan's theorem, it does if some weighted mean of their corrections is zero. The sample
+    holds recent mistakes, which `offences` counts by rival × point, and points from all over.
     """
-    classes = len(offences)
-    if classes * len(Z) > MOST_PROOF_WEIGHTS:
+    classes = len(W)
+    if W.size > MOST_PROOF_WEIGHTS:
         return False
     from scipy.optimize import nnls
 
-    made = np.flatnonzero(offences)
-    commonest = made[np.argsort(-offences.ravel()[made])[: 200 + 4 * classes * len(Z)]]
-    rivals, points = np.divmod(commonest, len(y))
+    size, made, every = effort * (50 + W.size), np.flatnonzero(offences), np.arange(len(y))
+    scores = W @ Z
+    scores[y, every] = -np.inf
+    closest_rivals = winners(scores) * len(y) + every
+    sample = [each[:: len(each) // size + 1] for each in (made, closest_rivals)]
+    rivals, points = np.divmod(np.union1d(*sample), len(y))
     signs = np.eye(classes)[:, y[points]] - np.eye(classes)[:, rivals]
     corrections = (signs[1:, None] * Z[:, points]).reshape(-1, len(points))
     system = np.vstack([corrections, np.ones(len(points))])

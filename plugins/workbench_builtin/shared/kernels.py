@@ -1,13 +1,30 @@
 """Weighted sums of kernels, as matrix products over blocks that stay in the processor's cache."""
 
+import copy
 import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from workbench.api import Floats, Ints
-from workbench_builtin.shared.tables import LOWEST_EXPONENT, blockwise, columns, nearness, normalise
+from workbench_builtin.shared.tables import (
+    FAR,
+    blockwise,
+    columns,
+    exponentiate,
+    log_sum,
+    nearness,
+    single,
+)
+
+SINGLE_EPSILON = float(np.finfo(np.float32).eps)
+# Its square is finite in single precision.
+SINGLE_FAR = 1e15
+# With vectors more than this many widths out, rounding in the exponents is no longer small.
+WIDE = 300
 
 
 def spans_of(counts: Ints) -> list[slice]:
@@ -18,6 +35,13 @@ def spans_of(counts: Ints) -> list[slice]:
 class Kernel(ABC):
     """K(s, x) for a fixed set of vectors s."""
 
+    weights: Floats
+
+    @cached_property
+    def rough(self) -> Self:
+        """A faster version that is good enough to draw with."""
+        return self
+
     @abstractmethod
     def values(self, X: Floats, span: slice = slice(None)) -> Floats:
         """Vectors × points."""
@@ -26,34 +50,52 @@ class Kernel(ABC):
         """Spans × lines of `weights` × points: Σ weight × K(s, x) over the vectors in each span."""
 
         def over(span: slice) -> Floats:
-            part, size = weights[:, span], max(span.stop - span.start, 1)
+            part, size = weights[:, span].astype(self.weights.dtype), span.stop - span.start + 1
             return blockwise(lambda rows: part @ self.values(rows, span), X, size)
 
         return np.array([over(span) for span in spans])
 
 
 class Radial(Kernel):
-    """K(s, x) = exp(−gamma |x − s|²)"""
+    """K(s, x) = exp(−gamma |x − s|²) = exp(2 u·v − |v|² − |u|²), with u and v in kernel widths."""
 
     def __init__(self, vectors: Floats, origin: Floats, gamma: float) -> None:
-        self.origin = origin
-        self.weights = gamma * np.c_[2 * nearness(vectors - origin), -np.ones(len(vectors))]
+        self.origin, self.root = origin, gamma**0.5
+        v = self.root * (vectors - origin)
+        self.weights = np.column_stack([2 * nearness(v), -np.ones(len(v))])
+        self.radius, self.far = float(np.sqrt(-self.weights[:, -2].min())), FAR
+
+    @cached_property
+    def rough(self) -> Self:
+        """A copy in single precision: several times faster, with exponents off by `slack`."""
+        if self.radius > WIDE:
+            return self
+        rough = copy.copy(self)
+        rough.weights, rough.far = single(self.weights), SINGLE_FAR
+        return rough
+
+    def slack(self, X: Floats) -> Floats:
+        u = (X - self.origin) * self.root
+        reach = np.minimum(np.sqrt(np.einsum("nd,nd->n", u, u)) + self.radius, SINGLE_FAR)
+        error: Floats = SINGLE_EPSILON * (reach**2 + 4)
+        return error
 
     def exponents(self, X: Floats, span: slice) -> Floats:
-        points = np.ones((X.shape[1] + 2, len(X)))
-        centred = np.subtract(X.T, self.origin[:, None], out=points[:-2])
-        np.einsum("dn,dn->n", centred, centred, out=points[-1])
+        points = np.ones((X.shape[1] + 2, len(X)), self.weights.dtype)
+        u = (np.ascontiguousarray(X.T) - self.origin[:, None]) * self.root
+        points[:-2] = u.clip(-self.far, self.far, out=u)
+        points[-1] = np.einsum("dn,dn->n", u, u)
         return self.weights[span] @ points
 
     def values(self, X: Floats, span: slice = slice(None)) -> Floats:
         table = self.exponents(X, span)
-        np.exp(table.clip(LOWEST_EXPONENT, 0, out=table), out=table)
-        return table
+        if self.radius > WIDE:
+            np.minimum(table, 0, out=table)
+        return exponentiate(table)
 
     def log_sum(self, span: slice, X: Floats) -> Floats:
-        """ln Σ K(s, x), even where every K is too small for a float."""
         size = span.stop - span.start
-        return blockwise(lambda rows: normalise(self.exponents(rows, span))[1], X, size)
+        return blockwise(lambda rows: log_sum(self.exponents(rows, span)), X, size).astype(float)
 
 
 class Polynomial(Kernel):

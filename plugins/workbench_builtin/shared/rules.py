@@ -1,12 +1,12 @@
 """The two decision rules that most classifiers end in: the largest score, and Bayes' rule."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from workbench.api import Explanation, Floats, Ints, Mark, Row, TrainingSet
-from workbench_builtin.shared.tables import TINY, blockwise, softmax, winners
+from workbench.api import Bools, Explanation, Floats, Ints, Mark, Row, TrainingSet
+from workbench_builtin.shared.tables import TINY, blockwise, lead, softmax, winners
 from workbench_builtin.shared.wording import from_log, table_of
 
 
@@ -41,14 +41,21 @@ class LargestWins(ABC):
         return Explanation(int(ranking[0]), summary, list(columns), [*rows, *details], marks)
 
 
+def confirmed(rough: Floats, doubtful: Bools, X: Floats, exact: Callable[[Floats], Floats]) -> Ints:
+    """The winners by `rough` discriminants, but by the `exact` ones wherever they are doubtful."""
+    labels = winners(rough)
+    if doubtful.any():
+        labels[doubtful] = winners(exact(X[doubtful]))
+    return labels
+
+
 class Scored(LargestWins):
     """Its discriminants rank the classes, but are not probabilities."""
 
     def scores(self, X: Floats) -> Floats:
         """Measured from halfway between the best two, since only differences mean anything."""
         table = self.tabulate(X)
-        lead = table - table.max(axis=0)
-        relative: Floats = lead - np.partition(lead, -2, axis=0)[-2] / 2
+        relative: Floats = table - table.max(axis=0) + lead(table) / 2
         return relative.T
 
 

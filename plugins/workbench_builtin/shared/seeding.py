@@ -9,7 +9,7 @@ from workbench_builtin.shared.tables import BATCH_CELLS, columns, middle, square
 from workbench_builtin.shared.wording import counted
 
 MOST_CLUSTERS = 200
-# Restarts compete on at most this many rows, and only the winner goes on to see the rest.
+# Restarts compete on at most this many rows, and only the best go on to see the rest.
 AUDITION_ROWS = 20_000
 
 

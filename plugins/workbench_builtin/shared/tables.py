@@ -4,7 +4,7 @@ NumPy is many times slower along a short last axis, so the long axis, the points
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +19,8 @@ BATCH_CELLS = 2**19
 # Its square, even in units of a very narrow Gaussian, is still a finite number.
 FAR = 1e100
 TINY = float(np.finfo(float).tiny)
-# Below this, `exp` and the products that follow it fall into slow subnormal arithmetic.
-LOWEST_EXPONENT = -300.0
+# By the size of a float. Any lower, and `exp` and what follows it run in slow subnormal arithmetic.
+LOWEST_EXPONENT = {4: -60.0, 8: -300.0}
 
 
 def blockwise(function: Callable[[Floats], NDArray[T]], X: Floats, width: int) -> NDArray[T]:
@@ -45,14 +45,40 @@ def winners(table: NDArray[Any]) -> Ints:
     return first
 
 
+def exponentiate(logs: Floats) -> Floats:
+    """`exp`, in place."""
+    np.exp(np.maximum(logs, LOWEST_EXPONENT[logs.itemsize], out=logs), out=logs)
+    return logs
+
+
+def single(table: Floats) -> Floats:
+    """In single precision, where `exp` and `tanh` are several times faster."""
+    return cast(Floats, table.astype(np.float32))
+
+
 def normalise(logs: Floats) -> tuple[Floats, Floats]:
     """The softmax of each column, and the logarithm of the sum that it was divided by."""
     highest = logs.max(axis=-2, keepdims=True)
-    shares = logs - highest
-    np.exp(np.maximum(shares, LOWEST_EXPONENT, out=shares), out=shares)
+    shares = exponentiate(logs - highest)
     total = shares.sum(axis=-2, keepdims=True)
     shares /= total
     return shares, (highest + np.log(total))[..., 0, :]
+
+
+def log_sum(logs: Floats) -> Floats:
+    """ln Σ exp down each column, even where every term is too small for a float."""
+    highest = logs.max(axis=-2)
+    logs -= highest[..., None, :]
+    total: Floats = highest + np.log(np.ones(logs.shape[-2], logs.dtype) @ exponentiate(logs))
+    return total
+
+
+def lead(table: Floats) -> Floats:
+    """How far the largest in each column is ahead of the next."""
+    best, others = table.max(axis=0), table.copy()
+    others[winners(table), np.arange(table.shape[1])] = -np.inf
+    gap: Floats = best - others.max(axis=0)
+    return gap
 
 
 def softmax(logs: Floats) -> Floats:
