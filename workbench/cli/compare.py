@@ -96,12 +96,14 @@ def _classifiers(project: Document, catalog: Catalog) -> list[ModelSpec]:
 def _show(result: comparison.Comparison, details: bool) -> None:
     say(result.description)
     say()
-    measures = tables.measures_for(result.models, details)
+    measures = tables.measures_for(result.models, details=False)
     show_table(tables.score_table(result.models, measures), bold_row=result.verdict.best)
     say(result.verdict.text, "bold")
     say(" ".join([result.verdict.method, *result.context]).strip(), "dim")
     if details:
         say()
+        more = [each for each in tables.measures_for(result.models, details) if each.is_detail]
+        show_table(tables.score_table(result.models, more))
         if result.protocol.kind == "folds" and result.verdict.best is not None:
             show_table(tables.fold_table(result.models))
         for model in result.models:

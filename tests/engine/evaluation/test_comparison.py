@@ -76,7 +76,7 @@ def test_answers_from_scores_are_those_of_predict(spec):
     data = generate("moons", size=200, noise=1.0)
     model = fit(ModelSpec.parse(spec), data, builtin_catalog())
     X = np.random.default_rng(0).normal(size=(2000, 2))
-    assert (answer(model, X, 2).predicted == model.decide(X)).all()
+    assert (answer(model, X, 2, ranked=True).predicted == model.decide(X)).all()
 
 
 def test_repeats_do_not_narrow_the_interval():

@@ -127,7 +127,7 @@ def assess(model: FittedModel, data: Dataset, memberships: bool = False) -> Clus
         sizes=np.bincount(members, minlength=count),
         noise=noise,
         features=model.encoding.names,
-        centres=model.preprocessor.units.to_data(_centres(model, means)),
+        centres=model.preprocessor.to_data(_centres(model, means)),
         heights=_heights(model),
         stats=stats,
         classes=data.classes,

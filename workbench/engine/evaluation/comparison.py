@@ -49,9 +49,12 @@ class Comparison:
         return found
 
     @property
+    def model_notices(self) -> list[str]:
+        return [f"{model.name}: {notice}" for model in self.models for notice in model.notices]
+
+    @property
     def all_notices(self) -> list[str]:
-        own = [f"{model.name}: {notice}" for model in self.models for notice in model.notices]
-        return [*self.notices, *own]
+        return [*self.notices, *self.model_notices]
 
     @property
     def failures(self) -> list[str]:

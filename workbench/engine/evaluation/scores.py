@@ -114,7 +114,7 @@ def _evidence(whole: Trial, splits: Sequence[Trial], plan: Plan, rule: DecisionR
     if splits:
         predicted[places] = np.concatenate([trial.answers.predicted for trial in splits])
     tables = [trial.answers.scores for trial in splits if trial.answers.scores is not None]
-    if whole.answers.scores is not None and 0 < len(tables) == len(splits):
+    if 0 < len(tables) == len(splits):
         scores = np.empty((len(truth), len(plan.classes)))
         scores[places] = np.concatenate(tables)
     answers = Answers(predicted, scores, scores is not None and whole.answers.are_probabilities)

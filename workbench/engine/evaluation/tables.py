@@ -59,7 +59,9 @@ class Measure:
 
 
 MEASURES = (
-    Measure("train_error", "Training error", "Wrong on the rows it learned from. This flatters."),
+    Measure(
+        "train_error", "Training error", "Fitted to all rows and tested on them. This flatters."
+    ),
     Measure("error", "Test error", "Wrong on rows that it had not seen."),
     Measure("interval", "95% interval", "Where its error on new data probably lies."),
     Measure("rejected_share", "Rejected", "Test rows that got no answer. The errors omit them."),

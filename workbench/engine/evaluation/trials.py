@@ -63,8 +63,9 @@ class Trial:
     truth: TrueError | None
 
 
-def answer(model: FittedModel, matrix: Floats, n_classes: int) -> Answers:
-    own = model.scores(matrix)
+def answer(model: FittedModel, matrix: Floats, n_classes: int, ranked: bool = False) -> Answers:
+    """Scores that are not probabilities serve only for curves, and are left out unless `ranked`."""
+    own = model.scores(matrix) if ranked else model.probabilities(matrix)
     if own is None:
         return Answers(model.codes[model.decide(matrix)], None, False)
     scores = np.full((len(matrix), n_classes), 0.0 if model.has_probabilities else -np.inf)
@@ -111,7 +112,7 @@ def run_trials(
             matrix = model.encoding.encode(data)[plan.labelled]
         else:
             matrix = tested_matrix(model, data, test, plan, split)
-        answers = answer(model, matrix, len(plan.classes))
+        answers = answer(model, matrix, len(plan.classes), ranked=split != WHOLE)
         truth = _against_truth(model, data) if split == WHOLE else None
         yield Trial(split, answers, seconds, model.notices, model.chosen, truth)
 

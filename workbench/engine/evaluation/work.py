@@ -1,10 +1,10 @@
 """One model's share of a long computation, and the two places where it can run."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, Protocol
 
 from workbench.data.errors import InputError
 from workbench.engine.errors import ModelError
@@ -41,16 +41,27 @@ def run_here(works: Sequence[Work]) -> list[Outcome]:
     return [run(work) for work in works]
 
 
+class Workers(Protocol):
+    """A `WorkerPool`, or the window's wrapper round one."""
+
+    def submit(self, job: Job) -> Job: ...
+
+    def cancel(self, jobs: Iterable[Job] | None = None, grace: float = 0.0) -> None: ...
+
+
 def submit(
     work: Work,
-    pool: WorkerPool,
+    workers: Workers,
     on_part: Callable[[Any], None],
     on_end: Callable[[Outcome], None],
     priority: int = 0,
+    scout: bool = False,
 ) -> list[Job]:
-    """Start the work and return at once. The callbacks run on the pool's threads.
+    """Start the work, and return its jobs at once, for cancelling.
 
-    The first failure cancels the other tasks, so a model that hangs costs one time limit.
+    The first failure cancels the other tasks, so a model that hangs costs one time limit. Every
+    work's first task goes ahead of the rest. As a `scout` it goes alone until it yields, so that a
+    model that hangs also leaves the other workers free.
     """
     parts: list[Any] = []
     lock = threading.Lock()
@@ -59,6 +70,9 @@ def submit(
     def add(part: Any) -> None:
         parts.append(part)
         on_part(part)
+        if scout and len(parts) == 1:
+            for job in jobs[1:]:
+                workers.submit(job)
 
     def end(error: Exception | None) -> None:
         nonlocal running
@@ -70,16 +84,16 @@ def submit(
                 return
         if error:
             # A short grace spares the processes of tasks that are about to fail in the same way.
-            pool.cancel(jobs, grace=0.5)
+            workers.cancel(jobs, grace=0.5)
         on_end(error or parts)
 
     jobs = [
-        Job(function, arguments, add, end, None, priority, work.time_limit, work.culprit)
-        for function, arguments in work.tasks
+        Job(*task, add, end, None, priority + bool(index), work.time_limit, work.culprit)
+        for index, task in enumerate(work.tasks)
     ]
     with lock:
-        for job in jobs:
-            pool.submit(job)
+        for job in jobs[:1] if scout else jobs:
+            workers.submit(job)
     return jobs
 
 

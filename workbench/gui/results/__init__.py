@@ -1,0 +1,1 @@
+"""The Scores, Confusion and Curves tabs, and the `Scoreboard` that they show."""

@@ -1,0 +1,95 @@
+"""Scores out of the window: to the clipboard, as CSV and as a report."""
+
+import io
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from workbench.data.column import Column
+from workbench.data.errors import InputError
+from workbench.data.writing import save_csv, write_csv
+from workbench.engine.evaluation.clusters import Clustering, stat_heading
+from workbench.engine.evaluation.report import Figure, save_report
+from workbench.engine.evaluation.tables import score_columns
+from workbench.gui.file_dialogs import ask_to_save
+from workbench.gui.results.board import Scoreboard
+from workbench.gui.results.questions import Results
+from workbench.gui.widgets import tell
+
+
+def table_columns(results: Results) -> list[Column]:
+    """The classifiers and then the clusterers. Each leaves the other's figures empty."""
+    columns = score_columns(results.comparison.models) if results.comparison else []
+    table = {c.name: list(map(c.cell, range(len(c.values)))) for c in columns}
+    count = len(results.scores)
+    for key, found in results.clusterings.items():
+        row: dict[str, str | float | None] = {"Model": results.question.names[key]}
+        row["Spec"] = str(results.question.specs[key])
+        if isinstance(found, Clustering):
+            row["Clusters"] = len(found.sizes)
+            row |= {stat_heading(name): value for name, value in found.stats.items()}
+        else:
+            row["Failure"] = found
+        for heading in {**table, **row}:
+            table.setdefault(heading, [None] * count).append(row.get(heading))
+        count += 1
+    return [
+        Column.of_texts(heading, [None if cell is None else str(cell) for cell in cells])
+        if any(isinstance(cell, str) for cell in cells)
+        else Column.of_numbers(heading, cells)
+        for heading, cells in table.items()
+    ]
+
+
+class Exports:
+    """`figures` gives the panes' pictures for the report."""
+
+    def __init__(
+        self, board: Scoreboard, parent: QWidget, figures: Callable[[], Sequence[Figure]]
+    ) -> None:
+        self._board, self._parent, self._figures = board, parent, figures
+
+    def copy(self) -> None:
+        if results := self._finished():
+            text = io.StringIO()
+            write_csv(table_columns(results), text, separator="\t")
+            QApplication.clipboard().setText(text.getvalue())
+            self._board.session.say("Copied the scores.")
+
+    def save_table(self) -> None:
+        if results := self._finished():
+            columns = table_columns(results)
+            self._save("Export scores", "scores", "csv", lambda path: save_csv(columns, path))
+
+    def save_report(self) -> None:
+        results = self._finished()
+        if results and (comparison := results.comparison):
+            data, figures = results.data, self._figures()
+            self._save(
+                "Export report",
+                "report",
+                "html",
+                lambda path: save_report(path, comparison, data, figures),
+            )
+        elif results:
+            self._board.session.say("A report compares classifiers, and none has been scored.")
+
+    def _finished(self) -> Results | None:
+        board = self._board
+        if not board.is_complete:
+            board.session.say("The scores are not finished yet.")
+        elif not board.results.comparison and not board.results.clusterings:
+            board.session.say("There are no scores yet.")
+        else:
+            return board.results
+        return None
+
+    def _save(self, title: str, name: str, suffix: str, write: Callable[[Path], None]) -> None:
+        name = f"{self._board.results.data.name} {name}"
+        if path := ask_to_save(self._parent, title, name, [(suffix.upper(), suffix)]):
+            try:
+                write(path)
+                self._board.session.say(f"Saved {path.name}.")
+            except InputError as error:
+                tell(self._parent, title, str(error))

@@ -1,0 +1,62 @@
+"""One `Work` under way in the window's workers."""
+
+from collections.abc import Callable
+from typing import Any
+
+from workbench.engine.errors import ModelError
+from workbench.engine.evaluation.work import Outcome, Work, submit
+from workbench.engine.workers.pool import Job
+from workbench.gui.jobs import Jobs
+
+# Long enough for an ordinary fit to end, which is cheaper than starting another worker.
+_GRACE_S = 1.0
+SLOWEST_PRIORITY = 10_000
+
+
+class Stopped(ModelError):
+    """The user cancelled it."""
+
+
+class Run:
+    """`outcome` is None until the work ends. A run made from an exception has already ended."""
+
+    def __init__(
+        self, jobs: Jobs, work: Work | Exception, on_change: Callable[[], object], priority: int = 0
+    ) -> None:
+        self._workers, self._on_change = jobs, on_change
+        self._jobs: list[Job] = []
+        self.parts_done, self.parts = 0, 0
+        self.outcome: Outcome | None = None
+        if isinstance(work, Exception):
+            self.outcome = work
+        else:
+            self.parts = work.parts
+            self._jobs = submit(work, jobs, self._take, self._end, priority, scout=True)
+
+    @property
+    def was_stopped(self) -> bool:
+        return isinstance(self.outcome, Stopped)
+
+    def abandon(self) -> None:
+        self._workers.cancel(self._jobs, _GRACE_S)
+
+    def stop(self) -> None:
+        if self.outcome is None:
+            self._workers.cancel(self._jobs)
+            self._end(Stopped("Cancelled."))
+
+    def _take(self, part: Any) -> None:
+        self.parts_done += 1
+        # A comparison's trial tells how long a fit takes. Quick models go ahead of slow ones.
+        if self.parts_done == 1:
+            for job in self._jobs[1:]:
+                job.priority += min(int(100 * getattr(part, "seconds", 0)), SLOWEST_PRIORITY)
+        self._on_change()
+
+    def _end(self, outcome: Outcome) -> None:
+        self.outcome, self.parts_done, self._jobs = outcome, self.parts, []
+        self._on_change()
+
+
+def share_done(runs: list[Run]) -> float:
+    return sum(run.parts_done for run in runs) / max(1, sum(run.parts for run in runs))
