@@ -109,7 +109,8 @@ def _starts(
     X: Floats, k: int, training: TrainingSet, params: KMeansParams, rng: np.random.Generator
 ) -> Floats:
     if params.init == "random":
-        return X[np.array([rng.choice(len(X), k, replace=False) for _ in range(params.restarts)])]
+        rows = [rng.choice(len(X), k, replace=False) for _ in range(params.restarts)]
+        return X.take(rows, axis=0)
     if params.init == "kmeans++":
         return seeding.plus_plus(X, k, params.restarts, rng)
     width = X.shape[1]

@@ -12,7 +12,7 @@ from workbench_builtin.shared.gaussian_rule import FEW_CLASSES
 from workbench_builtin.shared.gaussians import LOG_2PI, ClassMoments, ridge
 from workbench_builtin.shared.kernels import Radial, spans_of
 from workbench_builtin.shared.rules import BayesRule, confirmed
-from workbench_builtin.shared.tables import blockwise, lead, middle, yardsticks
+from workbench_builtin.shared.tables import FAR, blockwise, lead, middle, yardsticks
 
 LEVEL_POINTS = 100
 
@@ -58,7 +58,7 @@ class Parzen(BayesRule):
         return marks
 
     def explain(self, x: Floats) -> Explanation:
-        within = np.linalg.norm(self.points - x, axis=1) <= 2 * self.h
+        within = np.linalg.norm(self.points - x.clip(-FAR, FAR), axis=1) <= 2 * self.h
         return self.explain_posterior(
             x,
             f"A class's likelihood is the mean of Gaussians of width {self.h:.3g} (in scaled "

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, Qt
 # isort: split
 import pyqtgraph as pg
 
-from workbench.api import Floats, Host, Ints
+from workbench.api import Floats, Host
 
 REACH_PIXELS = 6
 # Thick, smooth lines are slow to paint, and run together when there are many.
@@ -55,6 +55,7 @@ class DendrogramView:
         self.top = HEADROOM * float(data["y"].max()) or 1.0
         # Centroid linkage can merge below an earlier merge. The cut goes by their order.
         self.levels = np.maximum.accumulate(data["y"][count:])
+        self.lines = _lines(data)
         if is_new_tree:
             margin = 0.5 + 0.01 * count
             self.box.setLimits(xMin=-margin, xMax=count - 1 + margin, minXRange=min(count, 5))
@@ -79,29 +80,24 @@ class DendrogramView:
         self.cut.setPen(pg.mkPen(ink, width=2, style=Qt.PenStyle.DashLine))
         self.cut.setHoverPen(pg.mkPen(ink, width=4))
         self.label.setColor(ink)
+        self.label.fill = pg.mkBrush(self.host.background)
         self.selection.setOpts(brush=pg.mkBrush(f"{ink}30"))
 
     def _draw_branches(self) -> None:
         """One item for each colour: an item for each branch would take seconds."""
-        clusters, is_small = self.data["clusters"], len(self.data["order"]) <= FEW_POINTS
+        own, is_small = self.data["clusters"], len(self.data["order"]) <= FEW_POINTS
+        clusters = np.column_stack([own, own[self.data["parents"]]]).ravel()
         for item in self.branches.values():
             self.box.removeItem(item)
         self.branches = {}
         for cluster in np.unique(clusters).tolist():
             colour = self.host.foreground if cluster < 0 else self.host.colour(cluster)
-            x, y = self._elbows(np.flatnonzero(clusters == cluster))
+            x, y = (ends[clusters == cluster].ravel() for ends in self.lines)
             pen = pg.mkPen(colour, width=2 if is_small else 1)
             item = pg.PlotCurveItem(x, y, pen=pen, connect="pairs", antialias=False)
             item.setSegmentedLineMode("on")
             self.box.addItem(item)
             self.branches[cluster] = item
-
-    def _elbows(self, nodes: Ints) -> tuple[Floats, Floats]:
-        """The ends of two lines for each node: up to its parent's height, then across to it."""
-        x, y, parents = self.data["x"], self.data["y"], self.data["parents"][nodes]
-        across = x[np.column_stack([nodes, nodes, nodes, parents])]
-        up = y[np.column_stack([nodes, parents, parents, parents])]
-        return across.ravel(), up.ravel()
 
     def _settle_cut(self) -> None:
         """Put the line halfway between the last merge that is made and the first that is not."""
@@ -131,7 +127,7 @@ class DendrogramView:
 
     def _node_at(self, point: QPointF) -> int | None:
         """An upright belongs to the node below it, and a crossbar to the merge that it draws."""
-        x, y = (ends.reshape(-1, 2) for ends in self._elbows(np.arange(len(self.data["x"]))))
+        x, y = self.lines
         width, height = self.box.viewPixelSize()
         gaps = np.hypot(
             (np.clip(point.x(), x.min(axis=1), x.max(axis=1)) - point.x()) / width,
@@ -141,3 +137,11 @@ class DendrogramView:
             return None
         node, is_crossbar = divmod(int(gaps.argmin()), 2)
         return int(self.data["parents"][node]) if is_crossbar else node
+
+
+def _lines(data: Mapping[str, Any]) -> tuple[Floats, Floats]:
+    """The ends of two lines for each node: up to its parent's height, then across to it."""
+    x, y, parents = data["x"], data["y"], data["parents"]
+    across = np.column_stack([x, x, x, x[parents]])
+    up = np.column_stack([y, y[parents], y[parents], y[parents]])
+    return across.reshape(-1, 2), up.reshape(-1, 2)

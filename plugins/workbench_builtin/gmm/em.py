@@ -64,7 +64,7 @@ class Em:
             # Shorter groups are padded with columns of zeros, which add nothing to any sum.
             live = np.flatnonzero(self.sizes > at)
             Z = np.zeros((len(live), origins.shape[1] + 1, min(size, self.sizes.max() - at)))
-            for points, g in zip(Z, live, strict=True):
+            for points, g in zip(Z, live.tolist(), strict=True):
                 part = columns(groups[g][at : at + size], origins[g])
                 points[:, : part.shape[1]] = part
             self.blocks.append((live, Z))
@@ -139,4 +139,5 @@ def best_seeds(groups: Sequence[Floats], k: int, shape: Shape, restarts: int, se
         fewest = {"full": d + 1, "tied": 0}.get(shape.kind, 2)
         starved.append((trial.weights * em.sizes[:, None] < fewest - 0.5).sum(axis=-1))
     best = np.lexsort((-np.concatenate(objectives), np.concatenate(starved)), axis=0)[0]
-    return seeds[best, np.arange(len(groups))][None]
+    chosen: Floats = seeds[best, np.arange(len(groups))]
+    return chosen[None]

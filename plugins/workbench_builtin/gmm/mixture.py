@@ -37,7 +37,7 @@ class Components:
             Ellipse(
                 gaussians.means[i], gaussians.covariance(i), int(groups[i]), 2, float(weights[i])
             )
-            for i in (np.flatnonzero(weights > UNUSED) if ellipses_fit(gaussians) else ())
+            for i in (np.flatnonzero(weights > UNUSED).tolist() if ellipses_fit(gaussians) else ())
         ]
 
 

@@ -26,7 +26,7 @@ from workbench_builtin.shared.rules import Scored
 from workbench_builtin.shared.tables import blockwise
 from workbench_builtin.shared.wording import counted, unconverged
 
-MOST_UPDATES = 200_000
+MOST_UPDATES = 100_000
 # The default limit on updates allows about this many multiplications.
 WORK = 5 * 10**9
 # It first asks whether a separator exists after this many updates, then after twice as many.
@@ -46,7 +46,7 @@ class LinearMachine(Scored):
         if self.basis.degree > 1 or len(self.W) > 2:
             return []
         g = self.basis.quadratic(self.W[0] - self.W[1])
-        return [Hyperplane(g.w, g.b - g.w @ g.origin)]
+        return [Hyperplane(g.w, g.b - float(g.w @ g.origin))]
 
     def equations(self) -> list[str]:
         if self.basis.degree > 2:

@@ -40,7 +40,8 @@ class PerceptronParams(Params):
     )
     decay: float = parameter(
         0.0,
-        "After t updates the learning rate is η / (1 + decay × t).",
+        "After t updates the learning rate is η / (1 + decay × t). It calms a fit to overlapping "
+        "classes, and slows one to separable classes.",
         ge=0,
         le=1000,
         slider=(0, 1),
@@ -51,7 +52,7 @@ class PerceptronParams(Params):
     )
     max_updates: int | None = parameter(
         None,
-        "The most updates to make. Left unset, it is up to 200,000, and fewer on a large table.",
+        "The most updates to make. Left unset, it is up to 100,000, and fewer on a large table.",
         label="Update limit",
         ge=1,
         le=10_000_000,

@@ -20,7 +20,7 @@ def check_room(matrices: int, training: TrainingSet) -> None:
     width = training.X.shape[1]
     if matrices * width**2 > MOST_COVARIANCE_CELLS:
         raise CannotFit(
-            f"Full covariances of {width:,} features need too much memory. "
+            f"Covariance matrices of {width:,} features need too much memory. "
             "Choose fewer features, or another model."
         )
 
