@@ -65,6 +65,7 @@ CASES = [
     ("30 subjects × 8 rows, grouped folds", grouped, "knn:k=5", {}),
     ("30 subjects × 8 rows, grouped hold-out", grouped, "lda", {"holdout": 0.25}),
 ]
+RIVALS = ["lda", "qda", "knn:k=1", "knn:k=9", "bayes", "nearest-mean", "knn:k=3", "knn:k=25"]
 
 
 def coverage(draw, spec, protocol, runs):
@@ -79,12 +80,13 @@ def coverage(draw, spec, protocol, runs):
     return [f"{share:.1%}" for share in hits / runs]
 
 
-def false_alarms(runs):
+def false_alarms(count, protocol, runs):
     """On pure noise every model's true error is a half, so any clear difference is false."""
-    alarms, specs = 0, ["lda", "qda", "knn:k=1", "knn:k=9"]
+    alarms, specs = 0, RIVALS[:count]
     for seed in range(runs):
         noise = np.random.default_rng(seed).normal(size=(100, 3))
-        verdict = compare(specs, Dataset.from_arrays(noise, np.arange(100) % 2), seed=seed).verdict
+        data = Dataset.from_arrays(noise, np.arange(100) % 2)
+        verdict = compare(specs, data, seed=seed, **protocol).verdict
         alarms += len(verdict.tied) < len(specs) - 1
     return alarms / runs
 
@@ -93,4 +95,6 @@ if __name__ == "__main__":
     runs = int(sys.argv[1]) if sys.argv[1:] else 400
     rows = [[name, spec, *coverage(draw, spec, how, runs)] for name, draw, spec, how in CASES]
     print(TextTable([f"Simulated data, {runs} runs", "Model", "Coverage", "Plain"], rows))
-    print(f"False verdicts among four models on noise: {false_alarms(runs):.1%}")
+    for count in (2, 4, 8):
+        folds, held = (false_alarms(count, how, runs) for how in ({}, {"holdout": 0.5}))
+        print(f"False verdicts among {count} models: folds {folds:.1%}, hold-out {held:.1%}")

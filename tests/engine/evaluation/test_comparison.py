@@ -90,7 +90,7 @@ def test_the_verdict_parts_the_worse_from_the_close():
     result = compare(["lda", "qda", "svm", "knn:k=3"], generate("rings", size=200))
     verdict = result.verdict
     assert verdict.best != 0 and verdict.p_values[0] < 0.05 and 0 not in verdict.tied
-    assert "clearly worse" in verdict.text and "6 pairs" in verdict.method
+    assert "clearly worse" in verdict.text and "3 comparisons" in verdict.method
     assert verdict.text in str(result) and "Test error" in str(result)
 
 

@@ -29,10 +29,11 @@ def percent(value: float | None) -> str:
     return NOTHING if value is None else f"{value:.1%}"
 
 
-def figure(value: float | None) -> str:
+def figure(value: float | None, digits: int = 5) -> str:
+    """With `digits` significant figures, but never fewer than it has before the point."""
     if value is None:
         return NOTHING
-    return f"{value:,.0f}" if 1e5 <= abs(value) < 1e12 else f"{value:,.5g}"
+    return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value:,.{digits}g}"
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from workbench.engine.evaluation.scores import ModelScore
 from workbench.engine.evaluation.significance import holm, paired_test
 
 LEVEL = 0.05
+_MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Verdict:
 
     Attributes:
         tied: The others that cannot be told from the best.
-        p_values: For each model, of the test against the best, allowing for every pair.
+        p_values: For each model, of the test against the best, allowing for their number.
         method: The test, in a sentence.
     """
 
@@ -41,19 +41,15 @@ def judge(models: Sequence[ModelScore], plan: Plan, rule: DecisionRule) -> Verdi
     if not losses:
         return Verdict("No model has a test error.", p_values=(None,) * len(models))
     best = min(losses, key=lambda place: losses[place].mean())
-    # The best was picked after seeing the results, so every pair counts as a test that was made.
-    pairs = list(combinations(losses, 2))
-    tests = [paired_test(losses[a] - losses[b], plan, not rule.is_plain) for a, b in pairs]
-    adjusted = holm(np.array([p for _, p in tests]))
-    against = {
-        a + b - best: float(p) for (a, b), p in zip(pairs, adjusted, strict=True) if best in (a, b)
-    }
+    rivals = [place for place in losses if place != best]
+    tests = [paired_test(losses[each] - losses[best], plan, not rule.is_plain) for each in rivals]
+    against = dict(zip(rivals, holm(np.array([p for _, p in tests])).tolist(), strict=True))
     tied = tuple(place for place, p in against.items() if p >= LEVEL)
     level = [place for place in against if np.isclose(losses[place].mean(), losses[best].mean())]
-    text = _ranking(models, best, level, tied, len(against), rule) + _caution(models[best], plan)
+    text = _ranking(models, best, level, tied, rivals, rule) + _caution(models[best], plan)
     method = f"By the {tests[0][0]} at the 5% level".replace("the Mc", "Mc") if tests else ""
-    if len(pairs) > 1:
-        method += f", with Holm's correction for {len(pairs)} pairs"
+    if len(rivals) > 1:
+        method += f", with Holm's correction for {len(rivals)} comparisons"
     p_values = tuple(against.get(place) for place in range(len(models)))
     return Verdict(text, best, tied, p_values, method and method + ".")
 
@@ -68,7 +64,7 @@ def _ranking(
     best: int,
     level: Sequence[int],
     tied: Sequence[int],
-    rivals: int,
+    rivals: Sequence[int],
     rule: DecisionRule,
 ) -> str:
     top = models[best]
@@ -83,18 +79,20 @@ def _ranking(
             f"On new data, expect {low:.1%} to {high:.1%}."
         )
     if not tied:
-        others = "the other" if rivals == 1 else "every other"
+        others = "the other" if len(rivals) == 1 else "every other"
         return f"{top.name} is best: its {measure} of {figure} is clearly below {others} model's."
     verb = "share" if level else "has"
     text = f"{_listed(models, [best, *level])} {verb} the lowest {measure}, {figure}"
+    worse = [place for place in rivals if place not in tied]
     if close := [place for place in tied if place not in level]:
-        whom = "no other model can" if len(close) == rivals > 2 else ""
-        whom = whom or f"{_listed(models, close)} cannot"
+        whom = f"{_listed(models, close)} cannot"
+        if len(close) > _MOST_NAMED >= len(worse):
+            whom = f"{len(close)} others cannot" if worse else "no other model can"
         text += f", but {whom} be told from {'them' if level else 'it'} on this data"
-    worse = rivals - len(tied)
     if not worse:
         return f"{text}."
-    return f"{text}. The {'other model is' if worse == 1 else f'other {worse} are'} clearly worse."
+    whom = _listed(models, worse) if len(worse) <= _MOST_NAMED else f"The other {len(worse)}"
+    return f"{text}. {whom} {'is' if len(worse) == 1 else 'are'} clearly worse."
 
 
 def _caution(best: ModelScore, plan: Plan) -> str:

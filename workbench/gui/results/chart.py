@@ -74,7 +74,8 @@ class Chart(pg.PlotWidget):  # type: ignore[misc]
         self.setMouseEnabled(False, False)
         self.hideButtons()
         self.setMinimumSize(130, 70)
-        self.getPlotItem().layout.setContentsMargins(2, 8, 10, 2)
+        self.getPlotItem().layout.setContentsMargins(8, 8, 18, 6)
+        self._x.setStyle(hideOverlappingLabels=False)
 
     def show_plot(self, plot: Plot) -> None:
         colours, item = theme().colours, self.getPlotItem()

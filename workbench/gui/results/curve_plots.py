@@ -54,7 +54,7 @@ def ranking_curves(results: Results, positive: int | None, current: str | None) 
     ends = np.array([0.0, 1.0])
     chance = Series("Chance", theme().colours.border, ends, ends, dashed=True)
     plots = [
-        Plot("False positive rate", "True positive rate", [chance, *roc], y_range=(0, 1)),
+        Plot("False positives", "True positives", [chance, *roc], y_range=(0, 1)),
         Plot("Recall", "Precision", recall, y_range=(0, 1)),
     ]
     hint = "The figures are the areas under the first two curves."
@@ -104,7 +104,9 @@ def _error_curves(points: Sequence[Point], place: Callable[[Any], float], x_labe
 def _readout(label: str, point: Point | None) -> str:
     figures = point.figures if point else {}
     parts = [f"{name.lower()} {percent(figures[k])}" for k, name in _ERRORS.items() if k in figures]
-    parts += [f"{stat_heading(k)} {figure(figures[k])}" for k in _CLUSTER_FIGURES if k in figures]
+    parts += [
+        f"{stat_heading(k)} {figure(figures[k], 3)}" for k in _CLUSTER_FIGURES if k in figures
+    ]
     return f"{label}: {', '.join(parts)}" if parts else label
 
 

@@ -175,7 +175,9 @@ class CurvesTab(ResultsTab):
 
 class _Legend(QTreeWidget):
     def __init__(self) -> None:
-        super().__init__(columnCount=2, headerHidden=True, rootIsDecorated=False)
+        super().__init__(columnCount=2)
+        self.setHeaderHidden(True)
+        self.setRootIsDecorated(False)
         self.setAccessibleName("Legend")
         self.setStyleSheet("QTreeView { border: 0; background: transparent; }")
         self.setSelectionMode(self.SelectionMode.NoSelection)

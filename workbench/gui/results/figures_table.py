@@ -84,6 +84,7 @@ class FiguresTable(QTableWidget):
         self._current: str | None = None
         self.setItemDelegate(_Bars(self))
         self.setShowGrid(False)
+        self.setStyleSheet("QTableView::item { padding: 0 5px; }")
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setEditTriggers(self.EditTrigger.NoEditTriggers)
@@ -92,7 +93,7 @@ class FiguresTable(QTableWidget):
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -119,7 +120,7 @@ class FiguresTable(QTableWidget):
 
     def sizeHint(self) -> QSize:
         height = self.horizontalHeader().sizeHint().height() + self.verticalHeader().length()
-        return QSize(self.horizontalHeader().length() + 14, height + 12)
+        return QSize(self.horizontalHeader().length() + 14, height + 4)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(120, 48)
@@ -160,7 +161,7 @@ class FiguresTable(QTableWidget):
         self.resizeColumnsToContents()
         for column in range(self.columnCount()):
             has_bars = column and any(row.cells[column - 1].bar for row in rows)
-            width = _BAR_WIDTH if has_bars else min(self.columnWidth(column) + 8, _WIDEST_COLUMN)
+            width = _BAR_WIDTH if has_bars else min(self.columnWidth(column), _WIDEST_COLUMN)
             self.setColumnWidth(column, width)
         for place, row in enumerate(rows):
             if row.failure and len(row.cells) > 1:

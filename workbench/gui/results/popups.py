@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QFrame,
     QHBoxLayout,
+    QHeaderView,
     QPushButton,
     QSpinBox,
     QTableView,
@@ -202,7 +203,8 @@ class RulePopup(Popup):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(session, parent)
         self.costs = _Costs(session, self)
-        self._table = table = QTableView(accessibleName="Costs")
+        self._table = table = QTableView()
+        table.setAccessibleName("Costs")
         table.setModel(self.costs)
         table.setEditTriggers(table.EditTrigger.AllEditTriggers)
         table.setSizeAdjustPolicy(table.SizeAdjustPolicy.AdjustToContents)
@@ -230,7 +232,8 @@ class RulePopup(Popup):
     def show_document(self) -> None:
         rule = self.session.document.rule
         self.costs.reload()
-        self._table.resizeColumnsToContents()
+        header, modes = self._table.horizontalHeader(), QHeaderView.ResizeMode
+        header.setSectionResizeMode(modes.Stretch if header.count() < 5 else modes.ResizeToContents)
         _put(self.reject, round(100 * rule.reject))
         self._reset.setEnabled(not rule.is_plain)
 

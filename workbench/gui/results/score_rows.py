@@ -1,6 +1,7 @@
 """The cells of the Scores tab's two tables."""
 
 from workbench.engine.evaluation.clusters import STAT_HEADINGS, Clustering, stat_heading
+from workbench.engine.evaluation.comparison import Comparison
 from workbench.engine.evaluation.scores import ModelScore
 from workbench.engine.evaluation.tables import NOTHING, Measure, figure, measures_for, percent
 from workbench.gui.results.figures_table import Cell, Row
@@ -12,7 +13,7 @@ _PENDING = Cell("…")
 _MOST_FOLDS = 100
 _MOST_SIZES = 12
 _STAT_HELP = {
-    "sse": "The sum of squared distances to the clusters' means, after scaling.",
+    "sse": "The sum of squared distances to the clusters' centres, after scaling.",
     "silhouette": "Near 1 for tight clusters that lie far apart, and near 0 for overlapping ones.",
     "ari": "1 if the clusters are the classes, and 0 for chance.",
     "bic": "The fit, with a penalty for each parameter. Lower is better.",
@@ -36,18 +37,25 @@ def classifier_rows(results: Results, details: bool) -> Contents:
         bar = value[0] / widest, value[1] / widest, (model.error or 0) / widest
         return Cell(text, value[1], text, None if details else bar)
 
-    def row(place: int, key: str, model: ModelScore) -> Row:
+    def row(key: str, model: ModelScore) -> Row:
         errors = model.fold_errors or (None,) * len(folds)
         cells = [cell(model, measure) for measure in measures]
         cells += [Cell(percent(errors[fold]), errors[fold]) for fold in folds]
         if key in results.pending:
             cells = [_PENDING] * len(cells)
-        is_best = place == comparison.verdict.best and len(models) > 1 and not results.pending
+        is_best = len(models) > 1 and not results.pending and _equals_best(model, comparison)
         return Row(key, model.name, cells, is_best, model.failure)
 
     headings = [(measure.heading, measure.help) for measure in measures]
     headings += [(f"Fold {fold + 1}", "The test error in this fold.") for fold in folds]
-    return headings, [row(place, *each) for place, each in enumerate(results.scores.items())]
+    return headings, [row(*each) for each in results.scores.items()]
+
+
+def _equals_best(model: ModelScore, comparison: Comparison) -> bool:
+    if comparison.verdict.best is None:
+        return False
+    best = comparison.models[comparison.verdict.best]
+    return (model.error, model.weighted_error) == (best.error, best.weighted_error)
 
 
 def clusterer_rows(results: Results, details: bool) -> Contents:
@@ -65,7 +73,7 @@ def clusterer_rows(results: Results, details: bool) -> Contents:
         count = len(clustering.sizes)
         cells = [Cell(str(count), count), Cell(text, count, text)]
         values = map(clustering.stats.get, stats)
-        return Row(key, name, cells + [Cell(figure(value), value) for value in values])
+        return Row(key, name, cells + [Cell(figure(value, digits=3), value) for value in values])
 
     headings = [("Clusters", ""), ("Sizes", "The rows in each cluster.")]
     headings += [(stat_heading(name), _STAT_HELP.get(name, "")) for name in stats]

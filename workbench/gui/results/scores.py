@@ -5,7 +5,7 @@ from functools import cached_property
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QHBoxLayout, QMenu, QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QSizePolicy, QVBoxLayout
 
 from workbench.data.notices import counted
 from workbench.engine.decisions import DecisionRule
@@ -45,6 +45,7 @@ class ScoresTab(ResultsTab):
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             words.addWidget(each)
         words.addStretch()
+        tables.setSpacing(4)
         self._words = scrolling(words)
         self._words.setMinimumWidth(_NARROWEST_WORDS)
         self._words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
@@ -54,16 +55,19 @@ class ScoresTab(ResultsTab):
         body.addLayout(tables)
         body.addWidget(self._words, 1)
 
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(8, 3, 8, 6)
-        layout.setSpacing(3)
-        layout.addLayout(self._buttons())
+        # The dock is wide and low, so the buttons stand beside the table, not above it.
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(8, 6, 6, 6)
         layout.addWidget(self.body, 1)
         layout.addWidget(self.message, 1)
+        rule = QFrame(frameShape=QFrame.Shape.VLine)
+        rule.setStyleSheet("color: palette(mid)")
+        layout.addWidget(rule)
+        layout.addLayout(self._buttons())
         self.session.changed.connect(self._show_settings)
         self.session.current_model_changed.connect(self._show_current)
 
-    def _buttons(self) -> QHBoxLayout:
+    def _buttons(self) -> QVBoxLayout:
         self.protocol_button = tool_button(
             "settings",
             "Choose how models are tested",
@@ -83,19 +87,21 @@ class ScoresTab(ResultsTab):
             "table", "Show every score, and each fold", self.refresh, "Details"
         )
         self.details.setCheckable(True)
-        self.add_all = tool_button("add", "Score every classifier", self.add_classifiers, "Try all")
+        self.add_all = tool_button(
+            "add", "Score them all, without panes", self.add_classifiers, "Add every classifier"
+        )
         menu = QMenu(self)
         menu.addAction("Copy scores", self.exports.copy)
         menu.addAction("Scores as CSV…", self.exports.save_table)
         menu.addAction("Report…", self.exports.save_report)
-        row = QHBoxLayout()
-        row.setSpacing(6)
-        for button in (self.protocol_button, self.rule_button, self.resume):
-            row.addWidget(button)
-        row.addStretch()
-        for button in (self.add_all, self.details, tool_button("export", "Export", menu, "Export")):
-            row.addWidget(button)
-        return row
+        export = tool_button("export", "Copy or save the scores", menu, "Export")
+        column = QVBoxLayout()
+        column.setSpacing(1)
+        for button in (self.protocol_button, self.rule_button, self.add_all, self.details, export):
+            column.addWidget(button)
+        column.addWidget(self.resume)
+        column.addStretch()
+        return column
 
     @cached_property
     def protocol_popup(self) -> ProtocolPopup:
@@ -152,7 +158,7 @@ class ScoresTab(ResultsTab):
 
     def _show_settings(self) -> None:
         document, group = self.session.document, self.session.dataset.group
-        grouped = f", grouped by {group.name[:24]}" if group else ""
+        grouped = f" by {group.name[:16]}" if group else ""
         self.protocol_button.setText(menu_text(_protocol_text(document.protocol) + grouped))
         self.rule_button.setText(_rule_text(document.rule))
 
@@ -164,7 +170,7 @@ class ScoresTab(ResultsTab):
 def _protocol_text(protocol: Protocol) -> str:
     if protocol.kind == "folds":
         repeats = f" × {protocol.repeats}" if protocol.repeats > 1 else ""
-        return f"{protocol.folds}-fold cross-validation{repeats}"
+        return f"Test on {protocol.folds} folds{repeats}"
     return (
         f"{protocol.holdout:.0%} held out" if protocol.kind == "holdout" else KINDS[protocol.kind]
     )
