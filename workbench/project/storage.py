@@ -1,4 +1,4 @@
-"""Saving and loading `.pwb` files: a zip of `project.json` and one file of raw values per column."""
+"""Saving and loading `.pwb` files: a zip of `project.json` and the raw values of each column."""
 
 import lzma
 import zipfile

@@ -39,9 +39,9 @@ def main(niceness: int, preloads: list[str]) -> None:
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
 
     held: dict[str, Any] = {}
+    while preloads and inbox.empty():
+        importlib.import_module(preloads.pop(0))
     while True:
-        while preloads and inbox.empty():
-            importlib.import_module(preloads.pop(0))
         request = inbox.get()
         try:
             function, arguments, time_limit = pickle.loads(request)

@@ -19,7 +19,7 @@ _ONE_THREAD = dict.fromkeys(
 
 class WorkerProcess:
     def __init__(self, niceness: int = 0, preloads: Sequence[str] = ()) -> None:
-        """`preloads` are modules to import while there is nothing else to do."""
+        """`preloads` are modules to import until the first job arrives."""
         # -P keeps the current folder off the path: a user's "random.py" there must not be run.
         command = [sys.executable, "-P", "-m", __package__, str(niceness), *preloads]
         self._process = subprocess.Popen(

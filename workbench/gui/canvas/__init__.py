@@ -1,0 +1,1 @@
+"""The panes, and the tools that draw in them."""

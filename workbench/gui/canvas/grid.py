@@ -1,0 +1,149 @@
+"""The panes side by side, all the same size and showing the same view."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPoint, QSize, QTimer, Signal
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
+
+from workbench.api.arrays import Bools
+from workbench.gui.canvas.pane import Pane
+from workbench.gui.canvas.points import MOST_MARKERS
+from workbench.gui.canvas.tools import Toolbox
+from workbench.gui.live_models import LiveModels
+from workbench.gui.session import Session
+from workbench.gui.theme import theme
+
+_GAP = 6
+_BEST_ASPECT = 1.2
+_STILL_AFTER_MS = 150
+
+
+def best_columns(count: int, width: float, height: float) -> int:
+    """The number of columns that leaves room for the largest picture in each cell."""
+
+    def picture_height(columns: int) -> float:
+        return min(width / columns / _BEST_ASPECT, height / math.ceil(count / columns))
+
+    return max(range(1, count + 1), key=picture_height)
+
+
+class PaneGrid(QWidget):
+    """A plugin's panel gets a cell of its own, after its model's pane."""
+
+    menu_requested = Signal(QPoint)
+
+    def __init__(self, session: Session, toolbox: Toolbox, lives: LiveModels) -> None:
+        super().__init__()
+        self._session, self._toolbox, self._lives = session, toolbox, lives
+        self.panes: list[Pane] = []
+        self._cards: dict[QWidget, QFrame] = {}
+        self._size_factor = 1.0
+        self._stillness = QTimer(self, singleShot=True, interval=_STILL_AFTER_MS)
+        self._stillness.timeout.connect(self._refresh)
+        lives.changed.connect(self._rebuild)
+        session.view_changed.connect(self._follow_view)
+        for signal in (session.changed, session.catalog_changed, theme().changed):
+            signal.connect(self._refresh)
+        for signal in (
+            session.selection_changed,
+            session.current_model_changed,
+            session.test_errors_changed,
+        ):
+            signal.connect(self._redraw)
+        self._rebuild()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(320, 200)
+
+    def set_size_factor(self, factor: float) -> None:
+        self._size_factor = factor
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _rebuild(self) -> None:
+        old = {pane.live: pane for pane in self.panes}
+        self.panes = []
+        for live in list(self._lives.models.values()) or [None]:
+            if not (pane := old.pop(live, None)):
+                pane = Pane(self._session, self._toolbox, live)
+                pane.setParent(self)
+                pane.panels_changed.connect(self._arrange)
+                pane.view.menu_requested.connect(self.menu_requested)
+                if live:
+                    live.picture_changed.connect(self._compare)
+            self.panes.append(pane)
+        for pane in old.values():
+            pane.renderers.dispose()
+            pane.hide()
+            pane.deleteLater()
+        self._arrange()
+        self._refresh()
+
+    def _cells(self) -> list[QWidget]:
+        cells: list[QWidget] = []
+        for pane in self.panes:
+            cells.append(pane)
+            for panel in pane.renderers.panels:
+                if panel not in self._cards:
+                    card = self._cards[panel] = QFrame(self)
+                    card.setProperty("card", True)
+                    layout = QVBoxLayout(card)
+                    layout.setContentsMargins(3, 3, 3, 3)
+                    layout.addWidget(panel)
+                    panel.destroyed.connect(card.deleteLater)
+                    panel.destroyed.connect(lambda _=None, gone=panel: self._cards.pop(gone, None))
+                cells.append(self._cards[panel])
+        return cells
+
+    def _arrange(self) -> None:
+        cells = self._cells()
+        for card in self._cards.values():
+            if card not in cells:
+                card.hide()
+        columns = best_columns(len(cells), self.width(), self.height())
+        width = (self.width() + _GAP) // columns
+        height = (self.height() + _GAP) // math.ceil(len(cells) / columns)
+        for index, cell in enumerate(cells):
+            row, column = divmod(index, columns)
+            cell.setGeometry(column * width, row * height, width - _GAP, height - _GAP)
+            cell.show()
+
+    def _follow_view(self) -> None:
+        if len(self._session.dataset) > MOST_MARKERS:
+            self._stillness.start()
+        self._refresh()
+
+    def _refresh(self) -> None:
+        for pane in self.panes:
+            pane.size_factor, pane.is_moving = self._size_factor, self._stillness.isActive()
+            pane.refresh()
+        self._compare()
+
+    def _redraw(self) -> None:
+        for pane in self.panes:
+            pane.redraw()
+
+    def _compare(self) -> None:
+        """Hatch where the classifiers' pictures differ, once all are of the same data and view."""
+        pictures = {
+            pane: pane.live.picture
+            for pane in self.panes
+            if pane.live and pane.live.picture and not pane.live.picture.is_clusterer
+        }
+        differs: Bools | None = None
+        views = {picture.view for picture in pictures.values()}
+        if self._session.view.layers.disagreement and len(pictures) > 1 and len(views) == 1:
+            maps = [each.regions.unpack() for each in pictures.values() if each.regions]
+            differs = np.logical_or.reduce([each != maps[0] for each in maps[1:]])
+        for pane in self.panes:
+            wanted = differs if pane in pictures else None
+            if pane.disagreement is not wanted:
+                pane.disagreement = wanted
+                pane.redraw()

@@ -1,0 +1,121 @@
+"""Painting the parts of a picture that cover the view: regions, shading and hatching."""
+
+from collections.abc import Callable, Hashable
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from workbench.api.arrays import Bools, Floats
+from workbench.engine.pictures.drawings import trace
+from workbench.engine.pictures.picture import Picture
+from workbench.engine.pictures.regions import NO_ANSWER, Bytes, Regions
+from workbench.gui.canvas.scene import Scene, Screen
+
+_REGION_TINT = 0.2
+_SURE_TINT = 0.42
+_NO_ANSWER_TINT = 0.38
+# The line's strength by how many of a pixel's neighbours lie across the boundary.
+_LINE = np.array([0.0, 0.06, 0.22, 0.42, 0.55, 0.66, 0.74, 0.8])
+_DOUBT = np.linspace(0, 0.92, 256)
+_EXCESS = np.linspace(0, 0.7, 256)
+_HATCH_SPACING = 7
+
+_made: WeakKeyDictionary[object, dict[Hashable, QImage]] = WeakKeyDictionary()
+
+
+def rgb(colour: str) -> Floats:
+    return np.array(QColor(colour).getRgb()[:3], np.float64)  # type: ignore[index]
+
+
+def _indexed(pixels: Bytes, colours: Floats, opacity: Floats | float = 1.0) -> QImage:
+    """`pixels` have row 0 at the bottom, and index the rows of `colours`."""
+    channels = np.column_stack([np.broadcast_to(opacity, len(colours)) * 255, colours])
+    table = channels.round().astype(np.uint32) @ np.array([1 << 24, 1 << 16, 1 << 8, 1], np.uint32)
+    flipped = np.ascontiguousarray(pixels[::-1])
+    height, width = flipped.shape
+    image = QImage(flipped.data, width, height, width, QImage.Format.Format_Indexed8)
+    image.setColorTable(table.tolist())
+    is_opaque = np.all(np.equal(opacity, 1))
+    formats = QImage.Format
+    return image.convertToFormat(
+        formats.Format_RGB32 if is_opaque else formats.Format_ARGB32_Premultiplied
+    )
+
+
+def cached_image(owner: object, key: Hashable, make: Callable[[], QImage]) -> QImage:
+    """Kept for as long as `owner` is, so that a repaint costs only the drawing."""
+    images = _made.setdefault(owner, {})
+    if key not in images:
+        if len(images) > 4:
+            images.clear()
+        images[key] = make()
+    return images[key]
+
+
+def _veil(pixels: Bytes, colour: str, opacities: Floats) -> QImage:
+    return _indexed(pixels, np.tile(rgb(colour), (len(opacities), 1)), opacities)
+
+
+def draw_image(painter: QPainter, target: QRectF, image: QImage, smooth: bool = False) -> None:
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
+    painter.drawImage(target, image)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+
+def paint_regions(painter: QPainter, scene: Scene, screen: Screen, picture: Picture) -> None:
+    """An export's boundary is left to `traced_boundary`."""
+    regions, colours, target = picture.regions, scene.colours, screen.rect_of(picture.view)
+    if regions is None:
+        return
+    doubt = picture.doubt if scene.layers.confidence else None
+    excess = picture.excess if scene.layers.excess else None
+    line_apart = doubt is not None or excess is not None
+    hues = tuple(scene.style(group).colour for group in regions.groups)
+    line = _LINE[np.linspace(0, len(_LINE) - 1, regions.shades).astype(int)]
+    line = np.tile(line, len(hues))
+
+    def fill() -> QImage:
+        tint = _REGION_TINT if doubt is None else _SURE_TINT
+        tints = np.where(regions.groups == NO_ANSWER, _NO_ANSWER_TINT, tint)[:, None]
+        table = rgb(colours.canvas) * (1 - tints) + np.array([rgb(hue) for hue in hues]) * tints
+        table = table.repeat(regions.shades, axis=0)
+        if not line_apart and not scene.is_export:
+            table += (rgb(colours.text) - table) * line[:, None]
+        return _indexed(regions.pixels, table)
+
+    key = (hues, colours, doubt is None, line_apart, scene.is_export)
+    draw_image(painter, target, cached_image(regions, key, fill))
+    if doubt is not None:
+        draw_image(painter, target, _veil(doubt, colours.canvas, _DOUBT), smooth=True)
+    if excess is not None:
+        draw_image(painter, target, _veil(excess, colours.error, _EXCESS), smooth=True)
+    if line_apart and not scene.is_export:
+        image = cached_image(regions, colours, lambda: _veil(regions.pixels, colours.text, line))
+        draw_image(painter, target, image)
+
+
+def traced_boundary(picture: Picture, regions: Regions) -> Floats:
+    """The boundary as smooth lines, which stay sharp at any size."""
+    from scipy.ndimage import gaussian_filter
+
+    groups = regions.unpack()
+    lines = [np.empty((0, 2))]
+    for group in np.unique(groups):
+        inside = gaussian_filter((groups == group).astype(np.float32), 1.0, mode="nearest")
+        lines.append(trace(inside.astype(np.float64), picture.view, [0.45]))
+    return np.concatenate(lines)
+
+
+def paint_hatching(
+    painter: QPainter, target: QRectF, mask: Bools, colour: str, opacity: float
+) -> None:
+    """Diagonal lines wherever `mask`, stretched over `target`, is true."""
+    width, height = (int(np.clip(side, 1, 4000)) for side in (target.width(), target.height()))
+    rows, columns = np.arange(height), np.arange(width)
+    covered = mask[rows * mask.shape[0] // height][:, columns * mask.shape[1] // width]
+    phase = (rows % _HATCH_SPACING).astype(np.uint8)[:, None]
+    stripes = phase == (columns % _HATCH_SPACING).astype(np.uint8)
+    pixels = covered.view(np.uint8) + (covered & stripes)
+    draw_image(painter, target, _veil(pixels, colour, np.array([0, opacity / 5, opacity])))

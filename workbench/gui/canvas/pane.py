@@ -1,0 +1,217 @@
+"""One model's pane: its title, its picture, and a sentence when there is no picture."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from workbench.api.arrays import Bools
+from workbench.data.edits import sample_rows
+from workbench.engine.errors import ModelError, NeedsData, TooManyRows
+from workbench.engine.pictures.probe import Reasoning
+from workbench.gui.canvas.captions import figures
+from workbench.gui.canvas.plot_area import PlotArea
+from workbench.gui.canvas.renderers import Renderers
+from workbench.gui.canvas.scene import Scene
+from workbench.gui.canvas.tools import Toolbox
+from workbench.gui.canvas.view import CanvasView
+from workbench.gui.live import Cancelled, LiveModel
+from workbench.gui.session import Session
+from workbench.gui.theme import theme
+from workbench.gui.widgets import label, tell, tooltip_text
+
+_LONGEST_MESSAGE = 300
+
+
+def paint_title(
+    painter: QPainter, rect: QRectF, font: QFont, title: tuple[str, str], colours: tuple[str, str]
+) -> None:
+    """A name in bold at the left and figures at the right. The name gives way first."""
+    bold, (name, detail) = QFont(font), title
+    bold.setWeight(QFont.Weight.DemiBold)
+    middle, elide = Qt.AlignmentFlag.AlignVCenter, Qt.TextElideMode.ElideRight
+    least = min(QFontMetrics(bold).horizontalAdvance(name), int(rect.width() * 0.4))
+    if QFontMetrics(font).horizontalAdvance(detail) > rect.width() - least - 8:
+        detail = detail.rpartition(" · ")[2]
+    room = int(rect.width()) - QFontMetrics(font).horizontalAdvance(detail) - 8
+    painter.setFont(bold)
+    painter.setPen(QColor(colours[0]))
+    painter.drawText(rect, middle, QFontMetrics(bold).elidedText(name, elide, room))
+    painter.setFont(font)
+    painter.setPen(QColor(colours[1]))
+    painter.drawText(rect, middle | Qt.AlignmentFlag.AlignRight, detail)
+
+
+class _Message(QFrame):
+    """Floats over the picture, and lets clicks through to it unless it has a button."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setProperty("card", True)
+        self.text, self.button = label(wrap=True), QPushButton()
+        self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._on_click: Callable[[], object] = self.hide
+        self.button.clicked.connect(lambda: self._on_click())
+        layout, row = QVBoxLayout(self), QHBoxLayout()
+        row.addWidget(self.button, 0, Qt.AlignmentFlag.AlignCenter)
+        layout.addWidget(self.text)
+        layout.addLayout(row)
+        self.hide()
+
+    def present(self, text: str, fix: tuple[str, Callable[[], object]] | None, top: int) -> None:
+        self.setVisible(bool(text))
+        if not text:
+            return
+        self.text.setText(text if len(text) < _LONGEST_MESSAGE else text[:_LONGEST_MESSAGE] + "…")
+        self.button.setVisible(bool(fix))
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not fix)
+        if fix:
+            self.button.setText(fix[0])
+            self._on_click = fix[1]
+        parent = self.parentWidget()
+        assert parent
+        width = min(self.fontMetrics().horizontalAdvance(text) + 30, parent.width() - 70, 460)
+        self.setGeometry((parent.width() - width + 40) // 2, top, width, self.heightForWidth(width))
+
+
+class Pane(QWidget):
+    """Without a `live` model it shows the points alone."""
+
+    panels_changed = Signal()
+
+    def __init__(self, session: Session, toolbox: Toolbox, live: LiveModel | None) -> None:
+        super().__init__()
+        self._session, self.live = session, live
+        self.view = CanvasView(session, toolbox, live.key if live else None)
+        self.area: PlotArea = self.view.area
+        self.message = _Message(self)
+        self.renderers = Renderers(self.area.box, self._set_parameter, session.select)
+        self.title, self.is_marked = ("", ""), False
+        self.size_factor, self.is_moving = 1.0, False
+        self.disagreement: Bools | None = None
+        self._layout = QVBoxLayout(self)
+        self._layout.addWidget(self.view)
+        self.message.raise_()
+        self.view.resized.connect(self.refresh)
+        self.view.pressed.connect(self._choose)
+        if live:
+            live.picture_changed.connect(self.redraw)
+            live.reasoning_changed.connect(self.redraw)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._choose()
+
+    def _choose(self) -> None:
+        if self.live:
+            self._session.choose_model(self.live.key)
+
+    def _set_parameter(self, name: str, value: object, gesture: object) -> None:
+        if self.live:
+            self._session.set_params(self.live.key, {name: value}, gesture)
+
+    def refresh(self) -> None:
+        """Ask for whatever is out of date, and show what there is."""
+        if not self.isVisible():
+            return
+        self.restyle()
+        if self.live:
+            view = self.area.viewport(self.scene(), self._session.bounds, self.devicePixelRatio())
+            self.live.look_through(view)
+        self.redraw()
+
+    def restyle(self) -> None:
+        top = round(self.fontMetrics().height() * self.size_factor) + 10
+        if self._layout.contentsMargins().top() != top:
+            self._layout.setContentsMargins(3, top, 3, 3)
+        if self.view.backgroundBrush().color().name() != theme().colours.canvas:
+            self.view.setBackground(theme().colours.canvas)
+            self.update()
+        self.area.restyle(self.scene(), self.font())
+
+    def scene(self) -> Scene:
+        session, live = self._session, self.live
+        reasoning = live.reasoning if live and session.view.probe else None
+        return Scene(
+            session.stage,
+            theme().colours,
+            session.view.layers,
+            live.picture if live else None,
+            live.picture_stage if live else None,
+            bool(live and live.is_late),
+            self.is_moving,
+            session.selection,
+            session.view.probe,
+            reasoning.drawings if isinstance(reasoning, Reasoning) else (),
+            self.disagreement,
+            self.size_factor,
+        )
+
+    def redraw(self) -> None:
+        session, live, scene = self._session, self.live, self.scene()
+        if not self.isVisible():
+            return
+        panels = self.renderers.panels
+        self.renderers.display(scene, live.info if live else None)
+        own = scene.picture.notices if scene.picture and not scene.is_late else ()
+        self.area.notices = (*own, *self.renderers.failures)
+        self.area.display(scene, self.area.viewport(scene, session.bounds, self.devicePixelRatio()))
+        self._show_title(scene)
+        self.message.present(*self._message(), top=self.view.y() + 10)
+        if self.renderers.panels != panels:
+            self.panels_changed.emit()
+
+    def _show_title(self, scene: Scene) -> None:
+        session, live = self._session, self.live
+        title, is_marked = (session.dataset.name, ""), False
+        if live:
+            error = session.test_errors.get(live.key) if live.step is None else None
+            detail = "fitting…" if live.is_late else figures(scene, error)
+            title = session.titles().get(live.key, ""), detail
+            is_marked = live.key == session.view.current_model and len(session.document.models) > 1
+        if title[0] != self.title[0]:
+            self.setToolTip(tooltip_text(title[0]))
+            self.view.setAccessibleName(f"Canvas: {title[0]}")
+        if is_marked != self.is_marked:
+            self.update()
+        elif title != self.title:
+            self.update(0, 0, self.width(), self.view.y())
+        self.title, self.is_marked = title, is_marked
+
+    def _message(self) -> tuple[str, tuple[str, Callable[[], object]] | None]:
+        session, live = self._session, self.live
+        if not session.stage.plane:
+            return session.stage.problem, None
+        if not len(session.dataset):
+            return "Click to add a point. Press 2 and click again for a second class.", None
+        if not live:
+            has_catalog = session.catalog.algorithms
+            return "Add or tick a model to see what it makes of the points." * bool(
+                has_catalog
+            ), None
+        failure = live.failure
+        if not failure:
+            return "", None
+        text = str(failure)
+        if isinstance(failure, NeedsData):
+            return text, None
+        if isinstance(failure, Cancelled):
+            return text, ("Fit again", live.retry)
+        if isinstance(failure, TooManyRows):
+            sample = f"Make a sample of {failure.limit:,} rows"
+            data, limit = session.dataset, failure.limit
+            return text, (sample, lambda: session.add_dataset("sample", sample_rows(data, limit)))
+        if isinstance(failure, ModelError) and failure.details:
+            return text, ("Details…", lambda: tell(self, self.title[0], text, failure.details))
+        return text, ("Try again", live.retry) if isinstance(failure, ModelError) else None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, font = theme().colours, self.font()
+        font.setPointSizeF(font.pointSizeF() * self.size_factor)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(colours.accent if self.is_marked else colours.border), 1))
+            painter.setBrush(QColor(colours.canvas))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+            header = QRectF(11, 1, self.width() - 22, self.view.y() - 1)
+            paint_title(painter, header, font, self.title, (colours.text, colours.muted))

@@ -1,0 +1,132 @@
+"""A scene with its axes, as a pyqtgraph layout. Panes and exported figures both use it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QMarginsF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+
+from workbench.engine.pictures.viewport import Viewport
+from workbench.gui.canvas.captions import captions
+from workbench.gui.canvas.painting import paint_scene
+from workbench.gui.canvas.scene import Scene, Screen
+from workbench.gui.plots import Axis, pg
+from workbench.gui.theme import translucent
+from workbench.project.document import Bounds
+
+Overlay = Callable[[QPainter, Screen], None]
+_MOST_NOTICE_LINES = 2
+
+
+class _SceneItem(pg.GraphicsObject):  # type: ignore[misc]
+    """Paints in the view box's own pixels, beneath whatever items a plugin adds."""
+
+    def __init__(self, area: "PlotArea") -> None:
+        super().__init__()
+        self._area, self._rect = area, QRectF()
+        self.setZValue(-1000)
+
+    def cover(self, rect: QRectF) -> None:
+        if rect != self._rect:
+            self.prepareGeometryChange()
+            self._rect = rect
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._rect
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setClipRect(self._rect, Qt.ClipOperation.IntersectClip)
+        self._area.paint_contents(painter)
+
+
+class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+        self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
+        self.box.disableAutoRange()
+        self._x, self._y = Axis("bottom"), Axis("left")
+        self.addItem(self._y, 0, 0)
+        self.addItem(self.box, 0, 1)
+        self.addItem(self._x, 1, 1)
+        self.layout.setSpacing(0)
+        self.layout.setContentsMargins(2, 0, 8, 2)
+        self._item = _SceneItem(self)
+        self._item.setParentItem(self.box)
+        self.contents: Scene | None = None
+        self.screen: Screen | None = None
+        self.notices: Sequence[str] = ()
+        self.overlay: Overlay | None = None
+        self._look: object = None
+        self._font = QFont()
+
+    def restyle(self, scene: Scene, font: QFont) -> None:
+        """The axes have fixed sizes, so that longer tick labels never shift the view."""
+        look = (scene.colours, scene.size, font.toString())
+        if look == self._look:
+            return
+        self._look, self._font = look, QFont(font)
+        self._font.setPointSizeF(font.pointSizeF() * 0.88 * scene.size)
+        metrics = QFontMetricsF(self._font)
+        for axis in (self._x, self._y):
+            axis.restyle(scene.colours, self._font)
+        self._x.setHeight(round(2 * metrics.height() + 4))
+        self._y.setWidth(round(metrics.height() + metrics.horizontalAdvance("−0.000") + 2))
+        self.layout.activate()
+
+    def viewport(self, scene: Scene, bounds: Bounds, ratio: float) -> Viewport:
+        """What the box would show, at `ratio` device pixels to each of its own."""
+        size = self.box.size() * ratio
+        return scene.stage.viewport(bounds, round(size.width()), round(size.height()))
+
+    def display(self, scene: Scene, view: Viewport) -> None:
+        plane, rect = scene.stage.plane, self.box.rect()
+        x_name, y_name = plane.names if plane else ("", "")
+        self._x.set_name(x_name)
+        self._y.set_name("posterior (dashed)" if scene.stage.is_line else y_name)
+        if not self.screen or self.screen.view != view:
+            self._x.setRange(view.x0, view.x1)
+            self._y.setRange(view.y0, view.y1)
+            self.box.setRange(xRange=(view.x0, view.x1), yRange=(view.y0, view.y1))
+        self.contents, self.screen = scene, Screen(view, rect)
+        self._item.cover(rect)
+
+    def repaint_contents(self) -> None:
+        self._item.update()
+
+    def paint_contents(self, painter: QPainter) -> None:
+        if not self.contents or not self.screen:
+            return
+        scene, rect = self.contents, self.screen.rect
+        paint_scene(painter, scene, self.screen)
+        if self.overlay:
+            self.overlay(painter, self.screen)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(QPen(QColor(scene.colours.border), 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(rect.adjusted(0, 0, -1, -1))
+        self._paint_words(painter, scene, rect)
+
+    def _paint_words(self, painter: QPainter, scene: Scene, rect: QRectF) -> None:
+        """Over the picture, since a footer that came and went would move the view."""
+        painter.setFont(self._font)
+        metrics, colours = QFontMetricsF(self._font), scene.colours
+        blocks = [(". ".join(c.rstrip(".") for c in captions(scene)), colours.muted)]
+        blocks += [(" ".join(self.notices), colours.warning)]
+        room = rect.adjusted(7, 5, -7, -5)
+        # A line's points lie along the bottom, and its top has room.
+        side = Qt.AlignmentFlag.AlignTop if scene.stage.is_line else Qt.AlignmentFlag.AlignBottom
+        flags = int(side) | int(Qt.TextFlag.TextWordWrap)
+        for text, colour in blocks:
+            if not text:
+                continue
+            width = room.width() * (_MOST_NOTICE_LINES - 0.25) * (2 if scene.is_export else 1)
+            text = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, width)
+            used = metrics.boundingRect(room, flags, text)
+            painter.fillRect(used + QMarginsF(4, 1, 4, 1), translucent(colours.canvas, 0.85))
+            painter.setPen(QColor(colour))
+            painter.drawText(room, flags, text)
+            if scene.stage.is_line:
+                room.setTop(used.bottom() + 3)
+            else:
+                room.setBottom(used.top() - 3)

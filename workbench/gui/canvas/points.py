@@ -1,0 +1,112 @@
+"""Painting the rows: as markers, or as a density image when there are too many to tell apart."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtGui import QImage, QPainter
+
+from workbench.api.arrays import Floats, Ints
+from workbench.gui.canvas.images import cached_image, draw_image, rgb
+from workbench.gui.canvas.markers import Stamp, stamp_pixmaps, stamp_vectors
+from workbench.gui.canvas.scene import Scene, Screen, group_style
+
+MOST_MARKERS = 20_000
+_ROWS_WHILE_MOVING = 60_000
+_CLOUD_CELL = 2
+_MOST_CLUSTER_COLOURS = 110
+
+
+def marker_size(scene: Scene, count: int) -> float:
+    """Smaller when crowded. The steps are few, so that markers seldom change while drawing."""
+    return scene.size * (9 if count <= 400 else 7 if count <= 1200 else 6 if count <= 4000 else 4)
+
+
+def stamp(
+    painter: QPainter,
+    scene: Scene,
+    stamps: Sequence[Stamp],
+    pixels: Floats,
+    which: Ints | None = None,
+    opacity: Floats | float = 1.0,
+) -> None:
+    if len(pixels):
+        which = np.zeros(len(pixels), np.intp) if which is None else which
+        (stamp_vectors if scene.is_export else stamp_pixmaps)(
+            painter, stamps, which, pixels, opacity
+        )
+
+
+def paint_points(painter: QPainter, scene: Scene, screen: Screen) -> None:
+    positions, area = scene.stage.positions, screen.rect.adjusted(-8, -8, 8, 8)
+    stride = max(1, len(positions) // _ROWS_WHILE_MOVING)
+    # A sample tells whether the view is crowded without a look at every row.
+    is_crowded = (
+        stride > 1 and len(screen.within(positions[::stride], area)) * stride > MOST_MARKERS
+    )
+    if is_crowded or len(rows := screen.within(positions, area)) > MOST_MARKERS:
+        _paint_cloud(painter, scene, screen, stride if scene.is_moving else 1)
+        rows, size = np.empty(0, np.intp), marker_size(scene, MOST_MARKERS)
+    else:
+        size = marker_size(scene, len(rows))
+    pixels, colours = screen.to_pixels(positions[rows]), scene.colours
+    _paint_markers(painter, scene, rows, pixels, size)
+    if len(rows) and scene.layers.mistakes and scene.mistakes is not None and not scene.is_late:
+        ring = Stamp("circle", size * 1.75, None, colours.error, 1.1 * scene.size)
+        stamp(painter, scene, [ring], pixels[scene.mistakes[rows]])
+    if scene.selection is not None and len(scene.selection):
+        chosen = positions[scene.selection]
+        chosen = chosen[screen.within(chosen, area)]
+        ring = Stamp("circle", size * 1.6, "#40" + colours.accent[1:], colours.text, 1.5)
+        stamp(painter, scene, [ring], screen.to_pixels(chosen[:: len(chosen) // MOST_MARKERS + 1]))
+
+
+def _paint_markers(
+    painter: QPainter, scene: Scene, rows: Ints, pixels: Floats, size: float
+) -> None:
+    """The shape is always the class's. The colour is the cluster's in a clusterer's pane."""
+    stage, canvas = scene.stage, scene.colours.canvas
+    shapes = stage.data.codes[rows].astype(np.intp) + 1
+    hollow = 0 if stage.held_out is None or scene.shows_clusters else stage.held_out[rows]
+
+    def paint(groups: Ints, opacity: Floats | float = 1.0) -> None:
+        if scene.shows_clusters:
+            groups = np.fmod(groups, _MOST_CLUSTER_COLOURS)
+        kinds, which = np.unique(((groups + 1) * 256 + shapes) * 2 + hollow, return_inverse=True)
+        stamps = []
+        for kind in kinds.tolist():
+            colour = scene.style(kind // 512 - 1).colour
+            marker = group_style(stage, kind // 2 % 256 - 1, is_cluster=False).marker
+            stamps.append(
+                Stamp(marker, size - 1, canvas, colour, 1.5 * scene.size)
+                if kind % 2
+                else Stamp(marker, size, colour, canvas, 0.08 * size)
+            )
+        stamp(painter, scene, stamps, pixels, which, opacity)
+
+    paint(scene.colour_groups[rows].astype(np.intp))
+    if scene.picture and scene.picture.blend:
+        second, share = (scene.by_row(each, 0)[rows] for each in scene.picture.blend)
+        paint(second.astype(np.intp), share.astype(np.float64))
+
+
+def _paint_cloud(painter: QPainter, scene: Scene, screen: Screen, stride: int) -> None:
+    """Each cell takes the mean colour of its rows, and is the more opaque the more there are."""
+    cell = _CLOUD_CELL * (2 if stride > 1 else 1)
+    grid = screen.view.coarse(int(screen.rect.width() * screen.rect.height()) // cell**2)
+    groups = scene.colour_groups[::stride]
+    hues = tuple(scene.style(group).colour for group in range(-1, min(int(groups.max()) + 1, 255)))
+
+    def cloud() -> QImage:
+        inside, rows, columns = grid.pixels(scene.stage.positions[::stride])
+        cells, count = (grid.height - 1 - rows) * grid.width + columns, grid.width * grid.height
+        hue = np.minimum(groups[inside] + 1, len(hues) - 1)
+        counts = np.bincount(cells, minlength=count)
+        used = np.flatnonzero(counts)
+        pixels = np.zeros((count, 4), np.uint8)
+        for channel, values in enumerate(np.array([rgb(each) for each in hues]).T):
+            pixels[used, channel] = np.bincount(cells, values[hue], count)[used] / counts[used]
+        pixels[used, 3] = 90 + 165 * np.log(counts[used]) / np.log(counts.max() + 1)
+        return QImage(pixels.data, grid.width, grid.height, QImage.Format.Format_RGBA8888).copy()
+
+    owner = scene.picture if scene.shows_clusters else scene.stage
+    draw_image(painter, screen.rect, cached_image(owner, (grid, stride, hues), cloud))

@@ -1,0 +1,136 @@
+"""What one pane draws at one moment, and where on the screen it falls."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from workbench.api.arrays import Bools, Floats, Ints
+from workbench.data.styles import NO_CLASS_COLOUR, ClassStyle, nth_style
+from workbench.engine.pictures.drawings import Drawing
+from workbench.engine.pictures.picture import Layers, Picture
+from workbench.engine.pictures.probe import Probe
+from workbench.engine.pictures.viewport import Viewport
+from workbench.gui.theme import Colours
+from workbench.project.stage import Stage
+
+NO_CLASS = ClassStyle(NO_CLASS_COLOUR, "circle")
+
+
+@dataclass(frozen=True)
+class Screen:
+    """Maps the plane's `view` onto `rect`, in logical pixels with y downwards."""
+
+    view: Viewport
+    rect: QRectF
+
+    @cached_property
+    def _scale(self) -> Floats:
+        view, rect = self.view, self.rect
+        return np.array([rect.width() / (view.x1 - view.x0), rect.height() / (view.y0 - view.y1)])
+
+    def to_pixels(self, positions: Floats) -> Floats:
+        offset = np.asarray(positions) - (self.view.x0, self.view.y1)
+        pixels: Floats = offset * self._scale + (self.rect.left(), self.rect.top())
+        return pixels
+
+    def to_plane(self, pixels: Floats) -> Floats:
+        offset = np.asarray(pixels) - (self.rect.left(), self.rect.top())
+        positions: Floats = offset / self._scale + (self.view.x0, self.view.y1)
+        return positions
+
+    def rect_of(self, view: Viewport) -> QRectF:
+        (left, top), (right, bottom) = self.to_pixels(
+            np.array([[view.x0, view.y1], [view.x1, view.y0]])
+        )
+        return QRectF(QPointF(left, top), QPointF(right, bottom))
+
+    def within(self, positions: Floats, area: QRectF) -> Ints:
+        """The rows whose positions fall in an area of the screen."""
+        corners = np.array([[area.left(), area.bottom()], [area.right(), area.top()]])
+        (x0, y0), (x1, y1) = self.to_plane(corners)
+        x, y = positions[:, 0], positions[:, 1]
+        return np.flatnonzero((x >= x0) & (x <= x1) & (y >= y0) & (y <= y1))
+
+    def near(self, positions: Floats, pixel: Floats, radius: float) -> Ints:
+        """The rows within `radius` pixels, nearest first."""
+        rows = self.within(positions, QRectF(*(pixel - radius), 2 * radius, 2 * radius))
+        distances = np.hypot(*(self.to_pixels(positions[rows]) - pixel).T)
+        order = np.argsort(distances, kind="stable")
+        return rows[order[distances[order] <= radius]]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """
+    Attributes:
+        picture_stage: The data that `picture` was made from, which may be an edit behind `stage`.
+        is_late: Whether to fade the picture as out of date.
+        is_moving: Whether the view is being dragged, so that speed matters more than detail.
+        size: Multiplies the size of markers, lines and text.
+        is_export: Draw vectors in place of pixmaps.
+    """
+
+    stage: Stage
+    colours: Colours
+    layers: Layers
+    picture: Picture | None = None
+    picture_stage: Stage | None = None
+    is_late: bool = False
+    is_moving: bool = False
+    selection: Ints | None = None
+    probe: Probe | None = None
+    probe_drawings: tuple[Drawing, ...] = ()
+    disagreement: Bools | None = None
+    size: float = 1.0
+    is_export: bool = False
+
+    @property
+    def shows_clusters(self) -> bool:
+        return bool(self.picture and self.picture.is_clusterer)
+
+    def style(self, group: int) -> ClassStyle:
+        return group_style(self.stage, group, self.shows_clusters)
+
+    @cached_property
+    def _picture_rows(self) -> Ints | slice:
+        """Which of the picture's rows are still here. Any later rows are new since."""
+        before = self.picture_stage or self.stage
+        if len(before.data) <= len(self.stage.data):
+            return slice(None)
+        kept = np.flatnonzero(np.isin(before.positions[:, 0], self.stage.positions[:, 0]))
+        return kept if len(kept) == len(self.stage.data) else slice(0)
+
+    def by_row(self, values: Ints | Floats, unknown: int) -> Ints | Floats:
+        """One of the picture's per-row arrays, brought up to the present rows."""
+        known = values[self._picture_rows]
+        missing = len(self.stage.data) - len(known)
+        return np.concatenate([known, np.full(missing, unknown)]) if missing else known
+
+    @cached_property
+    def colour_groups(self) -> Ints:
+        """Each row's class, or its cluster in a clusterer's pane."""
+        if self.picture and self.shows_clusters:
+            return np.asarray(self.by_row(self.picture.row_groups, -1), np.intp)
+        return self.stage.data.codes  # type: ignore[return-value]
+
+    @cached_property
+    def mistakes(self) -> Bools | None:
+        if not self.picture or self.shows_clusters:
+            return None
+        answers, classes = self.by_row(self.picture.row_groups, -1), self.stage.data.codes
+        wrong: Bools = (answers != classes) & (answers >= 0) & (classes >= 0)
+        return wrong
+
+
+def group_style(stage: Stage, group: int, is_cluster: bool) -> ClassStyle:
+    if is_cluster and group >= 0:
+        return ClassStyle(nth_style(group).colour, "circle")
+    return stage.data.styles[group] if 0 <= group < len(stage.data.styles) else NO_CLASS
+
+
+def group_name(stage: Stage, group: int, is_cluster: bool) -> str:
+    if is_cluster:
+        return f"Cluster {group + 1}" if group >= 0 else "noise"
+    return stage.data.classes[group] if 0 <= group < len(stage.data.classes) else "no answer"

@@ -1,0 +1,184 @@
+"""The source tool: placing and shaping the true Gaussians that a sample is drawn from."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from workbench.api.arrays import Floats
+from workbench.data import edits
+from workbench.data.dataset import Dataset
+from workbench.data.generators import resample
+from workbench.data.truth import Source, Truth
+from workbench.gui.canvas.markers import Stamp
+from workbench.gui.canvas.painting import draw_line
+from workbench.gui.canvas.scene import Screen, group_style
+from workbench.gui.canvas.tools import GRAB_RADIUS, Gesture, Toolbox
+from workbench.gui.session import Session
+from workbench.gui.theme import theme
+
+CENTRE, FIRST_AXIS, SECOND_AXIS, WEIGHT = range(4)
+_SAMPLE_SIZE = 300
+_RADIUS = 2  # in standard deviations
+_STEM = np.array([-36.0, -36.0])  # the weight handle's offset for a source of average weight
+_MOST_OUTLINED = 30
+_ANGLES = np.linspace(0, 2 * np.pi, 61)
+
+
+def _sources(session: Session) -> tuple[Source, ...]:
+    """None unless the axes are the truth's own features, in order."""
+    truth, plane = session.dataset.truth, session.stage.plane
+    shown = tuple(filter(None, plane.names)) if plane else ()
+    return truth.sources if truth and truth.features == shown else ()
+
+
+def _shape(source: Source) -> tuple[Floats, Floats]:
+    """Its centre on the canvas, and its two half-axes as rows."""
+    variances, directions = np.linalg.eigh(source.covariance)
+    half_axes = (directions * np.sqrt(variances)).T[::-1] * _RADIUS
+    if len(source.mean) == 1:
+        return np.array([source.mean[0], 0.5]), np.array([[half_axes[0, 0], 0], [0, 0]])
+    return np.array(source.mean), half_axes * np.where(half_axes[:, :1] < 0, -1, 1)
+
+
+def _handles(sources: tuple[Source, ...], index: int, screen: Screen) -> dict[int, Floats]:
+    centre, half_axes = _shape(sources[index])
+    pixels = screen.to_pixels(np.vstack([centre, centre + half_axes]))
+    relative = sources[index].weight / np.mean([source.weight for source in sources])
+    handles = {CENTRE: pixels[0], WEIGHT: pixels[0] + _STEM * np.sqrt(relative)}
+    return handles | dict(
+        zip((FIRST_AXIS, SECOND_AXIS), pixels[1 : 1 + len(sources[0].mean)], strict=False)
+    )
+
+
+def _set_sources(
+    session: Session, label: str, sources: list[Source], gesture: Gesture | None = None
+) -> None:
+    def redrawn(data: Dataset) -> Dataset:
+        assert data.truth
+        if not sources:
+            return replace(edits.take_rows(data, np.empty(0, np.intp)), truth=None)
+        return resample(data, replace(data.truth, sources=tuple(sources)))
+
+    session.edit_data(label, redrawn, gesture)
+
+
+@dataclass(eq=False)
+class ShapeSource(Gesture):
+    index: int
+    handle: int
+
+    def press(self) -> None:
+        self._before = _sources(self.session)
+
+    def drag(self, pixel: Floats) -> None:
+        sources = list(self._before)
+        source = sources[self.index]
+        width = len(source.mean)
+        if self.handle == CENTRE:
+            mean = np.add(source.mean, self.shift(pixel)[:width])
+            source = replace(source, mean=tuple(mean.tolist()))
+        elif self.handle == WEIGHT:
+            centre = _handles(self._before, self.index, self.screen)[CENTRE]
+            stretch = np.hypot(*(pixel - centre)) / max(np.hypot(*(self.start - centre)), 1)
+            source = replace(source, weight=source.weight * float(np.clip(stretch**2, 0.01, 100)))
+        else:
+            source = replace(source, covariance=self._stretched(source, pixel))
+        sources[self.index] = source
+        _set_sources(self.session, "source change", sources, self)
+
+    def _stretched(self, source: Source, pixel: Floats) -> tuple[tuple[float, ...], ...]:
+        """The dragged axis ends at the pointer. The other stays square to it, at its own length."""
+        (centre, half_axes), width = _shape(source), len(source.mean)
+        dragged = (self.position(pixel) - centre)[:width]
+        if np.linalg.norm(dragged) < 0.02 * np.linalg.norm(half_axes[0]):
+            return source.covariance
+        covariance = np.outer(dragged, dragged)
+        if width == 2:
+            other = np.linalg.norm(half_axes[1 if self.handle == FIRST_AXIS else 0])
+            across = np.array([-dragged[1], dragged[0]]) * other / np.linalg.norm(dragged)
+            covariance += np.outer(across, across)
+        return tuple(map(tuple, (covariance / _RADIUS**2).tolist()))
+
+
+@dataclass(eq=False)
+class PlaceSource(ShapeSource):
+    def press(self) -> None:
+        session, sources, data = self.session, _sources(self.session), self.session.dataset
+        width = len(sources[0].mean) if sources else 2
+        unit = np.abs(np.diff(self.screen.to_plane(np.eye(2)), axis=0))[0]
+        spread = (unit if sources else unit.max().repeat(2)) * self.screen.rect.height() / 14
+        source = Source(
+            data.classes[session.current_class] if data.classes else "Class 1",
+            tuple(self.position(self.start)[:width].tolist()),
+            tuple(map(tuple, np.diag(spread[:width] ** 2).tolist())),
+            float(np.mean([each.weight for each in sources])) if sources else 1.0,
+        )
+        if sources:
+            _set_sources(session, "new source", [*sources, source], self)
+        else:
+            self._start_truth(source)
+        super().press()
+
+    def _start_truth(self, source: Source) -> None:
+        """Points that were drawn or loaded are never replaced: the sample gets its own dataset."""
+        session, data, bounds = self.session, self.session.dataset, self.session.bounds
+        truth = Truth(("x", "y"), (source,), _SAMPLE_SIZE, 0)
+        if not len(data) and data.origin != "table":
+            session.edit_data("new source", lambda empty: resample(empty, truth), self)
+            return
+        blank = Dataset.empty_drawing("Sources")
+        if data.target:
+            blank = replace(blank, columns=(*blank.columns[:2], data.target), styles=data.styles)
+        session.edit("new source", session.document.add_dataset(resample(blank, truth)), self)
+        session.set_bounds(bounds)
+
+
+def start_source_gesture(
+    session: Session, toolbox: Toolbox, screen: Screen, pixel: Floats
+) -> Gesture:
+    sources = _sources(session)
+    chosen = [toolbox.source] if toolbox.source in range(len(sources)) else []
+    for index in (*chosen, *range(len(sources))):
+        for handle, place in _handles(sources, index, screen).items():
+            if (handle == CENTRE or index in chosen) and np.hypot(
+                *(place - pixel)
+            ) <= GRAB_RADIUS + 2:
+                toolbox.source = index
+                return ShapeSource(session, screen, pixel, index, handle)
+    toolbox.source = len(sources)
+    return PlaceSource(session, screen, pixel, len(sources), CENTRE)
+
+
+def remove_source(session: Session, toolbox: Toolbox) -> None:
+    sources = list(_sources(session))
+    if toolbox.source is not None and toolbox.source < len(sources):
+        del sources[toolbox.source]
+        toolbox.source = None
+        _set_sources(session, "source removal", sources)
+
+
+def paint_sources(painter: QPainter, screen: Screen, session: Session, chosen: int | None) -> None:
+    sources, colours = _sources(session), theme().colours
+    for index, source in enumerate(sources):
+        group = session.dataset.classes.index(source.class_name)
+        colour = group_style(session.stage, group, is_cluster=False).colour
+        centre, half_axes = _shape(source)
+        if index == chosen or len(sources) <= _MOST_OUTLINED:
+            outline = centre + np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) @ half_axes
+            draw_line(painter, screen.to_pixels(outline), QPen(QColor(colours.text), 1.2))
+        if index != chosen:
+            Stamp("circle", 11, colour, colours.text, 1.5).draw(painter, *screen.to_pixels(centre))
+            continue
+        handles = _handles(sources, index, screen)
+        for handle, place in reversed(handles.items()):
+            spoke = QPen(QColor(colours.text), 1, Qt.PenStyle.DotLine)
+            draw_line(painter, np.array([handles[CENTRE], place]), spoke)
+            marker = {CENTRE: "circle", WEIGHT: "diamond"}.get(handle, "square")
+            fill = colour if handle == CENTRE else colours.canvas
+            Stamp(marker, 14 if handle == CENTRE else 10, fill, colours.text, 2).draw(
+                painter, *place
+            )
+        share = source.weight / sum(each.weight for each in sources)
+        painter.drawText(*(handles[WEIGHT] + (-14, -10)).astype(int).tolist(), f"{share:.0%}")

@@ -1,0 +1,268 @@
+"""What pressing, dragging and releasing do on the canvas. A `Gesture` lasts for one such stroke."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from workbench.api.arrays import Floats, Ints
+from workbench.data import edits
+from workbench.engine.pictures.drawings import Grips
+from workbench.engine.pictures.probe import Probe
+from workbench.gui.canvas.markers import Stamp, stamp_pixmaps
+from workbench.gui.canvas.points import MOST_MARKERS
+from workbench.gui.canvas.scene import Screen, group_style
+from workbench.gui.session import Session
+from workbench.gui.theme import theme, translucent
+from workbench.project.document import Bounds
+
+Tool = Literal["point", "brush", "eraser", "select", "probe", "source", "pan"]
+GRAB_RADIUS = 7
+_DRAG_THRESHOLD = 3
+_BRUSH_SPACING = 6
+
+
+class Toolbox(QObject):
+    """The chosen tool and its settings. `radius` is in pixels."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tool: Tool = "point"
+        self.radius = 24
+        self.source: int | None = None
+        self.scatter = np.random.default_rng(0)
+
+    def choose(self, tool: Tool) -> None:
+        self.tool = tool
+        self.changed.emit()
+
+    def set_radius(self, radius: int) -> None:
+        self.radius = radius
+        self.changed.emit()
+
+
+@dataclass(eq=False)
+class Gesture:
+    """It is the token that makes a whole stroke one step of undo."""
+
+    session: Session
+    screen: Screen
+    start: Floats
+
+    def press(self) -> None:
+        pass
+
+    def drag(self, pixel: Floats) -> None:
+        pass
+
+    def release(self) -> None:
+        pass
+
+    def paint(self, painter: QPainter) -> None:
+        pass
+
+    def position(self, pixels: Floats) -> Floats:
+        """Rounded to a tenth of a pixel or finer, so that drawn points make a tidy table."""
+        pixel_size = np.abs(np.diff(self.screen.to_plane(np.eye(2)), axis=0)).min()
+        return self.screen.to_plane(pixels).round(1 - int(np.floor(np.log10(pixel_size))))
+
+    def shift(self, pixel: Floats) -> Floats:
+        return self.position(pixel) - self.position(self.start)
+
+    def add(self, label: str, pixels: Floats) -> bool:
+        session, positions = self.session, self.position(np.atleast_2d(pixels))
+        index = session.current_class if session.dataset.classes else None
+        return session.edit_data(label, lambda _: session.stage.with_points(positions, index), self)
+
+
+@dataclass(eq=False)
+class Move(Gesture):
+    """Drags rows. With `adds_on_click`, a press that goes nowhere adds a point instead."""
+
+    rows: Ints
+    adds_on_click: bool = False
+    label: str = "move"
+    _moved: bool = field(default=False, init=False)
+
+    def press(self) -> None:
+        self._stage = self.session.stage
+
+    def drag(self, pixel: Floats) -> None:
+        self._moved |= bool(np.hypot(*(pixel - self.start)) > _DRAG_THRESHOLD)
+        if self._moved:
+            moved = self._stage.with_moved
+            self.session.edit_data(self.label, lambda _: moved(self.rows, self.shift(pixel)), self)
+
+    def release(self) -> None:
+        if self.adds_on_click and not self._moved:
+            self.add("point", self.start)
+
+
+@dataclass(eq=False)
+class Place(Move):
+    """Adds a point, which then follows the pointer until it is let go."""
+
+    def press(self) -> None:
+        if self.add(self.label, self.start):
+            self.rows = np.array([len(self.session.dataset) - 1])
+        super().press()
+
+
+@dataclass(eq=False)
+class Brush(Gesture):
+    toolbox: Toolbox
+
+    def press(self) -> None:
+        self._last = self.start
+        # Copying a huge table at every move would stall the stroke, so its points wait for the end.
+        self._waits = len(self.session.dataset) > MOST_MARKERS
+        self._waiting = np.empty((0, 2))
+        self._spray(np.tile(self.start, (3, 1)))
+
+    def drag(self, pixel: Floats) -> None:
+        count = int(np.hypot(*(pixel - self._last)) / _BRUSH_SPACING)
+        if count:
+            self._spray(np.linspace(self._last, pixel, count + 1)[1:])
+            self._last = pixel
+
+    def release(self) -> None:
+        if len(self._waiting):
+            self.add("brush stroke", self._waiting)
+
+    def _spray(self, centres: Floats) -> None:
+        """A Gaussian cloud that stays inside the brush's circle."""
+        offsets = self.toolbox.scatter.normal(0, 0.5, centres.shape)
+        offsets /= np.maximum(np.hypot(*offsets.T), 1)[:, None]
+        pixels = centres + offsets * self.toolbox.radius
+        if self._waits:
+            self._waiting = np.concatenate([self._waiting, pixels])
+        else:
+            self.add("brush stroke", pixels)
+
+    def paint(self, painter: QPainter) -> None:
+        if len(self._waiting):
+            style = group_style(self.session.stage, self.session.current_class, is_cluster=False)
+            look = Stamp(style.marker, 7, style.colour, theme().colours.text)
+            stamp_pixmaps(painter, [look], np.zeros(len(self._waiting), np.intp), self._waiting, 1)
+
+
+@dataclass(eq=False)
+class Erase(Gesture):
+    radius: float
+
+    def press(self) -> None:
+        self._last = self.start
+        self.drag(self.start)
+
+    def drag(self, pixel: Floats) -> None:
+        """A quick hand skips pixels, so the whole way from the last one is swept."""
+        count = int(2 * np.hypot(*(pixel - self._last)) / self.radius) + 2
+        positions, way = self.session.stage.positions, np.linspace(self._last, pixel, count)
+        rows = np.concatenate([self.screen.near(positions, each, self.radius) for each in way])
+        self._last = pixel
+        if len(rows):
+            self.session.edit_data("erase", lambda data: edits.remove_rows(data, rows), self)
+
+
+@dataclass(eq=False)
+class Band(Gesture):
+    """Selects the rows in a rectangle, as well as those in `kept`."""
+
+    kept: Ints
+
+    def press(self) -> None:
+        self.drag(self.start)
+
+    def drag(self, pixel: Floats) -> None:
+        self._area = QRectF(QPointF(*self.start), QPointF(*pixel)).normalized()
+        inside = self.screen.within(self.session.stage.positions, self._area)
+        self.session.select(np.concatenate([self.kept, inside]))
+
+    def paint(self, painter: QPainter) -> None:
+        accent = theme().colours.accent
+        painter.setPen(QPen(QColor(accent), 1, Qt.PenStyle.DashLine))
+        painter.setBrush(translucent(accent, 0.1))
+        painter.drawRect(self._area)
+
+
+@dataclass(eq=False)
+class MoveProbe(Gesture):
+    """A press on a point probes that very row. A drag probes the plane."""
+
+    def press(self) -> None:
+        positions = self.session.stage.positions
+        if len(rows := self.screen.near(positions, self.start, GRAB_RADIUS)):
+            x, y = positions[rows[0]].tolist()
+            self.session.set_view(probe=Probe(x, y, int(rows[0])))
+        else:
+            self.session.set_view(probe=Probe(*self.position(self.start).tolist()))
+
+    def drag(self, pixel: Floats) -> None:
+        if np.hypot(*(pixel - self.start)) > _DRAG_THRESHOLD:
+            self.session.set_view(probe=Probe(*self.position(pixel).tolist()))
+
+
+@dataclass(eq=False)
+class Pan(Gesture):
+    def press(self) -> None:
+        self._bounds = self.session.bounds
+
+    def drag(self, pixel: Floats) -> None:
+        x0, x1, y0, y1 = self._bounds
+        dx, dy = (self.screen.to_plane(self.start) - self.screen.to_plane(pixel)).tolist()
+        self.session.set_bounds((x0 + dx, x1 + dx, y0 + dy, y1 + dy))
+
+
+@dataclass(eq=False)
+class MoveGrip(Gesture):
+    model: str
+    grips: Grips
+    index: int
+
+    def drag(self, pixel: Floats) -> None:
+        grips, values = self.grips, self.grips.values.copy()
+        values[self.index] += self.shift(pixel) @ grips.rates
+        self.session.set_params(self.model, {**grips.also, grips.parameter: values.tolist()}, self)
+
+
+def start_gesture(
+    session: Session, toolbox: Toolbox, screen: Screen, pixel: Floats, extend: bool
+) -> Gesture:
+    """What the left button does with any tool but the source tool. `extend` keeps the selection."""
+    common = session, screen, pixel
+    match toolbox.tool:
+        case "brush":
+            return Brush(*common, toolbox)
+        case "eraser":
+            return Erase(*common, toolbox.radius)
+        case "probe":
+            return MoveProbe(*common)
+        case "pan":
+            return Pan(*common)
+    under = screen.near(session.stage.positions, pixel, GRAB_RADIUS)[:1]
+    if toolbox.tool == "point":
+        if len(under):
+            return Move(*common, under, adds_on_click=True)
+        return Place(*common, under, label="point")
+    if not len(under):
+        return Band(*common, session.selection if extend else under)
+    if extend:
+        session.select(np.setxor1d(session.selection, under))
+        return Gesture(*common)
+    if under[0] not in session.selection:
+        session.select(under)
+    return Move(*common, session.selection)
+
+
+def zoom(session: Session, bounds: Bounds, about: tuple[float, float], factor: float) -> None:
+    """Scale the view about a position, unless its pixels would outrun floating point."""
+    x, y = about
+    x0, x1 = (x + (edge - x) * factor for edge in bounds[:2])
+    y0, y1 = (y + (edge - y) * factor for edge in bounds[2:])
+    spans = ((x1 - x0, x), (y1 - y0, y))
+    if all(max(abs(centre) * 1e-11, 1e-100) < span < 1e100 for span, centre in spans):
+        session.set_bounds((x0, x1, y0, y1))

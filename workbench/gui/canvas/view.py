@@ -1,0 +1,166 @@
+"""The widget that shows a plot area and turns the mouse into gestures."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QToolTip
+
+from workbench.api.arrays import Floats
+from workbench.engine.pictures.drawings import Grips
+from workbench.gui.canvas import sources, tools
+from workbench.gui.canvas.plot_area import PlotArea
+from workbench.gui.canvas.scene import Scene, Screen, group_name
+from workbench.gui.plots import pg
+from workbench.gui.session import Session
+from workbench.gui.theme import theme
+from workbench.gui.widgets import tooltip_text
+
+_CURSORS = {
+    "select": Qt.CursorShape.ArrowCursor,
+    "pan": Qt.CursorShape.OpenHandCursor,
+}
+_ZOOM_PER_NOTCH = 0.85
+_MOST_TOOLTIP_COLUMNS = 16
+
+
+class CanvasView(pg.GraphicsView):  # type: ignore[misc]
+    resized = Signal()
+    pressed = Signal()
+    menu_requested = Signal(QPoint)
+
+    def __init__(self, session: Session, toolbox: tools.Toolbox, model: str | None) -> None:
+        self._session, self._toolbox, self._model = session, toolbox, model
+        self._gesture: tools.Gesture | None = None
+        self._pointer: Floats | None = None
+        self._dragged = False
+        self.area = PlotArea()
+        super().__init__(background=None)
+        self.setCentralItem(self.area)
+        self.setAcceptDrops(False)
+        self.viewport().setAcceptDrops(False)
+        self.setStyleSheet("border: 0")
+        self.area.overlay = self._paint_overlay
+        toolbox.changed.connect(self._follow_tool)
+        session.changed.connect(self._drop_outdated_gesture)
+        self._follow_tool()
+
+    def pixel_of(self, position: Floats) -> QPoint:
+        """Where a position on the plane is in this widget."""
+        assert self.area.screen
+        pixel = QPointF(*self.area.screen.to_pixels(position))
+        return QPoint(self.mapFromScene(self.area.box.mapToScene(pixel)))
+
+    def _pixel(self, point: QPointF) -> Floats:
+        return np.array(self.area.box.mapFromScene(point).toTuple())
+
+    def _follow_tool(self) -> None:
+        self.viewport().setCursor(_CURSORS.get(self._toolbox.tool, Qt.CursorShape.CrossCursor))
+        self.area.repaint_contents()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.area.layout.activate()
+        self.resized.emit()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        screen, pixel = self.area.screen, self._pixel(event.position())
+        if self._gesture or not screen or not screen.rect.contains(*pixel):
+            return
+        self.pressed.emit()
+        if self._session.stage.plane:
+            self._button, self._dragged = event.button(), False
+            self._run(self._new_gesture(event, screen, pixel), "press")
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def _new_gesture(self, event: QMouseEvent, screen: Screen, pixel: Floats) -> tools.Gesture:
+        session, toolbox, scene = self._session, self._toolbox, self.area.contents
+        if event.button() != Qt.MouseButton.LeftButton:
+            return tools.Pan(session, screen, pixel)
+        if toolbox.tool == "source":
+            return sources.start_source_gesture(session, toolbox, screen, pixel)
+        if toolbox.tool in ("point", "select") and self._model and scene and scene.picture:
+            for grips in (each for each in scene.picture.drawings if isinstance(each, Grips)):
+                for index in screen.near(grips.positions, pixel, tools.GRAB_RADIUS + 3):
+                    return tools.MoveGrip(session, screen, pixel, self._model, grips, int(index))
+        keys = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+        return tools.start_gesture(session, toolbox, screen, pixel, bool(event.modifiers() & keys))
+
+    def _run(self, gesture: tools.Gesture, moment: str, *arguments: Floats) -> None:
+        """The gesture is set aside meanwhile, so its own edits are not taken for someone else's."""
+        self._gesture = None
+        getattr(gesture, moment)(*arguments)
+        self._gesture = None if moment == "release" else gesture
+        self.area.repaint_contents()
+
+    def _drop_outdated_gesture(self) -> None:
+        """An undo or a key in mid-stroke may take away the rows that a gesture holds."""
+        self._gesture = None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer = self._pixel(event.position())
+        if self._gesture:
+            self._dragged |= bool(np.hypot(*(self._pointer - self._gesture.start)) > 3)
+            self._run(self._gesture, "drag", self._pointer)
+        elif self._toolbox.tool in ("brush", "eraser"):
+            self.area.repaint_contents()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._gesture and event.button() == self._button:
+            self._run(self._gesture, "release")
+            if self._button == Qt.MouseButton.RightButton and not self._dragged:
+                self.menu_requested.emit(event.globalPosition().toPoint())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self.area.repaint_contents()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.area.screen and not self._gesture:
+            factor = _ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120)
+            x, y = self.area.screen.to_plane(self._pixel(event.position())).tolist()
+            tools.zoom(self._session, self._session.bounds, (x, y), factor)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.area.contents and self.area.screen:
+            scene, pixel = self.area.contents, self._pixel(QPointF(event.pos()))
+            rows = self.area.screen.near(scene.stage.positions, pixel, tools.GRAB_RADIUS)
+            notices = "\n".join(self.area.notices)
+            near_notices = pixel[1] > self.area.screen.rect.height() - 70
+            text = _describe_row(scene, int(rows[0])) if len(rows) else notices * bool(near_notices)
+            QToolTip.showText(event.globalPos(), tooltip_text(text), self)
+            return True
+        return bool(super().viewportEvent(event))
+
+    def _paint_overlay(self, painter: QPainter, screen: Screen) -> None:
+        toolbox = self._toolbox
+        if self._gesture:
+            self._gesture.paint(painter)
+        if toolbox.tool == "source":
+            sources.paint_sources(painter, screen, self._session, toolbox.source)
+        if toolbox.tool in ("brush", "eraser") and self._pointer is not None:
+            painter.setPen(QPen(QColor(theme().colours.muted), 1))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawEllipse(QPointF(*self._pointer), toolbox.radius, toolbox.radius)
+
+
+def _describe_row(scene: Scene, row: int) -> str:
+    data = scene.stage.data
+    columns = sorted(data.columns, key=lambda column: column.role in ("feature", "ignored"))
+    lines = [f"Row {row + 1:,}"]
+    lines += [f"{c.name}: {c.text(row) or 'missing'}" for c in columns[:_MOST_TOOLTIP_COLUMNS]]
+    if len(columns) > _MOST_TOOLTIP_COLUMNS:
+        lines.append(f"and {len(columns) - _MOST_TOOLTIP_COLUMNS} more columns")
+    if scene.picture:
+        group = int(scene.by_row(scene.picture.row_groups, -1)[row])
+        lines.append(f"This model says: {group_name(scene.stage, group, scene.shows_clusters)}")
+    return "\n".join(lines)

@@ -1,0 +1,53 @@
+"""The shortcut sheet and the About box."""
+
+from importlib.metadata import version
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QVBoxLayout, QWidget
+
+from workbench.data.samples import SAMPLES
+from workbench.engine.catalog import OWN_DISTRIBUTION
+from workbench.gui.widgets import label, tell
+
+_COLUMNS = 3
+_WITHOUT_ACTIONS = {
+    "Choose the class to draw": "1–9",
+    "Relabel, with the select tool": "1–9",
+    "Add to the selection": "Shift+click",
+    "Pan with any tool": "Right drag",
+    "Zoom": "Wheel",
+}
+
+
+class ShortcutSheet(QDialog):
+    """Read from the window's own actions, so it cannot go out of date."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.setWindowTitle("Keyboard shortcuts")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.keys = dict(_WITHOUT_ACTIONS)
+        for each in window.findChildren(QAction):
+            keys = each.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            if keys and not keys.isdigit():
+                name = each.iconText().removesuffix("…")
+                self.keys[name[:4] if name.startswith(("Undo", "Redo")) else name] = keys
+        grid, rows = QGridLayout(), -(-len(self.keys) // _COLUMNS)
+        grid.setHorizontalSpacing(14)
+        for place, (name, keys) in enumerate(self.keys.items()):
+            column, row = divmod(place, rows)
+            grid.addWidget(label(keys, "heading"), row, 2 * column, Qt.AlignmentFlag.AlignRight)
+            grid.addWidget(label(name + "    "), row, 2 * column + 1)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(20, 18, 14, 12)
+        layout.addLayout(grid)
+        layout.addWidget(buttons)
+
+
+def show_about(window: QWidget) -> None:
+    credits = "\n".join(f"{sample.name}: {sample.credit}" for sample in SAMPLES)
+    text = f"Pattern Workbench {version(OWN_DISTRIBUTION)}\n\nThe sample data\n{credits}"
+    tell(window, "About Pattern Workbench", text)

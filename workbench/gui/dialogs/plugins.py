@@ -1,0 +1,256 @@
+"""Listing, installing, upgrading, disabling and removing plugins."""
+
+from collections.abc import Callable
+from functools import partial
+from threading import Event
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFontDatabase
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QFileDialog,
+    QHBoxLayout,
+    QHeaderView,
+    QLineEdit,
+    QPlainTextEdit,
+    QProgressBar,
+    QPushButton,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.data.errors import InputError
+from workbench.engine.errors import ModelError
+from workbench.engine.plugins import installer
+from workbench.engine.plugins.inventory import PluginStatus, plugin_statuses, set_enabled
+from workbench.engine.plugins.running_pip import Cancelled
+from workbench.gui.file_dialogs import ask_to_open
+from workbench.gui.preferences import last_folder
+from workbench.gui.session import Session
+from workbench.gui.theme import theme
+from workbench.gui.widgets import Tone, label, tell, tooltip_text
+
+_WARNING = (
+    "A plugin is code that runs with your rights. It can read and change your files, so install "
+    "only what you trust."
+)
+_LOG_LINES = 5000
+
+
+def _button(text: str, on_click: Callable[[], object]) -> QPushButton:
+    button = QPushButton(text, autoDefault=False)
+    button.clicked.connect(lambda: on_click())
+    return button
+
+
+def _row(stretched: QWidget, *others: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout()
+    row.addWidget(stretched, 1)
+    for widget in others:
+        row.addWidget(widget, 0, Qt.AlignmentFlag.AlignVCenter)
+    return row
+
+
+def _about(status: PluginStatus) -> str:
+    if status.failures:
+        return " ".join(failure.error for failure in status.failures)
+    if status.state == "built-in":
+        return "Part of the program."
+    if not status.managed:
+        return "In the program's own environment, where only pip can upgrade or remove it."
+    return f"{'Editable, from' if status.editable else 'From'} {status.source or 'a package index'}"
+
+
+class PluginsDialog(QDialog):
+    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Plugins")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._session = session
+        self._statuses: list[PluginStatus] = []
+        self._stop: Event | None = None
+        self._closing, self._newcomer = False, ""
+
+        self.table = QTreeWidget(rootIsDecorated=False, accessibleName="Installed plugins")
+        self.table.setHeaderLabels(["Distribution", "Version", "State", "Algorithms"])
+        for column in range(3):
+            self.table.header().setSectionResizeMode(
+                column, QHeaderView.ResizeMode.ResizeToContents
+            )
+        self.about, self.message = label(tone="muted", wrap=True), label(wrap=True)
+        self.details = _button("De&tails…", self._show_details)
+        self.upgrade = _button("&Upgrade", self._upgrade)
+        self.toggle = _button("&Disable", self._toggle)
+        self.remove = _button("&Remove", self._remove)
+        self.source = QLineEdit(placeholderText="Package name, wheel, folder or git URL")
+        self.source.setAccessibleName("Plugin to install")
+        self.editable = QCheckBox("&Editable")
+        self.editable.setToolTip("Use a folder's files where they are, so that Reload sees edits")
+        self.browse = _button("&Wheel…", self._pick_wheel), _button("&Folder…", self._pick_folder)
+        self.install = _button("&Install", self._install)
+        self.install.setDefault(True)
+        self.log = QPlainTextEdit(readOnly=True, maximumBlockCount=_LOG_LINES)
+        self.log.setPlaceholderText("The installer's output appears here.")
+        self.log.setAccessibleName("Installer's output")
+        self.log.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self._bar = QProgressBar(maximum=0, textVisible=False, maximumWidth=110)
+        self.cancel = _button("Cancel", self._cancel)
+        self._lay_out()
+
+        self.table.currentItemChanged.connect(self._show_choices)
+        self.source.textChanged.connect(self._show_choices)
+        session.catalog_changed.connect(self._fill)
+        self._fill()
+        if not session.third_party:
+            self._say("This window was started with --no-plugins, so it loads none.", "warning")
+        self.source.setFocus()
+
+    def _lay_out(self) -> None:
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(14, 12, 14, 12)
+        layout.addWidget(label("Installed", "heading"))
+        layout.addWidget(self.table, 1)
+        layout.addLayout(_row(self.about, self.details, self.upgrade, self.toggle, self.remove))
+        layout.addSpacing(10)
+        layout.addWidget(label("Install a plugin", "heading"))
+        layout.addWidget(label(_WARNING, "warning", wrap=True))
+        layout.addLayout(_row(self.source, *self.browse, self.editable, self.install))
+        layout.addWidget(self.log, 1)
+        layout.addLayout(_row(self.message, self._bar, self.cancel, _button("Close", self.reject)))
+        for text in (self.about, self.message):
+            # A long path has no place to wrap, and must not widen the dialog.
+            text.setMinimumWidth(1)
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.resize(800, 560)
+
+    @property
+    def chosen(self) -> PluginStatus:
+        return self._statuses[max(self.table.currentIndex().row(), 0)]
+
+    def _fill(self) -> None:
+        session, colours = self._session, theme().colours
+        wanted = self._newcomer or (self.chosen.distribution if self._statuses else "")
+        self.table.clear()
+        self._statuses = plugin_statuses(session.catalog)
+        for status in self._statuses:
+            is_loading = status.state == "not loaded" and not session.catalog_complete
+            state, ids = "loading…" if is_loading else status.state, ", ".join(status.algorithms)
+            item = QTreeWidgetItem(self.table, [status.distribution, status.version, state, ids])
+            item.setToolTip(3, tooltip_text(ids))
+            if status.failures:
+                item.setForeground(2, QColor(colours.error))
+            if status.distribution == wanted or not self.table.currentItem():
+                self.table.setCurrentItem(item)
+        if self._newcomer == self.chosen.distribution and session.catalog_complete:
+            self._say(self.chosen.news, "error" if self.chosen.failures else "plain")
+            self._newcomer = ""
+        self._show_choices()
+
+    def _show_choices(self) -> None:
+        status, is_idle = self.chosen, self._stop is None
+        self.about.setText(_about(status))
+        self.details.setVisible(any(failure.details for failure in status.failures))
+        self.toggle.setText("En&able" if status.state == "disabled" else "&Disable")
+        self.toggle.setEnabled(is_idle and status.state != "built-in")
+        for button in (self.upgrade, self.remove):
+            button.setEnabled(is_idle and status.managed)
+        for control in (*self.browse, self.editable):
+            control.setEnabled(is_idle)
+        self.source.setReadOnly(not is_idle)
+        self.install.setEnabled(is_idle and bool(self.source.text().strip()))
+        self._bar.setVisible(not is_idle)
+        self.cancel.setVisible(not is_idle)
+
+    def _say(self, text: str, tone: Tone = "plain") -> None:
+        self.message.setText(text)
+        self.message.setProperty("tone", tone)
+        self.message.style().polish(self.message)
+
+    def _show_details(self) -> None:
+        details = "\n".join(failure.details for failure in self.chosen.failures)
+        tell(self, self.chosen.distribution, _about(self.chosen), details)
+
+    def _pick_wheel(self) -> None:
+        if paths := ask_to_open(self, "Choose a plugin's wheel", "Wheels (*.whl)"):
+            self.source.setText(str(paths[0]))
+
+    def _pick_folder(self) -> None:
+        title = "Choose a plugin's folder"
+        if folder := QFileDialog.getExistingDirectory(self, title, str(last_folder())):
+            self.source.setText(folder)
+
+    def _install(self) -> None:
+        work = partial(installer.install, self.source.text(), editable=self.editable.isChecked())
+        self._run_pip("Installing…", work)
+
+    def _upgrade(self) -> None:
+        name = self.chosen.distribution
+        self._run_pip(f"Upgrading {name}…", partial(installer.upgrade, name))
+
+    def _run_pip(self, doing: str, work: Callable[..., str]) -> None:
+        def show_line(line: str) -> None:
+            self._session.courier.post(lambda: self.log.appendPlainText(line))
+
+        def installed(name: str) -> None:
+            self._newcomer = name
+            self._say(f"Loading {name}…")
+            self.source.clear()
+
+        self.log.clear()
+        self._change(doing, lambda stop: work(show_line, cancel=stop), installed)
+
+    def _remove(self) -> None:
+        name = self.chosen.distribution
+        self._change(
+            f"Removing {name}…",
+            lambda _: installer.remove(name),
+            lambda _: self._say(f"Removed {name}."),
+        )
+
+    def _toggle(self) -> None:
+        name, enable = self.chosen.distribution, self.chosen.state == "disabled"
+        done = f"{'Enabled' if enable else 'Disabled'} {name}."
+        self._change("", lambda _: set_enabled(name, enable), lambda _: self._say(done))
+
+    def _change(
+        self, doing: str, work: Callable[[Event], object], on_done: Callable[[str], None]
+    ) -> None:
+        """Do `work` on a thread, and reload the plugins if it succeeds."""
+
+        def ended(outcome: object) -> None:
+            self._stop = None
+            self._session.activity.clear(self)
+            if isinstance(outcome, Exception):
+                self._say(str(outcome), "plain" if isinstance(outcome, Cancelled) else "error")
+            else:
+                on_done(str(outcome))
+                self._session.reload_requested.emit()
+            self._show_choices()
+            if self._closing:
+                self.reject()
+            if isinstance(outcome, Exception) and not isinstance(
+                outcome, InputError | ModelError | OSError
+            ):
+                raise outcome
+
+        self._stop, self._newcomer = Event(), ""
+        # Registered with the window, so that quitting stops pip too.
+        self._session.activity.show(self, doing, None, self._cancel)
+        self._say(doing)
+        self._show_choices()
+        self._session.courier.in_background(partial(work, self._stop), ended)
+
+    def _cancel(self) -> None:
+        if self._stop:
+            self._stop.set()
+
+    def reject(self) -> None:
+        """Closing cancels the work, and waits for it, since it may be too far on to be undone."""
+        self._closing = True
+        if self._stop:
+            self._cancel()
+        else:
+            super().reject()

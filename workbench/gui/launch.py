@@ -1,0 +1,39 @@
+"""From the command to the first window."""
+
+import signal
+import sys
+from pathlib import Path
+
+from workbench.engine.workers.process import WorkerProcess
+from workbench.gui.spares import PICTURE_MODULES, PICTURE_NICENESS, Spares
+
+
+def run(files: list[Path], plugins: bool) -> int:
+    # The first worker imports its modules while this process imports Qt.
+    spares = Spares(WorkerProcess(PICTURE_NICENESS, PICTURE_MODULES))
+
+    from workbench.data.errors import InputError
+    from workbench.gui.application import start_application
+
+    try:
+        application = start_application()
+    except InputError as error:
+        spares.discard()
+        print(error, file=sys.stderr)
+        return 2
+
+    from workbench.gui.crashes import CrashReporter
+    from workbench.gui.icons import application_icon
+    from workbench.gui.window import MainWindow
+
+    # Threads that carry results wait for the GIL while the window paints. By default, 5 ms a time.
+    sys.setswitchinterval(0.0005)
+    # Ctrl+C ends the program at once. The autosave has the work, and workers follow their parent.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    application.setWindowIcon(application_icon())
+    window = MainWindow(plugins, spares)
+    sys.excepthook = CrashReporter(window)
+    window.show()
+    window.session.courier.post(lambda: window.projects.offer_recovery(not files))
+    window.session.courier.post(lambda: window.open_paths(files))
+    return application.exec()

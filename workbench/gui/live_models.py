@@ -1,0 +1,109 @@
+"""A `LiveModel` and a worker for every ticked model, and the catalog that they fit from."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from workbench.engine.catalog import Catalog, PluginFailure
+from workbench.engine.discovery import builtin_catalog, discover
+from workbench.engine.workers.pool import Job
+from workbench.gui.jobs import Jobs
+from workbench.gui.live import LiveModel
+from workbench.gui.session import Session
+from workbench.gui.spares import Spares
+
+_MOST_IDLE_WORKERS = 2
+_SPARE_AFTER_MS = 1500
+
+
+class LiveModels(QObject):
+    """With a worker each, one slow model never holds up the others."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session, spares: Spares) -> None:
+        super().__init__()
+        self._session, self._spares = session, spares
+        self.models: dict[str, LiveModel] = {}
+        self._idle: list[Jobs] = []
+        self._searches = 0
+        # Starting a spare takes a core for a second or two, so it waits for a quiet moment.
+        self._quiet = QTimer(self, singleShot=True, interval=_SPARE_AFTER_MS)
+        self._quiet.timeout.connect(spares.replenish)
+        session.changed.connect(self._follow_document)
+        session.reload_requested.connect(self._reload)
+        self._find_builtins()
+
+    def close(self) -> None:
+        self._quiet.stop()
+        for live in self.models.values():
+            live.stop()
+        for jobs in self._all_jobs():
+            jobs.close()
+        self._spares.discard()
+
+    def _all_jobs(self) -> list[Jobs]:
+        return [*self._idle, *(live.jobs for live in self.models.values())]
+
+    def _take_jobs(self) -> Jobs:
+        return self._idle.pop() if self._idle else Jobs(self._session.courier, 1, self._spares.take)
+
+    def _follow_document(self) -> None:
+        self._quiet.start()
+        keys = [entry.key for entry in self._session.document.models if entry.shown]
+        if keys == list(self.models) or not self._session.catalog.algorithms:
+            return
+        for key in set(self.models) - set(keys):
+            self.models[key].stop()
+            self._idle.append(self.models[key].jobs)
+        self.models = {
+            key: self.models.get(key) or LiveModel(self._session, key, self._take_jobs())
+            for key in keys
+        }
+        while len(self._idle) > _MOST_IDLE_WORKERS:
+            self._idle.pop().close()
+        self.changed.emit()
+
+    def _find_builtins(self) -> None:
+        """The worker that imports them goes on to serve the first pane."""
+
+        def found(catalog: Catalog) -> None:
+            self._builtins = catalog
+            self._session.set_catalog(catalog, complete=not self._session.third_party)
+            self._follow_document()
+            self._find_third_parties()
+
+        def ended(error: Exception | None) -> None:
+            if error:
+                found(Catalog({}, (PluginFailure("The built-in algorithms", str(error)),)))
+
+        self._builtins: Catalog | None = None
+        self._idle.append(self._take_jobs())
+        self._idle[-1].submit(Job(builtin_catalog, (), found, ended))
+
+    def _find_third_parties(self, announce: bool = False) -> None:
+        session, builtins = self._session, self._builtins
+        self._searches += 1
+        search = self._searches
+
+        def found(catalog: Catalog | Exception) -> None:
+            if isinstance(catalog, Exception):
+                raise catalog
+            if search != self._searches:
+                return
+            old = session.catalog
+            same = (catalog.algorithms, catalog.failures) == (old.algorithms, old.failures)
+            session.set_catalog(old if same else catalog, complete=True)
+            if announce and not catalog.failures:
+                session.say(f"Plugins reloaded: {len(catalog.algorithms)} algorithms.")
+
+        if session.third_party:
+            session.courier.in_background(lambda: discover(builtins=builtins), found)
+
+    def _reload(self) -> None:
+        """Workers have the old code imported, so all are replaced."""
+        if not self._builtins:
+            return
+        for jobs in [self._session.jobs, *self._all_jobs()]:
+            jobs.restart()
+        catalog = Catalog(self._builtins.algorithms, self._builtins.failures)
+        self._session.set_catalog(catalog, complete=not self._session.third_party)
+        self._find_third_parties(announce=True)

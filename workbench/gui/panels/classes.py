@@ -1,0 +1,167 @@
+"""The classes: a strip in the toolbar to choose one, and a list to rename and recolour them."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QColorDialog, QListView, QMenu, QSizePolicy, QVBoxLayout, QWidget
+
+from workbench.data import edits
+from workbench.data.notices import counted
+from workbench.data.styles import ClassStyle
+from workbench.gui.icons import style_icon
+from workbench.gui.session import Session
+from workbench.gui.widgets import heading_row, tool_button, tooltip_text
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_LONGEST_CHIP = 18
+
+
+class _Classes(QAbstractListModel):
+    def __init__(self, session: Session, with_counts: bool) -> None:
+        super().__init__()
+        self._session, self._with_counts = session, with_counts
+        self._rows: list[tuple[str, ClassStyle, int]] = []
+
+    def refresh(self) -> None:
+        data = self._session.dataset
+        counts = data.class_counts.tolist() if self._with_counts else [0] * len(data.classes)
+        rows = list(zip(data.classes, data.styles, counts, strict=True))
+        if [row[0] for row in rows] != [row[0] for row in self._rows]:
+            self.beginResetModel()
+            self._rows = rows
+            self.endResetModel()
+        elif rows != self._rows:
+            self._rows = rows
+            self.dataChanged.emit(self.index(0), self.index(len(rows) - 1))
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self._rows)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        name, style, count = self._rows[index.row()]
+        key = f"{index.row() + 1}" if index.row() < 9 else ""
+        if role == Role.DisplayRole and self._with_counts:
+            return f"{name}  ({count:,})"
+        if role == Role.DisplayRole:
+            short = name if len(name) <= _LONGEST_CHIP else name[: _LONGEST_CHIP - 1] + "…"
+            return " ".join(short.split()) + " "
+        if role == Role.ToolTipRole:
+            return tooltip_text(f"Draw {name}" + (f" (key {key})" if key else ""))
+        if role == Role.DecorationRole:
+            return style_icon(style)
+        return name if role == Role.EditRole else None
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        renamed = partial(edits.rename_class, index=index.row(), name=value)
+        return self._session.edit_data("class rename", renamed)
+
+
+class _ClassView(QListView):
+    def __init__(self, session: Session, with_counts: bool) -> None:
+        super().__init__()
+        self._session, self._classes = session, _Classes(session, with_counts)
+        self.setModel(self._classes)
+        self.setAccessibleName("Classes")
+        self.setIconSize(QSize(16, 16))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._show_menu)
+        session.changed.connect(self._refresh)
+        session.current_class_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self._classes.refresh()
+        if self.currentIndex().row() != self._session.current_class:
+            self.setCurrentIndex(self._classes.index(self._session.current_class))
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if current.isValid() and current.row() != self._session.current_class:
+            self._session.choose_class(current.row())
+
+    def _show_menu(self, point: QPoint) -> None:
+        if self.indexAt(point).isValid():
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            self.fill_menu(menu)
+            menu.popup(self.viewport().mapToGlobal(point))
+
+    def fill_menu(self, menu: QMenu) -> None:
+        session, index = self._session, self._session.current_class
+        if not session.dataset.classes:
+            return
+        rows = np.flatnonzero(session.dataset.codes == index)
+        removed = partial(edits.remove_class, index=index)
+        menu.addAction("Rename", lambda: self.edit(self.currentIndex()))
+        menu.addAction("Change colour…", lambda: self._recolour(index))
+        menu.addAction("Select its points", lambda: session.select(rows))
+        menu.addSeparator()
+        menu.addAction(
+            f"Remove, with its {counted(len(rows), 'point')}",
+            lambda: session.edit_data("class removal", removed),
+        )
+
+    def _recolour(self, index: int) -> None:
+        dialog = QColorDialog(QColor(self._session.dataset.styles[index].colour), self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.colorSelected.connect(
+            lambda colour: self._session.edit_data(
+                "colour change", lambda data: edits.recolour_class(data, index, colour.name())
+            )
+        )
+        dialog.open()
+
+
+def add_class_button(session: Session) -> QWidget:
+    return tool_button(
+        "add", "Add a class", lambda: session.choose_class(len(session.dataset.classes))
+    )
+
+
+class ClassStrip(_ClassView):
+    """As wide as its classes. When they do not all fit, it scrolls with the wheel."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, with_counts=False)
+        self.setFlow(self.Flow.LeftToRight)
+        self.setSpacing(1)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.setStyleSheet(
+            "QListView { border: 0; background: transparent }"
+            "QListView::item { border-radius: 5px; padding: 0 3px }"
+        )
+        self._classes.modelReset.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        rows = map(self._classes.index, range(self._classes.rowCount()))
+        width = sum(self.sizeHintForIndex(index).width() + 2 for index in rows)
+        return QSize(width + 4, self.fontMetrics().height() + 12)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(min(120, self.sizeHint().width()), self.sizeHint().height())
+
+
+class ClassList(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.view = _ClassView(session, with_counts=True)
+        self.view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        menu = QMenu(self)
+        menu.aboutToShow.connect(menu.clear)
+        menu.aboutToShow.connect(lambda: self.view.fill_menu(menu))
+        more = tool_button("more", "Rename, recolour or remove the class", menu)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        layout.addLayout(heading_row("Classes", add_class_button(session), more))
+        layout.addWidget(self.view)

@@ -1,0 +1,136 @@
+"""Each column's role, and which one holds the class."""
+
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QColor, QCursor
+from PySide6.QtWidgets import (
+    QFormLayout,
+    QHeaderView,
+    QMenu,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.data import edits
+from workbench.data.column import ROLES, Role
+from workbench.gui.session import Session
+from workbench.gui.theme import theme
+from workbench.gui.widgets import ComboBox, heading_row, tool_button, tooltip_text
+
+_MEANINGS: dict[Role, str] = {
+    "feature": "Feature: models learn from it",
+    "class": "Class: what classifiers predict",
+    "group": "Group: its rows are never split between training and testing",
+    "id": "Id: names the row",
+    "ignored": "Ignored",
+}
+
+
+class ColumnList(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: list[tuple[str, Role, bool]] = []
+        self.target = ComboBox("Class column")
+        self.target.activated.connect(self._choose_target)
+        self.tree = QTreeWidget()
+        self.tree.setAccessibleName("Columns. Ticked ones are features")
+        self.tree.setColumnCount(2)
+        self.tree.setHeaderHidden(True)
+        self.tree.setRootIsDecorated(False)
+        self.tree.setUniformRowHeights(True)
+        self.tree.header().setStretchLastSection(False)
+        self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.tree.setColumnWidth(1, self.fontMetrics().horizontalAdvance("ignored ▾") + 12)
+        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.tree.itemChanged.connect(self._ticked)
+        self.tree.itemClicked.connect(lambda _, column: column == 1 and self._offer_roles())
+        self.tree.customContextMenuRequested.connect(self._offer_roles)
+        menu = QMenu(self)
+        menu.addAction("Use every number as a feature", self._use_all_numbers)
+        menu.addAction("Use only the two axes as features", self._use_axes)
+        form = QFormLayout()
+        form.addRow("Class", self.target)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(3)
+        layout.addLayout(heading_row("Columns", tool_button("more", "Choose features", menu)))
+        layout.addWidget(self.tree)
+        layout.addLayout(form)
+        session.changed.connect(self._refresh)
+        theme().changed.connect(self._fill)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        shown = [(c.name, c.role, c.is_number) for c in self._session.dataset.columns]
+        if shown != self._shown:
+            self._shown = shown
+            self._fill()
+
+    def _fill(self) -> None:
+        """Items are reused, since this is often called from one of their own signals."""
+        tree, target = self.tree, self._session.dataset.target
+        with QSignalBlocker(tree):
+            while tree.topLevelItemCount() > len(self._shown):
+                tree.takeTopLevelItem(tree.topLevelItemCount() - 1)
+            for row, (name, role, is_number) in enumerate(self._shown):
+                item = tree.topLevelItem(row) or QTreeWidgetItem(tree)
+                is_feature = role == "feature"
+                item.setText(0, name)
+                item.setCheckState(
+                    0, Qt.CheckState.Checked if is_feature else Qt.CheckState.Unchecked
+                )
+                item.setToolTip(0, tooltip_text(f"{name} ({'numbers' if is_number else 'text'})"))
+                item.setText(1, f"{role} ▾")
+                item.setToolTip(1, _MEANINGS[role])
+                item.setTextAlignment(
+                    1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+                )
+                item.setForeground(1, QColor(theme().colours.muted))
+        names: list[tuple[str, object]] = [(name, name) for name, _, _ in self._shown]
+        self.target.offer([("(none)", None), *names], target.name if target else None)
+
+    def _set_role(self, name: str, role: Role) -> None:
+        self._session.edit_data("role change", partial(edits.set_role, name=name, role=role))
+        self._fill()
+
+    def _ticked(self, item: QTreeWidgetItem) -> None:
+        is_ticked = item.checkState(0) == Qt.CheckState.Checked
+        self._set_role(item.text(0), "feature" if is_ticked else "ignored")
+
+    def _choose_target(self) -> None:
+        name, target = self.target.currentData(), self._session.dataset.target
+        if name is not None:
+            self._set_role(name, "class")
+        elif target:
+            self._set_role(target.name, "ignored")
+
+    def _offer_roles(self) -> None:
+        if not (item := self.tree.currentItem()):
+            return
+        column, menu = self._session.dataset.column(item.text(0)), QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for role in ROLES:
+            choice = menu.addAction(_MEANINGS[role], partial(self._set_role, column.name, role))
+            choice.setCheckable(True)
+            choice.setChecked(role == column.role)
+        menu.popup(QCursor.pos())
+
+    def _use(self, names: list[str]) -> None:
+        self._session.edit_data("choice of features", lambda data: edits.set_features(data, names))
+
+    def _use_all_numbers(self) -> None:
+        self._use(
+            [
+                column.name
+                for column in self._session.dataset.columns
+                if column.role == "feature" or (column.is_number and column.role == "ignored")
+            ]
+        )
+
+    def _use_axes(self) -> None:
+        axes = self._session.stage.axes
+        self._use([name for name in (axes.x, axes.y) if name])

@@ -1,0 +1,214 @@
+"""One control for each kind of parameter."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QHBoxLayout,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSlider,
+    QToolButton,
+    QWidget,
+)
+
+from workbench.data.column import as_number
+from workbench.engine.parameters import ParameterInfo
+from workbench.engine.spec import AUTO
+from workbench.gui.widgets import ComboBox, ElidedLabel, menu_text, tool_button
+
+_SLIDER_STEPS = 200
+
+
+class Control(QWidget):
+    """`edited` carries the new value, and a token that is the same throughout one drag."""
+
+    edited = Signal(object, object)
+    refused = Signal(str)
+
+    def __init__(self, info: ParameterInfo, *parts: QWidget) -> None:
+        super().__init__()
+        self.info = info
+        self.row = QHBoxLayout(self)
+        self.row.setContentsMargins(0, 0, 0, 0)
+        self.row.setSpacing(4)
+        for part in parts:
+            self.row.addWidget(part)
+            part.setAccessibleName(part.accessibleName() or info.label)
+
+    def display(self, value: Any) -> None:
+        raise NotImplementedError
+
+
+class _Slider(QSlider):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class TextControl(Control):
+    """With a slider where the parameter has a range, and a switch where it can be `auto`."""
+
+    def __init__(self, info: ParameterInfo, can_tune: bool) -> None:
+        self.slider, self.field = _Slider(Qt.Orientation.Horizontal), QLineEdit()
+        self.auto = QToolButton()
+        super().__init__(info, self.slider, self.field, self.auto)
+        self._value: Any = None
+        self._drag = object()
+        self._is_whole = info.editor == "int"
+        self.slider.setVisible(bool(info.slider))
+        if info.slider:
+            low, high = info.slider
+            is_short = self._is_whole and not info.log and high - low <= _SLIDER_STEPS
+            self.slider.setRange(0, int(high - low) if is_short else _SLIDER_STEPS)
+            self.slider.setPageStep(max(1, self.slider.maximum() // 10))
+            self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.0001") + 12)
+        self.slider.sliderPressed.connect(self._start_drag)
+        self.slider.valueChanged.connect(self._slid)
+        self.field.setPlaceholderText("default" if info.optional else "")
+        self.field.editingFinished.connect(self._typed)
+        self.auto.setText(AUTO)
+        self.auto.setCheckable(True)
+        self.auto.setToolTip("Choose it by cross-validation inside the training rows")
+        self.auto.setVisible(can_tune and bool(info.search))
+        self.auto.clicked.connect(lambda on: self.edited.emit(AUTO if on else None, None))
+
+    def _start_drag(self) -> None:
+        self._drag = object()
+
+    def _slid(self) -> None:
+        self.edited.emit(self._slider_value(), self._drag)
+
+    def _slider_value(self) -> float:
+        (low, high), share = self.info.slider, self.slider.value() / max(self.slider.maximum(), 1)
+        value = low * (high / low) ** share if self._is_log else low + (high - low) * share
+        return round(value) if self._is_whole else float(f"{value:.3g}")
+
+    @property
+    def _is_log(self) -> bool:
+        return self.info.log and self.info.slider[0] > 0
+
+    def _typed(self) -> None:
+        if not self.field.isModified():
+            return
+        self.field.setModified(False)
+        text, info = self.field.text().strip(), self.info
+        if not text or info.editor == "text" or (text == AUTO and not self.auto.isHidden()):
+            self.edited.emit(text or None, None)
+        elif (number := as_number(text)) is not None and self._allows(number):
+            self.edited.emit(int(number) if self._is_whole else number, None)
+        else:
+            limits = [f" from {info.minimum:g}"] if info.minimum is not None else []
+            limits += [f" up to {info.maximum:g}"] if info.maximum is not None else []
+            kind = "a whole number" if self._is_whole else "a number"
+            self.refused.emit(f"{info.label} must be {kind}{''.join(limits)}, not “{text}”.")
+        self.display(self._value)
+
+    def _allows(self, number: float) -> bool:
+        low, high = self.info.minimum, self.info.maximum
+        in_range = (low is None or number >= low) and (high is None or number <= high)
+        return in_range and (number.is_integer() or not self._is_whole)
+
+    def display(self, value: Any) -> None:
+        self._value = value
+        if not self.field.isModified():
+            text = f"{value:.10g}" if isinstance(value, float) else "" if value is None else value
+            self.field.setText(str(text))
+            self.field.setCursorPosition(0)
+        self.auto.setChecked(value == AUTO)
+        number = as_number(str(value))
+        # Several positions can round to one value. Pulling the slider back would make it stick.
+        if not self.info.slider or number is None or number == self._slider_value():
+            return
+        low, high = self.info.slider
+        number = min(max(number, low), high)
+        share = (
+            math.log(number / low, high / low) if self._is_log else (number - low) / (high - low)
+        )
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(round(share * self.slider.maximum()))
+
+
+class ChoiceControl(Control):
+    def __init__(self, info: ParameterInfo) -> None:
+        self.box = ComboBox(info.label)
+        super().__init__(info, self.box)
+        self.names: dict[Any, str] = {}
+        self.box.activated.connect(lambda: self.edited.emit(self.box.currentData(), None))
+
+    def display(self, value: Any) -> None:
+        choices = self.info.choices
+        current = next((each for each in choices if str(each) == str(value)), None)
+        self.box.offer([(self.names.get(each, str(each)), each) for each in choices], current)
+
+
+class SwitchControl(Control):
+    def __init__(self, info: ParameterInfo) -> None:
+        self.box = QCheckBox()
+        super().__init__(info, self.box)
+        self.box.clicked.connect(lambda on: self.edited.emit(on, None))
+
+    def display(self, value: Any) -> None:
+        self.box.setChecked(str(value).lower() in ("true", "1", "yes", "on"))
+
+
+class PlacedControl(Control):
+    """For points that are set by dragging their handles on the canvas."""
+
+    def __init__(self, info: ParameterInfo) -> None:
+        self._reset = tool_button(
+            "undo", "Forget the placed points", lambda: self.edited.emit(None, None)
+        )
+        super().__init__(info, ElidedLabel("Drag the squares", "muted"), self._reset)
+
+    def display(self, value: Any) -> None:
+        self._reset.setEnabled(bool(value))
+
+
+class ModelsControl(Control):
+    """Ticks among `offered`, which are (title, spec) pairs."""
+
+    def __init__(self, info: ParameterInfo) -> None:
+        self.button = QPushButton()
+        super().__init__(info, self.button)
+        self.offered: Sequence[tuple[str, str]] = ()
+        self._chosen: list[str] = []
+        self._menu = QMenu(self)
+        self._menu.aboutToShow.connect(self._list)
+        self.button.setMenu(self._menu)
+
+    def display(self, value: Any) -> None:
+        self._chosen = value.split("+") if isinstance(value, str) else list(map(str, value or ()))
+        self.button.setText(f"{len(self._chosen)} chosen")
+
+    def _list(self) -> None:
+        self._menu.clear()
+        titles = {spec: spec for spec in self._chosen} | {
+            spec: title for title, spec in self.offered
+        }
+        for spec, title in titles.items():
+            choice = self._menu.addAction(menu_text(title), partial(self._toggle, spec))
+            choice.setCheckable(True)
+            choice.setChecked(spec in self._chosen)
+
+    def _toggle(self, spec: str) -> None:
+        others = [each for each in self._chosen if each != spec]
+        self.edited.emit(others if spec in self._chosen else [*others, spec], None)
+
+
+def control_for(info: ParameterInfo, can_tune: bool) -> Control:
+    match info.editor:
+        case "choice":
+            return ChoiceControl(info)
+        case "bool":
+            return SwitchControl(info)
+        case "canvas":
+            return PlacedControl(info)
+        case "models":
+            return ModelsControl(info)
+    return TextControl(info, can_tune)

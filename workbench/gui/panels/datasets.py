@@ -1,0 +1,74 @@
+"""The dataset manager."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidgetItem, QMenu, QVBoxLayout, QWidget
+
+from workbench.data.dataset import Dataset
+from workbench.data.edits import unique_name
+from workbench.data.notices import counted
+from workbench.gui.panels.lists import Entry, KeyedList
+from workbench.gui.session import Session
+from workbench.gui.widgets import ElidedLabel, action, heading_row, tool_button
+
+_GLYPHS = {"drawn": "drawing", "generated": "source", "table": "table"}
+
+
+def _size(data: Dataset) -> str:
+    return f"{counted(len(data), 'row')}, {counted(len(data.features), 'feature')}"
+
+
+class DatasetList(QWidget):
+    def __init__(self, session: Session, add_menu: QMenu) -> None:
+        super().__init__()
+        self._session = session
+        self.list = KeyedList("Datasets", 4, Qt.ItemFlag.ItemIsEditable)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.list.currentItemChanged.connect(self._turn_to)
+        self.list.itemChanged.connect(self._renamed)
+        action(self.list, "Rename dataset", lambda: self.list.editItem(self.list.currentItem()))
+        action(self.list, "Duplicate dataset", self._duplicate)
+        action(self.list, "Remove dataset", self._remove)
+        menu = QMenu(self)
+        menu.addActions(self.list.actions())
+        self._size = ElidedLabel(tone="muted")
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        add = tool_button("add", "Add a dataset", add_menu)
+        more = tool_button("more", "Rename, duplicate or remove the dataset", menu)
+        layout.addLayout(heading_row("Datasets", add, more))
+        layout.addWidget(self.list)
+        layout.addWidget(self._size)
+        session.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        document = self._session.document
+        entries = [
+            Entry(data.key, data.name, f"{data.name}\n{data.credit}".strip(), _GLYPHS[data.origin])
+            for data in document.datasets
+        ]
+        self.list.fill(entries, document.active)
+        is_simulated = document.dataset.origin == "generated"
+        self._size.setText(_size(document.dataset) + ", simulated" * is_simulated)
+
+    def _turn_to(self, item: QListWidgetItem | None) -> None:
+        if item:
+            self._session.turn_to(self.list.key(item))
+
+    def _renamed(self, item: QListWidgetItem) -> None:
+        document = self._session.document
+        data = document.find_dataset(self.list.key(item))
+        if data and item.text().strip() not in ("", data.name):
+            name = unique_name(item.text().strip(), [other.name for other in document.datasets])
+            self._session.edit("dataset rename", document.with_dataset(replace(data, name=name)))
+        self._refresh()
+
+    def _duplicate(self) -> None:
+        self._session.add_dataset("duplicate", self._session.dataset, self._session.stage.axes)
+
+    def _remove(self) -> None:
+        document = self._session.document
+        self._session.edit("dataset removal", document.remove_dataset(document.active))

@@ -1,0 +1,149 @@
+"""The list of models, and the chosen one's parameters and help."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidgetItem, QMenu, QScrollArea, QVBoxLayout, QWidget
+
+from workbench.engine.catalog import AlgorithmInfo
+from workbench.engine.spec import ModelSpec
+from workbench.gui.panels.form import ParameterForm
+from workbench.gui.panels.lists import Entry, KeyedList
+from workbench.gui.session import Session
+from workbench.gui.widgets import (
+    ElidedLabel,
+    action,
+    heading_row,
+    label,
+    menu_text,
+    tool_button,
+    tooltip_text,
+)
+from workbench.project.document import ModelEntry
+
+# Past this many panes each is too small to read, so further models are only scored.
+_MOST_PANES_AT_ONCE = 6
+
+
+class ModelsPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.form: ParameterForm | None = None
+        self.add_menu = QMenu("&Add", self)
+        self.add_menu.setToolTipsVisible(True)
+        self.list = KeyedList("Models. Ticked ones have a pane", 7, Qt.ItemFlag.ItemIsUserCheckable)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.list.currentItemChanged.connect(self._choose)
+        self.list.itemChanged.connect(self._ticked)
+        self.add_all = action(self, "Add every classifier", self._add_every_classifier)
+        self.duplicate = action(self.list, "Duplicate model", self._duplicate)
+        self.remove = action(self.list, "Remove model", self._remove)
+        action(self.list, "Show only this model", self._show_only)
+        self.add_button = tool_button("add", "Add a model", self.add_menu, "Add")
+        self._name, self._help = ElidedLabel(tone="heading"), label(tone="muted", wrap=True)
+        self._help.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._lay_out()
+        for signal in (session.changed, session.current_model_changed, session.catalog_changed):
+            signal.connect(self._refresh)
+        session.catalog_changed.connect(self._fill_menu)
+        self._fill_menu()
+        self._refresh()
+
+    def _lay_out(self) -> None:
+        self._details = QWidget()
+        self._column = QVBoxLayout(self._details)
+        self._column.setContentsMargins(0, 0, 2, 0)
+        copy = tool_button("copy", "Duplicate the model", self._duplicate)
+        remove = tool_button("remove", "Remove the model", self._remove)
+        self._column.addLayout(heading_row(self._name, copy, remove))
+        self._column.addWidget(self._help, 1)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setWidget(self._details)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(3, 4, 8, 6)
+        layout.setSpacing(2)
+        layout.addLayout(heading_row("Models", self.add_button))
+        layout.addWidget(self.list)
+        layout.addSpacing(6)
+        layout.addWidget(scroll, 1)
+
+    def _fill_menu(self) -> None:
+        menu, algorithms = self.add_menu, self._session.catalog.algorithms.values()
+        menu.clear()
+        for kind in ("classifier", "clusterer"):
+            menu.addSection(f"{kind.capitalize()}s")
+            for info in (each for each in algorithms if each.kind == kind):
+                choice = menu.addAction(menu_text(info.name), partial(self.add, ModelSpec(info.id)))
+                choice.setToolTip(tooltip_text(info.help))
+            if kind == "classifier":
+                menu.addAction(self.add_all)
+
+    def _refresh(self) -> None:
+        session, titles = self._session, self._session.titles()
+        entries = [
+            Entry(entry.key, titles[entry.key], str(entry.spec), checked=entry.shown)
+            for entry in session.document.models
+        ]
+        self.list.fill(entries, session.view.current_model)
+        entry = session.current_model
+        info = session.catalog.algorithms.get(entry.spec.algorithm) if entry else None
+        self._details.setVisible(bool(entry))
+        if entry and self.form and (self.form.key, self.form.info) == (entry.key, info):
+            self.form.refresh()
+        else:
+            self._show_form(entry, info)
+
+    def _show_form(self, entry: ModelEntry | None, info: AlgorithmInfo | None) -> None:
+        if self.form:
+            self.form.hide()
+            self.form.deleteLater()
+        self.form = ParameterForm(self._session, entry.key, info) if entry and info else None
+        if self.form:
+            self._column.insertWidget(1, self.form)
+        self._name.setText(info.name if info else entry.spec.algorithm if entry else "")
+        absent = "Its plugin is not installed. The model is kept, with its parameters."
+        self._help.setText(info.help if info else absent * self._session.catalog_complete)
+
+    def add(self, spec: ModelSpec) -> None:
+        entry = ModelEntry(spec)
+        self._session.edit("new model", self._session.document.add_models(entry))
+        self._session.choose_model(entry.key)
+
+    def _add_every_classifier(self) -> None:
+        document = self._session.document
+        present = {entry.spec.algorithm for entry in document.models}
+        free_panes = _MOST_PANES_AT_ONCE - sum(entry.shown for entry in document.models)
+        specs = [
+            ModelSpec(info.id)
+            for info in self._session.catalog.algorithms.values()
+            if info.kind == "classifier" and info.id not in present
+        ]
+        entries = (ModelEntry(spec, index < free_panes) for index, spec in enumerate(specs))
+        self._session.edit("new models", document.add_models(*entries))
+
+    def _choose(self, item: QListWidgetItem | None) -> None:
+        if item:
+            self._session.choose_model(self.list.key(item))
+
+    def _ticked(self, item: QListWidgetItem) -> None:
+        document = self._session.document
+        if entry := document.find_model(self.list.key(item)):
+            shown = item.checkState() == Qt.CheckState.Checked
+            self._session.edit("change of panes", document.with_model(replace(entry, shown=shown)))
+
+    def _show_only(self) -> None:
+        document, current = self._session.document, self._session.current_model
+        models = tuple(replace(entry, shown=entry is current) for entry in document.models)
+        self._session.edit("change of panes", replace(document, models=models))
+
+    def _duplicate(self) -> None:
+        if entry := self._session.current_model:
+            self.add(entry.spec)
+
+    def _remove(self) -> None:
+        if entry := self._session.current_model:
+            self._session.edit("model removal", self._session.document.remove_model(entry.key))

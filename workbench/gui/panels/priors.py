@@ -1,0 +1,86 @@
+"""The control for a probabilistic classifier's priors."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
+
+from workbench.data.dataset import Dataset
+from workbench.data.errors import InputError
+from workbench.engine.priors import EQUAL, FROM_DATA, prior_weights
+from workbench.gui.widgets import ComboBox, ElidedLabel
+
+_TYPED = "typed"
+_LEAST_PERCENT = 0.1
+
+
+class PriorsControl(QWidget):
+    """`mode` goes in the form's row. The widget itself holds a percentage for each class."""
+
+    edited = Signal(object, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.mode = ComboBox("Priors")
+        self.mode.setToolTip("How likely each class is before a point is looked at.")
+        self.mode.activated.connect(self._choose_mode)
+        self.fields: list[QDoubleSpinBox] = []
+        self._classes: tuple[str, ...] = ()
+        self._shares = np.empty(0)
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(10, 0, 0, 0)
+        self._grid.setVerticalSpacing(2)
+        self._grid.setColumnStretch(0, 1)
+
+    @property
+    def is_typed(self) -> bool:
+        return bool(self.mode.currentData() == _TYPED)
+
+    def display(self, value: Any, data: Dataset) -> None:
+        modes = [("from the data", FROM_DATA), ("equal", EQUAL), ("typed in", _TYPED)]
+        self.mode.offer(list(modes), value if value in (FROM_DATA, EQUAL) else _TYPED)
+        try:
+            weights = prior_weights(value, data.classes)
+        except InputError:
+            weights = None
+        weights = np.maximum(data.class_counts, 1.0) if weights is None else weights
+        self._shares = weights / (weights.sum() or 1)
+        if data.classes != self._classes:
+            self._build(data.classes)
+        for field, share in zip(self.fields, self._shares, strict=True):
+            with QSignalBlocker(field):
+                field.setValue(100 * share)
+
+    def _build(self, classes: tuple[str, ...]) -> None:
+        self._classes, self.fields = classes, []
+        while (item := self._grid.takeAt(0)) and (widget := item.widget()):
+            widget.hide()
+            widget.deleteLater()
+        for row, name in enumerate(classes):
+            field = QDoubleSpinBox(suffix=" %", decimals=1, singleStep=5)
+            field.setRange(_LEAST_PERCENT, 100 - _LEAST_PERCENT)
+            field.setKeyboardTracking(False)
+            field.setAccessibleName(f"Prior of {name}")
+            field.valueChanged.connect(partial(self._typed, row))
+            self._grid.addWidget(ElidedLabel(name), row, 0)
+            self._grid.addWidget(field, row, 1)
+            self.fields.append(field)
+
+    def _choose_mode(self) -> None:
+        mode = self.mode.currentData()
+        if mode == _TYPED:
+            self._emit(self._shares.tolist())
+        else:
+            self.edited.emit(None if mode == FROM_DATA else mode, None)
+
+    def _typed(self, row: int, percent: float) -> None:
+        """The other classes share the rest in the proportions that they had."""
+        shares = self._shares * (1 - percent / 100) / max(1 - self._shares[row], 1e-12)
+        shares[row] = percent / 100
+        self._emit(shares.tolist())
+
+    def _emit(self, shares: list[float]) -> None:
+        rounded = (float(f"{max(share, 1e-6):.4g}") for share in shares)
+        self.edited.emit(dict(zip(self._classes, rounded, strict=True)), None)

@@ -1,0 +1,167 @@
+"""The main window. It only wires the parts together."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QMainWindow,
+    QMenu,
+    QScrollArea,
+    QTabWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.gui.canvas.banner import LessonBanner
+from workbench.gui.canvas.commands import CanvasCommands
+from workbench.gui.canvas.grid import PaneGrid
+from workbench.gui.canvas.timeline import TimelineBar
+from workbench.gui.canvas.tools import Toolbox
+from workbench.gui.importing import Importer
+from workbench.gui.live_models import LiveModels
+from workbench.gui.menus import Menus
+from workbench.gui.panels.axes import AxesChooser
+from workbench.gui.panels.classes import ClassList
+from workbench.gui.panels.columns import ColumnList
+from workbench.gui.panels.datasets import DatasetList
+from workbench.gui.panels.models import ModelsPanel
+from workbench.gui.preferences import preferences
+from workbench.gui.presentation import Presentation
+from workbench.gui.projects import Projects
+from workbench.gui.session import Session
+from workbench.gui.spares import Spares
+from workbench.gui.status import StatusBar
+from workbench.gui.theme import theme
+from workbench.project.opening import is_project
+
+TITLE = "Pattern Workbench"
+Area = Qt.DockWidgetArea
+_FIRST_SIZE = (1360, 860)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, third_party: bool = True, spares: Spares | None = None) -> None:
+        super().__init__()
+        theme().choose(preferences().value("theme", "system"))  # type: ignore[arg-type]
+        self.session = session = Session(third_party)
+        self.toolbox = Toolbox()
+        self.lives = LiveModels(session, spares or Spares())
+        self.projects, self.importer = Projects(session, self), Importer(session, self)
+        self.commands = CanvasCommands(session, self.toolbox, self)
+        self.grid = PaneGrid(session, self.toolbox, self.lives)
+        self.timeline = TimelineBar(session, self.toolbox, self.lives)
+        self.add_data_menu = QMenu(self)
+        self.datasets = DatasetList(session, self.add_data_menu)
+        self.classes, self.columns = ClassList(session), ColumnList(session)
+        self.axes, self.models = AxesChooser(session), ModelsPanel(session)
+        self.results = QTabWidget()
+        self.results.setStyleSheet("QTabWidget::pane { margin-right: 8px }")
+        self._lay_out()
+        self.presentation = Presentation(self, self.grid)
+        self.menus = Menus(self)
+        self.addToolBar(self.commands.toolbar(self.presentation.action))
+        self.status = StatusBar(session, self.menus.show_plugins)
+        self.setStatusBar(self.status)
+        self.setAcceptDrops(True)
+        self._restore_layout()
+        session.saved_state_changed.connect(self._show_title)
+        self._show_title()
+        self.grid.setFocus()
+        # The tabs import a good deal, and nobody needs them before the first click.
+        QTimer.singleShot(50, self, self.add_result_tabs)
+
+    def _lay_out(self) -> None:
+        centre = QWidget()
+        column = QVBoxLayout(centre)
+        column.setContentsMargins(0, 6, 0, 0)
+        column.setSpacing(4)
+        column.addWidget(LessonBanner(self.session))
+        column.addWidget(self.grid, 1)
+        column.addWidget(self.timeline)
+        self.setCentralWidget(centre)
+
+        data = QWidget()
+        column = QVBoxLayout(data)
+        column.setContentsMargins(8, 4, 3, 6)
+        for part, stretch in (
+            (self.datasets, 0),
+            (self.classes, 2),
+            (self.columns, 3),
+            (self.axes, 0),
+        ):
+            column.addWidget(part, stretch)
+        scroll = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        scroll.setWidget(data)
+        self.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
+        self.docks = [
+            self._dock("Data", scroll, Area.LeftDockWidgetArea),
+            self._dock("Models", self.models, Area.RightDockWidgetArea),
+            self._dock("Results", self.results, Area.BottomDockWidgetArea),
+        ]
+
+    def _dock(self, title: str, content: QWidget, area: Area) -> QDockWidget:
+        dock = QDockWidget(title, self, objectName=title)
+        dock.setTitleBarWidget(QWidget())
+        dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
+        dock.setWidget(content)
+        self.addDockWidget(area, dock)
+        return dock
+
+    def add_result_tabs(self) -> None:
+        from workbench.gui.tabs import add_tabs
+
+        if not self.results.count():
+            add_tabs(self)
+
+    def reset_layout(self) -> None:
+        for dock in self.docks:
+            dock.show()
+        unit = self.fontMetrics().horizontalAdvance("0")
+        self.resizeDocks(self.docks[:2], [28 * unit, 35 * unit], Qt.Orientation.Horizontal)
+        self.resizeDocks(self.docks[2:], [int(self.height() * 0.29)], Qt.Orientation.Vertical)
+
+    def _restore_layout(self) -> None:
+        saved, room = preferences(), self.screen().availableSize()
+        self.resize(min(_FIRST_SIZE[0], room.width()), min(_FIRST_SIZE[1], room.height() - 30))
+        geometry, layout = saved.value("geometry"), saved.value("layout")
+        if isinstance(geometry, QByteArray):
+            self.restoreGeometry(geometry)
+        if not (isinstance(layout, QByteArray) and self.restoreState(layout)):
+            self.reset_layout()
+
+    def _show_title(self) -> None:
+        title = f"{self.projects.name}{' •' * self.session.is_modified} — {TITLE}"
+        if title != self.windowTitle():
+            # Qt takes [*] in a title for its own modified mark.
+            self.setWindowTitle(title.replace("[*]", "[*][*]"))
+
+    def open_paths(self, paths: list[Path]) -> None:
+        """A project goes first, so that tables are added to it and not replaced by it."""
+        for path in sorted(paths, key=lambda path: not is_project(path)):
+            if is_project(path):
+                self.projects.open(path)
+            else:
+                self.importer.open_table(path)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        # Opening may ask a question, which must not keep the dragging program waiting.
+        QTimer.singleShot(0, self, lambda: self.open_paths(paths))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.projects.may_drop_work():
+            event.ignore()
+            return
+        self.presentation.leave()
+        preferences().setValue("geometry", self.saveGeometry())
+        preferences().setValue("layout", self.saveState())
+        self.session.activity.cancel_all()
+        self.projects.autosave.close()
+        self.lives.close()
+        self.session.close()
