@@ -3,6 +3,10 @@
 from typing import TYPE_CHECKING
 
 from workbench.gui.panels.explain import ExplainPanel
+from workbench.gui.results.board import Scoreboard
+from workbench.gui.results.confusion import ConfusionTab
+from workbench.gui.results.curves import CurvesTab
+from workbench.gui.results.scores import ScoresTab
 
 if TYPE_CHECKING:
     from workbench.gui.window import MainWindow
@@ -10,6 +14,10 @@ if TYPE_CHECKING:
 
 def add_tabs(window: "MainWindow") -> None:
     session, tabs, toolbox = window.session, window.results, window.toolbox
+    board = Scoreboard(session)
+    tabs.addTab(ScoresTab(board), "Scores")
+    tabs.addTab(ConfusionTab(board), "Confusion")
+    tabs.addTab(CurvesTab(board), "Curves")
     explain = ExplainPanel(session, window.lives)
     tabs.addTab(explain, "Explain")
 
