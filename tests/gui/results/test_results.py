@@ -8,9 +8,9 @@ from sklearn.datasets import load_iris
 
 from workbench.data import edits
 from workbench.data.dataset import Dataset
+from workbench.data.generators import generate
 from workbench.engine.discovery import builtin_catalog
 from workbench.engine.evaluation.comparison import compare_in_process
-from workbench.engine.evaluation.report import Figure
 from workbench.engine.spec import ModelSpec
 from workbench.engine.workers.pool import core_count
 from workbench.gui.results import exports
@@ -32,7 +32,7 @@ class Dock(QTabWidget):
         self.session = Session(third_party=False)
         self.session.set_catalog(builtin_catalog(), complete=True)
         self.board = Scoreboard(self.session)
-        self.scores = ScoresTab(self.board, lambda: [Figure("A pane", b"png")])
+        self.scores = ScoresTab(self.board)
         self.confusion, self.curves = ConfusionTab(self.board), CurvesTab(self.board)
         for tab in (self.scores, self.confusion, self.curves):
             self.addTab(tab, "")
@@ -98,6 +98,17 @@ def test_the_table_has_the_numbers_of_python_and_sorts(dock):
     dock.scores.classifiers.selectRow(1)
     assert dock.session.view.current_model == dock.keys[0]
     header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+
+
+def test_the_window_scores_a_drawing_and_drops_stale_errors(user):
+    user.start(generate("gaussians", size=40), "lda")
+    scores = user.open_tab("Scores")
+    user.wait_until(lambda: user.session.test_errors)
+    assert "Bayes error" in scores.context.text()
+    user.session.edit_data("erase", lambda data: edits.remove_rows(data, np.arange(4)))
+    assert not user.session.test_errors
+    user.wait_until(lambda: user.session.test_errors)
+    assert sum(map(sum, scores.board.results.comparison.models[0].confusion)) == 36
 
 
 def test_only_what_changed_is_scored_again(dock):
@@ -170,6 +181,7 @@ def test_a_click_on_a_curve_adopts_the_value(dock):
     assert dock.curves.curves.plots[0].ticks[-1][1] == "135"
 
     choose(dock.curves.kind, "ranking")
+    dock.qtbot.waitUntil(lambda: len(dock.curves.curves.plots) == 3)
     click_at(dock, dock.curves.charts[2], 0.2)
     assert dock.wait().comparison.models[0].rejected_share == pytest.approx(0.2, abs=0.06)
 
@@ -183,8 +195,9 @@ def test_scores_leave_as_text_csv_and_report(dock, tmp_path, monkeypatch):
     monkeypatch.setattr(exports, "ask_to_save", lambda *asked: tmp_path / asked[2])
     dock.scores.exports.save_table()
     dock.scores.exports.save_report()
+    dock.qtbot.waitUntil(lambda: len(list(tmp_path.glob("iris *"))) == 2, timeout=60_000)
     assert "LDA,lda,0.02," in (tmp_path / "iris scores").read_text("utf-8")
-    assert "A pane" in (tmp_path / "iris report").read_text("utf-8")
+    assert "data:image/png" in (tmp_path / "iris report").read_text("utf-8")
 
 
 def test_one_action_adds_every_classifier_once(dock):

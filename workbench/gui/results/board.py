@@ -72,6 +72,8 @@ class Scoreboard(QObject):
             if new.setting != old.setting or new.specs.get(key) != old.specs[key]:
                 self._runs.pop(key).abandon()
         self._question, self._planned = new, None
+        errors = self.session.test_errors if new.rule == old.rule else {}
+        self.session.set_test_errors({key: errors[key] for key in self._runs if key in errors})
         if new.setting.data.key != old.setting.data.key:
             self._show(Results(new, pending=frozenset(new.specs)))
         if not self._is_late and not self._lateness.isActive():
@@ -116,7 +118,6 @@ class Scoreboard(QObject):
         self._is_late, self._ended = True, -1
         if not self.is_current and not self.is_stale:
             self.is_stale = True
-            self.session.set_test_errors({})
             self.changed.emit()
         self._progressed()
 

@@ -14,7 +14,7 @@ from workbench.engine.evaluation.sweeps import Point
 from workbench.engine.evaluation.tables import figure, percent
 from workbench.gui.results.chart import Plot, Series
 from workbench.gui.results.questions import Results
-from workbench.gui.theme import theme
+from workbench.gui.theme import Colours, theme
 
 _ERRORS = {"error": "Test error", "train_error": "Training error", "true_error": "True error"}
 _CLUSTER_FIGURES = ("sse", "silhouette", "bic", "ari")
@@ -30,7 +30,9 @@ class Curves:
     values: Sequence[Any] = ()
 
 
-def ranking_curves(results: Results, positive: int | None, current: str | None) -> Curves:
+def ranking_curves(
+    results: Results, positive: int | None, current: str | None, colours: Colours
+) -> Curves:
     """ROC, precision-recall and rejection. The last one's stops are the `current` model's."""
     comparison = results.comparison
     assert comparison
@@ -52,7 +54,7 @@ def ranking_curves(results: Results, positive: int | None, current: str | None) 
             (), hint="These curves need test rows of two classes, and a model with scores."
         )
     ends = np.array([0.0, 1.0])
-    chance = Series("Chance", theme().colours.border, ends, ends, dashed=True)
+    chance = Series("Chance", colours.border, ends, ends, dashed=True)
     plots = [
         Plot("False positives", "True positives", [chance, *roc], y_range=(0, 1)),
         Plot("Recall", "Precision", recall, y_range=(0, 1)),

@@ -14,17 +14,20 @@ from workbench.gui.results.curve_plots import Curves, learning_curves, ranking_c
 from workbench.gui.results.popups import set_rule
 from workbench.gui.results.study import Study
 from workbench.gui.results.tab import ResultsTab, centred_message
+from workbench.gui.theme import theme
 from workbench.gui.widgets import ComboBox, ElidedLabel, tool_button, tooltip_text
 
 _KINDS = {"ranking": "ROC and rejection", "sweep": "Parameter sweep", "learning": "Learning curve"}
 _SIDE_WIDTH = 230
+_DRAWING = Curves((), hint="Drawing…")
 
 
 class CurvesTab(ResultsTab):
     def __init__(self, board: Scoreboard) -> None:
         super().__init__(board)
         self.study = Study(self.session, self.refresh)
-        self.curves = Curves(())
+        self.curves = self._ranking = _DRAWING
+        self._ranking_asked: object = None
         self.charts: list[Chart] = []
         self._chosen: dict[ComboBox, object] = {}
         names = "Curve", "Model", "Parameter", "Class"
@@ -60,6 +63,7 @@ class CurvesTab(ResultsTab):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.study.pause()
+        self._ranking, self._ranking_asked = _DRAWING, None
 
     def _follow(self) -> None:
         if self.board.results.data is not self.session.training_data:
@@ -87,6 +91,8 @@ class CurvesTab(ResultsTab):
         kind, titles = self.kind.currentData(), self.session.titles()
         self.model.offer([(t, key) for key, t in titles.items()], self.session.view.current_model)
         # Results that are out of date name rows and models that may be gone, so the picture stays.
+        if kind != "ranking":
+            self._ranking, self._ranking_asked = _DRAWING, None
         if self.board.is_current:
             self.curves = self._rankings() if kind == "ranking" else self._study(kind)
         self.model.setVisible(kind != "ranking")
@@ -106,7 +112,21 @@ class CurvesTab(ResultsTab):
             return Curves((), hint=self.why_empty())
         name = self.positive.currentData()
         positive = None if name is None else classes.index(name)
-        return ranking_curves(results, positive, self.session.view.current_model)
+        asked = results, positive, self.session.view.current_model, theme().colours
+        if asked != self._ranking_asked:
+            # Sorting every test row for every class and model is too slow for this thread.
+            self._ranking_asked = asked
+            self.session.courier.in_background(
+                lambda: ranking_curves(*asked), lambda curves: self._take_ranking(asked, curves)
+            )
+        return self._ranking
+
+    def _take_ranking(self, asked: object, curves: Curves | Exception) -> None:
+        if isinstance(curves, Exception):
+            raise curves
+        if asked is self._ranking_asked:
+            self._ranking = curves
+            self.refresh()
 
     def _study(self, kind: str) -> Curves:
         results, key = self.board.results, self.session.view.current_model
@@ -140,7 +160,7 @@ class CurvesTab(ResultsTab):
         if not study.points and not study.is_running:
             return Curves((), hint=study.failure)
         if not curves.plots:
-            return Curves((), hint="Fitting…")
+            return _DRAWING
         return (
             replace(curves, hint=f"Some points are missing. {study.failure}")
             if study.failure
@@ -167,9 +187,11 @@ class CurvesTab(ResultsTab):
 
     def _adopt(self, stop: int) -> None:
         value, key = self.curves.values[stop], self.session.view.current_model
+        if not self.board.is_current:
+            return
         if self.kind.currentData() == "ranking":
             set_rule(self.session, replace(self.session.document.rule, reject=value))
-        elif key and self.board.is_current:
+        elif key:
             self.session.set_params(key, {self.parameter.currentData(): value})
 
 

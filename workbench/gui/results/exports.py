@@ -1,7 +1,7 @@
 """Scores out of the window: to the clipboard, as CSV and as a report."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QWidget
@@ -43,12 +43,8 @@ def table_columns(results: Results) -> list[Column]:
 
 
 class Exports:
-    """`figures` gives the panes' pictures for the report."""
-
-    def __init__(
-        self, board: Scoreboard, parent: QWidget, figures: Callable[[], Sequence[Figure]]
-    ) -> None:
-        self._board, self._parent, self._figures = board, parent, figures
+    def __init__(self, board: Scoreboard, parent: QWidget) -> None:
+        self._board, self._parent = board, parent
 
     def copy(self) -> None:
         if results := self._finished():
@@ -58,22 +54,31 @@ class Exports:
             self._board.session.say("Copied the scores.")
 
     def save_table(self) -> None:
-        if results := self._finished():
-            columns = table_columns(results)
-            self._save("Export scores", "scores", "csv", lambda path: save_csv(columns, path))
+        results = self._finished()
+        if results and (path := self._ask("scores", "csv")):
+            self._write(path, lambda: save_csv(table_columns(results), path))
 
     def save_report(self) -> None:
-        results = self._finished()
-        if results and (comparison := results.comparison):
-            data, figures = results.data, self._figures()
-            self._save(
-                "Export report",
-                "report",
-                "html",
-                lambda path: save_report(path, comparison, data, figures),
-            )
-        elif results:
-            self._board.session.say("A report compares classifiers, and none has been scored.")
+        """The report has the panes too, when there are any."""
+        session, results = self._board.session, self._finished()
+        if results is None:
+            return
+        comparison, data = results.comparison, results.data
+        if comparison is None:
+            session.say("A report compares classifiers, and none has been scored.")
+            return
+        if not (path := self._ask("report", "html")):
+            return
+
+        def write(figures: list[Figure]) -> None:
+            self._write(path, lambda: save_report(path, comparison, data, figures))
+
+        if session.stage.plane and any(entry.shown for entry in session.document.models):
+            from workbench.gui.figures.window_export import with_figure
+
+            with_figure(session, lambda panes: write([Figure("The models' regions", panes.png())]))
+        else:
+            write([])
 
     def _finished(self) -> Results | None:
         board = self._board
@@ -85,11 +90,17 @@ class Exports:
             return board.results
         return None
 
-    def _save(self, title: str, name: str, suffix: str, write: Callable[[Path], None]) -> None:
-        name = f"{self._board.results.data.name} {name}"
-        if path := ask_to_save(self._parent, title, name, [(suffix.upper(), suffix)]):
-            try:
-                write(path)
+    def _ask(self, what: str, suffix: str) -> Path | None:
+        name = f"{self._board.results.data.name} {what}"
+        return ask_to_save(self._parent, f"Export the {what}", name, [(suffix.upper(), suffix)])
+
+    def _write(self, path: Path, write: Callable[[], None]) -> None:
+        def written(error: Exception | None) -> None:
+            if isinstance(error, InputError):
+                tell(self._parent, "Cannot export", str(error))
+            elif error:
+                raise error
+            else:
                 self._board.session.say(f"Saved {path.name}.")
-            except InputError as error:
-                tell(self._parent, title, str(error))
+
+        self._board.session.courier.in_background(write, written)

@@ -59,7 +59,7 @@ class Question:
         return cls(setting, specs, session.titles(), document.rule)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Results:
     """The answer to a question, so far.
 

@@ -5,11 +5,9 @@ from typing import Any
 
 from workbench.engine.errors import ModelError
 from workbench.engine.evaluation.work import Outcome, Work, submit
-from workbench.engine.workers.pool import Job
+from workbench.engine.workers.pool import STALE_GRACE_S, Job
 from workbench.gui.jobs import Jobs
 
-# Long enough for an ordinary fit to end, which is cheaper than starting another worker.
-_GRACE_S = 1.0
 SLOWEST_PRIORITY = 10_000
 
 
@@ -38,7 +36,8 @@ class Run:
         return isinstance(self.outcome, Stopped)
 
     def abandon(self) -> None:
-        self._workers.cancel(self._jobs, _GRACE_S)
+        self._workers.cancel(self._jobs, STALE_GRACE_S)
+        self._jobs.clear()
 
     def stop(self) -> None:
         if self.outcome is None:
@@ -54,7 +53,9 @@ class Run:
         self._on_change()
 
     def _end(self, outcome: Outcome) -> None:
-        self.outcome, self.parts_done, self._jobs = outcome, self.parts, []
+        self.outcome, self.parts_done = outcome, self.parts
+        # The jobs and their callbacks hold each other, and with them a whole dataset.
+        self._jobs.clear()
         self._on_change()
 
 

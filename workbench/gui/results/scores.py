@@ -1,6 +1,5 @@
 """The Scores tab: two errors for each model and a sentence. The rest is a click away."""
 
-from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from PySide6.QtCore import Qt
@@ -11,7 +10,6 @@ from workbench.data.notices import counted
 from workbench.engine.decisions import DecisionRule
 from workbench.engine.evaluation.clusters import Clustering
 from workbench.engine.evaluation.protocol import Protocol
-from workbench.engine.evaluation.report import Figure
 from workbench.engine.spec import ModelSpec
 from workbench.gui.results.board import Scoreboard
 from workbench.gui.results.exports import Exports
@@ -26,10 +24,9 @@ _NARROWEST_WORDS = 230
 
 
 class ScoresTab(ResultsTab):
-    def __init__(self, board: Scoreboard, figures: Callable[[], Sequence[Figure]] = tuple) -> None:
-        """`figures` gives the panes' pictures for the report."""
+    def __init__(self, board: Scoreboard) -> None:
         super().__init__(board)
-        self.exports = Exports(board, self, figures)
+        self.exports = Exports(board, self)
         self.classifiers, self.clusterers = FiguresTable("Classifiers"), FiguresTable("Clusterers")
         self.verdict, self.context = label("", "heading", wrap=True), label("", "muted", wrap=True)
         self.notices, self.message = label("", "warning", wrap=True), centred_message()
