@@ -1,17 +1,80 @@
 """The functions that `import workbench` offers. Models run in the caller's own process."""
 
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
+from workbench.data.reading import ReadOptions
 from workbench.engine import fitting
+from workbench.engine.axes import complete_rows
 from workbench.engine.discovery import catalog_for
 from workbench.engine.errors import ModelError
+from workbench.engine.evaluation.comparison import compare_in_process as compare
 from workbench.engine.fitted import FittedModel
+from workbench.engine.pictures.decision_map import AdaptiveMap
+from workbench.engine.pictures.viewport import Viewport
+from workbench.engine.plane import feature_plane
 from workbench.engine.spec import ModelSpec
+from workbench.project.opening import load_data
 
-__all__ = ["Dataset", "InputError", "ModelError", "fit"]
+__all__ = ["Dataset", "InputError", "ModelError", "compare", "decision_map", "fit", "load"]
+
+_MOST_PIXELS = 10**8
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    target: str | None = None,
+    features: Sequence[str] | None = None,
+    group: str | None = None,
+    dataset: str | None = None,
+    **options: Any,
+) -> Dataset:
+    """Read a table, or a dataset of a `.pwb` project. What is not given is worked out.
+
+    Args:
+        target: The class column, or "" for none.
+        group: Rows that share this column's value stay on one side of every split.
+        dataset: Which dataset of a project, by name.
+        options: `encoding`, `separator`, `decimal`, `header`, `missing`, `text_columns`, `sheet`.
+    """
+    roles: dict[str, Any] = {"target": target, "features": features, "group": group}
+    return load_data(Path(path), ReadOptions(**options), dataset=dataset, **roles)
 
 
 def fit(spec: str, data: Dataset) -> FittedModel:
     """Fit a classifier or clusterer, given as in `"svm:kernel=rbf,C=10"`."""
     parsed = ModelSpec.parse(spec)
     return fitting.fit(parsed, data, catalog_for([parsed]))
+
+
+def decision_map(
+    model: FittedModel, bounds: Sequence[float], size: Sequence[int]
+) -> NDArray[np.int16]:
+    """A `height × width` array of indexes into `model.classes`, with row 0 at `y0`.
+
+    `bounds` is `(x0, x1, y0, y1)` over the first two features, and `size` is `(width, height)`.
+    Any other features are held at their typical values.
+    """
+    x0, x1, y0, y1 = map(float, bounds)
+    width, height = map(int, size)
+    if not np.isfinite([x1 - x0, y1 - y0]).all() or x0 == x1 or y0 == y1:
+        raise InputError(f"The bounds must enclose a finite area, unlike {tuple(bounds)}.")
+    if min(width, height) < 1 or width * height > _MOST_PIXELS:
+        raise InputError(f"A map has 1 to {_MOST_PIXELS:,} pixels, not {width} × {height}.")
+    columns = list(range(len(model.encoding.names))[:2])
+    plane = feature_plane(("x", "y"), columns, model.preprocessor.typical)
+    points = plane.project(complete_rows(model.data)[model.rows])
+
+    def decide(positions: NDArray[np.float64]) -> NDArray[np.intp]:
+        return model.decide(plane.embed(positions))
+
+    view = Viewport(x0, x1, y0, y1, width, height)
+    return AdaptiveMap(decide, view, points, decide(points)).finish()

@@ -15,6 +15,7 @@ from workbench.cli.compare import compare
 from workbench.cli.inspect import inspect
 from workbench.cli.options import NoPlugins
 from workbench.cli.output import complain
+from workbench.cli.plot import plot
 from workbench.cli.predict import predict
 from workbench.data.errors import InputError
 from workbench.data.reading import TableError
@@ -25,7 +26,7 @@ MODEL_FAILED, BAD_INPUT, CLOSED_PIPE = 1, 2, 141
 
 # Without rich's markup mode, usage errors show the user's words as typed.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (inspect, compare, predict, cluster, algorithms):
+for command in (inspect, compare, predict, cluster, plot, algorithms):
     app.command()(command)
 app.add_typer(plugins.app, name="plugins")
 

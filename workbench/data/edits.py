@@ -187,6 +187,6 @@ def remove_class(data: Dataset, index: int) -> Dataset:
 def clusters_as_classes(data: Dataset, labels: NDArray[np.intp]) -> Dataset:
     """Add the clusters as the class column. The former one stays in the table, ignored."""
     name = unique_name("cluster", [column.name for column in data.columns])
-    levels = tuple(f"Cluster {index + 1}" for index in range(int(labels.max(initial=-1)) + 1))
+    levels = tuple(f"Cluster {index}" for index in range(int(labels.max(initial=-1)) + 1))
     column = Column(name, labels.astype(np.int32), levels, "ignored")
     return replace(set_role(with_column(data, column), name, "class"), truth=None)

@@ -29,7 +29,7 @@ class FittedModel:
     Attributes:
         spec: With every `auto` replaced by the value chosen.
         model: What the plugin returned.
-        rows: The dataset's rows that it was trained on.
+        rows: The rows of `data` that it was trained on.
         classes: The classes that had training rows, or the clusters 0, 1, ….
         codes: The place of each of `classes` in the dataset's own list.
         cluster_numbers: The number shown for each of the plugin's clusters: by first appearance.
@@ -43,6 +43,7 @@ class FittedModel:
     model: Any
     encoding: Encoding
     preprocessor: Preprocessor
+    data: Dataset
     rows: Ints
     classes: NDArray[Any]
     codes: Ints
@@ -51,6 +52,9 @@ class FittedModel:
     priors: Floats | None = None
     prior_ratio: Floats | None = None
     chosen: Mapping[str, Any] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<{self.spec} fitted to {len(self.rows):,} rows of {self.data.name}>"
 
     def predict(self, X: Dataset | ArrayLike) -> NDArray[Any]:
         """The class or cluster of each row. A `Dataset`'s columns are matched by name."""

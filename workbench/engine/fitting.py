@@ -101,7 +101,9 @@ def fit_algorithm(
     classes = np.array([data.label_values.get(name, name) for name in names])
     if len({type(data.label_values.get(name, name)) for name in names}) > 1:
         classes = np.array([data.label_values.get(name, name) for name in names], object)
-    fitted = FittedModel(spec, info, model, encoding, preprocessor, rows, classes, codes, notices)
+    fitted = FittedModel(
+        spec, info, model, encoding, preprocessor, data, rows, classes, codes, notices
+    )
     if info.kind == "clusterer":
         return _number_clusters(fitted)
     fitted = replace(fitted, priors=priors)

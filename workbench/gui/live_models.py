@@ -32,6 +32,10 @@ class LiveModels(QObject):
         session.reload_requested.connect(self._reload)
         self._find_builtins()
 
+    @property
+    def steps(self) -> dict[str, int | None]:
+        return {key: live.step for key, live in self.models.items()}
+
     def close(self) -> None:
         self._quiet.stop()
         for live in self.models.values():

@@ -155,12 +155,12 @@ class Menus:
     def _export_figure(self) -> None:
         from workbench.gui.figures.window_export import export_figure
 
-        export_figure(self._window, self._session)
+        export_figure(self._window, self._session, self._window.lives.steps)
 
     def _copy_figure(self) -> None:
         from workbench.gui.figures.window_export import copy_figure
 
-        copy_figure(self._session)
+        copy_figure(self._session, self._window.lives.steps)
 
     def show_plugins(self) -> None:
         from workbench.gui.dialogs.plugins import PluginsDialog

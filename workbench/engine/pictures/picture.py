@@ -1,13 +1,13 @@
 """Everything that one pane shows of its model."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from workbench.api.arrays import Floats, Ints
+from workbench.api.arrays import Bools, Floats, Ints
 from workbench.data.dataset import Dataset
 from workbench.engine.axes import complete_rows
 from workbench.engine.catalog import Catalog
@@ -182,3 +182,13 @@ def _with_truth(
         excess = truth.excess_error(known, plane.names, picture.view, decider, regions.unpack())
         picture = replace(picture, excess=excess)
     return picture
+
+
+def disagreement(pictures: Iterable[Picture | None]) -> Bools | None:
+    """The pixels where classifiers differ. None unless there are two or more, of the same view."""
+    classified = [each for each in pictures if each and not each.is_clusterer]
+    maps = [each.regions.unpack() for each in classified if each.regions]
+    if len(maps) < 2 or len({each.view for each in classified}) > 1:
+        return None
+    differs: Bools = np.logical_or.reduce([each != maps[0] for each in maps[1:]])
+    return differs

@@ -37,10 +37,13 @@ class Subject:
 class Decider:
     """A model under a decision rule. Its answers index `model.classes`, or are -1."""
 
-    data: Dataset
     model: FittedModel
     rule: DecisionRule
     step_marks: tuple[Mark, ...] = ()
+
+    @property
+    def data(self) -> Dataset:
+        return self.model.data
 
     @property
     def applies_rule(self) -> bool:
@@ -75,7 +78,7 @@ class _Kept:
         if subject.protocol and info.kind == "classifier":
             training_rows(info, data)
             rows = np.flatnonzero(~held_out_rows(data, subject.protocol))
-        self.final = Decider(data, fit(subject.spec, data, catalog, rows), subject.rule)
+        self.final = Decider(fit(subject.spec, data, catalog, rows), subject.rule)
         self.replay = Replay(self.final.model)
 
 
@@ -104,7 +107,7 @@ def decider_for(data: Dataset, catalog: Catalog, subject: Subject) -> Decider:
     if step is None:
         return kept.final
     model = replace(kept.final.model, model=step.model, notices=())
-    return Decider(data, model, subject.rule, tuple(step.marks))
+    return Decider(model, subject.rule, tuple(step.marks))
 
 
 def timeline_job(data: Dataset, catalog: Catalog, subject: Subject) -> Iterator[object]:

@@ -2,12 +2,11 @@
 
 import math
 
-import numpy as np
 from PySide6.QtCore import QPoint, QSize, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
-from workbench.api.arrays import Bools
+from workbench.engine.pictures.picture import disagreement
 from workbench.gui.canvas.pane import Pane
 from workbench.gui.canvas.points import MOST_MARKERS
 from workbench.gui.canvas.tools import Toolbox
@@ -131,19 +130,10 @@ class PaneGrid(QWidget):
             pane.redraw()
 
     def _compare(self) -> None:
-        """Hatch where the classifiers' pictures differ, once all are of the same data and view."""
-        pictures = {
-            pane: pane.live.picture
-            for pane in self.panes
-            if pane.live and pane.live.picture and not pane.live.picture.is_clusterer
-        }
-        differs: Bools | None = None
-        views = {picture.view for picture in pictures.values()}
-        if self._session.view.layers.disagreement and len(pictures) > 1 and len(views) == 1:
-            maps = [each.regions.unpack() for each in pictures.values() if each.regions]
-            differs = np.logical_or.reduce([each != maps[0] for each in maps[1:]])
-        for pane in self.panes:
-            wanted = differs if pane in pictures else None
+        pictures = [pane.live.picture if pane.live else None for pane in self.panes]
+        differs = disagreement(pictures) if self._session.view.layers.disagreement else None
+        for pane, picture in zip(self.panes, pictures, strict=True):
+            wanted = differs if picture and not picture.is_clusterer else None
             if pane.disagreement is not wanted:
                 pane.disagreement = wanted
                 pane.redraw()

@@ -56,7 +56,7 @@ def _paint_picture(painter: QPainter, scene: Scene, screen: Screen, picture: Pic
     paint_regions(painter, scene, screen, picture)
     if scene.is_export and picture.regions:
         boundary = screen.to_pixels(traced_boundary(picture, picture.regions))
-        draw_line(painter, boundary, QPen(QColor(text).lighter(180), 0.9 * scene.size))
+        draw_line(painter, boundary, QPen(QColor(text).lighter(180), 0.8 * scene.size))
     if scene.disagreement is not None:
         paint_hatching(painter, screen.rect_of(picture.view), scene.disagreement, text, 0.6)
     if picture.true_boundary is not None and scene.layers.true_boundary:
@@ -95,13 +95,13 @@ def _paint_dots(painter: QPainter, scene: Scene, screen: Screen, dots: Dots | Gr
     rows = screen.within(dots.positions, screen.rect.adjusted(-12, -12, 12, 12))[:MOST_MARKERS]
     groups, which = np.unique(dots.groups[rows], return_inverse=True)
     colours, size = scene.colours, scene.size
-    halo = marker_size(scene, len(scene.stage.data)) * 2
+    halo = marker_size(scene, screen, len(scene.stage.data)) * 2
 
     def look(colour: str) -> Stamp:
         if isinstance(dots, Grips):
             return Stamp("square", 13 * size, colours.canvas, colour, 3 * size)
         if dots.shape == "centre":
-            return Stamp("cross", 13 * size, colour, colours.text, 1.1 * size)
+            return Stamp("cross", halo * 0.45 + 5 * size, colour, colours.text, size)
         if dots.shape == "halo":
             return Stamp("circle", halo, "#48" + colour[1:], None)
         return Stamp("circle", 4 * size, colour, None)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QMarginsF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter, QPen
 
 from workbench.engine.pictures.viewport import Viewport
 from workbench.gui.canvas.captions import captions
@@ -66,7 +66,7 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         if look == self._look:
             return
         self._look, self._font = look, QFont(font)
-        self._font.setPointSizeF(font.pointSizeF() * 0.88 * scene.size)
+        self._font.setPixelSize(round(QFontInfo(font).pixelSize() * 0.88 * scene.size))
         metrics = QFontMetricsF(self._font)
         for axis in (self._x, self._y):
             axis.restyle(scene.colours, self._font)

@@ -16,9 +16,10 @@ _CLOUD_CELL = 2
 _MOST_CLUSTER_COLOURS = 110
 
 
-def marker_size(scene: Scene, count: int) -> float:
+def marker_size(scene: Scene, screen: Screen, count: int) -> float:
     """Smaller when crowded. The steps are few, so that markers seldom change while drawing."""
-    return scene.size * (9 if count <= 400 else 7 if count <= 1200 else 6 if count <= 4000 else 4)
+    room = screen.rect.width() * screen.rect.height() / scene.size**2 / max(count, 1)
+    return scene.size * (9 if room > 700 else 7 if room > 160 else 5 if room > 30 else 4)
 
 
 def stamp(
@@ -45,14 +46,17 @@ def paint_points(painter: QPainter, scene: Scene, screen: Screen) -> None:
     )
     if is_crowded or len(rows := screen.within(positions, area)) > MOST_MARKERS:
         _paint_cloud(painter, scene, screen, stride if scene.is_moving else 1)
-        rows, size = np.empty(0, np.intp), marker_size(scene, MOST_MARKERS)
+        rows, size = np.empty(0, np.intp), marker_size(scene, screen, MOST_MARKERS)
     else:
-        size = marker_size(scene, len(rows))
+        size = marker_size(scene, screen, len(rows))
     pixels, colours = screen.to_pixels(positions[rows]), scene.colours
     _paint_markers(painter, scene, rows, pixels, size)
     if len(rows) and scene.layers.mistakes and scene.mistakes is not None and not scene.is_late:
-        ring = Stamp("circle", size * 1.75, None, colours.error, 1.1 * scene.size)
-        stamp(painter, scene, [ring], pixels[scene.mistakes[rows]])
+        wrong = pixels[scene.mistakes[rows]]
+        # Hundreds of bold rings would hide the very points and boundaries that they are about.
+        is_busy = len(wrong) * size**2 > 0.02 * screen.rect.width() * screen.rect.height()
+        ring = Stamp("circle", size * 1.75, None, colours.error, size * 0.13)
+        stamp(painter, scene, [ring], wrong, opacity=0.55 if is_busy else 1.0)
     if scene.selection is not None and len(scene.selection):
         chosen = positions[scene.selection]
         chosen = chosen[screen.within(chosen, area)]

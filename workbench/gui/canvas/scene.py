@@ -132,5 +132,5 @@ def group_style(stage: Stage, group: int, is_cluster: bool) -> ClassStyle:
 
 def group_name(stage: Stage, group: int, is_cluster: bool) -> str:
     if is_cluster:
-        return f"Cluster {group + 1}" if group >= 0 else "noise"
+        return f"Cluster {group}" if group >= 0 else "noise"
     return stage.data.classes[group] if 0 <= group < len(stage.data.classes) else "no answer"

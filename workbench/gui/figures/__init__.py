@@ -1,0 +1,1 @@
+"""The panes as a figure for a slide or a paper."""

@@ -1,0 +1,51 @@
+"""Painting into the bytes of a PNG, SVG or PDF file. Sizes are in pixels of 1/96 inch."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize
+from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+Paint = Callable[[QPainter], None]
+
+
+def _buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def _paint_on(device: QPaintDevice, paint: Paint) -> None:
+    with QPainter(device) as painter:
+        paint(painter)
+
+
+def png(size: QSize, paint: Paint, ratio: float) -> bytes:
+    image, buffer = QImage(size * ratio, QImage.Format.Format_RGB32), _buffer()
+    image.setDevicePixelRatio(ratio)
+    _paint_on(image, paint)
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def svg(size: QSize, paint: Paint) -> bytes:
+    # pyqtgraph's own SVG exporter fails on current PySide6. Version 1.1 is the one that can clip.
+    generator, buffer = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11), _buffer()
+    generator.setOutputDevice(buffer)
+    generator.setResolution(96)
+    generator.setSize(size)
+    generator.setViewBox(QRect(QPoint(), size))
+    generator.setTitle("Pattern Workbench figure")
+    _paint_on(generator, paint)
+    return bytes(buffer.data().data())
+
+
+def pdf(size: QSize, paint: Paint) -> bytes:
+    buffer = _buffer()
+    writer = QPdfWriter(buffer)
+    writer.setCreator("Pattern Workbench")
+    writer.setResolution(96)
+    writer.setPageSize(QPageSize(size * 0.75, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    writer.setPageMargins(QMarginsF())
+    _paint_on(writer, paint)
+    return bytes(buffer.data().data())
