@@ -42,7 +42,9 @@ class Menus:
         self._fill_plugins(bar.addMenu("&Plugins"))
         self._fill_help(bar.addMenu("&Help"))
         window.grid.menu_requested.connect(self._show_canvas_menu)
-        Welcome(self._session, window.grid, [self.open, self.lessons])
+        starts = [window.importer.samples_menu, window.importer.generators_menu]
+        offers = [self.open, *(menu.menuAction() for menu in starts), self.lessons]
+        Welcome(self._session, window.grid, offers)
 
     def _fill_file(self, menu: QMenu) -> None:
         window, projects = self._window, self._window.projects
@@ -87,6 +89,9 @@ class Menus:
         adding.addActions([draw, self.open])
         self._window.importer.fill_add_menu(adding)
         menu.addActions(adding.actions())
+        menu.addSeparator()
+        importer = self._window.importer
+        menu.addActions([importer.read_again, importer.simulation, importer.derive])
         menu.addSeparator()
         menu.addActions(self._window.datasets.list.actions())
 

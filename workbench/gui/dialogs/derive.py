@@ -1,0 +1,74 @@
+"""Adding a feature that is computed from others."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
+
+from workbench.data.derived import Operation, derive
+from workbench.gui.session import Session
+from workbench.gui.widgets import ComboBox, label
+
+OPERATIONS: dict[Operation, str] = {
+    "log": "Logarithm",
+    "square": "Square",
+    "product": "Product",
+    "ratio": "Ratio",
+}
+SECOND_OPERANDS: dict[Operation, str] = {"product": "Times", "ratio": "Divided by"}
+
+
+def add_derived(
+    session: Session, operation: Operation, first: str, second: str | None = None
+) -> None:
+    notes = len(session.dataset.notes)
+    if session.edit_data("derived feature", lambda data: derive(data, operation, first, second)):
+        data = session.dataset
+        session.say(
+            " ".join([f"Added the feature “{data.columns[-1].name}”.", *data.notes[notes:]])
+        )
+
+
+def ask_to_derive(
+    session: Session, parent: QWidget, operation: Operation = "log", first: str | None = None
+) -> None:
+    if any(column.is_number for column in session.dataset.columns):
+        DeriveDialog(session, parent, operation, first).open()
+    else:
+        session.say("A feature is derived from columns of numbers, and this dataset has none.")
+
+
+class DeriveDialog(QDialog):
+    def __init__(
+        self, session: Session, parent: QWidget, operation: Operation, first: str | None
+    ) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Derive a feature")
+        self.setMinimumWidth(360)
+        columns = sorted(session.dataset.columns, key=lambda column: column.role != "feature")
+        names = [column.name for column in columns if column.is_number]
+        first = first or names[0]
+        self.operation = ComboBox("Operation")
+        self.first, self.second = ComboBox("First column"), ComboBox("Second column")
+        self.operation.offer([(text, key) for key, text in OPERATIONS.items()], operation)
+        self.first.offer([(name, name) for name in names], first)
+        other = next((name for name in names if name != first), first)
+        self.second.offer([(name, name) for name in names], other)
+        self._joining = label()
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        buttons.addButton("Add", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self._form = form = QFormLayout(self)
+        form.addRow("New feature", self.operation)
+        form.addRow("Of", self.first)
+        form.addRow(self._joining, self.second)
+        form.addRow(buttons)
+        self.operation.currentIndexChanged.connect(self._show_operands)
+        self._show_operands()
+        choices = self.operation, self.first, self.second
+        self.accepted.connect(lambda: add_derived(session, *(c.currentData() for c in choices)))
+
+    def _show_operands(self) -> None:
+        joining = SECOND_OPERANDS.get(self.operation.currentData(), "")
+        self._joining.setText(joining)
+        self._form.setRowVisible(self.second, bool(joining))

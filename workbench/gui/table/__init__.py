@@ -1,0 +1,1 @@
+"""The Table tab: the rows, the current model's outputs, and summaries."""
