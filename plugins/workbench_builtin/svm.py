@@ -39,7 +39,7 @@ from workbench_builtin.shared.tables import FAR, blockwise, lead, middle, single
 LEAST_ITERATIONS = 1_000_000
 # libsvm keeps kernel values in single precision.
 LARGEST_KERNEL_DIGITS = 36
-MOST_HALOS = 300
+MOST_HALOS = 150
 MOST_MARGIN_CLASSES = 4
 WEIGHTIEST = 10
 

@@ -34,7 +34,7 @@ CLASSIFIERS = [
     "svm:kernel=linear",
     "svm:kernel=poly,degree=5",
     "perceptron",
-    "perceptron:rule=single,degree=3",
+    "perceptron:rule=single,degree=3,max_updates=2500",
     "mlp",
     "mlp:hidden=6x4,activation=relu,optimiser=backprop,epochs=15,early_stopping=true",
     "gmm-bayes",

@@ -69,9 +69,9 @@ class Parzen(BayesRule):
 
 
 def default_width(training: TrainingSet) -> float:
-    """Half of Scott's σ n^(−1/(d+4)), which is right for one Gaussian and blurs anything else."""
+    """0.7 of Scott's σ n^(−1/(d+4)), which is right for one Gaussian and blurs anything else."""
     X = training.X
     variance = float(np.mean(ClassMoments.of(training).deviations ** 2))
     if variance < ridge(X).mean():
         variance = yardsticks(X).mean()
-    return float(0.5 * np.sqrt(variance) * (len(X) / training.n_classes) ** (-1 / (X.shape[1] + 4)))
+    return float(0.7 * np.sqrt(variance) * (len(X) / training.n_classes) ** (-1 / (X.shape[1] + 4)))

@@ -27,6 +27,7 @@ from workbench_builtin.shared.tables import blockwise
 from workbench_builtin.shared.wording import counted, unconverged
 
 MOST_UPDATES = 100_000
+MOST_STEPS = 2000
 # The default limit on updates allows about this many multiplications.
 WORK = 5 * 10**9
 # It first asks whether a separator exists after this many updates, then after twice as many.
@@ -103,6 +104,8 @@ class Perceptron(LinearMachine):
         training, updates = self.training, self.stats["iterations"]
         states = learn(self.basis(training.X), training.y, self.params, training.seed)
         for t, state in enumerate(itertools.islice(states, updates + 1)):
+            if t % (updates // MOST_STEPS + 1) and t not in (self.best, updates):
+                continue
             model = self if t == self.best else LinearMachine(training, self.basis, state.W)
             used = state.corrected
             did = (
