@@ -50,7 +50,12 @@ class Comparison:
 
     @property
     def model_notices(self) -> list[str]:
-        return [f"{model.name}: {notice}" for model in self.models for notice in model.notices]
+        """Each once, after the names of all the models that it is about."""
+        names: dict[str, list[str]] = {}
+        for model in self.models:
+            for notice in model.notices:
+                names.setdefault(notice, []).append(model.name)
+        return [f"{', '.join(owners)}: {notice}" for notice, owners in names.items()]
 
     @property
     def all_notices(self) -> list[str]:

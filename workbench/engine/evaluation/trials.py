@@ -21,9 +21,7 @@ from workbench.engine.spec import ModelSpec
 from workbench.engine.workers.pool import default_time_limit
 
 WHOLE = -1
-NO_PROBABILITIES = (
-    "The model has no probabilities, so costs and rejection do not change its answers."
-)
+NO_PROBABILITIES = "With no probabilities, costs and rejection do not change the answers."
 _MOST_TASKS = 20
 _CLOSE_CALLS = 64
 

@@ -106,7 +106,6 @@ class FiguresTable(QTableWidget):
         self._headings, self._rows = [("Model", ""), *headings], rows
         self.setVisible(bool(rows))
         self._fill()
-        self.updateGeometry()
 
     def mark_current(self, key: str | None) -> None:
         self._current = key
@@ -134,7 +133,6 @@ class FiguresTable(QTableWidget):
         header = self.horizontalHeader()
         column = header.sortIndicatorSection()
         falling = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        header.setSortIndicatorShown(column >= 0)
         if not 0 <= column < len(self._headings):
             return list(self._rows)
         if column == 0:
@@ -153,7 +151,13 @@ class FiguresTable(QTableWidget):
         self._keys = [row.key for row in rows]
         self.setRowCount(len(rows))
         self.setColumnCount(len(self._headings))
+        header = self.horizontalHeader()
         for column, (heading, tip) in enumerate(self._headings):
+            # Qt's own arrow would lie on top of a heading that is set right.
+            if column == header.sortIndicatorSection():
+                heading += (
+                    " ↑" if header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder else " ↓"
+                )
             self.setHorizontalHeaderItem(column, self._item(Cell(heading, tip=tip), not column))
         for place, row in enumerate(rows):
             for column, cell in enumerate([Cell(row.name, tip=row.name), *row.cells]):
@@ -170,6 +174,7 @@ class FiguresTable(QTableWidget):
                 self.setItem(place, 1, item)
                 self.setSpan(place, 1, 1, len(row.cells))
         self.mark_current(self._current)
+        self.updateGeometry()
 
     def _item(self, cell: Cell, at_left: bool, bold: bool = False) -> QTableWidgetItem:
         item, font = QTableWidgetItem("" if cell.bar else cell.text), self.font()

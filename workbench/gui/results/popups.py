@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QFrame,
     QHBoxLayout,
-    QHeaderView,
     QPushButton,
     QSpinBox,
     QTableView,
@@ -61,11 +60,11 @@ class Popup(QFrame):
         session.changed.connect(self._follow)
 
     def open_at(self, button: QWidget) -> None:
-        """Above the button if it fits there, which leaves the scores below in view."""
+        """Above the button's tab if it fits there, which leaves the scores in view."""
         self.show_document()
         self.adjustSize()
         screen, corner = button.screen().availableGeometry(), button.mapToGlobal(QPoint())
-        above = corner.y() - self.height() - 2
+        above = corner.y() - button.y() - self.height()
         x = max(screen.left(), min(corner.x(), screen.right() - self.width()))
         self.move(x, above if above >= screen.top() else corner.y() + button.height() + 2)
         self.show()
@@ -211,6 +210,7 @@ class RulePopup(Popup):
         table.setMaximumSize(760, 320)
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         table.horizontalHeader().setResizeContentsPrecision(0)
+        table.horizontalHeader().setMinimumSectionSize(52)
         self.reject = _spin_box(0, 100, "%")
         self.reject.setSingleStep(5)
         self.reject.setSpecialValueText("never")
@@ -232,8 +232,7 @@ class RulePopup(Popup):
     def show_document(self) -> None:
         rule = self.session.document.rule
         self.costs.reload()
-        header, modes = self._table.horizontalHeader(), QHeaderView.ResizeMode
-        header.setSectionResizeMode(modes.Stretch if header.count() < 5 else modes.ResizeToContents)
+        self._table.resizeColumnsToContents()
         _put(self.reject, round(100 * rule.reject))
         self._reset.setEnabled(not rule.is_plain)
 
