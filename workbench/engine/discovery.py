@@ -10,7 +10,7 @@ from workbench.api.hooks import ENTRY_POINT_GROUP
 from workbench.data.errors import InputError
 from workbench.engine.catalog import OWN_DISTRIBUTION, AlgorithmInfo, Catalog, Plugin, PluginFailure
 from workbench.engine.errors import ModelError
-from workbench.engine.loading import describe_plugin
+from workbench.engine.loading import describe_plugin, forget_third_parties
 from workbench.engine.plugins.inventory import Installed, installed_plugins
 from workbench.engine.spec import ModelSpec
 from workbench.engine.workers.pool import Job, WorkerPool, core_count
@@ -44,6 +44,7 @@ def discover(builtins: Catalog | None = None, third_party: bool = True) -> Catal
 
     It blocks until each has answered or timed out. With no third parties it returns `builtins`.
     """
+    forget_third_parties()
     builtins = builtins or builtin_catalog()
     installed = installed_plugins() if third_party else []
     return extended(builtins, installed) if installed else builtins

@@ -1,6 +1,7 @@
 """Running a plugin's code: importing one entry point and calling its hooks."""
 
 import re
+import sys
 from collections.abc import Mapping
 from functools import cache
 from importlib.metadata import EntryPoint
@@ -17,6 +18,7 @@ from workbench.engine.parameters import PRIORS, CommonParams, describe_params
 from workbench.engine.plugins.environment import add_to_path
 
 _ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
+_third_party_packages: set[str] = set()
 
 
 @cache
@@ -24,12 +26,26 @@ def _hooks(plugin: Plugin) -> Any:
     """Each plugin gets a manager of its own, so one that raises costs the others nothing."""
     if plugin.site:
         add_to_path(plugin.site)
+    package = re.split(r"[.:\s]", plugin.target)[0]
+    if not plugin.is_builtin and package not in sys.modules:
+        _third_party_packages.add(package)
     manager = pluggy.PluginManager(hooks.ENTRY_POINT_GROUP)
     manager.add_hookspecs(hooks)
     with blamed_on(plugin.distribution, "import"):
         manager.register(EntryPoint(plugin.name, plugin.target, hooks.ENTRY_POINT_GROUP).load())
         manager.check_pending()
     return manager.hook
+
+
+def forget_third_parties() -> None:
+    """Have them imported afresh, so that the window runs an edited plugin's new renderers."""
+    if _third_party_packages:
+        for name in list(sys.modules):
+            if name.partition(".")[0] in _third_party_packages:
+                del sys.modules[name]
+        _third_party_packages.clear()
+        _hooks.cache_clear()
+        load_algorithms.cache_clear()
 
 
 @cache
