@@ -13,6 +13,7 @@ import pytest
 
 import workbench
 from workbench.api import Contours, Hatch
+from workbench.api.conformance import assert_conforms
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -21,6 +22,7 @@ MODULES = [
     for point in entry_points(group="pattern_workbench")
     if point.value.startswith("workbench_builtin.")
 ]
+ALGORITHMS = [a for module in MODULES for a in import_module(module).workbench_algorithms()]
 CLASSIFIERS = [
     "nearest-mean",
     "lda",
@@ -202,6 +204,11 @@ def test_absurd_settings_are_refused(fit, spec):
     assert "failed in" not in str(refusal.value)
 
 
+@pytest.mark.parametrize("algorithm", ALGORITHMS, ids=lambda algorithm: algorithm.id)
+def test_it_keeps_the_plugin_contract(algorithm):
+    assert_conforms(algorithm)
+
+
 def test_loading_and_the_discriminants_need_no_slow_library():
     script = f"""
 import importlib, sys, workbench
@@ -216,8 +223,7 @@ assert not {{"scipy", "sklearn", "PySide6"}} & set(sys.modules)
 
 def test_the_manual_lists_every_parameter_under_its_method():
     manual = (Path(__file__).parents[2] / "docs" / "methods.md").read_text(encoding="utf-8")
-    algorithms = [a for module in MODULES for a in import_module(module).workbench_algorithms()]
-    assert len(algorithms) == 15
-    for algorithm in algorithms:
+    assert len(ALGORITHMS) == 15
+    for algorithm in ALGORITHMS:
         [section] = [s for s in manual.split("\n## ") if f"`{algorithm.id}`" in s.split("\n")[0]]
         assert all(f"| `{name}` |" in section for name in algorithm.params.model_fields)
