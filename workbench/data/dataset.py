@@ -64,10 +64,14 @@ class Dataset:
         y: ArrayLike | None = None,
         *,
         features: Sequence[str] | None = None,
+        classes: Sequence[Any] | None = None,
         name: str = "Arrays",
         origin: Origin = "table",
     ) -> Self:
-        """A dataset of numbers `X` (rows × features) and classes `y`. NaN and None are missing."""
+        """A dataset of numbers `X` (rows × features) and classes `y`. NaN and None are missing.
+
+        `classes` gives their order, which decides folds and ties. By default they are sorted.
+        """
         try:
             numbers = np.asarray(X, dtype=np.float64)
         except (TypeError, ValueError) as error:
@@ -85,8 +89,11 @@ class Dataset:
         if np.shape(y) != (len(numbers),):
             raise InputError(f"X has {len(numbers)} rows, but y has the shape {np.shape(y)}.")
         labels = np.asarray(y, dtype=object).tolist()
-        texts = {label: _label_text(label) for label in set(labels)}
+        listed = [] if classes is None else np.asarray(classes, dtype=object).tolist()
+        texts = {label: _label_text(label) for label in {*labels, *listed}}
         target = Column.of_texts("class", [texts[label] for label in labels], "class")
+        if classes is not None:
+            target = _in_order(target, [texts[label] or "" for label in listed])
         values = {text: label for label, text in texts.items() if text is not None}
         return cls(name, (*columns, target), origin, label_values=values)
 
@@ -138,6 +145,14 @@ class Dataset:
     @property
     def class_counts(self) -> NDArray[np.intp]:
         return np.bincount(self.codes + 1, minlength=len(self.classes) + 1)[1:]
+
+
+def _in_order(target: Column, classes: list[str]) -> Column:
+    levels = target.levels or ()
+    if "" in classes or len(set(classes)) < len(classes) or not set(levels) <= set(classes):
+        raise InputError("The classes must name every label in y, once each.")
+    codes = np.array([*map(classes.index, levels), MISSING], np.int32)
+    return Column(target.name, codes[target.values], tuple(classes), "class")
 
 
 def _label_text(label: Any) -> str | None:

@@ -32,6 +32,21 @@ def with_column(data: Dataset, column: Column) -> Dataset:
     return replace(data, columns=columns)
 
 
+def rename_column(data: Dataset, old: str, name: str) -> Dataset:
+    name, column = name.strip(), data.column(old)
+    if name == old:
+        return data
+    if not name:
+        raise InputError("A column needs a name.")
+    if any(other.name == name for other in data.columns):
+        raise InputError(f"There is already a column called “{name}”.")
+    columns = tuple(replace(c, name=name) if c is column else c for c in data.columns)
+    truth = data.truth and replace(
+        data.truth, features=tuple(name if each == old else each for each in data.truth.features)
+    )
+    return replace(data, columns=columns, truth=truth)
+
+
 def take_rows(data: Dataset, rows: Rows | NDArray[np.bool_]) -> Dataset:
     return replace(data, columns=tuple(c.with_values(c.values[rows]) for c in data.columns))
 
@@ -114,8 +129,10 @@ def set_role(data: Dataset, name: str, role: Role) -> Dataset:
         displaced = other.role == role and role in ("class", "group")
         return recast(other, "ignored") if displaced else other
 
-    styles = () if "class" in (role, column.role) else data.styles
-    return replace(data, columns=tuple(map(updated, data.columns)), styles=styles)
+    columns = tuple(map(updated, data.columns))
+    if "class" in (role, column.role):
+        return replace(data, columns=columns, styles=(), truth=None)
+    return replace(data, columns=columns)
 
 
 def set_features(data: Dataset, names: Sequence[str]) -> Dataset:
@@ -189,4 +206,4 @@ def clusters_as_classes(data: Dataset, labels: NDArray[np.intp]) -> Dataset:
     name = unique_name("cluster", [column.name for column in data.columns])
     levels = tuple(f"Cluster {index}" for index in range(int(labels.max(initial=-1)) + 1))
     column = Column(name, labels.astype(np.int32), levels, "ignored")
-    return replace(set_role(with_column(data, column), name, "class"), truth=None)
+    return set_role(with_column(data, column), name, "class")

@@ -16,12 +16,20 @@ from workbench.data.column import Column, as_number, number_text
 from workbench.data.errors import InputError
 from workbench.data.reading import cells
 from workbench.data.reading.roles import is_class_name
+from workbench.data.reading.sources import Progress
+from workbench.data.reading.tables import no_progress
 
 _CHUNK_CELLS = 100_000
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 
 
-def write_csv(columns: Sequence[Column], stream: TextIO, *, separator: str = ",") -> None:
+def write_csv(
+    columns: Sequence[Column],
+    stream: TextIO,
+    *,
+    separator: str = ",",
+    progress: Progress = no_progress,
+) -> None:
     """Write a header and the rows. Missing cells are empty.
 
     Text that a spreadsheet would run, or that would not read back as it is, gets an apostrophe in
@@ -42,16 +50,23 @@ def write_csv(columns: Sequence[Column], stream: TextIO, *, separator: str = ","
     blank = separator * (len(columns) - 1)
     step = max(1, _CHUNK_CELLS // len(columns))
     for start in range(0, len(columns[0].values), step):
+        progress(start / len(columns[0].values))
         texts = [formatter(slice(start, start + step)) for formatter in formatters]
         lines = map(separator.join, zip(*texts, strict=True))
         stream.write("".join(f"N/A{line}\n" if line == blank else f"{line}\n" for line in lines))
 
 
-def save_csv(columns: Sequence[Column], path: str | os.PathLike[str]) -> None:
-    """Write a file: tab-separated if it is named .tsv, and marked as UTF-8, as Excel needs."""
+def save_csv(
+    columns: Sequence[Column], path: str | os.PathLike[str], progress: Progress = no_progress
+) -> None:
+    """Write a file: tab-separated if it is named .tsv, and marked as UTF-8, as Excel needs.
+
+    `progress` is called with the share done so far, and may raise to cancel.
+    """
     with replacing(path) as file:
         text = io.TextIOWrapper(file, "utf-8-sig", errors="replace", newline="")
-        write_csv(columns, text, separator="\t" if Path(path).suffix.lower() == ".tsv" else ",")
+        separator = "\t" if Path(path).suffix.lower() == ".tsv" else ","
+        write_csv(columns, text, separator=separator, progress=progress)
         text.detach()
 
 

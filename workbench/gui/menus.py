@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu
 from workbench.data.dataset import Dataset
 from workbench.gui.autosave import orphans
 from workbench.gui.canvas.banner import Welcome
+from workbench.gui.exporting import Exporter
 from workbench.gui.file_dialogs import TABLES, ask_to_open
 from workbench.gui.preferences import preferences, recent_files
 from workbench.gui.projects import describe
@@ -33,6 +34,7 @@ class Menus:
         self._action = partial(action, window)
         self.open = self._action("&Open…", self._open, Key.Open, "open")
         self.lessons = self._action("&Lessons…", self._show_lessons, "Ctrl+L", "lesson")
+        self.exporter = Exporter(window)
         bar = window.menuBar()
         self._fill_file(bar.addMenu("&File"))
         self._fill_edit(bar.addMenu("&Edit"))
@@ -58,6 +60,7 @@ class Menus:
         menu.addAction(self._action("&Save", projects.save, Key.Save))
         menu.addAction(self._action("Save &as…", projects.save_as, Key.SaveAs))
         menu.addSeparator()
+        menu.addMenu(self.exporter.export_menu)
         menu.addAction(self._action("Export the &figure…", self._export_figure, "Ctrl+E", "export"))
         menu.addSeparator()
         leave = self._action("&Quit", window.close, Key.Quit)
@@ -71,6 +74,7 @@ class Menus:
         menu.addSeparator()
         menu.addAction(self._action("&Paste a table", self._window.importer.paste, Key.Paste))
         menu.addAction(self._action("Copy the fi&gure", self._copy_figure, "Ctrl+Shift+C"))
+        menu.addAction(self.exporter.copy_script)
         menu.addSeparator()
         menu.addActions([commands.select_all, self._action("Select none", self._escape, "Esc")])
         menu.addMenu(commands.relabel)
@@ -99,6 +103,9 @@ class Menus:
         models = self._window.models
         menu.addMenu(models.add_menu)
         menu.addActions([models.add_all, *models.list.actions()])
+        menu.addSeparator()
+        menu.addMenu(self.exporter.apply_menu)
+        menu.addAction(self.exporter.adopt_clusters)
         menu.addSeparator()
         menu.addMenu("&Timeline").addActions(self._window.timeline.actions())
 

@@ -7,6 +7,7 @@ from workbench.gui.results.board import Scoreboard
 from workbench.gui.results.confusion import ConfusionTab
 from workbench.gui.results.curves import CurvesTab
 from workbench.gui.results.scores import ScoresTab
+from workbench.gui.table.tab import TableTab
 
 if TYPE_CHECKING:
     from workbench.gui.window import MainWindow
@@ -20,6 +21,10 @@ def add_tabs(window: "MainWindow") -> None:
     tabs.addTab(CurvesTab(board), "Curves")
     explain = ExplainPanel(session, window.lives)
     tabs.addTab(explain, "Explain")
+    table = TableTab(session)
+    tabs.addTab(table, "Table")
+    window.menus.exporter.labelled.connect(lambda: tabs.setCurrentWidget(table))
+    window.menus.exporter.labelled.connect(table.show_added_columns)
 
     def follow_tool() -> None:
         if toolbox.tool == "probe":

@@ -81,6 +81,7 @@ class CompactTable(QTableView):
         super().__init__()
         self.setAccessibleName(name)
         self.setWordWrap(False)
+        self.setStyleSheet("QAbstractScrollArea::corner { border: 0 }")
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
         self.setSelectionMode(self.SelectionMode.NoSelection)

@@ -1,0 +1,203 @@
+"""The grid of rows: selecting, sorting, typing and copying."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QApplication, QMenu
+
+from workbench.api.arrays import Ints
+from workbench.data import edits
+from workbench.gui.exporting import copy_columns
+from workbench.gui.session import Session
+from workbench.gui.table.header_menu import header_menu
+from workbench.gui.table.model import RowsModel
+from workbench.gui.table.outputs import LiveOutputs
+from workbench.gui.table.plain import CompactTable
+
+Modifier = Qt.KeyboardModifier
+Key = Qt.Key
+_COMMAND_KEYS = Modifier.ControlModifier | Modifier.AltModifier | Modifier.MetaModifier
+_ARROW_ROOM = "000"
+
+
+class RowsView(CompactTable):
+    def __init__(self, session: Session, outputs: LiveOutputs) -> None:
+        super().__init__("Rows")
+        self._session, self._outputs = session, outputs
+        self.rows = RowsModel(session)
+        self.setModel(self.rows)
+        self._headings: list[str] = []
+        self._anchor = 0
+        self._kept = session.selection[:0]
+        self._is_picking = False
+        header = self.horizontalHeader()
+        header.sectionClicked.connect(self._cycle_sort)
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._show_header_menu)
+        self.verticalHeader().sectionPressed.connect(self._pick_by_number)
+        self.verticalHeader().sectionEntered.connect(self._extend_to)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._show_row_menu)
+        self.itemDelegate().commitData.connect(self.refresh, Qt.ConnectionType.QueuedConnection)
+        session.selection_changed.connect(self.show_selection)
+
+    def refresh(self) -> None:
+        rows, header = self.rows, self.horizontalHeader()
+        if rows.dataset is not self._session.dataset and self.state() == self.State.EditingState:
+            # The cell under the editor may now be another row's.
+            self.reset()
+        if rows.dataset.key != self._session.dataset.key:
+            rows.sorted_by, self._anchor = None, 0
+            self.scrollToTop()
+        rows.show(self._outputs.columns, self._outputs.is_stale)
+        self._fit_columns()
+        descending = bool(rows.sorted_by and rows.sorted_by[1])
+        order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
+        header.setSortIndicatorShown(rows.sorted_section >= 0)
+        header.setSortIndicator(rows.sorted_section, order)
+        self.viewport().update()
+        self.verticalHeader().viewport().update()
+
+    def _fit_columns(self) -> None:
+        """Only those that are new, so that a width set by hand stays."""
+        sorted_section = self.rows.sorted_section
+        headings = [
+            self.rows.heading(section) + _ARROW_ROOM * (section == sorted_section)
+            for section in range(len(self.rows.columns))
+        ]
+        measure, before = self.fontMetrics().horizontalAdvance, dict(enumerate(self._headings))
+        for section, heading in enumerate(headings):
+            if heading != before.get(section):
+                levels = self.rows.columns[section].levels
+                widest = max((*levels[:50], "missing"), key=len) if levels else "-0.00000"
+                self.set_width(section, max(measure(heading) + 20, measure(widest[:60]) + 36))
+        self._headings = headings
+        self.verticalHeader().setFixedWidth(measure(f"{len(self.rows.dataset)}") + 18)
+
+    def show_last_column(self) -> None:
+        self.updateGeometries()
+        self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum())
+
+    def _cycle_sort(self, section: int) -> None:
+        """Ascending, descending, and back to the dataset's own order."""
+        name = self.rows.columns[section].name
+        following = {(name, False): (name, True), (name, True): None}
+        self.rows.sorted_by = following.get(self.rows.sorted_by or ("", False), (name, False))
+        self.refresh()
+        self.scrollToTop()
+
+    def _show_header_menu(self, point: QPoint) -> None:
+        header = self.horizontalHeader()
+        if 0 <= (section := header.logicalIndexAt(point)) < len(self._session.dataset.columns):
+            column = self._session.dataset.columns[section]
+            header_menu(self._session, self, column).popup(header.mapToGlobal(point))
+
+    def _show_row_menu(self, point: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Add a row", self.add_row)
+        for text, command in (("Copy", self.copy_rows), ("Delete", self.delete_rows)):
+            choice = menu.addAction(f"{text} the selected rows", command)
+            choice.setEnabled(bool(len(self._session.selection)))
+        menu.popup(self.viewport().mapToGlobal(point))
+
+    # Commands
+
+    def add_row(self) -> None:
+        session = self._session
+        session.edit_data("new row", lambda data: edits.append_rows(data, 1, {}))
+        session.select(np.array([len(session.dataset) - 1]))
+        self.setFocus()
+
+    def delete_rows(self) -> None:
+        if len(rows := self._session.selection):
+            self._session.edit_data("deletion", lambda data: edits.remove_rows(data, rows))
+            self.refresh()
+
+    def copy_rows(self) -> None:
+        if len(self._session.selection):
+            self.refresh()
+            copy_columns(self._session, self.rows.cut(self._session.selection))
+        else:
+            self._session.say("Select some rows to copy.")
+
+    # The selection
+
+    def show_selection(self) -> None:
+        """Scroll to a selection that was made elsewhere, unless some of it is in sight."""
+        if not self.isVisible():
+            return
+        self.viewport().update()
+        if self._is_picking or not len(self._session.selection):
+            return
+        self.refresh()
+        places, bar = self.rows.places_of(self._session.selection), self.verticalScrollBar()
+        self.updateGeometries()
+        in_sight = places[(places >= bar.value()) & (places < bar.value() + bar.pageStep())]
+        self._anchor = int(in_sight[0] if len(in_sight) else places[0])
+        column = max(0, self.columnAt(0))
+        self.setCurrentIndex(self.rows.index(self._anchor, column))
+        if not len(in_sight):
+            bar.setValue(self._anchor)
+
+    def _pick(self, place: int, modifiers: Modifier) -> None:
+        session, row = self._session, self.rows.row_at(place)
+        if not modifiers & Modifier.ShiftModifier:
+            self._anchor = place
+        adding = bool(modifiers & Modifier.ControlModifier)
+        self._kept = session.selection if adding else session.selection[:0]
+        if adding and self._anchor == place and self.rows.is_selected(row):
+            self._select(self._kept[self._kept != row])
+        else:
+            self._extend_to(place)
+
+    def _pick_by_number(self, place: int) -> None:
+        self._pick(place, QApplication.keyboardModifiers())
+
+    def _extend_to(self, place: int) -> None:
+        self._select(np.concatenate([self._kept, self.rows.rows_between(self._anchor, place)]))
+
+    def _select(self, rows: Ints) -> None:
+        self._is_picking = True
+        self._session.select(rows)
+        self._is_picking = False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        if (place := self.rowAt(round(event.position().y()))) < 0:
+            return
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if is_left or not self.rows.is_selected(self.rows.row_at(place)):
+            self._pick(place, event.modifiers())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        before = self.currentIndex().row()
+        super().mouseMoveEvent(event)
+        if event.buttons() & Qt.MouseButton.LeftButton and self.currentIndex().row() != before:
+            self._extend_to(self.currentIndex().row())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.currentIndex()
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy_rows()
+        elif self.state() == self.State.EditingState:
+            super().keyPressEvent(event)
+        elif event.key() in (Key.Key_Delete, Key.Key_Backspace):
+            self.delete_rows()
+        elif event.key() in (Key.Key_Return, Key.Key_Enter):
+            self.edit(before, self.EditTrigger.EditKeyPressed, event)
+        else:
+            super().keyPressEvent(event)
+            if (place := self.currentIndex().row()) not in (before.row(), -1):
+                self._pick(place, event.modifiers() & Modifier.ShiftModifier)
+
+    def event(self, event: QEvent) -> bool:
+        """Here the plain keys type into a cell, and are not the canvas's shortcuts."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            is_plain = not event.modifiers() & _COMMAND_KEYS
+            types = bool(event.text()) and event.text().isprintable()
+            edits_rows = event.key() in (Key.Key_Delete, Key.Key_Backspace)
+            if (is_plain and (types or edits_rows)) or event.key() in (Key.Key_Home, Key.Key_End):
+                event.accept()
+                return True
+        return super().event(event)
