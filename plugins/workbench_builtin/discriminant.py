@@ -25,7 +25,7 @@ from workbench.api import (
 from workbench_builtin.shared.centres import centre_marks, explain_nearest
 from workbench_builtin.shared.equations import Quadratic, boundary_equations
 from workbench_builtin.shared.gaussian_rule import GaussianRule, check_room
-from workbench_builtin.shared.gaussians import FLAT, ClassMoments, Gaussians, ridge
+from workbench_builtin.shared.gaussians import FLAT, ClassMoments, Gaussians
 from workbench_builtin.shared.rules import Scored
 from workbench_builtin.shared.tables import columns, middle, nearness
 from workbench_builtin.shared.wording import listed
@@ -93,9 +93,7 @@ class Lda(GaussianRule):
         check_room(1, training)
         moments = ClassMoments.of(training)
         pooled, shrinkage = pooled_covariance(moments, params), params.shrinkage
-        covariance = (1 - shrinkage) * pooled + np.diag(
-            shrinkage * np.diag(pooled) + ridge(training.X)
-        )
+        covariance = (1 - shrinkage) * pooled + np.diag(shrinkage * np.diag(pooled) + moments.ridge)
         super().__init__(training, Gaussians(moments.means, covariance[None]))
 
         # Where Σ is white, LDA is the nearest mean with a head start of ln P.
@@ -121,7 +119,7 @@ def fit_qda(training: TrainingSet, params: QdaParams) -> GaussianRule:
     moments = ClassMoments.of(training)
     divisors = np.maximum(moments.counts - (params.divisor == "n-1"), 1)
     own, pooled = moments.scatters / divisors[:, None, None], pooled_covariance(moments, params)
-    floor, notices = ridge(training.X), []
+    floor, notices = moments.ridge, []
     if params.shrinkage is None:
         flat = _rank(own, floor) < _rank(pooled, floor)
         shrinkage = np.where(flat, moments.borrowing, 0.0)

@@ -1,14 +1,16 @@
 """From the command to the first window."""
 
+import os
 import signal
 import sys
 from pathlib import Path
 
-from workbench.engine.workers.process import WorkerProcess
+from workbench.engine.workers.process import ONE_THREAD, WorkerProcess
 from workbench.gui.spares import PICTURE_MODULES, PICTURE_NICENESS, Spares
 
 
 def run(files: list[Path], plugins: bool) -> int:
+    os.environ.update(ONE_THREAD)
     # The first worker imports its modules while this process imports Qt.
     spares = Spares(WorkerProcess(PICTURE_NICENESS, PICTURE_MODULES))
 

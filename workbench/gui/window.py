@@ -120,7 +120,7 @@ class MainWindow(QMainWindow):
             dock.show()
         unit = self.fontMetrics().horizontalAdvance("0")
         self.resizeDocks(self.docks[:2], [28 * unit, 35 * unit], Qt.Orientation.Horizontal)
-        self.resizeDocks(self.docks[2:], [int(self.height() * 0.29)], Qt.Orientation.Vertical)
+        self.resizeDocks(self.docks[2:], [int(self.height() * 0.275)], Qt.Orientation.Vertical)
 
     def _restore_layout(self) -> None:
         saved, room = preferences(), self.screen().availableSize()

@@ -137,6 +137,9 @@ def _dataset(record: records.DatasetRecord, number: int, archive: zipfile.ZipFil
     single = [column.role for column in columns if column.role in ("class", "group")]
     _require(_distinct(list(single)), "two columns have the same role")
     _require(all(style.marker in MARKERS for style in record.styles), "a marker is unknown")
+    classes = next((column.levels or () for column in columns if column.role == "class"), ())
+    sources = record.truth.sources if record.truth else ()
+    _require(all(source.class_name in classes for source in sources), "a source has no class")
     return Dataset(
         record.name,
         columns,

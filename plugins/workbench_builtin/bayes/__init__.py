@@ -15,7 +15,7 @@ from workbench.api import Algorithm, Params, TrainingSet, hookimpl, parameter
 from workbench_builtin.bayes.histogram import Histogram
 from workbench_builtin.bayes.parzen import Parzen
 from workbench_builtin.shared.gaussian_rule import GaussianRule
-from workbench_builtin.shared.gaussians import FLAT, ClassMoments, Gaussians, ridge
+from workbench_builtin.shared.gaussians import FLAT, ClassMoments, Gaussians
 from workbench_builtin.shared.rules import BayesRule
 
 
@@ -55,7 +55,8 @@ class BayesParams(Params):
 
 
 def fit_naive(training: TrainingSet) -> GaussianRule:
-    moments, floor = ClassMoments.of(training), ridge(training.X)
+    moments = ClassMoments.of(training)
+    floor = moments.ridge
     variances = moments.variances
     pooled = moments.counts @ variances / len(training.X)
     # Otherwise one feature that never varied in a class would rule that class out by itself.

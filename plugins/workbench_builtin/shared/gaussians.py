@@ -108,6 +108,17 @@ class ClassMoments:
         return cls(training, counts, means + origin, centred - means.take(training.y, axis=0))
 
     @property
+    def ridge(self) -> Floats:
+        """With too few rows to span the features, the ridge alone shapes the boundary.
+
+        On axes of one scale it is then round, so two clicks are parted by their bisector.
+        """
+        X, floor = self.training.X, ridge(self.training.X)
+        is_too_few = len(X) - len(self.counts) < X.shape[1]
+        is_round = is_too_few and not np.ptp(self.training.units.factor)
+        return np.full_like(floor, floor.mean()) if is_round else floor
+
+    @property
     def pooled_scatter(self) -> Floats:
         return self.deviations.T @ self.deviations
 

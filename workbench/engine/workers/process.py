@@ -12,7 +12,7 @@ from typing import Any
 from workbench.engine.workers.wire import Held, receive, send
 
 # Workers run side by side, so threads inside them would only compete.
-_ONE_THREAD = dict.fromkeys(
+ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 
@@ -23,7 +23,7 @@ class WorkerProcess:
         # -P keeps the current folder off the path: a user's "random.py" there must not be run.
         command = [sys.executable, "-P", "-m", __package__, str(niceness), *preloads]
         self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | _ONE_THREAD
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | ONE_THREAD
         )
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout

@@ -77,6 +77,8 @@ class CanvasCommands:
         for signal in (session.changed, session.view_changed, session.selection_changed):
             signal.connect(self._refresh)
         toolbox.changed.connect(self._refresh)
+        self._dataset_key = session.dataset.key
+        session.changed.connect(self._suit_tool_to_data)
         self._refresh()
 
     def toolbar(self, *trailing: QAction) -> QToolBar:
@@ -117,6 +119,17 @@ class CanvasCommands:
             each.setText(f"{verb} {menu_text(label or '')}".strip())
         self.delete.setEnabled(bool(len(session.selection)) or toolbox.tool == "source")
         self.relabel.setEnabled(bool(len(session.selection) and session.dataset.classes))
+
+    def _suit_tool_to_data(self) -> None:
+        """On turning to measured data, a stray click must not invent a row."""
+        data, tool = self._session.dataset, self._toolbox.tool
+        if data.key == self._dataset_key:
+            return
+        self._dataset_key = data.key
+        if data.origin == "table" and tool in ("point", "brush", "eraser", "source"):
+            self._toolbox.choose("select")
+        elif not len(data) and tool not in ("brush", "source"):
+            self._toolbox.choose("point")
 
     def _toggle(self, layer: str) -> None:
         layers = self._session.view.layers

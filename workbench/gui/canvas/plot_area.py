@@ -50,7 +50,7 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         self.addItem(self.box, 0, 1)
         self.addItem(self._x, 1, 1)
         self.layout.setSpacing(0)
-        self.layout.setContentsMargins(2, 0, 8, 2)
+        self.layout.setContentsMargins(8, 0, 8, 4)
         self._item = _SceneItem(self)
         self._item.setParentItem(self.box)
         self.contents: Scene | None = None
@@ -70,8 +70,8 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         metrics = QFontMetricsF(self._font)
         for axis in (self._x, self._y):
             axis.restyle(scene.colours, self._font)
-        self._x.setHeight(round(2 * metrics.height() + 4))
-        self._y.setWidth(round(metrics.height() + metrics.horizontalAdvance("−0.000") + 2))
+        self._x.setHeight(round(2 * metrics.height()))
+        self._y.setWidth(round(metrics.height() + metrics.horizontalAdvance("-0.000")))
         self.layout.activate()
 
     def viewport(self, scene: Scene, bounds: Bounds, ratio: float) -> Viewport:

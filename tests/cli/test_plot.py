@@ -1,0 +1,55 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtGui import QImage
+
+PROJECT = Path(__file__).parents[1] / "project" / "version-1.pwb"
+
+
+@pytest.fixture
+def plot(tmp_path):
+    table = "<b>x</b>,y,class\n0,0,<=5\n1,0,<=5\n0,1,<=5\n9,9,R&D\n8,9,R&D\n9,8,R&D\n"
+    (tmp_path / "t.csv").write_text(table)
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+
+    def run(*words):
+        command = [sys.executable, "-m", "workbench.cli", "plot", *map(str, words)]
+        return subprocess.run(
+            command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8"
+        )
+
+    return run
+
+
+def test_a_png_shows_each_class_on_its_own_side(plot, tmp_path):
+    assert plot("t.csv", "-m", "lda", "-o", "a.png").returncode == 0
+    image = QImage(str(tmp_path / "a.png"))
+    low = image.pixelColor(int(image.width() * 0.4), int(image.height() * 0.6))
+    high = image.pixelColor(int(image.width() * 0.7), int(image.height() * 0.3))
+    assert low.blue() > low.red() and high.red() > high.blue()
+
+
+def test_an_svg_has_titles_axes_and_a_legend_as_text(plot, tmp_path):
+    assert plot("t.csv", "-m", "knn:k=1", "-m", "agglomerative", "-o", "a.svg").returncode == 0
+    words = {text.strip() for text in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()}
+    assert {"k-NN (k=1)", "train 0.0%", "<b>x</b>", "<=5", "R&D", "Cluster 1"} <= words
+
+
+def test_a_project_is_plotted_with_its_own_models(plot, tmp_path):
+    assert plot(PROJECT, "-o", "a.pdf").returncode == 0
+    assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [("-o a.gif", ".svg"), ("-o a.png -m knn:kk=1", "kk"), ("-o a.png --x class", "axis")],
+)
+def test_bad_input_is_named_and_writes_nothing(plot, tmp_path, words, cause):
+    done = plot("t.csv", *words.split())
+    assert done.returncode == 2 and cause in done.stderr and "Traceback" not in done.stderr
+    assert not list(tmp_path.glob("a.*"))

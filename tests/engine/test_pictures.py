@@ -1,0 +1,141 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.stats import norm
+
+import workbench
+from workbench.api import Step
+from workbench.data.dataset import Dataset
+from workbench.data.generators import generate
+from workbench.data.samples import load_sample
+from workbench.engine.axes import Axes, complete_rows
+from workbench.engine.decisions import DecisionRule
+from workbench.engine.discovery import builtin_catalog
+from workbench.engine.pictures import replay
+from workbench.engine.pictures.drawings import Stroke
+from workbench.engine.pictures.picture import Layers, picture_job
+from workbench.engine.pictures.probe import Probe, probe_job
+from workbench.engine.pictures.subject import Subject, timeline_job
+from workbench.engine.pictures.viewport import Viewport
+from workbench.engine.spec import ModelSpec
+from workbench.project.document import Document
+from workbench.project.stage import Stage
+
+MOONS = generate("moons", noise=0.4)
+CATALOG = builtin_catalog()
+
+
+def setting(data, spec, axes=None, size=(320, 240), **subject):
+    stage = Stage.of(Document.new().add_dataset(data, axes))
+    chosen = Subject(stage.axes.training_spec(ModelSpec.parse(spec)), **subject)
+    view = stage.viewport(stage.fitted_bounds(), *size)
+    return stage.training_data, CATALOG, chosen, stage.plane, view
+
+
+def picture_of(*arguments, layers=None, **keywords):
+    return list(picture_job(*setting(*arguments, **keywords), layers or Layers()))[-1]
+
+
+@pytest.mark.parametrize("spec", ["qda", "knn:k=1", "knn:k=5", "svm", "bayes:density=histogram"])
+@pytest.mark.parametrize("data", [MOONS, generate("vowels10")], ids=["moons", "vowels"])
+def test_a_map_agrees_with_predict_and_holds_every_point(data, spec):
+    model, points = workbench.fit(spec, data), complete_rows(data)
+    bounds = Stage.of(Document.new(data)).fitted_bounds()
+    view = Viewport(*bounds, 701, 533)
+    drawn = model.classes[workbench.decision_map(model, bounds, (701, 533))]
+    assert (drawn.ravel() == model.predict(view.all_centres())).mean() >= 0.9995
+    _, rows, columns = view.pixels(points)
+    alone = np.bincount(rows * 701 + columns)[rows * 701 + columns] == 1
+    assert (drawn[rows, columns] == model.predict(points))[alone].all()
+
+
+@pytest.mark.parametrize("size", [(1, 1), (4, 2), (33, 700)])
+def test_row_0_is_at_y0_at_any_size(size):
+    model = workbench.fit("knn:k=1", Dataset.from_arrays([[0, -1], [0, 1]], ["low", "high"]))
+    drawn = workbench.decision_map(model, (-1, 1, -3, 2), size)
+    heights = -3 + (np.arange(size[1]) + 0.5) * 5 / size[1]
+    assert drawn.shape == size[::-1]
+    assert (model.classes[drawn] == np.where(heights < 0, "low", "high")[:, None]).all()
+
+
+def test_an_island_smaller_than_a_coarse_cell_is_found():
+    ring = [[0.512 + 0.006 * np.cos(a), 0.507 + 0.006 * np.sin(a)] for a in range(7)]
+    data = Dataset.from_arrays([*ring, [0.512, 0.507]], [0] * 7 + [1])
+    model = workbench.fit("knn:k=1,scale=none", data)
+    expected = model.predict(Viewport(0, 1, 0, 1, 1024, 1024).all_centres())
+    assert expected.sum() > 20
+    assert (workbench.decision_map(model, (0, 1, 0, 1), (1024, 1024)).ravel() == expected).all()
+
+
+def test_a_pictures_regions_are_the_decision_map():
+    picture = picture_of(MOONS, "svm")
+    view = picture.view
+    bounds = view.x0, view.x1, view.y0, view.y1
+    expected = workbench.decision_map(workbench.fit("svm", MOONS), bounds, (320, 240))
+    assert (picture.regions.unpack() == expected).all()
+
+
+def test_an_ellipse_lies_at_its_mahalanobis_distance_in_the_datas_units():
+    vowels = replace(generate("vowels"), origin="table")
+    rows = complete_rows(vowels)[vowels.codes == 1]
+    strokes = [d for d in picture_of(vowels, "qda").drawings if isinstance(d, Stroke)]
+    offsets = next(d for d in strokes if d.group == 1).positions - rows.mean(axis=0)
+    squared = np.sum(offsets @ np.linalg.inv(np.cov(rows.T, bias=True)) * offsets, axis=1)
+    assert np.sqrt(squared) == pytest.approx(round(squared[0] ** 0.5), rel=1e-3)
+
+
+def test_a_slice_reports_its_agreement_and_training_on_two_makes_it_exact():
+    wine = load_sample("wine")
+    model, rows = workbench.fit("lda", wine), complete_rows(wine)
+    sliced = np.tile(rows.mean(axis=0), (len(rows), 1))
+    sliced[:, :2] = rows[:, :2]
+    expected = (model.predict(sliced) == model.predict(rows)).mean()
+    assert picture_of(wine, "lda").agreement == pytest.approx(expected)
+    assert picture_of(wine, "lda", Axes(only=True)).agreement is None
+    assert picture_of(wine, "lda", Axes("principal", only=True)).agreement == 1
+
+
+def test_one_feature_has_a_threshold_where_the_weighted_densities_cross():
+    heights = generate("heights")
+    values, classes = complete_rows(heights)[:, 0], heights.codes
+    (threshold,) = picture_of(heights, "lda", size=(2000, 20)).thresholds
+    means = np.array([values[classes == each].mean() for each in (0, 1)])
+    joint = norm.pdf(threshold, means, (values - means[classes]).std()) * np.bincount(classes)
+    assert joint[0] == pytest.approx(joint[1], rel=0.02)
+
+
+def test_rejecting_greys_exactly_the_unsure_rows():
+    unsure = workbench.fit("qda", MOONS).predict_proba(MOONS).max(axis=1) < 0.8
+    picture = picture_of(MOONS, "qda", rule=DecisionRule(reject=0.8))
+    assert unsure.any() and ((picture.row_groups == -1) == unsure).all()
+    assert (picture.regions.unpack() == 255).any()
+
+
+@pytest.mark.parametrize("algorithm", CATALOG.algorithms)
+@pytest.mark.parametrize("name", ["moons", "heights", "penguins"])
+def test_every_model_paints_explains_and_replays(algorithm, name):
+    data = load_sample(name) if name == "penguins" else generate(name, size=60)
+    data, catalog, subject, plane, view = setting(data, algorithm, size=(80, 60))
+    layers = Layers(confidence=True, excess=True)
+    *_, final = picture_job(data, catalog, subject, plane, view, layers)
+    reasoning = probe_job(data, catalog, subject, plane, view, Probe(0, 0, row=5))
+    assert reasoning.winner == final.row_groups[5]
+    if final.has_steps:
+        *_, timeline = timeline_job(data, catalog, subject)
+        *_, first = picture_job(data, catalog, replace(subject, step=0), plane, view, layers)
+        at_end = replace(subject, step=len(timeline.numbers) - 1)
+        *_, last = picture_job(data, catalog, at_end, plane, view, layers)
+        assert len(first.row_groups) == len(data)
+        assert (last.row_groups == final.row_groups).all()
+
+
+def test_a_long_run_keeps_a_bounded_number_of_steps_with_both_ends():
+    class Endless:
+        def steps(self):
+            return (Step(self, f"step {n}", {"n": n}) for n in range(100_000))
+
+    timeline = replay.Replay(replace(workbench.fit("lda", MOONS), model=Endless())).timeline()
+    assert len(timeline.numbers) <= 400
+    assert timeline.numbers[:3] == (0, 1, 2) and timeline.numbers[-2:] == (99_998, 99_999)
+    assert timeline.objectives["n"].tolist() == sorted(timeline.numbers)

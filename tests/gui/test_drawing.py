@@ -1,0 +1,142 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+import workbench
+from workbench.data.dataset import Dataset
+from workbench.data.generators import generate
+from workbench.engine.pictures.drawings import Grips
+
+CTRL = Qt.KeyboardModifier.ControlModifier
+CORNERS = Dataset.from_arrays(
+    [[-4, -4], [-3, -4], [-4, -3], [4, 4], [3, 4], [4, 3]], list("aaabbb"), origin="drawn"
+)
+
+
+def colour_at(user, position, pane=0):
+    view = user.pane(pane).view
+    return view.grab().toImage().pixelColor(view.pixel_of(np.array(position, float)))
+
+
+def test_click_2_click_shows_a_boundary_and_undo_takes_it_away(user):
+    user.wait_for_pictures()
+    view = user.pane().area.screen.view
+    user.click((-5, -1))
+    assert "second class" in user.pane().message.text.text()
+    user.key("2")
+    user.click((5, 1))
+    assert user.picture().row_groups.tolist() == [0, 1]
+    left, right = colour_at(user, (-1.5, 3)), colour_at(user, (1.5, -3))
+    assert left.blue() > left.red() and right.red() > right.blue()
+    assert user.pane().area.screen.view == view, "the view moved while drawing"
+    assert (view.x1 - view.x0) / view.width == pytest.approx((view.y1 - view.y0) / view.height)
+    assert user.window.windowTitle() == "Drawing • — Pattern Workbench"
+
+    user.key("Z", CTRL)
+    assert user.picture() is None and colour_at(user, (-1.5, 3)).name() == "#ffffff"
+    user.key("5")
+    assert user.session.dataset.classes[user.session.current_class] == "Class 5"
+
+
+def test_brush_eraser_and_selection_each_undo_as_one_stroke(user):
+    session = user.session
+    user.start(CORNERS)
+    user.key("B")
+    user.drag((-2, 2), (2, -2))
+    sprayed = len(session.dataset) - 6
+    assert sprayed > 10 and (session.dataset.codes[6:] == 0).all()
+    user.key("E")
+    user.drag((-2, 2), (2, -2))
+    assert len(session.dataset) < 6 + sprayed / 4
+    user.key("Z", CTRL)
+    assert len(session.dataset) == 6 + sprayed
+    user.key("Z", CTRL)
+
+    user.key("S")
+    user.drag((2, 2), (4.5, 4.5))
+    assert session.selection.tolist() == [3, 4, 5]
+    user.drag((4, 4), (1, 2))
+    assert session.stage.positions[4] == pytest.approx([0, 2], abs=0.1)
+    user.click((-4, -4), modifier=Qt.KeyboardModifier.ShiftModifier)
+    user.key("3")
+    assert session.dataset.codes.tolist() == [2, 0, 0, 2, 2, 2]
+    user.key(Qt.Key.Key_Delete)
+    assert len(session.dataset) == 2 and not len(session.selection)
+
+
+def test_every_pane_refits_in_mid_drag_and_rests_on_a_cold_fit(user):
+    specs = ["qda", "knn:k=1", "svm"]
+    user.start(CORNERS, *specs)
+    before = [user.picture(pane).regions.unpack() for pane in range(3)]
+    user.press((3, 4), pane=1)
+    user.move((0, -2), pane=1)
+    for pane, spec in enumerate(specs):
+        picture = user.picture(pane)
+        view, model = picture.view, workbench.fit(spec, user.session.dataset)
+        cold = workbench.decision_map(
+            model, (view.x0, view.x1, view.y0, view.y1), (view.width, view.height)
+        )
+        assert (picture.regions.unpack() == cold).all() and (cold != before[pane]).any()
+    user.release((0, -2), pane=1)
+    assert len(user.session.dataset) == 6
+    user.key("D")
+    assert user.pane().disagreement.any()
+
+
+def test_zoom_pan_and_fit_move_all_panes_together(user):
+    user.start(CORNERS, "lda", "knn")
+    first, view = user.picture().view, user.pane().view
+    spot = QPointF(view.pixel_of(np.array([3.0, 3.0])))
+    still = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
+    wheel = QWheelEvent(spot, spot, QPoint(), QPoint(0, 240), *still, False)
+    QApplication.sendEvent(view.viewport(), wheel)
+    zoomed = user.picture(1).view
+    assert zoomed.x1 - zoomed.x0 < 0.8 * (first.x1 - first.x0)
+    assert (view.pixel_of(np.array([3.0, 3.0])) - spot.toPoint()).manhattanLength() <= 2
+    user.drag((2, 2), (0, 2), button=Qt.MouseButton.RightButton)
+    assert user.picture(1).view.x0 == pytest.approx(zoomed.x0 + 2, abs=0.1)
+    user.key("F")
+    assert user.picture(0).view == user.picture(1).view == first
+
+
+def test_sources_are_placed_and_dragged_and_the_sample_follows(user):
+    session = user.session
+    user.start(CORNERS)
+    user.key("G")
+    user.click((-2, 0))
+    assert [len(data) for data in session.document.datasets] == [6, 300]
+    user.key("2")
+    user.click((2, 0))
+    user.drag((2, 0), (2, 2))
+    truth, positions = session.dataset.truth, session.stage.positions
+    assert [source.class_name for source in truth.sources] == ["a", "b"]
+    assert positions[session.dataset.codes == 1].mean(axis=0) == pytest.approx([2, 2], abs=0.25)
+    boundary = user.picture().true_boundary
+    to_each = [np.hypot(*(boundary - source.mean).T) for source in truth.sources]
+    assert np.nanmax(np.abs(to_each[0] - to_each[1])) < 0.01
+
+    reach = 2 * truth.sources[1].covariance[0][0] ** 0.5
+    user.drag(np.add(truth.sources[1].mean, (reach, 0)), (2 + 2 * reach, 2))
+    assert session.dataset.truth.sources[1].covariance[0][0] == pytest.approx(reach**2, rel=0.15)
+    user.key(Qt.Key.Key_Delete)
+    assert len(session.dataset.truth.sources) == 1
+
+
+def test_a_k_means_start_is_dragged_by_its_handle(user):
+    user.start(generate("gaussians"), "kmeans:k=2,init=manual")
+    (grips,) = [each for each in user.picture().drawings if isinstance(each, Grips)]
+    user.drag(grips.positions[0], (0.5, 0.5))
+    starts = user.session.current_model.spec.params["starts"]
+    assert np.hypot(*(np.array(starts) - 0.5).T).min() < 0.1
+
+
+def test_a_huge_table_is_a_cloud_until_zoomed_in_and_takes_a_stroke(user):
+    user.start(generate("gaussians", size=200_000), "lda")
+    centre = user.session.stage.positions[user.session.dataset.codes == 0].mean(axis=0)
+    assert colour_at(user, centre).red() < 100
+    user.key("B")
+    user.drag((0, 0), (1, 1))
+    assert len(user.session.dataset) > 200_000
+    assert len(user.picture().row_groups) == len(user.session.dataset)

@@ -1,0 +1,193 @@
+import psutil
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
+
+from workbench.data.column import Column
+from workbench.data.dataset import Dataset
+from workbench.data.generators import generate
+from workbench.data.samples import load_sample
+from workbench.gui.dialogs.help import ShortcutSheet
+from workbench.gui.plots import tick_texts
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def choose(user, menu, text):
+    menu.popup(QPoint())
+    item = next(each for each in menu.actions() if each.text() == text)
+    user.qtbot.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(item).center())
+
+
+def pick(user, box, text):
+    while box.currentText() != text:
+        is_below = box.findText(text) > box.currentIndex()
+        user.qtbot.keyClick(box, Qt.Key.Key_Down if is_below else Qt.Key.Key_Up)
+
+
+def type_into(user, field, text):
+    user.qtbot.keyClick(field, "A", Qt.KeyboardModifier.ControlModifier)
+    user.qtbot.keyClicks(field, text)
+    user.qtbot.keyClick(field, Qt.Key.Key_Return)
+
+
+def test_a_model_is_added_tuned_and_unticked(user):
+    session, models = user.session, user.window.models
+    user.start(generate("moons"))
+    choose(user, models.add_menu, "k-NN")
+    control = models.form.controls["k"]
+    type_into(user, control.field, "1")
+    assert (user.picture(1).row_groups == session.dataset.codes).all()
+    assert user.pane(1).title[0] == "k-NN (k=1)"
+    type_into(user, control.field, "-3")
+    assert "whole number" in user.window.status.text.text() and control.field.text() == "1"
+
+    slider, middle = control.slider, control.slider.height() // 2
+    user.qtbot.mousePress(slider, LEFT, PLAIN, QPoint(5, middle))
+    for x in range(10, slider.width(), 10):
+        user.qtbot.mouseMove(slider, QPoint(x, middle))
+    assert (user.picture(1).row_groups != session.dataset.codes).any(), "no refit in mid-drag"
+    user.qtbot.mouseRelease(slider, LEFT)
+    session.undo()
+    assert str(session.current_model.spec) == "knn:k=1"
+    user.push(control.auto)
+    assert "k" in user.picture(1).chosen
+
+    box = models.list.visualItemRect(models.list.item(0)).topLeft() + QPoint(10, 10)
+    user.qtbot.mouseClick(models.list.viewport(), LEFT, PLAIN, box)
+    assert len(user.window.grid.panes) == 1 and len(session.document.models) == 2
+
+
+def test_the_form_follows_the_declaration_and_priors_move_the_boundary(user):
+    user.start(generate("fish"), "svm", "lda")
+    form = user.window.models.form
+    before = (user.picture(1).row_groups == 0).sum()
+    pick(user, form.priors.mode, "typed in")
+    type_into(user, form.priors.fields[0], "95")
+    assert user.session.current_model.spec.params["priors"] == {"salmon": 0.95, "sea bass": 0.05}
+    assert (user.picture(1).row_groups == 0).sum() > before
+
+    user.push(user.pane(0))
+    user.key("H")
+    user.click(user.session.stage.positions[0], pane=0)
+    form = user.window.models.form
+    user.wait_until(form.isVisible)
+    assert form.priors is None and not form.controls["degree"].isVisible()
+    assert form.controls["scale"].box.currentText() == "auto (uniform)"
+    pick(user, form.controls["kernel"].box, "poly")
+    assert form.controls["degree"].isVisible()
+
+
+def test_columns_axes_and_datasets_are_chosen_in_the_data_dock(user):
+    session, window = user.session, user.window
+    user.start(load_sample("penguins"), "lda")
+    assert user.picture().agreement < 1
+    pick(user, window.axes.y_axis, "body_mass_g")
+    user.qtbot.keyClick(window.axes.only, Qt.Key.Key_Space)
+    assert user.picture().agreement is None
+    assert [c.name for c in session.training_data.features] == ["bill_length_mm", "body_mass_g"]
+    user.click((50, 3000))
+    assert len(session.dataset) == 344, "a table opens with the select tool"
+    user.key("P")
+    user.click((50, 3000))
+    added = {column.name: column.cell(344) for column in session.dataset.columns}
+    assert added["body_mass_g"] == pytest.approx(3000, abs=30) and added["island"] is None
+
+    pick(user, window.axes.kind, "Principal axes")
+    assert user.picture().agreement == 1
+    window.columns.target.showPopup()
+    popup = window.columns.target.view()
+    user.qtbot.keyClicks(popup, "isl")
+    user.qtbot.keyClick(popup, Qt.Key.Key_Return)
+    assert session.dataset.classes == ("Biscoe", "Dream", "Torgersen")
+
+    rename, duplicate, remove = window.datasets.list.actions()
+    duplicate.trigger()
+    rename.trigger()
+    type_into(user, window.datasets.list.viewport().focusWidget(), "Mine")
+    user.wait_until(lambda: session.dataset.name == "Mine")
+    remove.trigger()
+    assert [len(data) for data in session.document.datasets] == [345]
+
+
+def test_the_timeline_steps_scrubs_plays_and_ends_on_the_model(user):
+    bar = user.window.timeline
+    user.start(generate("moons", size=80), "qda", "perceptron")
+    final = user.picture(1).regions.unpack()
+    user.wait_until(lambda: bar.plot.timeline)
+    user.key(Qt.Key.Key_Home)
+    user.key(".")
+    assert "step 2 of" in bar.note.text() and (user.picture(1).regions.unpack() != final).any()
+    user.qtbot.mouseClick(bar.plot, LEFT, PLAIN, QPoint(bar.plot.width() - 1, 5))
+    assert bar.live.step is None
+    user.key(",")
+    user.key(",")
+    user.key("K")
+    user.wait_until(lambda: bar.live.step is None)
+    assert (user.picture(1).regions.unpack() == final).all()
+
+
+def test_the_probe_explains_each_model_and_names_stay_text(user):
+    columns = (
+        Column.of_numbers("<b>x</b>", [0, 1, 0, 5, 6, 5]),
+        Column.of_numbers("a<b", [0, 0, 1, 5, 5, 6]),
+        Column.of_texts("class", ["<=5"] * 3 + ["<i>R&amp;D</i>"] * 3, "class"),
+    )
+    user.start(Dataset("<u>t</u>", columns), "lda", "knn:k=3")
+    user.key("Q")
+    user.click((4, 4.5))
+    panel = user.window.results.currentWidget()
+    lda, knn = panel.cards.values()
+    user.wait_until(lambda: all("says" in card.toPlainText() for card in (lda, knn)))
+    assert "<i>R&amp;D</i>" in knn.toPlainText().splitlines()[0]
+    assert "<b>x</b>" in lda.toPlainText() and user.pane(1).scene().probe_drawings
+    labels = [item.toPlainText() for item in user.pane().view.items() if hasattr(item, "toHtml")]
+    assert {text.strip() for text in labels} == {"<b>x</b>", "a<b"}
+    user.key(Qt.Key.Key_Escape)
+    user.wait_until(lambda: "says" not in lda.toPlainText())
+
+
+def test_a_failure_stays_in_its_pane_and_cancel_stops_a_fit(user):
+    user.start(generate("moons", size=30_000), "lda", "agglomerative", "gone:depth=3")
+    assert user.picture(0) and "“gone”" in user.pane(2).message.text.text()
+    user.push(user.pane(1).message.button)
+    assert len(user.session.dataset) < 30_000
+
+    user.start(generate("spirals", size=50_000), "lda")
+    choose(user, user.window.models.add_menu, "MLP")
+    user.session.set_params(user.session.current_model.key, {"hidden": "64x64"})
+    user.wait_until(lambda: user.pane(1).live.is_late and user.window.status.cancel.isVisible())
+    workers = psutil.Process().children()
+    user.push(user.window.status.cancel)
+    assert user.pane(1).message.text.text() == "Cancelled."
+    user.wait_until(lambda: not all(worker.is_running() for worker in workers))
+    user.push(user.pane(1).message.button)
+    assert user.pane(1).live.is_busy, "the window must also close in mid-fit"
+
+
+def test_presentation_mode_figure_and_shortcut_sheet(user):
+    window = user.window
+    user.start(generate("moons"), "qda", "agglomerative")
+    user.key("C", Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
+    user.wait_until(lambda: not QApplication.clipboard().image().isNull())
+    image = QApplication.clipboard().image()
+    assert image.width() > 3 * image.height(), "two panes and the dendrogram make a row"
+
+    user.key(Qt.Key.Key_F5)
+    assert user.pane().scene().size > 1 and not any(dock.isVisible() for dock in window.docks)
+    user.key(Qt.Key.Key_Escape)
+    assert user.pane().scene().size == 1 and all(dock.isVisible() for dock in window.docks)
+    user.key(Qt.Key.Key_F1)
+    assert window.findChild(ShortcutSheet).keys["Brush"] == "B"
+
+
+@pytest.mark.parametrize(
+    ("values", "spacing", "texts"),
+    [
+        ([-0.2, 5e-17, 0.2], 0.2, ["-0.2", "0", "0.2"]),
+        ([1.7e9, 1.7e9 + 500], 500, ["1.7e9", "1.7000005e9"]),
+        ([2e-9, 4e-9], 2e-9, ["2e-9", "4e-9"]),
+    ],
+)
+def test_ticks_can_be_told_apart(values, spacing, texts):
+    assert tick_texts(values, spacing) == texts
