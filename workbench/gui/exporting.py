@@ -126,7 +126,7 @@ class Exporter(QObject):
         if not (model := self._model()):
             return
         if path := ask_to_save(self._window, f"Export the {kind}", f"{data.name} {kind}", _KINDS):
-            self._run(model, lambda out: self._write(columns_with(data, out), path, _remarks(out)))
+            self._run(model, lambda out: self._write(columns_with(data, out), path, out.notices))
 
     def _write(self, columns: Sequence[Column], path: Path, remarks: Sequence[str] = ()) -> None:
         def report(error: InputError | None) -> None:
@@ -166,8 +166,12 @@ class Exporter(QObject):
     def _offer_to_save(self, reason: str) -> None:
         box = message_box(self._window, "Copy as Python", reason)
         box.setStandardButtons(QMessageBox.StandardButton.Save | QMessageBox.StandardButton.Cancel)
-        box.accepted.connect(lambda: self._window.projects.save() and self._copy_script())
+        box.accepted.connect(self._save_and_copy_script)
         box.open()
+
+    def _save_and_copy_script(self) -> None:
+        if self._window.projects.save():
+            self._copy_script()
 
     # Models at work
 
@@ -224,8 +228,3 @@ class Exporter(QObject):
 
         if (model := self._model()) and model.is_clusterer:
             self._run(model, adopt)
-
-
-def _remarks(outputs: Outputs) -> list[str]:
-    numbering = ["The file numbers the clusters from 0."] * isinstance(outputs, Clustering)
-    return [*numbering, *outputs.notices]

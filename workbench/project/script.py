@@ -113,7 +113,7 @@ def _candidates(
     for path, options, which in places:
         overrides = {name: value for name, value in asdict(options).items() if value != ()}
         for features in (None, [column.name for column in data.features]):
-            roles = which | {
+            roles: dict[str, Any] = which | {
                 "target": data.target.name if data.target else "",
                 "features": features,
                 "group": data.group.name if data.group else None,

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -24,6 +25,7 @@ from workbench.gui.dialogs.recipe import Recipe, recipe_of
 from workbench.gui.session import Session
 from workbench.gui.widgets import ElidedLabel, label
 
+Box = TypeVar("Box", QSpinBox, QDoubleSpinBox)
 _MOST_ROWS = 1_000_000
 _WIDTH = 330
 # The noise slider runs from an eighth of the generator's own noise to eight times it.
@@ -99,19 +101,20 @@ class SimulationForm(QWidget):
         return data.key == self._key and data.truth == self._truth
 
     def _counter(self, name: str, low: int, high: int, value: int) -> QSpinBox:
-        box = QSpinBox(minimum=low, maximum=high, keyboardTracking=False, accessibleName=name)
+        box = _named(QSpinBox(minimum=low, maximum=high), name)
         box.setValue(min(value, high))
         box.valueChanged.connect(self._apply)
         return box
 
     def _add_noise(self, recipe: Recipe) -> None:
         usual, reach = recipe.generator.noise, _NOTCHES_PER_DOUBLING * _DOUBLINGS
-        self.noise = QDoubleSpinBox(keyboardTracking=False, accessibleName="Noise")
+        self.noise = _named(QDoubleSpinBox(), "Noise")
         self.noise.setToolTip("A standard deviation, in the units of the features")
         self.noise.setRange(0.01, max(100 * usual, recipe.noise))
         self.noise.setSingleStep(usual / 10)
         self.noise.setValue(recipe.noise)
-        self.slider = slider = QSlider(Qt.Orientation.Horizontal, minimum=-reach, maximum=reach)
+        self.slider = slider = QSlider(Qt.Orientation.Horizontal)
+        slider.setRange(-reach, reach)
         slider.setAccessibleName("Noise")
 
         def place_slider() -> None:
@@ -129,8 +132,7 @@ class SimulationForm(QWidget):
     def _add_priors(self) -> None:
         self._form.addRow(label("Priors, as weights", "heading"))
         for name, prior in zip(class_names(self._truth), class_priors(self._truth), strict=True):
-            box = QDoubleSpinBox(decimals=1, maximum=1000, singleStep=5, keyboardTracking=False)
-            box.setAccessibleName(f"Prior of {name}")
+            box = _named(QDoubleSpinBox(decimals=1, maximum=1000, singleStep=5), f"Prior of {name}")
             box.setValue(100 * prior)
             box.valueChanged.connect(self._apply)
             title, share = ElidedLabel(name), ElidedLabel(tone="muted")
@@ -160,6 +162,13 @@ class SimulationForm(QWidget):
         ):
             self._truth = truth
             self._show_shares()
+
+
+def _named(box: Box, name: str) -> Box:
+    """A half-typed number is not applied."""
+    box.setKeyboardTracking(False)
+    box.setAccessibleName(name)
+    return box
 
 
 def _side_by_side(wide: QWidget, narrow: QWidget) -> QHBoxLayout:

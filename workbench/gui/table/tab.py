@@ -54,7 +54,10 @@ class TableTab(QWidget):
         session.selection_changed.connect(self._show_count)
 
     def _add_page(self, title: str, tip: str, page: QWidget) -> QToolButton:
-        button = QToolButton(text=title, toolTip=tip, checkable=True)
+        button = QToolButton()
+        button.setText(title)
+        button.setToolTip(tip)
+        button.setCheckable(True)
         button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._switch.addButton(button, self._pages.addWidget(page))
         return button

@@ -1,0 +1,113 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QInputDialog, QLineEdit
+
+import workbench
+from workbench.data.generators import generate
+from workbench.data.reading import read_text
+from workbench.gui.dialogs.derive import DeriveDialog
+from workbench.gui.table.header_menu import header_menu
+
+Key, Modifier, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
+
+
+def click_cell(user, view, place, section, modifier=Modifier.NoModifier):
+    view.scrollTo(index := view.rows.index(place, section))
+    user.qtbot.mouseClick(view.viewport(), LEFT, modifier, view.visualRect(index).center())
+
+
+def type_into(user, view, place, section, text):
+    click_cell(user, view, place, section)
+    user.qtbot.keyClick(view, Key.Key_Return)
+    editor = next(each for each in view.findChildren(QLineEdit) if each.isVisible())
+    editor.setText(text)
+    user.qtbot.keyClick(editor, Key.Key_Return)
+    user.wait_until(lambda: view.state() != view.State.EditingState)
+    user.wait_until(lambda: view.rows.dataset is user.session.dataset)
+
+
+def test_sorting_selecting_and_editing(user):
+    session, data = user.session, generate("fish", size=200)
+    user.start(data, "lda")
+    view = user.open_tab("Table").view
+    header = view.horizontalHeader()
+    for _ in range(2):
+        user.qtbot.mouseClick(header.viewport(), LEFT, pos=QPoint(20, 8))
+    order = np.argsort(-data.column("length").values)
+    click_cell(user, view, 0, 0)
+    click_cell(user, view, 2, 0, Modifier.ShiftModifier)
+    click_cell(user, view, 1, 0, Modifier.ControlModifier)
+    assert set(session.selection) == {order[0], order[2]}
+    QApplication.clipboard().clear()
+    user.qtbot.keyClick(view, Key.Key_C, Modifier.ControlModifier)
+    user.wait_until(QApplication.clipboard().text)
+    lengths = read_text(QApplication.clipboard().text()).column("length").values
+    assert lengths.tolist() == data.column("length").values[order[[0, 2]]].tolist()
+    session.select(order[[150]])
+    assert view.rowAt(2) == 150
+
+    type_into(user, view, 3, 1, "dark")
+    assert session.dataset is data
+    assert "“dark” is not one" in user.window.status.text.text()
+    type_into(user, view, 3, 1, "")
+    assert session.dataset.column("lightness").cell(order[3]) is None
+    assert view.rows.index(3, 1).data() == "missing"
+    type_into(user, view, 3, 2, "cod")
+    assert session.dataset.target.cell(order[3]) == "cod"
+    user.qtbot.keyClick(view, Key.Key_Delete)
+    assert len(session.dataset) == view.rows.rowCount() == 199
+    assert session.dataset.class_counts[2] == 0
+    view.add_row()
+    assert (session.selection.tolist(), view.currentIndex().row()) == ([199], 199)
+    user.qtbot.keyClick(view, Key.Key_7)
+    assert view.state() == view.State.EditingState
+    assert len(session.dataset.classes) == 3
+
+
+def test_outputs_headers_and_summaries(user):
+    session, data = user.session, generate("fish", size=80)
+    user.start(data, "kmeans:k=2", "lda")
+    tab = user.open_tab("Table")
+    rows = tab.view.rows
+    user.wait_until(lambda: rows.columnCount() == 6)
+    expected = workbench.fit("lda", data).predict_proba(data)[:, 1]
+    assert rows.columns[5].values == pytest.approx(expected)
+    assert not rows.flags(rows.index(0, 5)) & Qt.ItemFlag.ItemIsEditable
+    session.choose_model(session.document.models[0].key)
+    assert rows.index(0, 3).data() == "…"
+    user.wait_until(lambda: rows.index(0, 3).data() == "Cluster 0")
+
+    def choose(name, *texts):
+        menu = whole = header_menu(session, tab, session.dataset.column(name))
+        for text in texts:
+            choice = next(each for each in menu.actions() if each.text() == text)
+            menu = choice.menu()
+        choice.trigger()
+        whole.close()
+
+    choose("length", "Derive a feature", "Ratio…")
+    tab.findChild(DeriveDialog).accept()
+    ratio = data.column("length").values / data.column("lightness").values
+    assert session.dataset.column("length / lightness").values == pytest.approx(ratio)
+    choose("lightness", "Rename…")
+    tab.findChild(QInputDialog).setTextValue("shade")
+    tab.findChild(QInputDialog).accept()
+    assert session.dataset.truth.features == ("length", "shade")
+    assert session.stage.axes.y == "shade"
+    choose("length", "Ignored")
+    user.wait_until(lambda: rows.heading(0) == "length · ignored")
+
+    user.push(tab.show_summary)
+    user.wait_until(lambda: tab.summary.columns.sheet.rows)
+    mean = float(tab.summary.columns.sheet.rows[0][5])
+    assert mean == pytest.approx(data.column("length").values.mean(), rel=1e-5)
+    assert tab.summary.classes.sheet.rows[0][:2] == ["salmon", str(data.class_counts[0])]
+
+    user.push(tab.show_rows)
+    user.open_tab("Scores")
+    shown = rows.dataset
+    session.undo()
+    user.wait_for_pictures()
+    assert rows.dataset is shown
+    assert not tab.outputs.columns

@@ -1,0 +1,178 @@
+import zipfile
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from workbench.data import edits
+from workbench.data.column import Column
+from workbench.data.generators import GENERATORS, class_priors, generate
+from workbench.data.writing import save_csv
+from workbench.gui.dialogs.import_preview import ImportPreview
+from workbench.gui.dialogs.recipe import recipe_of
+from workbench.gui.dialogs.simulation import SimulationDialog
+from workbench.gui.preferences import recent_files
+
+
+def shown(user, kind):
+    def find():
+        return [each for each in user.window.findChildren(kind) if each.isVisible()]
+
+    user.wait_until(find)
+    return find()[0]
+
+
+def choose(menu, text):
+    next(each for each in menu.actions() if each.text() == text).trigger()
+
+
+def write_workbook(path, sheets):
+    main = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+    links = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    listed = "".join(
+        f'<sheet name="{n}" sheetId="{i + 1}" r:id="{n}"/>' for i, n in enumerate(sheets)
+    )
+    parts = "".join(
+        f'<Relationship Id="{n}" Type="{links}/worksheet" Target="worksheets/{n}.xml"/>'
+        for n in sheets
+    )
+    with zipfile.ZipFile(path, "w") as book:
+        book.writestr(
+            "_rels/.rels",
+            f'<Relationships><Relationship Id="a" Type="{links}/officeDocument" '
+            'Target="xl/workbook.xml"/></Relationships>',
+        )
+        book.writestr(
+            "xl/workbook.xml",
+            f'<workbook xmlns="{main}" xmlns:r="{links}"><sheets>{listed}</sheets></workbook>',
+        )
+        book.writestr("xl/_rels/workbook.xml.rels", f"<Relationships>{parts}</Relationships>")
+        for name, count in sheets.items():
+            rows = "".join(
+                f"<row><c><v>{n}.5</v></c><c><v>0.{n}</v></c></row>" for n in range(count)
+            )
+            book.writestr(
+                f"xl/worksheets/{name}.xml",
+                f'<worksheet xmlns="{main}"><sheetData>{rows}</sheetData></worksheet>',
+            )
+
+
+def test_clear_tables_open_with_no_dialog(user, tmp_path):
+    session, importer = user.session, user.window.importer
+    noise = np.random.default_rng(0).normal(size=(2, 200))
+    columns = [*map(Column.of_numbers, "ab", noise), *generate("xor", size=200).columns]
+    save_csv(columns, first := tmp_path / "first.csv")
+    save_csv(columns[:2], second := tmp_path / "second.csv")
+    user.window.open_paths([first, second])
+    user.wait_until(lambda: session.dataset.name == "second")
+    assert recent_files()[:2] == [second, first]
+    axes = session.document.axes[session.document.datasets[0].key]
+    assert (axes.x, axes.y) == ("x", "y")
+
+    user.push(user.window.status.fix)
+    assert [(m.spec.algorithm, m.shown) for m in session.document.models] == [
+        ("qda", False),
+        ("kmeans", True),
+    ]
+
+    importer.open_table(first)
+    importer.open_table(second)
+    session.activity.cancel_all()
+    QApplication.clipboard().setText("u\tv\tclass\n1\t2,5\tp\n3\t4,5\tq\n")
+    user.key(Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+    user.wait_until(lambda: session.dataset.name == "Pasted")
+    assert session.dataset.column("v").values.tolist() == [2.5, 4.5]
+    assert len(session.document.datasets) == 3
+
+    choose(importer.samples_menu, "Iris")
+    user.wait_until(lambda: session.dataset.name == "Iris")
+    assert len(session.dataset) == 150
+    assert "Fisher" in user.window.status.text.text()
+
+
+def test_doubtful_tables_ask(user, tmp_path):
+    session, importer, path = user.session, user.window.importer, tmp_path / "broken.csv"
+    lines = [f"{n}.5,{'oops' if n == 7 else n % 9 / 4},{'pq'[n % 2]}" for n in range(40)]
+    path.write_text("\n".join(["a,b,class", *lines]))
+    importer.open_table(path)
+    dialog = shown(user, ImportPreview)
+    user.wait_until(lambda: dialog.fix_buttons)
+    assert "ine 9" in dialog.message.text()
+    assert not dialog.open_button.isEnabled()
+    user.push(dialog.fix_buttons[0])
+    user.wait_until(dialog.open_button.isEnabled)
+    assert dialog.form.missing.text() == "oops"
+    assert dialog.columns.sheet.rows[1:] == [
+        ["b", "numbers", "feature", "1"],
+        ["class", "text", "class", "0"],
+    ]
+    user.push(dialog.open_button)
+    assert len(session.dataset) == 40
+
+    importer.read_again.trigger()
+    dialog = shown(user, ImportPreview)
+    user.wait_until(dialog.open_button.isEnabled)
+    user.qtbot.keyClicks(dialog.form.missing, ", 0.5")
+    user.wait_until(dialog.open_button.isEnabled)
+    user.push(dialog.open_button)
+    assert len(session.document.datasets) == 1
+    assert session.dataset.column("a").cell(0) is None
+    session.undo()
+    assert session.dataset.column("a").cell(0) == 0.5
+
+    write_workbook(tmp_path / "one.xlsx", {"Cover": 1, "Data": 6})
+    write_workbook(tmp_path / "two.xlsx", {"Spring": 5, "Autumn": 8})
+    user.window.open_paths([tmp_path / "one.xlsx", tmp_path / "two.xlsx"])
+    dialog = shown(user, ImportPreview)
+    assert (session.dataset.name, len(session.dataset)) == ("one", 6)
+    user.wait_until(dialog.open_button.isEnabled)
+    user.qtbot.keyClick(dialog.form.choices["sheet"], Qt.Key.Key_Down)
+    user.wait_until(dialog.open_button.isEnabled)
+    user.push(dialog.open_button)
+    assert len(session.dataset) == 8
+
+    (tmp_path / "binary.csv").write_bytes(bytes(range(256)) * 20)
+    for name, cause in (
+        ("gone.csv", "cannot be read"),
+        ("", "folder"),
+        ("binary.csv", "not a table"),
+    ):
+        importer.open_table(tmp_path / name)
+        box = shown(user, QMessageBox)
+        assert cause in box.text()
+        box.reject()
+
+
+def test_simulation_settings_are_one_undo_step(user):
+    session, importer = user.session, user.window.importer
+    assert not importer.simulation.isEnabled()
+    choose(importer.generators_menu, "Salmon and sea bass")
+    session.edit_data("rename", lambda data: edits.rename_class(data, 0, "trout"))
+    before = session.dataset
+    importer.simulation.trigger()
+    dialog = shown(user, SimulationDialog)
+    for box, value in zip(
+        (dialog.form.rows, dialog.form.noise, dialog.form.priors[0], dialog.form.seed),
+        (500, 3, 150, 4),
+        strict=True,
+    ):
+        box.setValue(value)
+    expected = generate("fish", size=500, noise=3, priors=[3, 1], seed=4)
+    assert np.allclose(session.dataset.columns[0].values, expected.columns[0].values)
+    assert session.dataset.classes == ("trout", "sea bass")
+    assert class_priors(session.dataset.truth) == pytest.approx([0.75, 0.25])
+    session.undo()
+    assert session.dataset.truth == before.truth
+    user.wait_until(lambda: dialog.form.rows.value() == 300)
+
+
+@pytest.mark.parametrize("generator", GENERATORS, ids=lambda each: each.id)
+def test_a_generator_is_recognised_from_its_densities(generator):
+    priors = range(len(generator.classes))
+    truth = generate(generator.id, size=0, noise=0.37, priors=priors).truth
+    recipe = recipe_of(truth)
+    assert (recipe.generator, recipe.noise) == (generator, pytest.approx(0.37))
+    moved = replace(truth.sources[0], mean=(9.0,) * len(truth.features))
+    assert recipe_of(replace(truth, sources=(moved, *truth.sources[1:]))) is None
