@@ -1,0 +1,67 @@
+import subprocess
+import sys
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from workbench.gui.canvas.banner import LessonBanner
+from workbench.gui.dialogs.lessons import THUMBNAIL_SIZE, LessonGallery
+from workbench.gui.theme import theme
+from workbench.project.lessons import FOLDER, lessons
+
+
+def open_gallery(user):
+    user.key(Qt.Key.Key_L, Qt.KeyboardModifier.ControlModifier)
+    (gallery,) = (each for each in user.window.findChildren(LessonGallery) if each.isVisible())
+    gallery.activateWindow()
+    user.wait_until(gallery.isActiveWindow)
+    return gallery
+
+
+def test_the_gallery_fits_a_laptop_and_follows_the_theme(user):
+    gallery = open_gallery(user)
+    assert gallery.width() <= 1300 and gallery.height() <= 680
+    try:
+        for choice in ("dark", "light"):
+            theme().choose(choice)
+            for card in gallery.cards:
+                assert card.thumbnail.size() == THUMBNAIL_SIZE * 2
+                corner = card.grab().toImage().pixelColor(8, 12)
+                assert (corner.lightness() < 128) == (choice == "dark"), card.text()
+    finally:
+        theme().choose("system")
+    assert max(len(file.read_bytes()) for file in FOLDER.iterdir()) < 60_000
+
+
+def test_a_lesson_opens_by_keyboard_or_mouse_and_never_drops_work_unasked(user, monkeypatch):
+    gallery, key = open_gallery(user), Qt.Key
+    for each in (key.Key_Up, key.Key_Down, key.Key_Right, key.Key_Right, key.Key_Return):
+        user.qtbot.keyClick(QApplication.focusWidget(), each)
+    assert not gallery.isVisible()
+    user.wait_for_pictures()
+    banner = user.window.findChild(LessonBanner)
+    assert banner.isVisible() and banner.look.text() == lessons()[6].words.look
+    assert [pane.live.info.name for pane in user.window.grid.panes] == ["LDA", "QDA"]
+    assert not user.session.is_modified
+
+    rows = len(user.session.dataset)
+    user.click((4, -3))
+    assert len(user.session.dataset) == rows + 1
+    gallery = open_gallery(user)
+    with monkeypatch.context() as patch:
+        patch.setattr(user.window.projects, "may_drop_work", lambda: False)
+        user.push(gallery.cards[6])
+    assert gallery.isVisible() and len(user.session.dataset) == rows + 1
+
+    user.session.mark_saved(None)
+    user.push(gallery.cards[6])
+    assert len(user.session.dataset) == rows
+
+
+def test_lessons_open_without_the_slow_imports():
+    code = (
+        "import sys, workbench.gui.dialogs.lessons as gallery\n"
+        "for recipe in gallery.lessons(): gallery.open_lesson(recipe.id)\n"
+        "print({'sklearn', 'scipy', 'workbench_builtin'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
