@@ -134,3 +134,17 @@ def test_the_pane_of_a_plugin_that_hangs_on_import_says_so(new_user, monkeypatch
     user.start(DATA, "lda", "sleepy")
     assert user.pane(0).live.picture
     assert "sleeper gave no answer in 0.5 s" in user.pane(1).message.text.text()
+
+
+def test_reloading_replays_an_edited_plugins_steps(new_user):
+    def write(note):
+        steps = f"def steps(self):\n    return [Step(self, 'Start'), Step(self, {note!r})]"
+        place("stepper", source("stepper", model=steps))
+
+    write("Before")
+    user = new_user()
+    user.start(DATA, "stepper")
+    user.wait_until(lambda: "Before" in repr(user.pane().live.timeline))
+    write("After the edit")
+    user.key(Qt.Key.Key_R, Qt.KeyboardModifier.ControlModifier)
+    user.wait_until(lambda: "After the edit" in repr(user.pane().live.timeline))

@@ -74,7 +74,9 @@ class PluginsDialog(QDialog):
         self._stop: Event | None = None
         self._closing, self._newcomer = False, ""
 
-        self.table = QTreeWidget(rootIsDecorated=False, accessibleName="Installed plugins")
+        self.table = QTreeWidget()
+        self.table.setRootIsDecorated(False)
+        self.table.setAccessibleName("Installed plugins")
         self.table.setHeaderLabels(["Distribution", "Version", "State", "Algorithms"])
         for column in range(3):
             self.table.header().setSectionResizeMode(
@@ -96,7 +98,8 @@ class PluginsDialog(QDialog):
         self.log.setPlaceholderText("The installer's output appears here.")
         self.log.setAccessibleName("Installer's output")
         self.log.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self._bar = QProgressBar(maximum=0, textVisible=False, maximumWidth=110)
+        self._bar = QProgressBar(maximum=0, textVisible=False)
+        self._bar.setMaximumWidth(110)
         self.cancel = _button("Cancel", self._cancel)
         self._lay_out()
 
