@@ -20,6 +20,7 @@ from workbench.cli.reading import Reading, saved_project
 from workbench.cli.running import Running
 from workbench.data.errors import InputError
 from workbench.data.writing import save_csv
+from workbench.engine.axes import Axes
 from workbench.engine.catalog import Catalog
 from workbench.engine.evaluation import comparison, tables
 from workbench.engine.evaluation.overview import headline
@@ -64,6 +65,8 @@ def compare(
         project.protocol, folds, repeats, holdout, test is not None, seed
     )
     data = reading.load(file)
+    if not models and not reading.features:
+        specs = [project.axes.get(data.key, Axes()).training_spec(spec) for spec in specs]
     test_set = project.find_dataset(protocol.test_key) if protocol.kind == "test" else None
     test_set = reading.load_like(test, data) if test else test_set
     rule = decision_rule(costs, reject, data.classes, project.rule)

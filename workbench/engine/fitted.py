@@ -86,7 +86,8 @@ class FittedModel:
         if not len(matrix):
             return np.empty(0, np.intp)
         if self.prior_ratio is not None and (posteriors := self.probabilities(matrix)) is not None:
-            return posteriors.argmax(axis=1)
+            likeliest: Ints = posteriors.argmax(axis=1)
+            return likeliest
         answer = self.call("predict", self.preprocessor(matrix))
         limit = None if self.is_clusterer else len(self.classes)
         return self.shown(checked_labels(answer, len(matrix), limit, self.info, "predict"))

@@ -58,7 +58,9 @@ class Jobs:
 
     def submit(self, job: Job) -> Job:
         def on_our_thread(callback: Callable[[Any], None]) -> Callable[[Any], None]:
-            return lambda value: self._courier.post(lambda: job.cancelled or callback(value))
+            return lambda value: self._courier.post(
+                lambda: None if job.cancelled else callback(value)
+            )
 
         job.on_result, job.on_end = on_our_thread(job.on_result), on_our_thread(job.on_end)
         return self._pool.submit(job)

@@ -8,6 +8,9 @@ from pathlib import Path
 from workbench.engine.workers.process import ONE_THREAD, WorkerProcess
 from workbench.gui.spares import PICTURE_MODULES, PICTURE_NICENESS, Spares
 
+# Threads that carry results wait for the GIL while the window paints: by default, 5 ms a time.
+SWITCH_INTERVAL_S = 0.0005
+
 
 def run(files: list[Path], plugins: bool) -> int:
     os.environ.update(ONE_THREAD)
@@ -28,8 +31,7 @@ def run(files: list[Path], plugins: bool) -> int:
     from workbench.gui.icons import application_icon
     from workbench.gui.window import MainWindow
 
-    # Threads that carry results wait for the GIL while the window paints. By default, 5 ms a time.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(SWITCH_INTERVAL_S)
     # Ctrl+C ends the program at once. The autosave has the work, and workers follow their parent.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application.setWindowIcon(application_icon())

@@ -25,6 +25,7 @@ class LiveModels(QObject):
         self.models: dict[str, LiveModel] = {}
         self._idle: list[Jobs] = []
         self._searches = 0
+        self._builtins: Catalog | None = None
         # Starting a spare takes a core for a second or two, so it waits for a quiet moment.
         self._quiet = QTimer(self, singleShot=True, interval=_SPARE_AFTER_MS)
         self._quiet.timeout.connect(spares.replenish)
@@ -79,7 +80,6 @@ class LiveModels(QObject):
             if error:
                 found(Catalog({}, (PluginFailure("The built-in algorithms", str(error)),)))
 
-        self._builtins: Catalog | None = None
         self._idle.append(self._take_jobs())
         self._idle[-1].submit(Job(builtin_catalog, (), found, ended))
 

@@ -12,6 +12,8 @@ from PySide6.QtGui import QFont
 
 from workbench.gui.theme import Colours
 
+__all__ = ["Axis", "pg", "tick_texts"]
+
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, orientation: str) -> None:

@@ -45,7 +45,9 @@ class Presentation:
             part.setVisible(not on)
         size = window.font().pointSizeF() * _ENLARGEMENT
         large = f"QLabel, QListView, ObjectivePlot {{ font-size: {size * 0.85:.1f}pt }}"
-        for part in (window.centralWidget(), *window.findChildren(QToolBar)):
+        centre = window.centralWidget()
+        assert centre
+        for part in (centre, *window.findChildren(QToolBar)):
             part.setStyleSheet(large if on else "")
-        window.centralWidget().setContentsMargins(*[8 * on, 0] * 2)
+        centre.setContentsMargins(8 * on, 0, 8 * on, 0)
         self._grid.set_size_factor(_ENLARGEMENT if on else 1.0)

@@ -92,7 +92,8 @@ class MainWindow(QMainWindow):
             (self.axes, 0),
         ):
             column.addWidget(part, stretch)
-        scroll = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(data)
         self.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
         self.docks = [
@@ -102,7 +103,8 @@ class MainWindow(QMainWindow):
         ]
 
     def _dock(self, title: str, content: QWidget, area: Area) -> QDockWidget:
-        dock = QDockWidget(title, self, objectName=title)
+        dock = QDockWidget(title, self)
+        dock.setObjectName(title)
         dock.setTitleBarWidget(QWidget())
         dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
         dock.setWidget(content)

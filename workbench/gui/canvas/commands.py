@@ -68,7 +68,8 @@ class CanvasCommands:
         self.zoom_out = action(window, "Zoom out", partial(self._zoom, 1.25), "-")
         self.relabel = QMenu("Re&label the selected points", window)
         self.relabel.aboutToShow.connect(self._list_classes)
-        self._size = QSlider(Qt.Orientation.Horizontal, minimum=_RADII[0], maximum=_RADII[1])
+        self._size = QSlider(Qt.Orientation.Horizontal)
+        self._size.setRange(*_RADII)
         self._size.valueChanged.connect(toolbox.set_radius)
         action(window, "Smaller brush", lambda: self._size.setValue(toolbox.radius - 4), "[")
         action(window, "Larger brush", lambda: self._size.setValue(toolbox.radius + 4), "]")
@@ -82,7 +83,8 @@ class CanvasCommands:
         self._refresh()
 
     def toolbar(self, *trailing: QAction) -> QToolBar:
-        bar = QToolBar("Tools", objectName="tools", movable=False, iconSize=QSize(20, 20))
+        bar = QToolBar("Tools", movable=False, iconSize=QSize(20, 20))
+        bar.setObjectName("tools")
         bar.toggleViewAction().setVisible(False)
         bar.addActions(list(self.tools.values()))
         self._size.setFixedWidth(70)

@@ -10,6 +10,7 @@ from workbench.engine.pictures.picture import disagreement
 from workbench.gui.canvas.pane import Pane
 from workbench.gui.canvas.points import MOST_MARKERS
 from workbench.gui.canvas.tools import Toolbox
+from workbench.gui.live import LiveModel
 from workbench.gui.live_models import LiveModels
 from workbench.gui.session import Session
 from workbench.gui.theme import theme
@@ -69,7 +70,8 @@ class PaneGrid(QWidget):
     def _rebuild(self) -> None:
         old = {pane.live: pane for pane in self.panes}
         self.panes = []
-        for live in list(self._lives.models.values()) or [None]:
+        lives: list[LiveModel | None] = list(self._lives.models.values())
+        for live in lives or [None]:
             if not (pane := old.pop(live, None)):
                 pane = Pane(self._session, self._toolbox, live)
                 pane.setParent(self)

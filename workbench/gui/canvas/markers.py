@@ -115,4 +115,5 @@ def stamp_pixmaps(
     fields = fragments.ndarray()
     fields[:] = (0, 0, 0, 0, side, side, 1 / ratio, 1 / ratio, 0, 1)
     fields[:, :2], fields[:, 2], fields[:, 9] = pixels, which * side, opacity
-    painter.drawPixmapFragments(*fragments.drawargs(), atlas)
+    first, count = fragments.drawargs()
+    painter.drawPixmapFragments(first, count, atlas)

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from workbench.api.arrays import Bools, Floats, Ints
@@ -55,10 +57,12 @@ class Screen:
 
     def near(self, positions: Floats, pixel: Floats, radius: float) -> Ints:
         """The rows within `radius` pixels, nearest first."""
-        rows = self.within(positions, QRectF(*(pixel - radius), 2 * radius, 2 * radius))
+        left, top = pixel - radius
+        rows = self.within(positions, QRectF(left, top, 2 * radius, 2 * radius))
         distances = np.hypot(*(self.to_pixels(positions[rows]) - pixel).T)
         order = np.argsort(distances, kind="stable")
-        return rows[order[distances[order] <= radius]]
+        nearest_first: Ints = rows[order[distances[order] <= radius]]
+        return nearest_first
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,18 +106,18 @@ class Scene:
         kept = np.flatnonzero(np.isin(before.positions[:, 0], self.stage.positions[:, 0]))
         return kept if len(kept) == len(self.stage.data) else slice(0)
 
-    def by_row(self, values: Ints | Floats, unknown: int) -> Ints | Floats:
+    def by_row(self, values: NDArray[Any], unknown: int) -> NDArray[Any]:
         """One of the picture's per-row arrays, brought up to the present rows."""
         known = values[self._picture_rows]
         missing = len(self.stage.data) - len(known)
         return np.concatenate([known, np.full(missing, unknown)]) if missing else known
 
     @cached_property
-    def colour_groups(self) -> Ints:
+    def colour_groups(self) -> NDArray[Any]:
         """Each row's class, or its cluster in a clusterer's pane."""
         if self.picture and self.shows_clusters:
-            return np.asarray(self.by_row(self.picture.row_groups, -1), np.intp)
-        return self.stage.data.codes  # type: ignore[return-value]
+            return self.by_row(self.picture.row_groups, -1)
+        return self.stage.data.codes
 
     @cached_property
     def mistakes(self) -> Bools | None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from workbench.api.arrays import Floats
@@ -139,7 +139,7 @@ def start_source_gesture(
     session: Session, toolbox: Toolbox, screen: Screen, pixel: Floats
 ) -> Gesture:
     sources = _sources(session)
-    chosen = [toolbox.source] if toolbox.source in range(len(sources)) else []
+    chosen = [index for index in range(len(sources)) if index == toolbox.source]
     for index in (*chosen, *range(len(sources))):
         for handle, place in _handles(sources, index, screen).items():
             if (handle == CENTRE or index in chosen) and np.hypot(
@@ -181,4 +181,5 @@ def paint_sources(painter: QPainter, screen: Screen, session: Session, chosen: i
                 painter, *place
             )
         share = source.weight / sum(each.weight for each in sources)
-        painter.drawText(*(handles[WEIGHT] + (-14, -10)).astype(int).tolist(), f"{share:.0%}")
+        x, y = handles[WEIGHT]
+        painter.drawText(QPointF(x - 14, y - 10), f"{share:.0%}")

@@ -82,7 +82,9 @@ class Figure:
         self.font.setPixelSize(_FONT_PIXELS)
         self._cell_size = QSize(640, 460) if len(models) <= 1 else QSize(470, 370)
         self._scene = Scene(stage, LIGHT, view.layers, is_export=True)
-        self._cells = [_Cell(self._scene, self._cell_size, self.font) for _ in models or [None]]
+        self._cells = [
+            _Cell(self._scene, self._cell_size, self.font) for _ in range(len(models) or 1)
+        ]
         bounds = view.bounds.get(stage.data.key) or stage.fitted_bounds()
         self._view = self._cells[0].area.viewport(self._scene, bounds, PIXEL_RATIO)
 

@@ -47,7 +47,7 @@ class ColumnList(QWidget):
         self.tree.setColumnWidth(1, self.fontMetrics().horizontalAdvance("ignored ▾") + 12)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.itemChanged.connect(self._ticked)
-        self.tree.itemClicked.connect(lambda _, column: column == 1 and self._offer_roles())
+        self.tree.itemClicked.connect(lambda _, column: self._offer_roles() if column else None)
         self.tree.customContextMenuRequested.connect(self._offer_roles)
         menu = QMenu(self)
         menu.addAction("Use every number as a feature", self._use_all_numbers)

@@ -1,0 +1,25 @@
+"""Open the first lesson in a window, wait for its pictures, and save it under the given name."""
+
+import sys
+import time
+from pathlib import Path
+
+from workbench.gui.application import start_application
+from workbench.gui.window import MainWindow
+from workbench.project.lessons import lessons, open_lesson
+from workbench.project.storage import save_project
+
+application = start_application()
+window = MainWindow()
+window.show()
+window.add_result_tabs()
+window.projects.start(*open_lesson(lessons()[0].id))
+deadline = time.monotonic() + 120
+while not all(pane.live and pane.live.picture for pane in window.grid.panes):
+    if time.monotonic() > deadline:
+        sys.exit("The lesson's pictures never came.")
+    application.processEvents()
+    time.sleep(0.01)
+save_project(Path(sys.argv[1]), window.session.document, window.session.view)
+print("Opened:", window.windowTitle())
+window.close()
