@@ -51,9 +51,8 @@ with driven_window() as driver:
             driver.rest()
             times = gesture(driver)
             found[name, size] = median(times)
-            print(
-                f"{size:9,} {name:6} {median(times) * 1e3:5.1f} ms, longest {max(times) * 1e3:.0f} ms"
-            )
+            usual, longest = median(times) * 1e3, max(times) * 1e3
+            print(f"{size:9,} {name:6} {usual:5.1f} ms, longest {longest:.0f} ms")
 for name in GESTURES:
     ratio = found[name, 1_000_000] / found[name, 10_000]
     conclude(name.capitalize(), f"{ratio:.1f}×", "3×", ratio <= 3)

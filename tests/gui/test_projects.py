@@ -18,7 +18,8 @@ from workbench.gui.application import start_application
 application = start_application()
 from workbench.gui.window import MainWindow
 session = (window := MainWindow()).session
-session.edit_data("points", lambda _: session.stage.with_points(numpy.ones((int(sys.argv[1]), 2)), 0))
+points = numpy.ones((int(sys.argv[1]), 2))
+session.edit_data("points", lambda _: session.stage.with_points(points, 0))
 application.exec()
 """
 

@@ -7,8 +7,18 @@ def contents():
 
     def of(document):
         datasets = [
-            (data.key, data.name, data.origin, data.styles, data.notes, data.credit, data.truth)
-            + tuple((c.name, c.role, c.levels, c.values.tobytes()) for c in data.columns)
+            (
+                (
+                    data.key,
+                    data.name,
+                    data.origin,
+                    data.styles,
+                    data.notes,
+                    data.credit,
+                    data.truth,
+                ),
+                [(c.name, c.role, c.levels, c.values.tobytes()) for c in data.columns],
+            )
             for data in document.datasets
         ]
         rest = document.models, document.axes, document.protocol, document.rule, document.lesson

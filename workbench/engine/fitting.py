@@ -177,7 +177,7 @@ def _tune(spec: ModelSpec, data: Dataset, catalog: Catalog, rows: Ints | None) -
 
 @dataclass(frozen=True, eq=False)
 class _OtherModels:
-    """Behind `TrainingSet.fit_other`. Each model scales for itself, by default as its owner does."""
+    """Behind `TrainingSet.fit_other`. Each scales for itself, by default as its owner does."""
 
     catalog: Catalog
     feature_names: tuple[str, ...]

@@ -109,7 +109,7 @@ class LiveModel(QObject):
             self._take_reasoning(None)
 
     def want_timeline(self) -> None:
-        if self._fit and self.picture and self.picture.has_steps and not self.is_busy:
+        if self._fit and self.info and self.picture and self.picture.has_steps and not self.is_busy:
             self._ask("timeline", timeline_job, (self._fit.subject,), self._take_timeline)
 
     def cancel(self) -> None:
@@ -141,7 +141,7 @@ class LiveModel(QObject):
             if not session.stage.plane:
                 raise NeedsData(session.stage.problem)
             training_rows(session.catalog[algorithm], session.training_data)
-        except InputError as error:
+        except (InputError, ModelError) as error:
             if str(error) != str(self.failure):
                 self._fail(error, STALE_GRACE_S)
             return False

@@ -51,14 +51,18 @@ class LiveModels(QObject):
     def _take_jobs(self) -> Jobs:
         return self._idle.pop() if self._idle else Jobs(self._session.courier, 1, self._spares.take)
 
+    def _retire(self, keys: set[str]) -> None:
+        for key in keys:
+            live = self.models.pop(key)
+            live.stop()
+            self._idle.append(live.jobs)
+
     def _follow_document(self) -> None:
         self._quiet.start()
         keys = [entry.key for entry in self._session.document.models if entry.shown]
         if keys == list(self.models) or not self._session.catalog.algorithms:
             return
-        for key in set(self.models) - set(keys):
-            self.models[key].stop()
-            self._idle.append(self.models[key].jobs)
+        self._retire(set(self.models) - set(keys))
         self.models = {
             key: self.models.get(key) or LiveModel(self._session, key, self._take_jobs())
             for key in keys
@@ -94,8 +98,9 @@ class LiveModels(QObject):
             if search != self._searches:
                 return
             old = session.catalog
-            same = (catalog.algorithms, catalog.failures) == (old.algorithms, old.failures)
-            session.set_catalog(old if same else catalog, complete=True)
+            # A new catalog makes every model refit, and usually there are no third parties.
+            is_same = vars(catalog) | {"revision": old.revision} == vars(old)
+            session.set_catalog(old if is_same else catalog, complete=True)
             if announce and not catalog.failures:
                 session.say(f"Plugins reloaded: {len(catalog.algorithms)} algorithms.")
 
@@ -103,11 +108,13 @@ class LiveModels(QObject):
             session.courier.in_background(lambda: discover(builtins=builtins), found)
 
     def _reload(self) -> None:
-        """Workers have the old code imported, so all are replaced."""
+        """Workers and plugins' panels hold the old code, so all are replaced."""
         if not self._builtins:
             return
+        self._retire(set(self.models))
         for jobs in [self._session.jobs, *self._all_jobs()]:
             jobs.restart()
         catalog = Catalog(self._builtins.algorithms, self._builtins.failures)
         self._session.set_catalog(catalog, complete=not self._session.third_party)
+        self._follow_document()
         self._find_third_parties(announce=True)

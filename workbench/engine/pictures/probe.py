@@ -20,7 +20,7 @@ _MOST_ROWS = 60
 
 @dataclass(frozen=True)
 class Probe:
-    """A position on the plane. On a data point it stands for that whole `row`, off the plane too."""
+    """A position on the plane. On a data point it stands for that whole `row`."""
 
     x: float
     y: float
