@@ -19,7 +19,7 @@ def click_cell(user, view, place, section, modifier=Modifier.NoModifier):
 
 def type_into(user, view, place, section, text):
     click_cell(user, view, place, section)
-    user.qtbot.keyClick(view, Key.Key_Return)
+    user.qtbot.mouseDClick(view.viewport(), LEFT, pos=view.visualRect(view.currentIndex()).center())
     editor = next(each for each in view.findChildren(QLineEdit) if each.isVisible())
     editor.setText(text)
     user.qtbot.keyClick(editor, Key.Key_Return)
@@ -58,11 +58,16 @@ def test_sorting_selecting_and_editing(user):
     user.qtbot.keyClick(view, Key.Key_Delete)
     assert len(session.dataset) == view.rows.rowCount() == 199
     assert session.dataset.class_counts[2] == 0
+    type_into(user, view, 3, 0, "-5")
+    user.wait_until(lambda: view.currentIndex().row() == 198)
     view.add_row()
     assert (session.selection.tolist(), view.currentIndex().row()) == ([199], 199)
     user.qtbot.keyClick(view, Key.Key_7)
     assert view.state() == view.State.EditingState
     assert len(session.dataset.classes) == 3
+    user.qtbot.keyClick(view.indexWidget(view.currentIndex()), Key.Key_Escape)
+    user.wait_until(lambda: view.state() != view.State.EditingState)
+    assert session.dataset.column("length").cell(199) is None
 
 
 def test_outputs_headers_and_summaries(user):

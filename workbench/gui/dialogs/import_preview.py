@@ -145,7 +145,8 @@ class ImportPreview(QDialog):
         numbers = list(map(str, found.lines))
         self.lines.fill(Sheet(rows=found.rows, row_names=numbers, shades=shades))
         if faulty:
-            self.lines.scrollTo(self.lines.model().index(faulty[0], 0))
+            middle = self.lines.ScrollHint.PositionAtCenter
+            self.lines.scrollTo(self.lines.model().index(faulty[0], 0), middle)
 
     def _finish(self, result: int) -> None:
         if self._errand:

@@ -81,7 +81,7 @@ class RowsModel(QAbstractTableModel):
     # Order
 
     @property
-    def sorted_section(self) -> int:
+    def _sorted_section(self) -> int:
         names = [column.name for column in self.columns]
         return (
             names.index(self.sorted_by[0]) if self.sorted_by and self.sorted_by[0] in names else -1
@@ -89,7 +89,7 @@ class RowsModel(QAbstractTableModel):
 
     def _sort(self) -> None:
         """Missing cells go last either way, and equal cells keep their order."""
-        section = self.sorted_section
+        section = self._sorted_section
         if (
             not self.sorted_by
             or section < 0
@@ -182,12 +182,17 @@ class RowsModel(QAbstractTableModel):
         if self.dataset is not self._session.dataset or value == column.text(row):
             return False
         change = partial(edits.set_cell, row=row, name=column.name, text=value)
-        return self._session.edit_data("cell edit", change)
+        if accepted := self._session.edit_data("cell edit", change):
+            self.show(self._outputs, are_stale=True)
+        return accepted
 
     def heading(self, section: int) -> str:
         column = self.columns[section]
         is_plain = column.role in ("feature", column.name.casefold())
-        return column.name if is_plain else f"{column.name} · {column.role}"
+        text = column.name if is_plain else f"{column.name} · {column.role}"
+        if self.sorted_by and self.sorted_by[0] == column.name:
+            return f"{text} {'↓' if self.sorted_by[1] else '↑'}"
+        return text
 
     def headerData(self, section: int, way: Qt.Orientation, role: int = Item.DisplayRole) -> Any:
         if way == Qt.Orientation.Vertical:

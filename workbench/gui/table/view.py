@@ -17,7 +17,6 @@ from workbench.gui.table.plain import CompactTable
 Modifier = Qt.KeyboardModifier
 Key = Qt.Key
 _COMMAND_KEYS = Modifier.ControlModifier | Modifier.AltModifier | Modifier.MetaModifier
-_ARROW_ROOM = "000"
 
 
 class RowsView(CompactTable):
@@ -38,11 +37,13 @@ class RowsView(CompactTable):
         self.verticalHeader().sectionEntered.connect(self._extend_to)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._show_row_menu)
-        self.itemDelegate().commitData.connect(self.refresh, Qt.ConnectionType.QueuedConnection)
+        # An edit to the sorted column moves its row.
+        queued = Qt.ConnectionType.QueuedConnection
+        self.itemDelegate().commitData.connect(self.show_selection, queued)
         session.selection_changed.connect(self.show_selection)
 
     def refresh(self) -> None:
-        rows, header = self.rows, self.horizontalHeader()
+        rows = self.rows
         if rows.dataset is not self._session.dataset and self.state() == self.State.EditingState:
             # The cell under the editor may now be another row's.
             self.reset()
@@ -51,20 +52,12 @@ class RowsView(CompactTable):
             self.scrollToTop()
         rows.show(self._outputs.columns, self._outputs.is_stale)
         self._fit_columns()
-        descending = bool(rows.sorted_by and rows.sorted_by[1])
-        order = Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder
-        header.setSortIndicatorShown(rows.sorted_section >= 0)
-        header.setSortIndicator(rows.sorted_section, order)
         self.viewport().update()
         self.verticalHeader().viewport().update()
 
     def _fit_columns(self) -> None:
         """Only those that are new, so that a width set by hand stays."""
-        sorted_section = self.rows.sorted_section
-        headings = [
-            self.rows.heading(section) + _ARROW_ROOM * (section == sorted_section)
-            for section in range(len(self.rows.columns))
-        ]
+        headings = list(map(self.rows.heading, range(len(self.rows.columns))))
         measure, before = self.fontMetrics().horizontalAdvance, dict(enumerate(self._headings))
         for section, heading in enumerate(headings):
             if heading != before.get(section):
@@ -135,7 +128,9 @@ class RowsView(CompactTable):
         self.updateGeometries()
         in_sight = places[(places >= bar.value()) & (places < bar.value() + bar.pageStep())]
         self._anchor = int(in_sight[0] if len(in_sight) else places[0])
-        column = max(0, self.columnAt(0))
+        column = self.currentIndex().column()
+        if column < 0 or not 0 <= self.columnViewportPosition(column) < self.viewport().width():
+            column = max(0, self.columnAt(0))
         self.setCurrentIndex(self.rows.index(self._anchor, column))
         if not len(in_sight):
             bar.setValue(self._anchor)
