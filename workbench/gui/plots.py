@@ -23,6 +23,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.setStyle(maxTickLevel=0, maxTextLevel=0, tickTextOffset=3, tickAlpha=255)
         self.setTickDensity(1.4)
         self._name = ""
+        self.lowest_tick = -math.inf
 
     def set_name(self, name: str) -> None:
         if name != self._name:
@@ -39,7 +40,8 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.logMode:
             return [f"{10**value:.3g}" for value in values]
-        return tick_texts(values, spacing)
+        texts = zip(values, tick_texts(values, spacing), strict=True)
+        return [text if value > self.lowest_tick - spacing / 2 else "" for value, text in texts]
 
 
 def tick_texts(values: Sequence[float], spacing: float) -> list[str]:

@@ -58,6 +58,8 @@ QPushButton:default { background: $accent; border-color: $accent; color: $canvas
 QPushButton:disabled { background: $window; border-color: $border; color: $muted; }
 QAbstractItemView, QTextEdit, QPlainTextEdit { border: 1px solid $border; border-radius: 5px;
     selection-background-color: $selected; selection-color: $text; }
+QAbstractItemView::indicator:unchecked, QCheckBox::indicator:unchecked { width: 12px; height: 12px;
+    background: $base; border: 1px solid $muted; border-radius: 2px; }
 QTableView { gridline-color: $hover; }
 QListView, QTreeView { outline: 0; }
 QListView::item, QTreeView::item { padding: 2px; }

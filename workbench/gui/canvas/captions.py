@@ -23,22 +23,25 @@ def figures(scene: Scene, test_error: float | None) -> str:
     return training if test_error is None else f"{training} · test {percent(test_error)}"
 
 
-def captions(scene: Scene) -> list[str]:
+def captions(scene: Scene, brief: bool) -> list[str]:
     picture, stage = scene.picture, scene.stage
     if not picture or not stage.plane:
         return []
     lines = []
     if picture.agreement is not None and not stage.axes.only:
-        count = len(stage.training_data.features)
+        count, share = len(stage.training_data.features), f"{int(picture.agreement * 100)}%"
         lines.append(
-            f"A slice of {count} features. It matches the full model on "
-            f"{int(picture.agreement * 100)}% of the points."
+            f"Slice, true to {share} of points"
+            if brief
+            else f"A slice of {count} features, true to the full model at {share} of the points"
         )
     if picture.chosen:
         lines.append("auto chose " + ", ".join(f"{k} = {v}" for k, v in picture.chosen.items()))
     if 0 < len(picture.thresholds) <= 4:
         noun = "Threshold" if len(picture.thresholds) == 1 else "Thresholds"
         lines.append(f"{noun} at {', '.join(f'{each:.4g}' for each in picture.thresholds)}")
+    if not scene.has_key:
+        return lines
     if picture.true_boundary is not None and scene.layers.true_boundary:
         lines.append("Dotted: the true Bayes boundary")
     if picture.excess is not None and scene.layers.excess:

@@ -2,12 +2,13 @@
 
 import math
 
-from PySide6.QtCore import QPoint, QSize, QTimer, Signal
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from workbench.engine.pictures.picture import disagreement
 from workbench.gui.canvas.pane import Pane
+from workbench.gui.canvas.plot_area import axis_sizes
 from workbench.gui.canvas.points import MOST_MARKERS
 from workbench.gui.canvas.tools import Toolbox
 from workbench.gui.live import LiveModel
@@ -30,7 +31,7 @@ def best_columns(count: int, width: float, height: float) -> int:
 
 
 class PaneGrid(QWidget):
-    """A plugin's panel gets a cell of its own, after its model's pane."""
+    """Only the outer panes have axes. A plugin's panel gets a cell after its model's pane."""
 
     menu_requested = Signal(QPoint)
 
@@ -59,7 +60,7 @@ class PaneGrid(QWidget):
 
     def set_size_factor(self, factor: float) -> None:
         self._size_factor = factor
-        self._refresh()
+        self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -75,7 +76,7 @@ class PaneGrid(QWidget):
             if not (pane := old.pop(live, None)):
                 pane = Pane(self._session, self._toolbox, live)
                 pane.setParent(self)
-                pane.panels_changed.connect(self._arrange)
+                pane.panels_changed.connect(self._arrange, Qt.ConnectionType.QueuedConnection)
                 pane.view.menu_requested.connect(self.menu_requested)
                 if live:
                     live.picture_changed.connect(self._compare)
@@ -85,7 +86,6 @@ class PaneGrid(QWidget):
             pane.hide()
             pane.deleteLater()
         self._arrange()
-        self._refresh()
 
     def _cells(self) -> list[QWidget]:
         cells: list[QWidget] = []
@@ -109,12 +109,24 @@ class PaneGrid(QWidget):
             if card not in cells:
                 card.hide()
         columns = best_columns(len(cells), self.width(), self.height())
-        width = (self.width() + _GAP) // columns
-        height = (self.height() + _GAP) // math.ceil(len(cells) / columns)
+        rows = math.ceil(len(cells) / columns)
+        left, bottom = axis_sizes(self.font(), self._size_factor)
+        width = (self.width() - left + _GAP) // columns
+        height = (self.height() - bottom + _GAP) // rows
         for index, cell in enumerate(cells):
             row, column = divmod(index, columns)
-            cell.setGeometry(column * width, row * height, width - _GAP, height - _GAP)
+            is_left, is_bottom = column == 0, row == rows - 1
+            if isinstance(cell, Pane):
+                cell.size_factor, cell.axes_shown = self._size_factor, (is_left, is_bottom)
+                cell.restyle()
+            cell.setGeometry(
+                0 if is_left else left + column * width,
+                row * height,
+                width - _GAP + left * is_left,
+                height - _GAP + bottom * is_bottom,
+            )
             cell.show()
+        self._refresh()
 
     def _follow_view(self) -> None:
         if len(self._session.dataset) > MOST_MARKERS:
@@ -123,7 +135,7 @@ class PaneGrid(QWidget):
 
     def _refresh(self) -> None:
         for pane in self.panes:
-            pane.size_factor, pane.is_moving = self._size_factor, self._stillness.isActive()
+            pane.is_moving = self._stillness.isActive()
             pane.refresh()
         self._compare()
 
@@ -134,8 +146,9 @@ class PaneGrid(QWidget):
     def _compare(self) -> None:
         pictures = [pane.live.picture if pane.live else None for pane in self.panes]
         differs = disagreement(pictures) if self._session.view.layers.disagreement else None
+        classified = [picture for picture in pictures if picture and not picture.is_clusterer]
         for pane, picture in zip(self.panes, pictures, strict=True):
-            wanted = differs if picture and not picture.is_clusterer else None
-            if pane.disagreement is not wanted:
-                pane.disagreement = wanted
+            wanted, has_key = differs if picture in classified else None, picture in classified[:1]
+            if pane.disagreement is not wanted or pane.has_key != has_key:
+                pane.disagreement, pane.has_key = wanted, has_key
                 pane.redraw()

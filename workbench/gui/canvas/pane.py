@@ -27,11 +27,11 @@ _LONGEST_MESSAGE = 300
 def paint_title(
     painter: QPainter, rect: QRectF, font: QFont, title: tuple[str, str], colours: tuple[str, str]
 ) -> None:
-    """A name in bold at the left and figures at the right. The name gives way first."""
+    """A name in bold at the left and figures at the right, of which the last matters most."""
     bold, (name, detail) = QFont(font), title
     bold.setWeight(QFont.Weight.DemiBold)
     middle, elide = Qt.AlignmentFlag.AlignVCenter, Qt.TextElideMode.ElideRight
-    least = min(QFontMetrics(bold).horizontalAdvance(name), int(rect.width() * 0.4))
+    least = QFontMetrics(bold).horizontalAdvance(name)
     if QFontMetrics(font).horizontalAdvance(detail) > rect.width() - least - 8:
         detail = detail.rpartition(" · ")[2]
     room = int(rect.width()) - QFontMetrics(font).horizontalAdvance(detail) - 8
@@ -89,6 +89,7 @@ class Pane(QWidget):
         self.renderers = Renderers(self.area.box, self._set_parameter, session.select)
         self.title, self.is_marked = ("", ""), False
         self.size_factor, self.is_moving = 1.0, False
+        self.has_key, self.axes_shown = True, (True, True)
         self.disagreement: Bools | None = None
         self._layout = QVBoxLayout(self)
         self._layout.addWidget(self.view)
@@ -127,7 +128,7 @@ class Pane(QWidget):
         if self.view.backgroundBrush().color().name() != theme().colours.canvas:
             self.view.setBackground(theme().colours.canvas)
             self.update()
-        self.area.restyle(self.scene(), self.font())
+        self.area.restyle(self.scene(), self.font(), *self.axes_shown)
 
     def scene(self) -> Scene:
         session, live = self._session, self.live
@@ -145,6 +146,7 @@ class Pane(QWidget):
             reasoning.drawings if isinstance(reasoning, Reasoning) else (),
             self.disagreement,
             self.size_factor,
+            self.has_key,
         )
 
     def redraw(self) -> None:
@@ -213,5 +215,5 @@ class Pane(QWidget):
             painter.setPen(QPen(QColor(colours.accent if self.is_marked else colours.border), 1))
             painter.setBrush(QColor(colours.canvas))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-            header = QRectF(11, 1, self.width() - 22, self.view.y() - 1)
+            header = QRectF(8, 1, self.width() - 16, self.view.y() - 1)
             paint_title(painter, header, font, self.title, (colours.text, colours.muted))

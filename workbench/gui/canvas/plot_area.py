@@ -1,5 +1,6 @@
 """A scene with its axes, as a pyqtgraph layout. Panes and exported figures both use it."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -16,6 +17,22 @@ from workbench.project.document import Bounds
 
 Overlay = Callable[[QPainter, Screen], None]
 _MOST_NOTICE_LINES = 2
+_BRIEF_BELOW_CHARACTERS = 66
+# pyqtgraph sets an axis's name this far outside the axis.
+_LABEL_MARGIN = 5
+
+
+def _small(font: QFont, size: float) -> QFont:
+    small = QFont(font)
+    small.setPixelSize(round(QFontInfo(font).pixelSize() * 0.88 * size))
+    return small
+
+
+def axis_sizes(font: QFont, size: float) -> tuple[int, int]:
+    """The y axis's width and the x axis's height: fixed, so that long ticks never shift a view."""
+    metrics = QFontMetricsF(_small(font, size))
+    width, height = metrics.height() + metrics.horizontalAdvance("-0.000"), 2 * metrics.height()
+    return round(width) + _LABEL_MARGIN, round(height) + _LABEL_MARGIN + 1
 
 
 class _SceneItem(pg.GraphicsObject):  # type: ignore[misc]
@@ -50,7 +67,6 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         self.addItem(self.box, 0, 1)
         self.addItem(self._x, 1, 1)
         self.layout.setSpacing(0)
-        self.layout.setContentsMargins(8, 0, 8, 4)
         self._item = _SceneItem(self)
         self._item.setParentItem(self.box)
         self.contents: Scene | None = None
@@ -60,18 +76,19 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         self._look: object = None
         self._font = QFont()
 
-    def restyle(self, scene: Scene, font: QFont) -> None:
-        """The axes have fixed sizes, so that longer tick labels never shift the view."""
-        look = (scene.colours, scene.size, font.toString())
+    def restyle(self, scene: Scene, font: QFont, left: bool = True, bottom: bool = True) -> None:
+        """`left` and `bottom` say which axes to show."""
+        look = (scene.colours, scene.size, font.toString(), left, bottom)
         if look == self._look:
             return
-        self._look, self._font = look, QFont(font)
-        self._font.setPixelSize(round(QFontInfo(font).pixelSize() * 0.88 * scene.size))
-        metrics = QFontMetricsF(self._font)
-        for axis in (self._x, self._y):
+        self._look, self._font = look, _small(font, scene.size)
+        width, height = axis_sizes(font, scene.size)
+        for axis, is_shown in ((self._x, bottom), (self._y, left)):
             axis.restyle(scene.colours, self._font)
-        self._x.setHeight(round(2 * metrics.height()))
-        self._y.setWidth(round(metrics.height() + metrics.horizontalAdvance("-0.000")))
+            axis.setVisible(is_shown)
+        self._x.setHeight(height - _LABEL_MARGIN if bottom else 0)
+        self._y.setWidth(width - _LABEL_MARGIN if left else 0)
+        self.layout.setContentsMargins(2 + _LABEL_MARGIN * left, 0, 2, 2 + _LABEL_MARGIN * bottom)
         self.layout.activate()
 
     def viewport(self, scene: Scene, bounds: Bounds, ratio: float) -> Viewport:
@@ -84,6 +101,7 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         x_name, y_name = plane.names if plane else ("", "")
         self._x.set_name(x_name)
         self._y.set_name("posterior (dashed)" if scene.stage.is_line else y_name)
+        self._y.lowest_tick = 0 if scene.stage.is_line else -math.inf
         if not self.screen or self.screen.view != view:
             self._x.setRange(view.x0, view.x1)
             self._y.setRange(view.y0, view.y1)
@@ -111,7 +129,8 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         """Over the picture, since a footer that came and went would move the view."""
         painter.setFont(self._font)
         metrics, colours = QFontMetricsF(self._font), scene.colours
-        blocks = [(". ".join(c.rstrip(".") for c in captions(scene)), colours.muted)]
+        is_narrow = rect.width() < _BRIEF_BELOW_CHARACTERS * metrics.averageCharWidth()
+        blocks = [(". ".join(captions(scene, is_narrow)), colours.muted)]
         blocks += [(" ".join(self.notices), colours.warning)]
         room = rect.adjusted(7, 5, -7, -5)
         # A line's points lie along the bottom, and its top has room.

@@ -54,9 +54,9 @@ def paint_points(painter: QPainter, scene: Scene, screen: Screen) -> None:
     if len(rows) and scene.layers.mistakes and scene.mistakes is not None and not scene.is_late:
         wrong = pixels[scene.mistakes[rows]]
         # Hundreds of bold rings would hide the very points and boundaries that they are about.
-        is_busy = len(wrong) * size**2 > 0.02 * screen.rect.width() * screen.rect.height()
+        cover = len(wrong) * size**2 / (screen.rect.width() * screen.rect.height())
         ring = Stamp("circle", size * 1.75, None, colours.error, size * 0.13)
-        stamp(painter, scene, [ring], wrong, opacity=0.55 if is_busy else 1.0)
+        stamp(painter, scene, [ring], wrong, opacity=float(np.clip(1.2 - 10 * cover, 0.2, 1)))
     if scene.selection is not None and len(scene.selection):
         chosen = positions[scene.selection]
         chosen = chosen[screen.within(chosen, area)]

@@ -158,7 +158,9 @@ class Figure:
         cell.area.display(scene, self._view)
         _paint_widget(painter, cell.view, place)
         left = cell.area.box.x()
-        header = QRectF(place.x() + left, place.y() - _TITLE_HEIGHT, cell.area.box.width(), 26)
+        header = QRectF(
+            place.x() + left, place.y() - _TITLE_HEIGHT, cell.area.box.width(), _TITLE_HEIGHT
+        )
         paint_title(painter, header, self.font, title, (LIGHT.text, LIGHT.muted))
 
     def _paint_foot(self, painter: QPainter, top: float) -> None:

@@ -3,7 +3,7 @@
 from html import escape
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent, QTextOption
 from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QTextBrowser, QVBoxLayout, QWidget
 
 from workbench.api.models import Row
@@ -16,7 +16,7 @@ from workbench.gui.theme import theme
 from workbench.gui.widgets import ElidedLabel
 from workbench.project.stage import Stage
 
-_CARD_WIDTH = 370
+_CARD_WIDTH, _CARD_FRAME = 330, 16
 _GLYPHS = {
     "circle": "●", "triangle": "▲", "square": "■", "diamond": "◆", "down": "▼", "plus": "✚",
     "star": "★", "pentagon": "⬟", "cross": "✖", "right": "►",
@@ -33,7 +33,7 @@ class ExplainPanel(QWidget):
         strip = QWidget()
         self._row = QHBoxLayout(strip)
         self._row.setContentsMargins(0, 0, 0, 0)
-        scroll = QScrollArea(widgetResizable=True)
+        self._scroll = scroll = QScrollArea(widgetResizable=True)
         scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         scroll.setWidget(strip)
         layout = QVBoxLayout(self)
@@ -45,6 +45,7 @@ class ExplainPanel(QWidget):
         self._soon = QTimer(self, singleShot=True, interval=30)
         self._soon.timeout.connect(self._write)
         lives.changed.connect(self._rebuild)
+        session.current_model_changed.connect(self._reveal_current)
         for signal in (session.changed, session.view_changed, theme().changed):
             signal.connect(self._write_soon)
         self._rebuild()
@@ -62,6 +63,8 @@ class ExplainPanel(QWidget):
             if not (card := old.pop(live, None)):
                 card = QTextBrowser(openLinks=False)
                 card.setMinimumSize(_CARD_WIDTH, 40)
+                card.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+                card.setWordWrapMode(QTextOption.WrapMode.WordWrap)
                 card.setAccessibleName("Explanation")
                 card.document().setDocumentMargin(6)
                 live.reasoning_changed.connect(self._write_soon)
@@ -75,6 +78,11 @@ class ExplainPanel(QWidget):
             card.deleteLater()
         self._write_soon()
 
+    def _reveal_current(self) -> None:
+        for live, card in self.cards.items():
+            if live.key == self._session.view.current_model:
+                self._scroll.ensureWidgetVisible(card, 0, 0)
+
     def _write_soon(self) -> None:
         if self.isVisible() and not self._soon.isActive():
             self._soon.start()
@@ -87,6 +95,9 @@ class ExplainPanel(QWidget):
             if text != self._written.get(live):
                 scrolled = card.verticalScrollBar().value()
                 card.setHtml(text)
+                # It only ever widens, so that the cards hold still while the probe is dragged.
+                if card.document().size().width() > card.viewport().width():
+                    card.setMinimumWidth(int(card.document().size().width()) + _CARD_FRAME)
                 card.verticalScrollBar().setValue(scrolled)
                 self._written[live] = text
 
@@ -145,6 +156,7 @@ def _table(reasoning: Reasoning, stage: Stage) -> str:
         for name in reasoning.columns
     )
     return (
-        '<table width="100%" cellspacing="0" cellpadding="2" style="margin-top:2px">'
+        "<style>td { white-space: nowrap; padding: 1px 5px }</style>"
+        '<table width="100%" cellspacing="0" style="margin-top:2px">'
         f"<tr>{'<td></td>' * has_groups}{head}</tr>{''.join(map(line, reasoning.rows))}</table>"
     )
