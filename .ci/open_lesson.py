@@ -12,7 +12,7 @@ from workbench.project.storage import save_project
 application = start_application()
 window = MainWindow()
 window.show()
-window.add_result_tabs()
+window.complete()
 window.projects.start(*open_lesson(lessons()[0].id))
 deadline = time.monotonic() + 120
 while not all(pane.live and pane.live.picture for pane in window.grid.panes):

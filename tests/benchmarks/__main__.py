@@ -33,6 +33,9 @@ if unknown := set(options.names) - set(NAMES):
 if sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
+# An installed program has its bytecode, so launching must not pay for compiling it.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 # A process each, so that one's imports and memory are not counted in the next.
 for name in options.names or NAMES:
     print(f"\n## {name}", flush=True)

@@ -97,7 +97,7 @@ def new_user(qtbot):
         windows.append(window)
         window.resize(1366, 740)
         window.show()
-        window.add_result_tabs()
+        window.complete()
         user = User(qtbot, window)
         user.wait_until(lambda: window.session.catalog_complete)
         return user

@@ -136,3 +136,9 @@ def test_without_a_display_the_command_says_so():
     command = [sys.executable, "-m", "workbench.cli"]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=90)
     assert done.returncode == 2 and "no display" in done.stderr
+
+
+def test_the_first_window_waits_for_no_slow_library():
+    slow = {"pydantic", "scipy", "sklearn", "typer", "workbench_builtin"}
+    code = f"import sys, workbench.gui.window; print({slow} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -1,85 +1,17 @@
 """Everything that a plugin imports."""
 
-from workbench.api.algorithm import Algorithm, CannotFit, Kind
-from workbench.api.arrays import Bools, Floats, Ints
-from workbench.api.conformance import CheckResult, assert_conforms, check_algorithm
-from workbench.api.hooks import hookimpl
-from workbench.api.marks import (
-    Contours,
-    Custom,
-    Ellipse,
-    Handles,
-    Hatch,
-    Hyperplane,
-    Mark,
-    Panel,
-    Path,
-    Points,
-)
-from workbench.api.models import (
-    Classifier,
-    Clusterer,
-    Explains,
-    Explanation,
-    HasDensities,
-    HasEquations,
-    HasMarks,
-    HasMemberships,
-    HasProbabilities,
-    HasScores,
-    HasSteps,
-    Model,
-    Row,
-    Step,
-)
-from workbench.api.params import Params, parameter
-from workbench.api.renderers import Host, MarkRenderer, PanelRenderer, PanelView, Renderer
-from workbench.api.training import TrainingSet, Units
-from workbench.api.wrapping import from_sklearn
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "Algorithm",
-    "Bools",
-    "CannotFit",
-    "CheckResult",
-    "Classifier",
-    "Clusterer",
-    "Contours",
-    "Custom",
-    "Ellipse",
-    "Explains",
-    "Explanation",
-    "Floats",
-    "Handles",
-    "HasDensities",
-    "HasEquations",
-    "HasMarks",
-    "HasMemberships",
-    "HasProbabilities",
-    "HasScores",
-    "HasSteps",
-    "Hatch",
-    "Host",
-    "Hyperplane",
-    "Ints",
-    "Kind",
-    "Mark",
-    "MarkRenderer",
-    "Model",
-    "Panel",
-    "PanelRenderer",
-    "PanelView",
-    "Params",
-    "Path",
-    "Points",
-    "Renderer",
-    "Row",
-    "Step",
-    "TrainingSet",
-    "Units",
-    "assert_conforms",
-    "check_algorithm",
-    "from_sklearn",
-    "hookimpl",
-    "parameter",
-]
+if TYPE_CHECKING:
+    from workbench.api._public import *  # noqa: F403
+else:
+    # The window needs the plain modules here at once, but not pydantic, which is slow to import.
+    def __getattr__(name: str) -> Any:
+        public = import_module("workbench.api._public")
+        if name not in (*public.__all__, "__all__"):
+            raise AttributeError(f"module 'workbench.api' has no attribute {name!r}")
+        return getattr(public, name)
+
+    def __dir__() -> list[str]:
+        return __getattr__("__all__")

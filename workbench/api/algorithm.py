@@ -4,15 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from workbench.api.models import Model
+from workbench.api.models import Kind, Model
 from workbench.api.params import Params
 from workbench.api.training import TrainingSet
-
-Kind = Literal["classifier", "clusterer"]
-
-
-class CannotFit(Exception):
-    """Raise this from `fit` with a sentence that tells the user what the data or settings lack."""
 
 
 @dataclass(frozen=True, kw_only=True)

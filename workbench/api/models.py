@@ -11,10 +11,12 @@ attributes:
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol, runtime_checkable
+from typing import Literal, Protocol, runtime_checkable
 
 from workbench.api.arrays import Floats, Ints
 from workbench.api.marks import Mark
+
+Kind = Literal["classifier", "clusterer"]
 
 
 @runtime_checkable

@@ -1,4 +1,4 @@
-"""What an algorithm's `fit` receives."""
+"""What an algorithm's `fit` receives, and how it declines."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,6 +7,10 @@ from typing import Any
 import numpy as np
 
 from workbench.api.arrays import Floats, Ints
+
+
+class CannotFit(Exception):
+    """Raise this from `fit` with a sentence that tells the user what the data or settings lack."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from workbench.api.algorithm import Algorithm, CannotFit, Kind
+from workbench.api.algorithm import Algorithm
 from workbench.api.arrays import Floats, Ints
 from workbench.api.exposing import exposed_params, final_step, first_sentence
+from workbench.api.models import Kind
 from workbench.api.params import Params
-from workbench.api.training import TrainingSet
+from workbench.api.training import CannotFit, TrainingSet
 
 _TRIAL_ROWS = 5
 

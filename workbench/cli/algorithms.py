@@ -8,9 +8,10 @@ from workbench.cli.options import AsJson, NoPlugins
 from workbench.cli.output import give_json, say, show_notices, show_table
 from workbench.cli.running import wants_plugins
 from workbench.engine.catalog import AlgorithmInfo
+from workbench.engine.declarations import COMMON_PARAMETERS
 from workbench.engine.discovery import discover
 from workbench.engine.evaluation.tables import TextTable
-from workbench.engine.parameters import COMMON_PARAMETERS, PRIORS, ParameterInfo
+from workbench.engine.parameters import PRIORS, ParameterInfo
 from workbench.engine.priors import FROM_DATA
 from workbench.engine.spec import AUTO
 

@@ -1,6 +1,7 @@
 """One column of a table: numbers, or text held as codes into a list of levels."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.data.errors import InputError
-from workbench.data.limits import MAX_MAGNITUDE
+from workbench.data.limits import MAX_CATEGORY_LEVELS, MAX_MAGNITUDE
 
 Role = Literal["feature", "class", "group", "id", "ignored"]
 ROLES: tuple[Role, ...] = ("feature", "class", "group", "id", "ignored")
@@ -31,11 +32,16 @@ def as_number(text: str) -> float | None:
 
 
 def sorted_levels(levels: Iterable[str]) -> list[str]:
-    """Numbers in order of size, then words in alphabetical order."""
+    """Numbers in order of size, then words in alphabetical order, with "no. 2" before "no. 10"."""
+    levels = list(levels)
+    # Thousands of levels are ids, whose order matters little and would be slow to refine.
+    has_few = len(levels) <= MAX_CATEGORY_LEVELS
 
     def order(level: str) -> tuple[bool, float, str, str]:
-        number = as_number(level)
-        return number is None, number or 0.0, level.casefold(), level
+        number, word = as_number(level), level.casefold()
+        if has_few:
+            word = re.sub(r"\d+", lambda digits: digits[0].zfill(20), word)
+        return number is None, number or 0.0, word, level
 
     return sorted(levels, key=order)
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from workbench.api.algorithm import Kind
+from workbench.api.models import Kind
 from workbench.data.dataset import new_key
 from workbench.data.errors import InputError
 from workbench.engine.errors import ModelError
@@ -40,6 +40,7 @@ class AlgorithmInfo:
     parameters: tuple[ParameterInfo, ...]
     priors: Literal["own", "reweight", "none"]
     plugin: Plugin
+    common_parameters: tuple[ParameterInfo, ...] = ()
 
     @property
     def takes_priors(self) -> bool:
@@ -81,3 +82,10 @@ class Catalog:
             raise InputError(message)
         causes = " ".join(f"{each.error.rstrip('.')}." for each in self.failures)
         raise ModelError(f"{message} Not every plugin could be loaded: {causes}")
+
+
+def find_builtins() -> Catalog:
+    """A job for a worker. Its caller need not import what discovery does."""
+    from workbench.engine.discovery import builtin_catalog
+
+    return builtin_catalog()

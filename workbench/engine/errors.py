@@ -4,7 +4,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from workbench.api.algorithm import CannotFit
+from workbench.api.training import CannotFit
 from workbench.data.errors import InputError
 
 

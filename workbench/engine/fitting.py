@@ -15,12 +15,13 @@ from workbench.data.dataset import Dataset, Origin
 from workbench.data.errors import InputError
 from workbench.engine.catalog import AlgorithmInfo, Catalog
 from workbench.engine.encoding import Encoding
-from workbench.engine.errors import ModelError, NeedsData, TooManyRows, blamed_on
+from workbench.engine.errors import ModelError, TooManyRows, blamed_on
 from workbench.engine.fitted import FittedModel, cluster_labels
 from workbench.engine.folds import deal_folds
 from workbench.engine.loading import load_algorithm
 from workbench.engine.preprocessing import Preprocessor, resolve_scale
 from workbench.engine.priors import prior_weights
+from workbench.engine.readiness import training_rows
 from workbench.engine.settings import Settings, automatic, validate
 from workbench.engine.spec import ModelSpec
 
@@ -36,25 +37,6 @@ def fit(spec: ModelSpec, data: Dataset, catalog: Catalog, rows: Ints | None = No
     chosen = _tune(spec, data, catalog, rows) if automatic(spec, info) else {}
     model = fit_algorithm(load_algorithm(info), info, spec.with_params(chosen), data, catalog, rows)
     return replace(model, chosen=chosen)
-
-
-def training_rows(info: AlgorithmInfo, data: Dataset, rows: Ints | None = None) -> Ints:
-    """The rows that a model can learn from. Raises `NeedsData` if they will not do."""
-    if not data.features:
-        raise NeedsData("Choose at least one column as a feature.")
-    usable = np.arange(len(data)) if rows is None else rows
-    if info.kind == "clusterer":
-        if not len(usable):
-            raise NeedsData("Add some points to cluster.")
-        return usable
-    if data.target is None:
-        raise NeedsData("A classifier needs a class column. Choose one, or use a clusterer.")
-    usable = usable[data.codes[usable] >= 0]
-    if not len(usable):
-        raise NeedsData("Add points of two classes to classify.")
-    if rows is None and np.count_nonzero(data.class_counts) < 2:
-        raise NeedsData("Add a point of a second class.")
-    return usable
 
 
 def fit_algorithm(

@@ -13,8 +13,9 @@ from workbench.api import hooks
 from workbench.api.algorithm import Algorithm
 from workbench.api.renderers import Renderer
 from workbench.engine.catalog import AlgorithmInfo, Plugin
+from workbench.engine.declarations import COMMON_PARAMETERS, CommonParams, describe_params
 from workbench.engine.errors import ModelError, blamed_on
-from workbench.engine.parameters import PRIORS, CommonParams, describe_params
+from workbench.engine.parameters import PRIORS
 from workbench.engine.plugins.environment import add_to_path
 
 _ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
@@ -86,7 +87,14 @@ def describe_algorithm(algorithm: Algorithm, plugin: Plugin) -> AlgorithmInfo:
         parameters = describe_params(algorithm.params)
     name, paragraph = str(algorithm.name), " ".join(str(algorithm.help).split())
     return AlgorithmInfo(
-        algorithm.id, name, algorithm.kind, paragraph, parameters, algorithm.priors, plugin
+        algorithm.id,
+        name,
+        algorithm.kind,
+        paragraph,
+        parameters,
+        algorithm.priors,
+        plugin,
+        COMMON_PARAMETERS,
     )
 
 

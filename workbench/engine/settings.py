@@ -9,7 +9,8 @@ from pydantic import ValidationError
 from workbench.api.params import Params
 from workbench.data.errors import InputError
 from workbench.engine.catalog import AlgorithmInfo
-from workbench.engine.parameters import PRIORS, CommonParams, ParameterInfo
+from workbench.engine.declarations import CommonParams
+from workbench.engine.parameters import PRIORS, ParameterInfo
 from workbench.engine.priors import FROM_DATA
 from workbench.engine.spec import AUTO, ModelSpec
 

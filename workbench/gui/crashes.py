@@ -2,7 +2,6 @@
 
 import platform
 import traceback
-from importlib.metadata import version
 from types import TracebackType
 from typing import TYPE_CHECKING
 
@@ -26,6 +25,8 @@ class CrashReporter:
     def __call__(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
+        from importlib.metadata import version
+
         place = "".join(traceback.format_tb(trace)[-1:])
         if place in self._seen:
             return

@@ -39,5 +39,6 @@ def run(files: list[Path], plugins: bool) -> int:
     sys.excepthook = CrashReporter(window)
     window.show()
     window.session.courier.post(lambda: window.projects.offer_recovery(not files))
-    window.session.courier.post(lambda: window.open_paths(files))
+    if files:
+        window.session.courier.post(lambda: window.open_paths(files))
     return application.exec()

@@ -9,12 +9,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from workbench.data.errors import InputError
 from workbench.engine.catalog import AlgorithmInfo
 from workbench.engine.errors import ModelError, NeedsData
-from workbench.engine.fitting import training_rows
 from workbench.engine.pictures.picture import Picture, picture_job
 from workbench.engine.pictures.probe import Reasoning, probe_job
 from workbench.engine.pictures.replay import Timeline
 from workbench.engine.pictures.subject import Subject, timeline_job
 from workbench.engine.pictures.viewport import Viewport
+from workbench.engine.readiness import training_rows
 from workbench.engine.workers.pool import STALE_GRACE_S, Job, default_time_limit
 from workbench.gui.jobs import Jobs
 from workbench.gui.session import Session

@@ -2,8 +2,7 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.engine.catalog import Catalog, PluginFailure
-from workbench.engine.discovery import builtin_catalog, discover
+from workbench.engine.catalog import Catalog, PluginFailure, find_builtins
 from workbench.engine.workers.pool import Job
 from workbench.gui.jobs import Jobs
 from workbench.gui.live import LiveModel
@@ -38,6 +37,7 @@ class LiveModels(QObject):
         return {key: live.step for key, live in self.models.items()}
 
     def close(self) -> None:
+        self._session.changed.disconnect(self._follow_document)
         self._quiet.stop()
         for live in self.models.values():
             live.stop()
@@ -85,12 +85,17 @@ class LiveModels(QObject):
                 found(Catalog({}, (PluginFailure("The built-in algorithms", str(error)),)))
 
         self._idle.append(self._take_jobs())
-        self._idle[-1].submit(Job(builtin_catalog, (), found, ended))
+        self._idle[-1].submit(Job(find_builtins, (), found, ended))
 
     def _find_third_parties(self, announce: bool = False) -> None:
         session, builtins = self._session, self._builtins
         self._searches += 1
         search = self._searches
+
+        def find() -> Catalog:
+            from workbench.engine.discovery import discover
+
+            return discover(builtins)
 
         def found(catalog: Catalog | Exception) -> None:
             if isinstance(catalog, Exception):
@@ -105,7 +110,7 @@ class LiveModels(QObject):
                 session.say(f"Plugins reloaded: {len(catalog.algorithms)} algorithms.")
 
         if session.third_party:
-            session.courier.in_background(lambda: discover(builtins=builtins), found)
+            session.courier.in_background(find, found)
 
     def _reload(self) -> None:
         """Workers and plugins' panels hold the old code, so all are replaced."""

@@ -9,13 +9,13 @@ from workbench.engine.catalog import AlgorithmInfo, Catalog
 from workbench.engine.decisions import DecisionRule
 from workbench.engine.evaluation.clusters import Clustering, clustering_work
 from workbench.engine.evaluation.work import Work
-from workbench.engine.fitting import training_rows
 from workbench.engine.outputs import (
     Predictions,
     cluster_columns,
     prediction_columns,
     prediction_work,
 )
+from workbench.engine.readiness import training_rows
 from workbench.engine.spec import ModelSpec
 from workbench.gui.session import Session
 

@@ -7,7 +7,12 @@ from workbench.engine.workers.process import WorkerProcess
 # The pointer comes first, then pictures, then scores.
 PICTURE_NICENESS = 4
 SCORE_NICENESS = 10
-PICTURE_MODULES = ("workbench.engine.pictures.picture", "workbench.engine.pictures.probe")
+PICTURE_MODULES = (
+    "workbench.engine.discovery",
+    "workbench.engine.fitting",
+    "workbench.engine.pictures.picture",
+    "workbench.engine.pictures.probe",
+)
 SLOW_LIBRARIES = ("contourpy", "scipy.spatial", "scipy.optimize", "scipy.stats", "sklearn.svm")
 
 

@@ -1,9 +1,10 @@
 """The main window. It only wires the parts together."""
 
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QDockWidget,
     QMainWindow,
@@ -19,9 +20,7 @@ from workbench.gui.canvas.commands import CanvasCommands
 from workbench.gui.canvas.grid import PaneGrid
 from workbench.gui.canvas.timeline import TimelineBar
 from workbench.gui.canvas.tools import Toolbox
-from workbench.gui.importing import Importer
 from workbench.gui.live_models import LiveModels
-from workbench.gui.menus import Menus
 from workbench.gui.panels.axes import AxesChooser
 from workbench.gui.panels.classes import ClassList
 from workbench.gui.panels.columns import ColumnList
@@ -34,11 +33,12 @@ from workbench.gui.session import Session
 from workbench.gui.spares import Spares
 from workbench.gui.status import StatusBar
 from workbench.gui.theme import theme
-from workbench.project.opening import is_project
 
 TITLE = "Pattern Workbench"
 Area = Qt.DockWidgetArea
 _FIRST_SIZE = (1360, 860)
+_MENUS = ("File", "Edit", "Data", "Models", "View", "Plugins", "Help")
+_SLOW_MODULES = ("workbench.engine.evaluation.comparison", "workbench.data.samples")
 
 
 class MainWindow(QMainWindow):
@@ -48,7 +48,7 @@ class MainWindow(QMainWindow):
         self.session = session = Session(third_party)
         self.toolbox = Toolbox()
         self.lives = LiveModels(session, spares or Spares())
-        self.projects, self.importer = Projects(session, self), Importer(session, self)
+        self.projects = Projects(session, self)
         self.commands = CanvasCommands(session, self.toolbox, self)
         self.grid = PaneGrid(session, self.toolbox, self.lives)
         self.timeline = TimelineBar(session, self.toolbox, self.lives)
@@ -60,17 +60,16 @@ class MainWindow(QMainWindow):
         self.results.setStyleSheet("QTabWidget::pane { margin-right: 8px }")
         self._lay_out()
         self.presentation = Presentation(self, self.grid)
-        self.menus = Menus(self)
+        self.menu = {title: self.menuBar().addMenu(f"&{title}") for title in _MENUS}
         self.addToolBar(self.commands.toolbar(self.presentation.action))
-        self.status = StatusBar(session, self.menus.show_plugins)
+        self.status = StatusBar(session, lambda: self.menus.show_plugins())
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self._restore_layout()
         session.saved_state_changed.connect(self._show_title)
         self._show_title()
         self.grid.setFocus()
-        # The tabs import a good deal, and nobody needs them before the first click.
-        QTimer.singleShot(50, self, self.add_result_tabs)
+        self._is_painted = False
 
     def _lay_out(self) -> None:
         centre = QWidget()
@@ -111,10 +110,27 @@ class MainWindow(QMainWindow):
         self.addDockWidget(area, dock)
         return dock
 
-    def add_result_tabs(self) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._is_painted:
+            self._is_painted = True
+            QTimer.singleShot(0, self, self._load_the_rest)
+
+    def _load_the_rest(self) -> None:
+        """On a thread, so that the canvas takes clicks meanwhile."""
+        self.session.courier.in_background(
+            lambda: [import_module(name) for name in _SLOW_MODULES], lambda _: self.complete()
+        )
+
+    def complete(self) -> None:
+        """Add the menus' items and the results tabs, which the first click does not need."""
+        from workbench.gui.importing import Importer
+        from workbench.gui.menus import Menus
         from workbench.gui.tabs import add_tabs
 
         if not self.results.count():
+            self.importer = Importer(self.session, self)
+            self.menus = Menus(self)
             add_tabs(self)
 
     def reset_layout(self) -> None:
@@ -141,7 +157,10 @@ class MainWindow(QMainWindow):
 
     def open_paths(self, paths: list[Path]) -> None:
         """A project goes first, so that tables are added to it and not replaced by it."""
+        from workbench.project.opening import is_project
+
         for path in sorted(paths, key=lambda path: not is_project(path)):
+            self.complete()
             if is_project(path):
                 self.projects.open(path)
             else:
@@ -157,6 +176,8 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: self.open_paths(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        # A cell that is being typed into is committed when it loses the focus.
+        self.grid.setFocus()
         if not self.projects.may_drop_work():
             event.ignore()
             return

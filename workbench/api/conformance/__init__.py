@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from workbench.api.algorithm import Algorithm, CannotFit, Kind
+from workbench.api.algorithm import Algorithm
 from workbench.api.conformance.abilities import ModelCheck
 from workbench.api.conformance.cases import Case, cases
 from workbench.api.conformance.faults import Fault, Faults, require
+from workbench.api.models import Kind
 from workbench.api.params import Params
+from workbench.api.training import CannotFit
 
 
 @dataclass(frozen=True)

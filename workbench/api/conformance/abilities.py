@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from workbench.api.algorithm import Kind
 from workbench.api.arrays import Floats
 from workbench.api.conformance.cases import Case
 from workbench.api.conformance.faults import Fault, Faults, labels, numbers, require
 from workbench.api.conformance.marks import check_marks
-from workbench.api.models import Explanation, Step
+from workbench.api.models import Explanation, Kind, Step
 
 _EXPLAINED_POINTS = 6
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from workbench.api.algorithm import Kind
 from workbench.api.arrays import Floats, Ints
+from workbench.api.models import Kind
 from workbench.api.training import TrainingSet, Units
 
 

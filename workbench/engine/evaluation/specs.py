@@ -1,13 +1,13 @@
 """Refusing a bad spec before any long work starts."""
 
-from workbench.api.algorithm import Kind
+from workbench.api.models import Kind
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.engine.catalog import AlgorithmInfo, Catalog
-from workbench.engine.fitting import training_rows
 from workbench.engine.loading import load_algorithm
 from workbench.engine.parameters import PRIORS
 from workbench.engine.priors import FROM_DATA, prior_weights
+from workbench.engine.readiness import training_rows
 from workbench.engine.settings import check_names, validate
 from workbench.engine.spec import ModelSpec
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.api import marks
+import workbench.api.marks as marks
 from workbench.api.arrays import Bools, Floats, Ints
 from workbench.engine.errors import blamed_on
 from workbench.engine.fitted import FittedModel

@@ -13,8 +13,8 @@ from workbench.engine.catalog import Catalog
 from workbench.engine.decisions import DecisionRule
 from workbench.engine.evaluation.protocol import Protocol, held_out_rows
 from workbench.engine.fitted import FittedModel
-from workbench.engine.fitting import fit, training_rows
 from workbench.engine.pictures.replay import Replay
+from workbench.engine.readiness import training_rows
 from workbench.engine.spec import ModelSpec
 
 _BATCH = 16_384
@@ -73,6 +73,9 @@ class Decider:
 
 class _Kept:
     def __init__(self, data: Dataset, catalog: Catalog, subject: Subject) -> None:
+        # Only workers fit. The window imports this module too, and is spared pydantic.
+        from workbench.engine.fitting import fit
+
         self.identity = _identity(data, catalog, subject)
         info, rows = catalog[subject.spec.algorithm], None
         if subject.protocol and info.kind == "classifier":

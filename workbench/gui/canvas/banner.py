@@ -66,6 +66,7 @@ class Welcome(QWidget):
         canvas.installEventFilter(self)
         session.changed.connect(self._refresh)
         session.catalog_changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
+        self._refresh()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

@@ -11,7 +11,6 @@ from workbench.api.marks import Custom, Panel
 from workbench.api.renderers import MarkRenderer, PanelRenderer, PanelView
 from workbench.engine.catalog import AlgorithmInfo
 from workbench.engine.errors import ModelError, blamed_on
-from workbench.engine.loading import load_renderers
 from workbench.gui.canvas.scene import Scene
 
 # Parameter changes this close together are one drag, and are undone as one.
@@ -78,6 +77,8 @@ class Renderers:
                     self.failures.append(str(error))
 
     def _render(self, mark: Custom | Panel, info: AlgorithmInfo) -> None:
+        from workbench.engine.loading import load_renderers
+
         renderer = load_renderers(info.plugin).get(mark.kind)
         if isinstance(mark, Custom) and isinstance(renderer, MarkRenderer):
             for item in renderer.draw(mark.X, mark.data, self):

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from workbench.engine.catalog import AlgorithmInfo
-from workbench.engine.parameters import COMMON_PARAMETERS, PRIORS, ParameterInfo
+from workbench.engine.parameters import PRIORS, ParameterInfo
 from workbench.engine.preprocessing import resolve_scale
 from workbench.engine.priors import FROM_DATA
 from workbench.gui.panels.controls import ChoiceControl, Control, ModelsControl, control_for
@@ -32,7 +32,7 @@ class ParameterForm(QWidget):
         self._form.setVerticalSpacing(4)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
-        parameters = (*info.parameters, *COMMON_PARAMETERS)
+        parameters = (*info.parameters, *info.common_parameters)
         for parameter in (each for each in parameters if not each.advanced):
             self._add(parameter)
         if self.priors:

@@ -15,7 +15,7 @@ from workbench.engine.evaluation.protocol import Protocol
 from workbench.engine.evaluation.scores import ModelScore, score_model
 from workbench.engine.evaluation.trials import scoring_work
 from workbench.engine.evaluation.work import Outcome, Work
-from workbench.engine.fitting import training_rows
+from workbench.engine.readiness import training_rows
 from workbench.engine.spec import ModelSpec
 from workbench.gui.results.runs import Run
 from workbench.gui.session import Session

@@ -1,0 +1,86 @@
+"""The public names, gathered for `workbench.api` to hand out."""
+
+from workbench.api.algorithm import Algorithm
+from workbench.api.arrays import Bools, Floats, Ints
+from workbench.api.conformance import CheckResult, assert_conforms, check_algorithm
+from workbench.api.hooks import hookimpl
+from workbench.api.marks import (
+    Contours,
+    Custom,
+    Ellipse,
+    Handles,
+    Hatch,
+    Hyperplane,
+    Mark,
+    Panel,
+    Path,
+    Points,
+)
+from workbench.api.models import (
+    Classifier,
+    Clusterer,
+    Explains,
+    Explanation,
+    HasDensities,
+    HasEquations,
+    HasMarks,
+    HasMemberships,
+    HasProbabilities,
+    HasScores,
+    HasSteps,
+    Kind,
+    Model,
+    Row,
+    Step,
+)
+from workbench.api.params import Params, parameter
+from workbench.api.renderers import Host, MarkRenderer, PanelRenderer, PanelView, Renderer
+from workbench.api.training import CannotFit, TrainingSet, Units
+from workbench.api.wrapping import from_sklearn
+
+__all__ = [
+    "Algorithm",
+    "Bools",
+    "CannotFit",
+    "CheckResult",
+    "Classifier",
+    "Clusterer",
+    "Contours",
+    "Custom",
+    "Ellipse",
+    "Explains",
+    "Explanation",
+    "Floats",
+    "Handles",
+    "HasDensities",
+    "HasEquations",
+    "HasMarks",
+    "HasMemberships",
+    "HasProbabilities",
+    "HasScores",
+    "HasSteps",
+    "Hatch",
+    "Host",
+    "Hyperplane",
+    "Ints",
+    "Kind",
+    "Mark",
+    "MarkRenderer",
+    "Model",
+    "Panel",
+    "PanelRenderer",
+    "PanelView",
+    "Params",
+    "Path",
+    "Points",
+    "Renderer",
+    "Row",
+    "Step",
+    "TrainingSet",
+    "Units",
+    "assert_conforms",
+    "check_algorithm",
+    "from_sklearn",
+    "hookimpl",
+    "parameter",
+]
