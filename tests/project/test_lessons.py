@@ -248,6 +248,9 @@ def test_the_network_learns_and_then_overtrains():
     best = validation.argmin()
     assert training[-1] < 0.7 * training[best]
     assert validation[-1] > 2 * validation[best]
+    # The words do not claim this, but a verdict in its favour would muddle the point.
+    assert lesson.excess(2) > lesson.excess(1)
+    assert lesson.test_error(2) > lesson.test_error(1)
 
 
 def test_support_vectors_alone_fix_the_boundary():
