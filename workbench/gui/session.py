@@ -45,6 +45,7 @@ class Session(QObject):
         jobs: Low-priority workers for scores and curves.
     """
 
+    opened = Signal()
     changed = Signal()
     settled = Signal()
     view_changed = Signal()
@@ -89,6 +90,7 @@ class Session(QObject):
         self.current_class_changed.emit()
         self.current_model_changed.emit()
         self.view_changed.emit()
+        self.opened.emit()
 
     @property
     def document(self) -> Document:

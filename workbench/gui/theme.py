@@ -72,6 +72,7 @@ QTabWidget::pane { border: 0; border-top: 1px solid $border; }
 QTabBar::tab { color: $muted; padding: 5px 12px; border-bottom: 2px solid transparent; }
 QTabBar::tab:hover { color: $text; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QScrollArea { border: 0; }
 QScrollBar { background: transparent; }
 QScrollBar:vertical { width: 10px; }

@@ -66,6 +66,7 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self._restore_layout()
+        session.opened.connect(self._greet_project)
         session.saved_state_changed.connect(self._show_title)
         self._show_title()
         self.grid.setFocus()
@@ -86,7 +87,7 @@ class MainWindow(QMainWindow):
         column.setContentsMargins(8, 4, 3, 6)
         for part, stretch in (
             (self.datasets, 0),
-            (self.classes, 2),
+            (self.classes, 0),
             (self.columns, 3),
             (self.axes, 0),
         ):
@@ -148,6 +149,13 @@ class MainWindow(QMainWindow):
             self.restoreGeometry(geometry)
         if not (isinstance(layout, QByteArray) and self.restoreState(layout)):
             self.reset_layout()
+
+    def _greet_project(self) -> None:
+        self.grid.setFocus()
+        # On a small screen, a lesson's words take their room from the results and not the panes.
+        if self.session.document.lesson and self.height() < _FIRST_SIZE[1]:
+            height = min(self.docks[2].height(), 11 * self.fontMetrics().height())
+            self.resizeDocks(self.docks[2:], [height], Qt.Orientation.Vertical)
 
     def _show_title(self) -> None:
         title = f"{self.projects.name}{' •' * self.session.is_modified} — {TITLE}"

@@ -6,6 +6,7 @@ from workbench.data.edits import unique_name
 from workbench.engine.catalog import Catalog
 from workbench.engine.spec import ModelSpec
 
+_ROOM = 26
 _NEED_THEIR_NAME = {
     "auto", "none", "standard", "uniform", "principal", "discriminant", "equal", "data",
     "true", "false", "n",
@@ -17,17 +18,30 @@ def model_titles(specs: Sequence[ModelSpec], catalog: Catalog) -> list[str]:
     titles: list[str] = []
     for spec in specs:
         info = catalog.algorithms.get(spec.algorithm)
-        settings = ", ".join(filter(None, (_setting(*each) for each in spec.params.items())))
+        siblings = [other for other in specs if other.algorithm == spec.algorithm]
+        settings = _settings(spec, siblings)
         name = info.name if info else spec.algorithm
         titles.append(unique_name(f"{name} ({settings})" if settings else name, titles))
     return titles
+
+
+def _settings(spec: ModelSpec, siblings: Sequence[ModelSpec]) -> str:
+    """Those that tell it from its siblings come first, and a title has room for only a few."""
+
+    def sharers(name: str) -> int:
+        return sum(other.params.get(name) == spec.params[name] for other in siblings)
+
+    words = [_setting(name, spec.params[name]) for name in sorted(spec.params, key=sharers)]
+    words = [word for word in words if word]
+    fitting = sum(len(", ".join(words[: count + 1])) <= _ROOM for count in range(len(words))) or 1
+    return ", ".join(words[:fitting] + ["…"] * (fitting < len(words)))
 
 
 def _setting(name: str, value: object) -> str:
     if isinstance(value, dict):
         return f"own {name}"
     if isinstance(value, list):
-        return " + ".join(value) if all(isinstance(each, str) for each in value) else ""
+        return f"{len(value)} {name}" if all(isinstance(each, str) for each in value) else ""
     # "SVM (linear)" is clear, but "SVM (none)" and "k-NN (auto)" are not.
     if isinstance(value, str) and value.isalpha() and value not in _NEED_THEIR_NAME:
         return value

@@ -45,7 +45,9 @@ class Comparison:
             commonest = self.classes[self.plan.majority]
             found.append(f"Always answering “{commonest}” gets {percent(self.baseline)} wrong.")
         if self.bayes_error is not None:
-            found.append(f"No model can beat the Bayes error, {percent(self.bayes_error)}.")
+            found.append(
+                f"No true error can be below the Bayes error, {percent(self.bayes_error)}."
+            )
         return found
 
     @property

@@ -130,7 +130,7 @@ class CanvasCommands:
         self._dataset_key = data.key
         if data.origin == "table" and tool in ("point", "brush", "eraser", "source"):
             self._toolbox.choose("select")
-        elif not len(data) and tool not in ("brush", "source"):
+        elif tool == "eraser" or (not len(data) and tool not in ("brush", "source")):
             self._toolbox.choose("point")
 
     def _toggle(self, layer: str) -> None:

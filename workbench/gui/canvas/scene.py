@@ -132,7 +132,8 @@ class Scene:
 
 def group_style(stage: Stage, group: int, is_cluster: bool) -> ClassStyle:
     if is_cluster and group >= 0:
-        return ClassStyle(nth_style(group).colour, "circle")
+        # Starting part-way through the palette keeps cluster 0 from passing for the first class.
+        return ClassStyle(nth_style(group + 3).colour, "circle")
     return stage.data.styles[group] if 0 <= group < len(stage.data.styles) else NO_CLASS
 
 

@@ -12,12 +12,14 @@ from workbench.data import edits
 from workbench.data.notices import counted
 from workbench.data.styles import ClassStyle
 from workbench.gui.icons import style_icon
+from workbench.gui.panels.lists import rows_size
 from workbench.gui.session import Session
 from workbench.gui.widgets import heading_row, tool_button, tooltip_text
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _LONGEST_CHIP = 18
+_MOST_ROWS = 6
 
 
 class _Classes(QAbstractListModel):
@@ -151,11 +153,26 @@ class ClassStrip(_ClassView):
         return QSize(min(120, self.sizeHint().width()), self.sizeHint().height())
 
 
+class _CountedClasses(_ClassView):
+    """As tall as its classes, so that nothing below it moves when the dock's other parts do."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, with_counts=True)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        self._classes.modelReset.connect(self.updateGeometry)
+
+    def sizeHint(self) -> QSize:
+        return rows_size(self, self._classes.rowCount(), _MOST_ROWS)
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+
 class ClassList(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.view = _ClassView(session, with_counts=True)
-        self.view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.view = _CountedClasses(session)
         menu = QMenu(self)
         menu.aboutToShow.connect(menu.clear)
         menu.aboutToShow.connect(lambda: self.view.fill_menu(menu))

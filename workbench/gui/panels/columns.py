@@ -83,6 +83,8 @@ class ColumnList(QWidget):
                 item.setCheckState(
                     0, Qt.CheckState.Checked if is_feature else Qt.CheckState.Unchecked
                 )
+                if role == "class":
+                    item.setData(0, Qt.ItemDataRole.CheckStateRole, None)
                 item.setToolTip(0, tooltip_text(f"{name} ({'numbers' if is_number else 'text'})"))
                 item.setText(1, f"{role} ▾")
                 item.setToolTip(1, _MEANINGS[role])

@@ -72,6 +72,8 @@ class TextControl(Control):
         self.slider.valueChanged.connect(self._slid)
         self.field.setPlaceholderText("default" if info.optional else "")
         self.field.editingFinished.connect(self._typed)
+        # Otherwise Ctrl+Z and the class keys would go on typing into the field.
+        self.field.returnPressed.connect(self.field.clearFocus)
         self.auto.setText(AUTO)
         self.auto.setCheckable(True)
         self.auto.setToolTip("Choose it by cross-validation inside the training rows")

@@ -51,7 +51,7 @@ class DatasetList(QWidget):
             for data in document.datasets
         ]
         self.list.fill(entries, document.active)
-        is_simulated = document.dataset.origin == "generated"
+        is_simulated = document.dataset.credit.startswith("Simulated")
         self._size.setText(_size(document.dataset) + ", simulated" * is_simulated)
 
     def _turn_to(self, item: QListWidgetItem | None) -> None:

@@ -4,10 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy
+from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QSizePolicy
 
 from workbench.gui.icons import icon
 from workbench.gui.widgets import tooltip_text
+
+
+def rows_size(view: QListView, count: int, most: int) -> QSize:
+    row = max(view.sizeHintForRow(0), view.fontMetrics().height() + 4)
+    return QSize(100, row * max(2, min(count, most)) + 4)
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class KeyedList(QListWidget):
         self._entries: Sequence[Entry] = ()
         self._most_rows, self._flags = most_rows, flags
         self.setAccessibleName(name)
+        self.setIconSize(QSize(16, 16))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
@@ -34,11 +40,10 @@ class KeyedList(QListWidget):
         return self._entries[self.row(item)].key
 
     def sizeHint(self) -> QSize:
-        row = max(self.sizeHintForRow(0), self.fontMetrics().height() + 4)
-        return QSize(160, row * max(2, min(self.count(), self._most_rows)) + 4)
+        return rows_size(self, self.count(), self._most_rows)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(100, self.sizeHint().height())
+        return self.sizeHint()
 
     def fill(self, entries: Sequence[Entry], current: str | None) -> None:
         """Items are reused, since this is often called from one of their own signals."""

@@ -64,6 +64,7 @@ class PriorsControl(QWidget):
             field.setKeyboardTracking(False)
             field.setAccessibleName(f"Prior of {name}")
             field.valueChanged.connect(partial(self._typed, row))
+            field.editingFinished.connect(field.clearFocus)
             self._grid.addWidget(ElidedLabel(name), row, 0)
             self._grid.addWidget(field, row, 1)
             self.fields.append(field)
