@@ -1,5 +1,6 @@
 """Finding the training rows nearest to a point, under a choice of metric."""
 
+import os
 from typing import Literal
 
 import numpy as np
@@ -15,6 +16,8 @@ SCIPY_NAMES = {"manhattan": "cityblock", "mahalanobis": "euclidean"}
 MINKOWSKI_POWERS = {"euclidean": 2, "cityblock": 1, "chebyshev": np.inf}
 # Beyond this many features a k-d tree visits most of its leaves, and matrix products are quicker.
 TREE_FEATURES = 8
+# Unlike those of BLAS, the tree's threads end with the query and leave nothing spinning.
+MOST_THREADS, POINTS_PER_THREAD = 4, 1500
 # Up to this many neighbours, finding the best again and again is quicker than sorting.
 FEW_NEIGHBOURS = 24
 
@@ -64,7 +67,8 @@ class Neighbours:
         if self.tree is None:
             return blockwise(self._by_comparing_all, X, len(self.X))
         power = MINKOWSKI_POWERS[self.space.name]
-        found: Ints = self.tree.query(self.space(X), self.k, p=power)[1]
+        threads = min(MOST_THREADS, os.cpu_count() or 1, 1 + len(X) // POINTS_PER_THREAD)
+        found: Ints = self.tree.query(self.space(X), self.k, p=power, workers=threads)[1]
         return np.ascontiguousarray(found.reshape(len(X), self.k).T)
 
     def _by_comparing_all(self, X: Floats) -> Ints:

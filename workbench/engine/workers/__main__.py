@@ -78,4 +78,7 @@ def _arm_backstop(time_limit: float | None, null: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), sys.argv[2:])
+    try:
+        main(int(sys.argv[1]), sys.argv[2:])
+    except BrokenPipeError:
+        os._exit(0)

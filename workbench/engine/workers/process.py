@@ -16,6 +16,10 @@ ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 
+# glibc hands large arrays back to the system at once, and faulting them in again for each picture
+# takes longer than filling them. Other allocators ignore these.
+_KEEP_MEMORY = dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(2**25))
+
 
 class WorkerProcess:
     def __init__(self, niceness: int = 0, preloads: Sequence[str] = ()) -> None:
@@ -23,7 +27,10 @@ class WorkerProcess:
         # -P keeps the current folder off the path: a user's "random.py" there must not be run.
         command = [sys.executable, "-P", "-m", __package__, str(niceness), *preloads]
         self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | ONE_THREAD
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | ONE_THREAD | _KEEP_MEMORY,
         )
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
