@@ -27,7 +27,7 @@ from sklearn.svm import SVC
 
 import workbench
 
-CLICKS = 7
+CLICKS = 9
 
 
 class MixturePerClass(ClassifierMixin, BaseEstimator):

@@ -1,5 +1,6 @@
 """Keeping one model's picture, explanation and timeline up to date, in a worker of its own."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -22,6 +23,7 @@ from workbench.project.stage import Stage
 
 # A picture that is replaced sooner than this is not worth marking as out of date.
 _LATE_AFTER_MS = 200
+QUICK_S = 0.025
 _PRIORITIES = {"picture": 0, "probe": 1, "timeline": 2}
 
 
@@ -44,10 +46,12 @@ class LiveModel(QObject):
         picture: The latest to arrive, which shows `picture_stage`.
         failure: Why there is no picture.
         is_late: Whether `picture` has been out of date for long enough to notice.
+        is_quick: Whether the last picture came so soon that the next is worth waiting for.
         step: The kept step of the timeline that is shown, or None for the fitted model.
     """
 
     picture_changed = Signal()
+    finished = Signal()
     reasoning_changed = Signal()
     timeline_changed = Signal()
 
@@ -61,6 +65,7 @@ class LiveModel(QObject):
         self.timeline: Timeline | Exception | None = None
         self.step: int | None = None
         self.is_late, self.is_busy, self.is_explained = False, False, False
+        self.is_quick, self._asked_at = False, 0.0
         self._view: Viewport | None = None
         self._fit: _Fit | None = None
         self._given_up = False
@@ -101,6 +106,7 @@ class LiveModel(QObject):
         common = (replace(subject, step=self.step), stage.plane, self._view)
         layers = replace(session.view.layers, mistakes=True, disagreement=False)
         if self._ask("picture", picture_job, (*common, layers), lambda p: self._take(p, stage)):
+            self._asked_at = self._asked_at or time.monotonic()
             self._set_busy(True)
         if self.is_explained or session.view.probe:
             self._ask("probe", probe_job, (*common, session.view.probe), self._take_reasoning)
@@ -167,8 +173,11 @@ class LiveModel(QObject):
             elif error:
                 self._fail(error, grace=0)
             elif lane == "picture":
+                was_late = self.is_late
                 self._set_busy(False)
-                self.picture_changed.emit()
+                if was_late:
+                    self.picture_changed.emit()
+                self.finished.emit()
 
         # Results may be one edit behind, as during a drag, but never from before a reset.
         latest = self._latest
@@ -188,6 +197,8 @@ class LiveModel(QObject):
     def _take(self, picture: Picture, stage: Stage) -> None:
         if stage.frame == self._session.stage.frame:
             self.picture, self.picture_stage, self.failure = picture, stage, None
+            if self._asked_at:
+                self.is_quick, self._asked_at = time.monotonic() - self._asked_at < QUICK_S, 0.0
             self.is_late = self.is_late and stage is not self._session.stage
             if not self.is_late:
                 self._lateness.start()

@@ -49,8 +49,9 @@ class MainWindow(QMainWindow):
         self.toolbox = Toolbox()
         self.lives = LiveModels(session, spares or Spares())
         self.projects = Projects(session, self)
-        self.commands = CanvasCommands(session, self.toolbox, self)
+        # Listeners run in order, so the grid comes early: its workers fit while the docks refresh.
         self.grid = PaneGrid(session, self.toolbox, self.lives)
+        self.commands = CanvasCommands(session, self.toolbox, self)
         self.timeline = TimelineBar(session, self.toolbox, self.lives)
         self.add_data_menu = QMenu(self)
         self.datasets = DatasetList(session, self.add_data_menu)

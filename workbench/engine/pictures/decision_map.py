@@ -1,11 +1,11 @@
 """The class at every pixel, from predictions at only one or two per cent of them.
 
 A coarse lattice is predicted first, and its spacing is then halved again and again. A new node is
-predicted only if it lies between nodes that disagree, or in a cell that holds a data point of a class
-that its corners lack. Every other node copies its neighbour.
+predicted only if it lies between nodes that disagree, or in a cell that holds a data point of a
+class that its corners lack. Every other node copies its neighbour.
 
-That alone would miss slivers, so the first halvings also search all the cells around a boundary. The
-search goes on for as long as it turns up anything worth having.
+That alone would miss slivers, so the first halvings also search all the cells around a boundary.
+The search goes on for as long as it turns up anything worth having.
 """
 
 from collections.abc import Callable

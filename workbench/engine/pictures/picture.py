@@ -22,7 +22,7 @@ from workbench.engine.plane import Plane
 
 _SHADING_SAMPLES = 5_000
 _DRAFT_STEP = 4
-_DRAFT_AFTER_S = 0.005
+_DRAFT_AFTER_S = 0.003
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,9 @@ ONE_THREAD = dict.fromkeys(
 # takes longer than filling them. Other allocators ignore these.
 _KEEP_MEMORY = dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(2**25))
 
+# Where the system allows it, a picture then crosses without either side waiting.
+_PIPE_BYTES = 2**18
+
 
 class WorkerProcess:
     def __init__(self, niceness: int = 0, preloads: Sequence[str] = ()) -> None:
@@ -30,6 +33,7 @@ class WorkerProcess:
             command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            pipesize=_PIPE_BYTES,
             env=os.environ | ONE_THREAD | _KEEP_MEMORY,
         )
         assert self._process.stdin and self._process.stdout

@@ -15,8 +15,7 @@ class Held:
 
 def send(stream: IO[bytes], message: object) -> None:
     payload = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    stream.write(len(payload).to_bytes(8, "little"))
-    stream.write(payload)
+    stream.write(len(payload).to_bytes(8, "little") + payload)
     stream.flush()
 
 

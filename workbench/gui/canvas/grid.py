@@ -47,12 +47,9 @@ class PaneGrid(QWidget):
         session.view_changed.connect(self._follow_view)
         for signal in (session.changed, session.catalog_changed, theme().changed):
             signal.connect(self._refresh)
-        for signal in (
-            session.selection_changed,
-            session.current_model_changed,
-            session.test_errors_changed,
-        ):
-            signal.connect(self._redraw)
+        session.selection_changed.connect(self._redraw)
+        for signal in (session.current_model_changed, session.test_errors_changed):
+            signal.connect(self._retitle)
         self._rebuild()
 
     def minimumSizeHint(self) -> QSize:
@@ -142,6 +139,10 @@ class PaneGrid(QWidget):
     def _redraw(self) -> None:
         for pane in self.panes:
             pane.redraw()
+
+    def _retitle(self) -> None:
+        for pane in self.panes:
+            pane.show_title(pane.scene())
 
     def _compare(self) -> None:
         pictures = [pane.live.picture if pane.live else None for pane in self.panes]

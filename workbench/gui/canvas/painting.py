@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from workbench.api.arrays import Floats
 from workbench.engine.pictures import line
@@ -20,6 +20,7 @@ from workbench.gui.theme import translucent
 _LATE_OPACITY = 0.35
 # Qt's rasteriser overflows or crawls on coordinates far outside the screen.
 _FAR = 30_000
+_HAIRLINES = np.array([[0, 1], [0.87, -0.5], [-0.87, -0.5], [0, 0]])
 
 
 def paint_scene(painter: QPainter, scene: Scene, screen: Screen) -> None:
@@ -43,8 +44,38 @@ def paint_scene(painter: QPainter, scene: Scene, screen: Screen) -> None:
 def draw_line(painter: QPainter, pixels: Floats, pen: QPen) -> None:
     """The line breaks at NaN."""
     if len(pixels) > 1:
-        x, y = np.clip(pixels, -_FAR, _FAR).T
-        painter.strokePath(pg.arrayToQPath(x, y, connect="finite"), pen)
+        painter.strokePath(_path(pixels), pen)
+
+
+def _path(pixels: Floats) -> QPainterPath:
+    x, y = np.clip(pixels, -_FAR, _FAR).T
+    is_whole = bool(np.isfinite(pixels).all())
+    path: QPainterPath = pg.arrayToQPath(
+        x, y, connect="all" if is_whole else "finite", finiteCheck=not is_whole
+    )
+    return path
+
+
+def _draw_quickly(painter: QPainter, pixels: Floats, pen: QPen) -> None:
+    """Qt draws hairlines ten times faster than wider lines, so a few side by side stand in."""
+    ratio = painter.device().devicePixelRatio()
+    spread = pen.widthF() * ratio - 1
+    if len(pixels) < 2 or not 0 < spread <= 2 or pen.style() != Qt.PenStyle.SolidLine:
+        draw_line(painter, pixels, pen)
+        return
+    path, hairline = _path(pixels), QPen(pen.color(), 0)
+    for x, y in (_HAIRLINES[: 3 if spread < 1.2 else 4] * spread / 2 / ratio).tolist():
+        painter.strokePath(path.translated(x, y), hairline)
+
+
+def _dotted(pixels: Floats, spacing: float) -> Floats:
+    """Evenly spaced positions along a line that breaks at NaN."""
+    steps = np.diff(pixels.clip(-_FAR, _FAR), axis=0)
+    lengths = np.nan_to_num(np.hypot(*steps.T))
+    ends = np.cumsum(lengths)
+    along = np.arange(spacing / 2, lengths.sum(), spacing)
+    step = np.searchsorted(ends, along).clip(max=len(ends) - 1)
+    return pixels[step + 1] - steps[step] * ((ends[step] - along) / lengths[step])[:, None]
 
 
 def _is_on_top(drawing: Drawing) -> bool:
@@ -60,8 +91,8 @@ def _paint_picture(painter: QPainter, scene: Scene, screen: Screen, picture: Pic
     if scene.disagreement is not None:
         paint_hatching(painter, screen.rect_of(picture.view), scene.disagreement, text, 0.6)
     if picture.true_boundary is not None and scene.layers.true_boundary:
-        pen = QPen(QColor(text), 1.8 * scene.size, Qt.PenStyle.DotLine, Qt.PenCapStyle.RoundCap)
-        draw_line(painter, screen.to_pixels(picture.true_boundary), pen)
+        dots = _dotted(screen.to_pixels(picture.true_boundary), 6 * scene.size)
+        stamp(painter, scene, [Stamp("circle", 2.8 * scene.size, text, None)], dots)
 
 
 def _paint_drawings(
@@ -69,7 +100,8 @@ def _paint_drawings(
 ) -> None:
     for drawing in drawings:
         if isinstance(drawing, Stroke):
-            draw_line(painter, screen.to_pixels(drawing.positions), _pen(scene, drawing))
+            draw = draw_line if scene.is_export else _draw_quickly
+            draw(painter, screen.to_pixels(drawing.positions), _pen(scene, drawing))
         elif isinstance(drawing, Dots | Grips):
             _paint_dots(painter, scene, screen, drawing)
         elif isinstance(drawing, Hatching) and scene.picture:
@@ -86,8 +118,7 @@ def _pen(scene: Scene, stroke: Stroke) -> QPen:
     if stroke.style == "faint":
         return QPen(translucent(colour, 0.55), scene.size)
     if stroke.style == "dashed":
-        width = 1.0 if stroke.group < 0 else 1.3
-        return QPen(translucent(colour, 0.85), width * scene.size, Qt.PenStyle.DashLine)
+        return QPen(translucent(colour, 0.9), scene.size, Qt.PenStyle.DashLine)
     return QPen(QColor(colour), (0.8 + 1.6 * float(np.clip(stroke.weight, 0, 1))) * scene.size)
 
 

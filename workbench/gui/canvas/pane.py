@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
@@ -16,7 +16,7 @@ from workbench.gui.canvas.renderers import Renderers
 from workbench.gui.canvas.scene import Scene
 from workbench.gui.canvas.tools import Toolbox
 from workbench.gui.canvas.view import CanvasView
-from workbench.gui.live import Cancelled, LiveModel
+from workbench.gui.live import QUICK_S, Cancelled, LiveModel
 from workbench.gui.session import Session
 from workbench.gui.theme import theme
 from workbench.gui.widgets import label, tell, tooltip_text
@@ -91,6 +91,8 @@ class Pane(QWidget):
         self.size_factor, self.is_moving = 1.0, False
         self.has_key, self.axes_shown = True, (True, True)
         self.disagreement: Bools | None = None
+        self._patience = QTimer(self, singleShot=True, interval=round(QUICK_S * 1000))
+        self._patience.timeout.connect(self.redraw)
         self._layout = QVBoxLayout(self)
         self._layout.addWidget(self.view)
         self.message.raise_()
@@ -119,6 +121,12 @@ class Pane(QWidget):
         if self.live:
             view = self.area.viewport(self.scene(), self._session.bounds, self.devicePixelRatio())
             self.live.look_through(view)
+            is_same_view = self.area.screen and self.area.screen.view == view
+            # Painting the new points over the old picture would only delay the new one.
+            if is_same_view and self.live.is_busy and self.live.is_quick:
+                if not self._patience.isActive():
+                    self._patience.start()
+                return
         self.redraw()
 
     def restyle(self) -> None:
@@ -151,6 +159,7 @@ class Pane(QWidget):
 
     def redraw(self) -> None:
         session, live, scene = self._session, self.live, self.scene()
+        self._patience.stop()
         if not self.isVisible():
             return
         panels = self.renderers.panels
@@ -158,12 +167,12 @@ class Pane(QWidget):
         own = scene.picture.notices if scene.picture and not scene.is_late else ()
         self.area.notices = (*own, *self.renderers.failures)
         self.area.display(scene, self.area.viewport(scene, session.bounds, self.devicePixelRatio()))
-        self._show_title(scene)
+        self.show_title(scene)
         self.message.present(*self._message(), top=self.view.y() + 10)
         if self.renderers.panels != panels:
             self.panels_changed.emit()
 
-    def _show_title(self, scene: Scene) -> None:
+    def show_title(self, scene: Scene) -> None:
         session, live = self._session, self.live
         title, is_marked = (session.dataset.name, ""), False
         if live:

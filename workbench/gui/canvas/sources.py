@@ -66,6 +66,7 @@ def _set_sources(
 
 @dataclass(eq=False)
 class ShapeSource(Gesture):
+    paints = True
     index: int
     handle: int
 

@@ -159,6 +159,7 @@ class TimelineBar(QFrame):
         for live in self._lives.models.values():
             if live not in self._watched:
                 live.picture_changed.connect(self._refresh)
+                live.finished.connect(self._refresh)
                 live.timeline_changed.connect(self._refresh)
         self._watched = list(self._lives.models.values())
         self._refresh()

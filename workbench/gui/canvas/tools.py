@@ -1,7 +1,7 @@
 """What pressing, dragging and releasing do on the canvas. A `Gesture` lasts for one such stroke."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
@@ -47,8 +47,12 @@ class Toolbox(QObject):
 
 @dataclass(eq=False)
 class Gesture:
-    """It is the token that makes a whole stroke one step of undo."""
+    """It is the token that makes a whole stroke one step of undo.
 
+    One that `paints` something of its own needs a repaint even when it has changed nothing.
+    """
+
+    paints: ClassVar[bool] = False
     session: Session
     screen: Screen
     start: Floats
@@ -114,6 +118,7 @@ class Place(Move):
 
 @dataclass(eq=False)
 class Brush(Gesture):
+    paints = True
     toolbox: Toolbox
 
     def press(self) -> None:
@@ -152,6 +157,7 @@ class Brush(Gesture):
 
 @dataclass(eq=False)
 class Erase(Gesture):
+    paints = True
     radius: float
 
     def press(self) -> None:
@@ -172,6 +178,7 @@ class Erase(Gesture):
 class Band(Gesture):
     """Selects the rows in a rectangle, as well as those in `kept`."""
 
+    paints = True
     kept: Ints
 
     def press(self) -> None:

@@ -47,6 +47,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
         self.setStyleSheet("border: 0")
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.area.overlay = self._paint_overlay
         toolbox.changed.connect(self._follow_tool)
         session.changed.connect(self._drop_outdated_gesture)
@@ -100,7 +101,8 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         self._gesture = None
         getattr(gesture, moment)(*arguments)
         self._gesture = None if moment == "release" else gesture
-        self.area.repaint_contents()
+        if gesture.paints:
+            self.area.repaint_contents()
 
     def _drop_outdated_gesture(self) -> None:
         """An undo or a key in mid-stroke may take away the rows that a gesture holds."""

@@ -26,10 +26,15 @@ class _Classes(QAbstractListModel):
     def __init__(self, session: Session, with_counts: bool) -> None:
         super().__init__()
         self._session, self._with_counts = session, with_counts
+        self._shown: object = None
         self._rows: list[tuple[str, ClassStyle, int]] = []
 
     def refresh(self) -> None:
         data = self._session.dataset
+        # Repainting the counts at every move of a stroke would take time from the pictures.
+        if not self._session.is_settled and self._shown == (data.key, data.classes, data.styles):
+            return
+        self._shown = (data.key, data.classes, data.styles)
         counts = data.class_counts.tolist() if self._with_counts else [0] * len(data.classes)
         rows = list(zip(data.classes, data.styles, counts, strict=True))
         if [row[0] for row in rows] != [row[0] for row in self._rows]:
@@ -76,8 +81,8 @@ class _ClassView(QListView):
         self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._show_menu)
-        session.changed.connect(self._refresh)
-        session.current_class_changed.connect(self._refresh)
+        for signal in (session.changed, session.settled, session.current_class_changed):
+            signal.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:

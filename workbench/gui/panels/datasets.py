@@ -5,7 +5,6 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidgetItem, QMenu, QVBoxLayout, QWidget
 
-from workbench.data.dataset import Dataset
 from workbench.data.edits import unique_name
 from workbench.data.notices import counted
 from workbench.gui.panels.lists import Entry, KeyedList
@@ -13,10 +12,6 @@ from workbench.gui.session import Session
 from workbench.gui.widgets import ElidedLabel, action, heading_row, tool_button
 
 _GLYPHS = {"drawn": "drawing", "generated": "source", "table": "table"}
-
-
-def _size(data: Dataset) -> str:
-    return f"{counted(len(data), 'row')}, {counted(len(data.features), 'feature')}"
 
 
 class DatasetList(QWidget):
@@ -42,6 +37,7 @@ class DatasetList(QWidget):
         layout.addWidget(self.list)
         layout.addWidget(self._size)
         session.changed.connect(self._refresh)
+        session.settled.connect(self._show_size)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -51,8 +47,11 @@ class DatasetList(QWidget):
             for data in document.datasets
         ]
         self.list.fill(entries, document.active)
-        is_simulated = document.dataset.credit.startswith("Simulated")
-        self._size.setText(_size(document.dataset) + ", simulated" * is_simulated)
+
+    def _show_size(self) -> None:
+        data = self._session.dataset
+        size = f"{counted(len(data), 'row')}, {counted(len(data.features), 'feature')}"
+        self._size.setText(size + ", simulated" * data.credit.startswith("Simulated"))
 
     def _turn_to(self, item: QListWidgetItem | None) -> None:
         if item:

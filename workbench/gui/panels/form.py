@@ -24,7 +24,7 @@ class ParameterForm(QWidget):
         self._session, self.key, self.info = session, key, info
         self._shown: object = None
         self.controls: dict[str, Control] = {}
-        self.priors = PriorsControl() if info.takes_priors else None
+        self.priors = PriorsControl(lambda: session.dataset) if info.takes_priors else None
         self.more = tool_button("down", "Show the less usual parameters", self.refresh, "More")
         self.more.setCheckable(True)
         self._form = QFormLayout(self)
@@ -74,13 +74,11 @@ class ParameterForm(QWidget):
         session, data = self._session, self._session.dataset
         entry = session.document.find_model(self.key)
         shown = (session.document.models, data.origin, data.classes, self.more.isChecked())
-        if not entry:
+        if not entry or shown == self._shown:
             return
         if self.priors:
-            self.priors.display(entry.spec.params.get(PRIORS, FROM_DATA), data)
+            self.priors.display(entry.spec.params.get(PRIORS, FROM_DATA))
             self._form.setRowVisible(self.priors, self.priors.is_typed)
-        if shown == self._shown:
-            return
         self._shown, values = shown, self._values(entry)
         for name, control in self.controls.items():
             if name == "scale" and isinstance(control, ChoiceControl):

@@ -1,5 +1,6 @@
 """The control for a probabilistic classifier's priors."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
 
+from workbench.api.arrays import Floats
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.engine.priors import EQUAL, FROM_DATA, prior_weights
@@ -16,13 +18,25 @@ _TYPED = "typed"
 _LEAST_PERCENT = 0.1
 
 
+def _shares(value: Any, data: Dataset) -> Floats:
+    """Priors that do not fit these classes give way to the data's own."""
+    try:
+        weights = prior_weights(value, data.classes)
+    except InputError:
+        weights = None
+    weights = np.maximum(data.class_counts, 1.0) if weights is None else weights
+    shares: Floats = weights / (weights.sum() or 1)
+    return shares
+
+
 class PriorsControl(QWidget):
     """`mode` goes in the form's row. The widget itself holds a percentage for each class."""
 
     edited = Signal(object, object)
 
-    def __init__(self) -> None:
+    def __init__(self, data: Callable[[], Dataset]) -> None:
         super().__init__()
+        self._data = data
         self.mode = ComboBox("Priors")
         self.mode.setToolTip("How likely each class is before a point is looked at.")
         self.mode.activated.connect(self._choose_mode)
@@ -38,15 +52,10 @@ class PriorsControl(QWidget):
     def is_typed(self) -> bool:
         return bool(self.mode.currentData() == _TYPED)
 
-    def display(self, value: Any, data: Dataset) -> None:
+    def display(self, value: Any) -> None:
         modes = [("from the data", FROM_DATA), ("equal", EQUAL), ("typed in", _TYPED)]
         self.mode.offer(list(modes), value if value in (FROM_DATA, EQUAL) else _TYPED)
-        try:
-            weights = prior_weights(value, data.classes)
-        except InputError:
-            weights = None
-        weights = np.maximum(data.class_counts, 1.0) if weights is None else weights
-        self._shares = weights / (weights.sum() or 1)
+        self._value, self._shares = value, _shares(value, data := self._data())
         if data.classes != self._classes:
             self._build(data.classes)
         for field, share in zip(self.fields, self._shares, strict=True):
@@ -72,6 +81,7 @@ class PriorsControl(QWidget):
     def _choose_mode(self) -> None:
         mode = self.mode.currentData()
         if mode == _TYPED:
+            self._shares = _shares(self._value, self._data())
             self._emit(self._shares.tolist())
         else:
             self.edited.emit(None if mode == FROM_DATA else mode, None)
