@@ -42,6 +42,7 @@ def wait_for_pictures(window):
     QTest.qWait(20)
     while not window.lives.models or any(live.is_busy for live in window.lives.models.values()):
         QTest.qWait(20)
+    QTest.qWait(20)
 
 
 def grab(widget):

@@ -1,7 +1,7 @@
 import os
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # On the tests' small arrays, idle BLAS threads only spin and take the workers' cores.
@@ -13,6 +13,8 @@ settings.register_profile(
     deadline=None,
     max_examples=40,
     database=None,
+    # Shrinking a failure can take minutes, and the examples are small already.
+    phases=[Phase.explicit, Phase.generate],
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
 settings.load_profile("quick")

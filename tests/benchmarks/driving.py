@@ -1,6 +1,5 @@
 """The real window, started as the command starts it, and a mouse to drive it with."""
 
-import sys
 import time
 from contextlib import contextmanager
 
@@ -11,7 +10,7 @@ from PySide6.QtGui import QMouseEvent
 
 from workbench.engine.spec import ModelSpec
 from workbench.gui.application import start_application
-from workbench.gui.launch import SWITCH_INTERVAL_S
+from workbench.gui.launch import tune_interpreter
 from workbench.gui.window import MainWindow
 from workbench.project.document import Document, ModelEntry
 
@@ -39,6 +38,7 @@ class Driver:
 
     def wait_for_pictures(self):
         lives = self.window.lives.models
+        self.wait_until(lambda: self.window.grid.turns.is_idle)
         self.wait_until(lambda: lives and all(m.picture and not m.is_busy for m in lives.values()))
 
     def rest(self):
@@ -76,8 +76,8 @@ class Driver:
 @contextmanager
 def driven_window():
     application = start_application()
-    sys.setswitchinterval(SWITCH_INTERVAL_S)
     window = MainWindow()
+    tune_interpreter(window)
     window.resize(1360, 740)
     window.show()
     driver = Driver(application, window)

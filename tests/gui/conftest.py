@@ -33,6 +33,7 @@ class User:
         def is_idle():
             lives = self.window.lives.models.values()
             ready = all(not each.is_busy and (each.picture or each.failure) for each in lives)
+            ready = ready and self.window.grid.turns.is_idle
             return ready and self.session.catalog_complete and self.session.is_settled
 
         self.wait_until(is_idle)

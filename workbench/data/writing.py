@@ -15,11 +15,13 @@ import numpy as np
 from workbench.data.column import Column, as_number, number_text
 from workbench.data.errors import InputError
 from workbench.data.reading import cells
+from workbench.data.reading.layout import HEAD_ROWS
 from workbench.data.reading.roles import is_class_name
 from workbench.data.reading.sources import Progress
 from workbench.data.reading.tables import no_progress
 
 _CHUNK_CELLS = 100_000
+_HEADING_ROWS = 3
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 
 
@@ -84,11 +86,21 @@ def _guarded_levels(column: Column) -> list[str]:
     counts = np.bincount(column.values + 1, minlength=len(levels) + 1)[1:].tolist()
     texts = ["'" * _needs_guard(level) + level for level in levels]
     used = [index for index, count in enumerate(counts) if count]
-    if _mistaken_for_numbers({texts[index]: counts[index] for index in used}, column):
+    used_texts = {texts[index]: counts[index] for index in used}
+    if _mistaken_for_numbers(used_texts, column) or _opens_like_a_heading(column):
         texts = ["'" * cells.could_be_guarded(level) + level for level in levels]
     if "NA" in cells.gaps_among([texts[index] for index in used]):
         texts[texts.index("NA")] = "'NA"
     return texts
+
+
+def _opens_like_a_heading(column: Column) -> bool:
+    """A word at the top of a column with numbers lower down would be read as its name or unit."""
+    top = [column.text(row) for row in range(min(len(column.values), HEAD_ROWS))]
+    words = [
+        row for row, text in enumerate(top[:_HEADING_ROWS]) if text and not cells.is_number(text)
+    ]
+    return bool(words) and any(map(cells.is_number, top[words[0] :]))
 
 
 def _needs_guard(level: str) -> bool:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+import numpy as np
+
 from workbench.api.arrays import Floats
 from workbench.data.dataset import Dataset
 from workbench.data.edits import set_features
@@ -54,12 +56,14 @@ class Axes:
         encoding = Encoding.of(data)
         if not self.x:
             raise NeedsData("Choose at least one column as a feature.")
-        matrix = encoding.encode(data)
-        typical = typical_row(matrix, encoding)
         if not self.projection:
             columns = [encoding.names.index(name) for name in (self.x, self.y) if name]
-            return feature_plane((self.x, self.y or ""), columns, typical)
-        matrix = filled(matrix, typical)
+            is_slice = len(columns) < len(encoding.names)
+            held = (
+                typical_row(encoding.encode(data), encoding) if is_slice else np.zeros(len(columns))
+            )
+            return feature_plane((self.x, self.y or ""), columns, held)
+        matrix = complete_rows(data)
         factor = learn_units(matrix, resolve_scale("auto", data.origin)).factor
         return projected_plane(self.projection, matrix, data.codes.astype(int), factor)
 

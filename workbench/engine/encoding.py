@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -53,15 +52,15 @@ class Encoding:
 
     features: tuple[Feature, ...]
 
-    @classmethod
-    def of(cls, data: Dataset) -> Self:
+    @staticmethod
+    def of(data: Dataset) -> "Encoding":
         for column in data.features:
             if column.levels and len(column.levels) > MAX_CATEGORY_LEVELS:
                 raise InputError(
                     f"“{column.name}” has {len(column.levels):,} different texts, and a feature "
                     f"may have {MAX_CATEGORY_LEVELS}. Leave it out of the features."
                 )
-        return cls(tuple(Feature(column.name, column.levels) for column in data.features))
+        return _encoding(tuple((column.name, column.levels) for column in data.features))
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -103,10 +102,17 @@ class Encoding:
         return self.encode(Dataset("X", columns))
 
 
+# Edits seldom change the features, and one object keeps what its cached properties worked out.
+@lru_cache(maxsize=4)
+def _encoding(features: tuple[tuple[str, tuple[str, ...] | None], ...]) -> Encoding:
+    return Encoding(tuple(Feature(*each) for each in features))
+
+
 # Every fold, model and picture of one revision asks for the same matrix.
 @lru_cache(maxsize=2)
 def _encode_dataset(encoding: Encoding, data: Dataset) -> Floats:
-    matrix = np.empty((len(data), len(encoding.names)))
+    # Column-major, since it is filled, and mostly read, a column at a time.
+    matrix = np.empty((len(data), len(encoding.names)), order="F")
     for feature, span in encoding.spans.items():
         feature.encode(data.column(feature.name), matrix[:, span])
     matrix.flags.writeable = False

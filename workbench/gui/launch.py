@@ -1,15 +1,24 @@
 """From the command to the first window."""
 
+import gc
 import os
 import signal
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from workbench.engine.workers.process import ONE_THREAD, WorkerProcess
 from workbench.gui.spares import PICTURE_MODULES, PICTURE_NICENESS, Spares
 
-# Threads that carry results wait for the GIL while the window paints: by default, 5 ms a time.
-SWITCH_INTERVAL_S = 0.0005
+if TYPE_CHECKING:
+    from workbench.gui.window import MainWindow
+
+
+def tune_interpreter(window: "MainWindow") -> None:
+    # Threads that carry results wait for the GIL while the window paints: by default, 5 ms a time.
+    sys.setswitchinterval(0.0005)
+    # A full collection would walk all that was imported, and drop five frames of a drag.
+    window.completed.connect(lambda: gc.freeze())
 
 
 def run(files: list[Path], plugins: bool) -> int:
@@ -31,12 +40,12 @@ def run(files: list[Path], plugins: bool) -> int:
     from workbench.gui.icons import application_icon
     from workbench.gui.window import MainWindow
 
-    sys.setswitchinterval(SWITCH_INTERVAL_S)
     # Ctrl+C ends the program at once. The autosave has the work, and workers follow their parent.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application.setWindowIcon(application_icon())
     window = MainWindow(plugins, spares)
     sys.excepthook = CrashReporter(window)
+    tune_interpreter(window)
     window.show()
     window.session.courier.post(lambda: window.projects.offer_recovery(not files))
     if files:

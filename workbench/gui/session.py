@@ -13,6 +13,7 @@ from workbench.api.arrays import Ints
 from workbench.data import edits
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
+from workbench.data.notices import counted
 from workbench.engine.axes import Axes
 from workbench.engine.catalog import Catalog
 from workbench.engine.pictures.probe import Probe
@@ -65,6 +66,8 @@ class Session(QObject):
         self.courier, self.activity = Courier(), Activity()
         workers = min(core_count(), _MOST_SCORING_WORKERS)
         self.jobs = Jobs(self.courier, workers, partial(WorkerProcess, SCORE_NICENESS))
+        self._titled: object = None
+        self._titles: dict[str, str] = {}
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settling.timeout.connect(self.settled)
         self.open(Document.new())
@@ -196,8 +199,12 @@ class Session(QObject):
     def titles(self) -> dict[str, str]:
         """What each model is called, by key."""
         models = self.document.models
-        titles = model_titles([entry.spec for entry in models], self.catalog)
-        return {entry.key: title for entry, title in zip(models, titles, strict=True)}
+        # Every pane asks at every frame.
+        if self._titled != (models, self.catalog):
+            titles = model_titles([entry.spec for entry in models], self.catalog)
+            self._titles = {entry.key: title for entry, title in zip(models, titles, strict=True)}
+            self._titled = models, self.catalog
+        return self._titles
 
     @property
     def current_model(self) -> ModelEntry | None:
@@ -207,6 +214,19 @@ class Session(QObject):
         if key != self.view.current_model:
             self.view = replace(self.view, current_model=key)
             self.current_model_changed.emit()
+
+    def add_every_classifier(self) -> None:
+        """They get scores but no panes, which would crowd the canvas."""
+        document = self.document
+        present = {entry.spec.algorithm for entry in document.models}
+        entries = [
+            ModelEntry(ModelSpec(info.id), shown=False)
+            for info in self.catalog.algorithms.values()
+            if info.kind == "classifier" and info.id not in present
+        ]
+        self.edit("adding every classifier", document.add_models(*entries))
+        added = f"Added {counted(len(entries), 'classifier')}. Tick one to see its regions."
+        self.say(added if entries else "Every classifier is already here.")
 
     def set_catalog(self, catalog: Catalog, complete: bool) -> None:
         self.catalog, self.catalog_complete = catalog, complete

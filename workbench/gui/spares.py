@@ -5,8 +5,8 @@ from threading import Lock
 from workbench.engine.workers.process import WorkerProcess
 
 # The pointer comes first, then pictures, then scores.
-PICTURE_NICENESS = 4
-SCORE_NICENESS = 10
+PICTURE_NICENESS = 8
+SCORE_NICENESS = 12
 PICTURE_MODULES = (
     "workbench.engine.discovery",
     "workbench.engine.fitting",

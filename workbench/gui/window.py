@@ -3,7 +3,7 @@
 from importlib import import_module
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QDockWidget,
@@ -42,6 +42,8 @@ _SLOW_MODULES = ("workbench.engine.evaluation.comparison", "workbench.data.sampl
 
 
 class MainWindow(QMainWindow):
+    completed = Signal()
+
     def __init__(self, third_party: bool = True, spares: Spares | None = None) -> None:
         super().__init__()
         theme().choose(preferences().value("theme", "system"))  # type: ignore[arg-type]
@@ -134,6 +136,7 @@ class MainWindow(QMainWindow):
             self.importer = Importer(self.session, self)
             self.menus = Menus(self)
             add_tabs(self)
+            self.completed.emit()
 
     def reset_layout(self) -> None:
         for dock in self.docks:

@@ -63,6 +63,8 @@ def _aligned(column: Column, base: Dataset, gaps: Ints, length: int) -> NDArray[
     source = _counterpart(column, base)
     if len(source) == length and not len(gaps):
         return source
+    if len(source) > length and not len(gaps):
+        return source[:length]
     places = np.delete(np.arange(length), gaps)[: len(source)]
     aligned = np.zeros(length, source.dtype)
     aligned[places] = source[: len(places)]

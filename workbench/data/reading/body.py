@@ -1,18 +1,17 @@
 """A table's rows of data, in chunks of equal width, without what surrounds them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import islice
 from operator import iadd, itemgetter
 
 from workbench.data.notices import counted
 from workbench.data.reading.cells import TOTALS, is_blank, is_number, is_word
 from workbench.data.reading.layout import Layout
 from workbench.data.reading.options import TableError, quoted
-from workbench.data.reading.separators import Row, follows_gap
+from workbench.data.reading.separators import Block, PlainBlock, Row, follows_gap
 from workbench.data.reading.sources import Source
 
-_CHUNK_CELLS = 4_000  # few enough to stay in the processor's cache
+Chunk = tuple[Sequence[int], list[str]]
 _FOOTER_ROWS = 10
 _FIRST, _CELLS = itemgetter(0), itemgetter(1)
 
@@ -33,26 +32,41 @@ class Body:
             for what, lines in self._mended.items()
         ] + self._footer[::-1]
 
-    def __iter__(self) -> Iterator[tuple[list[int], list[str]]]:
-        held: list[Row] = []  # the last rows, which may turn out to be a footer
-        for rows in self._filled_rows():
-            if len(rows) > 2 * _FOOTER_ROWS:
-                yield from self._chunk(held)
-                held = rows
+    def __iter__(self) -> Iterator[Chunk]:
+        """Rows are checked a block at a time, since a step of Python for each doubles the time."""
+        held: Block = []  # the last rows, which may turn out to be a footer
+        held_cells = None
+        for block in self._source.blocks():
+            cells = self._tidy_cells(block)
+            rows = block if cells else self._filled(block)
+            if not cells and len(rows := list(rows)) <= 2 * _FOOTER_ROWS:
+                held, held_cells = [*held, *rows], None
+                continue
+            if isinstance(held, PlainBlock) and held_cells:
+                yield held.numbers, held_cells
             else:
-                held += rows
-        yield from self._chunk(self._without_footer(held))
+                yield from self._chunk(list(held))
+            held, held_cells = rows, cells
+        yield from self._chunk(self._without_footer(list(held)))
 
-    def _filled_rows(self) -> Iterator[list[Row]]:
-        """Rows are checked a chunk at a time, since a step of Python for each doubles the time."""
-        source, start = self._source.rows(), self._layout.start
-        while rows := list(islice(source, max(100, _CHUNK_CELLS // self._width))):
-            cells = list(map(_CELLS, rows))
-            if rows[0][0] < start or not (all(cells) and all(map(str.strip, map(_FIRST, cells)))):
-                rows = [row for row in rows if row[0] >= start and not is_blank(row[1])]
-            yield rows
+    def _tidy_cells(self, block: Block) -> list[str] | None:
+        """The cells of a block that needs no look at its single rows."""
+        if not isinstance(block, PlainBlock) or block.numbers[0] < self._layout.start:
+            return None
+        cells = block.cells(self._width) or []
+        firsts = cells[:: self._width]
+        may_hold_header = self._header and self._header[0] in firsts
+        is_tidy = len(firsts) > 2 * _FOOTER_ROWS and all(map(str.strip, firsts))
+        return cells if is_tidy and not may_hold_header else None
 
-    def _chunk(self, rows: list[Row]) -> Iterator[tuple[list[int], list[str]]]:
+    def _filled(self, block: Block) -> list[Row]:
+        rows, start = list(block), self._layout.start
+        cells = list(map(_CELLS, rows))
+        if rows[0][0] < start or not (all(cells) and all(map(str.strip, map(_FIRST, cells)))):
+            return [row for row in rows if row[0] >= start and not is_blank(row[1])]
+        return rows
+
+    def _chunk(self, rows: list[Row]) -> Iterator[Chunk]:
         cells = list(map(_CELLS, rows))
         if set(map(len, cells)) != {self._width} or self._repeats_header(cells):
             rows = list(self._evened(rows))

@@ -17,7 +17,7 @@ from workbench.data.reading.options import TableError, quoted
 from workbench.data.reading.separators import Row
 from workbench.data.reading.sources import Source
 
-_HEAD_ROWS, _HEAD_CELLS, _LEAST_HEAD_ROWS = 1000, 10_000, 30
+HEAD_ROWS, _HEAD_CELLS, _LEAST_HEAD_ROWS = 1000, 10_000, 30
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def find_layout(source: Source) -> Layout:
 def _head(source: Source, start: int) -> list[Row]:
     head: list[Row] = []
     filled = (row for row in source.rows() if row[0] >= start and not is_blank(row[1]))
-    for line, cells in islice(filled, _HEAD_ROWS):
+    for line, cells in islice(filled, HEAD_ROWS):
         if len(cells) > MAX_COLUMNS:
             raise TableError(
                 f"Line {line} has {len(cells):,} columns, and the limit is {MAX_COLUMNS:,}."

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import chain, dropwhile, islice, repeat
 from typing import TYPE_CHECKING
 
@@ -17,36 +18,64 @@ if TYPE_CHECKING:
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
 Rows = Iterator[Row]
 
-_BLOCK_LINES = 200
+_BLOCK_LINES = 500
 _NAMED = {"\t": "tab", "\\t": "tab", " ": "space", "comma": ",", "semicolon": ";"}
 _CHARACTERS = {"tab": "\t", "space": " "}
 _DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*')  # Excel's first line
 _COMMA_NUMBER = re.compile(r"[+-]?\d+(,\d+)?\s*")
 
 
+@dataclass(frozen=True)
+class PlainBlock:
+    """Lines with no quotes, which `str.split` parts as `csv` would, and sooner."""
+
+    lines: list[str]
+    delimiter: str
+    numbers: range
+
+    def __iter__(self) -> Rows:
+        bare = map(str.rstrip, self.lines, repeat("\r\n"))
+        return zip(self.numbers, map(str.split, bare, repeat(self.delimiter)), strict=True)
+
+    def cells(self, width: int) -> list[str] | None:
+        """Row after row in one list, if each line is whole and has `width` cells."""
+        if set(map(str.count, self.lines, repeat(self.delimiter))) != {width - 1}:
+            return None
+        text = "".join(self.lines)
+        text = text.replace("\r\n", "\n") if "\r" in text else text
+        cells = text.replace("\n", self.delimiter).split(self.delimiter)
+        return cells if cells.pop() == "" and len(cells) == width * len(self.lines) else None
+
+
+Block = Iterable[Row]  # to be used up before the next is asked for
+
+
+def in_blocks(rows: Rows) -> Iterator[Block]:
+    return iter(lambda: list(islice(rows, _BLOCK_LINES)), [])
+
+
 def split_lines(lines: Iterable[str], separator: str) -> Rows:
-    lines = iter(lines)
+    return chain.from_iterable(split_blocks(lines, separator))
+
+
+def split_blocks(lines: Iterable[str], separator: str) -> Iterator[Block]:
+    lines, delimiter = iter(lines), _CHARACTERS.get(separator, separator)
     first = next(lines, "")
     lines = chain(["" if _DECLARATION.fullmatch(first) else first], lines)
     if separator == "space":
         lines = (line.replace("\t", " ").strip() for line in lines)
-    return chain.from_iterable(_split_blocks(lines, _CHARACTERS.get(separator, separator)))
-
-
-def _split_blocks(lines: Iterator[str], delimiter: str) -> Iterator[Rows]:
     done = 0
     while block := list(islice(lines, _BLOCK_LINES)):
         text = "".join(block)
-        if '"' in text or f"{delimiter} " in text:
+        if '"' in text or (" " in text and f"{delimiter} " in text):
             # A quoted cell may run past the block, so the reader can take more lines.
             reader = csv.reader(
                 chain(block, lines), delimiter=delimiter, skipinitialspace=True, strict=True
             )
             yield _read_rows(reader, done, len(block))
             done += reader.line_num
-        else:  # the same cells as `csv` gives, and sooner
-            bare = map(str.rstrip, block, repeat("\r\n"))
-            yield enumerate(map(str.split, bare, repeat(delimiter)), done + 1)
+        else:
+            yield PlainBlock(block, delimiter, range(done + 1, done + 1 + len(block)))
             done += len(block)
 
 
@@ -96,6 +125,15 @@ def _detect(lines: list[str]) -> str:
     lines = [line for line in lines if line.strip()]
     lines = list(dropwhile(lambda line: line.startswith("# "), lines)) or lines
     samples = {mark: _split_sample(lines, mark) for mark in (",", ";", "tab", "|", "space")}
+    # Quotes that open right after a separator, on rows of one width, leave no doubt about it.
+    for mark in (",", "tab"):
+        widths, delimiter = set(map(len, samples[mark])), _CHARACTERS.get(mark, mark)
+        if (
+            len(widths) == 1 < min(widths)
+            and len(samples[mark]) > 1
+            and f'{delimiter}"' in lines[0]
+        ):
+            return mark
     split = {mark: sum(len(row) > 1 for row in rows) for mark, rows in samples.items()}
     fitting = [mark for mark, rows in samples.items() if split[mark] * 2 > len(rows)]
     # A wrong separator often stumbles over a quote, and so gets through fewer rows.

@@ -7,19 +7,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, TextIO, cast
 
 from workbench.data.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_ROWS
 from workbench.data.reading.options import ReadOptions, TableError, quoted
-from workbench.data.reading.separators import Rows, choose_separator, split_lines
+from workbench.data.reading.separators import Block, Rows, choose_separator, in_blocks, split_blocks
 from workbench.data.reading.workbooks import open_sheet
 
 Progress = Callable[[float], None]
 # Offered every encoding, chardet garbles short files.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _BEST_GZIP_RATIO = 1032
+_BATCH_CHARACTERS = 2**15
 
 
 @dataclass(frozen=True)
@@ -27,15 +28,18 @@ class Source:
     """A table that can be gone through any number of times.
 
     Attributes:
-        rows: Starts a pass over the rows.
+        blocks: Starts a pass over the rows, a few hundred at a time.
         lines: About how many there are.
         options: As given, with the encoding, separator and sheet filled in.
     """
 
-    rows: Callable[[], Rows]
+    blocks: Callable[[], Iterator[Block]]
     lines: int
     options: ReadOptions
     sheets: tuple[str, ...] = ()
+
+    def rows(self) -> Rows:
+        return chain.from_iterable(self.blocks())
 
 
 @contextmanager
@@ -61,7 +65,8 @@ def open_file(path: Path, options: ReadOptions, progress: Progress) -> Source:
                 "Save it as xlsx or CSV, with no password."
             )
         if magic == b"PK\x03\x04":
-            return Source(*open_sheet(path, options, partial(progress, 0.0)))
+            rows, count, given, sheets = open_sheet(path, options, partial(progress, 0.0))
+            return Source(lambda: in_blocks(rows()), count, given, sheets)
 
         if packed := magic.startswith(b"\x1f\x8b"):
             _check_declared_size(path)
@@ -88,12 +93,13 @@ def open_file(path: Path, options: ReadOptions, progress: Progress) -> Source:
     except (LookupError, ValueError):
         raise TableError(f"{quoted(encoding)} is not a known text encoding.") from None
 
-    def text_lines() -> Iterator[str]:
+    def batches() -> Iterator[list[str]]:
         with open_text() as text:
-            yield text.readline().removeprefix("\ufeff")
-            yield from text
+            yield [text.readline().removeprefix("\ufeff")]
+            yield from iter(partial(text.readlines, _BATCH_CHARACTERS), [])
 
-    return _delimited(text_lines, lines, replace(options, encoding=encoding))
+    given = replace(options, encoding=encoding)
+    return _delimited(lambda: chain.from_iterable(batches()), lines, given)
 
 
 def open_pasted(text: str, options: ReadOptions) -> Source:
@@ -104,7 +110,7 @@ def open_pasted(text: str, options: ReadOptions) -> Source:
 def _delimited(text: Callable[[], Iterator[str]], lines: int, options: ReadOptions) -> Source:
     separator = choose_separator(list(islice(text(), 100)), options.separator)
     return Source(
-        lambda: split_lines(text(), separator), lines, replace(options, separator=separator)
+        lambda: split_blocks(text(), separator), lines, replace(options, separator=separator)
     )
 
 

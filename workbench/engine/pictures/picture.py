@@ -47,6 +47,7 @@ class Picture:
         doubt: 0 where the model is sure, and 255 where it is guessing.
         agreement: In a slice, the share of rows for which the slice gives the model's answer.
         trained_rows: The row of the dataset behind each row that the plugin saw.
+        train_error: A classifier's, over the rows that it answers.
         group_numbers: The group for each of the plugin's own class or cluster numbers.
         is_draft: Whether a sharper picture follows.
     """
@@ -55,6 +56,7 @@ class Picture:
     is_clusterer: bool
     row_groups: Ints
     trained_rows: Ints
+    train_error: float | None
     group_numbers: Ints
     notices: tuple[str, ...]
     has_steps: bool
@@ -82,6 +84,7 @@ def picture_job(
         model.is_clusterer,
         decider.row_groups,
         model.rows,
+        decider.train_error,
         model.codes if model.cluster_numbers is None else model.cluster_numbers,
         model.notices,
         model.can("steps") or subject.step is not None,

@@ -33,10 +33,13 @@ class Regions:
         """`labels` index `groups`, or are -1."""
         if len(groups) > MAX_CLASSES:
             labels, groups = np.fmod(labels, MAX_CLASSES), groups[:MAX_CLASSES]
-        slots = labels.astype(np.uint8) + np.uint8(1)
+        slots = np.add(labels, 1, dtype=np.uint8, casting="unsafe")
         shades = min(_MOST_SHADES, 256 // (len(groups) + 1))
-        line = np.minimum(_unlike_neighbours(slots), np.uint8(shades - 1))
-        return cls(slots * np.uint8(shades) + line, np.append(NO_ANSWER, groups), shades)
+        line = _unlike_neighbours(slots)
+        line[line >= shades] = shades - 1
+        slots *= np.uint8(shades)
+        slots += line
+        return cls(slots, np.append(NO_ANSWER, groups), shades)
 
     def unpack(self) -> Bytes:
         """The class at each pixel as a byte, which is 255 where there is no answer."""
@@ -53,7 +56,9 @@ def _unlike_neighbours(slots: Bytes) -> Bytes:
         ((head, head), (tail, tail), 1),
         ((head, tail), (tail, head), 1),
     ):
-        differs = (slots[here] != slots[there]).view(np.uint8) * np.uint8(weight)
+        differs = (slots[here] != slots[there]).view(np.uint8)
+        if weight == 2:
+            differs += differs
         count[here] += differs
         count[there] += differs
     return count

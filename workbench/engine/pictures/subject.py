@@ -70,6 +70,13 @@ class Decider:
             return self.model.labels
         return np.append(self.model.codes, -1)[self.answers]
 
+    @cached_property
+    def train_error(self) -> float | None:
+        answers, classes = self.row_groups[self.model.rows], self.data.codes[self.model.rows]
+        if self.model.is_clusterer or answers.max() < 0:
+            return None
+        return float((answers != classes)[answers >= 0].mean())
+
 
 class _Kept:
     def __init__(self, data: Dataset, catalog: Catalog, subject: Subject) -> None:

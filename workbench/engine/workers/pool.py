@@ -15,7 +15,7 @@ from workbench.engine.workers.process import WorkerProcess
 
 # A stale job that is nearly done is cheaper to wait for than a new process is to start.
 STALE_GRACE_S = 3.0
-_WATCH_INTERVAL_S = 0.05
+_WATCH_INTERVAL_S = 0.25
 
 
 def default_time_limit(data: Dataset) -> float:
@@ -72,7 +72,7 @@ class WorkerPool:
         self._changed = threading.Condition()
         self._waiting: list[Job] = []
         self._slots = [_Slot() for _ in range(size)]
-        self._closed = False
+        self._closed = threading.Event()
         self._threads = [threading.Thread(target=self._watch, daemon=True)] + [
             threading.Thread(target=self._serve, args=(slot,), daemon=True) for slot in self._slots
         ]
@@ -91,7 +91,9 @@ class WorkerPool:
                 self._waiting = [each for each in self._waiting if each.lane != job.lane]
                 self._make_stale(lambda running: running.lane == job.lane, STALE_GRACE_S)
             self._waiting.append(job)
-            self._changed.notify_all()
+            # Waking a thread for nothing makes it fight the window's for the GIL.
+            if not all(slot.job for slot in self._slots):
+                self._changed.notify()
         return job
 
     def cancel(self, jobs: Iterable[Job] | None = None, grace: float = 0.0) -> None:
@@ -102,6 +104,7 @@ class WorkerPool:
                 job.cancelled = True
             self._waiting = [job for job in self._waiting if not job.cancelled]
             self._make_stale(lambda job: job.cancelled, grace)
+            self._kill_overdue()
 
     def run(self, jobs: Sequence[Job]) -> Iterator[tuple[Job, Any]]:
         """Yield each job with its result, or with its exception, as they finish."""
@@ -123,7 +126,7 @@ class WorkerPool:
     def close(self) -> None:
         self.cancel()
         with self._changed:
-            self._closed = True
+            self._closed.set()
             for slot in self._slots:
                 if slot.process:
                     slot.process.kill()
@@ -137,15 +140,16 @@ class WorkerPool:
                 slot.stale_at = min(slot.stale_at, time.monotonic() + grace)
 
     def _watch(self) -> None:
-        with self._changed:
-            while not self._closed:
-                now = time.monotonic()
-                for slot in self._slots:
-                    if slot.job and slot.process and now >= min(slot.stale_at, slot.hung_at):
-                        slot.killed_for = "stale" if now >= slot.stale_at else "hung"
-                        slot.process.kill()
-                busy = any(slot.job for slot in self._slots)
-                self._changed.wait(_WATCH_INTERVAL_S if busy else None)
+        while not self._closed.wait(_WATCH_INTERVAL_S):
+            with self._changed:
+                self._kill_overdue()
+
+    def _kill_overdue(self) -> None:
+        now = time.monotonic()
+        for slot in self._slots:
+            if slot.job and slot.process and now >= min(slot.stale_at, slot.hung_at):
+                slot.killed_for = "stale" if now >= slot.stale_at else "hung"
+                slot.process.kill()
 
     def _serve(self, slot: _Slot) -> None:
         while job := self._take(slot):
@@ -161,8 +165,8 @@ class WorkerPool:
 
     def _take(self, slot: _Slot) -> Job | None:
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting or self._closed)
-            if self._closed:
+            self._changed.wait_for(lambda: self._waiting or self._closed.is_set())
+            if self._closed.is_set():
                 return None
             slot.job = min(self._waiting, key=lambda job: job.priority)
             self._waiting.remove(slot.job)
@@ -171,7 +175,6 @@ class WorkerPool:
             if slot.process and not slot.process.is_alive:
                 self._discard_process(slot)
             slot.process = slot.process or self._new_process()
-            self._changed.notify_all()
             return slot.job
 
     def _execute(self, slot: _Slot, job: Job) -> Exception | None:

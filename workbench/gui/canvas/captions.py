@@ -1,5 +1,7 @@
 """The words on a picture: its error figures, and what must be said about how to read it."""
 
+import numpy as np
+
 from workbench.data.notices import counted
 from workbench.gui.canvas.scene import Scene
 
@@ -9,17 +11,13 @@ def percent(fraction: float) -> str:
 
 
 def figures(scene: Scene, test_error: float | None) -> str:
-    picture, stage = scene.picture, scene.picture_stage
-    if not picture or not stage:
+    if not (picture := scene.picture):
         return ""
     if picture.is_clusterer:
-        return counted(len(set(picture.row_groups[:100_000].tolist()) - {-1}), "cluster")
-    answers = picture.row_groups[picture.trained_rows]
-    classes = stage.data.codes[picture.trained_rows]
-    answered = answers >= 0
-    if not answered.any():
+        return counted(np.count_nonzero(np.bincount(picture.row_groups + 1)[1:]), "cluster")
+    if picture.train_error is None:
         return "all rejected"
-    training = f"train {percent((answers != classes)[answered].mean())}"
+    training = f"train {percent(picture.train_error)}"
     return training if test_error is None else f"{training} · test {percent(test_error)}"
 
 

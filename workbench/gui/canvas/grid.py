@@ -11,6 +11,7 @@ from workbench.gui.canvas.pane import Pane
 from workbench.gui.canvas.plot_area import axis_sizes
 from workbench.gui.canvas.points import MOST_MARKERS
 from workbench.gui.canvas.tools import Toolbox
+from workbench.gui.canvas.turns import Turns
 from workbench.gui.live import LiveModel
 from workbench.gui.live_models import LiveModels
 from workbench.gui.session import Session
@@ -39,13 +40,15 @@ class PaneGrid(QWidget):
         super().__init__()
         self._session, self._toolbox, self._lives = session, toolbox, lives
         self.panes: list[Pane] = []
+        self.turns = Turns(self)
         self._cards: dict[QWidget, QFrame] = {}
-        self._size_factor = 1.0
+        self._size_factor, self._frame = 1.0, session.stage.frame
         self._stillness = QTimer(self, singleShot=True, interval=_STILL_AFTER_MS)
         self._stillness.timeout.connect(self._refresh)
         lives.changed.connect(self._rebuild)
         session.view_changed.connect(self._follow_view)
-        for signal in (session.changed, session.catalog_changed, theme().changed):
+        session.changed.connect(self._follow_edit)
+        for signal in (session.catalog_changed, theme().changed):
             signal.connect(self._refresh)
         session.selection_changed.connect(self._redraw)
         for signal in (session.current_model_changed, session.test_errors_changed):
@@ -71,7 +74,7 @@ class PaneGrid(QWidget):
         lives: list[LiveModel | None] = list(self._lives.models.values())
         for live in lives or [None]:
             if not (pane := old.pop(live, None)):
-                pane = Pane(self._session, self._toolbox, live)
+                pane = Pane(self._session, self._toolbox, live, self.turns)
                 pane.setParent(self)
                 pane.panels_changed.connect(self._arrange, Qt.ConnectionType.QueuedConnection)
                 pane.view.menu_requested.connect(self.menu_requested)
@@ -79,9 +82,7 @@ class PaneGrid(QWidget):
                     live.picture_changed.connect(self._compare)
             self.panes.append(pane)
         for pane in old.values():
-            pane.renderers.dispose()
-            pane.hide()
-            pane.deleteLater()
+            pane.dispose()
         self._arrange()
 
     def _cells(self) -> list[QWidget]:
@@ -124,6 +125,14 @@ class PaneGrid(QWidget):
             )
             cell.show()
         self._refresh()
+
+    def _follow_edit(self) -> None:
+        frame, self._frame = self._frame, self._session.stage.frame
+        if frame != self._frame:
+            self._refresh()
+            return
+        for pane in self.panes:
+            self.turns.take(pane.refresh)
 
     def _follow_view(self) -> None:
         if len(self._session.dataset) > MOST_MARKERS:

@@ -10,11 +10,13 @@ from workbench.api.arrays import Bools
 from workbench.data.edits import sample_rows
 from workbench.engine.errors import ModelError, NeedsData, TooManyRows
 from workbench.engine.pictures.probe import Reasoning
+from workbench.engine.pictures.viewport import Viewport
 from workbench.gui.canvas.captions import figures
 from workbench.gui.canvas.plot_area import PlotArea
 from workbench.gui.canvas.renderers import Renderers
 from workbench.gui.canvas.scene import Scene
 from workbench.gui.canvas.tools import Toolbox
+from workbench.gui.canvas.turns import Turns
 from workbench.gui.canvas.view import CanvasView
 from workbench.gui.live import QUICK_S, Cancelled, LiveModel
 from workbench.gui.session import Session
@@ -80,9 +82,11 @@ class Pane(QWidget):
 
     panels_changed = Signal()
 
-    def __init__(self, session: Session, toolbox: Toolbox, live: LiveModel | None) -> None:
+    def __init__(
+        self, session: Session, toolbox: Toolbox, live: LiveModel | None, turns: Turns
+    ) -> None:
         super().__init__()
-        self._session, self.live = session, live
+        self._session, self.live, self._turns = session, live, turns
         self.view = CanvasView(session, toolbox, live.key if live else None)
         self.area: PlotArea = self.view.area
         self.message = _Message(self)
@@ -102,6 +106,14 @@ class Pane(QWidget):
             live.picture_changed.connect(self.redraw)
             live.reasoning_changed.connect(self.redraw)
 
+    def dispose(self) -> None:
+        self._turns.forget(self.draw)
+        self._turns.forget(self.refresh)
+        self._patience.stop()
+        self.renderers.dispose()
+        self.hide()
+        self.deleteLater()
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._choose()
 
@@ -118,16 +130,20 @@ class Pane(QWidget):
         if not self.isVisible():
             return
         self.restyle()
+        view = self._viewport()
         if self.live:
-            view = self.area.viewport(self.scene(), self._session.bounds, self.devicePixelRatio())
             self.live.look_through(view)
-            is_same_view = self.area.screen and self.area.screen.view == view
+        if not self.area.screen or self.area.screen.view != view:
+            self.draw()
+        elif not (self.live and self.live.is_busy and self.live.is_quick):
+            self.redraw()
+        elif not self._patience.isActive():
             # Painting the new points over the old picture would only delay the new one.
-            if is_same_view and self.live.is_busy and self.live.is_quick:
-                if not self._patience.isActive():
-                    self._patience.start()
-                return
-        self.redraw()
+            self._patience.start()
+
+    def _viewport(self) -> Viewport:
+        session = self._session
+        return self.area.viewport(session.stage, session.bounds, self.devicePixelRatio())
 
     def restyle(self) -> None:
         top = round(self.fontMetrics().height() * self.size_factor) + 10
@@ -136,7 +152,7 @@ class Pane(QWidget):
         if self.view.backgroundBrush().color().name() != theme().colours.canvas:
             self.view.setBackground(theme().colours.canvas)
             self.update()
-        self.area.restyle(self.scene(), self.font(), *self.axes_shown)
+        self.area.restyle(theme().colours, self.size_factor, self.font(), *self.axes_shown)
 
     def scene(self) -> Scene:
         session, live = self._session, self.live
@@ -158,7 +174,12 @@ class Pane(QWidget):
         )
 
     def redraw(self) -> None:
-        session, live, scene = self._session, self.live, self.scene()
+        if self.isVisible():
+            self._turns.take(self.draw)
+
+    def draw(self) -> None:
+        live, scene = self.live, self.scene()
+        self._turns.forget(self.draw)
         self._patience.stop()
         if not self.isVisible():
             return
@@ -166,7 +187,7 @@ class Pane(QWidget):
         self.renderers.display(scene, live.info if live else None)
         own = scene.picture.notices if scene.picture and not scene.is_late else ()
         self.area.notices = (*own, *self.renderers.failures)
-        self.area.display(scene, self.area.viewport(scene, session.bounds, self.devicePixelRatio()))
+        self.area.display(scene, self._viewport())
         self.show_title(scene)
         self.message.present(*self._message(), top=self.view.y() + 10)
         if self.renderers.panels != panels:

@@ -12,8 +12,9 @@ from workbench.gui.canvas.captions import captions
 from workbench.gui.canvas.painting import paint_scene
 from workbench.gui.canvas.scene import Scene, Screen
 from workbench.gui.plots import Axis, pg
-from workbench.gui.theme import translucent
+from workbench.gui.theme import Colours, translucent
 from workbench.project.document import Bounds
+from workbench.project.stage import Stage
 
 Overlay = Callable[[QPainter, Screen], None]
 _MOST_NOTICE_LINES = 2
@@ -76,25 +77,27 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         self._look: object = None
         self._font = QFont()
 
-    def restyle(self, scene: Scene, font: QFont, left: bool = True, bottom: bool = True) -> None:
+    def restyle(
+        self, colours: Colours, size: float, font: QFont, left: bool = True, bottom: bool = True
+    ) -> None:
         """`left` and `bottom` say which axes to show."""
-        look = (scene.colours, scene.size, font.toString(), left, bottom)
+        look = (colours, size, font.toString(), left, bottom)
         if look == self._look:
             return
-        self._look, self._font = look, _small(font, scene.size)
-        width, height = axis_sizes(font, scene.size)
+        self._look, self._font = look, _small(font, size)
+        width, height = axis_sizes(font, size)
         for axis, is_shown in ((self._x, bottom), (self._y, left)):
-            axis.restyle(scene.colours, self._font)
+            axis.restyle(colours, self._font)
             axis.setVisible(is_shown)
         self._x.setHeight(height - _LABEL_MARGIN if bottom else 0)
         self._y.setWidth(width - _LABEL_MARGIN if left else 0)
         self.layout.setContentsMargins(2 + _LABEL_MARGIN * left, 0, 2, 2 + _LABEL_MARGIN * bottom)
         self.layout.activate()
 
-    def viewport(self, scene: Scene, bounds: Bounds, ratio: float) -> Viewport:
+    def viewport(self, stage: Stage, bounds: Bounds, ratio: float) -> Viewport:
         """What the box would show, at `ratio` device pixels to each of its own."""
         size = self.box.size() * ratio
-        return scene.stage.viewport(bounds, round(size.width()), round(size.height()))
+        return stage.viewport(bounds, round(size.width()), round(size.height()))
 
     def display(self, scene: Scene, view: Viewport) -> None:
         plane, rect = scene.stage.plane, self.box.rect()

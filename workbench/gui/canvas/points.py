@@ -1,6 +1,7 @@
 """Painting the rows: as markers, or as a density image when there are too many to tell apart."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtGui import QImage, QPainter
@@ -9,9 +10,10 @@ from workbench.api.arrays import Floats, Ints
 from workbench.gui.canvas.images import cached_image, draw_image, rgb
 from workbench.gui.canvas.markers import Stamp, stamp_pixmaps, stamp_vectors
 from workbench.gui.canvas.scene import Scene, Screen, group_style
+from workbench.project.stage import Stage
 
 MOST_MARKERS = 20_000
-_ROWS_WHILE_MOVING = 60_000
+_ROWS_WHILE_MOVING = 40_000
 _CLOUD_CELL = 2
 _MOST_CLUSTER_COLOURS = 110
 
@@ -37,22 +39,31 @@ def stamp(
         )
 
 
+@lru_cache(maxsize=1)
+def _sample(stage: Stage, stride: int) -> Floats:
+    return np.asfortranarray(stage.positions[::stride])
+
+
+def _every(stage: Stage, stride: int) -> Floats:
+    """Gathering scattered rows takes longer than drawing them, so it is done once."""
+    return _sample(stage, stride) if stride > 1 else stage.positions
+
+
 def paint_points(painter: QPainter, scene: Scene, screen: Screen) -> None:
     positions, area = scene.stage.positions, screen.rect.adjusted(-8, -8, 8, 8)
-    stride = max(1, len(positions) // _ROWS_WHILE_MOVING)
     # A sample tells whether the view is crowded without a look at every row.
-    is_crowded = (
-        stride > 1 and len(screen.within(positions[::stride], area)) * stride > MOST_MARKERS
-    )
-    if is_crowded or len(rows := screen.within(positions, area)) > MOST_MARKERS:
+    stride = max(1, len(positions) // _ROWS_WHILE_MOVING)
+    rows = screen.within(_every(scene.stage, stride), area)
+    if stride > 1 and len(rows) * stride <= MOST_MARKERS:
+        rows = screen.within(positions, area)
+    elif stride > 1 or len(rows) > MOST_MARKERS:
         _paint_cloud(painter, scene, screen, stride if scene.is_moving else 1)
-        rows, size = np.empty(0, np.intp), marker_size(scene, screen, MOST_MARKERS)
-    else:
-        size = marker_size(scene, screen, len(rows))
+        rows = rows[:0]
+    size = marker_size(scene, screen, len(rows) or MOST_MARKERS)
     pixels, colours = screen.to_pixels(positions[rows]), scene.colours
     _paint_markers(painter, scene, rows, pixels, size)
-    if len(rows) and scene.layers.mistakes and scene.mistakes is not None and not scene.is_late:
-        wrong = pixels[scene.mistakes[rows]]
+    if len(rows) and scene.layers.mistakes and not scene.is_late:
+        wrong = pixels[scene.mistakes(rows)]
         # Hundreds of bold rings would hide the very points and boundaries that they are about.
         cover = len(wrong) * size**2 / (screen.rect.width() * screen.rect.height())
         ring = Stamp("circle", size * 1.75, None, colours.error, size * 0.13)
@@ -97,11 +108,11 @@ def _paint_cloud(painter: QPainter, scene: Scene, screen: Screen, stride: int) -
     """Each cell takes the mean colour of its rows, and is the more opaque the more there are."""
     cell = _CLOUD_CELL * (2 if stride > 1 else 1)
     grid = screen.view.coarse(int(screen.rect.width() * screen.rect.height()) // cell**2)
-    groups = scene.colour_groups[::stride]
+    groups = scene.colour_groups[::stride].copy()
     hues = tuple(scene.style(group).colour for group in range(-1, min(int(groups.max()) + 1, 255)))
 
     def cloud() -> QImage:
-        inside, rows, columns = grid.pixels(scene.stage.positions[::stride])
+        inside, rows, columns = grid.pixels(_every(scene.stage, stride))
         cells, count = (grid.height - 1 - rows) * grid.width + columns, grid.width * grid.height
         hue = np.minimum(groups[inside] + 1, len(hues) - 1)
         counts = np.bincount(cells, minlength=count)

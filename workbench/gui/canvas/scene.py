@@ -121,11 +121,12 @@ class Scene:
             return self.by_row(self.picture.row_groups, -1)
         return self.stage.data.codes
 
-    @cached_property
-    def mistakes(self) -> Bools | None:
+    def mistakes(self, rows: Ints | slice) -> Bools:
+        """Which of these rows the classifier gets wrong."""
+        classes = self.stage.data.codes[rows]
         if not self.picture or self.shows_clusters:
-            return None
-        answers, classes = self.by_row(self.picture.row_groups, -1), self.stage.data.codes
+            return np.zeros(len(classes), bool)
+        answers = self.by_row(self.picture.row_groups, -1)[rows]
         wrong: Bools = (answers != classes) & (answers >= 0) & (classes >= 0)
         return wrong
 

@@ -46,7 +46,7 @@ class _Cell:
         self.view = pg.GraphicsView(background=None)
         self.view.setCentralItem(self.area)
         _lay_out_unseen(self.view, size)
-        self.area.restyle(scene, font)
+        self.area.restyle(scene.colours, scene.size, font)
         self.renderers = Renderers(self.area.box)
         self.failure: Exception | None = None
 
@@ -86,7 +86,7 @@ class Figure:
             _Cell(self._scene, self._cell_size, self.font) for _ in range(len(models) or 1)
         ]
         bounds = view.bounds.get(stage.data.key) or stage.fitted_bounds()
-        self._view = self._cells[0].area.viewport(self._scene, bounds, PIXEL_RATIO)
+        self._view = self._cells[0].area.viewport(stage, bounds, PIXEL_RATIO)
 
     def jobs(self) -> list[Job]:
         data, catalog = self._stage.training_data, self._catalog

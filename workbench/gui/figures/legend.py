@@ -34,7 +34,7 @@ def legend_items(scenes: list[Scene]) -> list[Item]:
         items.append((swatch, group_name(stage, group, True)))
     if stage.held_out is not None and has_colours:
         items.append((Stamp("circle", _MARKER - 1, None, colours.muted, 1.5), "test point"))
-    if any(s.layers.mistakes and s.mistakes is not None and s.mistakes.any() for s in scenes):
+    if any(s.layers.mistakes and s.mistakes(slice(None)).any() for s in scenes):
         items.append((Stamp("circle", _MARKER + 4, None, colours.error, 1.2), "misclassified"))
     return items
 

@@ -22,9 +22,6 @@ from workbench.gui.widgets import (
 )
 from workbench.project.document import ModelEntry
 
-# Past this many panes each is too small to read, so further models are only scored.
-_MOST_PANES_AT_ONCE = 6
-
 
 class ModelsPanel(QWidget):
     def __init__(self, session: Session) -> None:
@@ -37,7 +34,7 @@ class ModelsPanel(QWidget):
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.list.currentItemChanged.connect(self._choose)
         self.list.itemChanged.connect(self._ticked)
-        self.add_all = action(self, "Add every classifier", self._add_every_classifier)
+        self.add_all = action(self, "Add every classifier", session.add_every_classifier)
         self.duplicate = action(self.list, "Duplicate model", self._duplicate)
         self.remove = action(self.list, "Remove model", self._remove)
         action(self.list, "Show only this model", self._show_only)
@@ -80,6 +77,7 @@ class ModelsPanel(QWidget):
                 choice = menu.addAction(menu_text(info.name), partial(self.add, ModelSpec(info.id)))
                 choice.setToolTip(tooltip_text(info.help))
             if kind == "classifier":
+                menu.addSeparator()
                 menu.addAction(self.add_all)
 
     def _refresh(self) -> None:
@@ -112,18 +110,6 @@ class ModelsPanel(QWidget):
         entry = ModelEntry(spec)
         self._session.edit("new model", self._session.document.add_models(entry))
         self._session.choose_model(entry.key)
-
-    def _add_every_classifier(self) -> None:
-        document = self._session.document
-        present = {entry.spec.algorithm for entry in document.models}
-        free_panes = _MOST_PANES_AT_ONCE - sum(entry.shown for entry in document.models)
-        specs = [
-            ModelSpec(info.id)
-            for info in self._session.catalog.algorithms.values()
-            if info.kind == "classifier" and info.id not in present
-        ]
-        entries = (ModelEntry(spec, index < free_panes) for index, spec in enumerate(specs))
-        self._session.edit("new models", document.add_models(*entries))
 
     def _choose(self, item: QListWidgetItem | None) -> None:
         if item:

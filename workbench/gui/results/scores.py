@@ -10,7 +10,6 @@ from workbench.data.notices import counted
 from workbench.engine.decisions import DecisionRule
 from workbench.engine.evaluation.clusters import Clustering
 from workbench.engine.evaluation.protocol import Protocol
-from workbench.engine.spec import ModelSpec
 from workbench.gui.results.board import Scoreboard
 from workbench.gui.results.exports import Exports
 from workbench.gui.results.figures_table import FiguresTable
@@ -18,7 +17,6 @@ from workbench.gui.results.popups import KINDS, ProtocolPopup, RulePopup
 from workbench.gui.results.score_rows import classifier_rows, clusterer_rows
 from workbench.gui.results.tab import ResultsTab, centred_message, scrolling
 from workbench.gui.widgets import action, label, menu_text, tool_button
-from workbench.project.document import ModelEntry
 
 _NARROWEST_WORDS = 230
 
@@ -85,7 +83,10 @@ class ScoresTab(ResultsTab):
         )
         self.details.setCheckable(True)
         self.add_all = tool_button(
-            "add", "Score them all, without panes", self.add_classifiers, "Add every classifier"
+            "add",
+            "Score them all, without panes",
+            self.session.add_every_classifier,
+            "Add every classifier",
         )
         menu = QMenu(self)
         menu.addAction("Copy scores", self.exports.copy)
@@ -107,19 +108,6 @@ class ScoresTab(ResultsTab):
     @cached_property
     def rule_popup(self) -> RulePopup:
         return RulePopup(self.session, self)
-
-    def add_classifiers(self) -> None:
-        """They get rows here but no panes, which would crowd the canvas."""
-        document = self.session.document
-        present = {entry.spec.algorithm for entry in document.models}
-        entries = [
-            ModelEntry(ModelSpec(info.id), shown=False)
-            for info in self.session.catalog.algorithms.values()
-            if info.kind == "classifier" and info.id not in present
-        ]
-        self.session.edit("adding every classifier", document.add_models(*entries))
-        added = f"Added {counted(len(entries), 'classifier')}. Tick one to see its regions."
-        self.session.say(added if entries else "Every classifier is already here.")
 
     def redraw(self) -> None:
         results, details = self.board.results, self.details.isChecked()
