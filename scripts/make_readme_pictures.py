@@ -11,8 +11,9 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from workbench.data.samples import load_sample
 from workbench.engine.axes import Axes
@@ -63,7 +64,7 @@ def screenshot(window):
 def animation(window):
     for dock in window.docks:
         dock.hide()
-    window.resize(960, 490)
+    window.resize(960, 430)
     open_models(window, Document.new(), "qda", "knn", "svm")
     window.toolbox.choose("brush")
     window.toolbox.set_radius(20)
@@ -78,6 +79,7 @@ def animation(window):
             wait_for_pictures(window)
             frames.append(grab(window.grid))
         QTest.mouseRelease(view.viewport(), LEFT, pos=view.pixel_of(stroke[-1]))
+        QApplication.sendEvent(view, QEvent(QEvent.Type.Leave))
     palette = frames[-1].quantize(128, Image.Quantize.FASTOCTREE)
     # The finished picture goes first as well, for viewers that show only one frame.
     first, *rest = (

@@ -8,7 +8,8 @@ import PySide6  # noqa: F401  pyqtgraph uses whichever Qt binding is already imp
 
 # isort: split
 import pyqtgraph as pg
-from PySide6.QtGui import QFont
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QFontMetricsF
 
 from workbench.gui.theme import Colours
 
@@ -16,19 +17,21 @@ __all__ = ["Axis", "pg", "tick_texts"]
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]
+    _name = ""
+
     def __init__(self, orientation: str) -> None:
         super().__init__(orientation, maxTickLength=4)
         # With the prefix on, 0.2 is shown as 200.
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTickLevel=0, maxTextLevel=0, tickTextOffset=3, tickAlpha=255)
         self.setTickDensity(1.4)
-        self._name = ""
         self.lowest_tick = -math.inf
 
     def set_name(self, name: str) -> None:
         if name != self._name:
             self._name = name
             self.setLabel(html.escape(name))
+            self.resizeEvent()
 
     def restyle(self, colours: Colours, font: QFont) -> None:
         self.setPen(colours.border)
@@ -36,6 +39,17 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.setTickFont(font)
         self.label.setFont(font)
         self.label.document().setDocumentMargin(0)
+        self.resizeEvent()
+
+    def resizeEvent(self, event: object = None) -> None:
+        """pyqtgraph centres the name only here, and lets a long one run off the ends."""
+        if self._name:
+            room = self.width() if self.orientation == "bottom" else self.height()
+            metrics = QFontMetricsF(self.label.font())
+            shown = metrics.elidedText(self._name, Qt.TextElideMode.ElideMiddle, max(room, 40))
+            self.labelText = html.escape(shown)
+            self.label.setHtml(self.labelString())
+        super().resizeEvent(event)
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.logMode:

@@ -14,7 +14,7 @@ def figures(scene: Scene, test_error: float | None) -> str:
     if not (picture := scene.picture):
         return ""
     if picture.is_clusterer:
-        return counted(np.count_nonzero(np.bincount(picture.row_groups + 1)[1:]), "cluster")
+        return counted(int(np.count_nonzero(np.bincount(picture.row_groups + 1)[1:])), "cluster")
     if picture.train_error is None:
         return "all rejected"
     training = f"train {percent(picture.train_error)}"

@@ -75,7 +75,8 @@ def _dotted(pixels: Floats, spacing: float) -> Floats:
     ends = np.cumsum(lengths)
     along = np.arange(spacing / 2, lengths.sum(), spacing)
     step = np.searchsorted(ends, along).clip(max=len(ends) - 1)
-    return pixels[step + 1] - steps[step] * ((ends[step] - along) / lengths[step])[:, None]
+    dots: Floats = pixels[step + 1] - steps[step] * ((ends[step] - along) / lengths[step])[:, None]
+    return dots
 
 
 def _is_on_top(drawing: Drawing) -> bool:
