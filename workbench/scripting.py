@@ -41,7 +41,7 @@ def load(
 
     Args:
         target: The class column, or "" for none.
-        group: Rows that share this column's value stay on one side of every split.
+        group: Rows that share this column's value stay on one side of every split; "" for none.
         dataset: Which dataset of a project, by name.
         options: `encoding`, `separator`, `decimal`, `header`, `missing`, `text_columns`, `sheet`.
     """

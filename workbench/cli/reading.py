@@ -31,7 +31,7 @@ class Reading:
     ] = None
     features: Annotated[str | None, Option(metavar="A,B", help="The feature columns.")] = None
     group: Annotated[
-        str | None, Option(metavar="COLUMN", help="Keep rows that share this value in one fold.")
+        str | None, Option(metavar="COLUMN", help='Keep its rows together in splits; "" for none.')
     ] = None
     dataset: Annotated[str | None, Option(metavar="NAME", help="Which dataset of a project.")] = (
         None

@@ -32,6 +32,10 @@ def notices(data: Dataset) -> list[Notice]:
         for column in data.columns
         if column.role == "id"
     ]
+    if data.group:
+        found.append(
+            Notice(f"Rows that share a “{data.group.name}” stay on one side of every split.")
+        )
     if texts := [column for column in data.features if not column.is_number]:
         found.append(Notice(f"Text in {_names(texts)} is encoded as 0 or 1 for each category."))
     if gaps := [column for column in data.features if column.missing.any()]:

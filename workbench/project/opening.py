@@ -26,7 +26,7 @@ def load_data(
 ) -> Dataset:
     """A table, or a project's dataset: the one named, or else the one that was on screen.
 
-    A `target` of "" means that there is no class column.
+    A `target` or `group` of "" means that there is no such column.
     """
     if not is_project(path):
         if dataset is not None:
@@ -47,6 +47,8 @@ def load_data(
         data = edits.set_role(data, data.target.name, "ignored")
     if group:
         data = edits.set_role(data, group, "group")
+    elif group == "" and data.group:
+        data = edits.set_role(data, data.group.name, "ignored")
     if features is not None:
         return edits.set_features(data, features)
     axes = document.axes.get(data.key)

@@ -116,7 +116,7 @@ def _candidates(
             roles: dict[str, Any] = which | {
                 "target": data.target.name if data.target else "",
                 "features": features,
-                "group": data.group.name if data.group else None,
+                "group": data.group.name if data.group else "",
             }
             yield path, roles | overrides, partial(load_data, path, options, **roles)
 

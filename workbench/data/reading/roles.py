@@ -129,11 +129,10 @@ def guess_roles(
     for column in columns:
         if column.name not in roles and _is_id(column, len(columns)):
             roles[column.name] = "id"
-            if not group and _names_subjects(column) and _distinct(column) < _present(column):
-                notes.append(
-                    f"Rows share a {quoted(column.name)}. Make it the group column to test on "
-                    "new ones, or the errors may be too low."
-                )
+            # Rows of one person on both sides of a split would make the errors far too low.
+            is_shared = _names_subjects(column) and 2 <= _distinct(column) < _present(column)
+            if group is None and is_shared:
+                group, roles[column.name] = column.name, "group"
     if target is None:
         usable = [c for c in columns if roles.get(c.name) in (None, "feature") and not _unusable(c)]
         if likely := _likely_class(usable, roles):
