@@ -3,9 +3,13 @@ import math
 import numpy as np
 import pytest
 
+from workbench.data import edits
 from workbench.data.dataset import Dataset
 from workbench.data.derived import derive
 from workbench.data.errors import InputError
+from workbench.data.reading import read_like
+from workbench.project.document import Document, View
+from workbench.project.storage import load_project, save_project
 
 nan = math.nan
 DATA = Dataset.from_arrays([[2, 4], [-1, 0], [nan, 1]], ["u", "v", "u"], features=["a", "b"])
@@ -35,3 +39,23 @@ def test_deriving_twice_overwrites_nothing():
 def test_bad_operands_are_refused(arguments):
     with pytest.raises(InputError):
         derive(DATA, *arguments)
+
+
+def chained():
+    data = Dataset.from_arrays([[1, 2], [3, 4]], ["a", "b"], features=["w", "h"])
+    return derive(derive(data, "product", "w", "h"), "log", "w × h")
+
+
+def test_a_derived_feature_follows_its_operands_and_cannot_be_typed_over():
+    data = edits.set_cell(edits.rename_column(chained(), "w", "width"), 0, "width", "5")
+    data = edits.append_rows(data, 1, {"width": 6, "h": 7})
+    assert data.column("log(w × h)").values == pytest.approx(np.log([10, 12, 42]))
+    with pytest.raises(InputError, match="Change “width”"):
+        edits.set_cell(data, 0, "w × h", "1")
+
+
+def test_new_rows_get_the_derived_features_also_after_saving(tmp_path):
+    save_project(tmp_path / "a.pwb", Document.new(chained()), View())
+    (tmp_path / "new.csv").write_text("h,w\n5,4\n")
+    new = read_like(tmp_path / "new.csv", load_project(tmp_path / "a.pwb").dataset)
+    assert new.column("log(w × h)").values == pytest.approx([np.log(20)])

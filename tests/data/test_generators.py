@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from workbench.data import edits
 from workbench.data.edits import recolour_class, rename_class
 from workbench.data.errors import InputError
 from workbench.data.generators import (
@@ -94,3 +95,10 @@ def test_resampling_keeps_the_identity_and_adds_new_classes():
 def test_bad_settings_are_refused(bad):
     with pytest.raises(InputError):
         generate("xor", **bad)
+
+
+def test_points_added_by_hand_survive_a_new_sample():
+    data = edits.append_rows(generate("gaussians", size=50), 1, {"x": 9, "y": -9, "class": 1})
+    for seed in (1, 2):
+        data = resample(data, replace(data.truth, seed=seed))
+    assert [column.cell(50) for column in data.columns] == [9, -9, "Class 2"] and len(data) == 51

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.stats import norm
+from sklearn.linear_model import LinearRegression
 
 import workbench
 from workbench.api import Step
@@ -88,8 +89,7 @@ def test_an_ellipse_lies_at_its_mahalanobis_distance_in_the_datas_units():
 def test_a_slice_reports_its_agreement_and_training_on_two_makes_it_exact():
     wine = load_sample("wine")
     model, rows = workbench.fit("lda", wine), complete_rows(wine)
-    sliced = np.tile(rows.mean(axis=0), (len(rows), 1))
-    sliced[:, :2] = rows[:, :2]
+    sliced = LinearRegression().fit(rows[:, :2], rows).predict(rows[:, :2])
     expected = (model.predict(sliced) == model.predict(rows)).mean()
     assert picture_of(wine, "lda").agreement == pytest.approx(expected)
     assert picture_of(wine, "lda", Axes(only=True)).agreement is None
@@ -99,10 +99,10 @@ def test_a_slice_reports_its_agreement_and_training_on_two_makes_it_exact():
 def test_one_feature_has_a_threshold_where_the_weighted_densities_cross():
     heights = generate("heights")
     values, classes = complete_rows(heights)[:, 0], heights.codes
-    (threshold,) = picture_of(heights, "lda", size=(2000, 20)).thresholds
+    (threshold,) = picture_of(heights, "lda", size=(40, 20)).thresholds
     means = np.array([values[classes == each].mean() for each in (0, 1)])
     joint = norm.pdf(threshold, means, (values - means[classes]).std()) * np.bincount(classes)
-    assert joint[0] == pytest.approx(joint[1], rel=0.02)
+    assert joint[0] == pytest.approx(joint[1], rel=1e-3)
 
 
 def test_rejecting_greys_exactly_the_unsure_rows():

@@ -24,7 +24,7 @@ def test_click_2_click_shows_a_boundary_and_undo_takes_it_away(user):
     user.wait_for_pictures()
     view = user.pane().area.screen.view
     user.click((-5, -1))
-    assert "second class" in user.pane().message.text.text()
+    user.wait_until(lambda: "second class" in user.pane().message.text.text())
     user.key("2")
     user.click((5, 1))
     assert user.picture().row_groups.tolist() == [0, 1]

@@ -159,7 +159,7 @@ def test_a_failure_stays_in_its_pane_and_cancel_stops_a_fit(user):
     user.wait_until(lambda: user.pane(1).live.is_late and user.window.status.cancel.isVisible())
     workers = psutil.Process().children()
     user.push(user.window.status.cancel)
-    assert user.pane(1).message.text.text() == "Cancelled."
+    user.wait_until(lambda: user.pane(1).message.text.text() == "Cancelled.")
     user.wait_until(lambda: not all(worker.is_running() for worker in workers))
     user.push(user.pane(1).message.button)
     assert user.pane(1).live.is_busy, "the window must also close in mid-fit"
@@ -191,3 +191,20 @@ def test_presentation_mode_figure_and_shortcut_sheet(user):
 )
 def test_ticks_can_be_told_apart(values, spacing, texts):
     assert tick_texts(values, spacing) == texts
+
+
+def test_priors_are_typed_top_to_bottom_and_cells_are_pasted_in_place(user):
+    user.start(generate("vowels"), "qda")
+    priors = user.window.models.form.priors
+    pick(user, priors.mode, "typed in")
+    for field, percent in zip(priors.fields, ("50", "30", "20"), strict=True):
+        type_into(user, field, percent)
+    assert user.session.current_model.spec.params["priors"] == {"u": 0.5, "o": 0.3, "a": 0.2}
+
+    view = user.open_tab("Table").view
+    user.qtbot.mouseClick(
+        view.viewport(), LEFT, PLAIN, view.visualRect(view.rows.index(1, 0)).center()
+    )
+    QApplication.clipboard().setText("1\t2\n3\t4\n")
+    user.qtbot.keyClick(view, "V", Qt.KeyboardModifier.ControlModifier)
+    assert user.session.stage.positions[1:3].tolist() == [[1, 2], [3, 4]]

@@ -62,7 +62,12 @@ def compare(
     catalog = running.catalog(specs or [entry.spec for entry in project.models])
     specs = specs or _classifiers(project, catalog)
     protocol = comparison.choose_protocol(
-        project.protocol, folds, repeats, holdout, test is not None, seed
+        project.protocol if reading.dataset else project.active_protocol,
+        folds,
+        repeats,
+        holdout,
+        test is not None,
+        seed,
     )
     data = reading.load(file)
     if not models and not reading.features:

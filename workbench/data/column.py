@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.data.errors import InputError
+from workbench.data.formulas import Formula
 from workbench.data.limits import MAX_CATEGORY_LEVELS, MAX_MAGNITUDE
 
 Role = Literal["feature", "class", "group", "id", "ignored"]
@@ -54,12 +55,14 @@ class Column:
         values: For numbers, float64 with NaN where missing. For text, int32 indexes into `levels`
             with `MISSING` where missing.
         levels: The distinct texts, or None for numbers. A level need not have any rows.
+        formula: How its numbers follow from other columns, if they do.
     """
 
     name: str
     values: NDArray[Any]
     levels: tuple[str, ...] | None = None
     role: Role = "feature"
+    formula: Formula | None = None
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
@@ -111,7 +114,7 @@ class Column:
         distinct, codes = np.unique(self.values, return_inverse=True)
         levels = tuple(number_text(value + 0.0) for value in distinct[~np.isnan(distinct)])
         values = np.where(self.missing, MISSING, codes).astype(np.int32)
-        return replace(self, values=values, levels=levels)
+        return replace(self, values=values, levels=levels, formula=None)
 
     def as_numbers(self) -> Self | None:
         """The same cells as numbers, or None if a level is not one."""

@@ -1,7 +1,6 @@
 """New features computed from others."""
 
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 
@@ -9,23 +8,23 @@ from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.edits import unique_name
 from workbench.data.errors import InputError
-from workbench.data.limits import MAX_MAGNITUDE
+from workbench.data.formulas import FUNCTIONS, Formula, Operation
 from workbench.data.notices import counted
 
-Operation = Literal["log", "square", "product", "ratio"]
+__all__ = ["Operation", "derive", "with_derived"]
 
-# The name, the function, and the reason that a cell can be impossible.
-_OPERATIONS: dict[Operation, tuple[str, np.ufunc, str]] = {
-    "log": ("log({})", np.log, "only numbers above zero have a logarithm"),
-    "square": ("{}²", np.square, "the square is too large"),
-    "product": ("{} × {}", np.multiply, "the product is too large"),
-    "ratio": ("{} / {}", np.divide, "the divisor is zero, or too near it"),
+# The name, and the reason that a cell can be impossible.
+_WORDS: dict[Operation, tuple[str, str]] = {
+    "log": ("log({})", "only numbers above zero have a logarithm"),
+    "square": ("{}²", "the square is too large"),
+    "product": ("{} × {}", "the product is too large"),
+    "ratio": ("{} / {}", "the divisor is zero, or too near it"),
 }
 
 
 def derive(data: Dataset, operation: Operation, first: str, second: str | None = None) -> Dataset:
     """Add a feature as the last column. The logarithm is the natural one."""
-    pattern, function, reason = _OPERATIONS[operation]
+    (pattern, reason), function = _WORDS[operation], FUNCTIONS[operation]
     names = [name for name in (first, second)[: function.nin] if name is not None]
     if len(names) < function.nin:
         raise InputError(f"A {operation} needs two columns.")
@@ -33,13 +32,29 @@ def derive(data: Dataset, operation: Operation, first: str, second: str | None =
     for column in operands:
         if not column.is_number:
             raise InputError(f"“{column.name}” holds text, and a {operation} needs numbers.")
-    with np.errstate(all="ignore"):
-        values = function(*(column.values for column in operands))
-    unusable = ~(np.abs(values) <= MAX_MAGNITUDE)
-    values[unusable] = np.nan
+    formula = Formula(operation, tuple(names))
+    values = formula(*(column.values for column in operands))
     name = unique_name(pattern.format(*names), [column.name for column in data.columns])
     were_missing = np.any([column.missing for column in operands], axis=0)
     notes = data.notes
-    if impossible := int((unusable & ~were_missing).sum()):
+    if impossible := int((np.isnan(values) & ~were_missing).sum()):
         notes = (*notes, f"“{name}” is missing in {counted(impossible, 'row')}: {reason}.")
-    return replace(data, columns=(*data.columns, Column(name, values)), notes=notes)
+    column = Column(name, values, formula=formula)
+    return replace(data, columns=(*data.columns, column), notes=notes)
+
+
+def with_derived(new: Dataset, training: Dataset) -> Dataset:
+    """Give `new` whichever of `training`'s derived columns it lacks and has the operands for."""
+    columns = {column.name: column for column in new.columns}
+    # A column may be derived from one that comes after it, so this goes round until none is added.
+    while ready := [
+        (column, column.formula)
+        for column in training.columns
+        if column.formula
+        and column.name not in columns
+        and all(name in columns and columns[name].is_number for name in column.formula.operands)
+    ]:
+        for column, formula in ready:
+            values = formula(*(columns[name].values for name in formula.operands))
+            columns[column.name] = column.with_values(values)
+    return replace(new, columns=tuple(columns.values())) if len(columns) > len(new.columns) else new

@@ -1,6 +1,6 @@
 """Changed copies of a dataset. Columns that an edit leaves alone are shared with the original."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -40,7 +40,14 @@ def rename_column(data: Dataset, old: str, name: str) -> Dataset:
         raise InputError("A column needs a name.")
     if any(other.name == name for other in data.columns):
         raise InputError(f"There is already a column called “{name}”.")
-    columns = tuple(replace(c, name=name) if c is column else c for c in data.columns)
+
+    def renamed(other: Column) -> Column:
+        if other.formula and old in other.formula.operands:
+            operands = tuple(name if each == old else each for each in other.formula.operands)
+            return replace(other, formula=replace(other.formula, operands=operands))
+        return replace(other, name=name) if other is column else other
+
+    columns = tuple(map(renamed, data.columns))
     truth = data.truth and replace(
         data.truth, features=tuple(name if each == old else each for each in data.truth.features)
     )
@@ -64,6 +71,29 @@ def remove_rows(data: Dataset, rows: Rows) -> Dataset:
     return take_rows(data, keep)
 
 
+def _recomputed(data: Dataset, columns: tuple[Column, ...], written: Collection[str]) -> Dataset:
+    """`data` with these columns, the derived ones brought into line with what was written."""
+    by_name = {column.name: column for column in columns}
+
+    def follow(name: str) -> bool:
+        """Whether the column changed."""
+        formula = by_name[name].formula
+        if not formula or not all(by_name[each].is_number for each in formula.operands):
+            return name in written
+        if not [each for each in formula.operands if follow(each)]:
+            if name in written:
+                operand = formula.operands[0]
+                raise InputError(f"“{name}” is computed. Change “{operand}” instead.")
+            return False
+        values = formula(*(by_name[each].values for each in formula.operands))
+        by_name[name] = by_name[name].with_values(values)
+        return True
+
+    for column in columns:
+        follow(column.name)
+    return replace(data, columns=tuple(by_name.values()))
+
+
 def append_rows(data: Dataset, count: int, values: Mapping[str, ArrayLike]) -> Dataset:
     """Add rows, given as numbers or codes by column name. Other columns are left missing."""
 
@@ -71,7 +101,7 @@ def append_rows(data: Dataset, count: int, values: Mapping[str, ArrayLike]) -> D
         added = values.get(column.name, np.nan if column.is_number else MISSING)
         return column.with_values(np.concatenate([column.values, np.broadcast_to(added, count)]))
 
-    return replace(data, columns=tuple(map(extended, data.columns)))
+    return _recomputed(data, tuple(map(extended, data.columns)), values)
 
 
 def set_values(data: Dataset, rows: Rows, values: Mapping[str, ArrayLike]) -> Dataset:
@@ -84,7 +114,7 @@ def set_values(data: Dataset, rows: Rows, values: Mapping[str, ArrayLike]) -> Da
         updated[rows] = values[column.name]
         return column.with_values(updated)
 
-    return replace(data, columns=tuple(map(changed, data.columns)))
+    return _recomputed(data, tuple(map(changed, data.columns)), values)
 
 
 def set_cell(data: Dataset, row: int, name: str, text: str) -> Dataset:

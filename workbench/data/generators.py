@@ -222,13 +222,18 @@ def generate(
 
 
 def resample(data: Dataset, truth: Truth) -> Dataset:
-    """Replace the rows with a sample of `truth`. The key, name, classes and styles stay."""
+    """Replace the old sample with one of `truth`. Points that were added or moved by hand stay."""
     X, drawn = draw(truth, truth.size, truth.seed)
     names = class_names(truth)
     for name in names:
         if name not in data.classes:
             data = add_class(data, name)
     codes = np.array([data.classes.index(name) for name in names], np.int32)[drawn]
+    if data.truth and data.truth.features == truth.features:
+        old = draw(data.truth, data.truth.size, data.truth.seed)[0]
+        rows = np.column_stack([data.column(name).values for name in truth.features])
+        by_hand = ~np.isin(rows[:, 0], old[:, 0])
+        X, codes = np.vstack([X, rows[by_hand]]), np.concatenate([codes, data.codes[by_hand]])
     label = unique_name(data.target.name if data.target else "class", truth.features)
     columns = (
         *map(Column.of_numbers, truth.features, X.T),

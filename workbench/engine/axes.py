@@ -10,9 +10,11 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits import set_features
 from workbench.engine.encoding import Encoding
 from workbench.engine.errors import NeedsData
-from workbench.engine.plane import Plane, Projection, feature_plane, projected_plane
+from workbench.engine.plane import Plane, Projection, feature_plane, projected_plane, tilted
 from workbench.engine.preprocessing import filled, learn_units, resolve_scale, typical_row
 from workbench.engine.spec import ModelSpec
+
+_MOST_PLANE_ROWS = 20_000
 
 
 @dataclass(frozen=True)
@@ -58,11 +60,13 @@ class Axes:
             raise NeedsData("Choose at least one column as a feature.")
         if not self.projection:
             columns = [encoding.names.index(name) for name in (self.x, self.y) if name]
-            is_slice = len(columns) < len(encoding.names)
-            held = (
-                typical_row(encoding.encode(data), encoding) if is_slice else np.zeros(len(columns))
-            )
-            return feature_plane((self.x, self.y or ""), columns, held)
+            names = (self.x, self.y or "")
+            if len(columns) == len(encoding.names) or not len(data):
+                return feature_plane(names, columns, np.zeros(len(encoding.names)))
+            sample = encoding.encode(data)[:: 1 + len(data) // _MOST_PLANE_ROWS]
+            typical = typical_row(sample, encoding)
+            level = feature_plane(names, columns, typical)
+            return tilted(level, filled(sample, typical), list(encoding.numeric.values()))
         matrix = complete_rows(data)
         factor = learn_units(matrix, resolve_scale("auto", data.origin)).factor
         return projected_plane(self.projection, matrix, data.codes.astype(int), factor)

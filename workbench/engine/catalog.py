@@ -81,7 +81,7 @@ class Catalog:
         if not self.failures:
             raise InputError(message)
         causes = " ".join(f"{each.error.rstrip('.')}." for each in self.failures)
-        raise ModelError(f"{message} Not every plugin could be loaded: {causes}")
+        raise ModelError(f"“{algorithm}” may be in a plugin that could not be loaded: {causes}")
 
 
 def find_builtins() -> Catalog:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from workbench.api.arrays import Floats, Ints
 from workbench.data.dataset import Dataset
+from workbench.data.derived import with_derived
 from workbench.engine.catalog import AlgorithmInfo
 from workbench.engine.encoding import Encoding
 from workbench.engine.errors import ModelError, blamed_on
@@ -58,12 +59,15 @@ class FittedModel:
 
     def predict(self, X: Dataset | ArrayLike) -> NDArray[Any]:
         """The class or cluster of each row. A `Dataset`'s columns are matched by name."""
-        indexes = self.decide(self.encoding.encode(X))
+        indexes = self.decide(self._encoded(X))
         return indexes if self.is_clusterer else self.classes[indexes]
 
     def predict_proba(self, X: Dataset | ArrayLike) -> Floats | None:
         """Rows × `classes`, or None if the model has no probabilities or memberships."""
-        return self.probabilities(self.encoding.encode(X))
+        return self.probabilities(self._encoded(X))
+
+    def _encoded(self, X: Dataset | ArrayLike) -> Floats:
+        return self.encoding.encode(with_derived(X, self.data) if isinstance(X, Dataset) else X)
 
     @property
     def is_clusterer(self) -> bool:

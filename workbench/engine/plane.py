@@ -53,6 +53,23 @@ def feature_plane(names: tuple[str, str], columns: list[int], typical: Floats) -
     return Plane(names, np.where(basis.any(axis=0), 0.0, typical), basis, basis.T)
 
 
+def tilted(plane: Plane, matrix: Floats, numeric: list[int]) -> Plane:
+    """Let the other numeric columns follow the shown ones by least squares.
+
+    With correlated features, a plane that holds the others at their means misses most of the data.
+    """
+    shown = plane.project(matrix)
+    centre, spread = shown.mean(axis=0), shown.std(axis=0)
+    spread = np.where(spread > np.abs(centre) * 1e-12, spread, np.inf)
+    others = [column for column in numeric if not plane.dual[column].any()]
+    deviations = matrix[:, others] - matrix[:, others].mean(axis=0)
+    slopes = np.linalg.lstsq((shown - centre) / spread, deviations, 1e-3)[0] / spread[:, None]
+    origin, basis = plane.origin.copy(), plane.basis.copy()
+    origin[others] -= centre @ slopes
+    basis[:, others] = slopes
+    return Plane(plane.names, origin, basis, plane.dual)
+
+
 def projected_plane(kind: Projection, matrix: Floats, classes: Ints, factor: Floats) -> Plane:
     """The two leading axes of `matrix / factor`, through the mean. Unlabelled rows have class -1.
 

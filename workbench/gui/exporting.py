@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 from workbench.data import edits
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
+from workbench.data.derived import with_derived
 from workbench.data.errors import InputError
 from workbench.data.notices import counted
 from workbench.data.writing import save_csv, write_csv
@@ -185,7 +186,7 @@ class Exporter(QObject):
 
     def _apply_to(self, new: Dataset) -> None:
         if model := self._model():
-            self._apply(model, new)
+            self._apply(model, with_derived(new, model.data))
 
     def _apply_to_file(self) -> None:
         if model := self._model():

@@ -13,7 +13,7 @@ from workbench.gui.canvas.markers import marker_path
 
 _FOLDER = files("workbench_resources") / "icons"
 # These two read on both the light and the dark window, so icons need not follow the theme.
-_RESTING, _CHECKED = "#737d8b", "#3b82f6"
+_RESTING, _CHECKED = "#7a8594", "#3b82f6"
 _PIXELS = 48
 
 
@@ -42,10 +42,12 @@ def icon(name: str) -> QIcon:
     for colour, mode, state in (
         (_RESTING, QIcon.Mode.Normal, QIcon.State.Off),
         (_RESTING, QIcon.Mode.Selected, QIcon.State.Off),
+        (_RESTING, QIcon.Mode.Disabled, QIcon.State.Off),
         (_CHECKED, QIcon.Mode.Normal, QIcon.State.On),
     ):
         svg = (
             f'<svg viewBox="0 0 24 24" color="{colour}" stroke="{colour}" fill="none" '
+            f'opacity="{0.35 if mode == QIcon.Mode.Disabled else 1}" '
             f'stroke-width="1.9" stroke-linecap="round" stroke-linejoin="round">'
             f"{_glyphs()[name]}</svg>"
         )

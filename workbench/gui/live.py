@@ -68,7 +68,7 @@ class LiveModel(QObject):
         self.is_quick, self._asked_at = False, 0.0
         self._view: Viewport | None = None
         self._fit: _Fit | None = None
-        self._given_up = False
+        self._given_up = self._is_stopped = False
         self._asked: dict[str, object] = {}
         self._latest: dict[str, Job] = {}
         self._lateness = QTimer(self, singleShot=True, interval=_LATE_AFTER_MS)
@@ -81,7 +81,7 @@ class LiveModel(QObject):
 
     def look_through(self, view: Viewport) -> None:
         """The pane calls this after every change. Only what is out of date is asked for."""
-        self._view = view
+        self._view = None if self._is_stopped else view
         self.refresh()
 
     def show_step(self, step: int | None) -> None:
@@ -127,7 +127,7 @@ class LiveModel(QObject):
         self.picture_changed.emit()
 
     def stop(self) -> None:
-        self._view = None
+        self._view, self._is_stopped = None, True
         self._silence(STALE_GRACE_S)
         self._set_busy(False)
 
@@ -200,7 +200,7 @@ class LiveModel(QObject):
             if self._asked_at:
                 self.is_quick, self._asked_at = time.monotonic() - self._asked_at < QUICK_S, 0.0
             self.is_late = self.is_late and stage is not self._session.stage
-            if not self.is_late:
+            if self.is_busy and not self.is_late:
                 self._lateness.start()
             self.picture_changed.emit()
 

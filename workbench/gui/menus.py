@@ -126,7 +126,9 @@ class Menus:
 
     def _fill_plugins(self, menu: QMenu) -> None:
         menu.addAction(self._action("&Manage plugins…", self.show_plugins))
-        menu.addAction(self._action("&Reload", self._session.reload_requested.emit, "Ctrl+R"))
+        menu.addAction(
+            self._action("&Reload plugins", self._session.reload_requested.emit, "Ctrl+R")
+        )
 
     def _fill_help(self, menu: QMenu) -> None:
         menu.addAction(self.lessons)
@@ -149,8 +151,7 @@ class Menus:
 
     def _escape(self) -> None:
         session = self._session
-        if not len(session.selection) and not session.view.probe:
-            self._window.presentation.leave()
+        self._window.presentation.leave()
         session.select(np.empty(0, np.intp))
         session.set_view(probe=None)
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QToolBar, QWidget
 
 from workbench.gui.canvas.grid import PaneGrid
+from workbench.gui.canvas.tools import Toolbox
 from workbench.gui.widgets import action
 
 _ENLARGEMENT = 1.6
@@ -12,8 +13,12 @@ _ENLARGEMENT = 1.6
 class Presentation:
     """The toolbar stays, as the legend and for drawing, and so does the timeline."""
 
-    def __init__(self, window: QMainWindow, grid: PaneGrid) -> None:
+    def __init__(
+        self, window: QMainWindow, grid: PaneGrid, toolbox: Toolbox, results: QDockWidget
+    ) -> None:
         self._window, self._grid = window, grid
+        self._toolbox, self._results = toolbox, results
+        toolbox.changed.connect(self._follow_tool)
         self._hidden: list[QWidget] = []
         self._state = Qt.WindowState.WindowNoState
         self.is_on = False
@@ -30,7 +35,13 @@ class Presentation:
         self._hidden, self._state = [p for p in parts if p.isVisible()], window.windowState()
         self._layout = window.saveState()
         self._switch(True)
+        self._follow_tool()
         window.showFullScreen()
+
+    def _follow_tool(self) -> None:
+        """The probe's answers are in the results dock."""
+        if self.is_on:
+            self._results.setVisible(self._toolbox.tool == "probe")
 
     def leave(self) -> None:
         if self.is_on:

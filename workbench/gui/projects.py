@@ -87,7 +87,8 @@ class Projects:
             self.recover(found.pop(0))
         for orphan in found:
             offer = "Recover it", partial(self.recover, orphan)
-            self._session.say(f"A window closed with unsaved work ({describe(orphan)}).", offer)
+            text = f"A window closed with unsaved work ({describe(orphan)})."
+            self._session.say(text, offer, lasting=True)
 
     def recover(self, orphan: Autosaved) -> None:
         if not self.may_drop_work():

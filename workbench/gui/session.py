@@ -37,7 +37,7 @@ class Session(QObject):
         changed: The document. It fires at every move of a drag, so listeners must be quick.
         settled: The document or the catalog changed, and has now been still for a moment.
         view_changed: The bounds, the layers or the probe.
-        said: A sentence for the status bar, with a fix's label and function or None.
+        said: The arguments of `say`, for the status bar.
         reload_requested: Plugins were installed, removed or edited.
 
     Attributes:
@@ -57,7 +57,7 @@ class Session(QObject):
     test_errors_changed = Signal()
     saved_state_changed = Signal()
     reload_requested = Signal()
-    said = Signal(str, object)
+    said = Signal(str, object, bool)
 
     def __init__(self, third_party: bool = True) -> None:
         super().__init__()
@@ -270,5 +270,8 @@ class Session(QObject):
             self.current_class = index
             self.current_class_changed.emit()
 
-    def say(self, text: str, fix: tuple[str, Callable[[], object]] | None = None) -> None:
-        self.said.emit(text, fix)
+    def say(
+        self, text: str, fix: tuple[str, Callable[[], object]] | None = None, lasting: bool = False
+    ) -> None:
+        """A `fix` is a label and a function. A `lasting` one is still offered after an edit."""
+        self.said.emit(text, fix, lasting)

@@ -35,6 +35,7 @@ class StatusBar(QStatusBar):
         super().__init__()
         self._session, self._show_plugins = session, show_plugins
         self._said: list[Line] = []
+        self._lasting: set[str] = set()
         self._standing: list[Line] = []
         self.setSizeGripEnabled(False)
         self._sign, self.text, self.fix = QLabel(), ElidedLabel(), QToolButton()
@@ -59,6 +60,7 @@ class StatusBar(QStatusBar):
         self._progress_soon = QTimer(self, singleShot=True, interval=_PROGRESS_AFTER_MS)
         self._progress_soon.timeout.connect(self._show_progress)
         session.said.connect(self._say)
+        session.changed.connect(self._withdraw_offers)
         session.settled.connect(self._gather)
         session.activity.changed.connect(self._follow_activity)
         self._show_notices()
@@ -67,15 +69,23 @@ class StatusBar(QStatusBar):
     def lines(self) -> list[Line]:
         return [*self._said, *self._standing]
 
-    def _say(self, text: str, fix: Fix | None) -> None:
-        """An offer stays until it is taken up, and anything else for a few seconds."""
+    def _say(self, text: str, fix: Fix | None, lasting: bool) -> None:
+        """An offer stays until the next edit, and anything else for a few seconds."""
         self._said = [(text, fix), *(line for line in self._said if line[1] and line[0] != text)]
+        if lasting:
+            self._lasting.add(text)
         self._fading.start()
         self._show_notices()
 
     def _forget(self) -> None:
         self._said = [line for line in self._said if line[1]]
         self._show_notices()
+
+    def _withdraw_offers(self) -> None:
+        kept = [line for line in self._said if not line[1] or line[0] in self._lasting]
+        if kept != self._said:
+            self._said = kept
+            self._show_notices()
 
     def _gather(self) -> None:
         session = self._session

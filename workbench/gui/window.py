@@ -62,7 +62,7 @@ class MainWindow(QMainWindow):
         self.results = QTabWidget()
         self.results.setStyleSheet("QTabWidget::pane { margin-right: 8px }")
         self._lay_out()
-        self.presentation = Presentation(self, self.grid)
+        self.presentation = Presentation(self, self.grid, self.toolbox, self.docks[2])
         self.menu = {title: self.menuBar().addMenu(f"&{title}") for title in _MENUS}
         self.addToolBar(self.commands.toolbar(self.presentation.action))
         self.status = StatusBar(session, lambda: self.menus.show_plugins())

@@ -71,6 +71,17 @@ class Document:
     def dataset(self) -> Dataset:
         return next(data for data in self.datasets if data.key == self.active)
 
+    @property
+    def active_protocol(self) -> Protocol:
+        """A test set cannot test itself or a table of other columns, which get folds instead."""
+        test = self.find_dataset(self.protocol.test_key)
+        if self.protocol.kind != "test" or not test:
+            return self.protocol
+        names = {column.name for column in test.columns}
+        is_related = any(feature.name in names for feature in self.dataset.features)
+        is_usable = is_related and test is not self.dataset
+        return self.protocol if is_usable else replace(self.protocol, kind="folds")
+
     def find_dataset(self, key: str | None) -> Dataset | None:
         return next((data for data in self.datasets if data.key == key), None)
 

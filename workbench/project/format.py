@@ -16,10 +16,16 @@ class Record(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, from_attributes=True)
 
 
+class FormulaRecord(Record):
+    operation: Literal["log", "square", "product", "ratio"]
+    operands: tuple[str, ...]
+
+
 class ColumnRecord(Record):
     name: str
     role: Literal["feature", "class", "group", "id", "ignored"]
     levels: tuple[str, ...] | None
+    formula: FormulaRecord | None = None
 
 
 class StyleRecord(Record):

@@ -48,7 +48,7 @@ def python_script(document: Document, catalog: Catalog, files: Files) -> str:
     lines = ["import workbench", "", _loading("data", data, files)]
     if specs["classifier"] and data.class_counts.any():
         settings = _settings(document, data)
-        if document.protocol.kind == "test":
+        if document.active_protocol.kind == "test":
             lines.append(_loading("test", _test_set(document, data), files))
             settings.insert(0, "test=test")
         lines += [
@@ -63,7 +63,7 @@ def python_script(document: Document, catalog: Catalog, files: Files) -> str:
 
 
 def _settings(document: Document, data: Dataset) -> list[str]:
-    protocol, rule = document.protocol, document.rule
+    protocol, rule = document.active_protocol, document.rule
     settings: dict[str, Any] = {}
     if protocol.kind == "folds":
         settings = {"folds": protocol.folds, "repeats": protocol.repeats}
@@ -83,7 +83,7 @@ def _settings(document: Document, data: Dataset) -> list[str]:
 
 
 def _test_set(document: Document, data: Dataset) -> Dataset:
-    if not (test := document.find_dataset(document.protocol.test_key)):
+    if not (test := document.find_dataset(document.active_protocol.test_key)):
         raise InputError("Choose a dataset to test on.")
     return set_features(test, [column.name for column in data.features])
 

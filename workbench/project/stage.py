@@ -128,7 +128,7 @@ class Stage:
     def _shown_columns(self, matrix: Floats) -> dict[str, Floats]:
         assert self.plane
         numbers = Encoding.of(self.training_data).numeric
-        shown = {n: matrix[:, i] for n, i in numbers.items() if self.plane.basis[:, i].any()}
+        shown = {n: matrix[:, i] for n, i in numbers.items() if self.plane.dual[i].any()}
         if not shown:
             raise InputError("These axes are categories. Edit the rows in the Table tab.")
         return shown

@@ -3,6 +3,8 @@
 import lzma
 import zipfile
 import zlib
+from dataclasses import replace
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,7 @@ from pydantic import ValidationError
 from workbench.data.column import MISSING, Column
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
+from workbench.data.formulas import FUNCTIONS, Formula
 from workbench.data.limits import MAX_PROJECT_BYTES
 from workbench.data.styles import MARKERS, ClassStyle
 from workbench.data.truth import Source, Truth
@@ -134,6 +137,7 @@ def _dataset(record: records.DatasetRecord, number: int, archive: zipfile.ZipFil
     )
     _require(len({len(column.values) for column in columns}) == 1, "columns differ in length")
     _require(_distinct([column.name for column in columns]), "two columns share a name")
+    _check_formulas(columns)
     single = [column.role for column in columns if column.role in ("class", "group")]
     _require(_distinct(list(single)), "two columns have the same role")
     _require(all(style.marker in MARKERS for style in record.styles), "a marker is unknown")
@@ -152,11 +156,19 @@ def _dataset(record: records.DatasetRecord, number: int, archive: zipfile.ZipFil
     )
 
 
+def _check_formulas(columns: tuple[Column, ...]) -> None:
+    needs = {column.name: column.formula.operands if column.formula else () for column in columns}
+    _require(set(TopologicalSorter(needs).static_order()) == set(needs), "an operand is absent")
+    for formula in filter(None, (column.formula for column in columns)):
+        _require(len(formula.operands) == FUNCTIONS[formula.operation].nin, "a formula is wrong")
+
+
 def _column(record: records.ColumnRecord, raw: bytes) -> Column:
     values = np.frombuffer(raw, _stored_type(record.levels))
     if record.levels is None:
         _require(record.role != "class", "the class column has no levels")
-        return Column.of_numbers(record.name, values, record.role)
+        formula = Formula(**dict(record.formula)) if record.formula else None
+        return replace(Column.of_numbers(record.name, values, record.role), formula=formula)
     known = (values >= MISSING) & (values < len(record.levels))
     _require(known.all() and _distinct(record.levels), f"the levels of “{record.name}” are wrong")
     return Column(record.name, values.astype(np.int32), record.levels, record.role)

@@ -115,6 +115,7 @@ def test_broken_plugins_are_named_and_the_other_models_go_on(new_user):
 
     offered(user)["Hangs"].trigger()
     user.wait_until(lambda: user.pane(3).live.is_late and user.window.status.cancel.isVisible())
+    user.key("P")
     user.click((0.5, 0.5))
     user.wait_until(lambda: len(user.pane(0).live.picture.row_groups) == 5)
     user.wait_until(lambda: user.pane(3).live.is_late and user.window.status.cancel.isVisible())

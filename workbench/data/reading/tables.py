@@ -11,6 +11,7 @@ import numpy as np
 
 from workbench.data.column import MISSING, Column, Role, as_number, number_text
 from workbench.data.dataset import Dataset
+from workbench.data.derived import with_derived
 from workbench.data.edits import set_features
 from workbench.data.limits import MAX_CATEGORY_LEVELS
 from workbench.data.reading.body import Body
@@ -62,7 +63,8 @@ def read_like(
     path = Path(path)
     source = open_file(path, options, no_progress)
     table = _Table(source, _skipping_class(find_layout(source), training), options)
-    table.require([column.name for column in training.features], path.name, "the feature ")
+    measured = [column for column in training.features if not column.formula]
+    table.require([column.name for column in measured], path.name, "the feature ")
     models = {column.name: column for column in training.columns}
     texts = {name: model.levels for name, model in models.items() if model.levels is not None}
     table.read(texts)
@@ -76,10 +78,10 @@ def read_like(
     for name in table.columns.keys() & texts.keys():
         if roles[name] in ("feature", "class"):
             table.columns[name] = _in_levels_of(models[name], table.columns[name])
-    for feature in training.features:
+    for feature in measured:
         if feature.is_number and not table.columns[feature.name].is_number:
             raise TableError(f"{quoted(feature.name)} must hold numbers, as it does in training.")
-    data = table.dataset(_name_of(path), roles, [])
+    data = with_derived(table.dataset(_name_of(path), roles, []), training)
     styles = (*training.styles, *data.styles[len(training.styles) :])
     return replace(data, styles=styles) if data.target else data
 

@@ -41,6 +41,10 @@ class Comparison:
     def context(self) -> list[str]:
         """Sentences that give the errors a scale."""
         found = []
+        best = None if self.verdict.best is None else self.models[self.verdict.best]
+        if best and best.interval and len(self.models) > 1:
+            low, high = map(percent, best.interval)
+            found.append(f"On new data, expect {best.name} to get {low} to {high} wrong.")
         if self.baseline is not None:
             commonest = self.classes[self.plan.majority]
             found.append(f"Always answering “{commonest}” gets {percent(self.baseline)} wrong.")

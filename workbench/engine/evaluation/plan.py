@@ -192,6 +192,8 @@ def _class_notices(
 
 def _test_notices(data: Dataset, test: Dataset) -> tuple[str, ...]:
     found = []
+    if all(np.array_equal(c.values, test.column(c.name).values, True) for c in data.features):
+        found.append("The test rows are the training rows, so the test error is far too low.")
     if unlabelled := int((test.codes < 0).sum()):
         found.append(f"{counted(unlabelled, 'test row')} with no class: not scored.")
     if data.group and test.group and (shared := _groups(data) & _groups(test)):

@@ -16,6 +16,8 @@ from workbench.engine.plane import Plane
 
 HEIGHT_RANGE = (-0.24, 1.06)
 TALLEST_BAR = 0.8
+MOST_THRESHOLDS = 4
+_BISECTIONS = 14
 _BANDS = (-0.21, -0.03)
 _GOLDEN_RATIO = 0.6180339887
 
@@ -61,7 +63,12 @@ def curves(decider: Decider, plane: Plane, view: Viewport, values: Floats) -> li
     return strokes
 
 
-def thresholds(labels: Ints, view: Viewport) -> tuple[float, ...]:
-    """Where the answer changes along one row of pixels."""
-    columns = np.flatnonzero(np.diff(labels)) + 1
-    return tuple(view.x0 + columns * (view.x1 - view.x0) / view.width)
+def thresholds(decider: Decider, plane: Plane, view: Viewport, labels: Ints) -> tuple[float, ...]:
+    """Where the answer changes along a row of pixels, narrowed down by bisection."""
+    columns = np.flatnonzero(np.diff(labels))
+    low, high = (view.centres(0 * columns, each) for each in (columns, columns + 1))
+    for _ in range(_BISECTIONS if len(columns) <= MOST_THRESHOLDS else 0):
+        middle = (low + high) / 2
+        is_before = (decider(plane.embed(middle)) == labels[columns])[:, None]
+        low, high = np.where(is_before, middle, low), np.where(is_before, high, middle)
+    return tuple(low[:, 0].tolist())

@@ -108,7 +108,7 @@ def picture_job(
 
     if plane.is_line:
         row = decider(plane.embed(replace(view, height=1).all_centres()))
-        picture = replace(picture, thresholds=line.thresholds(row, view))
+        picture = replace(picture, thresholds=line.thresholds(decider, plane, view, row))
         yield with_regions(np.tile(row.astype(np.int16), (view.height, 1)))
         return
     fitted = time.perf_counter()

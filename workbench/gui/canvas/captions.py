@@ -3,6 +3,7 @@
 import numpy as np
 
 from workbench.data.notices import counted
+from workbench.engine.pictures.line import MOST_THRESHOLDS
 from workbench.gui.canvas.scene import Scene
 
 
@@ -33,9 +34,11 @@ def captions(scene: Scene, brief: bool) -> list[str]:
             if brief
             else f"A slice of {count} features, true to the full model at {share} of the points"
         )
+        if picture.agreement < 0.7 and not brief and not scene.is_export:
+            lines.append("“Train on these two only” is exact")
     if picture.chosen:
         lines.append("auto chose " + ", ".join(f"{k} = {v}" for k, v in picture.chosen.items()))
-    if 0 < len(picture.thresholds) <= 4:
+    if 0 < len(picture.thresholds) <= MOST_THRESHOLDS:
         noun = "Threshold" if len(picture.thresholds) == 1 else "Thresholds"
         lines.append(f"{noun} at {', '.join(f'{each:.4g}' for each in picture.thresholds)}")
     if not scene.has_key:

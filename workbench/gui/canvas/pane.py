@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
 
@@ -61,7 +61,7 @@ class _Message(QFrame):
         layout.addLayout(row)
         self.hide()
 
-    def present(self, text: str, fix: tuple[str, Callable[[], object]] | None, top: int) -> None:
+    def present(self, text: str, fix: tuple[str, Callable[[], object]] | None, over: QRect) -> None:
         self.setVisible(bool(text))
         if not text:
             return
@@ -71,10 +71,9 @@ class _Message(QFrame):
         if fix:
             self.button.setText(fix[0])
             self._on_click = fix[1]
-        parent = self.parentWidget()
-        assert parent
-        width = min(self.fontMetrics().horizontalAdvance(text) + 30, parent.width() - 70, 460)
-        self.setGeometry((parent.width() - width + 40) // 2, top, width, self.heightForWidth(width))
+        width = min(self.fontMetrics().horizontalAdvance(text) + 30, over.width() - 12, 460)
+        left = over.center().x() - width // 2
+        self.setGeometry(left, over.top() + 8, width, self.heightForWidth(width))
 
 
 class Pane(QWidget):
@@ -189,7 +188,8 @@ class Pane(QWidget):
         self.area.notices = (*own, *self.renderers.failures)
         self.area.display(scene, self._viewport())
         self.show_title(scene)
-        self.message.present(*self._message(), top=self.view.y() + 10)
+        picture = self.area.box.geometry().toRect().translated(self.view.pos())
+        self.message.present(*self._message(), over=picture)
         if self.renderers.panels != panels:
             self.panels_changed.emit()
 
@@ -235,7 +235,13 @@ class Pane(QWidget):
             return text, (sample, lambda: session.add_dataset("sample", sample_rows(data, limit)))
         if isinstance(failure, ModelError) and failure.details:
             return text, ("Details…", lambda: tell(self, self.title[0], text, failure.details))
-        return text, ("Try again", live.retry) if isinstance(failure, ModelError) else None
+        if isinstance(failure, ModelError):
+            return text, ("Try again", live.retry)
+        entry = session.document.find_model(live.key)
+        if not live.info or not entry or not entry.spec.params:
+            return text, None
+        defaults = dict.fromkeys(entry.spec.params)
+        return text, ("Reset its parameters", lambda: session.set_params(live.key, defaults))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, font = theme().colours, self.font()

@@ -17,7 +17,7 @@ from workbench.project.document import Bounds
 from workbench.project.stage import Stage
 
 Overlay = Callable[[QPainter, Screen], None]
-_MOST_NOTICE_LINES = 2
+_MOST_COUNTED_POINTS = 2000
 _BRIEF_BELOW_CHARACTERS = 66
 # pyqtgraph sets an axis's name this far outside the axis.
 _LABEL_MARGIN = 5
@@ -73,6 +73,7 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         self.contents: Scene | None = None
         self.screen: Screen | None = None
         self.notices: Sequence[str] = ()
+        self.words, self.words_area = "", QRectF()
         self.overlay: Overlay | None = None
         self._look: object = None
         self._font = QFont()
@@ -128,27 +129,43 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         painter.drawRect(rect.adjusted(0, 0, -1, -1))
         self._paint_words(painter, scene, rect)
 
+    def _has_more_room_on_top(self, scene: Scene, depth: float) -> bool:
+        assert self.screen
+        positions, rect = scene.stage.positions, self.screen.rect
+        sample = positions[:: 1 + len(positions) // _MOST_COUNTED_POINTS]
+        top, bottom = (
+            len(self.screen.within(sample, QRectF(0, y, 0.75 * rect.width(), depth)))
+            for y in (0, rect.height() - depth)
+        )
+        return top + 1 < bottom
+
     def _paint_words(self, painter: QPainter, scene: Scene, rect: QRectF) -> None:
         """Over the picture, since a footer that came and went would move the view."""
+        self.words_area = QRectF()
         painter.setFont(self._font)
         metrics, colours = QFontMetricsF(self._font), scene.colours
         is_narrow = rect.width() < _BRIEF_BELOW_CHARACTERS * metrics.averageCharWidth()
         blocks = [(". ".join(captions(scene, is_narrow)), colours.muted)]
         blocks += [(" ".join(self.notices), colours.warning)]
+        if not any(text for text, _ in blocks):
+            return
+        self.words = "\n".join([*captions(scene, brief=False), *self.notices])
         room = rect.adjusted(7, 5, -7, -5)
-        # A line's points lie along the bottom, and its top has room.
-        side = Qt.AlignmentFlag.AlignTop if scene.stage.is_line else Qt.AlignmentFlag.AlignBottom
+        is_on_top = scene.stage.is_line or self._has_more_room_on_top(scene, 3 * metrics.height())
+        side = Qt.AlignmentFlag.AlignTop if is_on_top else Qt.AlignmentFlag.AlignBottom
         flags = int(side) | int(Qt.TextFlag.TextWordWrap)
         for text, colour in blocks:
             if not text:
                 continue
-            width = room.width() * (_MOST_NOTICE_LINES - 0.25) * (2 if scene.is_export else 1)
+            # A small pane can spare one line, and its tooltip has the rest.
+            width = room.width() * (1.8 if rect.height() > 16 * metrics.height() else 0.98)
             text = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, width)
             used = metrics.boundingRect(room, flags, text)
             painter.fillRect(used + QMarginsF(4, 1, 4, 1), translucent(colours.canvas, 0.85))
+            self.words_area = self.words_area.united(used)
             painter.setPen(QColor(colour))
             painter.drawText(room, flags, text)
-            if scene.stage.is_line:
+            if is_on_top:
                 room.setTop(used.bottom() + 3)
             else:
                 room.setBottom(used.top() - 3)

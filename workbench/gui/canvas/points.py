@@ -67,7 +67,7 @@ def paint_points(painter: QPainter, scene: Scene, screen: Screen) -> None:
         # Hundreds of bold rings would hide the very points and boundaries that they are about.
         cover = len(wrong) * size**2 / (screen.rect.width() * screen.rect.height())
         ring = Stamp("circle", size * 1.75, None, colours.error, size * 0.13)
-        stamp(painter, scene, [ring], wrong, opacity=float(np.clip(1.2 - 10 * cover, 0.2, 1)))
+        stamp(painter, scene, [ring], wrong, opacity=float(np.clip(1.2 - 10 * cover, 0.4, 1)))
     if scene.selection is not None and len(scene.selection):
         chosen = positions[scene.selection]
         chosen = chosen[screen.within(chosen, area)]

@@ -7,7 +7,6 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from workbench.api.arrays import Floats
-from workbench.data import edits
 from workbench.data.dataset import Dataset
 from workbench.data.generators import resample
 from workbench.data.truth import Source, Truth
@@ -58,7 +57,7 @@ def _set_sources(
     def redrawn(data: Dataset) -> Dataset:
         assert data.truth
         if not sources:
-            return replace(edits.take_rows(data, np.empty(0, np.intp)), truth=None)
+            return replace(resample(data, replace(data.truth, size=0)), truth=None)
         return resample(data, replace(data.truth, sources=tuple(sources)))
 
     session.edit_data(label, redrawn, gesture)

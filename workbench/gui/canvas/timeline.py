@@ -14,7 +14,7 @@ from workbench.gui.icons import icon
 from workbench.gui.live import LiveModel
 from workbench.gui.live_models import LiveModels
 from workbench.gui.session import Session
-from workbench.gui.theme import theme
+from workbench.gui.theme import theme, translucent
 from workbench.gui.widgets import ElidedLabel, action, label, tool_button
 
 _HINTS = {
@@ -73,6 +73,7 @@ class ObjectivePlot(QWidget):
                 x = across[self.index]
                 painter.setPen(QPen(QColor(colours.text), 2))
                 painter.drawLine(QPointF(x, 1), QPointF(x, self.height() - 1))
+                self._paint_values(painter, timeline, area.adjusted(0, -3, -6, 3))
 
     def _paint_curves(
         self, painter: QPainter, timeline: Timeline, across: Floats, area: QRectF
@@ -82,18 +83,24 @@ class ObjectivePlot(QWidget):
         if not len(values := values[np.isfinite(values)]):
             return
         low, span = values.min(), np.ptp(values) or 1.0
-        legend = area.adjusted(0, -3, -6, 3)
-        for number, (name, curve) in reversed(list(enumerate(timeline.objectives.items()))):
-            colour = QColor(COLOURS[number % len(COLOURS)] if number else theme().colours.accent)
+        for number, curve in enumerate(timeline.objectives.values()):
             heights = area.bottom() - area.height() * (curve - low) / span
-            draw_line(painter, np.column_stack([across, heights]), QPen(colour, 1.5))
+            draw_line(painter, np.column_stack([across, heights]), QPen(_colour(number), 1.5))
+
+    def _paint_values(self, painter: QPainter, timeline: Timeline, room: QRectF) -> None:
+        for number, (name, curve) in reversed(list(enumerate(timeline.objectives.items()))):
             if np.isfinite(value := curve[self.index]):
-                text = f"{name} {value:.5g}"
-                painter.setPen(colour)
-                rises = curve[-1] > curve[0]
+                rises, text = curve[-1] > curve[0], f" {name} {value:.5g} "
                 side = Qt.AlignmentFlag.AlignBottom if rises else Qt.AlignmentFlag.AlignTop
-                painter.drawText(legend, side | Qt.AlignmentFlag.AlignRight, text)
-                legend.setRight(legend.right() - self.fontMetrics().horizontalAdvance(text) - 14)
+                place = painter.boundingRect(room, side | Qt.AlignmentFlag.AlignRight, text)
+                painter.fillRect(place, translucent(theme().colours.window, 0.85))
+                painter.setPen(_colour(number))
+                painter.drawText(place, text)
+                room.setRight(place.left() - 6)
+
+
+def _colour(number: int) -> QColor:
+    return QColor(COLOURS[number % len(COLOURS)] if number else theme().colours.accent)
 
 
 class TimelineBar(QFrame):
@@ -151,7 +158,7 @@ class TimelineBar(QFrame):
         self._resize_plot()
 
     def _resize_plot(self) -> None:
-        is_tall = self._expander.isChecked()
+        is_tall = self._expander.isChecked() and bool(self.live)
         self._expander.setIcon(icon("down" if is_tall else "up"))
         self.setFixedHeight(self.fontMetrics().height() + 9 + (_TALL_PLOT if is_tall else 28))
 
@@ -188,6 +195,8 @@ class TimelineBar(QFrame):
         for each in self.actions():
             each.setEnabled(bool(timeline))
         self._pages.setCurrentIndex(1 if self.live else 0)
+        if bool(before) != bool(self.live):
+            self._resize_plot()
         self.hint.setText(_HINTS[self._toolbox.tool])
         self.plot.timeline, self.plot.index = timeline, self._index
         if self.live:

@@ -136,9 +136,8 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         if isinstance(event, QHelpEvent) and self.area.contents and self.area.screen:
             scene, pixel = self.area.contents, self._pixel(QPointF(event.pos()))
             rows = self.area.screen.near(scene.stage.positions, pixel, tools.GRAB_RADIUS)
-            notices = "\n".join(self.area.notices)
-            near_notices = pixel[1] > self.area.screen.rect.height() - 70
-            text = _describe_row(scene, int(rows[0])) if len(rows) else notices * bool(near_notices)
+            words = self.area.words if self.area.words_area.contains(*pixel) else ""
+            text = _describe_row(scene, int(rows[0])) if len(rows) else words
             QToolTip.showText(event.globalPos(), tooltip_text(text), self)
             return True
         return bool(super().viewportEvent(event))

@@ -48,6 +48,6 @@ class ShortcutSheet(QDialog):
 
 
 def show_about(window: QWidget) -> None:
-    credits = "\n".join(f"{sample.name}: {sample.credit}" for sample in SAMPLES)
-    text = f"Pattern Workbench {version(OWN_DISTRIBUTION)}\n\nThe sample data\n{credits}"
+    credits = "\n\n".join(f"{sample.name}: {sample.credit}" for sample in SAMPLES)
+    text = f"Pattern Workbench {version(OWN_DISTRIBUTION)}\n\nSample data:\n\n{credits}"
     tell(window, "About Pattern Workbench", text)

@@ -50,7 +50,10 @@ class DatasetList(QWidget):
 
     def _show_size(self) -> None:
         data = self._session.dataset
-        size = f"{counted(len(data), 'row')}, {counted(len(data.features), 'feature')}"
+        features = counted(len(data.features), "feature")
+        if self._session.stage.axes.only and len(data.features) > 2:
+            features = f"2 axes of {features}"
+        size = f"{counted(len(data), 'row')}, {features}"
         self._size.setText(size + ", simulated" * data.credit.startswith("Simulated"))
 
     def _turn_to(self, item: QListWidgetItem | None) -> None:

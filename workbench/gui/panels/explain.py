@@ -77,6 +77,7 @@ class ExplainPanel(QWidget):
             card.hide()
             card.deleteLater()
         self._write_soon()
+        QTimer.singleShot(100, self, self._reveal_current)
 
     def _reveal_current(self) -> None:
         for live, card in self.cards.items():
@@ -131,7 +132,7 @@ def _card(title: str, live: LiveModel, stage: Stage, is_probed: bool) -> str:
     equations = "".join(f'<p style="margin:4px 0 0 0">{escape(e)}</p>' for e in reasoning.equations)
     equations = aside("Boundary") + equations if equations else ""
     if not is_probed or not reasoning.summary:
-        return heading + (equations or aside("Its boundary has no simple equation."))
+        return heading + (equations or aside("Probe a point to see its working."))
     heading += f" &nbsp;says&nbsp; <b>{_group(stage, reasoning.winner, reasoning.is_clusterer)}</b>"
     return heading + _table(reasoning, stage) + aside(reasoning.summary) + equations
 
@@ -151,8 +152,9 @@ def _table(reasoning: Reasoning, stage: Stage) -> str:
         shade = f' bgcolor="{colours.selected}"' if row.group == reasoning.winner else ""
         return f"<tr{shade}>{f'<td>{name}</td>' * has_groups}{cells}</tr>"
 
+    heading = f"color:{colours.muted}; white-space:normal"
     head = "".join(
-        f'<td align="right" style="color:{colours.muted}">{escape(name)}</td>'
+        f'<td align="right" valign="bottom" style="{heading}">{escape(name)}</td>'
         for name in reasoning.columns
     )
     return (

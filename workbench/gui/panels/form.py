@@ -15,6 +15,8 @@ from workbench.gui.session import Session
 from workbench.gui.widgets import label, tool_button, tooltip_text
 from workbench.project.document import ModelEntry
 
+_LONGEST_LABEL = 14
+
 
 class ParameterForm(QWidget):
     """It is updated in place, so that a slider survives the edits that it makes."""
@@ -48,7 +50,8 @@ class ParameterForm(QWidget):
         control = control_for(parameter, can_tune=self.info.kind == "classifier")
         control.edited.connect(partial(self._edit, parameter.name, parameter.default))
         control.refused.connect(self._session.say)
-        name = label(parameter.label)
+        name = label(parameter.label, wrap=len(parameter.label) > _LONGEST_LABEL)
+        name.setMaximumWidth(self.fontMetrics().averageCharWidth() * (_LONGEST_LABEL + 2))
         for widget in (name, control):
             widget.setToolTip(tooltip_text(f"{parameter.name}: {parameter.help}"))
         self._form.addRow(name, control)

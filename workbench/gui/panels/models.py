@@ -103,7 +103,7 @@ class ModelsPanel(QWidget):
         if self.form:
             self._column.insertWidget(1, self.form)
         self._name.setText(info.name if info else entry.spec.algorithm if entry else "")
-        absent = "Its plugin is not installed. The model is kept, with its parameters."
+        absent = "Its plugin is absent, disabled or broken. The model is kept, with its parameters."
         self._help.setText(info.help if info else absent * self._session.catalog_complete)
 
     def add(self, spec: ModelSpec) -> None:

@@ -63,7 +63,7 @@ class PriorsControl(QWidget):
                 field.setValue(100 * share)
 
     def _build(self, classes: tuple[str, ...]) -> None:
-        self._classes, self.fields = classes, []
+        self._classes, self.fields, self._is_set = classes, [], np.zeros(len(classes), bool)
         while (item := self._grid.takeAt(0)) and (widget := item.widget()):
             widget.hide()
             widget.deleteLater()
@@ -73,7 +73,7 @@ class PriorsControl(QWidget):
             field.setKeyboardTracking(False)
             field.setAccessibleName(f"Prior of {name}")
             field.valueChanged.connect(partial(self._typed, row))
-            field.editingFinished.connect(field.clearFocus)
+            field.lineEdit().returnPressed.connect(field.clearFocus)
             self._grid.addWidget(ElidedLabel(name), row, 0)
             self._grid.addWidget(field, row, 1)
             self.fields.append(field)
@@ -87,9 +87,13 @@ class PriorsControl(QWidget):
             self.edited.emit(None if mode == FROM_DATA else mode, None)
 
     def _typed(self, row: int, percent: float) -> None:
-        """The other classes share the rest in the proportions that they had."""
-        shares = self._shares * (1 - percent / 100) / max(1 - self._shares[row], 1e-12)
-        shares[row] = percent / 100
+        """The classes not yet typed share the rest, so priors can be typed from top to bottom."""
+        shares = self._shares.copy()
+        shares[row], self._is_set[row] = percent / 100, True
+        if self._is_set.all() or shares[self._is_set].sum() >= 1:
+            self._is_set = np.arange(len(shares)) == row
+        rest = ~self._is_set
+        shares[rest] *= (1 - shares[self._is_set].sum()) / max(shares[rest].sum(), 1e-12)
         self._emit(shares.tolist())
 
     def _emit(self, shares: list[float]) -> None:

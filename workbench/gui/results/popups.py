@@ -105,7 +105,7 @@ class ProtocolPopup(Popup):
 
     def show_document(self) -> None:
         document, data = self.session.document, self.session.dataset
-        protocol, kind = document.protocol, document.protocol.kind
+        protocol, kind = document.protocol, document.active_protocol.kind
         self.kind.offer([(text, value) for value, text in KINDS.items()], kind)
         self.test.offer([(each.name, each.key) for each in document.datasets], protocol.test_key)
         columns = [(c.name, c.name) for c in data.columns if c.role != "class"]
@@ -133,8 +133,9 @@ class ProtocolPopup(Popup):
 
     def _choose_kind(self) -> None:
         document = self.session.document
-        others = (data.key for data in document.datasets if data.key != document.active)
-        test_key = document.protocol.test_key or next(others, None)
+        others = [data.key for data in document.datasets if data.key != document.active]
+        chosen = document.protocol.test_key
+        test_key = chosen if chosen in others else next(iter(others), None)
         self._set(kind=self.kind.currentData(), test_key=test_key)
 
     def _choose_group(self) -> None:
@@ -219,7 +220,7 @@ class RulePopup(Popup):
         self._reset = QPushButton("Reset")
         self._reset.clicked.connect(lambda: set_rule(session, DecisionRule()))
         foot = QHBoxLayout()
-        foot.addWidget(label("Give no answer when less sure than"))
+        foot.addWidget(label("No answer if the likeliest class is below"))
         foot.addWidget(self.reject)
         foot.addStretch()
         foot.addWidget(self._reset)

@@ -52,7 +52,7 @@ class Question:
 
     @classmethod
     def of(cls, session: Session) -> "Question":
-        document, protocol = session.document, session.document.protocol
+        document, protocol = session.document, session.document.active_protocol
         test = document.find_dataset(protocol.test_key) if protocol.kind == "test" else None
         setting = Setting(session.training_data, session.catalog, protocol, test)
         specs = {entry.key: session.spec(entry) for entry in document.models}

@@ -144,7 +144,7 @@ class ScoresTab(ResultsTab):
     def _show_settings(self) -> None:
         document, group = self.session.document, self.session.dataset.group
         grouped = f" by {group.name[:16]}" if group else ""
-        self.protocol_button.setText(menu_text(_protocol_text(document.protocol) + grouped))
+        self.protocol_button.setText(menu_text(_protocol_text(document.active_protocol) + grouped))
         self.rule_button.setText(_rule_text(document.rule))
 
     def _show_current(self) -> None:

@@ -1,5 +1,7 @@
 """The grid of rows: selecting, sorting, typing and copying."""
 
+import csv
+
 import numpy as np
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
@@ -7,6 +9,8 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from workbench.api.arrays import Ints
 from workbench.data import edits
+from workbench.data.dataset import Dataset
+from workbench.data.errors import InputError
 from workbench.gui.exporting import copy_columns
 from workbench.gui.session import Session
 from workbench.gui.table.header_menu import header_menu
@@ -16,6 +20,7 @@ from workbench.gui.table.plain import CompactTable
 
 Modifier = Qt.KeyboardModifier
 Key = Qt.Key
+_MOST_PASTED_CELLS = 2_000
 _COMMAND_KEYS = Modifier.ControlModifier | Modifier.AltModifier | Modifier.MetaModifier
 
 
@@ -68,8 +73,34 @@ class RowsView(CompactTable):
         self.verticalHeader().setFixedWidth(measure(f"{len(self.rows.dataset)}") + 18)
 
     def show_last_column(self) -> None:
+        """Unless that would push the prediction, or the cluster, off the left edge."""
         self.updateGeometries()
         self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum())
+        names = [column.name.partition(" ")[0] for column in self.rows.columns]
+        answers = [place for place, name in enumerate(names) if name in ("predicted", "cluster")]
+        if answers:
+            self.scrollTo(self.rows.index(max(self.rowAt(0), 0), answers[-1]))
+
+    def _paste_cells(self) -> None:
+        """From the current cell down and to the right, all or nothing."""
+        corner, data = self.currentIndex(), self._session.dataset
+        lines = list(csv.reader(QApplication.clipboard().text().splitlines(), delimiter="\t"))
+        names = [column.name for column in data.columns[corner.column() :]]
+        places = range(corner.row(), corner.row() + len(lines))
+
+        def pasted(data: Dataset) -> Dataset:
+            if places.stop > len(data) or any(len(line) > len(names) for line in lines):
+                raise InputError(
+                    "These cells do not fit here. Edit > Paste a table adds a dataset."
+                )
+            if sum(map(len, lines)) > _MOST_PASTED_CELLS:
+                raise InputError(f"Up to {_MOST_PASTED_CELLS:,} cells can be pasted into a table.")
+            for place, line in zip(places, lines, strict=True):
+                for name, text in zip(names, line, strict=False):
+                    data = edits.set_cell(data, self.rows.row_at(place), name, text)
+            return data
+
+        self._session.edit_data("paste", pasted)
 
     def _cycle_sort(self, section: int) -> None:
         """Ascending, descending, and back to the dataset's own order."""
@@ -177,6 +208,8 @@ class RowsView(CompactTable):
             self.copy_rows()
         elif self.state() == self.State.EditingState:
             super().keyPressEvent(event)
+        elif event.matches(QKeySequence.StandardKey.Paste) and before.isValid():
+            self._paste_cells()
         elif event.key() in (Key.Key_Delete, Key.Key_Backspace):
             self.delete_rows()
         elif event.key() in (Key.Key_Return, Key.Key_Enter):
@@ -192,7 +225,9 @@ class RowsView(CompactTable):
             is_plain = not event.modifiers() & _COMMAND_KEYS
             types = bool(event.text()) and event.text().isprintable()
             edits_rows = event.key() in (Key.Key_Delete, Key.Key_Backspace)
-            if (is_plain and (types or edits_rows)) or event.key() in (Key.Key_Home, Key.Key_End):
+            pastes = event.matches(QKeySequence.StandardKey.Paste) and self.currentIndex().isValid()
+            moves = event.key() in (Key.Key_Home, Key.Key_End)
+            if (is_plain and (types or edits_rows)) or pastes or moves:
                 event.accept()
                 return True
         return super().event(event)
