@@ -39,6 +39,8 @@ class User:
         self.wait_until(is_idle)
 
     def pane(self, index=0):
+        """Once it has had its turn to show the latest change."""
+        self.wait_until(lambda: self.window.grid.turns.is_idle)
         return self.window.grid.panes[index]
 
     def picture(self, index=0):
