@@ -68,7 +68,8 @@ class Knn:
             neighbours = self.neighbours.nearest(rows)
             return self.training.y.take(neighbours[0]) if self.k == 1 else self.vote(neighbours)[1]
 
-        return blockwise(decide, X, self.k + self.training.n_classes)
+        # One neighbour needs no table of votes.
+        return blockwise(decide, X, 1 if self.k == 1 else self.k + self.training.n_classes)
 
     def predict_proba(self, X: Floats) -> Floats:
         def shares(rows: Floats) -> Floats:

@@ -24,7 +24,9 @@ class Units:
         return X * self.factor + self.offset
 
     def to_model(self, X: Floats) -> Floats:
-        return (X - self.offset) / self.factor
+        scaled = X - self.offset
+        scaled /= self.factor
+        return scaled
 
     @property
     def log_volume(self) -> float:

@@ -18,6 +18,7 @@ def tune_interpreter(window: "MainWindow") -> None:
     # Threads that carry results wait for the GIL while the window paints: by default, 5 ms a time.
     sys.setswitchinterval(0.0005)
     # A full collection would walk all that was imported, and drop five frames of a drag.
+    gc.set_threshold(2000, 10, 100)
     window.completed.connect(lambda: gc.freeze())
 
 

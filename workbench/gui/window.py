@@ -38,7 +38,11 @@ TITLE = "Pattern Workbench"
 Area = Qt.DockWidgetArea
 _FIRST_SIZE = (1360, 860)
 _MENUS = ("File", "Edit", "Data", "Models", "View", "Plugins", "Help")
-_SLOW_MODULES = ("workbench.engine.evaluation.comparison", "workbench.data.samples")
+_SLOW_MODULES = (
+    "workbench.engine.evaluation.comparison",
+    "workbench.data.samples",
+    "workbench.project.storage",
+)
 
 
 class MainWindow(QMainWindow):

@@ -17,7 +17,7 @@ MINKOWSKI_POWERS = {"euclidean": 2, "cityblock": 1, "chebyshev": np.inf}
 # Beyond this many features a k-d tree visits most of its leaves, and matrix products are quicker.
 TREE_FEATURES = 8
 # Unlike those of BLAS, the tree's threads end with the query and leave nothing spinning.
-MOST_THREADS, POINTS_PER_THREAD = 4, 1500
+MOST_THREADS, POINTS_PER_THREAD = 4, 600
 # Up to this many neighbours, finding the best again and again is quicker than sorting.
 FEW_NEIGHBOURS = 24
 

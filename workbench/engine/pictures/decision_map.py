@@ -81,8 +81,9 @@ class AdaptiveMap:
         wanted = _surroundings(doubt[_MIDDLE], self._reach) if self._reach else doubt
         height, width = self._lattice.shape
         nodes = np.flatnonzero(wanted)
-        kinds, places = np.divmod(nodes, height * width)
-        rows, columns = np.divmod(places, width)
+        lines = nodes // width
+        kinds = lines // height
+        rows, columns = lines - kinds * height, nodes - lines * width
         rows, columns = 2 * rows + _ROW_OFFSET[kinds], 2 * columns + _COLUMN_OFFSET[kinds]
         self.step //= 2
         self._lattice, labels = _doubled(self._lattice), self._evaluate(rows, columns)

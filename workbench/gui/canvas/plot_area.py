@@ -157,8 +157,8 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         for text, colour in blocks:
             if not text:
                 continue
-            # A small pane can spare one line, and its tooltip has the rest.
-            width = room.width() * (1.8 if rect.height() > 16 * metrics.height() else 0.98)
+            # A pane can spare one line, and its tooltip has the rest. A figure has no tooltip.
+            width = room.width() * (1.8 if scene.is_export else 0.98)
             text = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, width)
             used = metrics.boundingRect(room, flags, text)
             painter.fillRect(used + QMarginsF(4, 1, 4, 1), translucent(colours.canvas, 0.85))
