@@ -5,6 +5,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 import workbench
+from workbench.data import edits
 from workbench.data.dataset import Dataset
 from workbench.data.generators import generate
 from workbench.engine.pictures.drawings import Grips
@@ -140,3 +141,11 @@ def test_a_huge_table_is_a_cloud_until_zoomed_in_and_takes_a_stroke(user):
     user.drag((0, 0), (1, 1))
     assert len(user.session.dataset) > 200_000
     assert len(user.picture().row_groups) == len(user.session.dataset)
+
+
+def test_with_no_feature_left_a_pane_says_so_even_with_points_selected(user):
+    user.start(CORNERS)
+    user.key("A", CTRL)
+    user.session.edit_data("choice of features", lambda data: edits.set_features(data, []))
+    user.wait_until(lambda: "feature" in user.pane().message.text.text())
+    assert colour_at(user, (4, -3)).name() == "#ffffff"

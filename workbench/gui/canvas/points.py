@@ -51,6 +51,8 @@ def _every(stage: Stage, stride: int) -> Floats:
 
 def paint_points(painter: QPainter, scene: Scene, screen: Screen) -> None:
     positions, area = scene.stage.positions, screen.rect.adjusted(-8, -8, 8, 8)
+    if not len(positions):
+        return
     # A sample tells whether the view is crowded without a look at every row.
     stride = max(1, len(positions) // _ROWS_WHILE_MOVING)
     rows = screen.within(_every(scene.stage, stride), area)
