@@ -4,12 +4,13 @@ import math
 from array import array
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from itertools import count
 
 import numpy as np
-from fastnumbers import try_array
+from numpy.typing import NDArray
 
-from workbench.data.column import MISSING, Column, sorted_levels
+from workbench.data.column import MISSING, Column, as_number, sorted_levels
 from workbench.data.limits import MAX_MAGNITUDE
 from workbench.data.reading.cells import (
     GAPS_IN_NUMBERS,
@@ -59,6 +60,14 @@ class TextBuilder:
         return Column(self.name, recoded[np.frombuffer(self._codes, np.intc)], tuple(levels))
 
 
+def _plain_numbers(cells: list[str]) -> NDArray[np.float64]:
+    """The cells that are bare numbers, and NaN for the rest. `float` alone would take 1_000."""
+    if "_" not in "".join(cells):
+        with suppress(ValueError):
+            return np.fromiter(map(float, cells), np.float64, len(cells))
+    return np.array([None if "_" in cell else as_number(cell) for cell in cells], np.float64)
+
+
 class NumberBuilder:
     """Cells that are not numbers become NaN, and are remembered for `refusal`."""
 
@@ -78,8 +87,7 @@ class NumberBuilder:
         plain = cells
         if self._mark == ",":
             plain = [cell.replace(".", "_").replace(",", ".") for cell in cells]
-        values = np.empty(len(cells))
-        try_array(plain, values, on_fail=math.nan)
+        values = _plain_numbers(plain)
         if not np.abs(values).max() <= MAX_MAGNITUDE:
             for row in np.flatnonzero(~(np.abs(values) <= MAX_MAGNITUDE)).tolist():
                 values[row] = self._unusual(cells[row].strip(), lines[row])

@@ -147,10 +147,9 @@ def _detect(lines: list[str]) -> str:
             return "space"
     if "," in fitting and any(_outdoes(samples[mark], samples[","]) for mark in (";", "tab")):
         fitting.remove(",")
-    if len(fitting) > 1:
-        return _most_consistent(lines, fitting)
     if fitting:
-        return fitting[0]
+        # In a tie, the mark that is rarer inside cells wins.
+        return max(reversed(fitting), key=lambda mark: _consistency(samples[mark]))
     if (
         len(samples["space"]) > 2
         and split["space"] > 1
@@ -192,12 +191,6 @@ def _spaces_separate(rows: list[list[str]], rivals: list[list[list[str]]]) -> bo
     )
 
 
-def _most_consistent(lines: list[str], candidates: list[str]) -> str:
-    from clevercsv import Detector
-
-    delimiters = [_CHARACTERS.get(mark, mark) for mark in candidates]
-    # CleverCSV is slow on long lines, and their starts say as much.
-    sample = "\n".join(line.rstrip("\r\n")[:1000] for line in lines[:30])
-    dialect = Detector().detect(sample.replace("\0", ""), delimiters=delimiters)
-    chosen = dialect and _NAMED.get(dialect.delimiter, dialect.delimiter)
-    return str(chosen) if chosen in candidates else candidates[-1]
+def _consistency(rows: list[list[str]]) -> tuple[float, float]:
+    """The share of rows that have the usual width, and then the share of cells that are numbers."""
+    return max(Counter(map(len, rows)).values()) / len(rows), _number_share(rows)
