@@ -6,6 +6,7 @@ import pytest
 from workbench.data import edits
 from workbench.data.dataset import Dataset
 from workbench.data.derived import derive
+from workbench.data.entering import set_cells
 from workbench.data.errors import InputError
 from workbench.data.reading import read_like
 from workbench.project.document import Document, View
@@ -47,11 +48,11 @@ def chained():
 
 
 def test_a_derived_feature_follows_its_operands_and_cannot_be_typed_over():
-    data = edits.set_cell(edits.rename_column(chained(), "w", "width"), 0, "width", "5")
+    data = set_cells(edits.rename_column(chained(), "w", "width"), np.array([0]), {"width": ["5"]})
     data = edits.append_rows(data, 1, {"width": 6, "h": 7})
     assert data.column("log(w × h)").values == pytest.approx(np.log([10, 12, 42]))
     with pytest.raises(InputError, match="Change “width”"):
-        edits.set_cell(data, 0, "w × h", "1")
+        set_cells(data, np.array([0]), {"w × h": ["1"]})
 
 
 def test_new_rows_get_the_derived_features_also_after_saving(tmp_path):

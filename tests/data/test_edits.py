@@ -21,13 +21,12 @@ def test_rows_are_added_changed_and_removed_in_a_copy():
     assert cells(DATA, "b") == [5, 5, 6]
 
 
-def test_typing_into_cells():
-    assert cells(edits.set_cell(DATA, 0, "a", " 2.5 "), "a") == [2.5, 2, 3]
-    assert cells(edits.set_cell(DATA, 0, "class", ""), "class") == [None, "v", "w"]
-    data = edits.set_cell(DATA, 0, "class", "new")
-    assert cells(data, "class") == ["new", "v", "w"] and data.styles[:3] == DATA.styles
-    with pytest.raises(InputError, match="holds numbers"):
-        edits.set_cell(DATA, 0, "a", "big")
+def test_rows_keep_their_ids_through_edits():
+    shorter = edits.remove_rows(DATA, np.array([1]))
+    longer = edits.set_role(edits.append_rows(shorter, 2, {}), "b", "ignored")
+    assert longer.find_rows(DATA.row_ids).tolist() == [0, -1, 1]
+    assert DATA.find_rows(longer.row_ids).tolist() == [0, 2, -1, -1]
+    assert (Dataset.from_arrays([1, 2, 3]).find_rows(DATA.row_ids) == -1).all()
 
 
 def test_a_column_becomes_the_class_and_turns_back_into_numbers():

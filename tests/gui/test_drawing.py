@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 import workbench
@@ -100,6 +100,42 @@ def test_zoom_pan_and_fit_move_all_panes_together(user):
     assert user.picture(1).view.x0 == pytest.approx(zoomed.x0 + 2, abs=0.1)
     user.key("F")
     assert user.picture(0).view == user.picture(1).view == first
+
+    kind, device = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
+    pinch = QNativeGestureEvent(kind, device, 2, spot, spot, spot, 0.25, QPointF())
+    QApplication.sendEvent(view.viewport(), pinch)
+    pinched = user.picture().view
+    assert pinched.x1 - pinched.x0 == pytest.approx(0.8 * (first.x1 - first.x0))
+
+
+def test_selecting_never_moves_measurements(user):
+    random = np.random.default_rng(0)
+    cloud = Dataset.from_arrays(random.uniform(-1, 1, (5000, 2)), random.integers(2, size=5000))
+    user.start(cloud, "lda")
+    for corner in (0.5, 0.4):  # The second box begins inside the first one's selection.
+        user.drag((-corner, -corner), (corner, corner))
+        assert len(user.session.selection) == pytest.approx(5000 * corner**2, rel=0.1)
+    assert user.session.dataset is cloud
+    user.key("P")
+    user.drag((0, 0), (0.5, 0))
+    moved = user.session.dataset.column("x1").values != cloud.column("x1").values
+    assert np.flatnonzero(moved).tolist() == user.session.selection.tolist()
+
+
+def test_the_selection_and_the_probe_follow_their_rows_through_undo(user):
+    session = user.session
+    user.start(CORNERS)
+    user.key("S")
+    user.drag((-4.5, -4.5), (-2, -2))
+    user.key(Qt.Key.Key_Delete)
+    user.drag((2, 3.5), (4.5, 4.5))
+    user.key("Q")
+    user.click((4, 3))
+    assert (session.selection.tolist(), session.view.probe.row) == ([0, 1], 2)
+    user.key("Z", CTRL)
+    assert (session.selection.tolist(), session.view.probe.row) == ([3, 4], 5)
+    session.redo()
+    assert (session.selection.tolist(), session.view.probe.row) == ([0, 1], 2)
 
 
 def test_sources_are_placed_and_dragged_and_the_sample_follows(user):

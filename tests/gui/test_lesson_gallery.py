@@ -42,7 +42,10 @@ def test_a_lesson_opens_by_keyboard_or_mouse_and_never_drops_work_unasked(user, 
     banner = user.window.findChild(LessonBanner)
     assert banner.isVisible() and banner.look.text() == lessons()[6].words.look
     assert [pane.live.info.name for pane in user.window.grid.panes] == ["LDA", "QDA"]
-    assert not user.session.is_modified
+    user.push(banner.close_button)
+    assert not banner.isVisible() and user.session.document.lesson
+    banner.toggle.trigger()
+    assert banner.isVisible() and not user.session.is_modified
 
     rows = len(user.session.dataset)
     user.click((4, -3))

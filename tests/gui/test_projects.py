@@ -1,15 +1,21 @@
 import os
+import shutil
+import signal
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
+from workbench.data.generators import generate
 from workbench.gui.autosave import orphans
 from workbench.gui.crashes import CrashReporter
 from workbench.gui.preferences import recent_files
-from workbench.project.storage import load_project
+from workbench.project.document import Document, View
+from workbench.project.saved import SavedFile
+from workbench.project.storage import load_project, save_project
 
 CTRL, Button = Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton
 DRAW_AND_WAIT = """
@@ -21,6 +27,19 @@ session = (window := MainWindow()).session
 points = numpy.ones((int(sys.argv[1]), 2))
 session.edit_data("points", lambda _: session.stage.with_points(points, 0))
 application.exec()
+"""
+
+
+DRAW_AND_END = """
+import os, signal, sys, numpy
+from workbench.gui import autosave, launch, projects
+def draw_and_end(self, _):
+    session = self._session
+    session.edit_data("points", lambda _: session.stage.with_points(numpy.ones((4, 2)), 0))
+    os.kill(os.getpid(), getattr(signal, sys.argv[1]))
+autosave.INTERVAL_MS, projects.Projects.offer_recovery = 10**6, draw_and_end
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+launch.run([], plugins=False)
 """
 
 
@@ -85,7 +104,7 @@ def test_work_is_saved_reopened_and_never_dropped_without_a_question(user, tmp_p
     assert "damaged" in shown_message(user) and session.path == path
 
     user.click((-4, 4))
-    session.mark_saved(tmp_path / "gone" / "a.pwb", saved=False)
+    session.mark_saved(SavedFile.at(tmp_path / "gone" / "a.pwb"), saved=False)
     answer_question(user, Button.Save)
     assert not window.close()
     assert "still open" in shown_message(user) and len(session.dataset) == 3
@@ -111,6 +130,86 @@ def test_two_killed_windows_both_get_their_work_back(new_user, qtbot, user_home)
     answer_question(first, Button.Discard)
     assert first.window.close()
     assert len(list(user_home.glob("autosave/*.pwb"))) == 1
+
+
+def press(user, text):
+    def reply(box):
+        user.push(next(each for each in box.buttons() if each.text().replace("&", "") == text))
+
+    answer_next(user, QMessageBox, reply)
+
+
+def add_points(user, count):
+    session = user.session
+    session.edit_data("points", lambda _: session.stage.with_points(np.ones((count, 2)), 0))
+
+
+def rows_in(path):
+    return len(load_project(path).dataset)
+
+
+def test_of_two_windows_on_one_project_neither_loses_its_work(new_user, tmp_path):
+    first, second, path = new_user(), new_user(), tmp_path / "fish.pwb"
+    save_project(path, Document.new(), View())
+    for user, count in ((first, 3), (second, 5)):
+        user.window.open_paths([path])
+        add_points(user, count)
+    os.utime(path, (1, 1))
+    assert first.window.projects.save(), "new times alone are no change"
+    press(second, "Cancel")
+    assert not second.window.projects.save() and second.session.is_modified
+    press(second, "Keep both")
+    assert second.window.projects.save() and second.session.path.name == "fish 2.pwb"
+    assert (rows_in(path), rows_in(second.session.path)) == (3, 5)
+
+    save_project(path, Document.new(), View())
+    press(first, "Replace")
+    assert first.window.projects.save() and rows_in(path) == 3
+
+
+def test_an_old_autosave_never_replaces_newer_work(user, user_home, tmp_path):
+    path, projects = tmp_path / "fish.pwb", user.window.projects
+    save_project(path, Document.new(), View())
+    user.window.open_paths([path])
+    add_points(user, 2)
+    projects.autosave.flush()
+    (copy,) = user_home.glob("autosave/*.pwb")
+    shutil.copy(copy, copy.with_stem("left by a crash"))
+    add_points(user, 5)
+    assert projects.save() and not copy.exists()
+
+    projects.offer_recovery(window_is_free=True)
+    assert len(user.session.dataset) == 2 and "older than" in user.window.status.text.text()
+    press(user, "Keep both")
+    assert projects.save() and (rows_in(path), rows_in(tmp_path / "fish 2.pwb")) == (7, 2)
+
+
+def test_a_damaged_autosave_is_set_aside_and_the_next_is_recovered(user, user_home):
+    (user_home / "autosave").mkdir()
+    save_project(user_home / "autosave/sound.pwb", Document.new(generate("xor")), View())
+    os.utime(user_home / "autosave/sound.pwb", (1, 1))
+    (user_home / "autosave/torn.pwb").write_bytes(b"PK")
+    user.window.projects.offer_recovery(window_is_free=True)
+    assert len(user.session.dataset) == 300 and not user.window.findChildren(QMessageBox)
+    assert orphans() == [] and (user_home / "autosave/torn.damaged").exists()
+
+
+def test_saving_takes_the_cell_that_is_being_typed_into(user, tmp_path):
+    user.window.activateWindow()
+    user.wait_until(user.window.isActiveWindow)
+    user.session.mark_saved(SavedFile.at(tmp_path / "a.pwb"))
+    user.push(user.open_tab("Table").add)
+    user.qtbot.keyClicks(user.window.focusWidget(), "42")
+    user.qtbot.keyClick(user.window.focusWidget(), "S", CTRL)
+    assert load_project(tmp_path / "a.pwb").dataset.column("x").values.tolist() == [42]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without a signal")
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGHUP"])
+def test_a_signal_to_end_puts_the_work_by_first(user_home, ending):
+    done = subprocess.run([sys.executable, "-c", DRAW_AND_END, ending], timeout=90)
+    assert done.returncode == -getattr(signal, ending)
+    assert [rows_in(each.file) for each in orphans()] == [4]
 
 
 def test_the_layout_is_remembered(new_user):

@@ -6,6 +6,7 @@ import pytest
 from workbench.data import edits
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
+from workbench.data.entering import set_cells
 from workbench.data.generators import generate
 from workbench.data.reading import ReadOptions, read_table
 from workbench.data.writing import save_csv
@@ -63,7 +64,7 @@ def table(tmp_path):
 )
 def test_a_drawing_is_written_out_with_its_class_order_and_costs(protocol):
     data = edits.rename_class(generate("vowels", size=60, noise=150), 0, AWKWARD)
-    data = edits.set_cell(edits.set_cell(data, 0, "F1", ""), 1, "class", "")
+    data = set_cells(set_cells(data, np.array([0]), {"F1": [""]}), np.array([1]), {"class": [""]})
     data = replace(edits.rename_column(data, "F2", AWKWARD), name=AWKWARD)
     rule = DecisionRule((Cost(AWKWARD, "o", 4),), 0.55)
     assert "from_arrays" in checked_script(
@@ -86,7 +87,7 @@ def test_edited_rows_come_from_the_project_once_it_holds_them(table, tmp_path):
     data, files = table
     files = replace(files, project=tmp_path / "work.pwb")
     save_project(files.project, document_of(data), View())
-    document = document_of(edits.set_cell(data, 3, "F1", "1"))
+    document = document_of(set_cells(data, np.array([3]), {"F1": ["1"]}))
     with pytest.raises(NeedsSaving):
         checked_script(document, files)
     save_project(files.project, document, View())
@@ -96,7 +97,7 @@ def test_edited_rows_come_from_the_project_once_it_holds_them(table, tmp_path):
 def test_a_file_that_has_changed_is_not_relied_on(table):
     data, files = table
     path, _ = files.tables[data.key]
-    save_csv(edits.set_cell(data, 3, "F1", "1").columns, path)
+    save_csv(set_cells(data, np.array([3]), {"F1": ["1"]}).columns, path)
     assert "from_arrays" in checked_script(document_of(edits.set_role(data, "voice", "id")), files)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any, Literal, Self
 from uuid import uuid4
 
@@ -21,6 +22,14 @@ def new_key() -> str:
     return uuid4().hex
 
 
+_ROW_ID_BLOCKS = count(step=2**32)
+
+
+def new_row_ids(size: int) -> NDArray[np.int64]:
+    """Ids in a block of their own, which has room for the rows that are appended later."""
+    return next(_ROW_ID_BLOCKS) + np.arange(size, dtype=np.int64)
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Named columns of equal length, each with a role. `workbench.data.edits` makes changed copies.
@@ -34,6 +43,7 @@ class Dataset:
         truth: The densities behind simulated data.
         label_values: The Python value that each class name stands for, when built from arrays.
         key: Identifies the dataset through its edits.
+        row_ids: Identify the rows through edits, in rising order. They are not saved.
         revision: Differs for every `Dataset` object, so results can be cached under it.
     """
 
@@ -46,6 +56,7 @@ class Dataset:
     truth: Truth | None = None
     label_values: Mapping[str, Any] = field(default_factory=dict, repr=False)
     key: str = field(default_factory=new_key, repr=False)
+    row_ids: NDArray[np.int64] = field(default_factory=lambda: new_row_ids(0), repr=False)
     revision: str = field(default_factory=new_key, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -54,6 +65,8 @@ class Dataset:
                 f"“{self.target.name}” has {len(self.classes):,} different values, and the limit "
                 f"is {MAX_CLASSES} classes. Choose another class column."
             )
+        if len(self.row_ids) != len(self):
+            object.__setattr__(self, "row_ids", new_row_ids(len(self)))
         if len(self.styles) != len(self.classes):
             object.__setattr__(self, "styles", tuple(map(nth_style, range(len(self.classes)))))
 
@@ -114,6 +127,11 @@ class Dataset:
                 return column
         names = ", ".join(column.name for column in self.columns[:30])
         raise InputError(f"{self.name} has no column “{name}”. Its columns are {names}.")
+
+    def find_rows(self, ids: NDArray[np.int64]) -> NDArray[np.intp]:
+        """Where each of these `row_ids` is now, or -1 if that row is gone."""
+        rows = np.searchsorted(self.row_ids, ids)
+        return np.where(np.append(self.row_ids, -1)[rows] == ids, rows, -1)
 
     def _having(self, role: Role) -> tuple[Column, ...]:
         return tuple(column for column in self.columns if column.role == role)

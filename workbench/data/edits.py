@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from workbench.data.column import MISSING, Column, Role, as_number
+from workbench.data.column import MISSING, Column, Role
 from workbench.data.dataset import Dataset, new_key
 from workbench.data.errors import InputError
 from workbench.data.styles import unused_style
@@ -55,7 +55,9 @@ def rename_column(data: Dataset, old: str, name: str) -> Dataset:
 
 
 def take_rows(data: Dataset, rows: Rows | NDArray[np.bool_]) -> Dataset:
-    return replace(data, columns=tuple(c.with_values(c.values[rows]) for c in data.columns))
+    """`rows` are in rising order."""
+    columns = tuple(column.with_values(column.values[rows]) for column in data.columns)
+    return replace(data, columns=columns, row_ids=data.row_ids[rows])
 
 
 def sample_rows(data: Dataset, size: int, seed: int = 0) -> Dataset:
@@ -101,7 +103,10 @@ def append_rows(data: Dataset, count: int, values: Mapping[str, ArrayLike]) -> D
         added = values.get(column.name, np.nan if column.is_number else MISSING)
         return column.with_values(np.concatenate([column.values, np.broadcast_to(added, count)]))
 
-    return _recomputed(data, tuple(map(extended, data.columns)), values)
+    longer = _recomputed(data, tuple(map(extended, data.columns)), values)
+    if not len(data):
+        return longer
+    return replace(longer, row_ids=np.append(data.row_ids, data.row_ids[-1] + 1 + np.arange(count)))
 
 
 def set_values(data: Dataset, rows: Rows, values: Mapping[str, ArrayLike]) -> Dataset:
@@ -115,25 +120,6 @@ def set_values(data: Dataset, rows: Rows, values: Mapping[str, ArrayLike]) -> Da
         return column.with_values(updated)
 
     return _recomputed(data, tuple(map(changed, data.columns)), values)
-
-
-def set_cell(data: Dataset, row: int, name: str, text: str) -> Dataset:
-    """Type into a cell. Empty text makes it missing, and new text becomes a new level or class."""
-    column, text, rows = data.column(name), text.strip(), np.array([row])
-    if column.levels is None:
-        number = as_number(text) if text else np.nan
-        if number is None:
-            raise InputError(f"“{name}” holds numbers, and “{text}” is not one.")
-        return set_values(data, rows, {name: Column.of_numbers(name, [number]).values})
-    if not text:
-        return set_values(data, rows, {name: MISSING})
-    if text in column.levels:
-        return set_values(data, rows, {name: column.levels.index(text)})
-    if column.role == "class":
-        data = add_class(data, text)
-    else:
-        data = with_column(data, replace(column, levels=(*column.levels, text)))
-    return set_values(data, rows, {name: len(column.levels)})
 
 
 def set_role(data: Dataset, name: str, role: Role) -> Dataset:

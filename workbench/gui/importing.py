@@ -131,7 +131,6 @@ class Importer:
         def put_in(loaded: Loaded) -> None:
             self.sources[old.key] = loaded.source
             data = replace(loaded.data, name=old.name, key=old.key)
-            session.select(session.selection[:0])
             session.edit("new reading", session.document.with_dataset(data).with_axes(loaded.axes))
             session.set_bounds(session.stage.fitted_bounds())
 

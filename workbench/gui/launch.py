@@ -2,7 +2,6 @@
 
 import gc
 import os
-import signal
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -39,13 +38,13 @@ def run(files: list[Path], plugins: bool) -> int:
 
     from workbench.gui.crashes import CrashReporter
     from workbench.gui.icons import application_icon
+    from workbench.gui.shutdown import save_before_ending
     from workbench.gui.window import MainWindow
 
-    # Ctrl+C ends the program at once. The autosave has the work, and workers follow their parent.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
     application.setWindowIcon(application_icon())
     window = MainWindow(plugins, spares)
     sys.excepthook = CrashReporter(window)
+    save_before_ending(application, window, window.projects.autosave)
     tune_interpreter(window)
     window.show()
     window.session.courier.post(lambda: window.projects.offer_recovery(not files))

@@ -71,7 +71,8 @@ class Menus:
         commands = self._window.commands
         menu.addActions([commands.undo, commands.redo])
         menu.addSeparator()
-        menu.addAction(self._action("&Paste a table", self._window.importer.paste, Key.Paste))
+        # macOS gives its own file dialogs the Paste key only if the item has this very name.
+        menu.addAction(self._action("&Paste", self._paste, Key.Paste))
         menu.addAction(self._action("Copy the fi&gure", self._copy_figure, "Ctrl+Shift+C"))
         menu.addAction(self.exporter.copy_script)
         menu.addSeparator()
@@ -117,6 +118,7 @@ class Menus:
         menu.addAction(window.presentation.action)
         panels = menu.addMenu("P&anels")
         panels.addActions([dock.toggleViewAction() for dock in window.docks])
+        panels.addAction(window.banner.toggle)
         panels.addAction("Reset the layout", window.reset_layout)
         themes, group = menu.addMenu("T&heme"), QActionGroup(window)
         for choice, name in _THEMES.items():
@@ -134,6 +136,10 @@ class Menus:
         menu.addAction(self.lessons)
         menu.addAction(self._action("&Keyboard shortcuts", self._show_shortcuts, "F1"))
         menu.addAction(self._action("&About", self._show_about))
+
+    def _paste(self) -> None:
+        """Into the field or the cells that have the focus, or else as a new dataset."""
+        getattr(self._window.focusWidget(), "paste", self._window.importer.paste)()
 
     def _open(self) -> None:
         kinds = f"Tables and projects ({TABLES} *.pwb)"

@@ -24,6 +24,7 @@ from workbench.gui.jobs import Activity, Courier, Jobs
 from workbench.gui.spares import SCORE_NICENESS
 from workbench.project.document import Bounds, Document, ModelEntry, View
 from workbench.project.history import History
+from workbench.project.saved import SavedFile
 from workbench.project.stage import Stage
 from workbench.project.titles import model_titles
 
@@ -79,14 +80,16 @@ class Session(QObject):
 
     # The document
 
-    def open(self, document: Document, view: View | None = None, path: Path | None = None) -> None:
+    def open(
+        self, document: Document, view: View | None = None, file: SavedFile | None = None
+    ) -> None:
         self.history, self.view = History(document), view or View()
         self.stage = Stage.of(document)
         self._frames = {document.active: self.stage.frame}
         self.selection: Ints = np.empty(0, np.intp)
         self.current_class = 0
         self.test_errors: dict[str, float] = {}
-        self.path = path
+        self.file = file
         self._saved_serial: int | None = self.history.serial
         self._refresh()
         self.selection_changed.emit()
@@ -113,11 +116,15 @@ class Session(QObject):
         return not self._settling.isActive()
 
     @property
+    def path(self) -> Path | None:
+        return self.file.path if self.file else None
+
+    @property
     def is_modified(self) -> bool:
         return self.history.serial != self._saved_serial
 
-    def mark_saved(self, path: Path | None, *, saved: bool = True) -> None:
-        self.path, self._saved_serial = path, self.history.serial if saved else None
+    def mark_saved(self, file: SavedFile | None, *, saved: bool = True) -> None:
+        self.file, self._saved_serial = file, self.history.serial if saved else None
         self.saved_state_changed.emit()
 
     def edit(self, label: str, document: Document, gesture: Hashable = None) -> None:
@@ -159,21 +166,20 @@ class Session(QObject):
     def _refresh(self) -> None:
         before, was_current = self.stage, self.view.current_model
         self.stage = Stage.of(self.document, before)
-        rows_shifted = self.dataset.key != before.data.key or len(self.dataset) < len(before.data)
-        had_selection = bool(len(self.selection))
-        if rows_shifted:
-            self.selection = self.selection[:0]
-        self.view = self._reconciled_view(rows_shifted, before.frame != self.stage.frame)
+        selected = self.selection
+        found = self.dataset.find_rows(before.data.row_ids[selected]) if len(selected) else selected
+        self.selection = found[found >= 0] if self.dataset.key == before.data.key else found[:0]
+        self.view = self._reconciled_view(before)
         self.current_class = max(0, min(self.current_class, len(self.dataset.classes) - 1))
         self._settling.start()
         self.changed.emit()
         self.saved_state_changed.emit()
-        if rows_shifted and had_selection:
+        if not np.array_equal(selected, self.selection):
             self.selection_changed.emit()
         if self.view.current_model != was_current:
             self.current_model_changed.emit()
 
-    def _reconciled_view(self, rows_shifted: bool, frame_changed: bool) -> View:
+    def _reconciled_view(self, before: Stage) -> View:
         view, key, frame = self.view, self.dataset.key, self.stage.frame
         if self._frames.get(key, frame) != frame or key not in view.bounds:
             view = replace(view, bounds={**view.bounds, key: self.stage.fitted_bounds()})
@@ -181,14 +187,15 @@ class Session(QObject):
         if not self.document.find_model(view.current_model):
             models = self.document.models
             view = replace(view, current_model=models[-1].key if models else None)
-        if frame_changed or not view.probe or not self.stage.plane:
+        if before.frame != frame or not view.probe or not self.stage.plane:
             return replace(view, probe=None)
         if view.probe.row is None:
             return view
-        if rows_shifted or view.probe.row >= len(self.dataset):
+        rows = self.dataset.find_rows(before.data.row_ids[view.probe.row :][:1])
+        if not len(rows) or (row := int(rows[0])) < 0:
             return replace(view, probe=replace(view.probe, row=None))
-        x, y = self.stage.positions[view.probe.row].tolist()
-        return replace(view, probe=Probe(x, y, view.probe.row))
+        x, y = self.stage.positions[row].tolist()
+        return replace(view, probe=Probe(x, y, row))
 
     # Models
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QStatusBar,
     QToolButton,
+    QVBoxLayout,
     QWidget,
 )
 
@@ -116,10 +117,10 @@ class StatusBar(QStatusBar):
         self.all_notices.setText(counted(len(lines), "notice"))
 
     def _list_notices(self) -> None:
-        popup, content = QScrollArea(self, widgetResizable=True), QFrame()
-        popup.setWindowFlags(Qt.WindowType.Popup)
+        # A scroll area that is itself the popup swallows Esc and the click outside, for good.
+        popup, content = QFrame(self, Qt.WindowType.Popup), QWidget()
         popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        content.setProperty("card", True)
+        popup.setProperty("card", True)
         grid = QGridLayout(content)
         grid.setColumnStretch(0, 1)
         for row, line in enumerate(self.lines):
@@ -128,9 +129,14 @@ class StatusBar(QStatusBar):
                 button = QPushButton(menu_text(line[1][0]))
                 button.clicked.connect(partial(self._apply_from, popup, line))
                 grid.addWidget(button, row, 1)
-        popup.setWidget(content)
+        scroll, frame = QScrollArea(widgetResizable=True), QVBoxLayout(popup)
+        scroll.setWidget(content)
+        scroll.viewport().setAutoFillBackground(False)
+        content.setAutoFillBackground(False)
+        frame.setContentsMargins(0, 0, 0, 0)
+        frame.addWidget(scroll)
         width = min(720, self.width() - 20)
-        popup.resize(width, min(content.heightForWidth(width), 420))
+        popup.resize(width, min(content.heightForWidth(width - 2) + 2, 420))
         popup.move(self.mapToGlobal(QPoint(6, -popup.height())))
         popup.show()
 

@@ -7,9 +7,11 @@ from typing import Literal
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QComboBox,
     QHBoxLayout,
     QLabel,
+    QLineEdit,
     QMenu,
     QMessageBox,
     QSizePolicy,
@@ -153,3 +155,9 @@ def tell(parent: QWidget | None, title: str, text: str, details: str = "") -> No
     box = message_box(parent, title, text, details)
     box.addButton(QMessageBox.StandardButton.Close)
     box.open()
+
+
+def finish_typing(window: QWidget) -> None:
+    """Commit the cell or field that is being typed into, which it does when it loses the focus."""
+    if isinstance(field := window.focusWidget(), QLineEdit | QAbstractSpinBox):
+        field.clearFocus()

@@ -59,6 +59,7 @@ class MainWindow(QMainWindow):
         self.grid = PaneGrid(session, self.toolbox, self.lives)
         self.commands = CanvasCommands(session, self.toolbox, self)
         self.timeline = TimelineBar(session, self.toolbox, self.lives)
+        self.banner = LessonBanner(session)
         self.add_data_menu = QMenu(self)
         self.datasets = DatasetList(session, self.add_data_menu)
         self.classes, self.columns = ClassList(session), ColumnList(session)
@@ -84,7 +85,7 @@ class MainWindow(QMainWindow):
         column = QVBoxLayout(centre)
         column.setContentsMargins(0, 6, 0, 0)
         column.setSpacing(4)
-        column.addWidget(LessonBanner(self.session))
+        column.addWidget(self.banner)
         column.addWidget(self.grid, 1)
         column.addWidget(self.timeline)
         self.setCentralWidget(centre)
@@ -192,8 +193,6 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, lambda: self.open_paths(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        # A cell that is being typed into is committed when it loses the focus.
-        self.grid.setFocus()
         if not self.projects.may_drop_work():
             event.ignore()
             return
@@ -201,6 +200,6 @@ class MainWindow(QMainWindow):
         preferences().setValue("geometry", self.saveGeometry())
         preferences().setValue("layout", self.saveState())
         self.session.activity.cancel_all()
-        self.projects.autosave.close()
+        self.projects.autosave.stop()
         self.lives.close()
         self.session.close()

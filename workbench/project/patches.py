@@ -4,47 +4,62 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from workbench.api.arrays import Ints
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
-
-_MOST_GAPS = 500
+from workbench.data.edits import take_rows
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class DatasetPatch:
-    """Rebuilds a dataset from a base: skip `gaps`, copy the base's rows, overwrite `changes`.
+    """The steps from a base to a dataset: drop rows, insert rows, and overwrite cells.
 
-    `outline` is the dataset with no rows. `changes` has rows and values for each of its columns.
+    Attributes:
+        outline: The dataset with no rows.
+        dropped: The base's rows that the dataset lacks.
+        inserted: The dataset's rows that the base lacks, which have `inserted_ids`.
+        changes: Rows and their values, for each column.
     """
 
     outline: Dataset
-    length: int
-    gaps: Ints
+    dropped: Ints
+    inserted: Ints
+    inserted_ids: NDArray[np.int64]
     changes: tuple[tuple[Ints, NDArray[Any]], ...]
 
     @classmethod
     def between(cls, wanted: Dataset, base: Dataset) -> Self:
-        gaps = _rows_missing_from(base, wanted)
+        dropped = inserted = np.empty(0, np.intp)
+        if wanted.row_ids is not base.row_ids:
+            dropped = np.flatnonzero(wanted.find_rows(base.row_ids) < 0)
+            inserted = np.flatnonzero(base.find_rows(wanted.row_ids) < 0)
+        patch = cls(take_rows(wanted, dropped[:0]), dropped, inserted, wanted.row_ids[inserted], ())
         changes = []
         for column in wanted.columns:
-            aligned = _aligned(column, base, gaps, len(wanted))
+            aligned = patch._aligned(_counterpart(column, base))
             rows = np.flatnonzero(_bits(aligned) != _bits(column.values))
             changes.append((rows, column.values[rows]))
-        empty = tuple(column.with_values(column.values[:0].copy()) for column in wanted.columns)
-        return cls(replace(wanted, columns=empty), len(wanted), gaps, tuple(changes))
+        return replace(patch, changes=tuple(changes))
 
     def apply(self, base: Dataset) -> Dataset:
         columns = []
         for column, (rows, values) in zip(self.outline.columns, self.changes, strict=True):
-            rebuilt = _aligned(column, base, self.gaps, self.length)
+            rebuilt = self._aligned(_counterpart(column, base))
             if len(rows):
                 rebuilt = rebuilt.copy()
                 rebuilt[rows] = values
             columns.append(column.with_values(rebuilt))
-        return replace(self.outline, columns=tuple(columns))
+        row_ids = self._aligned(base.row_ids, self.inserted_ids)
+        return replace(self.outline, columns=tuple(columns), row_ids=row_ids)
+
+    def _aligned(self, values: NDArray[Any], fill: ArrayLike = 0) -> NDArray[Any]:
+        """A column of the base, with the dataset's rows."""
+        if not len(self.dropped) and not len(self.inserted):
+            return values
+        places = self.inserted - np.arange(len(self.inserted))
+        return np.insert(np.delete(values, self.dropped), places, fill)
 
 
 def _bits(values: NDArray[Any]) -> NDArray[Any]:
@@ -56,33 +71,4 @@ def _counterpart(column: Column, base: Dataset) -> NDArray[Any]:
     for other in base.columns:
         if other.name == column.name and other.values.dtype == column.values.dtype:
             return other.values
-    return column.values[:0]
-
-
-def _aligned(column: Column, base: Dataset, gaps: Ints, length: int) -> NDArray[Any]:
-    source = _counterpart(column, base)
-    if len(source) == length and not len(gaps):
-        return source
-    if len(source) > length and not len(gaps):
-        return source[:length]
-    places = np.delete(np.arange(length), gaps)[: len(source)]
-    aligned = np.zeros(length, source.dtype)
-    aligned[places] = source[: len(places)]
-    return aligned
-
-
-def _rows_missing_from(base: Dataset, wanted: Dataset) -> Ints:
-    """A guess at which rows were deleted. A poor one makes the patch larger, but never wrong."""
-    guide = next((column for column in wanted.features if column.is_number), None)
-    if guide is None:
-        return np.empty(0, np.intp)
-    longer, shorter = _bits(guide.values), _bits(_counterpart(guide, base))
-    gaps: list[int] = []
-    start = 0
-    while len(gaps) < min(len(longer) - len(shorter), _MOST_GAPS):
-        differs = longer[start + len(gaps) : len(shorter) + len(gaps)] != shorter[start:]
-        if not differs.any():
-            break
-        start += int(differs.argmax())
-        gaps.append(start + len(gaps))
-    return np.array(gaps, np.intp)
+    return np.zeros(len(base), column.values.dtype)

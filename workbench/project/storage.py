@@ -42,7 +42,7 @@ def _stored_type(levels: tuple[str, ...] | None) -> str:
     return "<f8" if levels is None else "<i4"
 
 
-def save_project(path: Path, document: Document, view: View) -> None:
+def save_project(path: Path, document: Document, view: View, comment: bytes = b"") -> None:
     """Either the whole new file is there afterwards, or the old one is untouched."""
     record = records.ProjectRecord.model_validate(
         {"format": records.FORMAT, "version": records.VERSION, "document": document, "view": view},
@@ -54,6 +54,7 @@ def save_project(path: Path, document: Document, view: View) -> None:
         raise InputError(f"A project may hold {MAX_PROJECT_BYTES / 1e9:g} GB. Remove a dataset.")
     # Measurements hardly compress, and trying would make autosaving a large table take seconds.
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.comment = comment
         archive.writestr(_DESCRIPTION, description, zipfile.ZIP_DEFLATED)
         for number, data in enumerate(document.datasets):
             for index, column in enumerate(data.columns):
@@ -79,7 +80,11 @@ def load_project_and_view(path: Path) -> tuple[Document, View]:
         reason = f"{'.'.join(map(str, problem['loc'])) or _DESCRIPTION}: {problem['msg']}"
     except _DAMAGE as error:
         reason = str(error).strip("\"'.")
-    raise InputError(f"{path.name} is damaged, or is not a Pattern Workbench project ({reason}).")
+    raise Damaged(f"{path.name} is damaged, or is not a Pattern Workbench project ({reason}).")
+
+
+class Damaged(InputError):
+    """No release could open the file."""
 
 
 class _Refusal(InputError):

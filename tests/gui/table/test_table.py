@@ -23,6 +23,8 @@ def type_into(user, view, place, section, text):
     editor = next(each for each in view.findChildren(QLineEdit) if each.isVisible())
     editor.setText(text)
     user.qtbot.keyClick(editor, Key.Key_Return)
+    if editor.isVisible():
+        user.qtbot.keyClick(editor, Key.Key_Escape)
     user.wait_until(lambda: view.state() != view.State.EditingState)
     user.wait_until(lambda: view.rows.dataset is user.session.dataset)
 
@@ -55,19 +57,55 @@ def test_sorting_selecting_and_editing(user):
     assert view.rows.index(3, 1).data() == "missing"
     type_into(user, view, 3, 2, "cod")
     assert session.dataset.target.cell(order[3]) == "cod"
+    click_cell(user, view, 3, 2)
     user.qtbot.keyClick(view, Key.Key_Delete)
-    assert len(session.dataset) == view.rows.rowCount() == 199
+    assert len(session.dataset) == view.rows.rowCount() - 1 == 199
     assert session.dataset.class_counts[2] == 0
     type_into(user, view, 3, 0, "-5")
-    user.wait_until(lambda: view.currentIndex().row() == 198)
-    view.add_row()
-    assert (session.selection.tolist(), view.currentIndex().row()) == ([199], 199)
+    assert (view.rows.index(3, 0).data(), view.currentIndex().row()) == ("-5", 4)
     user.qtbot.keyClick(view, Key.Key_7)
     assert view.state() == view.State.EditingState
     assert len(session.dataset.classes) == 3
     user.qtbot.keyClick(view.indexWidget(view.currentIndex()), Key.Key_Escape)
     user.wait_until(lambda: view.state() != view.State.EditingState)
-    assert session.dataset.column("length").cell(199) is None
+    assert 7 not in session.dataset.column("length").values
+
+
+def type_keys(user, view, text):
+    for letter in text:
+        key = {"\t": Key.Key_Tab, "\n": Key.Key_Return, "\b": Key.Key_Backspace}.get(letter, letter)
+        user.qtbot.keyClick(view.indexWidget(view.currentIndex()) or view, key)
+
+
+def cells_of(data):
+    return [[column.cell(row) for column in data.columns] for row in range(len(data))]
+
+
+@pytest.mark.parametrize("order", [None, ("x", True)])
+def test_a_table_is_typed_in_as_into_a_spreadsheet(user, order):
+    tab = user.open_tab("Table")
+    tab.view.rows.sort_by(order)
+    user.push(tab.add)
+    type_keys(user, tab.view, "1\t1\tA\t2\t2,5\tB\n3\tbig\t4\n")
+    typed = [[1, 1, "A"], [2, 2.5, "B"], [3, 4, None]]
+    assert cells_of(user.session.dataset) == typed
+    click_cell(user, tab.view, 1, 2)
+    type_keys(user, tab.view, "\b\n")
+    user.push(tab.add)
+    type_keys(user, tab.view, "9\n")
+    assert cells_of(user.session.dataset) == [typed[0], [2, 2.5, None], typed[2], [9, None, None]]
+
+
+def test_pasted_cells_replace_what_was_there_and_add_rows(user):
+    user.start(read_text("size,note,class\n1,a,u\n2,b,v\n3,c,u"))
+    view = user.open_tab("Table").view
+    click_cell(user, view, 1, 0)
+    QApplication.clipboard().setText('\t"two\nlines"\n2,5\t\n12\tnew\n')
+    user.qtbot.keyClick(view, Key.Key_V, Modifier.ControlModifier)
+    pasted = [[1, "a", "u"], [None, "two\nlines", "v"], [2.5, None, "u"], [12, "new", None]]
+    assert cells_of(user.session.dataset) == pasted
+    user.session.undo()
+    assert cells_of(user.session.dataset) == [[1, "a", "u"], [2, "b", "v"], [3, "c", "u"]]
 
 
 def test_outputs_headers_and_summaries(user):

@@ -1,7 +1,6 @@
 """Above the panes: a lesson's words. On an empty canvas: other ways to begin."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction
@@ -21,31 +20,35 @@ class LessonBanner(QFrame):
             label(wrap=True),
             label(wrap=True),
         )
+        self.toggle = QAction("Lesson", self, checkable=True, checked=True)
+        self.toggle.toggled.connect(self._refresh)
+        tip = "Hide the lesson. View > Panels shows it again"
+        self.close_button = tool_button("close", tip, self.toggle.toggle)
         grid = QGridLayout(self)
         grid.setContentsMargins(10, 4, 4, 7)
         grid.setHorizontalSpacing(18)
         grid.setVerticalSpacing(0)
         grid.addWidget(self._title, 0, 0)
         grid.addWidget(label("Try this", "heading"), 0, 1)
-        grid.addWidget(tool_button("close", "Remove the lesson's text", self._dismiss), 0, 2)
+        grid.addWidget(self.close_button, 0, 2)
         grid.addWidget(self.look, 1, 0)
         grid.addWidget(self.try_this, 1, 1, 1, 2)
         for column, text in enumerate((self.look, self.try_this)):
             text.setAlignment(Qt.AlignmentFlag.AlignTop)
             grid.setColumnStretch(column, 1)
         session.changed.connect(self._refresh)
+        session.opened.connect(lambda: self.toggle.setChecked(True))
+        self.toggle.setEnabled(False)
         self.hide()
 
     def _refresh(self) -> None:
         lesson = self._session.document.lesson
-        self.setVisible(bool(lesson))
+        self.toggle.setEnabled(bool(lesson))
+        self.setVisible(bool(lesson) and self.toggle.isChecked())
         if lesson:
             self._title.setText(lesson.title)
             self.look.setText(lesson.look)
             self.try_this.setText(lesson.try_this)
-
-    def _dismiss(self) -> None:
-        self._session.edit("removal of the lesson", replace(self._session.document, lesson=None))
 
 
 class Welcome(QWidget):

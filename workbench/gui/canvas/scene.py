@@ -100,19 +100,15 @@ class Scene:
         return group_style(self.stage, group, self.shows_clusters)
 
     @cached_property
-    def _picture_rows(self) -> Ints | slice:
-        """Which of the picture's rows are still here. Any later rows are new since."""
-        before = self.picture_stage or self.stage
-        if len(before.data) <= len(self.stage.data):
-            return slice(None)
-        kept = np.flatnonzero(np.isin(before.positions[:, 0], self.stage.positions[:, 0]))
-        return kept if len(kept) == len(self.stage.data) else slice(0)
+    def _picture_rows(self) -> Ints | None:
+        """The picture's row for each present one, or -1 for a new one. None if none changed."""
+        before, now = (self.picture_stage or self.stage).data, self.stage.data
+        return None if before.row_ids is now.row_ids else before.find_rows(now.row_ids)
 
     def by_row(self, values: NDArray[Any], unknown: int) -> NDArray[Any]:
         """One of the picture's per-row arrays, brought up to the present rows."""
-        known = values[self._picture_rows]
-        missing = len(self.stage.data) - len(known)
-        return np.concatenate([known, np.full(missing, unknown)]) if missing else known
+        rows = self._picture_rows
+        return values if rows is None else np.append(values, unknown)[rows]
 
     @cached_property
     def colour_groups(self) -> NDArray[Any]:

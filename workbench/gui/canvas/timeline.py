@@ -27,6 +27,7 @@ _HINTS = {
     "to shape it, or its diamond to weight it. Delete removes it.",
     "pan": "Drag to pan, and scroll to zoom. The right button pans with any tool.",
 }
+_TABLE_HINT = "Drag a box to select rows. Then press 1–9 to relabel them, or Delete."
 _PLAY_SECONDS = 10
 _FRAME_MS = (33, 600)
 _TALL_PLOT = 130
@@ -197,7 +198,8 @@ class TimelineBar(QFrame):
         self._pages.setCurrentIndex(1 if self.live else 0)
         if bool(before) != bool(self.live):
             self._resize_plot()
-        self.hint.setText(_HINTS[self._toolbox.tool])
+        tool, is_table = self._toolbox.tool, self._session.dataset.origin == "table"
+        self.hint.setText(_TABLE_HINT if tool == "select" and is_table else _HINTS[tool])
         self.plot.timeline, self.plot.index = timeline, self._index
         if self.live:
             if self._session.is_settled:

@@ -176,15 +176,19 @@ class Erase(Gesture):
 
 @dataclass(eq=False)
 class Band(Gesture):
-    """Selects the rows in a rectangle, as well as those in `kept`."""
+    """Selects the rows in a rectangle, and those in `kept`. A click toggles those `under` it."""
 
     paints = True
     kept: Ints
+    under: Ints
 
     def press(self) -> None:
-        self.drag(self.start)
+        self._area = QRectF()
+        self.session.select(np.setxor1d(self.kept, self.under))
 
     def drag(self, pixel: Floats) -> None:
+        if self._area.isNull() and np.hypot(*(pixel - self.start)) <= _DRAG_THRESHOLD:
+            return
         self._area = QRectF(QPointF(*self.start), QPointF(*pixel)).normalized()
         inside = self.screen.within(self.session.stage.positions, self._area)
         self.session.select(np.concatenate([self.kept, inside]))
@@ -251,18 +255,15 @@ def start_gesture(
         case "pan":
             return Pan(*common)
     under = screen.near(session.stage.positions, pixel, GRAB_RADIUS)[:1]
+    is_selected = bool(np.isin(under, session.selection).any())
     if toolbox.tool == "point":
         if len(under):
-            return Move(*common, under, adds_on_click=True)
+            return Move(*common, session.selection if is_selected else under, adds_on_click=True)
         return Place(*common, under, label="point")
-    if not len(under):
-        return Band(*common, session.selection if extend else under)
-    if extend:
-        session.select(np.setxor1d(session.selection, under))
-        return Gesture(*common)
-    if under[0] not in session.selection:
-        session.select(under)
-    return Move(*common, session.selection)
+    # In a cloud, every press is near some row, and measurements must not move by accident.
+    if is_selected and not extend and session.dataset.origin != "table":
+        return Move(*common, session.selection)
+    return Band(*common, session.selection if extend else under[:0], under)
 
 
 def zoom(session: Session, bounds: Bounds, about: tuple[float, float], factor: float) -> None:

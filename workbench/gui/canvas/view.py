@@ -6,6 +6,7 @@ from PySide6.QtGui import (
     QColor,
     QHelpEvent,
     QMouseEvent,
+    QNativeGestureEvent,
     QPainter,
     QPen,
     QResizeEvent,
@@ -28,6 +29,7 @@ _CURSORS = {
     "pan": Qt.CursorShape.OpenHandCursor,
 }
 _ZOOM_PER_NOTCH = 0.85
+_PINCH = Qt.NativeGestureType.ZoomNativeGesture
 _MOST_TOOLTIP_COLUMNS = 16
 
 
@@ -127,12 +129,17 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         self.area.repaint_contents()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        self._zoom(event.position(), _ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120))
+
+    def _zoom(self, about: QPointF, factor: float) -> None:
         if self.area.screen and not self._gesture:
-            factor = _ZOOM_PER_NOTCH ** (event.angleDelta().y() / 120)
-            x, y = self.area.screen.to_plane(self._pixel(event.position())).tolist()
+            x, y = self.area.screen.to_plane(self._pixel(about)).tolist()
             tools.zoom(self._session, self._session.bounds, (x, y), factor)
 
     def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == _PINCH:
+            self._zoom(event.position(), 1 / max(1 + event.value(), 0.1))
+            return True
         if isinstance(event, QHelpEvent) and self.area.contents and self.area.screen:
             scene, pixel = self.area.contents, self._pixel(QPointF(event.pos()))
             rows = self.area.screen.near(scene.stage.positions, pixel, tools.GRAB_RADIUS)

@@ -10,8 +10,9 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
 from workbench.api.arrays import Floats, Ints
-from workbench.data import edits
 from workbench.data.column import Column, sorted_levels
+from workbench.data.dataset import Dataset
+from workbench.data.entering import set_cells
 from workbench.data.styles import ClassStyle
 from workbench.gui.icons import style_icon
 from workbench.gui.session import Session
@@ -35,6 +36,7 @@ class Output:
 class RowsModel(QAbstractTableModel):
     """A *place* is a position in the view, and a *row* is one in the dataset.
 
+    One more place than there are rows holds a blank line, and typing there adds a row.
     The selection is the session's, painted as a background. Qt's own selections are lists of
     ranges, which take minutes to build for a lasso round half a million scattered rows.
     """
@@ -50,6 +52,7 @@ class RowsModel(QAbstractTableModel):
         self.sorted_by: tuple[str, bool] | None = None
         self._sorted_for: object = None
         self._order: Ints | None = None
+        self._typed: Dataset | None = None
 
     def show(self, outputs: Sequence[Output], are_stale: bool) -> None:
         """Catch up with the session, keeping the scroll position and the current cell."""
@@ -57,7 +60,7 @@ class RowsModel(QAbstractTableModel):
         self.outputs_are_stale = are_stale
         self.columns = [*self.dataset.columns, *(each.column for each in outputs)]
         self._sort()
-        self._resize(len(self.dataset), len(self.columns))
+        self._resize(len(self.dataset) + 1, len(self.columns))
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self._width - 1)
 
     def _resize(self, height: int, width: int) -> None:
@@ -90,7 +93,10 @@ class RowsModel(QAbstractTableModel):
     def _sort(self) -> None:
         """Missing cells go last either way, and equal cells keep their order."""
         section = self._sorted_section
-        if (
+        if self._order is not None and self.dataset is self._typed:
+            # As in a spreadsheet, rows stay where they are while they are typed into.
+            self._order = np.append(self._order, np.arange(len(self._order), len(self.dataset)))
+        elif (
             not self.sorted_by
             or section < 0
             or len(self.columns[section].values) != len(self.dataset)
@@ -101,17 +107,23 @@ class RowsModel(QAbstractTableModel):
             self._order = np.argsort(-keys if self.sorted_by[1] else keys, kind="stable")
             self._sorted_for = wanted
 
+    def sort_by(self, order: tuple[str, bool] | None) -> None:
+        """`order` is a column's name, and whether its values fall."""
+        self.sorted_by, self._typed = order, None
+
     def row_at(self, place: int) -> int:
-        return place if self._order is None else int(self._order[place])
+        return (
+            place if self._order is None or place >= len(self._order) else int(self._order[place])
+        )
 
     def rows_between(self, first: int, last: int) -> Ints:
-        places = np.arange(min(first, last), min(max(first, last) + 1, self._height))
+        places = np.arange(min(first, last), min(max(first, last) + 1, len(self.dataset)))
         return places if self._order is None else self._order[places]
 
     def places_of(self, rows: Ints) -> Ints:
         """In the order of the view."""
-        chosen = np.zeros(self._height, bool)
-        chosen[rows[rows < self._height]] = True
+        chosen = np.zeros(len(self.dataset), bool)
+        chosen[rows[rows < len(chosen)]] = True
         return np.flatnonzero(chosen if self._order is None else chosen[self._order])
 
     def cut(self, rows: Ints) -> list[Column]:
@@ -146,7 +158,7 @@ class RowsModel(QAbstractTableModel):
             return None
         place, section, colours = index.row(), index.column(), theme().colours
         if place >= len(self.dataset) or section >= len(self.columns):
-            return None
+            return "" if role == Item.EditRole else None
         row, column, output = self.row_at(place), self.columns[section], self.output(section)
         is_stale = bool(output and self.outputs_are_stale)
         cell = None if is_stale else column.cell(row)
@@ -177,14 +189,20 @@ class RowsModel(QAbstractTableModel):
                 return style_icon((output or self.dataset).styles[column.values[row]])
         return None
 
-    def setData(self, index: Index, value: Any, role: int = Item.EditRole) -> bool:
-        row, column = self.row_at(index.row()), self.columns[index.column()]
-        if self.dataset is not self._session.dataset or value == column.text(row):
-            return False
-        change = partial(edits.set_cell, row=row, name=column.name, text=value)
-        if accepted := self._session.edit_data("cell edit", change):
+    def enter(self, label: str, corner: Index, lines: Sequence[Sequence[str]]) -> bool:
+        """Put in a rectangle of texts from `corner` down and to the right, all or nothing."""
+        rows = np.array([self.row_at(corner.row() + line) for line in range(len(lines))])
+        columns = self.dataset.columns[corner.column() :]
+        texts = {c.name: cells for c, cells in zip(columns, zip(*lines, strict=True), strict=False)}
+        if accepted := self._session.edit_data(label, partial(set_cells, rows=rows, texts=texts)):
+            self._typed = self._session.dataset
             self.show(self._outputs, are_stale=True)
         return accepted
+
+    def setData(self, index: Index, value: Any, role: int = Item.EditRole) -> bool:
+        if self.dataset is not self._session.dataset:
+            return False
+        return value == index.data(Item.EditRole) or self.enter("cell edit", index, [[value]])
 
     def heading(self, section: int) -> str:
         column = self.columns[section]
@@ -196,8 +214,8 @@ class RowsModel(QAbstractTableModel):
 
     def headerData(self, section: int, way: Qt.Orientation, role: int = Item.DisplayRole) -> Any:
         if way == Qt.Orientation.Vertical:
-            if role == Item.DisplayRole and section < len(self.dataset):
-                return str(self.row_at(section) + 1)
+            if role == Item.DisplayRole:
+                return str(self.row_at(section) + 1) if section < len(self.dataset) else "+"
             return RIGHT if role == Item.TextAlignmentRole else None
         if section >= len(self.columns):
             return None

@@ -1,35 +1,26 @@
-"""The grid of rows: selecting, sorting, typing and copying."""
-
-import csv
+"""The grid of rows: selecting, sorting and copying."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
 from workbench.api.arrays import Ints
 from workbench.data import edits
-from workbench.data.dataset import Dataset
-from workbench.data.errors import InputError
 from workbench.gui.exporting import copy_columns
 from workbench.gui.session import Session
+from workbench.gui.table.entry import EntryTable
 from workbench.gui.table.header_menu import header_menu
-from workbench.gui.table.model import RowsModel
 from workbench.gui.table.outputs import LiveOutputs
-from workbench.gui.table.plain import CompactTable
 
 Modifier = Qt.KeyboardModifier
 Key = Qt.Key
-_MOST_PASTED_CELLS = 2_000
-_COMMAND_KEYS = Modifier.ControlModifier | Modifier.AltModifier | Modifier.MetaModifier
 
 
-class RowsView(CompactTable):
+class RowsView(EntryTable):
     def __init__(self, session: Session, outputs: LiveOutputs) -> None:
-        super().__init__("Rows")
-        self._session, self._outputs = session, outputs
-        self.rows = RowsModel(session)
-        self.setModel(self.rows)
+        super().__init__(session)
+        self._outputs = outputs
         self._headings: list[str] = []
         self._anchor = 0
         self._kept = session.selection[:0]
@@ -42,9 +33,6 @@ class RowsView(CompactTable):
         self.verticalHeader().sectionEntered.connect(self._extend_to)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._show_row_menu)
-        # An edit to the sorted column moves its row.
-        queued = Qt.ConnectionType.QueuedConnection
-        self.itemDelegate().commitData.connect(self.show_selection, queued)
         session.selection_changed.connect(self.show_selection)
 
     def refresh(self) -> None:
@@ -53,7 +41,8 @@ class RowsView(CompactTable):
             # The cell under the editor may now be another row's.
             self.reset()
         if rows.dataset.key != self._session.dataset.key:
-            rows.sorted_by, self._anchor = None, 0
+            rows.sort_by(None)
+            self._anchor = 0
             self.scrollToTop()
         rows.show(self._outputs.columns, self._outputs.is_stale)
         self._fit_columns()
@@ -81,32 +70,11 @@ class RowsView(CompactTable):
         if answers:
             self.scrollTo(self.rows.index(max(self.rowAt(0), 0), answers[-1]))
 
-    def _paste_cells(self) -> None:
-        """From the current cell down and to the right, all or nothing."""
-        corner, data = self.currentIndex(), self._session.dataset
-        lines = list(csv.reader(QApplication.clipboard().text().splitlines(), delimiter="\t"))
-        names = [column.name for column in data.columns[corner.column() :]]
-        places = range(corner.row(), corner.row() + len(lines))
-
-        def pasted(data: Dataset) -> Dataset:
-            if places.stop > len(data) or any(len(line) > len(names) for line in lines):
-                raise InputError(
-                    "These cells do not fit here. Edit > Paste a table adds a dataset."
-                )
-            if sum(map(len, lines)) > _MOST_PASTED_CELLS:
-                raise InputError(f"Up to {_MOST_PASTED_CELLS:,} cells can be pasted into a table.")
-            for place, line in zip(places, lines, strict=True):
-                for name, text in zip(names, line, strict=False):
-                    data = edits.set_cell(data, self.rows.row_at(place), name, text)
-            return data
-
-        self._session.edit_data("paste", pasted)
-
     def _cycle_sort(self, section: int) -> None:
         """Ascending, descending, and back to the dataset's own order."""
         name = self.rows.columns[section].name
         following = {(name, False): (name, True), (name, True): None}
-        self.rows.sorted_by = following.get(self.rows.sorted_by or ("", False), (name, False))
+        self.rows.sort_by(following.get(self.rows.sorted_by or ("", False), (name, False)))
         self.refresh()
         self.scrollToTop()
 
@@ -126,12 +94,6 @@ class RowsView(CompactTable):
         menu.popup(self.viewport().mapToGlobal(point))
 
     # Commands
-
-    def add_row(self) -> None:
-        session = self._session
-        session.edit_data("new row", lambda data: edits.append_rows(data, 1, {}))
-        session.select(np.array([len(session.dataset) - 1]))
-        self.setFocus()
 
     def delete_rows(self) -> None:
         if len(rows := self._session.selection):
@@ -203,31 +165,18 @@ class RowsView(CompactTable):
             self._extend_to(self.currentIndex().row())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        before = self.currentIndex()
+        before = self.currentIndex().row()
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy_rows()
-        elif self.state() == self.State.EditingState:
-            super().keyPressEvent(event)
-        elif event.matches(QKeySequence.StandardKey.Paste) and before.isValid():
-            self._paste_cells()
-        elif event.key() in (Key.Key_Delete, Key.Key_Backspace):
+        elif event.key() == Key.Key_Delete and self.state() != self.State.EditingState:
             self.delete_rows()
-        elif event.key() in (Key.Key_Return, Key.Key_Enter):
-            self.edit(before, self.EditTrigger.EditKeyPressed, event)
         else:
             super().keyPressEvent(event)
-            if (place := self.currentIndex().row()) not in (before.row(), -1):
-                self._pick(place, event.modifiers() & Modifier.ShiftModifier)
+            if (place := self.currentIndex().row()) not in (before, -1):
+                extends = event.key() not in (Key.Key_Backtab, Key.Key_Return, Key.Key_Enter)
+                shift = Modifier.ShiftModifier if extends else Modifier.NoModifier
+                self._pick(place, event.modifiers() & shift)
 
-    def event(self, event: QEvent) -> bool:
-        """Here the plain keys type into a cell, and are not the canvas's shortcuts."""
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            is_plain = not event.modifiers() & _COMMAND_KEYS
-            types = bool(event.text()) and event.text().isprintable()
-            edits_rows = event.key() in (Key.Key_Delete, Key.Key_Backspace)
-            pastes = event.matches(QKeySequence.StandardKey.Paste) and self.currentIndex().isValid()
-            moves = event.key() in (Key.Key_Home, Key.Key_End)
-            if (is_plain and (types or edits_rows)) or pastes or moves:
-                event.accept()
-                return True
-        return super().event(event)
+    def go_to(self, place: int, section: int) -> None:
+        super().go_to(place, section)
+        self._pick(self.currentIndex().row(), Modifier.NoModifier)
