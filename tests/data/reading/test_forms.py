@@ -1,6 +1,7 @@
 """One table in the many forms in which people save it."""
 
 import gzip
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -205,3 +206,20 @@ def test_line_numbers_hold_through_many_cells_of_several_lines():
     assert read_text(text).class_counts.tolist() == [150, 500]
     with pytest.raises(TableError, match="Line 952 has 3 fields"):
         read_text(text + "3,x,y\n")
+
+
+@pytest.mark.parametrize(("separator", "inner"), list(permutations(",;\t|", 2)))
+@pytest.mark.parametrize("row", ["red/a+b/big/u", "6.5/0+1+7/u", "6.5/a+b+c+d+e+f/u"])
+def test_of_two_marks_that_split_every_line_the_one_that_leaves_whole_cells_wins(
+    separator, inner, row
+):
+    line = row.replace("/", separator).replace("+", inner)
+    data = read_text(f"{line}\n" * 6, options=ReadOptions(header=0))
+    assert [column.text(0) for column in data.columns] == line.split(separator)
+
+
+@pytest.mark.parametrize("separator", ";\t|")
+def test_a_list_of_numbers_with_commas_is_one_cell(separator):
+    cells = ["5,7,1,9", "6.5", "u"]
+    data = read_text(f"{separator.join(cells)}\n" * 6, options=ReadOptions(header=0))
+    assert [column.text(0) for column in data.columns] == cells

@@ -22,6 +22,8 @@ _BLOCK_LINES = 500
 _NAMED = {"\t": "tab", "\\t": "tab", " ": "space", "comma": ",", "semicolon": ";"}
 _CHARACTERS = {"tab": "\t", "space": " "}
 _DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*')  # Excel's first line
+# A list of whole numbers, or text with no separator. A comma before a space is prose.
+_WHOLE_CELL = re.compile(r"\d+([,;|]\d+)+|([^,;\t|]|, )*")
 _COMMA_NUMBER = re.compile(r"[+-]?\d+(,\d+)?\s*")
 
 
@@ -164,8 +166,12 @@ def _is_one_column(lines: list[str]) -> bool:
     return "," not in lines[0] and all(map(_COMMA_NUMBER.fullmatch, lines[1:]))
 
 
+def _later_cells(rows: list[list[str]]) -> list[str]:
+    return [cell for row in rows[len(rows) // 2 :][:20] for cell in row[:500] if cell]
+
+
 def _number_share(rows: list[list[str]]) -> float:
-    cells = [cell for row in rows[len(rows) // 2 :][:20] for cell in row[:500] if cell]
+    cells = _later_cells(rows)
     return sum(is_number(cell) and cell[-1] != "," for cell in cells) / max(len(cells), 1)
 
 
@@ -191,6 +197,12 @@ def _spaces_separate(rows: list[list[str]], rivals: list[list[list[str]]]) -> bo
     )
 
 
-def _consistency(rows: list[list[str]]) -> tuple[float, float]:
-    """The share of rows that have the usual width, and then the share of cells that are numbers."""
-    return max(Counter(map(len, rows)).values()) / len(rows), _number_share(rows)
+def _consistency(rows: list[list[str]]) -> tuple[float, int, float]:
+    """The share of rows that have the usual width, and then how whole their cells look.
+
+    A wrong separator leaves the right one inside cells, and joins numbers to their neighbours.
+    """
+    whole = [is_number(cell) or bool(_WHOLE_CELL.fullmatch(cell)) for cell in _later_cells(rows)]
+    usual = max(Counter(map(len, rows)).values())
+    tidiness = sum(whole) / max(len(whole), 1) + _number_share(rows)
+    return usual / len(rows), -whole.count(False), tidiness
