@@ -5,7 +5,10 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
+
+from workbench.gui.figures import formats
 
 PROJECT = Path(__file__).parents[1] / "project" / "version-1.pwb"
 
@@ -53,3 +56,22 @@ def test_bad_input_is_named_and_writes_nothing(plot, tmp_path, words, cause):
     done = plot("t.csv", *words.split())
     assert done.returncode == 2 and cause in done.stderr and "Traceback" not in done.stderr
     assert not list(tmp_path.glob("a.*"))
+
+
+def test_an_svg_is_xml_whatever_the_names(plot, tmp_path):
+    odd = "\x01\x08\x1b\ufffe\uffff"
+    rows = "".join(f"{n},{n * n % 5},{'uv'[n % 2]}{odd}\0z\n" for n in range(8))
+    (tmp_path / "odd.csv").write_text(f"a{odd}z,b,class\n{rows}", "utf-8")
+    assert plot("odd.csv", "--encoding", "utf-8", "-o", "a.svg").returncode == 0
+    words = {text.strip() for text in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()}
+    assert "a" + "\ufffd" * 5 + "z" in words
+
+
+def test_any_text_can_be_painted_in_every_format(qapp):
+    def paint(painter):
+        painter.drawText(5, 20, "a\0\x01\ud800b\udcff\ufffe\uffff]]>z")
+
+    size = QSize(200, 40)
+    assert "]]>z" in "".join(ElementTree.fromstring(formats.svg(size, paint)).itertext())
+    assert QImage.fromData(formats.png(size, paint, 1)).size() == size
+    assert formats.pdf(size, paint).rstrip().endswith(b"%%EOF")

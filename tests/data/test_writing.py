@@ -2,6 +2,9 @@ import csv
 import errno
 import io
 import os
+import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -117,3 +120,41 @@ def test_replacing_follows_a_link_and_keeps_permissions(tmp_path):
         file.write(b"new")
     assert link.is_symlink() and real.read_bytes() == b"new"
     assert real.stat().st_mode & 0o777 == 0o660
+
+
+def test_a_file_in_use_on_windows_is_explained(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(errno.EACCES, "Access is denied")
+
+    with monkeypatch.context() as patch, pytest.raises(InputError, match="has it open"):
+        patch.setattr(sys, "platform", "win32")
+        patch.setattr(type(tmp_path), "replace", refuse)
+        save_csv([Column.of_numbers("x", [1])], tmp_path / "a.csv")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_save_removes_only_what_killed_saves_left(tmp_path):
+    script = """
+import sys
+from workbench.data.writing import replacing
+with replacing(sys.argv[1]):
+    print(flush=True)
+    sys.stdin.read()
+"""
+
+    def saving(name):
+        command = [sys.executable, "-c", script, tmp_path / name]
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        process.stdout.readline()
+        return process
+
+    with saving("slow.csv"):
+        with saving("killed.csv") as killed:
+            killed.kill()
+        (left,) = tmp_path.glob(".killed.csv.*")
+        other_computer = re.sub(r"\.\w{8}-", ".00000000-", left.name)
+        others = {other_computer, ".notes.workbench-tmp", ".0123456789ab.tmp"}
+        for name in others:
+            (tmp_path / name).touch()
+        save_csv([Column.of_numbers("x", [1])], tmp_path / "a.csv")
+    assert {path.name for path in tmp_path.iterdir()} == {"a.csv", "slow.csv", *others}

@@ -8,5 +8,6 @@ MAX_MAGNITUDE = 1e100  # squares and products of values must stay finite
 MAX_ROWS = 10_000_000
 MAX_CELLS = 100_000_000  # eight bytes each in memory
 MAX_SHEET_CELLS = 20_000_000  # a sheet is held whole, empty cells included, while it is read
+MAX_WORKBOOK_TEXT_BYTES = 250_000_000  # a text counts once for each cell that shows it
 MAX_LINE_BYTES = 1_000_000
 MAX_PROJECT_BYTES = 4_000_000_000  # after unpacking

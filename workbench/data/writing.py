@@ -3,7 +3,10 @@
 import io
 import os
 import re
+import socket
 import stat
+import sys
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +18,7 @@ import numpy as np
 from workbench.data.column import Column, as_number, number_text
 from workbench.data.errors import InputError
 from workbench.data.reading import cells
+from workbench.data.reading.files import why_refused
 from workbench.data.reading.layout import HEAD_ROWS
 from workbench.data.reading.roles import is_class_name
 from workbench.data.reading.sources import Progress
@@ -23,6 +27,10 @@ from workbench.data.reading.tables import no_progress
 _CHUNK_CELLS = 100_000
 _HEADING_ROWS = 3
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# A folder can be shared, and a process id says nothing about another computer's processes.
+_COMPUTER = f"{zlib.crc32(os.fsencode(socket.gethostname() + sys.platform)):08x}"
+_TEMPORARY = re.compile(rf"\..+\.{_COMPUTER}-(\d{{1,9}})-[0-9a-f]{{8}}\.workbench-tmp", re.DOTALL)
 
 
 def write_csv(
@@ -136,11 +144,19 @@ def _mistaken_for_numbers(counts: dict[str, int], column: Column) -> bool:
     )
 
 
+def valid_xml(markup: str) -> str:
+    """Markup with U+FFFD for control codes and other characters that XML cannot even escape."""
+    return _NOT_XML.sub("\ufffd", markup)
+
+
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is whole. Any failure leaves the old one."""
     target = Path(os.path.realpath(path))
-    temporary = target.parent / f".{uuid4().hex[:12]}.tmp"
+    writer = f"{_COMPUTER}-{os.getpid()}-{uuid4().hex[:8]}"
+    # Forty characters leave the name within 255 bytes.
+    temporary = target.parent / f".{target.name[:40]}.{writer}.workbench-tmp"
+    _remove_abandoned(target.parent)
     try:
         mode = _permissions(target, path)
         # Never more open than the old file, even while it is being written.
@@ -151,12 +167,37 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         if mode is not None:
             temporary.chmod(mode)
-        temporary.replace(target)
+        try:
+            temporary.replace(target)
+        except PermissionError as error:
+            raise InputError(f"“{path}” cannot be written: {why_refused(error)}") from None
     except OSError as error:
         raise InputError(f"“{path}” cannot be written: {error.strerror or error}.") from None
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """Remove the temporary files of saves that were killed."""
+    with suppress(OSError):
+        for file in folder.glob(".*.workbench-tmp"):
+            if (ours := _TEMPORARY.fullmatch(file.name)) and _has_ended(int(ours[1])):
+                with suppress(OSError):
+                    file.unlink()
+
+
+def _has_ended(process: int) -> bool:
+    try:
+        if sys.platform == "win32":  # where signal 0 is Ctrl+C
+            import _winapi
+
+            _winapi.CloseHandle(_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, process))
+        else:
+            os.kill(process, 0)
+    except OSError as error:
+        return not isinstance(error, PermissionError)
+    return False
 
 
 def _permissions(target: Path, shown: str | os.PathLike[str]) -> int | None:

@@ -7,6 +7,7 @@ from workbench.data import edits
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions, read_table
+from workbench.data.reading.files import File, Piped
 
 PROJECT_SUFFIX = ".pwb"
 
@@ -16,7 +17,7 @@ def is_project(path: Path) -> bool:
 
 
 def load_data(
-    path: Path,
+    path: File,
     options: ReadOptions | None = None,
     *,
     target: str | None = None,
@@ -28,7 +29,7 @@ def load_data(
 
     A `target` or `group` of "" means that there is no such column.
     """
-    if not is_project(path):
+    if isinstance(path, Piped) or not is_project(path):
         if dataset is not None:
             raise InputError(f"{path.name} is a table. Only a project has datasets to choose from.")
         options = options or ReadOptions()

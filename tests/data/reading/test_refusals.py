@@ -2,6 +2,7 @@ import gzip
 import io
 import pickle
 import shlex
+import sys
 import zipfile
 from contextlib import suppress
 
@@ -124,11 +125,86 @@ FILES = {
 
 @pytest.mark.parametrize("cause", FILES)
 def test_damaged_and_oversized_files_are_refused(cause, tmp_path, monkeypatch):
-    for module in ("sources", "workbooks"):
+    for module in ("files", "sources", "workbooks"):
         monkeypatch.setattr(f"workbench.data.reading.{module}.MAX_FILE_BYTES", 20_000_000)
     (tmp_path / "file").write_bytes(FILES[cause]())
     with pytest.raises(TableError, match=cause):
         read_table(tmp_path / "file")
+
+
+def with_shared_texts(texts, cell, rows, sheets=1):
+    """Each sheet has `rows` rows of a number and `cell`, whose {} goes round the texts' indexes."""
+    book, stream = Workbook(), io.BytesIO()
+    for _ in range(sheets - 1):
+        book.create_sheet()
+    book.save(stream)
+    with zipfile.ZipFile(stream) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    members["xl/sharedStrings.xml"] = f"<sst>{''.join(f'<si>{t}</si>' for t in texts)}</sst>"
+    body = "".join(f"<row><c><v>{n}</v></c>{cell.format(n % len(texts))}</row>" for n in rows)
+    for number in range(1, sheets + 1):
+        sheet = f"<worksheet><sheetData>{body}</sheetData></worksheet>"
+        members[f"xl/worksheets/sheet{number}.xml"] = sheet
+    return zipped(members)
+
+
+LONG, CELL = f"<t>{'w' * 32_000}</t>", '<c t="s"><v>{}</v></c>'
+REPEATS = {
+    "one text": ([LONG], CELL, range(9000)),
+    "several texts": ([LONG] * 50, CELL, range(9000)),
+    "rich text": ([f"<r><t>{'w' * 100}</t></r>" * 320], CELL, range(9000)),
+    "many sheets": ([LONG], CELL, range(900), 10),
+    "formulas": ([LONG], "<c t = 's'><f>A1</f><v> {}</v></c>", range(9000)),
+}
+
+
+@pytest.mark.parametrize("kind", REPEATS)
+def test_long_text_in_many_cells_is_refused(kind, tmp_path):
+    (path := tmp_path / "a.xlsx").write_bytes(with_shared_texts(*REPEATS[kind]))
+    assert "limit of 250 MB of text" in preview(path).problem
+    with pytest.raises(TableError, match="limit of 250 MB of text"):
+        read_table(path)
+
+
+def test_a_few_long_remarks_are_read(tmp_path):
+    texts = [*["<t>fine</t>"] * 999, LONG]
+    (path := tmp_path / "a.xlsx").write_bytes(with_shared_texts(texts, CELL, range(9000)))
+    data = read_table(path, ReadOptions(header=0))
+    assert len(data) == 9000 and data.columns[1].text(999) == "w" * 32_000
+
+
+@pytest.mark.parametrize(
+    ("style", "value", "is_read"),
+    [
+        ("[h]:mm", 1e15, False),
+        ("[h]:mm", -1e15, False),
+        ("yyyy-mm-dd", -1e15, False),
+        ("yyyy-mm-dd", 1e15, True),
+        ("h:mm", 1e15, True),
+    ],
+)
+def test_a_time_out_of_range_is_a_number_or_names_its_row(style, value, is_read, tmp_path):
+    book, path = Workbook(), tmp_path / "a.xlsx"
+    for row, cells in enumerate([("a", "b"), (1, 2), (3, value)], 3):
+        book.active[f"B{row}"], book.active[f"C{row}"] = cells
+    book.active["C5"].number_format = style
+    book.save(path)
+    if is_read:
+        assert read_table(path).column("b").values.tolist() == [2, value]
+        return
+    assert "Row 5 " in preview(path).problem
+    with pytest.raises(TableError, match=r"Row 5 .* out of range"):
+        read_table(path)
+
+
+def test_a_file_in_use_on_windows_is_explained(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Permission denied")
+
+    with monkeypatch.context() as patch, pytest.raises(TableError, match="has it open"):
+        patch.setattr(sys, "platform", "win32")
+        patch.setattr(type(tmp_path), "open", refuse)
+        read_table(tmp_path / "a.csv")
 
 
 def test_a_folder_is_refused(tmp_path):

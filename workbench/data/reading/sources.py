@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, TextIO, cast
 
 from workbench.data.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_ROWS
+from workbench.data.reading.files import File, check_size, why_refused
 from workbench.data.reading.options import ReadOptions, TableError, quoted
 from workbench.data.reading.separators import Block, Rows, choose_separator, in_blocks, split_blocks
 from workbench.data.reading.workbooks import open_sheet
@@ -43,22 +44,22 @@ class Source:
 
 
 @contextmanager
-def _refusing_unreadable(path: Path) -> Iterator[None]:
+def refusing_unreadable(path: File) -> Iterator[None]:
     try:
         yield
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise TableError(f"{quoted(path.name)} is a damaged or incomplete gzip file.") from None
     except OSError as error:
-        raise TableError(f"“{path}” cannot be read: {error.strerror or error}.") from None
+        raise TableError(f"“{path}” cannot be read: {why_refused(error)}") from None
 
 
-def open_file(path: Path, options: ReadOptions, progress: Progress) -> Source:
-    with _refusing_unreadable(path):
-        if path.exists() and not path.is_file():
+def open_file(path: File, options: ReadOptions, progress: Progress) -> Source:
+    with refusing_unreadable(path):
+        if isinstance(path, Path) and path.exists() and not path.is_file():
             raise TableError(f"“{path}” is a folder, pipe or device, not a file.")
-        _check_size(path, path.stat().st_size)
         with path.open("rb") as file:
             magic = file.read(4)
+            check_size(path.name, file.seek(0, io.SEEK_END))
         if magic == b"\xd0\xcf\x11\xe0":
             raise TableError(
                 f"{quoted(path.name)} is an old-style or password-protected Office file. "
@@ -71,8 +72,10 @@ def open_file(path: Path, options: ReadOptions, progress: Progress) -> Source:
         if packed := magic.startswith(b"\x1f\x8b"):
             _check_declared_size(path)
 
-        def open_bytes() -> IO[bytes]:
-            return cast(IO[bytes], gzip.open(path)) if packed else path.open("rb")
+        @contextmanager
+        def open_bytes() -> Iterator[IO[bytes]]:
+            with path.open("rb") as file, gzip.open(file) if packed else file as stream:
+                yield cast(IO[bytes], stream)
 
         with open_bytes() as stream:
             lines, sample = _survey(path, stream, progress)
@@ -80,7 +83,7 @@ def open_file(path: Path, options: ReadOptions, progress: Progress) -> Source:
 
     @contextmanager
     def open_text() -> Iterator[TextIO]:
-        with _refusing_unreadable(path), open_bytes() as stream:
+        with refusing_unreadable(path), open_bytes() as stream:
             try:
                 yield io.TextIOWrapper(stream, encoding, newline="")
             except UnicodeError:
@@ -114,14 +117,7 @@ def _delimited(text: Callable[[], Iterator[str]], lines: int, options: ReadOptio
     )
 
 
-def _check_size(path: Path, size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise TableError(
-            f"{quoted(path.name)} holds more than the limit of {MAX_FILE_BYTES / 1e6:,.0f} MB."
-        )
-
-
-def _check_declared_size(path: Path) -> None:
+def _check_declared_size(path: File) -> None:
     """A gzip file ends with its unpacked size. That can be false, so `_survey` counts as well."""
     with path.open("rb") as file:
         packed = file.seek(0, io.SEEK_END)
@@ -134,7 +130,7 @@ def _check_declared_size(path: Path) -> None:
         )
 
 
-def _survey(path: Path, stream: IO[bytes], progress: Progress) -> tuple[int, bytes]:
+def _survey(path: File, stream: IO[bytes], progress: Progress) -> tuple[int, bytes]:
     """Check the limits before any parsing. Gives the line count and the first telling bytes."""
     size, lines, sample = 0, 0, b""
     while block := stream.read(MAX_LINE_BYTES):
@@ -147,13 +143,13 @@ def _survey(path: Path, stream: IO[bytes], progress: Progress) -> tuple[int, byt
         if not sample or (sample.isascii() and not block.isascii()):
             sample = block
         size, lines = size + len(block), lines + breaks
-        _check_size(path, size)
+        check_size(path.name, size)
         if lines > MAX_ROWS + 1:
             raise TableError(f"{quoted(path.name)} has more than the limit of {MAX_ROWS:,} rows.")
     return lines + 1, sample
 
 
-def _encoding_of(path: Path, sample: bytes) -> str:
+def _encoding_of(path: File, sample: bytes) -> str:
     import chardet
 
     found = chardet.detect(sample, max_bytes=MAX_LINE_BYTES, include_encodings=_ENCODINGS)

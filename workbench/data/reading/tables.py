@@ -16,6 +16,7 @@ from workbench.data.edits import set_features
 from workbench.data.limits import MAX_CATEGORY_LEVELS
 from workbench.data.reading.body import Body
 from workbench.data.reading.builders import NumberBuilder, TextBuilder
+from workbench.data.reading.files import File, Piped
 from workbench.data.reading.layout import Layout, find_layout
 from workbench.data.reading.options import AUTOMATIC, ReadOptions, TableError, quoted
 from workbench.data.reading.roles import guess_roles, is_class_name
@@ -27,7 +28,7 @@ def no_progress(share: float) -> None:
 
 
 def read_table(
-    path: str | PathLike[str],
+    path: str | PathLike[str] | Piped,
     options: ReadOptions = AUTOMATIC,
     *,
     target: str | None = None,
@@ -39,7 +40,8 @@ def read_table(
 
     `progress` is called with the share done so far, and may raise to cancel.
     """
-    path, progress = Path(path), progress or no_progress
+    path = path if isinstance(path, Piped) else Path(path)
+    progress = progress or no_progress
     source = open_file(path, options, progress)
     table = _Table(source, find_layout(source), options, progress)
     data = _with_roles(table, _name_of(path), target, features, group)
@@ -54,13 +56,13 @@ def read_text(text: str, name: str = "Pasted", options: ReadOptions = AUTOMATIC)
 
 
 def read_like(
-    path: str | PathLike[str], training: Dataset, options: ReadOptions = AUTOMATIC
+    path: str | PathLike[str] | Piped, training: Dataset, options: ReadOptions = AUTOMATIC
 ) -> Dataset:
     """Read a test set or new rows. Columns take the role and type of their namesakes.
 
     The classes start with those of `training`, in its order and with its styles.
     """
-    path = Path(path)
+    path = path if isinstance(path, Piped) else Path(path)
     source = open_file(path, options, no_progress)
     table = _Table(source, _skipping_class(find_layout(source), training), options)
     measured = [column for column in training.features if not column.formula]
@@ -205,7 +207,9 @@ def _with_roles(
     return set_features(data, features) if features else data
 
 
-def _name_of(path: Path) -> str:
+def _name_of(path: File) -> str:
+    if isinstance(path, Piped):
+        return path.name
     return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
 
 

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from workbench.data.dataset import Dataset
-from workbench.data.writing import replacing
+from workbench.data.writing import replacing, valid_xml
 from workbench.engine.catalog import OWN_DISTRIBUTION
 from workbench.engine.evaluation import overview, rankings, tables
 from workbench.engine.evaluation.charts import error_chart, line_chart
@@ -50,7 +50,7 @@ def save_report(
 ) -> None:
     page = report_html(result, data, figures)
     with replacing(path) as file:
-        file.write(page.encode(errors="replace"))
+        file.write(page.encode())
 
 
 def report_html(result: Comparison, data: Dataset, figures: Sequence[Figure] = ()) -> str:
@@ -70,7 +70,8 @@ def report_html(result: Comparison, data: Dataset, figures: Sequence[Figure] = (
         *_section("Protocol", _protocol(result)),
         _tag("p", f"Made with Pattern Workbench {version(OWN_DISTRIBUTION)}.", "quiet"),
     ]
-    return "\n".join([_HEAD, _tag("title", title), "</head><body>", *body, "</body></html>\n"])
+    page = [_HEAD, _tag("title", title), "</head><body>", *body, "</body></html>\n"]
+    return valid_xml("\n".join(page))
 
 
 def _tag(name: str, text: str, style: str = "") -> str:

@@ -6,6 +6,8 @@ from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from workbench.data.writing import valid_xml
+
 Paint = Callable[[QPainter], None]
 
 
@@ -37,7 +39,7 @@ def svg(size: QSize, paint: Paint) -> bytes:
     generator.setViewBox(QRect(QPoint(), size))
     generator.setTitle("Pattern Workbench figure")
     _paint_on(generator, paint)
-    return bytes(buffer.data().data())
+    return valid_xml(bytes(buffer.data().data()).decode(errors="replace")).encode()
 
 
 def pdf(size: QSize, paint: Paint) -> bytes:

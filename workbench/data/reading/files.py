@@ -1,0 +1,46 @@
+"""What a table is read from: a file, or the content of a pipe."""
+
+import io
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Literal, Self
+
+from workbench.data.limits import MAX_FILE_BYTES
+from workbench.data.reading.options import TableError, quoted
+
+
+@dataclass(frozen=True)
+class Piped:
+    """The content of a pipe, kept in memory because the reader goes through it several times."""
+
+    name: str
+    content: bytes
+
+    @classmethod
+    def read(cls, name: str, stream: IO[bytes]) -> Self:
+        content = io.BytesIO()
+        while content.write(stream.read(1 << 20)):
+            check_size(name, content.tell())
+        return cls(name, content.getvalue())
+
+    def open(self, mode: Literal["rb"]) -> IO[bytes]:
+        return io.BytesIO(self.content)
+
+
+File = Path | Piped
+
+
+def check_size(name: str, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise TableError(
+            f"{quoted(name)} holds more than the limit of {MAX_FILE_BYTES / 1e6:,.0f} MB."
+        )
+
+
+def why_refused(error: OSError) -> str:
+    """The system's reason for refusing a file. Windows calls one that is in use forbidden."""
+    reason = f"{error.strerror or error}."
+    if sys.platform == "win32" and isinstance(error, PermissionError):
+        reason += " Another program, such as Excel, probably has it open. Close it and try again."
+    return reason
