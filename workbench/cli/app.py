@@ -1,8 +1,10 @@
 """The commands, and what becomes of their errors."""
 
+import errno
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Annotated
 
@@ -49,17 +51,39 @@ def _root(
 
 
 def run_command(arguments: list[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
+    streams = sys.stdout, sys.stderr
+    for stream in streams:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        return _run(arguments)
+    except OSError as error:
+        # On Windows, writing to a closed pipe is an invalid argument.
+        if error.errno in (errno.EPIPE, errno.EINVAL) and not error.filename:
+            return CLOSED_PIPE
+        what = f"“{error.filename}”" if error.filename else "The output cannot be written"
+        with suppress(OSError):
+            complain(f"{what}: {error.strerror or error}.")
+        return BAD_INPUT
+    finally:
+        for stream in streams:
+            try:
+                stream.flush()
+            except OSError:
+                # Python would complain again when it flushes on the way out.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def _run(arguments: list[str]) -> int:
     try:
         try:
             app(arguments, prog_name=OWN_DISTRIBUTION)
         finally:
             sys.stdout.flush()
     except SystemExit as ending:
-        if not isinstance(ending.__context__, BrokenPipeError):
-            return int(ending.code or 0)
+        # Typer turns a closed pipe into status 1.
+        closed = isinstance(ending.__context__, BrokenPipeError)
+        return CLOSED_PIPE if closed else int(ending.code or 0)
     except InputError as error:
         fixes = error.fixes if isinstance(error, TableError) else ()
         complain(str(error), [f"{fix.label}: {fix.flags}".removesuffix(": ") for fix in fixes])
@@ -68,8 +92,4 @@ def run_command(arguments: list[str]) -> int:
         hints = [f"Use a sample: --sample {error.limit}"] if isinstance(error, TooManyRows) else []
         complain(str(error), hints)
         return MODEL_FAILED
-    except BrokenPipeError:
-        pass
-    # The reader has gone, and Python would complain again when it flushes on the way out.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    return CLOSED_PIPE
+    return 0

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from workbench.cli.files import STANDARD
 from workbench.cli.options import AsJson, Model, Output, TableFile, with_option_groups
 from workbench.cli.output import give_csv, give_json, say, show_notices, show_table
 from workbench.cli.reading import Reading
@@ -35,9 +36,9 @@ def cluster(
         give_json(found, output)
         return
     give_csv(cluster_columns(data, found), output)
-    if output:
+    if saved := output not in (None, STANDARD):
         _show(found)
-    show_notices(found.notices, stderr=not output)
+    show_notices(found.notices, stderr=not saved)
 
 
 def _show(found: Clustering) -> None:

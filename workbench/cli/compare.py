@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from workbench.cli.files import STANDARD
 from workbench.cli.options import (
     AsJson,
     Costs,
@@ -15,16 +16,23 @@ from workbench.cli.options import (
     decision_rule,
     with_option_groups,
 )
-from workbench.cli.output import complain, give_json, say, show_notices, show_table
+from workbench.cli.output import (
+    complain,
+    give_bytes,
+    give_csv,
+    give_json,
+    say,
+    show_notices,
+    show_table,
+)
 from workbench.cli.reading import Reading, saved_project
 from workbench.cli.running import Running
 from workbench.data.errors import InputError
-from workbench.data.writing import save_csv
 from workbench.engine.axes import Axes
 from workbench.engine.catalog import Catalog
 from workbench.engine.evaluation import comparison, tables
 from workbench.engine.evaluation.overview import headline
-from workbench.engine.evaluation.report import save_report
+from workbench.engine.evaluation.report import report_html
 from workbench.engine.spec import ModelSpec
 from workbench.project.document import Document
 
@@ -80,13 +88,15 @@ def compare(
     )
     if as_json:
         give_json(result, output)
+    elif STANDARD in (output, report):
+        show_notices(result.all_notices, stderr=True)
     else:
         say(headline(data), "bold")
         _show(result, details)
-        if output:
-            save_csv(tables.score_columns(result.models), output)
+    if output and not as_json:
+        give_csv(tables.score_columns(result.models), output)
     if report:
-        save_report(report, result, data)
+        give_bytes(report_html(result, data).encode(), report)
     for failure in result.failures:
         complain(failure)
     if result.failures:

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from workbench.cli.files import STANDARD
 from workbench.cli.options import AsJson, NoPlugins, Output, TableFile, with_option_groups
-from workbench.cli.output import give_json, say, show_notices, show_table
+from workbench.cli.output import give_csv, give_json, say, show_notices, show_table
 from workbench.cli.reading import Reading
 from workbench.data.column import Column
 from workbench.data.notices import notices
-from workbench.data.writing import save_csv
 from workbench.engine.evaluation.overview import class_table, column_table, column_type, headline
 
 
@@ -35,7 +35,10 @@ def inspect(
         give_json(summary, output)
         return
     if output:
-        save_csv(data.columns, output)
+        give_csv(data.columns, output)
+    if output == STANDARD:
+        show_notices(sentences, stderr=True)
+        return
     say(headline(data), "bold")
     say()
     show_table(column_table(data), words=3)

@@ -9,18 +9,23 @@ from typing import Annotated, Any
 
 import typer
 
+from workbench.cli.files import check_files
 from workbench.data.errors import InputError
 from workbench.engine.decisions import Cost, DecisionRule
 from workbench.engine.evaluation.comparison import check_rule
 
-TableFile = Annotated[Path, typer.Argument(metavar="FILE", help="A table or a .pwb project.")]
+TableFile = Annotated[
+    Path, typer.Argument(metavar="FILE", help="A table, a .pwb project, or - for standard input.")
+]
 Model = Annotated[
     str, typer.Option("--model", "-m", metavar="SPEC", help="ID or ID:name=value,name=value.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Give one JSON object.")]
 Output = Annotated[
     Path | None,
-    typer.Option("--output", "-o", metavar="FILE", help="Write the CSV, or the JSON, to a file."),
+    typer.Option(
+        "--output", "-o", metavar="FILE", help="Write the CSV, or the JSON, to a file or -."
+    ),
 ]
 NoPlugins = Annotated[bool, typer.Option("--no-plugins", help="Use built-in algorithms only.")]
 Costs = Annotated[
@@ -38,7 +43,10 @@ Reject = Annotated[
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """Let a command take a dataclass of options as one parameter. Typer sees its fields."""
+    """Let a command take a dataclass of options as one parameter. Typer sees its fields.
+
+    The command's files are checked before it starts.
+    """
     own = inspect.signature(command).parameters
     groups: dict[str, Any] = {n: p.annotation for n, p in own.items() if is_dataclass(p.annotation)}
     flat = [parameter for name, parameter in own.items() if name not in groups]
@@ -47,6 +55,7 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**values: Any) -> None:
+        check_files(values)
         for name, group in groups.items():
             values[name] = group(**{each.name: values.pop(each.name) for each in fields(group)})
         command(**values)

@@ -1,5 +1,6 @@
 """Printing. Users' text is never read as markup, and cannot send codes to the terminal."""
 
+import errno
 import io
 import json
 import re
@@ -14,6 +15,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
+from workbench.cli.files import STANDARD
 from workbench.data.column import Column
 from workbench.data.writing import replacing, save_csv, write_csv
 from workbench.engine.evaluation.plain import as_plain
@@ -30,7 +32,7 @@ def harmless(text: str) -> str:
 
 class _Console(Console):
     def on_broken_pipe(self) -> None:
-        raise BrokenPipeError
+        raise BrokenPipeError(errno.EPIPE, "Broken pipe")
 
 
 def _console(stderr: bool = False) -> Console:
@@ -79,15 +81,22 @@ def show_table(table: TextTable, words: int = 1, bold_row: int | None = None) ->
 def give_json(value: object, output: Path | None) -> None:
     text = json.dumps(as_plain(value), ensure_ascii=False, allow_nan=False)
     text = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
-    if output is None:
-        print(text)
-        return
-    with replacing(output) as file:
-        file.write(f"{text}\n".encode(errors="replace"))
+    give_bytes(f"{text}\n".encode(errors="replace"), output)
+
+
+def give_bytes(content: bytes, output: Path | None) -> None:
+    if output and output != STANDARD:
+        with replacing(output) as file:
+            file.write(content)
+    else:
+        # Under `python -u` the stream is raw, and one write may take only a part.
+        rest = memoryview(content)
+        while rest:
+            rest = rest[sys.stdout.buffer.write(rest) :]
 
 
 def give_csv(columns: Sequence[Column], output: Path | None) -> None:
-    if output is not None:
+    if output and output != STANDARD:
         save_csv(columns, output)
     elif sys.stdout.isatty():
         text = io.StringIO()

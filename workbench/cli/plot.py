@@ -1,13 +1,15 @@
 """`pattern-workbench plot`."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 from typer import Option
 
+from workbench.cli.files import STANDARD
 from workbench.cli.options import TableFile, with_option_groups
-from workbench.cli.output import progress, show_notices
+from workbench.cli.output import give_bytes, progress, show_notices
 from workbench.cli.reading import Reading
 from workbench.cli.running import Running
 from workbench.data.dataset import Dataset
@@ -26,7 +28,9 @@ from workbench.project.titles import model_titles
 @with_option_groups
 def plot(
     file: TableFile,
-    output: Annotated[Path, Option("--output", "-o", metavar="OUT", help="A .png, .svg or .pdf.")],
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="OUT", help="A .png, .svg or .pdf, or - for a PNG.")
+    ],
     reading: Reading,
     running: Running,
     models: Annotated[
@@ -42,12 +46,14 @@ def plot(
     shading: Annotated[bool, Option("--shading", help="Shade by confidence.")] = False,
 ) -> None:
     """Draw the models' regions side by side, with a legend. Needs no display."""
+    if output == STANDARD and sys.stdout.isatty():
+        raise InputError("A terminal cannot show a PNG. Redirect the output, or name a file.")
     from workbench.gui.application import start_application
 
     start_application(offscreen=True)
     from workbench.gui.figures.figure import Figure, FigureModel, figure_format
 
-    figure_format(output)
+    kind = "png" if output == STANDARD else figure_format(output)
     data = reading.load(file)
     saved, view = _saved(file, data)
     own_axes = saved.axes.get(data.key, Axes())
@@ -77,8 +83,9 @@ def plot(
             failures.append(f"{title}: {outcomes[job]}")
         figure.take(index, outcomes[job])
         said += [f"{title}: {notice}" for notice in figure.notices(index)]
-    figure.save(output)
+    content = getattr(figure, kind)()
     figure.close()
+    give_bytes(content, output)
     show_notices(said, stderr=True)
     if failures:
         raise ModelError(" ".join(failures))

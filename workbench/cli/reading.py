@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
+from workbench.cli.files import input_file
 from workbench.cli.output import progress
 from workbench.data.dataset import Dataset
 from workbench.data.edits import sample_rows
@@ -73,9 +74,10 @@ class Reading:
             # As a line of CSV, so that a name with a comma can be quoted.
             names = next(csv.reader([" ".join(self.features.splitlines())], skipinitialspace=True))
             features = [name.strip() for name in names]
-        with progress(f"Reading {path.name}"):
+        file = input_file(path)
+        with progress(f"Reading {file.name}"):
             data = load_data(
-                path,
+                file,
                 self.options,
                 target=self.target,
                 features=features,
@@ -86,7 +88,8 @@ class Reading:
 
     def load_like(self, path: Path, training: Dataset) -> Dataset:
         """A test set or new rows. The overrides apply to this file too."""
-        with progress(f"Reading {path.name}"):
+        file = input_file(path)
+        with progress(f"Reading {file.name}"):
             if is_project(path):
-                return load_data(path)
-            return read_like(path, training, self.options)
+                return load_data(file)
+            return read_like(file, training, self.options)
