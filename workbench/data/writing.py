@@ -192,9 +192,12 @@ def _has_ended(process: int) -> bool:
         if sys.platform == "win32":  # where signal 0 is Ctrl+C
             import _winapi
 
-            _winapi.CloseHandle(_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, process))
-        else:
-            os.kill(process, 0)
+            # A process that has ended can be opened for as long as anything has a handle to it.
+            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, process)
+            state = _winapi.WaitForSingleObject(handle, 0)
+            _winapi.CloseHandle(handle)
+            return state == _winapi.WAIT_OBJECT_0
+        os.kill(process, 0)
     except OSError as error:
         return not isinstance(error, PermissionError)
     return False
