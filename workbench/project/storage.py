@@ -15,6 +15,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.formulas import FUNCTIONS, Formula
 from workbench.data.limits import MAX_PROJECT_BYTES
+from workbench.data.reading.files import why_refused
 from workbench.data.styles import MARKERS, ClassStyle
 from workbench.data.truth import Source, Truth
 from workbench.data.writing import replacing
@@ -74,7 +75,7 @@ def load_project_and_view(path: Path) -> tuple[Document, View]:
     except _Refusal:
         raise
     except OSError as error:
-        raise InputError(f"{path.name} cannot be read: {error.strerror or error}.") from None
+        raise InputError(f"{path.name} cannot be read: {why_refused(error)}") from None
     except ValidationError as error:
         problem = error.errors()[0]
         reason = f"{'.'.join(map(str, problem['loc'])) or _DESCRIPTION}: {problem['msg']}"
