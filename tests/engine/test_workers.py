@@ -1,14 +1,20 @@
+import _thread
 import os
 import subprocess
 import sys
+import threading
 import time
 from queue import SimpleQueue
 
 import psutil
+import pytest
 
 from workbench.data.dataset import Dataset
 from workbench.engine.errors import ModelError
+from workbench.engine.evaluation.work import Work, run_in_pool
+from workbench.engine.workers.clock import LOAD_LIMIT_VARIABLE
 from workbench.engine.workers.pool import Job, WorkerPool
+from workbench.engine.workers.process import creation_flags
 
 FOR_EVER = 3600
 
@@ -30,6 +36,81 @@ def test_a_crash_an_exit_and_a_hang_are_named_and_the_next_job_runs():
     assert "status 3" in str(leave)
     assert "no answer in 0.5 s" in str(hang)
     assert fine == (3, 1)
+
+
+@pytest.fixture
+def modules(tmp_path, monkeypatch):
+    """Writes modules that workers can import."""
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+
+    def write(**sources):
+        for name, code in sources.items():
+            (tmp_path / f"{name}.py").write_text(f"import time\n{code}")
+
+    return write
+
+
+def test_neither_start_up_nor_imports_count_against_the_limit(modules):
+    modules(sitecustomize="time.sleep(1)", slow="time.sleep(1)")
+    assert outcomes(Job(exec, ("import slow", {}), time_limit=0.5)) == [None]
+
+
+def test_an_import_goes_on_for_as_long_as_modules_keep_loading(modules, monkeypatch):
+    monkeypatch.setenv(LOAD_LIMIT_VARIABLE, "1")
+    parts = {f"part{number}": "time.sleep(0.15)" for number in range(10)}
+    modules(large=f"import {', '.join(parts)}", **parts)
+    assert outcomes(Job(exec, ("import large", {}), time_limit=0.5)) == [None]
+
+
+@pytest.mark.parametrize(
+    ("code", "limit"),
+    [
+        ("import stuck", "0.6"),
+        ("import retrying", "0.6"),
+        ("import retrying_later; retrying_later.wait()", "0.3"),
+    ],
+)
+def test_a_hang_in_or_between_imports_is_stopped(modules, monkeypatch, code, limit):
+    monkeypatch.setenv(LOAD_LIMIT_VARIABLE, "0.6")
+    modules(
+        stuck=f"time.sleep({FOR_EVER})",
+        retrying="import retrying_later; retrying_later.wait()",
+        retrying_later="def wait():\n while True:\n  try: import absent\n"
+        "  except ImportError: time.sleep(0.01)",
+    )
+    (hang,) = outcomes(Job(exec, (code, {}), time_limit=0.3, culprit="Tree"))
+    assert str(hang) == f"Tree gave no answer in {limit} s, and was stopped."
+
+
+@pytest.mark.parametrize(
+    "wait",
+    [
+        lambda pool: list(pool.run([Job(time.sleep, (FOR_EVER,), time_limit=20)])),
+        lambda pool: run_in_pool(pool, [Work(((time.sleep, (FOR_EVER,)),), 1, 20, "It")]),
+    ],
+)
+def test_ctrl_c_does_not_wait_for_the_job(wait):
+    with WorkerPool(1) as pool:
+        # As Ctrl+C on Windows, this sets a flag and wakes no wait.
+        threading.Timer(0.3, _thread.interrupt_main).start()
+        with pytest.raises(KeyboardInterrupt):
+            wait(pool)
+        assert pool._slots[0].job
+
+
+def test_on_windows_workers_have_a_low_priority_and_no_console(monkeypatch):
+    group, idle, low, hidden = 0x200, 0x40, 0x4000, 0x8000000
+    for name, flag in {
+        "CREATE_NEW_PROCESS_GROUP": group,
+        "IDLE_PRIORITY_CLASS": idle,
+        "BELOW_NORMAL_PRIORITY_CLASS": low,
+        "CREATE_NO_WINDOW": hidden,
+    }.items():
+        monkeypatch.setattr(subprocess, name, flag, raising=False)
+    monkeypatch.setattr(sys, "platform", "win32")
+    monkeypatch.setattr(sys, "__stderr__", None)
+    flags = [creation_flags(niceness) for niceness in (0, 8, 12)]
+    assert flags == [group | hidden | priority for priority in (0, low, idle)]
 
 
 def test_printing_and_asking_for_input_do_not_spoil_the_replies():

@@ -1,6 +1,5 @@
 """Building a catalog from the installed entry points."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -13,10 +12,8 @@ from workbench.engine.errors import ModelError
 from workbench.engine.loading import describe_plugin, forget_third_parties
 from workbench.engine.plugins.inventory import Installed, installed_plugins
 from workbench.engine.spec import ModelSpec
+from workbench.engine.workers.clock import load_limit
 from workbench.engine.workers.pool import Job, WorkerPool, core_count
-
-LOAD_LIMIT_VARIABLE = "PATTERN_WORKBENCH_LOAD_SECONDS"
-_LOAD_LIMIT_S = 20.0
 
 Description = list[AlgorithmInfo] | Exception
 
@@ -81,7 +78,7 @@ def extended(catalog: Catalog, installed: Sequence[Installed]) -> Catalog:
 
 
 def _describe_in_workers(plugins: Sequence[Plugin]) -> list[Description]:
-    limit = _load_limit()
+    limit = load_limit()
     jobs = [
         Job(describe_plugin, (each,), time_limit=limit, culprit=f"On import, {each.distribution}")
         for each in plugins
@@ -90,14 +87,6 @@ def _describe_in_workers(plugins: Sequence[Plugin]) -> list[Description]:
     with WorkerPool(min(len(jobs), max(4, core_count()))) as pool:
         outcomes = dict(pool.run(jobs))
     return [outcomes[job] for job in jobs]
-
-
-def _load_limit() -> float:
-    chosen = os.environ.get(LOAD_LIMIT_VARIABLE) or _LOAD_LIMIT_S
-    with suppress(ValueError):
-        if 0 < float(chosen) <= 3600:
-            return float(chosen)
-    raise InputError(f"{LOAD_LIMIT_VARIABLE} must be a number of seconds, up to 3600.")
 
 
 def _admit(

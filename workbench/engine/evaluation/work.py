@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from workbench.data.errors import InputError
 from workbench.engine.errors import ModelError
-from workbench.engine.workers.pool import Job, WorkerPool
+from workbench.engine.workers.pool import Job, WorkerPool, next_from
 
 # A module-level generator function and its arguments. It yields a part after each fit.
 Task = tuple[Callable[..., Iterator[Any]], tuple[Any, ...]]
@@ -110,7 +110,7 @@ def run_in_pool(
         start(index)
     outcomes: list[Outcome] = [[] for _ in works]
     for _ in works:
-        index, outcome = ended.get()
+        index, outcome = next_from(ended)
         if isinstance(outcome, InputError):
             raise outcome
         outcomes[index] = outcome

@@ -11,7 +11,7 @@ from workbench.engine.discovery import discover
 from workbench.engine.loading import load_algorithm
 from workbench.engine.plugins.inventory import find_installed, installed_plugins
 from workbench.engine.plugins.packages import key_of
-from workbench.engine.workers.pool import Job, WorkerPool, core_count
+from workbench.engine.workers.pool import Job, WorkerPool, core_count, next_from
 
 CASE_LIMIT_S = 60.0
 
@@ -71,7 +71,7 @@ def _start(pool: WorkerPool, info: AlgorithmInfo, time_limit: float) -> Inbox:
 
 def _collect(info: AlgorithmInfo, inbox: Inbox) -> AlgorithmReport:
     results = []
-    while isinstance(message := inbox.get(), CheckResult):
+    while isinstance(message := next_from(inbox), CheckResult):
         results.append(message)
     if message is not None:
         case = [*case_names(info.kind), "the end"][len(results)]

@@ -1,6 +1,5 @@
 """A worker: runs one job at a time until its parent goes away."""
 
-import faulthandler
 import importlib
 import inspect
 import os
@@ -14,6 +13,7 @@ from typing import IO, Any
 
 from workbench.data.errors import InputError
 from workbench.engine.errors import ModelError, cause
+from workbench.engine.workers.clock import Clock
 from workbench.engine.workers.wire import Held, receive, send
 
 
@@ -28,7 +28,7 @@ def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[bytes]") -> None:
 
 def main(niceness: int, preloads: list[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
+    if sys.platform != "win32":
         os.nice(niceness)
     # Move the pipes out of the way of a plugin that prints or asks for input.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -41,6 +41,7 @@ def main(niceness: int, preloads: list[str]) -> None:
     held: dict[str, Any] = {}
     while preloads and inbox.empty():
         importlib.import_module(preloads.pop(0))
+    clock = Clock(lambda left, limit: send(replies, ("clock", (left, limit))), null)
     while True:
         request = inbox.get()
         try:
@@ -52,7 +53,7 @@ def main(niceness: int, preloads: list[str]) -> None:
                 if isinstance(each, Held)
             }
             arguments = [held[a.revision] if isinstance(a, Held) else a for a in arguments]
-            _arm_backstop(time_limit, null)
+            clock.start(time_limit)
             result = function(*arguments)
             if not inspect.isgenerator(result):
                 send(replies, ("result", result))
@@ -61,20 +62,14 @@ def main(niceness: int, preloads: list[str]) -> None:
                 send(replies, ("part", part))
                 if not pickle.loads(inbox.get()):
                     result.close()
-                _arm_backstop(time_limit, null)
+                clock.start(time_limit)
             send(replies, ("end", None))
         except (InputError, ModelError) as error:
             send(replies, ("error", error))
         except (Exception, SystemExit) as error:
             send(replies, ("error", ModelError(cause(error), traceback.format_exc())))
         finally:
-            faulthandler.cancel_dump_traceback_later()
-
-
-def _arm_backstop(time_limit: float | None, null: int) -> None:
-    """Code that hangs while holding the GIL keeps `_listen` from running. This timer needs none."""
-    if time_limit:
-        faulthandler.dump_traceback_later(time_limit + 10, exit=True, file=null)
+            clock.stop()
 
 
 if __name__ == "__main__":

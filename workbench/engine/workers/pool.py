@@ -5,9 +5,10 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from queue import SimpleQueue
-from typing import Any, Self
+from queue import Empty, SimpleQueue
+from typing import Any, Self, TypeVar
 
 from workbench.data.dataset import Dataset
 from workbench.engine.errors import ModelError, cause
@@ -16,6 +17,9 @@ from workbench.engine.workers.process import WorkerProcess
 # A stale job that is nearly done is cheaper to wait for than a new process is to start.
 STALE_GRACE_S = 3.0
 _WATCH_INTERVAL_S = 0.25
+_INTERRUPT_INTERVAL_S = 0.1
+
+T = TypeVar("T")
 
 
 def default_time_limit(data: Dataset) -> float:
@@ -25,6 +29,13 @@ def default_time_limit(data: Dataset) -> float:
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def next_from(queue: SimpleQueue[T]) -> T:
+    """`queue.get()` in short waits, because on Windows Ctrl+C cannot interrupt one."""
+    while True:
+        with suppress(Empty):
+            return queue.get(timeout=_INTERRUPT_INTERVAL_S)
 
 
 def _ignore(_: Any) -> None:
@@ -41,7 +52,8 @@ class Job:
         lane: A new job replaces the one waiting in its lane. One running there stops at its next
             `yield`.
         priority: Lower goes first.
-        time_limit: Seconds without a result, after which it counts as hung.
+        time_limit: Seconds without a result, after which it counts as hung. The worker's start-up
+            and the job's imports are not counted.
         culprit: Who to name if the process crashes or hangs.
     """
 
@@ -118,7 +130,7 @@ class WorkerPool:
 
         pending = {self.submit(watched(job)) for job in jobs}
         while pending:
-            job, outcome = outcomes.get()
+            job, outcome = next_from(outcomes)
             pending.discard(job)
             yield job, outcome
             pending = {each for each in pending if not each.cancelled}
@@ -180,12 +192,16 @@ class WorkerPool:
     def _execute(self, slot: _Slot, job: Job) -> Exception | None:
         process = slot.process
         assert process
+        limit = job.time_limit
         try:
-            slot.hung_at = time.monotonic() + (job.time_limit or float("inf"))
             process.start(job.function, job.arguments, job.time_limit)
             while True:
                 kind, value = process.next_message()
-                slot.hung_at = time.monotonic() + (job.time_limit or float("inf"))
+                if kind == "clock":
+                    left, limit = value
+                    slot.hung_at = time.monotonic() + left
+                    continue
+                slot.hung_at = float("inf")
                 if kind == "part":
                     process.answer(slot.stale_at == float("inf"))
                 if kind in ("part", "result") and not job.cancelled:
@@ -195,7 +211,7 @@ class WorkerPool:
         except (EOFError, OSError):
             ending = self._discard_process(slot)
             if slot.killed_for == "hung":
-                ending = f"gave no answer in {job.time_limit:g} s, and was stopped"
+                ending = f"gave no answer in {limit:g} s, and was stopped"
             return ModelError(f"{job.culprit} {ending}.")
         except Exception as error:
             # The pipe may hold half a message, so the process cannot be used again.

@@ -23,16 +23,38 @@ _KEEP_MEMORY = dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"
 # Where the system allows it, a picture then crosses without either side waiting.
 _PIPE_BYTES = 2**18
 
+# With a hidden console of its own, neither a child nor its children open one on Windows.
+NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+
+
+def creation_flags(niceness: int) -> int:
+    """Windows' way to lower a worker's priority, shield it from Ctrl+C and hide its console."""
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP
+        if niceness >= 10:
+            flags |= subprocess.IDLE_PRIORITY_CLASS
+        elif niceness:
+            flags |= subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        # A plugin's prints reach a terminal only if the worker shares it.
+        if not (sys.__stderr__ and sys.__stderr__.isatty()):
+            flags |= subprocess.CREATE_NO_WINDOW
+    return flags
+
 
 class WorkerProcess:
     def __init__(self, niceness: int = 0, preloads: Sequence[str] = ()) -> None:
         """`preloads` are modules to import until the first job arrives."""
+        # Under pythonw, each program that a plugin runs would open a console.
+        python = sys.executable.replace("pythonw.exe", "python.exe")
         # -P keeps the current folder off the path: a user's "random.py" there must not be run.
-        command = [sys.executable, "-P", "-m", __package__, str(niceness), *preloads]
+        command = [python, "-P", "-m", __package__, str(niceness), *preloads]
         self._process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=None if sys.__stderr__ else subprocess.DEVNULL,
+            creationflags=creation_flags(niceness),
             pipesize=_PIPE_BYTES,
             env=os.environ | ONE_THREAD | _KEEP_MEMORY,
         )
