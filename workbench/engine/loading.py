@@ -16,7 +16,7 @@ from workbench.engine.catalog import AlgorithmInfo, Plugin
 from workbench.engine.declarations import COMMON_PARAMETERS, CommonParams, describe_params
 from workbench.engine.errors import ModelError, blamed_on
 from workbench.engine.parameters import PRIORS
-from workbench.engine.plugins.environment import add_to_path
+from workbench.engine.plugins.environment import add_to_path, clear_path
 
 _ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
 _third_party_packages: set[str] = set()
@@ -45,6 +45,7 @@ def forget_third_parties() -> None:
             if name.partition(".")[0] in _third_party_packages:
                 del sys.modules[name]
         _third_party_packages.clear()
+        clear_path()
         _hooks.cache_clear()
         load_algorithms.cache_clear()
 

@@ -1,8 +1,10 @@
+import os
 import shutil
 import subprocess
 import sys
 import threading
 from importlib.metadata import version
+from pathlib import Path
 
 import psutil
 import pytest
@@ -11,6 +13,7 @@ from tests.engine.plugins.kit import offline_pip, place, project, source, wheel
 from workbench.data.errors import InputError
 from workbench.engine.catalog import Catalog
 from workbench.engine.discovery import discover
+from workbench.engine.loading import load_algorithms
 from workbench.engine.plugins.environment import UserEnvironment
 from workbench.engine.plugins.installer import install, pip_target, remove, upgrade
 from workbench.engine.plugins.inventory import find_installed, set_enabled
@@ -158,6 +161,46 @@ def test_plugins_outlive_a_crash_in_the_middle_of_a_change():
     assert set(installed()) == {"one", "two"}
     remove("one")
     assert set(installed()) == {"two"}
+
+
+def test_changes_go_ahead_while_the_old_folder_cannot_be_moved(monkeypatch):
+    for name in ("one", "two", "three", "four"):
+        in_use = place(name)
+    load_algorithms(discover(Catalog()).algorithms["four"].plugin)
+    rename, stuck = Path.rename, UserEnvironment().root / "packages"
+
+    def as_on_windows(path, target):
+        if path == stuck:
+            raise PermissionError
+        return rename(path, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "rename", as_on_windows)
+        remove("one")
+        remove("two")
+    assert ids() == {"three", "four"}
+    assert len(packages_in(in_use)) == 4 and str(in_use) not in sys.path
+    remove("three")
+    assert set(installed()) == {"four"}
+    assert list(stuck.parent.glob("packages*")) == [stuck]
+
+
+def test_folders_may_have_letters_that_the_code_page_lacks(index):
+    program = place("helper", "", entry=False, site=index / "Łukasz's program")
+    command = [
+        "-m",
+        "workbench.cli",
+        "plugins",
+        "install",
+        wheel(index, "mine", requires=["helper"]),
+    ]
+    settings = {"PYTHONPATH": str(program), "PATTERN_WORKBENCH_HOME": str(index / "Łukasz")}
+    # Without a locale, Linux keeps UTF-8 for paths and falls back on ASCII for `.pth` files.
+    settings |= {"LC_ALL": "C", "PYTHONUTF8": "1"}
+    done = subprocess.run(
+        [sys.executable, *command], env=os.environ | settings, capture_output=True
+    )
+    assert b"Installed mine 1.0, with mine." in done.stdout, done.stderr
 
 
 def test_removing_deletes_nothing_outside_the_plugins_folder(index):

@@ -3,6 +3,7 @@
 The user's folder has one part for each minor version of Python, as compiled packages need:
 
     plugins/python3.11/packages/    laid out as a virtual environment, without an interpreter
+    plugins/python3.11/packages-N/  a newer one, while Windows keeps `packages` from being replaced
     plugins/python3.11/disabled/    an empty file for each disabled distribution
 """
 
@@ -13,7 +14,7 @@ import sys
 import sysconfig
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,6 +31,12 @@ def add_to_path(folder: str) -> None:
     site.addsitedir(folder)
     _added_for_plugins.update(set(sys.path) - before)
     importlib.invalidate_caches()
+
+
+def clear_path() -> None:
+    """Undo every `add_to_path`, so that an outdated folder cannot shadow its successor."""
+    sys.path[:] = [each for each in sys.path if each not in _added_for_plugins]
+    _added_for_plugins.clear()
 
 
 def program_folders() -> list[Path]:
@@ -53,13 +60,13 @@ class UserEnvironment:
 
     @property
     def site(self) -> Path:
-        return self.site_under(self._prefix)
+        return self.site_under([self.root / "packages", *self._prefixes()][-1])
 
-    @property
-    def _prefix(self) -> Path:
-        """`previous` stands alone only if the program died between the two renames of a change."""
-        packages, previous = self.root / "packages", self.root / "previous"
-        return previous if previous.exists() and not packages.exists() else packages
+    def _prefixes(self) -> list[Path]:
+        """The folders of packages, oldest first. The last is the one in use."""
+        # Version 0.1 leaves `previous` alone if it dies in the middle of a change.
+        patterns = "previous", "packages", "packages-" + "[0-9]" * 6
+        return [folder for pattern in patterns for folder in sorted(self.root.glob(pattern))]
 
     def site_under(self, prefix: Path) -> Path:
         names = {"base": str(prefix), "py_version_short": self.python}
@@ -79,22 +86,25 @@ class UserEnvironment:
     @contextmanager
     def changing(self) -> Iterator[Path]:
         """Yield a copy of the packages, which takes their place if the block raises nothing."""
-        packages, previous = self.root / "packages", self.root / "previous"
         with self._locked():
-            if self._prefix == previous:
-                previous.rename(packages)
-            for abandoned in [previous, *self.root.glob("change-*")]:
+            for abandoned in self.root.glob("change-*"):
                 shutil.rmtree(abandoned, ignore_errors=True)
-            packages.mkdir(exist_ok=True)
+            if not self._prefixes():
+                (self.root / "packages").mkdir()
+            old = self._prefixes()
+            number = int(old[-1].name.partition("-")[2] or 0) + 1
             with tempfile.TemporaryDirectory(
                 prefix="change-", dir=self.root, ignore_cleanup_errors=True
             ) as scratch:
-                copy = Path(scratch, "packages")
-                shutil.copytree(packages, copy, symlinks=True)
+                copy = shutil.copytree(old[-1], Path(scratch, "new"), symlinks=True)
                 yield copy
-                packages.rename(previous)
-                copy.rename(packages)
-                shutil.rmtree(previous, ignore_errors=True)
+                new = copy.rename(self.root / f"packages-{number:06}")
+                # Windows cannot move a folder with a loaded library in it. That one stays whole
+                # for the process that uses it, and a later change clears it away.
+                with suppress(OSError):
+                    for folder in old:
+                        folder.rename(Path(scratch, folder.name))
+                    new.rename(self.root / "packages")
 
     @contextmanager
     def _locked(self) -> Iterator[None]:

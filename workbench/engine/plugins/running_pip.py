@@ -19,6 +19,7 @@ from packaging.version import InvalidVersion, Version
 from workbench.engine.errors import ModelError
 from workbench.engine.plugins.environment import UserEnvironment
 from workbench.engine.plugins.packages import Package, key_of
+from workbench.engine.workers.process import NO_WINDOW
 
 Output = Callable[[str], None]
 
@@ -57,7 +58,8 @@ def pip_install(
     scripts = Path(sysconfig.get_path("scripts", "venv", {"base": str(prefix)}))
     link = UserEnvironment().site_under(prefix) / "pattern_workbench_program.pth"
     folders = dict.fromkeys(str(package.folder.parent) for package in program.values())
-    link.write_text("\n".join(folders), encoding="locale")
+    # Python may read the file in a code page that lacks some of the folders' letters.
+    link.write_text(f"import sys; sys.path += {list(folders)!a}", encoding="ascii")
     pins, report = prefix.with_name("pins.txt"), prefix.with_name("report.json")
     pins.write_text("".join(map(_pin, program.values())), encoding="utf-8")
 
@@ -90,6 +92,7 @@ def _run(command: Sequence[str], output: Output, cancel: threading.Event) -> Non
         encoding="utf-8",
         errors="replace",
         start_new_session=True,
+        creationflags=NO_WINDOW,
     )
     last_lines: deque[str] = deque(maxlen=200)
 
@@ -118,7 +121,9 @@ def _run(command: Sequence[str], output: Output, cancel: threading.Event) -> Non
 def _kill_with_children(process: "subprocess.Popen[str]") -> None:
     """pip may be waiting for git or a compiler."""
     if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+        command = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
+        subprocess.run(command, input=b"", capture_output=True, creationflags=NO_WINDOW)
+        process.kill()
     else:
         with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
