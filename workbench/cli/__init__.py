@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-COMMANDS = ("inspect", "compare", "predict", "cluster", "plot", "algorithms", "plugins")
+COMMANDS = ("inspect", "compare", "predict", "cluster", "plot", "algorithms", "plugins", "desktop")
 
 
 def main(arguments: list[str] | None = None) -> int:
