@@ -27,7 +27,7 @@ def run(files: list[Path], plugins: bool) -> int:
     spares = Spares(WorkerProcess(PICTURE_NICENESS, PICTURE_MODULES))
 
     from workbench.data.errors import InputError
-    from workbench.gui.application import start_application
+    from workbench.gui.application import handle_file_open_events, start_application
 
     try:
         application = start_application()
@@ -45,6 +45,7 @@ def run(files: list[Path], plugins: bool) -> int:
     window = MainWindow(plugins, spares)
     sys.excepthook = CrashReporter(window)
     save_before_ending(application, window, window.projects.autosave)
+    handle_file_open_events(application, window.open_paths)
     tune_interpreter(window)
     window.show()
     window.session.courier.post(lambda: window.projects.offer_recovery(not files))
