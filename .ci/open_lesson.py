@@ -4,8 +4,8 @@ import sys
 import time
 from pathlib import Path
 
-from workbench.gui.application import start_application
-from workbench.gui.window import MainWindow
+from workbench.gui.app.application import start_application
+from workbench.gui.app.window import MainWindow
 from workbench.project.lessons import lessons, open_lesson
 from workbench.project.storage import save_project
 

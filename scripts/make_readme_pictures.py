@@ -16,13 +16,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from workbench.data.samples import load_sample
-from workbench.engine.axes import Axes
-from workbench.engine.folders import HOME_VARIABLE
-from workbench.engine.spec import ModelSpec
-from workbench.gui.application import start_application
-from workbench.gui.theme import theme
-from workbench.gui.window import MainWindow
+from workbench.gui.app.application import start_application
+from workbench.gui.app.window import MainWindow
+from workbench.gui.widgets.theme import theme
+from workbench.pictures.axes import Axes
 from workbench.project.document import Document, ModelEntry
+from workbench.registry.folders import HOME_VARIABLE
+from workbench.registry.spec import ModelSpec
 
 FOLDER = Path(__file__).parents[1] / "docs" / "images"
 LEFT = Qt.MouseButton.LeftButton

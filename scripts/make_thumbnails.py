@@ -9,15 +9,15 @@ from pathlib import Path
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from workbench.engine.discovery import builtin_catalog
-from workbench.engine.pictures.picture import picture_job
-from workbench.gui.application import start_application
+from workbench.gui.app.application import start_application
 from workbench.gui.canvas.painting import paint_scene
 from workbench.gui.canvas.scene import Scene, Screen
 from workbench.gui.dialogs.lessons import THUMBNAIL_SIZE
-from workbench.gui.theme import DARK, LIGHT, Colours
+from workbench.gui.widgets.theme import DARK, LIGHT, Colours
+from workbench.pictures.picture import picture_job
+from workbench.pictures.scatter import Scatter
 from workbench.project.lessons import FOLDER, LessonRecipe, lessons, open_lesson
-from workbench.project.stage import Stage
+from workbench.registry.discovery import builtin_catalog
 
 PIXEL_RATIO = 2
 MARKER_SIZE = 0.62
@@ -26,15 +26,15 @@ MARKER_SIZE = 0.62
 def thumbnail(recipe: LessonRecipe, colours: Colours) -> QImage:
     """The pane of the lesson's chosen model, without axes or words."""
     document, view = open_lesson(recipe.id)
-    stage, model = Stage.of(document), document.find_model(view.current_model)
-    assert stage.plane and model
+    scatter, model = Scatter.of(document), document.find_model(view.current_model)
+    assert scatter.plane and model
     size, layers = THUMBNAIL_SIZE * PIXEL_RATIO, replace(view.layers, mistakes=False)
-    viewport = stage.viewport(stage.fitted_bounds(), size.width(), size.height())
-    subject = stage.subject(document, model.spec)
+    viewport = scatter.viewport(scatter.fitted_bounds(), size.width(), size.height())
+    subject = scatter.subject(document, model.spec)
     *_, picture = picture_job(
-        stage.training_data, builtin_catalog(), subject, stage.plane, viewport, layers
+        scatter.training_data, builtin_catalog(), subject, scatter.plane, viewport, layers
     )
-    scene = Scene(stage, colours, layers, picture, stage, size=MARKER_SIZE, is_export=True)
+    scene = Scene(scatter, colours, layers, picture, scatter, size=MARKER_SIZE, is_export=True)
     image = QImage(size, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(PIXEL_RATIO)
     image.fill(QColor(colours.canvas))

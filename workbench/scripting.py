@@ -11,17 +11,17 @@ from numpy.typing import NDArray
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions
-from workbench.engine import fitting
-from workbench.engine.axes import complete_rows
-from workbench.engine.discovery import catalog_for
-from workbench.engine.errors import ModelError
-from workbench.engine.evaluation.comparison import compare_in_process as compare
-from workbench.engine.fitted import FittedModel
-from workbench.engine.pictures.decision_map import AdaptiveMap
-from workbench.engine.pictures.viewport import Viewport
-from workbench.engine.plane import feature_plane
-from workbench.engine.spec import ModelSpec
+from workbench.evaluation.comparison import compare_in_process as compare
+from workbench.jobs.errors import ModelError
+from workbench.models import fitting
+from workbench.models.fitted import FittedModel
+from workbench.models.plane import feature_plane
+from workbench.pictures.axes import complete_rows
+from workbench.pictures.decision_map import AdaptiveMap
+from workbench.pictures.viewport import Viewport
 from workbench.project.opening import load_data
+from workbench.registry.discovery import catalog_for
+from workbench.registry.spec import ModelSpec
 
 __all__ = ["Dataset", "InputError", "ModelError", "compare", "decision_map", "fit", "load"]
 

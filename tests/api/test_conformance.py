@@ -15,8 +15,8 @@ from workbench.api import (
     assert_conforms,
     check_algorithm,
 )
-from workbench.engine.discovery import builtin_catalog
-from workbench.engine.loading import load_algorithm
+from workbench.registry.discovery import builtin_catalog
+from workbench.registry.loading import load_algorithm
 
 
 def test_every_built_in_loads():

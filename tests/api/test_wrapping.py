@@ -20,7 +20,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from workbench.api import CannotFit, assert_conforms, from_sklearn, parameter
 from workbench.api.conformance.cases import cases
-from workbench.engine.declarations import describe_params
+from workbench.registry.declarations import describe_params
 
 TWO, THREE = (case.training_set() for case in cases("classifier")[:2])
 QUERIES = np.random.default_rng(5).normal(size=(200, 2))

@@ -5,7 +5,7 @@ import time
 
 import numpy as np
 
-from workbench.data.generators import generate
+from workbench.data.simulation.generators import generate
 
 
 def noisy_moons(size):

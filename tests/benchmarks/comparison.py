@@ -20,7 +20,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from workbench.engine.folders import user_folder
+from workbench.registry.folders import user_folder
 
 PEERS = {
     "lda": LinearDiscriminantAnalysis(),

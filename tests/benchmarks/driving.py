@@ -8,11 +8,11 @@ import psutil
 from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 
-from workbench.engine.spec import ModelSpec
-from workbench.gui.application import start_application
-from workbench.gui.launch import tune_interpreter
-from workbench.gui.window import MainWindow
+from workbench.gui.app.application import start_application
+from workbench.gui.app.launch import tune_interpreter
+from workbench.gui.app.window import MainWindow
 from workbench.project.document import Document, ModelEntry
+from workbench.registry.spec import ModelSpec
 
 LEFT = Qt.MouseButton.LeftButton
 _KINDS = {
@@ -38,7 +38,7 @@ class Driver:
 
     def wait_for_pictures(self):
         lives = self.window.lives.models
-        self.wait_until(lambda: self.window.grid.turns.is_idle)
+        self.wait_until(lambda: self.window.grid.repaints.is_idle)
         self.wait_until(lambda: lives and all(m.picture and not m.is_busy for m in lives.values()))
 
     def rest(self):

@@ -13,14 +13,14 @@ import numpy as np
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.edits import with_column
-from workbench.data.generators import generate
-from workbench.engine.discovery import builtin_catalog
-from workbench.engine.evaluation.comparison import compare_in_process as compare
-from workbench.engine.evaluation.intervals import wilson
-from workbench.engine.evaluation.known_truth import population_of
-from workbench.engine.evaluation.tables import TextTable
-from workbench.engine.fitting import fit
-from workbench.engine.spec import ModelSpec
+from workbench.data.simulation.generators import generate
+from workbench.evaluation.comparison import compare_in_process as compare
+from workbench.evaluation.intervals import wilson
+from workbench.evaluation.known_truth import population_of
+from workbench.evaluation.measures import TextTable
+from workbench.models.fitting import fit
+from workbench.registry.discovery import builtin_catalog
+from workbench.registry.spec import ModelSpec
 
 
 def independent(generator, size):

@@ -10,7 +10,7 @@ import pandas as pd
 import psutil
 from common import conclude
 
-from workbench.engine.folders import user_folder
+from workbench.registry.folders import user_folder
 
 ROWS, RUNS = 1_000_000, 3
 CHILD = """

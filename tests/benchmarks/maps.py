@@ -9,9 +9,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 import workbench
-from workbench.engine.pictures.viewport import Viewport
+from workbench.pictures.scatter import Scatter
+from workbench.pictures.viewport import Viewport
 from workbench.project.document import Document
-from workbench.project.stage import Stage
 
 SIZE = (1024, 1024)
 PEERS = {
@@ -33,7 +33,7 @@ def theirs(peer, X, y, pixels):
 
 ratios, agreements = [], []
 for name, data in cases():
-    bounds = Stage.of(Document.new(data)).fitted_bounds()
+    bounds = Scatter.of(Document.new(data)).fitted_bounds()
     centres = Viewport(*bounds, *SIZE).all_centres()
     for spec, peer in PEERS.items():
         own, (model, drawn) = seconds(partial(ours, spec, data, bounds), repeats=7)

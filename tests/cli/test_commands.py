@@ -15,10 +15,10 @@ from workbench.cli import COMMANDS, main
 from workbench.cli.app import app
 from workbench.data.dataset import Dataset
 from workbench.data.writing import save_csv
-from workbench.engine.evaluation.protocol import Protocol
-from workbench.engine.spec import ModelSpec
-from workbench.project.document import Document, ModelEntry, View
+from workbench.models.resampling import Resampling
+from workbench.project.document import Document, ModelEntry, ViewState
 from workbench.project.storage import save_project
+from workbench.registry.spec import ModelSpec
 
 BUNCH = load_iris()
 IRIS = Dataset.from_arrays(BUNCH.data, BUNCH.target_names[BUNCH.target], name="iris")
@@ -63,8 +63,8 @@ def test_compare_prints_a_table_and_saves_the_scores(run):
 
 def test_a_project_brings_its_models_and_protocol(run):
     entries = tuple(ModelEntry(ModelSpec(each)) for each in ("lda", "kmeans", "absent"))
-    document = replace(Document.new(IRIS), models=entries, protocol=Protocol("loo"))
-    save_project(Path("work.pwb"), document, View())
+    document = replace(Document.new(IRIS), models=entries, protocol=Resampling("loo"))
+    save_project(Path("work.pwb"), document, ViewState())
     scored, absent = run("compare work.pwb --json", status=1)["models"]
     assert (scored["wrong"], len(scored["fold_errors"])) == (3, 150)
     assert "absent" in absent["failure"]
@@ -140,7 +140,7 @@ def test_the_window_starts_without_the_commands():
     script = """
 import sys, types
 from workbench.cli import main
-sys.modules["workbench.gui.launch"] = types.SimpleNamespace(run=lambda *a, **k: print(a[0][0], k))
+sys.modules["workbench.gui.app.launch"] = types.SimpleNamespace(run=lambda *a, **k: print(a[0][0], k))
 main(["--no-plugins", "iris.csv"])
 print({"typer", "rich", "numpy"} & set(sys.modules))
 """

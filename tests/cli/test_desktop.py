@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtCore import QSettings
 
 from workbench.cli import main
-from workbench.gui import desktop
+from workbench.gui.app import desktop
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="elsewhere they would change the desktop"),

@@ -17,7 +17,7 @@ from openpyxl import Workbook
 
 import workbench
 from workbench.cli import main
-from workbench.engine.evaluation.report import report_html
+from workbench.reports.html import report_html
 
 TABLE = b"a,b,class\n" + "".join(f"{n}.5,{n * n % 7},{'uv'[n % 2]}\n" for n in range(24)).encode()
 COMMAND = [sys.executable, "-m", "workbench.cli"]

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
-from workbench.gui.figures import formats
+from workbench.gui.files import formats
 
 PROJECT = Path(__file__).parents[1] / "project" / "version-1.pwb"
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.engine.plugins.kit import offline_pip, place, source, wheel, write_table
 from workbench.cli import main
-from workbench.engine.workers.clock import LOAD_LIMIT_VARIABLE
+from workbench.jobs.clock import LOAD_LIMIT_VARIABLE
 
 FAULTS = {
     "raises": ("raise RuntimeError('boom')", "RuntimeError: boom"),

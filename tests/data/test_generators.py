@@ -7,7 +7,7 @@ from scipy import stats
 from workbench.data import edits
 from workbench.data.edits import recolour_class, rename_class
 from workbench.data.errors import InputError
-from workbench.data.generators import (
+from workbench.data.simulation.generators import (
     GENERATORS,
     class_log_densities,
     class_names,

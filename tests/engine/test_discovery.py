@@ -6,14 +6,14 @@ import pytest
 import workbench
 from tests.engine.plugins.kit import place, source
 from workbench.data.errors import InputError
-from workbench.engine import discovery
-from workbench.engine.catalog import Catalog
-from workbench.engine.discovery import builtin_catalog, catalog_for, discover
-from workbench.engine.errors import ModelError
-from workbench.engine.plugins.environment import UserEnvironment
-from workbench.engine.plugins.installer import remove
-from workbench.engine.plugins.inventory import plugin_statuses, set_enabled
-from workbench.engine.spec import ModelSpec
+from workbench.jobs.errors import ModelError
+from workbench.registry import discovery
+from workbench.registry.catalog import Catalog
+from workbench.registry.discovery import builtin_catalog, catalog_for, discover
+from workbench.registry.environment import UserEnvironment
+from workbench.registry.installer import remove
+from workbench.registry.inventory import plugin_statuses, set_enabled
+from workbench.registry.spec import ModelSpec
 
 
 @pytest.fixture

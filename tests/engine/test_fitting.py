@@ -15,12 +15,12 @@ import workbench
 from workbench.data import edits
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
-from workbench.engine.axes import Axes
-from workbench.engine.discovery import builtin_catalog
-from workbench.engine.errors import NeedsData, TooManyRows
-from workbench.engine.fitting import fit
-from workbench.engine.folds import deal_folds
-from workbench.engine.spec import ModelSpec
+from workbench.jobs.errors import NeedsData, TooManyRows
+from workbench.models.fitting import fit
+from workbench.models.folds import deal_folds
+from workbench.pictures.axes import Axes
+from workbench.registry.discovery import builtin_catalog
+from workbench.registry.spec import ModelSpec
 
 X, y = load_wine(return_X_y=True)
 WINE = Dataset.from_arrays(X, y)

@@ -8,30 +8,30 @@ from sklearn.linear_model import LinearRegression
 import workbench
 from workbench.api import Step
 from workbench.data.dataset import Dataset
-from workbench.data.generators import generate
 from workbench.data.samples import load_sample
-from workbench.engine.axes import Axes, complete_rows
-from workbench.engine.decisions import DecisionRule
-from workbench.engine.discovery import builtin_catalog
-from workbench.engine.pictures import replay
-from workbench.engine.pictures.drawings import Stroke
-from workbench.engine.pictures.picture import Layers, picture_job
-from workbench.engine.pictures.probe import Probe, probe_job
-from workbench.engine.pictures.subject import Subject, timeline_job
-from workbench.engine.pictures.viewport import Viewport
-from workbench.engine.spec import ModelSpec
+from workbench.data.simulation.generators import generate
+from workbench.models.decisions import DecisionRule
+from workbench.pictures import replay
+from workbench.pictures.axes import Axes, complete_rows
+from workbench.pictures.drawings import Stroke
+from workbench.pictures.picture import Layers, picture_job
+from workbench.pictures.probe import Probe, probe_job
+from workbench.pictures.scatter import Scatter
+from workbench.pictures.shown import Subject, timeline_job
+from workbench.pictures.viewport import Viewport
 from workbench.project.document import Document
-from workbench.project.stage import Stage
+from workbench.registry.discovery import builtin_catalog
+from workbench.registry.spec import ModelSpec
 
 MOONS = generate("moons", noise=0.4)
 CATALOG = builtin_catalog()
 
 
 def setting(data, spec, axes=None, size=(320, 240), **subject):
-    stage = Stage.of(Document.new().add_dataset(data, axes))
-    chosen = Subject(stage.axes.training_spec(ModelSpec.parse(spec)), **subject)
-    view = stage.viewport(stage.fitted_bounds(), *size)
-    return stage.training_data, CATALOG, chosen, stage.plane, view
+    scatter = Scatter.of(Document.new().add_dataset(data, axes))
+    chosen = Subject(scatter.axes.training_spec(ModelSpec.parse(spec)), **subject)
+    view = scatter.viewport(scatter.fitted_bounds(), *size)
+    return scatter.training_data, CATALOG, chosen, scatter.plane, view
 
 
 def picture_of(*arguments, layers=None, **keywords):
@@ -42,7 +42,7 @@ def picture_of(*arguments, layers=None, **keywords):
 @pytest.mark.parametrize("data", [MOONS, generate("vowels10")], ids=["moons", "vowels"])
 def test_a_map_agrees_with_predict_and_holds_every_point(data, spec):
     model, points = workbench.fit(spec, data), complete_rows(data)
-    bounds = Stage.of(Document.new(data)).fitted_bounds()
+    bounds = Scatter.of(Document.new(data)).fitted_bounds()
     view = Viewport(*bounds, 701, 533)
     drawn = model.classes[workbench.decision_map(model, bounds, (701, 533))]
     assert (drawn.ravel() == model.predict(view.all_centres())).mean() >= 0.9995

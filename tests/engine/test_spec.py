@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from workbench.data.errors import InputError
-from workbench.engine.spec import ModelSpec
+from workbench.registry.spec import ModelSpec
 
 
 def test_a_spec_is_an_id_and_named_values():

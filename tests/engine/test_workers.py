@@ -10,11 +10,11 @@ import psutil
 import pytest
 
 from workbench.data.dataset import Dataset
-from workbench.engine.errors import ModelError
-from workbench.engine.evaluation.work import Work, run_in_pool
-from workbench.engine.workers.clock import LOAD_LIMIT_VARIABLE
-from workbench.engine.workers.pool import Job, WorkerPool
-from workbench.engine.workers.process import creation_flags
+from workbench.jobs.clock import LOAD_LIMIT_VARIABLE
+from workbench.jobs.errors import ModelError
+from workbench.jobs.pool import Job, WorkerPool
+from workbench.jobs.process import creation_flags
+from workbench.jobs.work import Work, run_in_pool
 
 FOR_EVER = 3600
 
@@ -143,7 +143,7 @@ def test_a_python_file_in_the_current_folder_is_not_run(tmp_path, monkeypatch):
 def test_a_worker_in_mid_fit_ends_when_its_parent_is_killed():
     code = (
         "import os, time\n"
-        "from workbench.engine.workers.pool import Job, WorkerPool\n"
+        "from workbench.jobs.pool import Job, WorkerPool\n"
         "pool = WorkerPool(1)\n"
         "(_, worker), = pool.run([Job(os.getpid)])\n"
         f"pool.submit(Job(time.sleep, ({FOR_EVER},)))\n"

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QDialog
 
-from workbench.engine.spec import ModelSpec
-from workbench.gui.window import MainWindow
+from workbench.gui.app.window import MainWindow
 from workbench.project.document import Document, ModelEntry
+from workbench.registry.spec import ModelSpec
 
 PATIENCE_MS = 90_000
 LEFT = Qt.MouseButton.LeftButton
@@ -33,14 +33,14 @@ class User:
         def is_idle():
             lives = self.window.lives.models.values()
             ready = all(not each.is_busy and (each.picture or each.failure) for each in lives)
-            ready = ready and self.window.grid.turns.is_idle
+            ready = ready and self.window.grid.repaints.is_idle
             return ready and self.session.catalog_complete and self.session.is_settled
 
         self.wait_until(is_idle)
 
     def pane(self, index=0):
         """Once it has had its turn to show the latest change."""
-        self.wait_until(lambda: self.window.grid.turns.is_idle)
+        self.wait_until(lambda: self.window.grid.repaints.is_idle)
         return self.window.grid.panes[index]
 
     def picture(self, index=0):

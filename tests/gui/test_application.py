@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QFileOpenEvent
 
 from workbench.data.errors import InputError
-from workbench.gui import application
+from workbench.gui.app import application
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_a_file_from_the_finder_is_opened(qapp, qtbot, monkeypatch):
     [
         ("", "no display"),
         ("sys.modules['PySide6.QtWidgets'] = None", "Qt cannot be loaded"),
-        ("sys.modules['workbench.gui.launch'] = None", "ModuleNotFoundError"),
+        ("sys.modules['workbench.gui.app.launch'] = None", "ModuleNotFoundError"),
     ],
 )
 def test_without_a_console_a_failure_to_start_is_shown(tmp_path, fault, message):

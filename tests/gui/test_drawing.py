@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication
 import workbench
 from workbench.data import edits
 from workbench.data.dataset import Dataset
-from workbench.data.generators import generate
-from workbench.engine.pictures.drawings import Grips
+from workbench.data.simulation.generators import generate
+from workbench.pictures.drawings import Grips
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 CORNERS = Dataset.from_arrays(
@@ -59,7 +59,7 @@ def test_brush_eraser_and_selection_each_undo_as_one_stroke(user):
     user.drag((2, 2), (4.5, 4.5))
     assert session.selection.tolist() == [3, 4, 5]
     user.drag((4, 4), (1, 2))
-    assert session.stage.positions[4] == pytest.approx([0, 2], abs=0.1)
+    assert session.scatter.positions[4] == pytest.approx([0, 2], abs=0.1)
     user.click((-4, -4), modifier=Qt.KeyboardModifier.ShiftModifier)
     user.key("3")
     assert session.dataset.codes.tolist() == [2, 0, 0, 2, 2, 2]
@@ -147,7 +147,7 @@ def test_sources_are_placed_and_dragged_and_the_sample_follows(user):
     user.key("2")
     user.click((2, 0))
     user.drag((2, 0), (2, 2))
-    truth, positions = session.dataset.truth, session.stage.positions
+    truth, positions = session.dataset.truth, session.scatter.positions
     assert [source.class_name for source in truth.sources] == ["a", "b"]
     assert positions[session.dataset.codes == 1].mean(axis=0) == pytest.approx([2, 2], abs=0.25)
     boundary = user.picture().true_boundary
@@ -171,7 +171,7 @@ def test_a_k_means_start_is_dragged_by_its_handle(user):
 
 def test_a_huge_table_is_a_cloud_until_zoomed_in_and_takes_a_stroke(user):
     user.start(generate("gaussians", size=200_000), "lda")
-    centre = user.session.stage.positions[user.session.dataset.codes == 0].mean(axis=0)
+    centre = user.session.scatter.positions[user.session.dataset.codes == 0].mean(axis=0)
     assert colour_at(user, centre).red() < 100
     user.key("B")
     user.drag((0, 0), (1, 1))

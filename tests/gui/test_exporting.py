@@ -7,11 +7,12 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import workbench
 from workbench.data import edits
-from workbench.data.generators import generate
 from workbench.data.reading import read_table, read_text
+from workbench.data.simulation.generators import generate
 from workbench.data.writing import save_csv
-from workbench.engine.decisions import Cost, DecisionRule
-from workbench.gui import exporting, projects
+from workbench.gui.files import outputs as exporting
+from workbench.gui.files import projects
+from workbench.models.decisions import Cost, DecisionRule
 
 
 def matrix(data):

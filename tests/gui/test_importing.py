@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from workbench.data import edits
 from workbench.data.column import Column
-from workbench.data.generators import GENERATORS, class_priors, generate
+from workbench.data.simulation.generators import GENERATORS, class_priors, generate
+from workbench.data.simulation.recipe import recipe_of
 from workbench.data.writing import save_csv
-from workbench.gui.dialogs.import_preview import ImportPreview
-from workbench.gui.dialogs.recipe import recipe_of
 from workbench.gui.dialogs.simulation import SimulationDialog
-from workbench.gui.preferences import recent_files
+from workbench.gui.files.import_preview import ImportPreview
+from workbench.gui.widgets.preferences import recent_files
 
 
 def shown(user, kind):

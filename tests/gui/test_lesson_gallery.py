@@ -4,9 +4,9 @@ import sys
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from workbench.gui.canvas.banner import LessonBanner
 from workbench.gui.dialogs.lessons import THUMBNAIL_SIZE, LessonGallery
-from workbench.gui.theme import theme
+from workbench.gui.panels.banner import LessonBanner
+from workbench.gui.widgets.theme import theme
 from workbench.project.lessons import FOLDER, lessons
 
 

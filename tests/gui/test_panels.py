@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
-from workbench.data.generators import generate
 from workbench.data.samples import load_sample
+from workbench.data.simulation.generators import generate
 from workbench.gui.dialogs.help import ShortcutSheet
-from workbench.gui.plots import tick_texts
+from workbench.gui.widgets.plots import tick_texts
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -69,7 +69,7 @@ def test_the_form_follows_the_declaration_and_priors_move_the_boundary(user):
 
     user.push(user.pane(0))
     user.key("H")
-    user.click(user.session.stage.positions[0], pane=0)
+    user.click(user.session.scatter.positions[0], pane=0)
     form = user.window.models.form
     user.wait_until(form.isVisible)
     assert form.priors is None and not form.controls["degree"].isVisible()
@@ -207,4 +207,4 @@ def test_priors_are_typed_top_to_bottom_and_cells_are_pasted_in_place(user):
     )
     QApplication.clipboard().setText("1\t2\n3\t4\n")
     user.qtbot.keyClick(view, "V", Qt.KeyboardModifier.ControlModifier)
-    assert user.session.stage.positions[1:3].tolist() == [[1, 2], [3, 4]]
+    assert user.session.scatter.positions[1:3].tolist() == [[1, 2], [3, 4]]

@@ -9,33 +9,35 @@ import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
-from workbench.data.generators import generate
-from workbench.gui.autosave import orphans
-from workbench.gui.crashes import CrashReporter
-from workbench.gui.preferences import recent_files
-from workbench.project.document import Document, View
+from workbench.data.simulation.generators import generate
+from workbench.gui.app.crashes import CrashReporter
+from workbench.gui.files.autosave import orphans
+from workbench.gui.widgets.preferences import recent_files
+from workbench.project.document import Document, ViewState
 from workbench.project.saved import SavedFile
 from workbench.project.storage import load_project, save_project
 
 CTRL, Button = Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton
 DRAW_AND_WAIT = """
 import sys, numpy
-from workbench.gui.application import start_application
+from workbench.gui.app.application import start_application
 application = start_application()
-from workbench.gui.window import MainWindow
+from workbench.gui.app.window import MainWindow
 session = (window := MainWindow()).session
 points = numpy.ones((int(sys.argv[1]), 2))
-session.edit_data("points", lambda _: session.stage.with_points(points, 0))
+session.edit_data("points", lambda _: session.scatter.with_points(points, 0))
 application.exec()
 """
 
 
 DRAW_AND_END = """
 import os, signal, sys, numpy
-from workbench.gui import autosave, launch, projects
+from workbench.gui.files import autosave
+from workbench.gui.app import launch
+from workbench.gui.files import projects
 def draw_and_end(self, _):
     session = self._session
-    session.edit_data("points", lambda _: session.stage.with_points(numpy.ones((4, 2)), 0))
+    session.edit_data("points", lambda _: session.scatter.with_points(numpy.ones((4, 2)), 0))
     os.kill(os.getpid(), getattr(signal, sys.argv[1]))
 autosave.INTERVAL_MS, projects.Projects.offer_recovery = 10**6, draw_and_end
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
@@ -141,7 +143,7 @@ def press(user, text):
 
 def add_points(user, count):
     session = user.session
-    session.edit_data("points", lambda _: session.stage.with_points(np.ones((count, 2)), 0))
+    session.edit_data("points", lambda _: session.scatter.with_points(np.ones((count, 2)), 0))
 
 
 def rows_in(path):
@@ -150,7 +152,7 @@ def rows_in(path):
 
 def test_of_two_windows_on_one_project_neither_loses_its_work(new_user, tmp_path):
     first, second, path = new_user(), new_user(), tmp_path / "fish.pwb"
-    save_project(path, Document.new(), View())
+    save_project(path, Document.new(), ViewState())
     for user, count in ((first, 3), (second, 5)):
         user.window.open_paths([path])
         add_points(user, count)
@@ -162,14 +164,14 @@ def test_of_two_windows_on_one_project_neither_loses_its_work(new_user, tmp_path
     assert second.window.projects.save() and second.session.path.name == "fish 2.pwb"
     assert (rows_in(path), rows_in(second.session.path)) == (3, 5)
 
-    save_project(path, Document.new(), View())
+    save_project(path, Document.new(), ViewState())
     press(first, "Replace")
     assert first.window.projects.save() and rows_in(path) == 3
 
 
 def test_an_old_autosave_never_replaces_newer_work(user, user_home, tmp_path):
     path, projects = tmp_path / "fish.pwb", user.window.projects
-    save_project(path, Document.new(), View())
+    save_project(path, Document.new(), ViewState())
     user.window.open_paths([path])
     add_points(user, 2)
     projects.autosave.flush()
@@ -186,7 +188,7 @@ def test_an_old_autosave_never_replaces_newer_work(user, user_home, tmp_path):
 
 def test_a_damaged_autosave_is_set_aside_and_the_next_is_recovered(user, user_home):
     (user_home / "autosave").mkdir()
-    save_project(user_home / "autosave/sound.pwb", Document.new(generate("xor")), View())
+    save_project(user_home / "autosave/sound.pwb", Document.new(generate("xor")), ViewState())
     os.utime(user_home / "autosave/sound.pwb", (1, 1))
     (user_home / "autosave/torn.pwb").write_bytes(b"PK")
     user.window.projects.offer_recovery(window_is_free=True)
@@ -239,5 +241,5 @@ def test_without_a_display_the_command_says_so():
 
 def test_the_first_window_waits_for_no_slow_library():
     slow = {"pydantic", "scipy", "sklearn", "typer", "workbench_builtin"}
-    code = f"import sys, workbench.gui.window; print({slow} & set(sys.modules))"
+    code = f"import sys, workbench.gui.app.window; print({slow} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -8,10 +8,10 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QDialog, QMenu, QSlider
 
-from workbench.data.generators import generate
 from workbench.data.samples import load_sample
-from workbench.engine.pictures.picture import picture_job
-from workbench.engine.spec import ModelSpec
+from workbench.data.simulation.generators import generate
+from workbench.pictures.picture import picture_job
+from workbench.registry.spec import ModelSpec
 
 ACTIONS = int(os.environ.get("RANDOM_ACTIONS", 2000))
 SEED = int(os.environ.get("RANDOM_SEED", 0))
@@ -103,8 +103,8 @@ def assert_no_picture_is_stale(user):
             continue
         assert shown.view == pane.area.screen.view and not shown.is_draft
         spec = session.document.find_model(pane.live.key).spec
-        subject = replace(session.stage.subject(session.document, spec), step=pane.live.step)
-        setting = session.stage.plane, shown.view, session.view.layers
+        subject = replace(session.scatter.subject(session.document, spec), step=pane.live.step)
+        setting = session.scatter.plane, shown.view, session.view.layers
         *_, cold = picture_job(session.training_data, session.catalog, subject, *setting)
         assert np.array_equal(shown.row_groups, cold.row_groups), spec
         if cold.regions:

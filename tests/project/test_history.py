@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from workbench.data import edits
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
-from workbench.engine.spec import ModelSpec
 from workbench.project.document import Document, ModelEntry
 from workbench.project.history import History
+from workbench.registry.spec import ModelSpec
 
 
 def some_rows(data, random):

@@ -7,18 +7,18 @@ import pytest
 from scipy.ndimage import binary_dilation, label
 
 from workbench.data.edits import remove_rows, set_features
-from workbench.engine.axes import complete_rows
-from workbench.engine.discovery import builtin_catalog
-from workbench.engine.evaluation.clusters import assess
-from workbench.engine.evaluation.comparison import compare_in_process
-from workbench.engine.evaluation.known_truth import population_of
-from workbench.engine.evaluation.sweeps import sweep_values, sweepable
-from workbench.engine.fitting import fit
-from workbench.engine.pictures.picture import picture_job
-from workbench.engine.pictures.replay import Replay
+from workbench.evaluation.clusters import assess
+from workbench.evaluation.comparison import compare_in_process
+from workbench.evaluation.known_truth import population_of
+from workbench.evaluation.sweeps import sweep_values, sweepable
+from workbench.models.fitting import fit
+from workbench.pictures.axes import complete_rows
+from workbench.pictures.picture import picture_job
+from workbench.pictures.replay import Replay
+from workbench.pictures.scatter import Scatter
 from workbench.project.lessons import lessons, open_lesson
-from workbench.project.stage import Stage
 from workbench.project.storage import load_project_and_view, save_project
+from workbench.registry.discovery import builtin_catalog
 
 every_lesson = pytest.mark.parametrize("recipe", lessons(), ids=lambda recipe: recipe.id)
 
@@ -51,11 +51,11 @@ class Opened:
         return fit(self.spec(model).with_params(params), self.data, builtin_catalog())
 
     def picture(self, model):
-        stage = Stage.of(self.document)
-        view = stage.viewport(stage.fitted_bounds(), 370, 230)
-        subject = stage.subject(self.document, self.spec(model))
+        scatter = Scatter.of(self.document)
+        view = scatter.viewport(scatter.fitted_bounds(), 370, 230)
+        subject = scatter.subject(self.document, self.spec(model))
         job = picture_job(
-            self.data, builtin_catalog(), subject, stage.plane, view, self.view.layers
+            self.data, builtin_catalog(), subject, scatter.plane, view, self.view.layers
         )
         return list(job)[-1]
 

@@ -7,21 +7,21 @@ from workbench.data import edits
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.entering import set_cells
-from workbench.data.generators import generate
 from workbench.data.reading import ReadOptions, read_table
+from workbench.data.simulation.generators import generate
 from workbench.data.writing import save_csv
-from workbench.engine.axes import Axes
-from workbench.engine.decisions import Cost, DecisionRule
-from workbench.engine.discovery import catalog_for
-from workbench.engine.evaluation.comparison import compare
-from workbench.engine.evaluation.protocol import Protocol
-from workbench.engine.evaluation.work import run_here
-from workbench.engine.fitting import fit
-from workbench.engine.spec import ModelSpec
-from workbench.project.document import Document, ModelEntry, View
+from workbench.evaluation.comparison import compare
+from workbench.jobs.work import run_here
+from workbench.models.decisions import Cost, DecisionRule
+from workbench.models.fitting import fit
+from workbench.models.resampling import Resampling
+from workbench.pictures.axes import Axes
+from workbench.pictures.scatter import Scatter
+from workbench.project.document import Document, ModelEntry, ViewState
 from workbench.project.script import Files, NeedsSaving, python_script
-from workbench.project.stage import Stage
 from workbench.project.storage import save_project
+from workbench.registry.discovery import catalog_for
+from workbench.registry.spec import ModelSpec
 
 SPECS = [ModelSpec.parse(spec) for spec in ("lda", "knn:k=4", "kmeans:k=3")]
 AWKWARD = "z'\"\\\nraise SystemExit  # {x}"
@@ -33,10 +33,10 @@ def document_of(data, **changes):
 
 def checked_script(document, files):
     """Runs it, and holds its numbers against those of the document."""
-    catalog, stage = catalog_for(SPECS), Stage.of(document)
+    catalog, scatter = catalog_for(SPECS), Scatter.of(document)
     script, made = python_script(document, catalog, files), {}
     exec(script, made)
-    data, specs = stage.training_data, list(map(stage.axes.training_spec, SPECS))
+    data, specs = scatter.training_data, list(map(scatter.axes.training_spec, SPECS))
     test = document.find_dataset(document.protocol.test_key)
     expected = compare(specs[:2], data, catalog, document.protocol, test, document.rule, run_here)
     assert made["comparison"].classes == expected.classes
@@ -60,7 +60,7 @@ def table(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "protocol", [Protocol(folds=4, repeats=2, seed=3), Protocol("loo"), Protocol("holdout")]
+    "protocol", [Resampling(folds=4, repeats=2, seed=3), Resampling("loo"), Resampling("holdout")]
 )
 def test_a_drawing_is_written_out_with_its_class_order_and_costs(protocol):
     data = edits.rename_class(generate("vowels", size=60, noise=150), 0, AWKWARD)
@@ -86,11 +86,11 @@ def test_a_file_is_loaded_with_the_roles_and_axes_of_the_window(table):
 def test_edited_rows_come_from_the_project_once_it_holds_them(table, tmp_path):
     data, files = table
     files = replace(files, project=tmp_path / "work.pwb")
-    save_project(files.project, document_of(data), View())
+    save_project(files.project, document_of(data), ViewState())
     document = document_of(set_cells(data, np.array([3]), {"F1": ["1"]}))
     with pytest.raises(NeedsSaving):
         checked_script(document, files)
-    save_project(files.project, document, View())
+    save_project(files.project, document, ViewState())
     assert "work.pwb" in checked_script(document, files)
 
 
@@ -104,7 +104,7 @@ def test_a_file_that_has_changed_is_not_relied_on(table):
 def test_a_separate_test_set():
     data, test = generate("fish", size=50), generate("fish", size=40, seed=1)
     document = document_of(
-        data, datasets=(data, test), protocol=Protocol("test", test_key=test.key)
+        data, datasets=(data, test), protocol=Resampling("test", test_key=test.key)
     )
     assert "test=test" in checked_script(document, Files({}))
 

@@ -13,13 +13,13 @@ import workbench
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
-from workbench.engine.axes import Axes
-from workbench.engine.decisions import Cost
-from workbench.engine.spec import ModelSpec
+from workbench.models.decisions import Cost
+from workbench.pictures.axes import Axes
+from workbench.pictures.scatter import Scatter
 from workbench.project import storage
-from workbench.project.document import Document, ModelEntry, View
-from workbench.project.stage import Stage
+from workbench.project.document import Document, ModelEntry, ViewState
 from workbench.project.storage import load_project, load_project_and_view, save_project
+from workbench.registry.spec import ModelSpec
 
 VERSION_1 = Path(__file__).parent / "version-1.pwb"
 NUMBERS = st.floats(-1e100, 1e100) | st.just(float("nan"))
@@ -60,7 +60,7 @@ def rewritten(tmp_path, change):
 
 @given(documents())
 def test_any_project_opens_as_it_was_saved(tmp_path, contents, document):
-    view = View(bounds={document.active: (0.1, 0.2, -1e9, 1e9)}, current_model="k")
+    view = ViewState(bounds={document.active: (0.1, 0.2, -1e9, 1e9)}, current_model="k")
     save_project(tmp_path / "a.pwb", document, view)
     loaded, loaded_view = load_project_and_view(tmp_path / "a.pwb")
     assert contents(loaded) == contents(document) and loaded_view == view
@@ -130,8 +130,8 @@ def test_a_damaged_description_is_refused_or_can_be_shown(tmp_path, random, valu
     with suppress(InputError):
         document = load_project(rewritten(tmp_path, damage))
         for data in document.datasets:
-            stage = Stage.of(replace(document, active=data.key))
-            assert len(stage.positions) == (len(data) if stage.plane else 0)
+            scatter = Scatter.of(replace(document, active=data.key))
+            assert len(scatter.positions) == (len(data) if scatter.plane else 0)
             sources = data.truth.sources if data.truth else ()
             assert all(source.class_name in data.classes for source in sources)
 
@@ -144,5 +144,5 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
     path.write_bytes(VERSION_1.read_bytes())
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(InputError, match="space"):
-        save_project(path, Document.new(), View())
+        save_project(path, Document.new(), ViewState())
     assert path.read_bytes() == VERSION_1.read_bytes() and list(tmp_path.iterdir()) == [path]

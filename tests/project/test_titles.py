@@ -1,6 +1,6 @@
-from workbench.engine.discovery import builtin_catalog
-from workbench.engine.spec import ModelSpec
 from workbench.project.titles import model_titles
+from workbench.registry.discovery import builtin_catalog
+from workbench.registry.spec import ModelSpec
 
 
 def titles(*specs):

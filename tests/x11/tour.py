@@ -27,11 +27,11 @@ from PySide6.QtWidgets import (
 )
 
 import workbench.gui
-from workbench.data.generators import generate
-from workbench.engine.spec import ModelSpec
-from workbench.gui.application import start_application
-from workbench.gui.window import MainWindow
+from workbench.data.simulation.generators import generate
+from workbench.gui.app.application import start_application
+from workbench.gui.app.window import MainWindow
 from workbench.project.document import Document, ModelEntry
+from workbench.registry.spec import ModelSpec
 
 LEFT, RIGHT = 1, 3
 ENDS_THE_TOUR = ("&Quit", "&Presentation mode", "&Reload plugins")

@@ -11,7 +11,7 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     files = [each for each in arguments if each != "--no-plugins"]
     if _are_files(files):
-        from workbench.gui.launch import run
+        from workbench.gui.app.launch import run
 
         return run([Path(file) for file in files], plugins=files == arguments)
     from workbench.cli.app import run_command

@@ -7,13 +7,13 @@ import typer
 from workbench.cli.options import AsJson, NoPlugins
 from workbench.cli.output import give_json, say, show_notices, show_table
 from workbench.cli.running import wants_plugins
-from workbench.engine.catalog import AlgorithmInfo
-from workbench.engine.declarations import COMMON_PARAMETERS
-from workbench.engine.discovery import discover
-from workbench.engine.evaluation.tables import TextTable
-from workbench.engine.parameters import PRIORS, ParameterInfo
-from workbench.engine.priors import FROM_DATA
-from workbench.engine.spec import AUTO
+from workbench.evaluation.measures import TextTable
+from workbench.models.priors import FROM_DATA
+from workbench.registry.catalog import AlgorithmInfo
+from workbench.registry.declarations import COMMON_PARAMETERS
+from workbench.registry.discovery import discover
+from workbench.registry.parameters import PRIORS, ParameterInfo
+from workbench.registry.spec import AUTO
 
 _PRIORS = ParameterInfo(
     PRIORS, "Priors", "data, equal, or a weight for each class, as in 0.9/0.1.", "text", FROM_DATA

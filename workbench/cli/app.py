@@ -22,8 +22,8 @@ from workbench.cli.plot import plot
 from workbench.cli.predict import predict
 from workbench.data.errors import InputError
 from workbench.data.reading import TableError
-from workbench.engine.catalog import OWN_DISTRIBUTION
-from workbench.engine.errors import ModelError, TooManyRows
+from workbench.jobs.errors import ModelError, TooManyRows
+from workbench.registry.catalog import OWN_DISTRIBUTION
 
 MODEL_FAILED, BAD_INPUT, CLOSED_PIPE = 1, 2, 141
 

@@ -3,17 +3,17 @@
 from dataclasses import replace
 
 from workbench.cli.files import STANDARD
-from workbench.cli.options import AsJson, Model, Output, TableFile, with_option_groups
+from workbench.cli.options import AsJson, Model, OutputFile, TableFile, with_option_groups
 from workbench.cli.output import give_csv, give_json, say, show_notices, show_table
 from workbench.cli.reading import Reading
 from workbench.cli.running import Running
 from workbench.data.notices import notices
-from workbench.engine.evaluation.clusters import Clustering, clustering_work, stat_heading
-from workbench.engine.evaluation.specs import checked_info
-from workbench.engine.evaluation.tables import TextTable, count_table, figure
-from workbench.engine.evaluation.work import parts_of
-from workbench.engine.outputs import cluster_columns
-from workbench.engine.spec import ModelSpec
+from workbench.evaluation.clusters import Clustering, clustering_work, stat_heading
+from workbench.evaluation.measures import TextTable, count_table, figure
+from workbench.evaluation.predictions import cluster_columns
+from workbench.jobs.work import parts_of
+from workbench.models.specs import checked_info
+from workbench.registry.spec import ModelSpec
 
 
 @with_option_groups
@@ -23,7 +23,7 @@ def cluster(
     reading: Reading,
     running: Running,
     as_json: AsJson = False,
-    output: Output = None,
+    output: OutputFile = None,
 ) -> None:
     """Find groups. Gives CSV: FILE's columns, the cluster and the memberships."""
     spec = ModelSpec.parse(model)

@@ -10,7 +10,7 @@ from workbench.cli.files import STANDARD
 from workbench.cli.options import (
     AsJson,
     Costs,
-    Output,
+    OutputFile,
     Reject,
     TableFile,
     decision_rule,
@@ -28,13 +28,14 @@ from workbench.cli.output import (
 from workbench.cli.reading import Reading, saved_project
 from workbench.cli.running import Running
 from workbench.data.errors import InputError
-from workbench.engine.axes import Axes
-from workbench.engine.catalog import Catalog
-from workbench.engine.evaluation import comparison, tables
-from workbench.engine.evaluation.overview import headline
-from workbench.engine.evaluation.report import report_html
-from workbench.engine.spec import ModelSpec
+from workbench.evaluation import comparison
+from workbench.evaluation import measures as tables
+from workbench.pictures.axes import Axes
 from workbench.project.document import Document
+from workbench.registry.catalog import Catalog
+from workbench.registry.spec import ModelSpec
+from workbench.reports.html import report_html
+from workbench.reports.tables import headline
 
 
 @with_option_groups
@@ -62,7 +63,7 @@ def compare(
     ] = False,
     report: Annotated[Path | None, Option(metavar="FILE", help="Write an HTML report.")] = None,
     as_json: AsJson = False,
-    output: Output = None,
+    output: OutputFile = None,
 ) -> None:
     """Score classifiers on the same splits, and say which is best."""
     project = saved_project(file)

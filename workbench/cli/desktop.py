@@ -9,7 +9,7 @@ from typer import Option
 
 from workbench.cli.output import say
 from workbench.data.errors import InputError
-from workbench.engine.catalog import OWN_DISTRIBUTION
+from workbench.registry.catalog import OWN_DISTRIBUTION
 
 LAUNCHER = "pattern-workbench-window"
 
@@ -18,10 +18,10 @@ def desktop(
     remove: Annotated[bool, Option("--remove", help="Take it out of the menu again.")] = False,
 ) -> None:
     """Put the program in your desktop's menu, and open .pwb files with it."""
-    from workbench.gui.application import start_application
+    from workbench.gui.app.application import start_application
 
     start_application(offscreen=True)
-    from workbench.gui.desktop import this_desktop
+    from workbench.gui.app.desktop import this_desktop
 
     system = this_desktop()
     try:

@@ -3,12 +3,12 @@
 from typing import Any
 
 from workbench.cli.files import STANDARD
-from workbench.cli.options import AsJson, NoPlugins, Output, TableFile, with_option_groups
+from workbench.cli.options import AsJson, NoPlugins, OutputFile, TableFile, with_option_groups
 from workbench.cli.output import give_csv, give_json, say, show_notices, show_table
 from workbench.cli.reading import Reading
 from workbench.data.column import Column
 from workbench.data.notices import notices
-from workbench.engine.evaluation.overview import class_table, column_table, column_type, headline
+from workbench.reports.tables import class_table, column_table, column_type, headline
 
 
 @with_option_groups
@@ -16,7 +16,7 @@ def inspect(
     file: TableFile,
     reading: Reading,
     as_json: AsJson = False,
-    output: Output = None,
+    output: OutputFile = None,
     no_plugins: NoPlugins = False,
 ) -> None:
     """Show how a table is read: its columns, roles and classes."""

@@ -11,8 +11,8 @@ import typer
 
 from workbench.cli.files import check_files
 from workbench.data.errors import InputError
-from workbench.engine.decisions import Cost, DecisionRule
-from workbench.engine.evaluation.comparison import check_rule
+from workbench.evaluation.comparison import check_rule
+from workbench.models.decisions import Cost, DecisionRule
 
 TableFile = Annotated[
     Path, typer.Argument(metavar="FILE", help="A table, a .pwb project, or - for standard input.")
@@ -21,7 +21,7 @@ Model = Annotated[
     str, typer.Option("--model", "-m", metavar="SPEC", help="ID or ID:name=value,name=value.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Give one JSON object.")]
-Output = Annotated[
+OutputFile = Annotated[
     Path | None,
     typer.Option(
         "--output", "-o", metavar="FILE", help="Write the CSV, or the JSON, to a file or -."

@@ -18,8 +18,8 @@ from rich.text import Text
 from workbench.cli.files import STANDARD
 from workbench.data.column import Column
 from workbench.data.writing import replacing, save_csv, write_csv
-from workbench.engine.evaluation.plain import as_plain
-from workbench.engine.evaluation.tables import TextTable
+from workbench.evaluation.measures import TextTable
+from workbench.reports.plain import as_plain
 
 # Control codes, and the marks that reorder the text after them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

@@ -15,14 +15,14 @@ from workbench.cli.running import Running
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.notices import notices
-from workbench.engine.axes import Axes
-from workbench.engine.errors import ModelError
-from workbench.engine.spec import ModelSpec
-from workbench.engine.workers.pool import WorkerPool, core_count
-from workbench.project.document import Document, View
+from workbench.jobs.errors import ModelError
+from workbench.jobs.pool import WorkerPool, core_count
+from workbench.pictures.axes import Axes
+from workbench.pictures.scatter import Scatter
+from workbench.project.document import Document, ViewState
 from workbench.project.opening import is_project
-from workbench.project.stage import Stage
 from workbench.project.titles import model_titles
+from workbench.registry.spec import ModelSpec
 
 
 @with_option_groups
@@ -48,10 +48,10 @@ def plot(
     """Draw the models' regions side by side, with a legend. Needs no display."""
     if output == STANDARD and sys.stdout.isatty():
         raise InputError("A terminal cannot show a PNG. Redirect the output, or name a file.")
-    from workbench.gui.application import start_application
+    from workbench.gui.app.application import start_application
 
     start_application(offscreen=True)
-    from workbench.gui.figures.figure import Figure, FigureModel, figure_format
+    from workbench.gui.files.figure import Figure, FigureModel, figure_format
 
     kind = "png" if output == STANDARD else figure_format(output)
     data = reading.load(file)
@@ -62,20 +62,20 @@ def plot(
         view = replace(view, bounds={})
     view = replace(view, layers=replace(view.layers, confidence=view.layers.confidence or shading))
     document = replace(saved, datasets=(data,), active=data.key)
-    stage = Stage.of(document.with_axes(replace(chosen, only=chosen.only or only)))
+    scatter = Scatter.of(document.with_axes(replace(chosen, only=chosen.only or only)))
 
     typed = [ModelSpec.parse(text) for text in models or ()]
     specs = typed or [entry.spec for entry in saved.models if entry.shown]
     catalog = running.catalog(specs)
     titles = model_titles(specs, catalog)
-    panes = [FigureModel(t, stage.subject(saved, s)) for t, s in zip(titles, specs, strict=True)]
-    figure = Figure(stage, view, panes, catalog)
+    panes = [FigureModel(t, scatter.subject(saved, s)) for t, s in zip(titles, specs, strict=True)]
+    figure = Figure(scatter, view, panes, catalog)
     jobs, failures = figure.jobs(), []
     for job in jobs:
         job.time_limit = running.time_limit or job.time_limit
     with WorkerPool(min(core_count(), len(jobs))) as pool, progress("Fitting"):
         outcomes = dict(pool.run(jobs))
-    said = [notice.text for notice in notices(stage.training_data)]
+    said = [notice.text for notice in notices(scatter.training_data)]
     for index, (title, job) in enumerate(zip(titles, jobs, strict=True)):
         if typed and isinstance(outcomes[job], InputError):
             raise outcomes[job]
@@ -91,9 +91,9 @@ def plot(
         raise ModelError(" ".join(failures))
 
 
-def _saved(file: Path, data: Dataset) -> tuple[Document, View]:
+def _saved(file: Path, data: Dataset) -> tuple[Document, ViewState]:
     if not is_project(file):
-        return Document((data,), data.key), View()
+        return Document((data,), data.key), ViewState()
     from workbench.project.storage import load_project_and_view
 
     return load_project_and_view(file)

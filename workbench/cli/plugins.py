@@ -9,9 +9,9 @@ import typer
 from workbench.cli.options import AsJson, NoPlugins
 from workbench.cli.output import complain, give_json, progress, say, show_notices, show_table
 from workbench.cli.running import Running, wants_plugins
-from workbench.engine.discovery import discover
-from workbench.engine.evaluation.tables import TextTable
-from workbench.engine.plugins import checking, installer, inventory, scaffold
+from workbench.evaluation.measures import TextTable
+from workbench.registry import checking, installer, inventory, scaffold
+from workbench.registry.discovery import discover
 
 app = typer.Typer(
     help="Install, manage, check and start plugins.", no_args_is_help=True, rich_markup_mode=None

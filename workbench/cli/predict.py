@@ -9,7 +9,7 @@ from workbench.cli.options import (
     AsJson,
     Costs,
     Model,
-    Output,
+    OutputFile,
     Reject,
     decision_rule,
     with_option_groups,
@@ -18,10 +18,10 @@ from workbench.cli.output import give_csv, give_json, show_notices
 from workbench.cli.reading import Reading, saved_project
 from workbench.cli.running import Running
 from workbench.data.notices import notices
-from workbench.engine.evaluation.specs import checked_info
-from workbench.engine.evaluation.work import parts_of
-from workbench.engine.outputs import prediction_columns, prediction_work
-from workbench.engine.spec import ModelSpec
+from workbench.evaluation.predictions import prediction_columns, prediction_work
+from workbench.jobs.work import parts_of
+from workbench.models.specs import checked_info
+from workbench.registry.spec import ModelSpec
 
 
 @with_option_groups
@@ -34,7 +34,7 @@ def predict(
     costs: Costs = None,
     reject: Reject = None,
     as_json: AsJson = False,
-    output: Output = None,
+    output: OutputFile = None,
 ) -> None:
     """Label new rows. Gives CSV: NEW's columns, the class and the probabilities."""
     spec = ModelSpec.parse(model)

@@ -9,11 +9,11 @@ import typer
 from workbench.cli.options import NoPlugins
 from workbench.cli.output import progress
 from workbench.data.errors import InputError
-from workbench.engine.catalog import Catalog
-from workbench.engine.discovery import catalog_for
-from workbench.engine.evaluation.work import Outcome, Work, run_in_pool
-from workbench.engine.spec import ModelSpec
-from workbench.engine.workers.pool import WorkerPool, core_count
+from workbench.jobs.pool import WorkerPool, core_count
+from workbench.jobs.work import Outcome, Work, run_in_pool
+from workbench.registry.catalog import Catalog
+from workbench.registry.discovery import catalog_for
+from workbench.registry.spec import ModelSpec
 
 _LONGEST_LIMIT_S = 1e6
 

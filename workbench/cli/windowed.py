@@ -13,7 +13,7 @@ def main() -> int:
     said = sys.stdout = sys.stderr = io.StringIO()
     try:
         from workbench import cli
-        from workbench.gui.application import before_abort
+        from workbench.gui.app.application import before_abort
 
         before_abort.append(lambda: _show(said.getvalue()))
         status = cli.main()

@@ -15,7 +15,7 @@ from workbench.data.limits import MAX_CATEGORY_LEVELS, MAX_MAGNITUDE
 
 Role = Literal["feature", "class", "group", "id", "ignored"]
 ROLES: tuple[Role, ...] = ("feature", "class", "group", "id", "ignored")
-Cell = float | str | None
+Value = float | str | None
 MISSING = -1
 
 
@@ -93,7 +93,7 @@ class Column:
         )
         return missing
 
-    def cell(self, row: int) -> Cell:
+    def cell(self, row: int) -> Value:
         value = self.values[row]
         if self.levels is None:
             return None if np.isnan(value) else float(value)

@@ -12,7 +12,7 @@ from workbench.data.dataset import Dataset, new_key
 from workbench.data.errors import InputError
 from workbench.data.styles import unused_style
 
-Rows = NDArray[np.intp]
+RowIndexes = NDArray[np.intp]
 
 
 def unique_name(wanted: str, taken: Sequence[str]) -> str:
@@ -54,7 +54,7 @@ def rename_column(data: Dataset, old: str, name: str) -> Dataset:
     return replace(data, columns=columns, truth=truth)
 
 
-def take_rows(data: Dataset, rows: Rows | NDArray[np.bool_]) -> Dataset:
+def take_rows(data: Dataset, rows: RowIndexes | NDArray[np.bool_]) -> Dataset:
     """`rows` are in rising order."""
     columns = tuple(column.with_values(column.values[rows]) for column in data.columns)
     return replace(data, columns=columns, row_ids=data.row_ids[rows])
@@ -67,7 +67,7 @@ def sample_rows(data: Dataset, size: int, seed: int = 0) -> Dataset:
     return replace(take_rows(data, rows), notes=(*data.notes, note), key=new_key())
 
 
-def remove_rows(data: Dataset, rows: Rows) -> Dataset:
+def remove_rows(data: Dataset, rows: RowIndexes) -> Dataset:
     keep = np.ones(len(data), bool)
     keep[rows] = False
     return take_rows(data, keep)
@@ -109,7 +109,7 @@ def append_rows(data: Dataset, count: int, values: Mapping[str, ArrayLike]) -> D
     return replace(longer, row_ids=np.append(data.row_ids, data.row_ids[-1] + 1 + np.arange(count)))
 
 
-def set_values(data: Dataset, rows: Rows, values: Mapping[str, ArrayLike]) -> Dataset:
+def set_values(data: Dataset, rows: RowIndexes, values: Mapping[str, ArrayLike]) -> Dataset:
     """Overwrite the rows' numbers or codes in the named columns."""
 
     def changed(column: Column) -> Column:

@@ -25,7 +25,7 @@ def clipboard_cells(text: str) -> list[list[str]]:
     return [row or [""] for row in rows]
 
 
-def set_cells(data: Dataset, rows: edits.Rows, texts: Mapping[str, Sequence[str]]) -> Dataset:
+def set_cells(data: Dataset, rows: edits.RowIndexes, texts: Mapping[str, Sequence[str]]) -> Dataset:
     """Put one text for each row into the named columns. Rows past the end are added.
 
     Blank text makes a cell missing, and new text becomes a new level or class.
@@ -71,7 +71,7 @@ def _numbers(name: str, cells: Sequence[str], marks: set[str]) -> list[float]:
     return numbers
 
 
-def _codes(data: Dataset, column: Column, cells: Sequence[str]) -> tuple[Dataset, edits.Rows]:
+def _codes(data: Dataset, column: Column, cells: Sequence[str]) -> tuple[Dataset, edits.RowIndexes]:
     """The dataset with any new levels, and each cell's code."""
     known = column.levels or ()
     gaps = {""} | gaps_among({*known, *map(str.strip, cells)}).difference(known)

@@ -6,10 +6,10 @@ from typing import Any
 
 from workbench.data.errors import InputError
 from workbench.data.reading.sources import Progress
-from workbench.engine.evaluation.work import Outcome, Work, submit
-from workbench.engine.workers.pool import STALE_GRACE_S
 from workbench.gui.results.runs import Stopped
-from workbench.gui.session import Session
+from workbench.gui.state.session import Session
+from workbench.jobs.pool import STALE_GRACE_S
+from workbench.jobs.work import Outcome, Work, submit
 
 _LONGEST_PAUSE_S = 0.25
 _AHEAD_OF_SCORES = -1

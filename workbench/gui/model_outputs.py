@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
-from workbench.engine.catalog import AlgorithmInfo, Catalog
-from workbench.engine.decisions import DecisionRule
-from workbench.engine.evaluation.clusters import Clustering, clustering_work
-from workbench.engine.evaluation.work import Work
-from workbench.engine.outputs import (
+from workbench.evaluation.clusters import Clustering, clustering_work
+from workbench.evaluation.predictions import (
     Predictions,
     cluster_columns,
     prediction_columns,
     prediction_work,
 )
-from workbench.engine.readiness import training_rows
-from workbench.engine.spec import ModelSpec
-from workbench.gui.session import Session
+from workbench.gui.state.session import Session
+from workbench.jobs.work import Work
+from workbench.models.decisions import DecisionRule
+from workbench.models.readiness import training_rows
+from workbench.registry.catalog import AlgorithmInfo, Catalog
+from workbench.registry.spec import ModelSpec
 
 Outputs = Predictions | Clustering
 

@@ -6,12 +6,12 @@ from typing import Any, Self
 
 from workbench.data.dataset import Dataset, new_key
 from workbench.data.edits import unique_name
-from workbench.engine.axes import Axes
-from workbench.engine.decisions import DecisionRule
-from workbench.engine.evaluation.protocol import Protocol
-from workbench.engine.pictures.picture import Layers
-from workbench.engine.pictures.probe import Probe
-from workbench.engine.spec import ModelSpec
+from workbench.models.decisions import DecisionRule
+from workbench.models.resampling import Resampling
+from workbench.pictures.axes import Axes
+from workbench.pictures.picture import Layers
+from workbench.pictures.probe import Probe
+from workbench.registry.spec import ModelSpec
 
 DEFAULT_MODEL = "qda"
 Bounds = tuple[float, float, float, float]
@@ -36,7 +36,7 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class View:
+class ViewState:
     """How the document is looked at. It is saved, but undo leaves it alone.
 
     Attributes:
@@ -58,7 +58,7 @@ class Document:
     active: str
     models: tuple[ModelEntry, ...] = ()
     axes: Mapping[str, Axes] = field(default_factory=dict)
-    protocol: Protocol = field(default_factory=Protocol)
+    protocol: Resampling = field(default_factory=Resampling)
     rule: DecisionRule = field(default_factory=DecisionRule)
     lesson: Lesson | None = None
 
@@ -72,7 +72,7 @@ class Document:
         return next(data for data in self.datasets if data.key == self.active)
 
     @property
-    def active_protocol(self) -> Protocol:
+    def active_protocol(self) -> Resampling:
         """A test set cannot test itself or a table of other columns, which get folds instead."""
         test = self.find_dataset(self.protocol.test_key)
         if self.protocol.kind != "test" or not test:

@@ -12,11 +12,11 @@ import numpy as np
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.edits import set_features
-from workbench.data.generators import generate, resample
+from workbench.data.simulation.generators import generate, resample
 from workbench.data.truth import Source, Truth
-from workbench.engine.pictures.picture import Layers
-from workbench.engine.spec import ModelSpec
-from workbench.project.document import Document, Lesson, ModelEntry, View
+from workbench.pictures.picture import Layers
+from workbench.project.document import Document, Lesson, ModelEntry, ViewState
+from workbench.registry.spec import ModelSpec
 
 FOLDER = files("workbench_resources") / "lessons"
 Table = Mapping[str, Any]
@@ -47,13 +47,13 @@ def lessons() -> tuple[LessonRecipe, ...]:
     return tuple(recipes)
 
 
-def open_lesson(id: str) -> tuple[Document, View]:
+def open_lesson(id: str) -> tuple[Document, ViewState]:
     """A fresh project, turned to the recipe's first dataset."""
     recipe = {each.id: each for each in lessons()}[id]
     contents = recipe.contents
     datasets = tuple(_dataset(**each) for each in contents["datasets"])
     models = tuple(_model(**each) for each in contents["models"])
-    view = View(
+    view = ViewState(
         Layers(**contents.get("layers", {})),
         current_model=models[contents.get("current_model", 0)].key,
     )

@@ -14,10 +14,10 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits import set_features
 from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions
-from workbench.engine.axes import Axes
-from workbench.engine.catalog import Catalog
+from workbench.pictures.axes import Axes
 from workbench.project.document import Document
 from workbench.project.opening import load_data
+from workbench.registry.catalog import Catalog
 
 _MOST_INLINE_CELLS = 3_000
 _WIDTH = 100

@@ -19,14 +19,14 @@ from workbench.data.reading.files import why_refused
 from workbench.data.styles import MARKERS, ClassStyle
 from workbench.data.truth import Source, Truth
 from workbench.data.writing import replacing
-from workbench.engine.axes import Axes
-from workbench.engine.decisions import Cost, DecisionRule
-from workbench.engine.evaluation.protocol import Protocol
-from workbench.engine.pictures.picture import Layers
-from workbench.engine.pictures.probe import Probe
-from workbench.engine.spec import ModelSpec
+from workbench.models.decisions import Cost, DecisionRule
+from workbench.models.resampling import Resampling
+from workbench.pictures.axes import Axes
+from workbench.pictures.picture import Layers
+from workbench.pictures.probe import Probe
 from workbench.project import format as records
-from workbench.project.document import Document, Lesson, ModelEntry, View
+from workbench.project.document import Document, Lesson, ModelEntry, ViewState
+from workbench.registry.spec import ModelSpec
 
 _DESCRIPTION = "project.json"
 # What zipfile raises for a damaged, encrypted or oddly compressed archive, and our own checks.
@@ -43,7 +43,7 @@ def _stored_type(levels: tuple[str, ...] | None) -> str:
     return "<f8" if levels is None else "<i4"
 
 
-def save_project(path: Path, document: Document, view: View, comment: bytes = b"") -> None:
+def save_project(path: Path, document: Document, view: ViewState, comment: bytes = b"") -> None:
     """Either the whole new file is there afterwards, or the old one is untouched."""
     record = records.ProjectRecord.model_validate(
         {"format": records.FORMAT, "version": records.VERSION, "document": document, "view": view},
@@ -67,7 +67,7 @@ def load_project(path: Path) -> Document:
     return load_project_and_view(path)[0]
 
 
-def load_project_and_view(path: Path) -> tuple[Document, View]:
+def load_project_and_view(path: Path) -> tuple[Document, ViewState]:
     try:
         with zipfile.ZipFile(path) as archive:
             record = _read_description(archive, path)
@@ -124,16 +124,16 @@ def _document(record: records.DocumentRecord, archive: zipfile.ZipFile) -> Docum
         record.active,
         tuple(ModelEntry(ModelSpec(**dict(m.spec)), m.shown, m.key) for m in record.models),
         {key: Axes(**dict(axes)) for key, axes in record.axes.items()},
-        Protocol(**dict(record.protocol)),
+        Resampling(**dict(record.protocol)),
         DecisionRule(tuple(Cost(**dict(cost)) for cost in record.rule.costs), record.rule.reject),
         Lesson(**dict(record.lesson)) if record.lesson else None,
     )
 
 
-def _view(record: records.ViewRecord) -> View:
+def _view(record: records.ViewRecord) -> ViewState:
     _require(all(b[0] < b[1] and b[2] < b[3] for b in record.bounds.values()), "a view is empty")
     probe = Probe(**dict(record.probe)) if record.probe else None
-    return View(Layers(**dict(record.layers)), record.bounds, record.current_model, probe)
+    return ViewState(Layers(**dict(record.layers)), record.bounds, record.current_model, probe)
 
 
 def _dataset(record: records.DatasetRecord, number: int, archive: zipfile.ZipFile) -> Dataset:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from workbench.data.edits import unique_name
-from workbench.engine.catalog import Catalog
-from workbench.engine.spec import ModelSpec
+from workbench.registry.catalog import Catalog
+from workbench.registry.spec import ModelSpec
 
 _ROOM = 26
 _NEED_THEIR_NAME = {

@@ -13,18 +13,18 @@ from sklearn.preprocessing import StandardScaler
 
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
-from workbench.data.generators import generate
-from workbench.engine.discovery import builtin_catalog
-from workbench.engine.evaluation.comparison import compare_in_process as compare
-from workbench.engine.evaluation.learning import learning_works
-from workbench.engine.evaluation.plain import as_plain
-from workbench.engine.evaluation.protocol import Protocol
-from workbench.engine.evaluation.report import Figure, report_html
-from workbench.engine.evaluation.sweeps import points_in, sweep_values, sweep_works, sweepable
-from workbench.engine.evaluation.trials import answer
-from workbench.engine.evaluation.work import run_here
-from workbench.engine.fitting import fit
-from workbench.engine.spec import ModelSpec
+from workbench.data.simulation.generators import generate
+from workbench.evaluation.comparison import compare_in_process as compare
+from workbench.evaluation.learning import learning_works
+from workbench.evaluation.sweeps import points_in, sweep_values, sweep_works, sweepable
+from workbench.evaluation.trials import answer
+from workbench.jobs.work import run_here
+from workbench.models.fitting import fit
+from workbench.models.resampling import Resampling
+from workbench.registry.discovery import builtin_catalog
+from workbench.registry.spec import ModelSpec
+from workbench.reports.html import Figure, report_html
+from workbench.reports.plain import as_plain
 
 WINE = Dataset.from_arrays(*load_wine(return_X_y=True))
 
@@ -49,7 +49,7 @@ def test_folds_equal_a_scikit_learn_pipeline():
     (model,) = result.models
     assert model.wrong == wrong.sum()
     assert model.fold_errors == pytest.approx([wrong[folds == each].mean() for each in range(10)])
-    probabilities = model.evidence.answers.scores
+    probabilities = model.pooled.answers.scores
     assert model.auc == pytest.approx(roc_auc_score(y, probabilities[:, 1]))
     assert model.log_loss == pytest.approx(log_loss(y, probabilities))
     assert result.baseline == 0.5
@@ -65,7 +65,7 @@ def test_nothing_about_a_test_row_reaches_its_model(spec):
     watched, spoilt = fold[::2], fold[1::2]
     X[spoilt] = [1e6, -1e3, 0]
     after = compare([spec], Dataset.from_arrays(X, y), folds=3)
-    old, new = (result.models[0].evidence.answers.scores for result in (before, after))
+    old, new = (result.models[0].pooled.answers.scores for result in (before, after))
     assert (old[watched] == new[watched]).all()
     trained_on_them = np.setdiff1d(np.arange(60), fold)
     assert (old[trained_on_them] != new[trained_on_them]).any()
@@ -97,7 +97,7 @@ def test_the_verdict_parts_the_worse_from_the_close():
 def test_a_test_set_is_judged_by_mcnemar():
     train, test = (Dataset.from_arrays(*overlapping(200, seed)) for seed in (0, 1))
     result = compare(["lda", "knn:k=1"], train, test=test)
-    first, second = (model.evidence.decisions != test.codes for model in result.models)
+    first, second = (model.pooled.decisions != test.codes for model in result.models)
     expected = stats.binomtest(int((first & ~second).sum()), int((first != second).sum())).pvalue
     assert result.verdict.p_values[1 - result.verdict.best] == pytest.approx(expected)
 
@@ -111,7 +111,7 @@ def test_noise_is_not_called_learning():
 def test_costs_move_the_threshold_and_weigh_the_error():
     X, y = overlapping()
     data = Dataset.from_arrays(X, y)
-    posterior = compare(["lda"], data).models[0].evidence.answers.scores[:, 1]
+    posterior = compare(["lda"], data).models[0].pooled.answers.scores[:, 1]
     (model,) = compare(["lda"], data, costs={(1, 0): 4}).models
     missed, alarms = ((posterior < 0.2) & (y == 1)).sum(), ((posterior > 0.2) & (y == 0)).sum()
     assert (model.confusion[1][0], model.confusion[0][1]) == (missed, alarms)
@@ -121,7 +121,7 @@ def test_costs_move_the_threshold_and_weigh_the_error():
 def test_rejected_rows_leave_the_error():
     data = Dataset.from_arrays(*overlapping())
     plain, careful, mute = (compare(["lda"], data, reject=p).models[0] for p in (0, 0.8, 1))
-    assert careful.rejected == (plain.evidence.answers.scores.max(axis=1) < 0.8).sum()
+    assert careful.rejected == (plain.pooled.answers.scores.max(axis=1) < 0.8).sum()
     assert careful.error == careful.wrong / (120 - careful.rejected) < plain.error
     assert mute.error is None and mute.rejected == 120
 
@@ -160,19 +160,19 @@ def test_a_sweep_gives_the_scores_of_each_value():
     spec, catalog = ModelSpec.parse("knn:k=4"), builtin_catalog()
     values = sweep_values(spec, sweepable(spec, catalog["knn"])[0])
     assert {1, 4} <= set(values) and values == sorted(values)
-    one, four = points(sweep_works(spec, "k", [1, 4], WINE, catalog, Protocol(), None))
+    one, four = points(sweep_works(spec, "k", [1, 4], WINE, catalog, Resampling(), None))
     assert one.figures["train_error"] == 0
     assert four.figures["error"] == compare([spec], WINE).models[0].error
 
 
 def test_a_clusterers_sweep_gives_the_known_optima():
     iris, spec = Dataset.from_arrays(load_iris().data), ModelSpec.parse("kmeans:scale=none")
-    found = points(sweep_works(spec, "k", [1, 2, 3], iris, builtin_catalog(), Protocol(), None))
+    found = points(sweep_works(spec, "k", [1, 2, 3], iris, builtin_catalog(), Resampling(), None))
     assert [each.figures["sse"] for each in found] == pytest.approx([681.37, 152.35, 78.85], 1e-4)
 
 
 def test_a_learning_curve_falls_to_the_models_score():
-    curve = points(learning_works(ModelSpec("lda"), WINE, builtin_catalog(), Protocol(), None))
+    curve = points(learning_works(ModelSpec("lda"), WINE, builtin_catalog(), Resampling(), None))
     assert (curve[0].value, curve[-1].value) == (6, 160)
     assert curve[-1].figures["error"] == compare(["lda"], WINE).models[0].error
     assert curve[0].figures["error"] > 0.1

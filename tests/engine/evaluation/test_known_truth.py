@@ -4,10 +4,10 @@ from scipy.stats import norm
 
 from workbench.data.dataset import Dataset
 from workbench.data.edits import set_features
-from workbench.data.generators import resample
+from workbench.data.simulation.generators import resample
 from workbench.data.truth import Source, Truth
-from workbench.engine.evaluation.comparison import compare_in_process
-from workbench.engine.evaluation.known_truth import population_of, true_error
+from workbench.evaluation.comparison import compare_in_process
+from workbench.evaluation.known_truth import population_of, true_error
 
 ROUND = ((1.0, 0.0), (0.0, 1.0))
 

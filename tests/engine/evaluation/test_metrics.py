@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics as reference
 
-from workbench.engine.evaluation import metrics
-from workbench.engine.evaluation.clusters import adjusted_rand_index, silhouette
-from workbench.engine.evaluation.intervals import error_interval
-from workbench.engine.evaluation.significance import holm, mcnemar, paired_t
+from workbench.evaluation import metrics
+from workbench.evaluation.clusters import adjusted_rand_index, silhouette
+from workbench.evaluation.intervals import error_interval
+from workbench.evaluation.significance import holm, mcnemar, paired_t
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 seeds = st.integers(0, 10_000)

@@ -9,12 +9,12 @@ from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.edits import take_rows, with_column
 from workbench.data.errors import InputError
-from workbench.engine.evaluation.plan import make_plan
-from workbench.engine.evaluation.protocol import Protocol, held_out_rows
+from workbench.evaluation.splits import plan_splits
+from workbench.models.resampling import Resampling, held_out_rows
 
 labels = st.lists(st.sampled_from(["a", "b", "c", None]), max_size=40).map(lambda y: ["a", "b", *y])
 protocols = st.builds(
-    Protocol,
+    Resampling,
     kind=st.sampled_from(["folds", "loo", "holdout"]),
     folds=st.integers(2, 12),
     repeats=st.integers(1, 3),
@@ -33,7 +33,7 @@ def table(y, groups=0):
 @given(labels, protocols, st.integers(0, 7))
 def test_no_row_or_group_is_on_both_sides(y, protocol, groups):
     data = table(y, groups)
-    plan = make_plan(data, protocol, None)
+    plan = plan_splits(data, protocol, None)
     times_tested = np.zeros(len(y), int)
     for split in range(plan.count):
         train, test = plan.training_rows(split), plan.tested[plan.places(split)[1]]
@@ -55,19 +55,19 @@ def test_a_row_keeps_its_side_when_more_are_drawn(y, protocol, groups, earlier):
 
 @pytest.mark.parametrize("share", [0.1, 0.25, 0.3, 0.5, 0.8])
 def test_a_hold_out_is_stratified_and_follows_no_period(share):
-    held = held_out_rows(table(["a"] * 800 + ["b"] * 200), Protocol("holdout", holdout=share))
+    held = held_out_rows(table(["a"] * 800 + ["b"] * 200), Resampling("holdout", holdout=share))
     assert held[:800].sum() == pytest.approx(800 * share, abs=1)
     assert held[800:].sum() == pytest.approx(200 * share, abs=1)
     assert held[::4].mean() == pytest.approx(share, abs=0.08)
 
 
 def test_repeats_deal_different_folds():
-    splits = make_plan(table(["a", "b"] * 20), Protocol(folds=4, repeats=2), None).splits
+    splits = plan_splits(table(["a", "b"] * 20), Resampling(folds=4, repeats=2), None).splits
     assert (splits[0] != splits[1] - 4).any()
 
 
 def test_a_test_set_is_matched_by_class_name():
-    plan = make_plan(table(["b", "c"]), Protocol("test"), table(["a", "c", None]))
+    plan = plan_splits(table(["b", "c"]), Resampling("test"), table(["a", "c", None]))
     assert [plan.classes[code] for code in plan.truth] == ["a", "c"]
     assert "“a” are tested with none" in " ".join(plan.notices)
 
@@ -75,4 +75,4 @@ def test_a_test_set_is_matched_by_class_name():
 @pytest.mark.parametrize("bad", [{"folds": 1}, {"repeats": 0}, {"holdout": np.nan}, {"seed": -1}])
 def test_a_bad_protocol_is_refused(bad):
     with pytest.raises(InputError):
-        Protocol(**bad)
+        Resampling(**bad)

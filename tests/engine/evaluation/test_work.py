@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 
-from workbench.data.generators import generate
-from workbench.engine.catalog import AlgorithmInfo, Catalog, Plugin
-from workbench.engine.decisions import DecisionRule
-from workbench.engine.discovery import builtin_catalog
-from workbench.engine.evaluation.comparison import compare, compare_in_process
-from workbench.engine.evaluation.protocol import Protocol
-from workbench.engine.evaluation.work import run_in_pool
-from workbench.engine.spec import ModelSpec
-from workbench.engine.workers.pool import WorkerPool
+from workbench.data.simulation.generators import generate
+from workbench.evaluation.comparison import compare, compare_in_process
+from workbench.jobs.pool import WorkerPool
+from workbench.jobs.work import run_in_pool
+from workbench.models.decisions import DecisionRule
+from workbench.models.resampling import Resampling
+from workbench.registry.catalog import AlgorithmInfo, Catalog, Plugin
+from workbench.registry.discovery import builtin_catalog
+from workbench.registry.spec import ModelSpec
 
 PLUGIN = """
 import os, time
@@ -44,7 +44,7 @@ def test_a_broken_model_is_named_and_the_others_are_scored(tmp_path, fault):
         with WorkerPool(2) as pool:
             return run_in_pool(pool, [hurried, works[1]])
 
-    broken, sound = compare(specs, data, catalog, Protocol(), None, DecisionRule(), run).models
+    broken, sound = compare(specs, data, catalog, Resampling(), None, DecisionRule(), run).models
     assert "unruly-dist" in broken.failure and CAUSES[fault] in broken.failure
     here = compare_in_process(["qda"], data).models[0]
     assert (sound.fold_errors, sound.interval) == (here.fold_errors, here.interval)

@@ -5,7 +5,7 @@ import textwrap
 import zipfile
 from pathlib import Path
 
-from workbench.engine.plugins.environment import UserEnvironment
+from workbench.registry.environment import UserEnvironment
 
 
 def source(id, *, top="", fit="pass", predict="return (X[:, 0] > 0).astype(int)", model=""):

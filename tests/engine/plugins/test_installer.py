@@ -11,14 +11,14 @@ import pytest
 
 from tests.engine.plugins.kit import offline_pip, place, project, source, wheel
 from workbench.data.errors import InputError
-from workbench.engine.catalog import Catalog
-from workbench.engine.discovery import discover
-from workbench.engine.loading import load_algorithms
-from workbench.engine.plugins.environment import UserEnvironment
-from workbench.engine.plugins.installer import install, pip_target, remove, upgrade
-from workbench.engine.plugins.inventory import find_installed, set_enabled
-from workbench.engine.plugins.packages import packages_in
-from workbench.engine.plugins.running_pip import Cancelled, InstallFailed
+from workbench.registry.catalog import Catalog
+from workbench.registry.discovery import discover
+from workbench.registry.environment import UserEnvironment
+from workbench.registry.installer import install, pip_target, remove, upgrade
+from workbench.registry.inventory import find_installed, set_enabled
+from workbench.registry.loading import load_algorithms
+from workbench.registry.packages import packages_in
+from workbench.registry.running_pip import Cancelled, InstallFailed
 
 
 @pytest.fixture(autouse=True)

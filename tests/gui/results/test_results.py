@@ -8,18 +8,18 @@ from sklearn.datasets import load_iris
 
 from workbench.data import edits
 from workbench.data.dataset import Dataset
-from workbench.data.generators import generate
-from workbench.engine.discovery import builtin_catalog
-from workbench.engine.evaluation.comparison import compare_in_process
-from workbench.engine.spec import ModelSpec
-from workbench.engine.workers.pool import core_count
-from workbench.gui.results import exports
-from workbench.gui.results.board import Scoreboard
-from workbench.gui.results.confusion import ConfusionTab
-from workbench.gui.results.curves import CurvesTab
-from workbench.gui.results.scores import ScoresTab
-from workbench.gui.session import Session
+from workbench.data.simulation.generators import generate
+from workbench.evaluation.comparison import compare_in_process
+from workbench.gui.files import exporting as exports
+from workbench.gui.state.scoreboard import Scoreboard
+from workbench.gui.state.session import Session
+from workbench.gui.tabs.confusion import ConfusionTab
+from workbench.gui.tabs.curves import CurvesTab
+from workbench.gui.tabs.scores import ScoresTab
+from workbench.jobs.pool import core_count
 from workbench.project.document import Document, ModelEntry
+from workbench.registry.discovery import builtin_catalog
+from workbench.registry.spec import ModelSpec
 
 BUNCH = load_iris()
 IRIS = Dataset.from_arrays(BUNCH.data, np.array(["<b>a", "b&b", "c"])[BUNCH.target], name="iris")
@@ -117,7 +117,7 @@ def test_only_what_changed_is_scored_again(dock):
     dock.session.set_params(dock.keys[1], {"k": 1})
     assert not dock.board.is_current
     after = dock.wait().scores
-    assert after[dock.keys[0]].evidence is before[dock.keys[0]].evidence
+    assert after[dock.keys[0]].pooled is before[dock.keys[0]].pooled
     assert after[dock.keys[1]].train_error == 0
 
 
@@ -158,7 +158,7 @@ def test_a_cell_selects_its_points(dock):
     dock.setCurrentWidget(dock.confusion)
     mistakes, clusters = (dock.confusion.matrices[key] for key in dock.keys)
     dock.qtbot.mouseClick(mistakes, LEFT, pos=mistakes.cell_rect(2, 1).center())
-    decisions = results.scores[dock.keys[0]].evidence.decisions
+    decisions = results.scores[dock.keys[0]].pooled.decisions
     expected = np.flatnonzero((BUNCH.target == 2) & (decisions == 1)).tolist()
     assert dock.session.selection.tolist() == expected != []
     dock.qtbot.keyClick(clusters, Qt.Key.Key_Down)

@@ -4,10 +4,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QInputDialog, QLineEdit
 
 import workbench
-from workbench.data.generators import generate
 from workbench.data.reading import read_text
+from workbench.data.simulation.generators import generate
 from workbench.gui.dialogs.derive import DeriveDialog
-from workbench.gui.table.header_menu import header_menu
+from workbench.gui.tabs.table.header_menu import header_menu
 
 Key, Modifier, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
 
@@ -137,7 +137,7 @@ def test_outputs_headers_and_summaries(user):
     tab.findChild(QInputDialog).setTextValue("shade")
     tab.findChild(QInputDialog).accept()
     assert session.dataset.truth.features == ("length", "shade")
-    assert session.stage.axes.y == "shade"
+    assert session.scatter.axes.y == "shade"
     choose("length", "Ignored")
     user.wait_until(lambda: rows.heading(0) == "length · ignored")
 

@@ -8,8 +8,8 @@ from workbench.data.notices import counted
 from workbench.data.reading.cells import TOTALS, is_blank, is_number, is_word
 from workbench.data.reading.layout import Layout
 from workbench.data.reading.options import TableError, quoted
-from workbench.data.reading.separators import Block, PlainBlock, Row, follows_gap
-from workbench.data.reading.sources import Source
+from workbench.data.reading.separators import Block, NumberedRow, PlainBlock, follows_gap
+from workbench.data.reading.sources import RawTable
 
 Chunk = tuple[Sequence[int], list[str]]
 _FOOTER_ROWS = 10
@@ -19,7 +19,7 @@ _FIRST, _CELLS = itemgetter(0), itemgetter(1)
 class Body:
     """Gives each chunk's line numbers and its cells, row after row in one list."""
 
-    def __init__(self, source: Source, layout: Layout) -> None:
+    def __init__(self, source: RawTable, layout: Layout) -> None:
         self._source, self._layout, self._width = source, layout, len(layout.names)
         self._header = layout.header[1] if layout.header else None
         self._mended: dict[str, list[int]] = {}
@@ -59,14 +59,14 @@ class Body:
         is_tidy = len(firsts) > 2 * _FOOTER_ROWS and all(map(str.strip, firsts))
         return cells if is_tidy and not may_hold_header else None
 
-    def _filled(self, block: Block) -> list[Row]:
+    def _filled(self, block: Block) -> list[NumberedRow]:
         rows, start = list(block), self._layout.start
         cells = list(map(_CELLS, rows))
         if rows[0][0] < start or not (all(cells) and all(map(str.strip, map(_FIRST, cells)))):
             return [row for row in rows if row[0] >= start and not is_blank(row[1])]
         return rows
 
-    def _chunk(self, rows: list[Row]) -> Iterator[Chunk]:
+    def _chunk(self, rows: list[NumberedRow]) -> Iterator[Chunk]:
         cells = list(map(_CELLS, rows))
         if set(map(len, cells)) != {self._width} or self._repeats_header(cells):
             rows = list(self._evened(rows))
@@ -77,7 +77,7 @@ class Body:
     def _repeats_header(self, rows: list[list[str]]) -> bool:
         return bool(self._layout.numeric) and self._header in rows
 
-    def _evened(self, rows: list[Row]) -> Iterator[Row]:
+    def _evened(self, rows: list[NumberedRow]) -> Iterator[NumberedRow]:
         width = self._width
         for line, cells in rows:
             if self._repeats_header([cells]) and any(map(is_word, cells)):
@@ -104,7 +104,7 @@ class Body:
         tabs = self._source.options.separator == "tab"
         return tabs and len(cells) - cells.count("") == self._width
 
-    def _without_footer(self, rows: list[Row]) -> list[Row]:
+    def _without_footer(self, rows: list[NumberedRow]) -> list[NumberedRow]:
         end = len(rows)
         while end > max(1, len(rows) - _FOOTER_ROWS) and (kind := self._footer_kind(rows[:end])):
             end -= 1
@@ -113,7 +113,7 @@ class Body:
             self._footer.append(f"Line {line} is left out, as {kind}: {text}.")
         return rows[:end]
 
-    def _footer_kind(self, rows: list[Row]) -> str | None:
+    def _footer_kind(self, rows: list[NumberedRow]) -> str | None:
         """What the last row is, if it is not data."""
         cells = rows[-1][1]
         words = [(index, cell) for index, cell in enumerate(cells) if is_word(cell)]

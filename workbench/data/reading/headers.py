@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from workbench.data.reading.cells import is_blank, is_number, is_word
 from workbench.data.reading.roles import is_class_name
-from workbench.data.reading.separators import Row, follows_gap
+from workbench.data.reading.separators import NumberedRow, follows_gap
 
 
 def usual_width(rows: list[list[str]]) -> int:
@@ -21,7 +21,7 @@ def mostly_numbers(cells: list[str]) -> bool:
     return not words or words <= sum(map(is_number, cells))
 
 
-def find_header(head: list[Row], given: int | None) -> tuple[int | None, int]:
+def find_header(head: list[NumberedRow], given: int | None) -> tuple[int | None, int]:
     """The indexes in `head` of the header, if there is one, and of the first row of data.
 
     If the header's line is given, `head` starts there.
@@ -43,7 +43,7 @@ def _filled(cells: list[str]) -> int:
 class _Shape:
     """Judges rows against the lower half of the first rows, which is taken to be data."""
 
-    def __init__(self, head: list[Row]) -> None:
+    def __init__(self, head: list[NumberedRow]) -> None:
         self._head, self._rows = head, [cells for _, cells in head]
         lower = self._rows[len(head) // 2 :][:100]
         self._width = usual_width(lower)

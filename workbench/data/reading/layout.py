@@ -14,8 +14,8 @@ from workbench.data.reading.cells import (
 )
 from workbench.data.reading.headers import columns_of, find_header, mostly_numbers, usual_width
 from workbench.data.reading.options import TableError, quoted
-from workbench.data.reading.separators import Row
-from workbench.data.reading.sources import Source
+from workbench.data.reading.separators import NumberedRow
+from workbench.data.reading.sources import RawTable
 
 HEAD_ROWS, _HEAD_CELLS, _LEAST_HEAD_ROWS = 1000, 10_000, 30
 
@@ -34,7 +34,7 @@ class Layout:
         sure_of_decimal: False if no number shows which mark is the decimal one.
     """
 
-    header: Row | None
+    header: NumberedRow | None
     start: int
     names: tuple[str, ...]
     unnamed: frozenset[int]
@@ -45,7 +45,7 @@ class Layout:
     notes: tuple[str, ...]
 
 
-def find_layout(source: Source) -> Layout:
+def find_layout(source: RawTable) -> Layout:
     given = source.options.header
     if given is not None and given < 0:
         raise TableError(f"The header is a line number, or 0 for none, so it cannot be {given}.")
@@ -83,8 +83,8 @@ def find_layout(source: Source) -> Layout:
     )
 
 
-def _head(source: Source, start: int) -> list[Row]:
-    head: list[Row] = []
+def _head(source: RawTable, start: int) -> list[NumberedRow]:
+    head: list[NumberedRow] = []
     filled = (row for row in source.rows() if row[0] >= start and not is_blank(row[1]))
     for line, cells in islice(filled, HEAD_ROWS):
         if len(cells) > MAX_COLUMNS:
@@ -132,7 +132,7 @@ def _unique(titles: list[str]) -> tuple[tuple[str, ...], list[str]]:
     return tuple(names), [note] if changed else []
 
 
-def _decimal_mark(source: Source, cells: list[str]) -> tuple[str, bool]:
+def _decimal_mark(source: RawTable, cells: list[str]) -> tuple[str, bool]:
     options = source.options
     if options.decimal is not None:
         if options.decimal not in (".", ","):

@@ -15,8 +15,8 @@ from workbench.data.reading.options import TableError, quoted
 if TYPE_CHECKING:
     from _csv import Reader
 
-Row = tuple[int, list[str]]  # the line on which it starts, and its cells
-Rows = Iterator[Row]
+NumberedRow = tuple[int, list[str]]  # the line on which it starts, and its cells
+NumberedRows = Iterator[NumberedRow]
 
 _BLOCK_LINES = 500
 _NAMED = {"\t": "tab", "\\t": "tab", " ": "space", "comma": ",", "semicolon": ";"}
@@ -35,7 +35,7 @@ class PlainBlock:
     delimiter: str
     numbers: range
 
-    def __iter__(self) -> Rows:
+    def __iter__(self) -> NumberedRows:
         bare = map(str.rstrip, self.lines, repeat("\r\n"))
         return zip(self.numbers, map(str.split, bare, repeat(self.delimiter)), strict=True)
 
@@ -49,14 +49,14 @@ class PlainBlock:
         return cells if cells.pop() == "" and len(cells) == width * len(self.lines) else None
 
 
-Block = Iterable[Row]  # to be used up before the next is asked for
+Block = Iterable[NumberedRow]  # to be used up before the next is asked for
 
 
-def in_blocks(rows: Rows) -> Iterator[Block]:
+def in_blocks(rows: NumberedRows) -> Iterator[Block]:
     return iter(lambda: list(islice(rows, _BLOCK_LINES)), [])
 
 
-def split_lines(lines: Iterable[str], separator: str) -> Rows:
+def split_lines(lines: Iterable[str], separator: str) -> NumberedRows:
     return chain.from_iterable(split_blocks(lines, separator))
 
 
@@ -81,7 +81,7 @@ def split_blocks(lines: Iterable[str], separator: str) -> Iterator[Block]:
             done += len(block)
 
 
-def _read_rows(reader: "Reader", before: int, least_lines: int) -> Rows:
+def _read_rows(reader: "Reader", before: int, least_lines: int) -> NumberedRows:
     try:
         while (start := reader.line_num) < least_lines:
             yield before + start + 1, next(reader, [])
@@ -96,7 +96,7 @@ def _read_rows(reader: "Reader", before: int, least_lines: int) -> Rows:
         raise TableError(f"Line {line} has text after a closing quote.") from None
 
 
-def follows_gap(row: Row, previous: Row) -> bool:
+def follows_gap(row: NumberedRow, previous: NumberedRow) -> bool:
     """Whether blank lines part two rows. The earlier one may itself run over several lines."""
     breaks = len(re.findall(r"\r\n?|\n", ",".join(previous[1])))
     return row[0] > previous[0] + breaks + 1

@@ -14,7 +14,13 @@ from typing import IO, TextIO, cast
 from workbench.data.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_ROWS
 from workbench.data.reading.files import File, check_size, why_refused
 from workbench.data.reading.options import ReadOptions, TableError, quoted
-from workbench.data.reading.separators import Block, Rows, choose_separator, in_blocks, split_blocks
+from workbench.data.reading.separators import (
+    Block,
+    NumberedRows,
+    choose_separator,
+    in_blocks,
+    split_blocks,
+)
 from workbench.data.reading.workbooks import open_sheet
 
 Progress = Callable[[float], None]
@@ -25,7 +31,7 @@ _BATCH_CHARACTERS = 2**15
 
 
 @dataclass(frozen=True)
-class Source:
+class RawTable:
     """A table that can be gone through any number of times.
 
     Attributes:
@@ -39,7 +45,7 @@ class Source:
     options: ReadOptions
     sheets: tuple[str, ...] = ()
 
-    def rows(self) -> Rows:
+    def rows(self) -> NumberedRows:
         return chain.from_iterable(self.blocks())
 
 
@@ -53,7 +59,7 @@ def refusing_unreadable(path: File) -> Iterator[None]:
         raise TableError(f"“{path}” cannot be read: {why_refused(error)}") from None
 
 
-def open_file(path: File, options: ReadOptions, progress: Progress) -> Source:
+def open_file(path: File, options: ReadOptions, progress: Progress) -> RawTable:
     with refusing_unreadable(path):
         if isinstance(path, Path) and path.exists() and not path.is_file():
             raise TableError(f"“{path}” is a folder, pipe or device, not a file.")
@@ -67,7 +73,7 @@ def open_file(path: File, options: ReadOptions, progress: Progress) -> Source:
             )
         if magic == b"PK\x03\x04":
             rows, count, given, sheets = open_sheet(path, options, partial(progress, 0.0))
-            return Source(lambda: in_blocks(rows()), count, given, sheets)
+            return RawTable(lambda: in_blocks(rows()), count, given, sheets)
 
         if packed := magic.startswith(b"\x1f\x8b"):
             _check_declared_size(path)
@@ -105,14 +111,14 @@ def open_file(path: File, options: ReadOptions, progress: Progress) -> Source:
     return _delimited(lambda: chain.from_iterable(batches()), lines, given)
 
 
-def open_pasted(text: str, options: ReadOptions) -> Source:
+def open_pasted(text: str, options: ReadOptions) -> RawTable:
     text = text.removeprefix("\ufeff")
     return _delimited(partial(io.StringIO, text, newline=""), text.count("\n") + 1, options)
 
 
-def _delimited(text: Callable[[], Iterator[str]], lines: int, options: ReadOptions) -> Source:
+def _delimited(text: Callable[[], Iterator[str]], lines: int, options: ReadOptions) -> RawTable:
     separator = choose_separator(list(islice(text(), 100)), options.separator)
-    return Source(
+    return RawTable(
         lambda: split_blocks(text(), separator), lines, replace(options, separator=separator)
     )
 

@@ -20,7 +20,7 @@ from workbench.data.reading.files import File, Piped
 from workbench.data.reading.layout import Layout, find_layout
 from workbench.data.reading.options import AUTOMATIC, ReadOptions, TableError, quoted
 from workbench.data.reading.roles import guess_roles, is_class_name
-from workbench.data.reading.sources import Progress, Source, open_file, open_pasted
+from workbench.data.reading.sources import Progress, RawTable, open_file, open_pasted
 
 
 def no_progress(share: float) -> None:
@@ -92,7 +92,11 @@ class _Table:
     """The columns of a source. Those first read as numbers can be read again as text."""
 
     def __init__(
-        self, source: Source, layout: Layout, options: ReadOptions, progress: Progress = no_progress
+        self,
+        source: RawTable,
+        layout: Layout,
+        options: ReadOptions,
+        progress: Progress = no_progress,
     ) -> None:
         self._source, self._layout, self._options = source, layout, options
         self._progress, self._done = progress, 0.0

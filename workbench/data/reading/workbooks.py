@@ -16,7 +16,7 @@ from workbench.data.column import number_text
 from workbench.data.limits import MAX_FILE_BYTES, MAX_SHEET_CELLS, MAX_WORKBOOK_TEXT_BYTES
 from workbench.data.reading.files import File
 from workbench.data.reading.options import Fix, ReadOptions, TableError, quoted
-from workbench.data.reading.separators import Rows
+from workbench.data.reading.separators import NumberedRows
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -47,8 +47,8 @@ def _refusing_failures(message: Callable[[BaseException], str]) -> Iterator[None
 
 def open_sheet(
     path: File, options: ReadOptions, tick: Callable[[], None]
-) -> tuple[Callable[[], Rows], int, ReadOptions, tuple[str, ...]]:
-    """The fields of a `Source`."""
+) -> tuple[Callable[[], NumberedRows], int, ReadOptions, tuple[str, ...]]:
+    """The fields of a `RawTable`."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     def unreadable(error: BaseException) -> str:
@@ -73,7 +73,7 @@ def open_sheet(
             return number_text(cell).replace(".", options.decimal or ".")
         return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
-    def rows() -> Rows:
+    def rows() -> NumberedRows:
         line = 0
         with _refusing_failures(
             lambda error: (

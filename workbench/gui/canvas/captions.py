@@ -3,8 +3,8 @@
 import numpy as np
 
 from workbench.data.notices import counted
-from workbench.engine.pictures.line import MOST_THRESHOLDS
 from workbench.gui.canvas.scene import Scene
+from workbench.pictures.line import MOST_THRESHOLDS
 
 
 def percent(fraction: float) -> str:
@@ -23,12 +23,12 @@ def figures(scene: Scene, test_error: float | None) -> str:
 
 
 def captions(scene: Scene, brief: bool) -> list[str]:
-    picture, stage = scene.picture, scene.stage
-    if not picture or not stage.plane:
+    picture, scatter = scene.picture, scene.scatter
+    if not picture or not scatter.plane:
         return []
     lines = []
-    if picture.agreement is not None and not stage.axes.only:
-        count, share = len(stage.training_data.features), f"{int(picture.agreement * 100)}%"
+    if picture.agreement is not None and not scatter.axes.only:
+        count, share = len(scatter.training_data.features), f"{int(picture.agreement * 100)}%"
         lines.append(
             f"Slice, true to {share} of points"
             if brief

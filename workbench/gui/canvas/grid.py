@@ -6,16 +6,16 @@ from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
-from workbench.engine.pictures.picture import disagreement
 from workbench.gui.canvas.pane import Pane
 from workbench.gui.canvas.plot_area import axis_sizes
 from workbench.gui.canvas.points import MOST_MARKERS
+from workbench.gui.canvas.repaints import RepaintQueue
 from workbench.gui.canvas.tools import Toolbox
-from workbench.gui.canvas.turns import Turns
-from workbench.gui.live import LiveModel
-from workbench.gui.live_models import LiveModels
-from workbench.gui.session import Session
-from workbench.gui.theme import theme
+from workbench.gui.state.live import LiveModel
+from workbench.gui.state.live_models import LiveModels
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.theme import theme
+from workbench.pictures.picture import disagreement
 
 _GAP = 6
 _BEST_ASPECT = 1.2
@@ -40,9 +40,9 @@ class PaneGrid(QWidget):
         super().__init__()
         self._session, self._toolbox, self._lives = session, toolbox, lives
         self.panes: list[Pane] = []
-        self.turns = Turns(self)
+        self.repaints = RepaintQueue(self)
         self._cards: dict[QWidget, QFrame] = {}
-        self._size_factor, self._frame = 1.0, session.stage.frame
+        self._size_factor, self._frame = 1.0, session.scatter.frame
         self._stillness = QTimer(self, singleShot=True, interval=_STILL_AFTER_MS)
         self._stillness.timeout.connect(self._refresh)
         lives.changed.connect(self._rebuild)
@@ -74,7 +74,7 @@ class PaneGrid(QWidget):
         lives: list[LiveModel | None] = list(self._lives.models.values())
         for live in lives or [None]:
             if not (pane := old.pop(live, None)):
-                pane = Pane(self._session, self._toolbox, live, self.turns)
+                pane = Pane(self._session, self._toolbox, live, self.repaints)
                 pane.setParent(self)
                 pane.panels_changed.connect(self._arrange, Qt.ConnectionType.QueuedConnection)
                 pane.view.menu_requested.connect(self.menu_requested)
@@ -127,12 +127,12 @@ class PaneGrid(QWidget):
         self._refresh()
 
     def _follow_edit(self) -> None:
-        frame, self._frame = self._frame, self._session.stage.frame
+        frame, self._frame = self._frame, self._session.scatter.frame
         if frame != self._frame:
             self._refresh()
             return
         for pane in self.panes:
-            self.turns.take(pane.refresh)
+            self.repaints.take(pane.refresh)
 
     def _follow_view(self) -> None:
         if len(self._session.dataset) > MOST_MARKERS:

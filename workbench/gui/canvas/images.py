@@ -8,17 +8,17 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from workbench.api.arrays import Bools, Floats
-from workbench.engine.pictures.drawings import trace
-from workbench.engine.pictures.picture import Picture
-from workbench.engine.pictures.regions import NO_ANSWER, Bytes, Regions
 from workbench.gui.canvas.scene import Scene, Screen
+from workbench.pictures.drawings import trace
+from workbench.pictures.picture import Picture
+from workbench.pictures.regions import NO_ANSWER, Bytes, Regions
 
 _REGION_TINT = 0.2
 _SURE_TINT = 0.42
 _NO_ANSWER_TINT = 0.38
 # The line's strength by how many of a pixel's neighbours lie across the boundary.
 _LINE = np.array([0.0, 0.06, 0.22, 0.42, 0.55, 0.66, 0.74, 0.8])
-_DOUBT = np.linspace(0, 0.92, 256)
+_UNCERTAINTY = np.linspace(0, 0.92, 256)
 _EXCESS = np.linspace(0, 0.7, 256)
 _HATCH_SPACING = 7
 
@@ -69,15 +69,15 @@ def paint_regions(painter: QPainter, scene: Scene, screen: Screen, picture: Pict
     regions, colours, target = picture.regions, scene.colours, screen.rect_of(picture.view)
     if regions is None:
         return
-    doubt = picture.doubt if scene.layers.confidence else None
+    uncertainty = picture.uncertainty if scene.layers.confidence else None
     excess = picture.excess if scene.layers.excess else None
-    line_apart = doubt is not None or excess is not None
+    line_apart = uncertainty is not None or excess is not None
     hues = tuple(scene.style(group).colour for group in regions.groups)
     line = _LINE[np.linspace(0, len(_LINE) - 1, regions.shades).astype(int)]
     line = np.tile(line, len(hues))
 
     def fill() -> QImage:
-        tint = _REGION_TINT if doubt is None else _SURE_TINT
+        tint = _REGION_TINT if uncertainty is None else _SURE_TINT
         tints = np.where(regions.groups == NO_ANSWER, _NO_ANSWER_TINT, tint)[:, None]
         table = rgb(colours.canvas) * (1 - tints) + np.array([rgb(hue) for hue in hues]) * tints
         table = table.repeat(regions.shades, axis=0)
@@ -85,10 +85,10 @@ def paint_regions(painter: QPainter, scene: Scene, screen: Screen, picture: Pict
             table += (rgb(colours.text) - table) * line[:, None]
         return _indexed(regions.pixels, table)
 
-    key = (hues, colours, doubt is None, line_apart, scene.is_export)
+    key = (hues, colours, uncertainty is None, line_apart, scene.is_export)
     draw_image(painter, target, cached_image(regions, key, fill))
-    if doubt is not None:
-        draw_image(painter, target, _veil(doubt, colours.canvas, _DOUBT), smooth=True)
+    if uncertainty is not None:
+        draw_image(painter, target, _veil(uncertainty, colours.canvas, _UNCERTAINTY), smooth=True)
     if excess is not None:
         draw_image(painter, target, _veil(excess, colours.error, _EXCESS), smooth=True)
     if line_apart and not scene.is_export:

@@ -7,15 +7,15 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from workbench.api.arrays import Floats
-from workbench.engine.pictures import line
-from workbench.engine.pictures.drawings import Dots, Drawing, Grips, Hatching, Stroke
-from workbench.engine.pictures.picture import Picture
 from workbench.gui.canvas.images import paint_hatching, paint_regions, traced_boundary
-from workbench.gui.canvas.markers import Stamp
 from workbench.gui.canvas.points import MOST_MARKERS, marker_size, paint_points, stamp
 from workbench.gui.canvas.scene import Scene, Screen, group_style
-from workbench.gui.plots import pg
-from workbench.gui.theme import translucent
+from workbench.gui.widgets.markers import Stamp
+from workbench.gui.widgets.plots import pg
+from workbench.gui.widgets.theme import translucent
+from workbench.pictures import line
+from workbench.pictures.drawings import Dots, Drawing, Grips, Hatching, Stroke
+from workbench.pictures.picture import Picture
 
 _LATE_OPACITY = 0.35
 # Qt's rasteriser overflows or crawls on coordinates far outside the screen.
@@ -31,7 +31,7 @@ def paint_scene(painter: QPainter, scene: Scene, screen: Screen) -> None:
         painter.setOpacity(_LATE_OPACITY if scene.is_late else 1)
         _paint_picture(painter, scene, screen, picture)
         painter.setOpacity(1)
-    if scene.stage.is_line and len(scene.stage.data):
+    if scene.scatter.is_line and len(scene.scatter.data):
         _paint_histograms(painter, scene, screen)
     drawings = (*drawings, *scene.probe_drawings)
     _paint_drawings(painter, scene, screen, (d for d in drawings if not _is_on_top(d)))
@@ -127,7 +127,7 @@ def _paint_dots(painter: QPainter, scene: Scene, screen: Screen, dots: Dots | Gr
     rows = screen.within(dots.positions, screen.rect.adjusted(-12, -12, 12, 12))[:MOST_MARKERS]
     groups, which = np.unique(dots.groups[rows], return_inverse=True)
     colours, size = scene.colours, scene.size
-    halo = marker_size(scene, screen, len(scene.stage.data)) * 2
+    halo = marker_size(scene, screen, len(scene.scatter.data)) * 2
 
     def look(colour: str) -> Stamp:
         if isinstance(dots, Grips):
@@ -143,11 +143,13 @@ def _paint_dots(painter: QPainter, scene: Scene, screen: Screen, dots: Dots | Gr
 
 
 def _paint_histograms(painter: QPainter, scene: Scene, screen: Screen) -> None:
-    stage = scene.stage
-    edges, bars, _ = line.histograms(stage.positions[:, 0], stage.data.codes.astype(int))
+    scatter = scene.scatter
+    edges, bars, _ = line.histograms(scatter.positions[:, 0], scatter.data.codes.astype(int))
     painter.setPen(QPen(QColor(scene.colours.canvas), 0.5))
     for group, heights in bars.items():
-        colour = group_style(stage, -1 if scene.shows_clusters else group, is_cluster=False).colour
+        colour = group_style(
+            scatter, -1 if scene.shows_clusters else group, is_cluster=False
+        ).colour
         painter.setBrush(translucent(colour, 0.38))
         tops = screen.to_pixels(np.column_stack([edges[:-1], heights])).clip(-_FAR, _FAR)
         feet = screen.to_pixels(np.column_stack([edges[1:], 0 * heights])).clip(-_FAR, _FAR)

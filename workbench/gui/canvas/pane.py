@@ -8,20 +8,20 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWi
 
 from workbench.api.arrays import Bools
 from workbench.data.edits import sample_rows
-from workbench.engine.errors import ModelError, NeedsData, TooManyRows
-from workbench.engine.pictures.probe import Reasoning
-from workbench.engine.pictures.viewport import Viewport
 from workbench.gui.canvas.captions import figures
 from workbench.gui.canvas.plot_area import PlotArea
 from workbench.gui.canvas.renderers import Renderers
+from workbench.gui.canvas.repaints import RepaintQueue
 from workbench.gui.canvas.scene import Scene
 from workbench.gui.canvas.tools import Toolbox
-from workbench.gui.canvas.turns import Turns
 from workbench.gui.canvas.view import CanvasView
-from workbench.gui.live import QUICK_S, Cancelled, LiveModel
-from workbench.gui.session import Session
-from workbench.gui.theme import theme
-from workbench.gui.widgets import label, tell, tooltip_text
+from workbench.gui.state.live import QUICK_S, Cancelled, LiveModel
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import label, tell, tooltip_text
+from workbench.gui.widgets.theme import theme
+from workbench.jobs.errors import ModelError, NeedsData, TooManyRows
+from workbench.pictures.probe import ProbeResult
+from workbench.pictures.viewport import Viewport
 
 _LONGEST_MESSAGE = 300
 
@@ -82,10 +82,10 @@ class Pane(QWidget):
     panels_changed = Signal()
 
     def __init__(
-        self, session: Session, toolbox: Toolbox, live: LiveModel | None, turns: Turns
+        self, session: Session, toolbox: Toolbox, live: LiveModel | None, repaints: RepaintQueue
     ) -> None:
         super().__init__()
-        self._session, self.live, self._turns = session, live, turns
+        self._session, self.live, self._repaints = session, live, repaints
         self.view = CanvasView(session, toolbox, live.key if live else None)
         self.area: PlotArea = self.view.area
         self.message = _Message(self)
@@ -106,8 +106,8 @@ class Pane(QWidget):
             live.reasoning_changed.connect(self.redraw)
 
     def dispose(self) -> None:
-        self._turns.forget(self.draw)
-        self._turns.forget(self.refresh)
+        self._repaints.forget(self.draw)
+        self._repaints.forget(self.refresh)
         self._patience.stop()
         self.renderers.dispose()
         self.hide()
@@ -142,7 +142,7 @@ class Pane(QWidget):
 
     def _viewport(self) -> Viewport:
         session = self._session
-        return self.area.viewport(session.stage, session.bounds, self.devicePixelRatio())
+        return self.area.viewport(session.scatter, session.bounds, self.devicePixelRatio())
 
     def restyle(self) -> None:
         top = round(self.fontMetrics().height() * self.size_factor) + 10
@@ -157,16 +157,16 @@ class Pane(QWidget):
         session, live = self._session, self.live
         reasoning = live.reasoning if live and session.view.probe else None
         return Scene(
-            session.stage,
+            session.scatter,
             theme().colours,
             session.view.layers,
             live.picture if live else None,
-            live.picture_stage if live else None,
+            live.picture_scatter if live else None,
             bool(live and live.is_late),
             self.is_moving,
             session.selection,
             session.view.probe,
-            reasoning.drawings if isinstance(reasoning, Reasoning) else (),
+            reasoning.drawings if isinstance(reasoning, ProbeResult) else (),
             self.disagreement,
             self.size_factor,
             self.has_key,
@@ -174,11 +174,11 @@ class Pane(QWidget):
 
     def redraw(self) -> None:
         if self.isVisible():
-            self._turns.take(self.draw)
+            self._repaints.take(self.draw)
 
     def draw(self) -> None:
         live, scene = self.live, self.scene()
-        self._turns.forget(self.draw)
+        self._repaints.forget(self.draw)
         self._patience.stop()
         if not self.isVisible():
             return
@@ -212,8 +212,8 @@ class Pane(QWidget):
 
     def _message(self) -> tuple[str, tuple[str, Callable[[], object]] | None]:
         session, live = self._session, self.live
-        if not session.stage.plane:
-            return session.stage.problem, None
+        if not session.scatter.plane:
+            return session.scatter.problem, None
         if not len(session.dataset):
             return "Click to add a point. Press 2 and click again for a second class.", None
         if not live:

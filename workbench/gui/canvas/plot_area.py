@@ -7,14 +7,14 @@ from typing import Any
 from PySide6.QtCore import QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter, QPen
 
-from workbench.engine.pictures.viewport import Viewport
 from workbench.gui.canvas.captions import captions
 from workbench.gui.canvas.painting import paint_scene
 from workbench.gui.canvas.scene import Scene, Screen
-from workbench.gui.plots import Axis, pg
-from workbench.gui.theme import Colours, translucent
+from workbench.gui.widgets.plots import Axis, pg
+from workbench.gui.widgets.theme import Colours, translucent
+from workbench.pictures.scatter import Scatter
+from workbench.pictures.viewport import Viewport
 from workbench.project.document import Bounds
-from workbench.project.stage import Stage
 
 Overlay = Callable[[QPainter, Screen], None]
 _MOST_COUNTED_POINTS = 2000
@@ -95,17 +95,17 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         self.layout.setContentsMargins(2 + _LABEL_MARGIN * left, 0, 2, 2 + _LABEL_MARGIN * bottom)
         self.layout.activate()
 
-    def viewport(self, stage: Stage, bounds: Bounds, ratio: float) -> Viewport:
+    def viewport(self, scatter: Scatter, bounds: Bounds, ratio: float) -> Viewport:
         """What the box would show, at `ratio` device pixels to each of its own."""
         size = self.box.size() * ratio
-        return stage.viewport(bounds, round(size.width()), round(size.height()))
+        return scatter.viewport(bounds, round(size.width()), round(size.height()))
 
     def display(self, scene: Scene, view: Viewport) -> None:
-        plane, rect = scene.stage.plane, self.box.rect()
+        plane, rect = scene.scatter.plane, self.box.rect()
         x_name, y_name = plane.names if plane else ("", "")
         self._x.set_name(x_name)
-        self._y.set_name("posterior (dashed)" if scene.stage.is_line else y_name)
-        self._y.lowest_tick = 0 if scene.stage.is_line else -math.inf
+        self._y.set_name("posterior (dashed)" if scene.scatter.is_line else y_name)
+        self._y.lowest_tick = 0 if scene.scatter.is_line else -math.inf
         if not self.screen or self.screen.view != view:
             self._x.setRange(view.x0, view.x1)
             self._y.setRange(view.y0, view.y1)
@@ -131,7 +131,7 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
 
     def _has_more_room_on_top(self, scene: Scene, depth: float) -> bool:
         assert self.screen
-        positions, rect = scene.stage.positions, self.screen.rect
+        positions, rect = scene.scatter.positions, self.screen.rect
         sample = positions[:: 1 + len(positions) // _MOST_COUNTED_POINTS]
         top, bottom = (
             len(self.screen.within(sample, QRectF(0, y, 0.75 * rect.width(), depth)))
@@ -151,7 +151,7 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
             return
         self.words = "\n".join([*captions(scene, brief=False), *self.notices])
         room = rect.adjusted(7, 5, -7, -5)
-        is_on_top = scene.stage.is_line or self._has_more_room_on_top(scene, 3 * metrics.height())
+        is_on_top = scene.scatter.is_line or self._has_more_room_on_top(scene, 3 * metrics.height())
         side = Qt.AlignmentFlag.AlignTop if is_on_top else Qt.AlignmentFlag.AlignBottom
         flags = int(side) | int(Qt.TextFlag.TextWordWrap)
         for text, colour in blocks:

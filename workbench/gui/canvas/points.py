@@ -8,9 +8,9 @@ from PySide6.QtGui import QImage, QPainter
 
 from workbench.api.arrays import Floats, Ints
 from workbench.gui.canvas.images import cached_image, draw_image, rgb
-from workbench.gui.canvas.markers import Stamp, stamp_pixmaps, stamp_vectors
 from workbench.gui.canvas.scene import Scene, Screen, group_style
-from workbench.project.stage import Stage
+from workbench.gui.widgets.markers import Stamp, stamp_pixmaps, stamp_vectors
+from workbench.pictures.scatter import Scatter
 
 MOST_MARKERS = 20_000
 _ROWS_WHILE_MOVING = 40_000
@@ -40,22 +40,22 @@ def stamp(
 
 
 @lru_cache(maxsize=1)
-def _sample(stage: Stage, stride: int) -> Floats:
-    return np.asfortranarray(stage.positions[::stride])
+def _sample(scatter: Scatter, stride: int) -> Floats:
+    return np.asfortranarray(scatter.positions[::stride])
 
 
-def _every(stage: Stage, stride: int) -> Floats:
+def _every(scatter: Scatter, stride: int) -> Floats:
     """Gathering scattered rows takes longer than drawing them, so it is done once."""
-    return _sample(stage, stride) if stride > 1 else stage.positions
+    return _sample(scatter, stride) if stride > 1 else scatter.positions
 
 
 def paint_points(painter: QPainter, scene: Scene, screen: Screen) -> None:
-    positions, area = scene.stage.positions, screen.rect.adjusted(-8, -8, 8, 8)
+    positions, area = scene.scatter.positions, screen.rect.adjusted(-8, -8, 8, 8)
     if not len(positions):
         return
     # A sample tells whether the view is crowded without a look at every row.
     stride = max(1, len(positions) // _ROWS_WHILE_MOVING)
-    rows = screen.within(_every(scene.stage, stride), area)
+    rows = screen.within(_every(scene.scatter, stride), area)
     if stride > 1 and len(rows) * stride <= MOST_MARKERS:
         rows = screen.within(positions, area)
     elif stride > 1 or len(rows) > MOST_MARKERS:
@@ -81,9 +81,9 @@ def _paint_markers(
     painter: QPainter, scene: Scene, rows: Ints, pixels: Floats, size: float
 ) -> None:
     """The shape is always the class's. The colour is the cluster's in a clusterer's pane."""
-    stage, canvas = scene.stage, scene.colours.canvas
-    shapes = stage.data.codes[rows].astype(np.intp) + 1
-    hollow = 0 if stage.held_out is None or scene.shows_clusters else stage.held_out[rows]
+    scatter, canvas = scene.scatter, scene.colours.canvas
+    shapes = scatter.data.codes[rows].astype(np.intp) + 1
+    hollow = 0 if scatter.held_out is None or scene.shows_clusters else scatter.held_out[rows]
 
     def paint(groups: Ints, opacity: Floats | float = 1.0) -> None:
         if scene.shows_clusters:
@@ -92,7 +92,7 @@ def _paint_markers(
         stamps = []
         for kind in kinds.tolist():
             colour = scene.style(kind // 512 - 1).colour
-            marker = group_style(stage, kind // 2 % 256 - 1, is_cluster=False).marker
+            marker = group_style(scatter, kind // 2 % 256 - 1, is_cluster=False).marker
             stamps.append(
                 Stamp(marker, size - 1, canvas, colour, 1.5 * scene.size)
                 if kind % 2
@@ -114,7 +114,7 @@ def _paint_cloud(painter: QPainter, scene: Scene, screen: Screen, stride: int) -
     hues = tuple(scene.style(group).colour for group in range(-1, min(int(groups.max()) + 1, 255)))
 
     def cloud() -> QImage:
-        inside, rows, columns = grid.pixels(_every(scene.stage, stride))
+        inside, rows, columns = grid.pixels(_every(scene.scatter, stride))
         cells, count = (grid.height - 1 - rows) * grid.width + columns, grid.width * grid.height
         hue = np.minimum(groups[inside] + 1, len(hues) - 1)
         counts = np.bincount(cells, minlength=count)
@@ -125,5 +125,5 @@ def _paint_cloud(painter: QPainter, scene: Scene, screen: Screen, stride: int) -
         pixels[used, 3] = 90 + 165 * np.log(counts[used]) / np.log(counts.max() + 1)
         return QImage(pixels.data, grid.width, grid.height, QImage.Format.Format_RGBA8888).copy()
 
-    owner = scene.picture if scene.shows_clusters else scene.stage
+    owner = scene.picture if scene.shows_clusters else scene.scatter
     draw_image(painter, screen.rect, cached_image(owner, (grid, stride, hues), cloud))

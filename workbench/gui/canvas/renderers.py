@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.api.marks import Custom, Panel
 from workbench.api.renderers import MarkRenderer, PanelRenderer, PanelView
-from workbench.engine.catalog import AlgorithmInfo
-from workbench.engine.errors import ModelError, blamed_on
 from workbench.gui.canvas.scene import Scene
+from workbench.jobs.errors import ModelError, blamed_on
+from workbench.registry.catalog import AlgorithmInfo
 
 # Parameter changes this close together are one drag, and are undone as one.
 _SAME_DRAG_MS = 700
@@ -77,7 +77,7 @@ class Renderers:
                     self.failures.append(str(error))
 
     def _render(self, mark: Custom | Panel, info: AlgorithmInfo) -> None:
-        from workbench.engine.loading import load_renderers
+        from workbench.registry.loading import load_renderers
 
         renderer = load_renderers(info.plugin).get(mark.kind)
         if isinstance(mark, Custom) and isinstance(renderer, MarkRenderer):

@@ -10,12 +10,12 @@ from PySide6.QtCore import QPointF, QRectF
 
 from workbench.api.arrays import Bools, Floats, Ints
 from workbench.data.styles import NO_CLASS_COLOUR, ClassStyle, nth_style
-from workbench.engine.pictures.drawings import Drawing
-from workbench.engine.pictures.picture import Layers, Picture
-from workbench.engine.pictures.probe import Probe
-from workbench.engine.pictures.viewport import Viewport
-from workbench.gui.theme import Colours
-from workbench.project.stage import Stage
+from workbench.gui.widgets.theme import Colours
+from workbench.pictures.drawings import Drawing
+from workbench.pictures.picture import Layers, Picture
+from workbench.pictures.probe import Probe
+from workbench.pictures.scatter import Scatter
+from workbench.pictures.viewport import Viewport
 
 NO_CLASS = ClassStyle(NO_CLASS_COLOUR, "circle")
 
@@ -69,7 +69,7 @@ class Screen:
 class Scene:
     """
     Attributes:
-        picture_stage: The data that `picture` was made from, which may be an edit behind `stage`.
+        picture_scatter: The data that `picture` was made from, which may be an edit behind `scatter`.
         is_late: Whether to fade the picture as out of date.
         is_moving: Whether the view is being dragged, so that speed matters more than detail.
         size: Multiplies the size of markers, lines and text.
@@ -77,11 +77,11 @@ class Scene:
         is_export: Draw vectors in place of pixmaps.
     """
 
-    stage: Stage
+    scatter: Scatter
     colours: Colours
     layers: Layers
     picture: Picture | None = None
-    picture_stage: Stage | None = None
+    picture_scatter: Scatter | None = None
     is_late: bool = False
     is_moving: bool = False
     selection: Ints | None = None
@@ -97,12 +97,12 @@ class Scene:
         return bool(self.picture and self.picture.is_clusterer)
 
     def style(self, group: int) -> ClassStyle:
-        return group_style(self.stage, group, self.shows_clusters)
+        return group_style(self.scatter, group, self.shows_clusters)
 
     @cached_property
     def _picture_rows(self) -> Ints | None:
         """The picture's row for each present one, or -1 for a new one. None if none changed."""
-        before, now = (self.picture_stage or self.stage).data, self.stage.data
+        before, now = (self.picture_scatter or self.scatter).data, self.scatter.data
         return None if before.row_ids is now.row_ids else before.find_rows(now.row_ids)
 
     def by_row(self, values: NDArray[Any], unknown: int) -> NDArray[Any]:
@@ -115,11 +115,11 @@ class Scene:
         """Each row's class, or its cluster in a clusterer's pane."""
         if self.picture and self.shows_clusters:
             return self.by_row(self.picture.row_groups, -1)
-        return self.stage.data.codes
+        return self.scatter.data.codes
 
     def mistakes(self, rows: Ints | slice) -> Bools:
         """Which of these rows the classifier gets wrong."""
-        classes = self.stage.data.codes[rows]
+        classes = self.scatter.data.codes[rows]
         if not self.picture or self.shows_clusters:
             return np.zeros(len(classes), bool)
         answers = self.by_row(self.picture.row_groups, -1)[rows]
@@ -127,14 +127,14 @@ class Scene:
         return wrong
 
 
-def group_style(stage: Stage, group: int, is_cluster: bool) -> ClassStyle:
+def group_style(scatter: Scatter, group: int, is_cluster: bool) -> ClassStyle:
     if is_cluster and group >= 0:
         # Starting part-way through the palette keeps cluster 0 from passing for the first class.
         return ClassStyle(nth_style(group + 3).colour, "circle")
-    return stage.data.styles[group] if 0 <= group < len(stage.data.styles) else NO_CLASS
+    return scatter.data.styles[group] if 0 <= group < len(scatter.data.styles) else NO_CLASS
 
 
-def group_name(stage: Stage, group: int, is_cluster: bool) -> str:
+def group_name(scatter: Scatter, group: int, is_cluster: bool) -> str:
     if is_cluster:
         return f"Cluster {group}" if group >= 0 else "noise"
-    return stage.data.classes[group] if 0 <= group < len(stage.data.classes) else "no answer"
+    return scatter.data.classes[group] if 0 <= group < len(scatter.data.classes) else "no answer"

@@ -8,14 +8,14 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from workbench.api.arrays import Floats
 from workbench.data.dataset import Dataset
-from workbench.data.generators import resample
+from workbench.data.simulation.generators import resample
 from workbench.data.truth import Source, Truth
-from workbench.gui.canvas.markers import Stamp
 from workbench.gui.canvas.painting import draw_line
 from workbench.gui.canvas.scene import Screen, group_style
 from workbench.gui.canvas.tools import GRAB_RADIUS, Gesture, Toolbox
-from workbench.gui.session import Session
-from workbench.gui.theme import theme
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.markers import Stamp
+from workbench.gui.widgets.theme import theme
 
 CENTRE, FIRST_AXIS, SECOND_AXIS, WEIGHT = range(4)
 _SAMPLE_SIZE = 300
@@ -27,7 +27,7 @@ _ANGLES = np.linspace(0, 2 * np.pi, 61)
 
 def _sources(session: Session) -> tuple[Source, ...]:
     """None unless the axes are the truth's own features, in order."""
-    truth, plane = session.dataset.truth, session.stage.plane
+    truth, plane = session.dataset.truth, session.scatter.plane
     shown = tuple(filter(None, plane.names)) if plane else ()
     return truth.sources if truth and truth.features == shown else ()
 
@@ -163,7 +163,7 @@ def paint_sources(painter: QPainter, screen: Screen, session: Session, chosen: i
     sources, colours = _sources(session), theme().colours
     for index, source in enumerate(sources):
         group = session.dataset.classes.index(source.class_name)
-        colour = group_style(session.stage, group, is_cluster=False).colour
+        colour = group_style(session.scatter, group, is_cluster=False).colour
         centre, half_axes = _shape(source)
         if index == chosen or len(sources) <= _MOST_OUTLINED:
             outline = centre + np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) @ half_axes

@@ -9,13 +9,13 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from workbench.api.arrays import Floats, Ints
 from workbench.data import edits
-from workbench.engine.pictures.drawings import Grips
-from workbench.engine.pictures.probe import Probe
-from workbench.gui.canvas.markers import Stamp, stamp_pixmaps
 from workbench.gui.canvas.points import MOST_MARKERS
 from workbench.gui.canvas.scene import Screen, group_style
-from workbench.gui.session import Session
-from workbench.gui.theme import theme, translucent
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.markers import Stamp, stamp_pixmaps
+from workbench.gui.widgets.theme import theme, translucent
+from workbench.pictures.drawings import Grips
+from workbench.pictures.probe import Probe
 from workbench.project.document import Bounds
 
 Tool = Literal["point", "brush", "eraser", "select", "probe", "source", "pan"]
@@ -34,7 +34,7 @@ class Toolbox(QObject):
         self.tool: Tool = "point"
         self.radius = 24
         self.source: int | None = None
-        self.scatter = np.random.default_rng(0)
+        self.random = np.random.default_rng(0)
 
     def choose(self, tool: Tool) -> None:
         self.tool = tool
@@ -80,7 +80,9 @@ class Gesture:
     def add(self, label: str, pixels: Floats) -> bool:
         session, positions = self.session, self.position(np.atleast_2d(pixels))
         index = session.current_class if session.dataset.classes else None
-        return session.edit_data(label, lambda _: session.stage.with_points(positions, index), self)
+        return session.edit_data(
+            label, lambda _: session.scatter.with_points(positions, index), self
+        )
 
 
 @dataclass(eq=False)
@@ -93,12 +95,12 @@ class Move(Gesture):
     _moved: bool = field(default=False, init=False)
 
     def press(self) -> None:
-        self._stage = self.session.stage
+        self._scatter = self.session.scatter
 
     def drag(self, pixel: Floats) -> None:
         self._moved |= bool(np.hypot(*(pixel - self.start)) > _DRAG_THRESHOLD)
         if self._moved:
-            moved = self._stage.with_moved
+            moved = self._scatter.with_moved
             self.session.edit_data(self.label, lambda _: moved(self.rows, self.shift(pixel)), self)
 
     def release(self) -> None:
@@ -140,7 +142,7 @@ class Brush(Gesture):
 
     def _spray(self, centres: Floats) -> None:
         """A Gaussian cloud that stays inside the brush's circle."""
-        offsets = self.toolbox.scatter.normal(0, 0.5, centres.shape)
+        offsets = self.toolbox.random.normal(0, 0.5, centres.shape)
         offsets /= np.maximum(np.hypot(*offsets.T), 1)[:, None]
         pixels = centres + offsets * self.toolbox.radius
         if self._waits:
@@ -150,7 +152,7 @@ class Brush(Gesture):
 
     def paint(self, painter: QPainter) -> None:
         if len(self._waiting):
-            style = group_style(self.session.stage, self.session.current_class, is_cluster=False)
+            style = group_style(self.session.scatter, self.session.current_class, is_cluster=False)
             look = Stamp(style.marker, 7, style.colour, theme().colours.text)
             stamp_pixmaps(painter, [look], np.zeros(len(self._waiting), np.intp), self._waiting, 1)
 
@@ -167,7 +169,7 @@ class Erase(Gesture):
     def drag(self, pixel: Floats) -> None:
         """A quick hand skips pixels, so the whole way from the last one is swept."""
         count = int(2 * np.hypot(*(pixel - self._last)) / self.radius) + 2
-        positions, way = self.session.stage.positions, np.linspace(self._last, pixel, count)
+        positions, way = self.session.scatter.positions, np.linspace(self._last, pixel, count)
         rows = np.concatenate([self.screen.near(positions, each, self.radius) for each in way])
         self._last = pixel
         if len(rows):
@@ -190,7 +192,7 @@ class Band(Gesture):
         if self._area.isNull() and np.hypot(*(pixel - self.start)) <= _DRAG_THRESHOLD:
             return
         self._area = QRectF(QPointF(*self.start), QPointF(*pixel)).normalized()
-        inside = self.screen.within(self.session.stage.positions, self._area)
+        inside = self.screen.within(self.session.scatter.positions, self._area)
         self.session.select(np.concatenate([self.kept, inside]))
 
     def paint(self, painter: QPainter) -> None:
@@ -205,7 +207,7 @@ class MoveProbe(Gesture):
     """A press on a point probes that very row. A drag probes the plane."""
 
     def press(self) -> None:
-        positions = self.session.stage.positions
+        positions = self.session.scatter.positions
         if len(rows := self.screen.near(positions, self.start, GRAB_RADIUS)):
             x, y = positions[rows[0]].tolist()
             self.session.set_view(probe=Probe(x, y, int(rows[0])))
@@ -254,7 +256,7 @@ def start_gesture(
             return MoveProbe(*common)
         case "pan":
             return Pan(*common)
-    under = screen.near(session.stage.positions, pixel, GRAB_RADIUS)[:1]
+    under = screen.near(session.scatter.positions, pixel, GRAB_RADIUS)[:1]
     is_selected = bool(np.isin(under, session.selection).any())
     if toolbox.tool == "point":
         if len(under):

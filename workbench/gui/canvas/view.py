@@ -15,14 +15,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip
 
 from workbench.api.arrays import Floats
-from workbench.engine.pictures.drawings import Grips
 from workbench.gui.canvas import sources, tools
 from workbench.gui.canvas.plot_area import PlotArea
 from workbench.gui.canvas.scene import Scene, Screen, group_name
-from workbench.gui.plots import pg
-from workbench.gui.session import Session
-from workbench.gui.theme import theme
-from workbench.gui.widgets import tooltip_text
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import tooltip_text
+from workbench.gui.widgets.plots import pg
+from workbench.gui.widgets.theme import theme
+from workbench.pictures.drawings import Grips
 
 _CURSORS = {
     "select": Qt.CursorShape.ArrowCursor,
@@ -78,7 +78,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         if self._gesture or not screen or not screen.rect.contains(*pixel):
             return
         self.pressed.emit()
-        if self._session.stage.plane:
+        if self._session.scatter.plane:
             self._button, self._dragged = event.button(), False
             self._run(self._new_gesture(event, screen, pixel), "press")
 
@@ -142,7 +142,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
             return True
         if isinstance(event, QHelpEvent) and self.area.contents and self.area.screen:
             scene, pixel = self.area.contents, self._pixel(QPointF(event.pos()))
-            rows = self.area.screen.near(scene.stage.positions, pixel, tools.GRAB_RADIUS)
+            rows = self.area.screen.near(scene.scatter.positions, pixel, tools.GRAB_RADIUS)
             words = self.area.words if self.area.words_area.contains(*pixel) else ""
             text = _describe_row(scene, int(rows[0])) if len(rows) else words
             QToolTip.showText(event.globalPos(), tooltip_text(text), self)
@@ -162,7 +162,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
 
 
 def _describe_row(scene: Scene, row: int) -> str:
-    data = scene.stage.data
+    data = scene.scatter.data
     columns = sorted(data.columns, key=lambda column: column.role in ("feature", "ignored"))
     lines = [f"Row {row + 1:,}"]
     lines += [f"{c.name}: {c.text(row) or 'missing'}" for c in columns[:_MOST_TOOLTIP_COLUMNS]]
@@ -170,5 +170,5 @@ def _describe_row(scene: Scene, row: int) -> str:
         lines.append(f"and {len(columns) - _MOST_TOOLTIP_COLUMNS} more columns")
     if scene.picture:
         group = int(scene.by_row(scene.picture.row_groups, -1)[row])
-        lines.append(f"This model says: {group_name(scene.stage, group, scene.shows_clusters)}")
+        lines.append(f"This model says: {group_name(scene.scatter, group, scene.shows_clusters)}")
     return "\n".join(lines)

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
 
 from workbench.data.derived import Operation, derive
-from workbench.gui.session import Session
-from workbench.gui.widgets import ComboBox, label
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import ComboBox, label
 
 OPERATIONS: dict[Operation, str] = {
     "log": "Logarithm",

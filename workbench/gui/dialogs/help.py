@@ -7,8 +7,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QVBoxLayout, QWidget
 
 from workbench.data.samples import SAMPLES
-from workbench.engine.catalog import OWN_DISTRIBUTION
-from workbench.gui.widgets import label, tell
+from workbench.gui.widgets.basic import label, tell
+from workbench.registry.catalog import OWN_DISTRIBUTION
 
 _COLUMNS = 3
 _WITHOUT_ACTIONS = {

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.gui.projects import Projects
-from workbench.gui.theme import DARK, theme
-from workbench.gui.widgets import label, tooltip_text
+from workbench.gui.files.projects import Projects
+from workbench.gui.widgets.basic import label, tooltip_text
+from workbench.gui.widgets.theme import DARK, theme
 from workbench.project.lessons import FOLDER, LessonRecipe, lessons, open_lesson
 
 THUMBNAIL_SIZE = QSize(248, 136)

@@ -23,15 +23,15 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.data.errors import InputError
-from workbench.engine.errors import ModelError
-from workbench.engine.plugins import installer
-from workbench.engine.plugins.inventory import PluginStatus, plugin_statuses, set_enabled
-from workbench.engine.plugins.running_pip import Cancelled
-from workbench.gui.file_dialogs import ask_to_open
-from workbench.gui.preferences import last_folder
-from workbench.gui.session import Session
-from workbench.gui.theme import theme
-from workbench.gui.widgets import Tone, label, tell, tooltip_text
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import Tone, label, tell, tooltip_text
+from workbench.gui.widgets.file_dialogs import ask_to_open
+from workbench.gui.widgets.preferences import last_folder
+from workbench.gui.widgets.theme import theme
+from workbench.jobs.errors import ModelError
+from workbench.registry import installer
+from workbench.registry.inventory import PluginStatus, plugin_statuses, set_enabled
+from workbench.registry.running_pip import Cancelled
 
 _WARNING = (
     "A plugin is code that runs with your rights. It can read and change your files, so install "

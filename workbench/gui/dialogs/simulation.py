@@ -19,11 +19,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.data.generators import class_names, class_priors, resample
+from workbench.data.simulation.generators import class_names, class_priors, resample
+from workbench.data.simulation.recipe import Recipe, recipe_of
 from workbench.data.truth import Truth
-from workbench.gui.dialogs.recipe import Recipe, recipe_of
-from workbench.gui.session import Session
-from workbench.gui.widgets import ElidedLabel, label
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import ElidedLabel, label
 
 Box = TypeVar("Box", QSpinBox, QDoubleSpinBox)
 _MOST_ROWS = 1_000_000

@@ -7,8 +7,8 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QMenu, QVBoxLayout, QWidget
 
 from workbench.data.summary import best_pairs
-from workbench.gui.session import Session
-from workbench.gui.widgets import ComboBox, heading_row, menu_text, tool_button
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import ComboBox, heading_row, menu_text, tool_button
 
 _KINDS: list[tuple[str, object]] = [
     ("Two features", "features"),
@@ -53,7 +53,7 @@ class AxesChooser(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        data, axes = self._session.dataset, self._session.stage.axes
+        data, axes = self._session.dataset, self._session.scatter.axes
         numbers = [column.name for column in data.features if column.is_number]
         has_more, has_classes = len(data.features) > 2, data.target is not None
         if (shown := (axes, numbers, has_more, has_classes)) == self._shown:
@@ -69,12 +69,12 @@ class AxesChooser(QWidget):
         self._best.setVisible(len(numbers) > 2 and has_classes)
 
     def _change(self, **changes: Any) -> None:
-        axes = replace(self._session.stage.axes, **changes)
+        axes = replace(self._session.scatter.axes, **changes)
         self._session.edit("change of axes", self._session.document.with_axes(axes))
 
     def _choose(self, axis: str, other: str, name: str) -> None:
         """Choosing the other axis's feature swaps the two."""
-        axes, changes = self._session.stage.axes, {axis: name}
+        axes, changes = self._session.scatter.axes, {axis: name}
         if getattr(axes, other) == name:
             changes[other] = getattr(axes, axis)
         self._change(**changes)

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QColorDialog, QListView, QMenu, QSizePolicy, QVBox
 from workbench.data import edits
 from workbench.data.notices import counted
 from workbench.data.styles import ClassStyle
-from workbench.gui.icons import style_icon
-from workbench.gui.panels.lists import rows_size
-from workbench.gui.session import Session
-from workbench.gui.widgets import heading_row, tool_button, tooltip_text
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import heading_row, tool_button, tooltip_text
+from workbench.gui.widgets.icons import style_icon
+from workbench.gui.widgets.lists import rows_size
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
 
 from workbench.data import edits
 from workbench.data.column import ROLES, Role
-from workbench.gui.session import Session
-from workbench.gui.theme import theme
-from workbench.gui.widgets import ComboBox, heading_row, tool_button, tooltip_text
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import ComboBox, heading_row, tool_button, tooltip_text
+from workbench.gui.widgets.theme import theme
 
 _MEANINGS: dict[Role, str] = {
     "feature": "Feature: models learn from it",
@@ -134,5 +134,5 @@ class ColumnList(QWidget):
         )
 
     def _use_axes(self) -> None:
-        axes = self._session.stage.axes
+        axes = self._session.scatter.axes
         self._use([name for name in (axes.x, axes.y) if name])

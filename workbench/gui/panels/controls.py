@@ -19,9 +19,9 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.data.column import as_number
-from workbench.engine.parameters import ParameterInfo
-from workbench.engine.spec import AUTO
-from workbench.gui.widgets import ComboBox, ElidedLabel, menu_text, tool_button
+from workbench.gui.widgets.basic import ComboBox, ElidedLabel, menu_text, tool_button
+from workbench.registry.parameters import ParameterInfo
+from workbench.registry.spec import AUTO
 
 _SLIDER_STEPS = 200
 

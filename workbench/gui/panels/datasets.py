@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QListWidgetItem, QMenu, QVBoxLayout, QWidget
 
 from workbench.data.edits import unique_name
 from workbench.data.notices import counted
-from workbench.gui.panels.lists import Entry, KeyedList
-from workbench.gui.session import Session
-from workbench.gui.widgets import ElidedLabel, action, heading_row, tool_button
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import ElidedLabel, action, heading_row, tool_button
+from workbench.gui.widgets.lists import Entry, KeyedList
 
 _GLYPHS = {"drawn": "drawing", "generated": "source", "table": "table"}
 
@@ -51,7 +51,7 @@ class DatasetList(QWidget):
     def _show_size(self) -> None:
         data = self._session.dataset
         features = counted(len(data.features), "feature")
-        if self._session.stage.axes.only and len(data.features) > 2:
+        if self._session.scatter.axes.only and len(data.features) > 2:
             features = f"2 axes of {features}"
         size = f"{counted(len(data), 'row')}, {features}"
         self._size.setText(size + ", simulated" * data.credit.startswith("Simulated"))
@@ -69,7 +69,7 @@ class DatasetList(QWidget):
         self._refresh()
 
     def _duplicate(self) -> None:
-        self._session.add_dataset("duplicate", self._session.dataset, self._session.stage.axes)
+        self._session.add_dataset("duplicate", self._session.dataset, self._session.scatter.axes)
 
     def _remove(self) -> None:
         document = self._session.document

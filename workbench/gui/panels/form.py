@@ -5,15 +5,15 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from workbench.engine.catalog import AlgorithmInfo
-from workbench.engine.parameters import PRIORS, ParameterInfo
-from workbench.engine.preprocessing import resolve_scale
-from workbench.engine.priors import FROM_DATA
 from workbench.gui.panels.controls import ChoiceControl, Control, ModelsControl, control_for
 from workbench.gui.panels.priors import PriorsControl
-from workbench.gui.session import Session
-from workbench.gui.widgets import label, tool_button, tooltip_text
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import label, tool_button, tooltip_text
+from workbench.models.pipeline import resolve_scale
+from workbench.models.priors import FROM_DATA
 from workbench.project.document import ModelEntry
+from workbench.registry.catalog import AlgorithmInfo
+from workbench.registry.parameters import PRIORS, ParameterInfo
 
 _LONGEST_LABEL = 14
 

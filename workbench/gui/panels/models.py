@@ -6,12 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidgetItem, QMenu, QScrollArea, QVBoxLayout, QWidget
 
-from workbench.engine.catalog import AlgorithmInfo
-from workbench.engine.spec import ModelSpec
 from workbench.gui.panels.form import ParameterForm
-from workbench.gui.panels.lists import Entry, KeyedList
-from workbench.gui.session import Session
-from workbench.gui.widgets import (
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import (
     ElidedLabel,
     action,
     heading_row,
@@ -20,7 +17,10 @@ from workbench.gui.widgets import (
     tool_button,
     tooltip_text,
 )
+from workbench.gui.widgets.lists import Entry, KeyedList
 from workbench.project.document import ModelEntry
+from workbench.registry.catalog import AlgorithmInfo
+from workbench.registry.spec import ModelSpec
 
 
 class ModelsPanel(QWidget):

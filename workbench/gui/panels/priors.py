@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
 from workbench.api.arrays import Floats
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
-from workbench.engine.priors import EQUAL, FROM_DATA, prior_weights
-from workbench.gui.widgets import ComboBox, ElidedLabel
+from workbench.gui.widgets.basic import ComboBox, ElidedLabel
+from workbench.models.priors import EQUAL, FROM_DATA, prior_weights
 
 _TYPED = "typed"
 _LEAST_PERCENT = 0.1

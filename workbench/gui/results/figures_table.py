@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
     QTableWidgetItem,
 )
 
-from workbench.gui.theme import theme, translucent
-from workbench.gui.widgets import tooltip_text
+from workbench.gui.widgets.basic import tooltip_text
+from workbench.gui.widgets.theme import theme, translucent
 
 _WIDEST_COLUMN = 260
 _BAR_WIDTH = 170

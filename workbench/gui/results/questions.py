@@ -5,20 +5,20 @@ from dataclasses import dataclass, field, replace
 
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
-from workbench.engine.catalog import Catalog
-from workbench.engine.decisions import DecisionRule
-from workbench.engine.errors import ModelError
-from workbench.engine.evaluation.clusters import Clustering, clustering_work
-from workbench.engine.evaluation.comparison import Comparison, assemble
-from workbench.engine.evaluation.plan import Plan, make_plan
-from workbench.engine.evaluation.protocol import Protocol
-from workbench.engine.evaluation.scores import ModelScore, score_model
-from workbench.engine.evaluation.trials import scoring_work
-from workbench.engine.evaluation.work import Outcome, Work
-from workbench.engine.readiness import training_rows
-from workbench.engine.spec import ModelSpec
+from workbench.evaluation.clusters import Clustering, clustering_work
+from workbench.evaluation.comparison import Comparison, assemble
+from workbench.evaluation.scores import ModelScore, score_model
+from workbench.evaluation.splits import SplitPlan, plan_splits
+from workbench.evaluation.trials import scoring_work
 from workbench.gui.results.runs import Run
-from workbench.gui.session import Session
+from workbench.gui.state.session import Session
+from workbench.jobs.errors import ModelError
+from workbench.jobs.work import Outcome, Work
+from workbench.models.decisions import DecisionRule
+from workbench.models.readiness import training_rows
+from workbench.models.resampling import Resampling
+from workbench.registry.catalog import Catalog
+from workbench.registry.spec import ModelSpec
 
 
 @dataclass(frozen=True)
@@ -27,16 +27,16 @@ class Setting:
 
     data: Dataset
     catalog: Catalog
-    protocol: Protocol
+    protocol: Resampling
     test: Dataset | None
 
     def is_clusterer(self, spec: ModelSpec) -> bool:
         info = self.catalog.algorithms.get(spec.algorithm)
         return info is not None and info.kind == "clusterer"
 
-    def plan(self) -> Plan | InputError:
+    def plan(self) -> SplitPlan | InputError:
         try:
-            return make_plan(self.data, self.protocol, self.test)
+            return plan_splits(self.data, self.protocol, self.test)
         except InputError as error:
             return error
 
@@ -84,7 +84,7 @@ class Results:
         return dict(zip(self.keys, self.comparison.models, strict=True)) if self.comparison else {}
 
 
-def work_for(spec: ModelSpec, setting: Setting, plan: Plan | InputError) -> Work | Exception:
+def work_for(spec: ModelSpec, setting: Setting, plan: SplitPlan | InputError) -> Work | Exception:
     data, catalog = setting.data, setting.catalog
     try:
         training_rows(catalog[spec.algorithm], data)
@@ -99,7 +99,7 @@ def work_for(spec: ModelSpec, setting: Setting, plan: Plan | InputError) -> Work
 
 def results_of(
     question: Question,
-    plan: Plan | InputError,
+    plan: SplitPlan | InputError,
     runs: Mapping[str, tuple[Run, Outcome | None]],
     scored: dict[tuple[Run, DecisionRule], ModelScore],
 ) -> Results:
@@ -114,7 +114,7 @@ def results_of(
         failure = str(outcome) if isinstance(outcome, Exception) else None
         if question.setting.is_clusterer(spec):
             clusterings[key] = outcome[0] if isinstance(outcome, list) else failure
-        elif isinstance(outcome, list) and isinstance(plan, Plan):
+        elif isinstance(outcome, list) and isinstance(plan, SplitPlan):
             if (run, rule) not in scored:
                 scored[run, rule] = score_model(str(spec), name, outcome, data, plan, rule)
             models[key] = replace(scored[run, rule], name=name)

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from workbench.engine.errors import ModelError
-from workbench.engine.evaluation.work import Outcome, Work, submit
-from workbench.engine.workers.pool import STALE_GRACE_S, Job
-from workbench.gui.jobs import Jobs
+from workbench.gui.state.tasks import Jobs
+from workbench.jobs.errors import ModelError
+from workbench.jobs.pool import STALE_GRACE_S, Job
+from workbench.jobs.work import Outcome, Work, submit
 
 SLOWEST_PRIORITY = 10_000
 

@@ -1,9 +1,9 @@
 """The cells of the Scores tab's two tables."""
 
-from workbench.engine.evaluation.clusters import STAT_HEADINGS, Clustering, stat_heading
-from workbench.engine.evaluation.comparison import Comparison
-from workbench.engine.evaluation.scores import ModelScore
-from workbench.engine.evaluation.tables import NOTHING, Measure, figure, measures_for, percent
+from workbench.evaluation.clusters import STAT_HEADINGS, Clustering, stat_heading
+from workbench.evaluation.comparison import Comparison
+from workbench.evaluation.measures import NOTHING, Measure, figure, measures_for, percent
+from workbench.evaluation.scores import ModelScore
 from workbench.gui.results.figures_table import Cell, Row
 from workbench.gui.results.questions import Results
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from workbench.data.errors import InputError
-from workbench.engine.evaluation.sweeps import Point, points_in
-from workbench.engine.evaluation.work import Work
+from workbench.evaluation.sweeps import Point, points_in
 from workbench.gui.results.runs import SLOWEST_PRIORITY, Run, share_done
-from workbench.gui.session import Session
+from workbench.gui.state.session import Session
+from workbench.jobs.work import Work
 
 
 class Study:

@@ -1,0 +1,1 @@
+"""Simulated data, drawn from known densities."""

@@ -1,1 +1,0 @@
-"""Finding, fitting, drawing and scoring models. Nothing here knows of Qt."""

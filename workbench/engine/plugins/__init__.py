@@ -1,1 +1,0 @@
-"""Third-party plugins: where they live, and installing, listing, checking and starting them."""

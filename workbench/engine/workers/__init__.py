@@ -1,1 +1,0 @@
-"""Running functions in processes that can be killed, so that no fit can freeze or crash us."""

@@ -1,0 +1,1 @@
+"""How good a model is: splits, scores, statistics, curves and clusters."""

@@ -1,0 +1,166 @@
+"""One classifier's trials, reduced to its scores."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from workbench.api.arrays import Floats, Ints
+from workbench.data.dataset import Dataset
+from workbench.evaluation import metrics
+from workbench.evaluation.intervals import error_interval
+from workbench.evaluation.known_truth import TrueError
+from workbench.evaluation.splits import SplitPlan
+from workbench.evaluation.trials import NO_PROBABILITIES, Answers, Trial
+from workbench.models.decisions import REJECTED, DecisionRule
+
+
+@dataclass(frozen=True, eq=False)
+class PooledAnswers:
+    """What lies behind the scores: one entry for each tested row, one repeat after another."""
+
+    truth: Ints
+    answers: Answers
+    decisions: Ints
+    losses: Floats
+
+
+@dataclass(frozen=True)
+class ModelScore:
+    """A figure that does not apply is None. docs/evaluation.md defines each.
+
+    Attributes:
+        name: What tables and sentences call it.
+        wrong, tested, rejected, confusion: Summed over the repeats.
+        chosen: What `auto` picked on the whole dataset.
+    """
+
+    spec: str
+    name: str
+    train_error: float | None = None
+    error: float | None = None
+    interval: tuple[float, float] | None = None
+    wrong: int | None = None
+    tested: int | None = None
+    rejected: int | None = None
+    weighted_error: float | None = None
+    balanced_accuracy: float | None = None
+    f1: float | None = None
+    auc: float | None = None
+    log_loss: float | None = None
+    fit_seconds: float | None = None
+    fold_errors: tuple[float | None, ...] = ()
+    confusion: list[list[int]] | None = None
+    truth: TrueError | None = None
+    chosen: Mapping[str, Any] = field(default_factory=dict)
+    notices: tuple[str, ...] = ()
+    failure: str | None = None
+    pooled: PooledAnswers | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def rejected_share(self) -> float | None:
+        return self.rejected / self.tested if self.tested and self.rejected is not None else None
+
+
+def error_rate(truth: Ints, decisions: Ints) -> float | None:
+    """The share of wrong answers among the rows that got one."""
+    answered = decisions != REJECTED
+    return float((decisions != truth)[answered].mean()) if answered.any() else None
+
+
+def score_model(
+    spec: str, name: str, trials: Sequence[Trial], data: Dataset, plan: SplitPlan, rule: DecisionRule
+) -> ModelScore:
+    whole, *splits = sorted(trials, key=lambda trial: trial.split)
+    notices = _fit_notices(whole, splits)
+    if not rule.is_plain and not whole.answers.are_probabilities:
+        notices.append(NO_PROBABILITIES)
+    trained = data.codes[plan.labelled].astype(np.intp)
+    score = ModelScore(
+        spec,
+        name,
+        train_error=error_rate(trained, whole.answers.decisions(rule, plan.classes)),
+        wrong=0,
+        tested=0,
+        rejected=0,
+        fit_seconds=float(np.median([trial.seconds for trial in trials])),
+        truth=whole.truth,
+        chosen=whole.chosen,
+        notices=tuple(notices),
+    )
+    return _with_test_scores(score, _evidence(whole, splits, plan, rule), plan, rule)
+
+
+def _fit_notices(whole: Trial, splits: Sequence[Trial]) -> list[str]:
+    notices = list(whole.notices)
+    if whole.chosen:
+        values = ", ".join(f"{name}={value}" for name, value in whole.chosen.items())
+        notices.append(f"Cross-validation inside the training rows chose {values}.")
+    troubled = [trial for trial in splits if trial.notices]
+    # Notices hold figures that differ from fold to fold, so one stands for them all.
+    if troubled and not whole.notices:
+        ((commonest, _),) = Counter(trial.notices[0] for trial in troubled).most_common(1)
+        notices.append(f"In {len(troubled)} of {len(splits)} test fits: {commonest}")
+    return notices
+
+
+def _evidence(
+    whole: Trial, splits: Sequence[Trial], plan: SplitPlan, rule: DecisionRule
+) -> PooledAnswers:
+    truth = np.tile(plan.truth, plan.repeats)
+    # Splits list their rows in order, so one stable sort says where each answer belongs.
+    places = np.argsort(plan.splits.ravel(), kind="stable")
+    predicted, scores = np.empty(len(truth), np.intp), None
+    if splits:
+        predicted[places] = np.concatenate([trial.answers.predicted for trial in splits])
+    tables = [trial.answers.scores for trial in splits if trial.answers.scores is not None]
+    if 0 < len(tables) == len(splits):
+        scores = np.empty((len(truth), len(plan.classes)))
+        scores[places] = np.concatenate(tables)
+    answers = Answers(predicted, scores, scores is not None and whole.answers.are_probabilities)
+    decisions = answers.decisions(rule, plan.classes)
+    # Chow's rule: rejecting below a threshold t is the best policy when a rejection costs 1 - t.
+    costs = rule.cost_matrix(plan.classes)[truth, decisions]
+    losses = np.where(decisions == REJECTED, 1 - rule.reject, costs)
+    return PooledAnswers(truth, answers, decisions, losses)
+
+
+def _with_test_scores(
+    score: ModelScore, pooled: PooledAnswers, plan: SplitPlan, rule: DecisionRule
+) -> ModelScore:
+    truth, decisions, scores = pooled.truth, pooled.decisions, pooled.answers.scores
+    confusion = metrics.confusion_matrix(truth, decisions, len(plan.classes))
+    score = replace(score, confusion=confusion.tolist())
+    if not len(truth):
+        return score
+    answered = decisions != REJECTED
+    wrong = answered & (decisions != truth)
+    by_fold = [np.bincount(plan.splits.ravel(), each).tolist() for each in (wrong, answered)]
+    probabilities = pooled.answers.probabilities
+    score = replace(
+        score,
+        wrong=int(wrong.sum()),
+        tested=len(truth),
+        rejected=int((~answered).sum()),
+        weighted_error=None if rule.is_plain else float(pooled.losses.mean()),
+        auc=None if scores is None else metrics.macro_auc(truth, scores),
+        log_loss=None if probabilities is None else metrics.log_loss(truth, probabilities),
+        fold_errors=tuple(bad / rows if rows else None for bad, rows in zip(*by_fold, strict=True)),
+        pooled=pooled,
+    )
+    if not answered.any():
+        return replace(score, notices=(*score.notices, "It rejects every test row."))
+    return replace(
+        score,
+        error=error_rate(truth, decisions),
+        interval=error_interval(
+            wrong.reshape(plan.repeats, -1).mean(axis=0),
+            answered.reshape(plan.repeats, -1).mean(axis=0),
+            plan.groups,
+            plan.is_resampled,
+        ),
+        balanced_accuracy=metrics.balanced_accuracy(confusion),
+        f1=metrics.macro_f1(confusion),
+    )

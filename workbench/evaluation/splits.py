@@ -1,0 +1,210 @@
+"""The splits that a protocol makes of one dataset. Every model gets the same ones."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from workbench.api.arrays import Ints
+from workbench.data.column import MISSING
+from workbench.data.dataset import Dataset
+from workbench.data.errors import InputError
+from workbench.data.notices import counted
+from workbench.jobs.errors import NeedsData
+from workbench.models.folds import deal_folds
+from workbench.models.resampling import Resampling, held_out_rows
+
+MAX_LEFT_OUT = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class SplitPlan:
+    """Which rows each split tests on. It trains on the other labelled rows.
+
+    Attributes:
+        classes: The dataset's classes, then any that only the test set has.
+        labelled: The dataset's rows that have a class.
+        tested: The rows that are tested: of the test set if there is one, or else of the dataset.
+        truth: The class of each tested row.
+        splits: Repeats × tested rows: the number of the split that tests the row.
+        groups: Each tested row's group as 0, 1, …, or None.
+        majority: The commonest class among the training rows.
+    """
+
+    protocol: Resampling
+    description: str
+    classes: tuple[str, ...]
+    labelled: Ints
+    tested: Ints
+    truth: Ints
+    splits: Ints
+    groups: Ints | None
+    majority: int
+    notices: tuple[str, ...]
+
+    @property
+    def count(self) -> int:
+        return int(self.splits.max(initial=-1)) + 1
+
+    @property
+    def repeats(self) -> int:
+        return len(self.splits)
+
+    @property
+    def is_resampled(self) -> bool:
+        """Whether each row is trained on in some splits and tested in another."""
+        return self.protocol.kind in ("folds", "loo")
+
+    def places(self, split: int) -> tuple[int, Ints]:
+        """A split's repeat, and the places in `tested` of its test rows."""
+        repeat = split * self.repeats // self.count
+        return repeat, np.flatnonzero(self.splits[repeat] == split)
+
+    def training_rows(self, split: int) -> Ints:
+        if self.protocol.kind == "test":
+            return self.labelled
+        left_out = self.tested[self.places(split)[1]]
+        return np.delete(self.labelled, np.searchsorted(self.labelled, left_out))
+
+
+# Every task of every model asks for the same plan.
+@lru_cache(maxsize=2)
+def plan_splits(data: Dataset, protocol: Resampling, test: Dataset | None) -> SplitPlan:
+    """Raises `NeedsData` if no classifier could be fitted. The plan may have no splits."""
+    if data.target is None:
+        raise NeedsData(f"{data.name} has no class column to score against. Choose one.")
+    if np.count_nonzero(data.class_counts) < 2:
+        raise NeedsData("Scoring needs points of at least two classes.")
+    labelled = np.flatnonzero(data.codes >= 0)
+    source, classes, codes = data, data.classes, data.codes.astype(np.intp)
+    tested, trained = labelled, labelled
+    if protocol.kind == "test":
+        source = _checked_test_set(data, test)
+        classes = tuple(dict.fromkeys((*data.classes, *source.classes)))
+        codes = np.array([*map(classes.index, source.classes), MISSING])[source.codes]
+        tested = np.flatnonzero(codes >= 0)
+    elif protocol.kind == "holdout":
+        held = held_out_rows(data, protocol)
+        tested, trained = np.flatnonzero(held), labelled[~held[labelled]]
+
+    groups = None
+    if source.group:
+        groups = np.unique(source.group.values[tested], return_inverse=True)[1]
+    splits = _deal(codes[tested], groups, protocol)
+    if protocol.kind in ("folds", "loo") and not splits[0].any():
+        # One group: testing on it would leave nothing to train on.
+        tested, splits, groups = tested[:0], splits[:1, :0], None
+    truth = codes[tested]
+    trained_counts = np.bincount(data.codes[trained], minlength=len(classes))
+    notices = _class_notices(protocol, classes, truth, splits, groups, trained_counts)
+    if protocol.kind == "test":
+        notices += _test_notices(data, source)
+    description = _describe(protocol, source, splits)
+    majority = int(trained_counts.argmax())
+    return SplitPlan(
+        protocol, description, classes, labelled, tested, truth, splits, groups, majority, notices
+    )
+
+
+def _checked_test_set(data: Dataset, test: Dataset | None) -> Dataset:
+    if test is None:
+        raise NeedsData("Choose a dataset to test on.")
+    if not test.class_counts.any():
+        raise InputError(f"{test.name} has no rows with a class, so it cannot be a test set.")
+    for feature in data.features:
+        test.column(feature.name)
+    return test
+
+
+def _deal(truth: Ints, groups: Ints | None, protocol: Resampling) -> Ints:
+    if protocol.kind in ("holdout", "test"):
+        return np.zeros((1, len(truth)), np.intp)
+    units = np.arange(len(truth)) if groups is None else groups
+    count = int(units.max()) + 1
+    if protocol.kind == "loo":
+        if count > MAX_LEFT_OUT:
+            raise InputError(
+                f"Leave-one-out would fit each model {count:,} times, and the limit is "
+                f"{MAX_LEFT_OUT:,}. Use folds."
+            )
+        return units[None]
+    folds = min(protocol.folds, count)
+    return np.array(
+        [
+            deal_folds(truth, folds, protocol.seed * 1000 + repeat, groups) + repeat * folds
+            for repeat in range(protocol.repeats)
+        ]
+    )
+
+
+def _describe(protocol: Resampling, source: Dataset, splits: Ints) -> str:
+    grouped = f", grouped by {source.group.name}" if source.group else ""
+    rows = counted(splits.shape[1], "row")
+    if protocol.kind == "test":
+        return f"Tested on {rows} of {source.name}"
+    if protocol.kind == "holdout":
+        return f"Tested on a hold-out of {rows}{grouped}"
+    if protocol.kind == "loo":
+        return f"Leave-one-out cross-validation{grouped}"
+    folds = int(splits[0].max()) + 1 if splits.size else protocol.folds
+    repeated = f", repeated {len(splits)} times" if len(splits) > 1 else ""
+    return f"Stratified {folds}-fold cross-validation{grouped}{repeated}"
+
+
+def _named(classes: tuple[str, ...], codes: Ints) -> str:
+    shown = ", ".join(f"“{classes[code]}”" for code in codes[:6])
+    return shown if len(codes) <= 6 else f"{shown} and {len(codes) - 6} more"
+
+
+def _class_notices(
+    protocol: Resampling,
+    classes: tuple[str, ...],
+    truth: Ints,
+    splits: Ints,
+    groups: Ints | None,
+    trained: Ints,
+) -> tuple[str, ...]:
+    if not len(truth):
+        units = "rows" if groups is None and protocol.kind == "holdout" else "groups"
+        return (f"There are too few {units} to set any aside, so there is no test error.",)
+    tested = np.bincount(truth, minlength=len(classes))
+    unseen = (tested > 0) & (trained == 0)
+    found = []
+    if protocol.kind in ("folds", "loo"):
+        folds = int(splits[0].max()) + 1
+        folds_with = np.bincount(np.unique(truth * folds + splits[0]) // folds, None, len(classes))
+        unseen = folds_with == 1
+        rare = np.flatnonzero((tested > 0) & (tested < folds))
+        if protocol.kind == "folds" and len(rare):
+            found.append(
+                f"Too rare to be in each of the {folds} folds: {_named(classes, rare)}. "
+                "Every row is still tested."
+            )
+    elif len(untested := np.flatnonzero((trained > 0) & (tested == 0))):
+        found.append(f"No test row is of class {_named(classes, untested)}.")
+    if unseen.any():
+        found.append(
+            f"Rows of {_named(classes, np.flatnonzero(unseen))} are tested with none of their "
+            "class to train on, so every model gets them wrong."
+        )
+    return tuple(found)
+
+
+def _test_notices(data: Dataset, test: Dataset) -> tuple[str, ...]:
+    found = []
+    if all(np.array_equal(c.values, test.column(c.name).values, True) for c in data.features):
+        found.append("The test rows are the training rows, so the test error is far too low.")
+    if unlabelled := int((test.codes < 0).sum()):
+        found.append(f"{counted(unlabelled, 'test row')} with no class: not scored.")
+    if data.group and test.group and (shared := _groups(data) & _groups(test)):
+        found.append(
+            f"The training and test sets share {counted(len(shared), 'value')} of "
+            f"“{data.group.name}”, so the test error may be too low."
+        )
+    return tuple(found)
+
+
+def _groups(data: Dataset) -> set[str]:
+    assert data.group
+    first_rows = np.unique(data.group.values, return_index=True)[1]
+    return {data.group.text(row) for row in first_rows} - {""}

@@ -1,0 +1,1 @@
+"""The main window, and starting and ending the program."""

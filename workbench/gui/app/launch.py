@@ -1,0 +1,54 @@
+"""From the command to the first window."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workbench.gui.state.spares import PICTURE_MODULES, PICTURE_NICENESS, SpareWorker
+from workbench.jobs.process import ONE_THREAD, WorkerProcess
+
+if TYPE_CHECKING:
+    from workbench.gui.app.window import MainWindow
+
+
+def tune_interpreter(window: "MainWindow") -> None:
+    # Threads that carry results wait for the GIL while the window paints: by default, 5 ms a time.
+    sys.setswitchinterval(0.0005)
+    # A full collection would walk all that was imported, and drop five frames of a drag.
+    gc.set_threshold(2000, 10, 100)
+    window.completed.connect(lambda: gc.freeze())
+
+
+def run(files: list[Path], plugins: bool) -> int:
+    os.environ.update(ONE_THREAD)
+    # The first worker imports its modules while this process imports Qt.
+    spares = SpareWorker(WorkerProcess(PICTURE_NICENESS, PICTURE_MODULES))
+
+    from workbench.data.errors import InputError
+    from workbench.gui.app.application import handle_file_open_events, start_application
+
+    try:
+        application = start_application()
+    except InputError as error:
+        spares.discard()
+        print(error, file=sys.stderr)
+        return 2
+
+    from workbench.gui.app.crashes import CrashReporter
+    from workbench.gui.app.shutdown import save_before_ending
+    from workbench.gui.app.window import MainWindow
+    from workbench.gui.widgets.icons import application_icon
+
+    application.setWindowIcon(application_icon())
+    window = MainWindow(plugins, spares)
+    sys.excepthook = CrashReporter(window)
+    save_before_ending(application, window, window.projects.autosave)
+    handle_file_open_events(application, window.open_paths)
+    tune_interpreter(window)
+    window.show()
+    window.session.courier.post(lambda: window.projects.offer_recovery(not files))
+    if files:
+        window.session.courier.post(lambda: window.open_paths(files))
+    return application.exec()

@@ -1,1 +1,0 @@
-"""The panes as a figure for a slide or a paper."""

@@ -1,0 +1,208 @@
+"""Panes of a fixed size on white, with a legend, whatever the window's size and theme."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtWidgets import QGraphicsView, QWidget
+
+from workbench.data.errors import InputError
+from workbench.data.writing import replacing
+from workbench.gui.canvas.captions import figures
+from workbench.gui.canvas.pane import paint_title
+from workbench.gui.canvas.plot_area import PlotArea
+from workbench.gui.canvas.renderers import Renderers
+from workbench.gui.canvas.scene import Scene
+from workbench.gui.files import formats
+from workbench.gui.files.legend import Legend, legend_items
+from workbench.gui.widgets.plots import pg
+from workbench.gui.widgets.theme import LIGHT
+from workbench.jobs.errors import NeedsData
+from workbench.jobs.pool import Job, default_time_limit
+from workbench.pictures.picture import Picture, disagreement, picture_job
+from workbench.pictures.scatter import Scatter
+from workbench.pictures.shown import Subject
+from workbench.project.document import ViewState
+from workbench.registry.catalog import Catalog
+
+PIXEL_RATIO = 3
+_MARGIN, _TITLE_HEIGHT = 12, 26
+_FONT_PIXELS = 14
+
+
+@dataclass(frozen=True)
+class FigureModel:
+    title: str
+    subject: Subject
+    test_error: float | None = None
+
+
+class _Cell:
+    def __init__(self, scene: Scene, size: QSize, font: QFont) -> None:
+        self.scene, self.area = scene, PlotArea()
+        self.view = pg.GraphicsView(background=None)
+        self.view.setCentralItem(self.area)
+        _lay_out_unseen(self.view, size)
+        self.area.restyle(scene.colours, scene.size, font)
+        self.renderers = Renderers(self.area.box)
+        self.failure: Exception | None = None
+
+
+def _lay_out_unseen(widget: QWidget, size: QSize) -> None:
+    widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    widget.resize(size)
+    widget.show()
+    widget.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+
+
+def _paint_widget(painter: QPainter, widget: QWidget, place: QRectF) -> None:
+    _lay_out_unseen(widget, place.size().toSize())
+    if not isinstance(widget, QGraphicsView):
+        widget.render(painter, place.topLeft().toPoint())
+        return
+    for item in widget.scene().items():
+        if hasattr(item, "setExportMode"):
+            item.setExportMode(True, {"antialias": True, "painter": painter})
+    widget.scene().render(painter, place, QRectF(QPointF(), place.size()))
+
+
+class Figure:
+    """Run `jobs()`, hand each outcome to `take`, and then `paint`."""
+
+    def __init__(
+        self, scatter: Scatter, view: ViewState, models: Sequence[FigureModel], catalog: Catalog
+    ) -> None:
+        if not scatter.plane or not len(scatter.data):
+            raise NeedsData(scatter.problem or "There are no points to draw.")
+        self._scatter, self._layers, self._catalog, self.models = (
+            scatter,
+            view.layers,
+            catalog,
+            models,
+        )
+        self.font = QFont()
+        self.font.setPixelSize(_FONT_PIXELS)
+        self._cell_size = QSize(640, 460) if len(models) <= 1 else QSize(470, 370)
+        self._scene = Scene(scatter, LIGHT, view.layers, is_export=True)
+        self._cells = [
+            _Cell(self._scene, self._cell_size, self.font) for _ in range(len(models) or 1)
+        ]
+        bounds = view.bounds.get(scatter.data.key) or scatter.fitted_bounds()
+        self._view = self._cells[0].area.viewport(scatter, bounds, PIXEL_RATIO)
+
+    def jobs(self) -> list[Job]:
+        data, catalog = self._scatter.training_data, self._catalog
+        shared = (self._scatter.plane, self._view, self._layers)
+        return [
+            Job(
+                picture_job,
+                (data, catalog, model.subject, *shared),
+                time_limit=default_time_limit(data),
+                culprit=model.title,
+            )
+            for model in self.models
+        ]
+
+    def take(self, index: int, outcome: Picture | Exception) -> None:
+        cell = self._cells[index]
+        if isinstance(outcome, Exception):
+            cell.failure, cell.scene = outcome, self._scene
+            return
+        cell.scene = replace(self._scene, picture=outcome, picture_scatter=self._scatter)
+        info = self._catalog[self.models[index].subject.spec.algorithm]
+        cell.renderers.display(cell.scene, info)
+
+    def notices(self, index: int) -> list[str]:
+        cell = self._cells[index]
+        own = cell.scene.picture.notices if cell.scene.picture else ()
+        return [*own, *cell.renderers.failures]
+
+    def _grid(self) -> tuple[int, int]:
+        count = sum(1 + len(cell.renderers.panels) for cell in self._cells)
+        columns = count if count <= 3 else math.ceil(math.sqrt(count))
+        return columns, math.ceil(count / columns)
+
+    def _legend(self) -> Legend:
+        items = legend_items([cell.scene for cell in self._cells])
+        return Legend(items, QFontMetricsF(self.font), self._grid()[0] * self._cell_size.width())
+
+    @property
+    def size(self) -> QSize:
+        columns, rows = self._grid()
+        foot = self._legend().height + (18 if self._scatter.data.credit else 0)
+        height = rows * (self._cell_size.height() + _TITLE_HEIGHT) + math.ceil(foot)
+        return QSize(columns * self._cell_size.width() + 2 * _MARGIN, height + 2 * _MARGIN)
+
+    def paint(self, painter: QPainter) -> None:
+        (columns, rows), size = self._grid(), self._cell_size
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillRect(QRectF(QPoint(), self.size), QColor(LIGHT.canvas))
+        corners = (
+            QPoint(column * size.width(), row * (size.height() + _TITLE_HEIGHT) + _TITLE_HEIGHT)
+            + QPoint(_MARGIN, _MARGIN)
+            for row in range(rows)
+            for column in range(columns)
+        )
+        pictures = [cell.scene.picture for cell in self._cells]
+        differs = disagreement(pictures) if self._layers.disagreement else None
+        for index, cell in enumerate(self._cells):
+            scene = replace(cell.scene, disagreement=None if cell.scene.shows_clusters else differs)
+            self._paint_pane(painter, index, scene, QRectF(next(corners), size))
+            for panel in cell.renderers.panels:
+                _paint_widget(painter, panel, QRectF(next(corners), size))
+        self._paint_foot(painter, _MARGIN + rows * (size.height() + _TITLE_HEIGHT))
+
+    def _paint_pane(self, painter: QPainter, index: int, scene: Scene, place: QRectF) -> None:
+        cell, title = self._cells[index], (self._scatter.data.name, "")
+        if self.models:
+            title = self.models[index].title, figures(scene, self.models[index].test_error)
+        cell.area.notices = [str(cell.failure)] if cell.failure else self.notices(index)
+        cell.area.display(scene, self._view)
+        _paint_widget(painter, cell.view, place)
+        left = cell.area.box.x()
+        header = QRectF(
+            place.x() + left, place.y() - _TITLE_HEIGHT, cell.area.box.width(), _TITLE_HEIGHT
+        )
+        paint_title(painter, header, self.font, title, (LIGHT.text, LIGHT.muted))
+
+    def _paint_foot(self, painter: QPainter, top: float) -> None:
+        legend, small = self._legend(), QFont(self.font)
+        painter.setFont(self.font)
+        legend.paint(painter, QPointF(_MARGIN, top + 5), LIGHT)
+        small.setPixelSize(10)
+        line = QRectF(_MARGIN, top + legend.height + 6, self.size.width() - 2 * _MARGIN, 18)
+        elide = Qt.TextElideMode.ElideRight
+        credit = QFontMetricsF(small).elidedText(self._scatter.data.credit, elide, line.width())
+        painter.setFont(small)
+        painter.setPen(QColor(LIGHT.muted))
+        painter.drawText(line, Qt.AlignmentFlag.AlignCenter, credit)
+
+    def png(self) -> bytes:
+        return formats.png(self.size, self.paint, PIXEL_RATIO)
+
+    def svg(self) -> bytes:
+        return formats.svg(self.size, self.paint)
+
+    def pdf(self) -> bytes:
+        return formats.pdf(self.size, self.paint)
+
+    def save(self, path: Path) -> None:
+        content = getattr(self, figure_format(path))()
+        with replacing(path) as file:
+            file.write(content)
+
+    def close(self) -> None:
+        for cell in self._cells:
+            cell.renderers.dispose()
+            cell.view.hide()
+            cell.view.deleteLater()
+
+
+def figure_format(path: Path) -> str:
+    suffix = path.suffix.lower().removeprefix(".")
+    if suffix not in ("png", "svg", "pdf"):
+        raise InputError(f"A figure's name must end in .png, .svg or .pdf, unlike “{path.name}”.")
+    return suffix

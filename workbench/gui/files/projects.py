@@ -1,0 +1,150 @@
+"""Opening, saving and recovering projects, with a question before any work is dropped."""
+
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from workbench.data.errors import InputError
+from workbench.gui.files.autosave import Autosave, Autosaved, orphans
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import finish_typing, message_box, tell
+from workbench.gui.widgets.file_dialogs import ask_to_save
+from workbench.gui.widgets.preferences import remember_file
+from workbench.project.document import Document, ViewState
+from workbench.project.saved import SavedFile
+
+Button = QMessageBox.StandardButton
+
+
+class Projects:
+    def __init__(self, session: Session, window: QWidget) -> None:
+        self._session, self._window = session, window
+        self.autosave = Autosave(session)
+
+    @property
+    def name(self) -> str:
+        session, lesson = self._session, self._session.document.lesson
+        if session.path:
+            return session.path.stem
+        return lesson.title if lesson else session.dataset.name
+
+    def may_drop_work(self) -> bool:
+        finish_typing(self._window)
+        if not self._session.is_modified:
+            return True
+        box = message_box(self._window, "Unsaved work", f"Save the changes to “{self.name}”?")
+        box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
+        box.setDefaultButton(Button.Save)
+        answer = box.exec()
+        return self.save() if answer == Button.Save else answer == Button.Discard
+
+    def start(self, document: Document, view: ViewState | None = None) -> bool:
+        """Replace the project with one that has no file yet."""
+        if agreed := self.may_drop_work():
+            self._session.open(document, view)
+        return agreed
+
+    def open(self, path: Path) -> None:
+        from workbench.project.storage import load_project_and_view
+
+        # The question comes first, because answering Save may rewrite this very file.
+        if not self.may_drop_work():
+            return
+        try:
+            file = SavedFile.at(path)
+            self._session.open(*load_project_and_view(path), file)
+            remember_file(path)
+        except InputError as error:
+            tell(self._window, "Cannot open the project", str(error))
+
+    def save(self) -> bool:
+        finish_typing(self._window)
+        return self._write(self._session.path) if self._session.path else self.save_as()
+
+    def save_as(self) -> bool:
+        finish_typing(self._window)
+        path = ask_to_save(self._window, "Save the project", self.name, [("Project", "pwb")])
+        return bool(path and self._write(path))
+
+    def _settle_conflict(self, file: SavedFile) -> Path | None:
+        """Where to save, now that something else has changed the project's own file."""
+        beside = file.free_path()
+        box = message_box(
+            self._window,
+            "The file has changed",
+            f"“{file.path.name}” has been saved from somewhere else since this work began.\n\n"
+            f"Keep both saves this work as “{beside.name}”. Replace loses the other changes.",
+        )
+        both = box.addButton("&Keep both", QMessageBox.ButtonRole.AcceptRole)
+        overwrite = box.addButton("&Replace", QMessageBox.ButtonRole.DestructiveRole)
+        box.addButton(Button.Cancel)
+        box.setDefaultButton(both)
+        chosen: list[Path] = []
+        both.clicked.connect(lambda: chosen.append(beside))
+        overwrite.clicked.connect(lambda: chosen.append(file.path))
+        box.exec()
+        return chosen[0] if chosen else None
+
+    def _write(self, path: Path) -> bool:
+        from workbench.project.storage import save_project
+
+        session, own = self._session, self._session.file
+        if own and own.has_changed and path.exists() and path.samefile(own.path):
+            if not (settled := self._settle_conflict(own)):
+                return False
+            path = settled
+        try:
+            save_project(path, session.document, session.view)
+        except InputError as error:
+            advice = "Your work is still open. Use Save As to put it somewhere else."
+            tell(self._window, "Cannot save the project", f"{error}\n\n{advice}")
+            return False
+        session.mark_saved(SavedFile.at(path))
+        self.autosave.discard()
+        remember_file(path)
+        session.say(f"Saved {path.name}.")
+        return True
+
+    def offer_recovery(self, window_is_free: bool) -> None:
+        """The newest work that a crash left comes back by itself. Any other is offered."""
+        for orphan in orphans():
+            if window_is_free:
+                window_is_free = not self.recover(orphan)
+            else:
+                offer = "Recover it", partial(self.recover, orphan)
+                text = f"A window closed with unsaved work ({describe(orphan)})."
+                self._session.say(text, offer, lasting=True)
+
+    def recover(self, orphan: Autosaved) -> bool:
+        from workbench.project.storage import Damaged, load_project_and_view
+
+        session = self._session
+        if not (lock := orphan.lock()) or not orphan.file.exists():
+            session.say("Another window has already recovered that work.")
+            return False
+        try:
+            loaded = load_project_and_view(orphan.file)
+        except Damaged:
+            aside = orphan.file.replace(orphan.file.with_suffix(".damaged"))
+            session.say(f"An autosave was damaged, and is set aside as {aside}.")
+            return False
+        except InputError as error:
+            session.say(f"An autosave was not recovered. {error}")
+            return False
+        if not self.may_drop_work():
+            return False
+        session.open(*loaded)
+        session.mark_saved(origin := orphan.origin, saved=False)
+        self.autosave.adopt(orphan, lock)
+        text = "Recovered the work that was unsaved when the program stopped."
+        if origin and origin.has_changed:
+            text += f" It is older than {origin.path.name}, which has been saved since."
+        session.say(text)
+        return True
+
+
+def describe(orphan: Autosaved) -> str:
+    when, origin = datetime.fromtimestamp(orphan.file.stat().st_mtime), orphan.origin
+    return f"{origin.path.stem if origin else 'untitled'}, {when:%d %b %H:%M}"

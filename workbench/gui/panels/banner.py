@@ -1,0 +1,84 @@
+"""Above the panes: a lesson's words. On an empty canvas: other ways to begin."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QPushButton, QWidget
+
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import label, tool_button
+
+
+class LessonBanner(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.setProperty("card", True)
+        self._title, self.look, self.try_this = (
+            label(tone="heading"),
+            label(wrap=True),
+            label(wrap=True),
+        )
+        self.toggle = QAction("Lesson", self, checkable=True, checked=True)
+        self.toggle.toggled.connect(self._refresh)
+        tip = "Hide the lesson. View > Panels shows it again"
+        self.close_button = tool_button("close", tip, self.toggle.toggle)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(10, 4, 4, 7)
+        grid.setHorizontalSpacing(18)
+        grid.setVerticalSpacing(0)
+        grid.addWidget(self._title, 0, 0)
+        grid.addWidget(label("Try this", "heading"), 0, 1)
+        grid.addWidget(self.close_button, 0, 2)
+        grid.addWidget(self.look, 1, 0)
+        grid.addWidget(self.try_this, 1, 1, 1, 2)
+        for column, text in enumerate((self.look, self.try_this)):
+            text.setAlignment(Qt.AlignmentFlag.AlignTop)
+            grid.setColumnStretch(column, 1)
+        session.changed.connect(self._refresh)
+        session.opened.connect(lambda: self.toggle.setChecked(True))
+        self.toggle.setEnabled(False)
+        self.hide()
+
+    def _refresh(self) -> None:
+        lesson = self._session.document.lesson
+        self.toggle.setEnabled(bool(lesson))
+        self.setVisible(bool(lesson) and self.toggle.isChecked())
+        if lesson:
+            self._title.setText(lesson.title)
+            self.look.setText(lesson.look)
+            self.try_this.setText(lesson.try_this)
+
+
+class Welcome(QWidget):
+    """Floats near the foot of `canvas` until there is a point to look at."""
+
+    def __init__(self, session: Session, canvas: QWidget, offers: Sequence[QAction]) -> None:
+        super().__init__(canvas)
+        self._session, self._canvas = session, canvas
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for offer in offers:
+            button = QPushButton(offer.icon(), offer.iconText())
+            if offer.menu():
+                button.setMenu(offer.menu())  # type: ignore[arg-type]
+            else:
+                button.clicked.connect(offer.trigger)
+            row.addWidget(button)
+        canvas.installEventFilter(self)
+        session.changed.connect(self._refresh)
+        session.catalog_changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
+        self._refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._refresh()
+        return False
+
+    def _refresh(self) -> None:
+        self.setVisible(not len(self._session.dataset))
+        if not self.isHidden():
+            self.adjustSize()
+            self.move((self._canvas.width() - self.width()) // 2 + 20, self._canvas.height() - 90)
+            self.raise_()

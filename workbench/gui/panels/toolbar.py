@@ -1,0 +1,176 @@
+"""The canvas's actions, and the toolbar that shows them."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QSizePolicy, QSlider, QToolBar, QWidget
+
+from workbench.data import edits
+from workbench.data.column import MISSING
+from workbench.gui.canvas.sources import remove_source
+from workbench.gui.canvas.tools import Tool, Toolbox, zoom
+from workbench.gui.panels.classes import ClassStrip, add_class_button
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import action, menu_text
+from workbench.gui.widgets.icons import style_icon
+
+Key = QKeySequence.StandardKey
+_TOOLS: tuple[tuple[Tool, str, str, str], ...] = (
+    ("point", "Point", "P", "Add a point, or drag one"),
+    ("brush", "Brush", "B", "Spray points"),
+    ("eraser", "Eraser", "E", "Erase points"),
+    ("select", "Select", "S", "Select points to move, relabel or delete"),
+    ("probe", "Probe", "Q", "Ask each model why"),
+    ("source", "Source", "G", "Place the true Gaussians that a sample is drawn from"),
+    ("pan", "Pan", "H", "Move the view. The right button does so with any tool"),
+)
+_LAYERS = (
+    ("confidence", "Confidence shading", "C", "shading"),
+    ("mistakes", "Ring the mistakes", "R", "mistakes"),
+    ("marks", "Models' marks", "M", "marks"),
+    ("disagreement", "Where the classifiers disagree", "D", None),
+    ("true_boundary", "True Bayes boundary", "T", None),
+    ("excess", "Where the excess error arises", "X", None),
+)
+_RADII = (6, 90)
+
+
+class CanvasCommands:
+    """The actions belong to `window`, so that their keys work with the menus hidden."""
+
+    def __init__(self, session: Session, toolbox: Toolbox, window: QWidget) -> None:
+        self._session, self._toolbox, self._window = session, toolbox, window
+        self.tools = {
+            tool: action(window, name, partial(toolbox.choose, tool), key, tool, tip)
+            for tool, name, key, tip in _TOOLS
+        }
+        group = QActionGroup(window)
+        for each in self.tools.values():
+            group.addAction(each).setCheckable(True)
+        self.layers = {
+            layer: action(window, name, partial(self._toggle, layer), key, glyph)
+            for layer, name, key, glyph in _LAYERS
+        }
+        for each in self.layers.values():
+            each.setCheckable(True)
+            each.setIconVisibleInMenu(False)
+        self.undo = action(window, "&Undo", session.undo, Key.Undo, "undo")
+        self.redo = action(window, "&Redo", session.redo, Key.Redo, "redo")
+        self.select_all = action(window, "Select &all", self._select_all, Key.SelectAll)
+        self.delete = action(window, "&Delete the selected points", self._delete)
+        self.delete.setShortcuts([QKeySequence("Del"), QKeySequence("Backspace")])
+        self.fit = action(window, "&Fit to the data", self._fit, "F", "fit")
+        self.zoom_in = action(window, "Zoom in", partial(self._zoom, 0.8), "+")
+        self.zoom_in.setShortcuts([QKeySequence("+"), QKeySequence("=")])
+        self.zoom_out = action(window, "Zoom out", partial(self._zoom, 1.25), "-")
+        self.relabel = QMenu("Re&label the selected points", window)
+        self.relabel.aboutToShow.connect(self._list_classes)
+        self._size = QSlider(Qt.Orientation.Horizontal)
+        self._size.setRange(*_RADII)
+        self._size.valueChanged.connect(toolbox.set_radius)
+        action(window, "Smaller brush", lambda: self._size.setValue(toolbox.radius - 4), "[")
+        action(window, "Larger brush", lambda: self._size.setValue(toolbox.radius + 4), "]")
+        for index in range(9):
+            action(window, "Choose a class", partial(self._press_class_key, index), str(index + 1))
+        for signal in (session.changed, session.view_changed, session.selection_changed):
+            signal.connect(self._refresh)
+        toolbox.changed.connect(self._refresh)
+        self._dataset_key = session.dataset.key
+        session.changed.connect(self._suit_tool_to_data)
+        self._refresh()
+
+    def toolbar(self, *trailing: QAction) -> QToolBar:
+        bar = QToolBar("Tools", movable=False, iconSize=QSize(20, 20))
+        bar.setObjectName("tools")
+        bar.toggleViewAction().setVisible(False)
+        bar.addActions(list(self.tools.values()))
+        self._size.setFixedWidth(70)
+        self._size.setToolTip("The size of the brush and the eraser ([ and ])")
+        self._size.setAccessibleName("Brush size")
+        bar.addWidget(self._size)
+        bar.addSeparator()
+        bar.addWidget(ClassStrip(self._session))
+        bar.addWidget(add_class_button(self._session))
+        gap = QWidget()
+        gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        bar.addWidget(gap)
+        bar.addActions([self.undo, self.redo])
+        bar.addSeparator()
+        bar.addActions([each for each in self.layers.values() if not each.icon().isNull()])
+        bar.addSeparator()
+        bar.addActions([self.fit, *trailing])
+        return bar
+
+    def _refresh(self) -> None:
+        session, toolbox, history = self._session, self._toolbox, self._session.history
+        self.tools[toolbox.tool].setChecked(True)
+        self._size.setValue(toolbox.radius)
+        self._size.setEnabled(toolbox.tool in ("brush", "eraser"))
+        for layer, each in self.layers.items():
+            each.setChecked(getattr(session.view.layers, layer))
+        for layer in ("true_boundary", "excess"):
+            self.layers[layer].setEnabled(session.dataset.truth is not None)
+        for each, verb, label in (
+            (self.undo, "&Undo", history.undo_label),
+            (self.redo, "&Redo", history.redo_label),
+        ):
+            each.setEnabled(bool(label))
+            each.setText(f"{verb} {menu_text(label or '')}".strip())
+        self.delete.setEnabled(bool(len(session.selection)) or toolbox.tool == "source")
+        self.relabel.setEnabled(bool(len(session.selection) and session.dataset.classes))
+
+    def _suit_tool_to_data(self) -> None:
+        """On turning to measured data, a stray click must not invent a row."""
+        data, tool = self._session.dataset, self._toolbox.tool
+        if data.key == self._dataset_key:
+            return
+        self._dataset_key = data.key
+        if data.origin == "table" and tool in ("point", "brush", "eraser", "source"):
+            self._toolbox.choose("select")
+        elif tool == "eraser" or (not len(data) and tool not in ("brush", "source")):
+            self._toolbox.choose("point")
+
+    def _toggle(self, layer: str) -> None:
+        layers = self._session.view.layers
+        self._session.set_view(layers=replace(layers, **{layer: not getattr(layers, layer)}))
+
+    def _select_all(self) -> None:
+        self._session.select(np.arange(len(self._session.dataset)))
+
+    def _delete(self) -> None:
+        rows = self._session.selection
+        if self._toolbox.tool == "source":
+            remove_source(self._session, self._toolbox)
+        else:
+            self._session.edit_data("deletion", lambda data: edits.remove_rows(data, rows))
+
+    def _press_class_key(self, index: int) -> None:
+        self._session.choose_class(index)
+        if self._toolbox.tool == "select" and index < len(self._session.dataset.classes):
+            self._relabel(index)
+
+    def _relabel(self, index: int) -> None:
+        rows, target = self._session.selection, self._session.dataset.target
+        if target and len(rows):
+            relabelled = partial(edits.set_values, rows=rows, values={target.name: index})
+            self._session.edit_data("relabelling", relabelled)
+
+    def _list_classes(self) -> None:
+        data = self._session.dataset
+        self.relabel.clear()
+        for index, (name, style) in enumerate(zip(data.classes, data.styles, strict=True)):
+            self.relabel.addAction(
+                style_icon(style), menu_text(name), partial(self._relabel, index)
+            )
+        self.relabel.addSeparator()
+        self.relabel.addAction("No class", partial(self._relabel, MISSING))
+
+    def _fit(self) -> None:
+        self._session.set_bounds(self._session.scatter.fitted_bounds())
+
+    def _zoom(self, factor: float) -> None:
+        x0, x1, y0, y1 = bounds = self._session.bounds
+        zoom(self._session, bounds, ((x0 + x1) / 2, (y0 + y1) / 2), factor)

@@ -1,1 +1,0 @@
-"""The Scores, Confusion and Curves tabs, and the `Scoreboard` that they show."""

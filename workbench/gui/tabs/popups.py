@@ -1,0 +1,241 @@
+"""The two small forms behind the Scores tab's buttons. Every change can be undone."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import (
+    QFormLayout,
+    QFrame,
+    QHBoxLayout,
+    QPushButton,
+    QSpinBox,
+    QTableView,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.data import edits
+from workbench.data.column import as_number, number_text
+from workbench.data.errors import InputError
+from workbench.evaluation.comparison import check_rule
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import ComboBox, label
+from workbench.gui.widgets.icons import style_icon
+from workbench.gui.widgets.theme import theme
+from workbench.models.decisions import Cost, DecisionRule
+from workbench.models.resampling import MAX_FOLDS, MAX_REPEATS
+
+Index = QModelIndex | QPersistentModelIndex
+KINDS = {
+    "folds": "Cross-validation",
+    "loo": "Leave one out",
+    "holdout": "Hold-out",
+    "test": "Another dataset",
+}
+
+
+def _spin_box(lowest: int, highest: int, suffix: str = "") -> QSpinBox:
+    box = QSpinBox(minimum=lowest, maximum=highest, suffix=suffix)
+    box.setKeyboardTracking(False)
+    return box
+
+
+def _put(box: QSpinBox, value: int) -> None:
+    box.blockSignals(True)
+    box.setValue(min(value, box.maximum()))
+    box.blockSignals(False)
+
+
+def set_rule(session: Session, rule: DecisionRule, gesture: object = None) -> None:
+    session.edit("decision rule", replace(session.document, rule=rule), gesture)
+
+
+class Popup(QFrame):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setProperty("card", True)
+        self.session = session
+        session.changed.connect(self._follow)
+
+    def open_at(self, button: QWidget) -> None:
+        """Above the button's tab if it fits there, which leaves the scores in view."""
+        self.show_document()
+        self.adjustSize()
+        screen, corner = button.screen().availableGeometry(), button.mapToGlobal(QPoint())
+        above = corner.y() - button.y() - self.height()
+        x = max(screen.left(), min(corner.x(), screen.right() - self.width()))
+        self.move(x, above if above >= screen.top() else corner.y() + button.height() + 2)
+        self.show()
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            self.show_document()
+
+    def show_document(self) -> None:
+        raise NotImplementedError
+
+
+class ProtocolPopup(Popup):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(session, parent)
+        self.kind, self.test, self.group = map(ComboBox, ("Test by", "Test set", "Group by"))
+        self.folds, self.repeats = _spin_box(2, MAX_FOLDS), _spin_box(1, MAX_REPEATS)
+        self.share, self.seed = _spin_box(1, 99, "%"), _spin_box(0, 2**31 - 1)
+        self.group.setToolTip("Rows that share a value, such as one speaker's, stay together.")
+        self._hint = label("Open the test set as a second dataset first.", "muted")
+        self._form = form = QFormLayout(self)
+        self.setMinimumWidth(290)
+        form.addRow("Test by", self.kind)
+        form.addRow("Folds", self.folds)
+        form.addRow("Repeats", self.repeats)
+        form.addRow("Held out", self.share)
+        form.addRow("Test set", self.test)
+        form.addRow(self._hint)
+        form.addRow("Group by", self.group)
+        form.addRow("Seed", self.seed)
+        self.kind.activated.connect(self._choose_kind)
+        self.test.activated.connect(lambda: self._set(test_key=self.test.currentData()))
+        self.group.activated.connect(self._choose_group)
+        self.folds.valueChanged.connect(lambda value: self._set(folds=value))
+        self.repeats.valueChanged.connect(lambda value: self._set(repeats=value))
+        self.share.valueChanged.connect(lambda value: self._set(holdout=value / 100))
+        self.seed.valueChanged.connect(lambda value: self._set(seed=value))
+
+    def show_document(self) -> None:
+        document, data = self.session.document, self.session.dataset
+        protocol, kind = document.protocol, document.active_protocol.kind
+        self.kind.offer([(text, value) for value, text in KINDS.items()], kind)
+        self.test.offer([(each.name, each.key) for each in document.datasets], protocol.test_key)
+        columns = [(c.name, c.name) for c in data.columns if c.role != "class"]
+        self.group.offer([("Nothing", None), *columns], data.group and data.group.name)
+        _put(self.folds, protocol.folds)
+        _put(self.repeats, protocol.repeats)
+        _put(self.share, round(100 * protocol.holdout))
+        _put(self.seed, protocol.seed)
+        for widget, shown in (
+            (self.folds, kind == "folds"),
+            (self.repeats, kind == "folds"),
+            (self.share, kind == "holdout"),
+            (self.test, kind == "test"),
+            (self._hint, kind == "test" and len(document.datasets) < 2),
+            (self.group, data.origin == "table" or bool(data.group)),
+            (self.seed, kind in ("folds", "holdout")),
+        ):
+            self._form.setRowVisible(widget, shown)
+        self.adjustSize()
+
+    def _set(self, **changes: Any) -> None:
+        document = self.session.document
+        changed = replace(document, protocol=replace(document.protocol, **changes))
+        self.session.edit("protocol change", changed, (self, *changes))
+
+    def _choose_kind(self) -> None:
+        document = self.session.document
+        others = [data.key for data in document.datasets if data.key != document.active]
+        chosen = document.protocol.test_key
+        test_key = chosen if chosen in others else next(iter(others), None)
+        self._set(kind=self.kind.currentData(), test_key=test_key)
+
+    def _choose_group(self) -> None:
+        name, old = self.group.currentData(), self.session.dataset.group
+        if name is not None:
+            self.session.edit_data("grouping", lambda data: edits.set_role(data, name, "group"))
+        elif old:
+            self.session.edit_data("grouping", lambda d: edits.set_role(d, old.name, "ignored"))
+
+
+class _Costs(QAbstractTableModel):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session, self._data = session, session.dataset
+        self._matrix = session.document.rule.cost_matrix(self._data.classes)
+
+    def reload(self) -> None:
+        data, old = self._session.dataset, self._data
+        if data.classes != old.classes:
+            self.beginResetModel()
+        self._data, self._matrix = data, self._session.document.rule.cost_matrix(data.classes)
+        if data.classes != old.classes:
+            self.endResetModel()
+        self.layoutChanged.emit()
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self._matrix)
+
+    columnCount = rowCount
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role == Qt.ItemDataRole.DecorationRole:
+            return style_icon(self._data.styles[section])
+        return self._data.classes[section][:20] if role == Qt.ItemDataRole.DisplayRole else None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        cost = self._matrix[index.row(), index.column()]
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole):
+            return number_text(cost)
+        if role == Qt.ItemDataRole.ForegroundRole and cost != (index.row() != index.column()):
+            return QColor(theme().colours.accent)
+        return Qt.AlignmentFlag.AlignCenter if role == Qt.ItemDataRole.TextAlignmentRole else None
+
+    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
+        classes, rule = self._data.classes, self._session.document.rule
+        pair, cost = (classes[index.row()], classes[index.column()]), as_number(str(value))
+        try:
+            if cost is None:
+                raise InputError(f"A cost is a number, and “{value}” is not one.")
+            check_rule(DecisionRule((Cost(*pair, cost),)), classes)
+        except InputError as error:
+            self._session.say(str(error))
+            return False
+        costs = [each for each in rule.costs if (each.true, each.predicted) != pair]
+        if cost != (pair[0] != pair[1]):
+            costs.append(Cost(*pair, cost))
+        set_rule(self._session, replace(rule, costs=tuple(costs)))
+        return True
+
+
+class RulePopup(Popup):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(session, parent)
+        self.costs = _Costs(session, self)
+        self._table = table = QTableView()
+        table.setAccessibleName("Costs")
+        table.setModel(self.costs)
+        table.setEditTriggers(table.EditTrigger.AllEditTriggers)
+        table.setSizeAdjustPolicy(table.SizeAdjustPolicy.AdjustToContents)
+        table.setMaximumSize(760, 320)
+        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        table.horizontalHeader().setResizeContentsPrecision(0)
+        table.horizontalHeader().setMinimumSectionSize(52)
+        self.reject = _spin_box(0, 100, "%")
+        self.reject.setSingleStep(5)
+        self.reject.setSpecialValueText("never")
+        self.reject.setAccessibleName("Reject threshold")
+        self.reject.valueChanged.connect(self._set_reject)
+        self._reset = QPushButton("Reset")
+        self._reset.clicked.connect(lambda: set_rule(session, DecisionRule()))
+        foot = QHBoxLayout()
+        foot.addWidget(label("No answer if the likeliest class is below"))
+        foot.addWidget(self.reject)
+        foot.addStretch()
+        foot.addWidget(self._reset)
+        layout = QVBoxLayout(self)
+        layout.addWidget(label("What each answer costs", "heading"))
+        layout.addWidget(label("True classes by row, answers by column.", "muted"))
+        layout.addWidget(table)
+        layout.addLayout(foot)
+
+    def show_document(self) -> None:
+        rule = self.session.document.rule
+        self.costs.reload()
+        self._table.resizeColumnsToContents()
+        _put(self.reject, round(100 * rule.reject))
+        self._reset.setEnabled(not rule.is_plain)
+
+    def _set_reject(self, percent: int) -> None:
+        set_rule(self.session, replace(self.session.document.rule, reject=percent / 100), self)

@@ -1,0 +1,57 @@
+"""What the three tabs have in common."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QGraphicsOpacityEffect, QLabel, QLayout, QScrollArea, QWidget
+
+from workbench.gui.state.scoreboard import Scoreboard
+from workbench.gui.widgets.basic import label
+from workbench.gui.widgets.theme import theme
+
+
+class ResultsTab(QWidget):
+    """It redraws only while it can be seen, and its `body` fades when the results are stale."""
+
+    def __init__(self, board: Scoreboard) -> None:
+        super().__init__()
+        self.board, self.session = board, board.session
+        self.body = QWidget()
+        self._fade = QGraphicsOpacityEffect(self.body, opacity=0.35)
+        self._fade.setEnabled(False)
+        self.body.setGraphicsEffect(self._fade)
+        board.changed.connect(self.refresh)
+        theme().changed.connect(self.refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        if self.isVisible():
+            self._fade.setEnabled(self.board.is_stale)
+            self.redraw()
+
+    def redraw(self) -> None:
+        raise NotImplementedError
+
+    def why_empty(self) -> str:
+        results = self.board.results
+        if not self.session.document.models:
+            return "Add a model to see how well it does."
+        if results.problem or self.board.is_complete:
+            return results.problem or "No model has been tested."
+        return "Scoring…"
+
+
+def centred_message() -> QLabel:
+    message = label("", "muted", wrap=True)
+    message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return message
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    inside, area = QWidget(), QScrollArea(widgetResizable=True)
+    layout.setContentsMargins(0, 0, 0, 0)
+    inside.setLayout(layout)
+    area.setWidget(inside)
+    area.setMinimumHeight(40)
+    return area

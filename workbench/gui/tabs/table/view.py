@@ -1,0 +1,182 @@
+"""The grid of rows: selecting, sorting and copying."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QApplication, QMenu
+
+from workbench.api.arrays import Ints
+from workbench.data import edits
+from workbench.gui.files.outputs import copy_columns
+from workbench.gui.state.session import Session
+from workbench.gui.tabs.table.answers import LiveOutputs
+from workbench.gui.tabs.table.entry import EntryTable
+from workbench.gui.tabs.table.header_menu import header_menu
+
+Modifier = Qt.KeyboardModifier
+Key = Qt.Key
+
+
+class RowsView(EntryTable):
+    def __init__(self, session: Session, outputs: LiveOutputs) -> None:
+        super().__init__(session)
+        self._outputs = outputs
+        self._headings: list[str] = []
+        self._anchor = 0
+        self._kept = session.selection[:0]
+        self._is_picking = False
+        header = self.horizontalHeader()
+        header.sectionClicked.connect(self._cycle_sort)
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._show_header_menu)
+        self.verticalHeader().sectionPressed.connect(self._pick_by_number)
+        self.verticalHeader().sectionEntered.connect(self._extend_to)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._show_row_menu)
+        session.selection_changed.connect(self.show_selection)
+
+    def refresh(self) -> None:
+        rows = self.rows
+        if rows.dataset is not self._session.dataset and self.state() == self.State.EditingState:
+            # The cell under the editor may now be another row's.
+            self.reset()
+        if rows.dataset.key != self._session.dataset.key:
+            rows.sort_by(None)
+            self._anchor = 0
+            self.scrollToTop()
+        rows.show(self._outputs.columns, self._outputs.is_stale)
+        self._fit_columns()
+        self.viewport().update()
+        self.verticalHeader().viewport().update()
+
+    def _fit_columns(self) -> None:
+        """Only those that are new, so that a width set by hand stays."""
+        headings = list(map(self.rows.heading, range(len(self.rows.columns))))
+        measure, before = self.fontMetrics().horizontalAdvance, dict(enumerate(self._headings))
+        for section, heading in enumerate(headings):
+            if heading != before.get(section):
+                levels = self.rows.columns[section].levels
+                widest = max((*levels[:50], "missing"), key=len) if levels else "-0.00000"
+                self.set_width(section, max(measure(heading) + 20, measure(widest[:60]) + 36))
+        self._headings = headings
+        self.verticalHeader().setFixedWidth(measure(f"{len(self.rows.dataset)}") + 18)
+
+    def show_last_column(self) -> None:
+        """Unless that would push the prediction, or the cluster, off the left edge."""
+        self.updateGeometries()
+        self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum())
+        names = [column.name.partition(" ")[0] for column in self.rows.columns]
+        answers = [place for place, name in enumerate(names) if name in ("predicted", "cluster")]
+        if answers:
+            self.scrollTo(self.rows.index(max(self.rowAt(0), 0), answers[-1]))
+
+    def _cycle_sort(self, section: int) -> None:
+        """Ascending, descending, and back to the dataset's own order."""
+        name = self.rows.columns[section].name
+        following = {(name, False): (name, True), (name, True): None}
+        self.rows.sort_by(following.get(self.rows.sorted_by or ("", False), (name, False)))
+        self.refresh()
+        self.scrollToTop()
+
+    def _show_header_menu(self, point: QPoint) -> None:
+        header = self.horizontalHeader()
+        if 0 <= (section := header.logicalIndexAt(point)) < len(self._session.dataset.columns):
+            column = self._session.dataset.columns[section]
+            header_menu(self._session, self, column).popup(header.mapToGlobal(point))
+
+    def _show_row_menu(self, point: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Add a row", self.add_row)
+        for text, command in (("Copy", self.copy_rows), ("Delete", self.delete_rows)):
+            choice = menu.addAction(f"{text} the selected rows", command)
+            choice.setEnabled(bool(len(self._session.selection)))
+        menu.popup(self.viewport().mapToGlobal(point))
+
+    # Commands
+
+    def delete_rows(self) -> None:
+        if len(rows := self._session.selection):
+            self._session.edit_data("deletion", lambda data: edits.remove_rows(data, rows))
+            self.refresh()
+
+    def copy_rows(self) -> None:
+        if len(self._session.selection):
+            self.refresh()
+            copy_columns(self._session, self.rows.cut(self._session.selection))
+        else:
+            self._session.say("Select some rows to copy.")
+
+    # The selection
+
+    def show_selection(self) -> None:
+        """Scroll to a selection that was made elsewhere, unless some of it is in sight."""
+        if not self.isVisible():
+            return
+        self.viewport().update()
+        if self._is_picking or not len(self._session.selection):
+            return
+        self.refresh()
+        places, bar = self.rows.places_of(self._session.selection), self.verticalScrollBar()
+        self.updateGeometries()
+        in_sight = places[(places >= bar.value()) & (places < bar.value() + bar.pageStep())]
+        self._anchor = int(in_sight[0] if len(in_sight) else places[0])
+        column = self.currentIndex().column()
+        if column < 0 or not 0 <= self.columnViewportPosition(column) < self.viewport().width():
+            column = max(0, self.columnAt(0))
+        self.setCurrentIndex(self.rows.index(self._anchor, column))
+        if not len(in_sight):
+            bar.setValue(self._anchor)
+
+    def _pick(self, place: int, modifiers: Modifier) -> None:
+        session, row = self._session, self.rows.row_at(place)
+        if not modifiers & Modifier.ShiftModifier:
+            self._anchor = place
+        adding = bool(modifiers & Modifier.ControlModifier)
+        self._kept = session.selection if adding else session.selection[:0]
+        if adding and self._anchor == place and self.rows.is_selected(row):
+            self._select(self._kept[self._kept != row])
+        else:
+            self._extend_to(place)
+
+    def _pick_by_number(self, place: int) -> None:
+        self._pick(place, QApplication.keyboardModifiers())
+
+    def _extend_to(self, place: int) -> None:
+        self._select(np.concatenate([self._kept, self.rows.rows_between(self._anchor, place)]))
+
+    def _select(self, rows: Ints) -> None:
+        self._is_picking = True
+        self._session.select(rows)
+        self._is_picking = False
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        if (place := self.rowAt(round(event.position().y()))) < 0:
+            return
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if is_left or not self.rows.is_selected(self.rows.row_at(place)):
+            self._pick(place, event.modifiers())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        before = self.currentIndex().row()
+        super().mouseMoveEvent(event)
+        if event.buttons() & Qt.MouseButton.LeftButton and self.currentIndex().row() != before:
+            self._extend_to(self.currentIndex().row())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.currentIndex().row()
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy_rows()
+        elif event.key() == Key.Key_Delete and self.state() != self.State.EditingState:
+            self.delete_rows()
+        else:
+            super().keyPressEvent(event)
+            if (place := self.currentIndex().row()) not in (before, -1):
+                extends = event.key() not in (Key.Key_Backtab, Key.Key_Return, Key.Key_Enter)
+                shift = Modifier.ShiftModifier if extends else Modifier.NoModifier
+                self._pick(place, event.modifiers() & shift)
+
+    def go_to(self, place: int, section: int) -> None:
+        super().go_to(place, section)
+        self._pick(self.currentIndex().row(), Modifier.NoModifier)

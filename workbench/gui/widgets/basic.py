@@ -1,0 +1,163 @@
+"""Small widgets that every panel uses. They all show users' text as text."""
+
+import html
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QMessageBox,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+from workbench.gui.widgets.icons import icon
+
+Tone = Literal["plain", "muted", "heading", "warning", "error"]
+
+
+def tooltip_text(text: str) -> str:
+    """Tooltips read HTML, and only wrap when they are given some."""
+    return f"<p style='white-space: pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    """Menus, tabs and buttons take a lone & for a keyboard shortcut."""
+    return text.replace("&", "&&")
+
+
+def label(text: str = "", tone: Tone = "plain", *, wrap: bool = False) -> QLabel:
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setProperty("tone", tone)
+    widget.setWordWrap(wrap)
+    widget.setText(text)
+    return widget
+
+
+class ElidedLabel(QLabel):
+    """One line that never widens its window. The tooltip has the whole of it."""
+
+    def __init__(self, text: str = "", tone: Tone = "plain") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("tone", tone)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(tooltip_text(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area, line = self.contentsRect(), " ".join(self.text().split())
+        shown = self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), shown)
+
+
+class ComboBox(QComboBox):
+    """It does not widen its dock for a long item, or change while the dock is scrolled."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(4)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def offer(self, items: list[tuple[str, object]], current: object) -> None:
+        """Show (text, value) pairs. Listen to `activated`, which only the user sets off."""
+        if items != [(self.itemText(row), self.itemData(row)) for row in range(self.count())]:
+            self.clear()
+            for text, value in items:
+                self.addItem(text, value)
+        values = [value for _, value in items]
+        self.setCurrentIndex(values.index(current) if current in values else -1)
+
+
+def tool_button(
+    glyph: str, tip: str, on_click: Callable[[], object] | QMenu, text: str = ""
+) -> QToolButton:
+    button = QToolButton()
+    button.setIcon(icon(glyph))
+    button.setToolTip(tip)
+    button.setAccessibleName(tip)
+    if text:
+        button.setText(text)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    if isinstance(on_click, QMenu):
+        button.setMenu(on_click)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    else:
+        button.clicked.connect(lambda: on_click())
+    return button
+
+
+def heading_row(title: str | QLabel, *buttons: QWidget) -> QHBoxLayout:
+    row = QHBoxLayout()
+    row.setSpacing(0)
+    row.addWidget(label(title, "heading") if isinstance(title, str) else title, 1)
+    for button in buttons:
+        row.addWidget(button)
+    return row
+
+
+def action(
+    parent: QWidget,
+    text: str,
+    on_trigger: Callable[[], object],
+    shortcut: str | QKeySequence.StandardKey | None = None,
+    glyph: str | None = None,
+    tip: str = "",
+) -> QAction:
+    """An action that is added to `parent`, with its shortcut in its tooltip."""
+    result = QAction(text, parent)
+    result.triggered.connect(lambda: on_trigger())
+    if isinstance(shortcut, str):
+        result.setShortcut(QKeySequence(shortcut))
+    elif shortcut is not None:
+        result.setShortcuts(shortcut)
+    if glyph:
+        result.setIcon(icon(glyph))
+    keys = result.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    name = result.iconText() + (f" ({keys})" if keys else "")
+    result.setToolTip(tooltip_text(f"{name}\n{tip}") if tip else name)
+    parent.addAction(result)
+    return result
+
+
+def message_box(parent: QWidget | None, title: str, text: str, details: str = "") -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, title, "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    box.setDetailedText(details)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def tell(parent: QWidget | None, title: str, text: str, details: str = "") -> None:
+    """Show a message without waiting for it to be dismissed."""
+    box = message_box(parent, title, text, details)
+    box.addButton(QMessageBox.StandardButton.Close)
+    box.open()
+
+
+def finish_typing(window: QWidget) -> None:
+    """Commit the cell or field that is being typed into, which it does when it loses the focus."""
+    if isinstance(field := window.focusWidget(), QLineEdit | QAbstractSpinBox):
+        field.clearFocus()

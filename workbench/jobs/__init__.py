@@ -1,0 +1,1 @@
+"""Background work: tasks, and the threads and worker processes that run them."""

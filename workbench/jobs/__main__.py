@@ -1,0 +1,79 @@
+"""A worker: runs one job at a time until its parent goes away."""
+
+import importlib
+import inspect
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import traceback
+from typing import IO, Any
+
+from workbench.data.errors import InputError
+from workbench.jobs.clock import Clock
+from workbench.jobs.errors import ModelError, cause
+from workbench.jobs.wire import Held, receive, send
+
+
+def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[bytes]") -> None:
+    """The pipe closes however the parent ends, even by `kill -9`, and so ends us in mid-fit."""
+    try:
+        while True:
+            inbox.put(receive(requests))
+    finally:
+        os._exit(0)
+
+
+def main(niceness: int, preloads: list[str]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(niceness)
+    # Move the pipes out of the way of a plugin that prints or asks for input.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    null = os.open(os.devnull, os.O_RDWR)
+    os.dup2(null, 0)
+    os.dup2(2 if sys.stderr else null, 1)
+    inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
+
+    held: dict[str, Any] = {}
+    while preloads and inbox.empty():
+        importlib.import_module(preloads.pop(0))
+    clock = Clock(lambda left, limit: send(replies, ("clock", (left, limit))), null)
+    while True:
+        request = inbox.get()
+        try:
+            function, arguments, time_limit = pickle.loads(request)
+            del request
+            held = {
+                each.revision: held[each.revision] if each.value is None else each.value
+                for each in arguments
+                if isinstance(each, Held)
+            }
+            arguments = [held[a.revision] if isinstance(a, Held) else a for a in arguments]
+            clock.start(time_limit)
+            result = function(*arguments)
+            if not inspect.isgenerator(result):
+                send(replies, ("result", result))
+                continue
+            for part in result:
+                send(replies, ("part", part))
+                if not pickle.loads(inbox.get()):
+                    result.close()
+                clock.start(time_limit)
+            send(replies, ("end", None))
+        except (InputError, ModelError) as error:
+            send(replies, ("error", error))
+        except (Exception, SystemExit) as error:
+            send(replies, ("error", ModelError(cause(error), traceback.format_exc())))
+        finally:
+            clock.stop()
+
+
+if __name__ == "__main__":
+    try:
+        main(int(sys.argv[1]), sys.argv[2:])
+    except BrokenPipeError:
+        os._exit(0)

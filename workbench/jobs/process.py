@@ -1,0 +1,102 @@
+"""The program's end of one worker process."""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from workbench.jobs.wire import Held, receive, send
+
+# Workers run side by side, so threads inside them would only compete.
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+# glibc hands large arrays back to the system at once, and faulting them in again for each picture
+# takes longer than filling them. Other allocators ignore these.
+_KEEP_MEMORY = dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(2**25))
+
+# Where the system allows it, a picture then crosses without either side waiting.
+_PIPE_BYTES = 2**18
+
+# With a hidden console of its own, neither a child nor its children open one on Windows.
+NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+
+
+def creation_flags(niceness: int) -> int:
+    """Windows' way to lower a worker's priority, shield it from Ctrl+C and hide its console."""
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP
+        if niceness >= 10:
+            flags |= subprocess.IDLE_PRIORITY_CLASS
+        elif niceness:
+            flags |= subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        # A plugin's prints reach a terminal only if the worker shares it.
+        if not (sys.__stderr__ and sys.__stderr__.isatty()):
+            flags |= subprocess.CREATE_NO_WINDOW
+    return flags
+
+
+class WorkerProcess:
+    def __init__(self, niceness: int = 0, preloads: Sequence[str] = ()) -> None:
+        """`preloads` are modules to import until the first job arrives."""
+        # Under pythonw, each program that a plugin runs would open a console.
+        python = sys.executable.replace("pythonw.exe", "python.exe")
+        # -P keeps the current folder off the path: a user's "random.py" there must not be run.
+        command = [python, "-P", "-m", __package__, str(niceness), *preloads]
+        self._process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if sys.__stderr__ else subprocess.DEVNULL,
+            creationflags=creation_flags(niceness),
+            pipesize=_PIPE_BYTES,
+            env=os.environ | ONE_THREAD | _KEEP_MEMORY,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._requests, self._replies = self._process.stdin, self._process.stdout
+        self._held: set[str] = set()
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def start(
+        self, function: Callable[..., Any], arguments: Sequence[Any], time_limit: float | None
+    ) -> None:
+        """Datasets and catalogs cross only when the previous job did not use the same revision."""
+        packed = [
+            Held(each.revision, None if each.revision in self._held else each)
+            if hasattr(each, "revision")
+            else each
+            for each in arguments
+        ]
+        self._held = set()
+        send(self._requests, (function, packed, time_limit))
+        self._held = {each.revision for each in packed if isinstance(each, Held)}
+
+    def next_message(self) -> tuple[str, Any]:
+        message: tuple[str, Any] = pickle.loads(receive(self._replies))
+        return message
+
+    def answer(self, go_on: bool) -> None:
+        send(self._requests, go_on)
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def close(self) -> str:
+        """End the process, and say how it ended."""
+        self._process.kill()
+        status = self._process.wait()
+        self._replies.close()
+        with suppress(OSError):
+            self._requests.close()
+        if status < 0:
+            return f"crashed ({signal.strsignal(-status)})"
+        return f"exited with status {status}"

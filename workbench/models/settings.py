@@ -1,0 +1,61 @@
+"""Checking a spec against its algorithm's declaration."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+
+from workbench.api.params import Params
+from workbench.data.errors import InputError
+from workbench.models.priors import FROM_DATA
+from workbench.registry.catalog import AlgorithmInfo
+from workbench.registry.declarations import CommonParams
+from workbench.registry.parameters import PRIORS, ParameterInfo
+from workbench.registry.spec import AUTO, ModelSpec
+
+P = TypeVar("P", bound=Params)
+
+
+@dataclass(frozen=True)
+class Settings:
+    own: Params
+    common: CommonParams
+    priors: Any
+
+
+def automatic(spec: ModelSpec, info: AlgorithmInfo) -> list[ParameterInfo]:
+    """The parameters that the spec leaves to cross-validation."""
+    if info.kind != "classifier":
+        return []
+    return [each for each in info.parameters if each.search and spec.params.get(each.name) == AUTO]
+
+
+def check_names(spec: ModelSpec, info: AlgorithmInfo) -> None:
+    known = [each.name for each in info.parameters] + list(CommonParams.model_fields)
+    if info.takes_priors:
+        known.append(PRIORS)
+    if unknown := [name for name in spec.params if name not in known]:
+        raise InputError(f"{info.id} has no parameter “{unknown[0]}”. It has {', '.join(known)}.")
+
+
+def validate(spec: ModelSpec, info: AlgorithmInfo, params: type[Params]) -> Settings:
+    """A parameter that is still `auto` takes its default."""
+    check_names(spec, info)
+    values = spec.with_params({each.name: None for each in automatic(spec, info)}).params
+    return Settings(
+        _validated(params, values, info.id),
+        _validated(CommonParams, values, info.id),
+        values.get(PRIORS, FROM_DATA),
+    )
+
+
+def _validated(params: type[P], values: Mapping[str, Any], algorithm: str) -> P:
+    try:
+        return params.model_validate({k: v for k, v in values.items() if k in params.model_fields})
+    except ValidationError as error:
+        problem = error.errors()[0]
+        reason = problem["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        name = str(problem["loc"][0]) if problem["loc"] else None
+        subject = f"{name} cannot be “{values.get(name)}”" if name else "the parameters clash"
+        raise InputError(f"For {algorithm}, {subject}: {reason.rstrip('.')}.") from None

@@ -1,0 +1,133 @@
+"""Why a model answers as it does at one point."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.api.arrays import Floats
+from workbench.api.models import Explanation, Row
+from workbench.data.dataset import Dataset
+from workbench.jobs.errors import blamed_on
+from workbench.models.fitted import FittedModel
+from workbench.models.plane import Plane
+from workbench.pictures.drawings import NO_GROUP, Drawing, Projector, shown_groups
+from workbench.pictures.shown import ShownModel, Subject, shown_model
+from workbench.pictures.viewport import Viewport
+from workbench.registry.catalog import Catalog
+
+_MOST_ROWS = 60
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A position on the plane. On a data point it stands for that whole `row`."""
+
+    x: float
+    y: float
+    row: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class ProbeResult:
+    """An `Explanation` as the user sees it. Groups are as in `Picture`, and -1 is no answer."""
+
+    is_clusterer: bool
+    equations: tuple[str, ...]
+    winner: int = NO_GROUP
+    summary: str = ""
+    columns: tuple[str, ...] = ()
+    rows: tuple[Row, ...] = ()
+    drawings: tuple[Drawing, ...] = ()
+
+
+def probe_job(
+    data: Dataset,
+    catalog: Catalog,
+    subject: Subject,
+    plane: Plane,
+    view: Viewport,
+    probe: Probe | None,
+) -> ProbeResult:
+    """Without a probe there are only the equations."""
+    shown = shown_model(data, catalog, subject)
+    model = shown.model
+    with blamed_on(model.info.blame, "equations"):
+        equations = tuple(map(str, model.call("equations"))) if model.can("equations") else ()
+    if probe is None:
+        return ProbeResult(model.is_clusterer, equations)
+    if probe.row is None:
+        point = plane.embed(np.array([[probe.x, probe.y]]))
+    else:
+        point = model.encoding.encode(data)[[probe.row]]
+    if not model.can("explain"):
+        return _from_outputs(shown, point, probe, equations)
+
+    with blamed_on(model.info.blame, "explain"):
+        own: Explanation = model.call("explain", model.preprocessor(point)[0])
+        winner, summary = _group(model, own.winner), str(own.summary)
+        rows = tuple(
+            Row([_cell(cell) for cell in row.cells], _optional_group(model, row.group))
+            for row in own.rows[:_MOST_ROWS]
+        )
+        columns = tuple(map(str, own.columns))
+        drawings = Projector(model, plane, view).drawings(own.marks)
+    if model.prior_ratio is not None or shown.applies_rule:
+        winner, summary = _winner(shown, point), f"{summary} {_afterwards(shown, point)}"
+    return ProbeResult(model.is_clusterer, equations, winner, summary, columns, rows, drawings)
+
+
+def _cell(cell: object) -> str | float:
+    return float(cell) if isinstance(cell, int | float | np.number) else str(cell)
+
+
+def _group(model: FittedModel, group: int) -> int:
+    return int(shown_groups(model, np.array([group]))[0])
+
+
+def _optional_group(model: FittedModel, group: int | None) -> int | None:
+    return None if group is None else _group(model, group)
+
+
+def _winner(shown: ShownModel, point: Floats) -> int:
+    answer = int(shown(point)[0])
+    return answer if shown.model.is_clusterer else _group(shown.model, answer)
+
+
+def _afterwards(shown: ShownModel, point: Floats) -> str:
+    """What the workbench does to the model's own result."""
+    model, rule = shown.model, shown.rule
+    posteriors = np.asarray(model.probabilities(point))[0]
+    names = [shown.data.classes[code] for code in model.codes]
+
+    def listed(values: Floats, order: Floats) -> str:
+        return ", ".join(f"{names[i]} {values[i]:.3g}" for i in np.argsort(order)[:3])
+
+    sentences = []
+    if model.prior_ratio is not None:
+        sentences.append(f"Under your priors the posteriors are {listed(posteriors, -posteriors)}.")
+    if shown.applies_rule and rule.costs:
+        risks = posteriors @ rule.cost_matrix(names)
+        sentences.append(f"The least expected cost wins: {listed(risks, risks)}.")
+    if shown.applies_rule and posteriors.max() < rule.reject:
+        sentences.append(f"No posterior reaches {rule.reject:.3g}, so the point is rejected.")
+    return " ".join(sentences)
+
+
+def _from_outputs(
+    shown: ShownModel, point: Floats, probe: Probe, equations: tuple[str, ...]
+) -> ProbeResult:
+    model = shown.model
+    if not model.can("predict"):
+        winner = NO_GROUP if probe.row is None else int(model.labels[probe.row])
+        summary = "This model labels only its own points. Click on one to see its cluster."
+        return ProbeResult(model.is_clusterer, equations, winner, summary)
+    scores = model.scores(point)
+    pairs = [] if scores is None else zip(model.codes, scores[0], strict=False)
+    rows = tuple(Row([float(score)], int(group)) for group, score in pairs)
+    summary = "This model does not show its working."
+    if shown.applies_rule:
+        summary += f" {_afterwards(shown, point)}"
+    column = "probability" if model.has_probabilities else "score"
+    return ProbeResult(
+        model.is_clusterer, equations, _winner(shown, point), summary, (column,), rows
+    )

@@ -1,0 +1,79 @@
+"""A file or pasted text, and what comes of reading it. This runs off the window's thread."""
+
+import zipfile
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+from workbench.data.dataset import Dataset
+from workbench.data.errors import InputError
+from workbench.data.reading import Preview, ReadOptions, preview, read_like, read_table, read_text
+from workbench.data.reading.options import AUTOMATIC
+from workbench.data.reading.sources import Progress
+from workbench.data.summary import best_pairs
+from workbench.pictures.axes import Axes
+
+
+@dataclass(frozen=True)
+class TableInput:
+    """`place` is a file, or else the text itself. A file takes its types and roles from `like`."""
+
+    place: Path | str
+    options: ReadOptions = AUTOMATIC
+    like: Dataset | None = None
+
+    @property
+    def name(self) -> str:
+        return self.place.name if isinstance(self.place, Path) else "the pasted table"
+
+    def preview(self) -> Preview:
+        return preview(self.place, self.options)
+
+    def read(self, progress: Progress) -> "Loaded":
+        if isinstance(self.place, str):
+            data = read_text(self.place, options=self.options)
+        elif self.like:
+            data = read_like(self.place, self.like, self.options)
+        else:
+            data = read_table(self.place, self.options, progress=progress)
+        return Loaded(self, data, telling_axes(data))
+
+    def read_if_clear(self, progress: Progress) -> "Loaded | Doubt":
+        if self._has_several_tables():
+            return Doubt(self.preview())
+        try:
+            return self.read(progress)
+        except InputError as error:
+            return Doubt(self.preview(), error)
+
+    def _has_several_tables(self) -> bool:
+        """Empty sheets and cover notes do not count."""
+        path = self.place
+        if not (isinstance(path, Path) and path.is_file() and zipfile.is_zipfile(path)):
+            return False
+        sheets = self.preview().sheets
+        starts = (preview(path, replace(self.options, sheet=name)).rows for name in sheets)
+        tables = (rows for rows in starts if len(rows) > 2 and len(rows[0]) > 1)
+        return len(sheets) > 1 and len(list(islice(tables, 2))) > 1
+
+
+@dataclass(frozen=True)
+class Loaded:
+    source: TableInput
+    data: Dataset
+    axes: Axes
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """With no `error`, the doubt is over which sheet to read."""
+
+    preview: Preview
+    error: InputError | None = None
+
+
+def telling_axes(data: Dataset) -> Axes:
+    """The pair of features that separates the classes best, if there is a choice."""
+    has_choice = sum(column.is_number for column in data.features) > 2
+    pairs = best_pairs(data, 1) if has_choice else []
+    return Axes("features", *pairs[0][:2]) if pairs else Axes()

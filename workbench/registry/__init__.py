@@ -1,0 +1,1 @@
+"""Finding, describing, installing and checking plugins."""

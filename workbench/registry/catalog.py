@@ -1,0 +1,91 @@
+"""Which algorithms exist. A catalog is plain data, so holding one runs no plugin's code."""
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from workbench.api.models import Kind
+from workbench.data.dataset import new_key
+from workbench.data.errors import InputError
+from workbench.jobs.errors import ModelError
+from workbench.registry.parameters import ParameterInfo
+
+OWN_DISTRIBUTION = "pattern-workbench"
+
+
+@dataclass(frozen=True)
+class Plugin:
+    """One entry point. `site` is a folder that must be on the path before it is imported."""
+
+    name: str
+    target: str
+    distribution: str
+    version: str
+    site: str | None = None
+
+    @property
+    def is_builtin(self) -> bool:
+        return self.distribution == OWN_DISTRIBUTION
+
+
+@dataclass(frozen=True)
+class AlgorithmInfo:
+    """An `Algorithm` without its code."""
+
+    id: str
+    name: str
+    kind: Kind
+    help: str
+    parameters: tuple[ParameterInfo, ...]
+    priors: Literal["own", "reweight", "none"]
+    plugin: Plugin
+    common_parameters: tuple[ParameterInfo, ...] = ()
+
+    @property
+    def takes_priors(self) -> bool:
+        return self.kind == "classifier" and self.priors != "none"
+
+    @property
+    def blame(self) -> str:
+        """How to name it in a failure."""
+        origin = "" if self.plugin.is_builtin else f" (plugin {self.plugin.distribution})"
+        return self.name + origin
+
+
+@dataclass(frozen=True)
+class PluginFailure:
+    distribution: str
+    error: str
+    details: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Catalog:
+    """`disabled` names the installed plugins that the user has switched off."""
+
+    algorithms: Mapping[str, AlgorithmInfo] = field(default_factory=dict)
+    failures: tuple[PluginFailure, ...] = ()
+    disabled: tuple[str, ...] = ()
+    revision: str = field(default_factory=new_key, init=False)
+
+    def __getitem__(self, algorithm: str) -> AlgorithmInfo:
+        """An unknown id is bad input, unless it may belong to a plugin that failed to load."""
+        if algorithm in self.algorithms:
+            return self.algorithms[algorithm]
+        close = difflib.get_close_matches(algorithm, self.algorithms, 1)
+        hint = f"Did you mean {close[0]}?" if close else f"There are {', '.join(self.algorithms)}."
+        message = f"No installed plugin has an algorithm “{algorithm}”. {hint}"
+        if self.disabled:
+            message += f" Disabled plugins: {', '.join(self.disabled)}."
+        if not self.failures:
+            raise InputError(message)
+        causes = " ".join(f"{each.error.rstrip('.')}." for each in self.failures)
+        raise ModelError(f"“{algorithm}” may be in a plugin that could not be loaded: {causes}")
+
+
+def find_builtins() -> Catalog:
+    """A job for a worker. Its caller need not import what discovery does."""
+    from workbench.registry.discovery import builtin_catalog
+
+    return builtin_catalog()

@@ -1,0 +1,135 @@
+"""Building a catalog from the installed entry points."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import distribution
+
+from workbench.api.hooks import ENTRY_POINT_GROUP
+from workbench.data.errors import InputError
+from workbench.jobs.clock import load_limit
+from workbench.jobs.errors import ModelError
+from workbench.jobs.pool import Job, WorkerPool, core_count
+from workbench.registry.catalog import (
+    OWN_DISTRIBUTION,
+    AlgorithmInfo,
+    Catalog,
+    Plugin,
+    PluginFailure,
+)
+from workbench.registry.inventory import Installed, installed_plugins
+from workbench.registry.loading import describe_plugin, forget_third_parties
+from workbench.registry.spec import ModelSpec
+
+Description = list[AlgorithmInfo] | Exception
+
+# The last catalog that `catalog_for` needed, under the state of the installs that it describes.
+_remembered: dict[object, Catalog] = {}
+
+
+@cache
+def builtin_catalog() -> Catalog:
+    """The algorithms that ship with the program. They are imported in this process."""
+    own = distribution(OWN_DISTRIBUTION)
+    algorithms: dict[str, AlgorithmInfo] = {}
+    failures = []
+    for entry in own.entry_points.select(group=ENTRY_POINT_GROUP):
+        try:
+            found = describe_plugin(Plugin(entry.name, entry.value, OWN_DISTRIBUTION, own.version))
+            algorithms |= {info.id: info for info in found}
+        except ModelError as error:
+            failures.append(PluginFailure(OWN_DISTRIBUTION, str(error), error.details))
+    return Catalog(algorithms, tuple(failures))
+
+
+def discover(builtins: Catalog | None = None, third_party: bool = True) -> Catalog:
+    """The built-in algorithms and those of third parties, which are imported only in workers.
+
+    It blocks until each has answered or timed out. With no third parties it returns `builtins`.
+    """
+    forget_third_parties()
+    builtins = builtins or builtin_catalog()
+    installed = installed_plugins() if third_party else []
+    return extended(builtins, installed) if installed else builtins
+
+
+def catalog_for(specs: Iterable[ModelSpec], third_party: bool = True) -> Catalog:
+    """A catalog that can fit these specs, without waiting for third parties if they need none."""
+    specs, builtins = list(specs), builtin_catalog()
+    if not third_party or _suffices(builtins, specs):
+        return builtins
+    installed = installed_plugins()
+    state = tuple((each, each.package.installed_at, each.is_disabled) for each in installed)
+    if state not in _remembered or not _suffices(_remembered[state], specs):
+        _remembered.clear()
+        _remembered[state] = extended(builtins, installed)
+    return _remembered[state]
+
+
+def extended(catalog: Catalog, installed: Sequence[Installed]) -> Catalog:
+    """`catalog` with these plugins too. The first to declare an id keeps it."""
+    algorithms, failures = dict(catalog.algorithms), list(catalog.failures)
+    disabled, plugins = [], []
+    for each in installed:
+        try:
+            if each.is_disabled:
+                disabled.append(each.package.name)
+            else:
+                plugins += each.entry_points()
+        except InputError as error:
+            failures.append(PluginFailure(each.package.name, str(error)))
+    for plugin, description in zip(plugins, _describe_in_workers(plugins), strict=True):
+        failures += _admit(plugin, description, algorithms)
+    return Catalog(algorithms, tuple(failures), tuple(disabled))
+
+
+def _describe_in_workers(plugins: Sequence[Plugin]) -> list[Description]:
+    limit = load_limit()
+    jobs = [
+        Job(describe_plugin, (each,), time_limit=limit, culprit=f"On import, {each.distribution}")
+        for each in plugins
+    ]
+    # More workers than cores, so that plugins that hang wait out their time together.
+    with WorkerPool(min(len(jobs), max(4, core_count()))) as pool:
+        outcomes = dict(pool.run(jobs))
+    return [outcomes[job] for job in jobs]
+
+
+def _admit(
+    plugin: Plugin, description: Description, algorithms: dict[str, AlgorithmInfo]
+) -> Iterator[PluginFailure]:
+    """Add the plugin's algorithms, and yield a failure for whatever cannot be added."""
+    name = plugin.distribution
+    if isinstance(description, Exception):
+        error = str(description) if name in str(description) else f"{name}: {description}"
+        yield PluginFailure(name, error, getattr(description, "details", ""))
+        return
+    if not description:
+        yield PluginFailure(
+            name,
+            f"{name} declares no algorithm: {plugin.target} needs a function workbench_algorithms, "
+            "marked @hookimpl, that returns a list of them.",
+        )
+    for info in description:
+        holder = algorithms.setdefault(info.id, info)
+        if holder is not info:
+            owner = "a built-in" if holder.plugin.is_builtin else holder.plugin.distribution
+            yield PluginFailure(name, f"{name} repeats the id “{info.id}”, which {owner} keeps.")
+
+
+def _suffices(catalog: Catalog, specs: Iterable[ModelSpec]) -> bool:
+    return all(
+        (info := catalog.algorithms.get(spec.algorithm))
+        and _suffices(catalog, _members(spec, info))
+        for spec in specs
+    )
+
+
+def _members(spec: ModelSpec, info: AlgorithmInfo) -> Iterator[ModelSpec]:
+    """The models that this one fits in its turn. Bad values are left for `fit` to report."""
+    for parameter in info.parameters:
+        if parameter.editor == "models":
+            value = spec.params.get(parameter.name, parameter.default)
+            for text in value if isinstance(value, list | tuple) else [value]:
+                with suppress(InputError):
+                    yield ModelSpec.parse(str(text))

@@ -1,0 +1,117 @@
+"""Which third-party plugins are installed, and what state each is in."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from workbench.api.hooks import ENTRY_POINT_GROUP
+from workbench.data.errors import InputError
+from workbench.registry.catalog import OWN_DISTRIBUTION, Catalog, Plugin, PluginFailure
+from workbench.registry.environment import THIS_PYTHON, UserEnvironment, program_folders
+from workbench.registry.packages import Package, key_of, packages_in
+
+State = Literal["built-in", "working", "failed", "disabled", "not loaded"]
+
+
+@dataclass(frozen=True)
+class Installed:
+    """A distribution with plugins. `home` is None for one in the program's own environment."""
+
+    package: Package
+    home: UserEnvironment | None
+
+    @property
+    def is_disabled(self) -> bool:
+        return UserEnvironment().is_disabled(self.package.key)
+
+    def entry_points(self) -> list[Plugin]:
+        """Raises `InputError` with the reason if they cannot be used."""
+        package = self.package
+        if self.home and self.home.python != THIS_PYTHON:
+            raise InputError(
+                f"{package.name} was installed for Python {self.home.python}, and this is Python "
+                f"{THIS_PYTHON}. Upgrade it to install it for this one."
+            )
+        try:
+            entries = list(package.distribution.entry_points.select(group=ENTRY_POINT_GROUP))
+        except (TypeError, ValueError):
+            entries = []
+        if not entries:
+            raise InputError(f"The entry points of {package.name} cannot be read.")
+        site = str(package.folder.parent)
+        found = (Plugin(e.name, e.value, package.name, package.version, site) for e in entries)
+        return list(dict.fromkeys(found))
+
+
+def installed_plugins() -> list[Installed]:
+    """Oldest first, so that a newcomer cannot take an id that saved projects already use."""
+    homes = [UserEnvironment(), *UserEnvironment.of_other_pythons()]
+    places = [(None, program_folders()), *((home, [home.site]) for home in homes)]
+    found: dict[str, Installed] = {}
+    for home, folders in places:
+        for key, package in packages_in(*folders).items():
+            if key != OWN_DISTRIBUTION and package.is_plugin:
+                found.setdefault(key, Installed(package, home))
+    return sorted(found.values(), key=lambda each: (each.package.installed_at, each.package.key))
+
+
+def find_installed(name: str) -> Installed:
+    if key_of(name) == OWN_DISTRIBUTION:
+        raise InputError("The built-in algorithms are part of the program.")
+    installed = installed_plugins()
+    for each in installed:
+        if each.package.key == key_of(name):
+            return each
+    names = ", ".join(each.package.name for each in installed)
+    hint = f"Installed: {names}." if names else "None is installed."
+    raise InputError(f"There is no plugin “{name}”. {hint}")
+
+
+def set_enabled(name: str, enabled: bool) -> None:
+    UserEnvironment().set_disabled(find_installed(name).package.key, not enabled)
+
+
+@dataclass(frozen=True)
+class PluginStatus:
+    """One line of the list of plugins.
+
+    Attributes:
+        source: The folder, file or URL that it came from; empty for a package index.
+        managed: Whether it is in the user's folder, where it can be upgraded and removed.
+    """
+
+    distribution: str
+    version: str
+    state: State
+    algorithms: tuple[str, ...]
+    failures: tuple[PluginFailure, ...]
+    source: str = ""
+    editable: bool = False
+    managed: bool = False
+
+    @property
+    def news(self) -> str:
+        """What to say once it has been installed."""
+        installed = f"Installed {self.distribution} {self.version}"
+        if self.algorithms:
+            return f"{installed}, with {', '.join(self.algorithms)}."
+        trouble = "cannot be used" if self.failures else f"is {self.state}"
+        return f"{installed}, but it {trouble}."
+
+
+def plugin_statuses(catalog: Catalog) -> list[PluginStatus]:
+    """The built-ins and then every installed plugin by name, as `catalog` found them."""
+
+    def contents(name: str) -> tuple[tuple[str, ...], tuple[PluginFailure, ...]]:
+        ids = (info.id for info in catalog.algorithms.values() if info.plugin.distribution == name)
+        return tuple(ids), tuple(each for each in catalog.failures if each.distribution == name)
+
+    version = packages_in(*program_folders())[OWN_DISTRIBUTION].version
+    statuses = [PluginStatus(OWN_DISTRIBUTION, version, "built-in", *contents(OWN_DISTRIBUTION))]
+    for each in sorted(installed_plugins(), key=lambda each: each.package.key):
+        package = each.package
+        ids, failures = contents(package.name)
+        idle: State = "disabled" if each.is_disabled else "not loaded"
+        state: State = "failed" if failures else "working" if ids else idle
+        origin = package.url, package.is_editable, each.home is not None
+        statuses.append(PluginStatus(package.name, package.version, state, ids, failures, *origin))
+    return statuses

@@ -1,0 +1,108 @@
+"""Running a plugin's code: importing one entry point and calling its hooks."""
+
+import re
+import sys
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import EntryPoint
+from typing import Any
+
+import pluggy
+
+from workbench.api import hooks
+from workbench.api.algorithm import Algorithm
+from workbench.api.renderers import Renderer
+from workbench.jobs.errors import ModelError, blamed_on
+from workbench.registry.catalog import AlgorithmInfo, Plugin
+from workbench.registry.declarations import COMMON_PARAMETERS, CommonParams, describe_params
+from workbench.registry.environment import add_to_path, clear_path
+from workbench.registry.parameters import PRIORS
+
+_ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
+_third_party_packages: set[str] = set()
+
+
+@cache
+def _hooks(plugin: Plugin) -> Any:
+    """Each plugin gets a manager of its own, so one that raises costs the others nothing."""
+    if plugin.site:
+        add_to_path(plugin.site)
+    package = re.split(r"[.:\s]", plugin.target)[0]
+    if not plugin.is_builtin and package not in sys.modules:
+        _third_party_packages.add(package)
+    manager = pluggy.PluginManager(hooks.ENTRY_POINT_GROUP)
+    manager.add_hookspecs(hooks)
+    with blamed_on(plugin.distribution, "import"):
+        manager.register(EntryPoint(plugin.name, plugin.target, hooks.ENTRY_POINT_GROUP).load())
+        manager.check_pending()
+    return manager.hook
+
+
+def forget_third_parties() -> None:
+    """Have them imported afresh, so that the window runs an edited plugin's new renderers."""
+    if _third_party_packages:
+        for name in list(sys.modules):
+            if name.partition(".")[0] in _third_party_packages:
+                del sys.modules[name]
+        _third_party_packages.clear()
+        clear_path()
+        _hooks.cache_clear()
+        load_algorithms.cache_clear()
+
+
+@cache
+def load_algorithms(plugin: Plugin) -> Mapping[str, Algorithm]:
+    found: dict[str, Algorithm] = {}
+    with blamed_on(plugin.distribution, "workbench_algorithms"):
+        for algorithms in _hooks(plugin).workbench_algorithms():
+            for algorithm in algorithms:
+                _check(algorithm, found)
+                found[algorithm.id] = algorithm
+    return found
+
+
+def _check(algorithm: object, earlier: Mapping[str, Algorithm]) -> None:
+    if not isinstance(algorithm, Algorithm):
+        raise TypeError(f"it returned a {type(algorithm).__name__} in place of an Algorithm")
+    if not _ID.fullmatch(algorithm.id):
+        raise ValueError(f"the id “{algorithm.id}” may hold only a-z, 0-9, - and _")
+    if algorithm.id in earlier:
+        raise ValueError(f"it repeats the id “{algorithm.id}”")
+    if algorithm.kind not in ("classifier", "clusterer"):
+        raise ValueError(f"the kind of {algorithm.id} must be classifier or clusterer")
+    if algorithm.priors not in ("own", "reweight", "none"):
+        raise ValueError(f"the priors of {algorithm.id} must be own, reweight or none")
+    if taken := {PRIORS, *CommonParams.model_fields} & set(algorithm.params.model_fields):
+        raise ValueError(f"the parameter name “{taken.pop()}” belongs to the workbench")
+
+
+def load_algorithm(info: AlgorithmInfo) -> Algorithm:
+    algorithm = load_algorithms(info.plugin).get(info.id)
+    if algorithm is None:
+        raise ModelError(f"{info.plugin.distribution} no longer has “{info.id}”. Reload plugins.")
+    return algorithm
+
+
+def describe_algorithm(algorithm: Algorithm, plugin: Plugin) -> AlgorithmInfo:
+    with blamed_on(plugin.distribution, f"the parameters of {algorithm.id}"):
+        parameters = describe_params(algorithm.params)
+    name, paragraph = str(algorithm.name), " ".join(str(algorithm.help).split())
+    return AlgorithmInfo(
+        algorithm.id,
+        name,
+        algorithm.kind,
+        paragraph,
+        parameters,
+        algorithm.priors,
+        plugin,
+        COMMON_PARAMETERS,
+    )
+
+
+def describe_plugin(plugin: Plugin) -> list[AlgorithmInfo]:
+    return [describe_algorithm(each, plugin) for each in load_algorithms(plugin).values()]
+
+
+def load_renderers(plugin: Plugin) -> Mapping[str, Renderer]:
+    with blamed_on(plugin.distribution, "workbench_renderers"):
+        return {each.kind: each for found in _hooks(plugin).workbench_renderers() for each in found}
