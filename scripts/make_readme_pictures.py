@@ -19,7 +19,7 @@ from workbench.data.samples import load_sample
 from workbench.gui.app.application import start_application
 from workbench.gui.app.window import MainWindow
 from workbench.gui.widgets.theme import theme
-from workbench.pictures.axes import Axes
+from workbench.pictures.views import Axes
 from workbench.project.document import Document, ModelEntry
 from workbench.registry.folders import HOME_VARIABLE
 from workbench.registry.spec import ModelSpec

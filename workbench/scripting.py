@@ -1,7 +1,7 @@
 """The functions that `import workbench` offers. Models run in the caller's own process."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +11,16 @@ from numpy.typing import NDArray
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions
-from workbench.evaluation.comparison import compare_in_process as compare
+from workbench.evaluation import comparison
 from workbench.jobs.errors import ModelError
+from workbench.jobs.scheduler import Scheduler
 from workbench.models import fitting
+from workbench.models.decisions import Cost, DecisionRule
 from workbench.models.fitted import FittedModel
 from workbench.models.plane import feature_plane
-from workbench.pictures.axes import complete_rows
+from workbench.models.request import FitRequest
+from workbench.models.resampling import Resampling
+from workbench.models.transforms import complete_rows, typical_row
 from workbench.pictures.decision_map import AdaptiveMap
 from workbench.pictures.viewport import Viewport
 from workbench.project.opening import load_data
@@ -52,7 +56,38 @@ def load(
 def fit(spec: str, data: Dataset) -> FittedModel:
     """Fit a classifier or clusterer, given as in `"svm:kernel=rbf,C=10"`."""
     parsed = ModelSpec.parse(spec)
-    return fitting.fit(parsed, data, catalog_for([parsed]))
+    return fitting.fit(FitRequest(parsed, data, catalog_for([parsed])))
+
+
+def compare(
+    specs: Iterable[str] | str,
+    data: Dataset,
+    *,
+    folds: int | str | None = None,
+    repeats: int = 1,
+    holdout: float | None = None,
+    test: Dataset | None = None,
+    seed: int = 0,
+    costs: Mapping[tuple[Any, Any], float] | None = None,
+    reject: float = 0.0,
+) -> comparison.Comparison:
+    """Score classifiers on the same splits: by default, stratified 10-fold cross-validation.
+
+    Args:
+        specs: Such as `["lda", "knn:k=5"]`.
+        folds, holdout, test: One of: a number of folds or `"loo"`; a share of the rows; a dataset.
+        costs: The cost of each `(true class, predicted class)` that is not 1 for a mistake.
+        reject: A row whose likeliest class is less probable than this gets no answer.
+    """
+    parsed = [ModelSpec.parse(spec) for spec in ([specs] if isinstance(specs, str) else specs)]
+    protocol = Resampling().chosen(folds, repeats, holdout, test is not None, seed)
+    names = {value: name for name, value in data.label_values.items()}
+    priced = tuple(
+        Cost(names.get(true, str(true)), names.get(predicted, str(predicted)), cost)
+        for (true, predicted), cost in (costs or {}).items()
+    )
+    shared = data, catalog_for(parsed), protocol, test, DecisionRule(priced, reject)
+    return comparison.compare([FitRequest(spec, *shared) for spec in parsed], Scheduler())
 
 
 def decision_map(
@@ -70,7 +105,8 @@ def decision_map(
     if min(width, height) < 1 or width * height > _MOST_PIXELS:
         raise InputError(f"A map has 1 to {_MOST_PIXELS:,} pixels, not {width} × {height}.")
     columns = list(range(len(model.encoding.names))[:2])
-    plane = feature_plane(("x", "y"), columns, model.preprocessor.typical)
+    typical = typical_row(model.encode(model.data)[model.rows], model.encoding.categories)
+    plane = feature_plane(("x", "y"), columns, typical)
     points = plane.project(complete_rows(model.data)[model.rows])
 
     def decide(positions: NDArray[np.float64]) -> NDArray[np.intp]:

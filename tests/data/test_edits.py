@@ -4,7 +4,8 @@ import pytest
 from workbench.data import edits
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
-from workbench.data.simulation.generators import class_names, generate
+from workbench.data.simulation.generators import generate
+from workbench.data.simulation.mixture import class_names
 
 DATA = Dataset.from_arrays([[1, 5], [2, 5], [3, 6]], ["u", "v", "w"], features=["a", "b"])
 

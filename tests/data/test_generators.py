@@ -7,15 +7,8 @@ from scipy import stats
 from workbench.data import edits
 from workbench.data.edits import recolour_class, rename_class
 from workbench.data.errors import InputError
-from workbench.data.simulation.generators import (
-    GENERATORS,
-    class_log_densities,
-    class_names,
-    class_priors,
-    draw,
-    generate,
-    resample,
-)
+from workbench.data.simulation.generators import GENERATORS, generate, resample
+from workbench.data.simulation.mixture import class_log_densities, class_names, class_priors, draw
 from workbench.data.truth import Source
 
 

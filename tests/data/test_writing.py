@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 from workbench.data.column import Column
 from workbench.data.errors import InputError
 from workbench.data.reading import read_table
-from workbench.data.writing import replacing, save_csv, write_csv
+from workbench.data.saving import replacing
+from workbench.data.writing import save_csv, write_csv
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and links")
 
@@ -136,7 +137,7 @@ def test_a_file_in_use_on_windows_is_explained(tmp_path, monkeypatch):
 def test_a_save_removes_only_what_killed_saves_left(tmp_path):
     script = """
 import sys
-from workbench.data.writing import replacing
+from workbench.data.saving import replacing
 with replacing(sys.argv[1]):
     print(flush=True)
     sys.stdin.read()

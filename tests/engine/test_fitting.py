@@ -10,6 +10,7 @@ from sklearn.impute import SimpleImputer
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from workbench.models.folds import deal_folds
 
 import workbench
 from workbench.data import edits
@@ -17,8 +18,7 @@ from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.jobs.errors import NeedsData, TooManyRows
 from workbench.models.fitting import fit
-from workbench.models.folds import deal_folds
-from workbench.pictures.axes import Axes
+from workbench.pictures.views import Axes
 from workbench.registry.discovery import builtin_catalog
 from workbench.registry.spec import ModelSpec
 

@@ -12,13 +12,13 @@ from workbench.data.samples import load_sample
 from workbench.data.simulation.generators import generate
 from workbench.models.decisions import DecisionRule
 from workbench.pictures import replay
-from workbench.pictures.axes import Axes, complete_rows
 from workbench.pictures.drawings import Stroke
 from workbench.pictures.picture import Layers, picture_job
 from workbench.pictures.probe import Probe, probe_job
 from workbench.pictures.scatter import Scatter
 from workbench.pictures.shown import Subject, timeline_job
 from workbench.pictures.viewport import Viewport
+from workbench.pictures.views import Axes, complete_rows
 from workbench.project.document import Document
 from workbench.registry.discovery import builtin_catalog
 from workbench.registry.spec import ModelSpec
@@ -71,7 +71,7 @@ def test_an_island_smaller_than_a_coarse_cell_is_found():
 
 def test_a_pictures_regions_are_the_decision_map():
     picture = picture_of(MOONS, "svm")
-    view = picture.view
+    view = picture.viewport
     bounds = view.x0, view.x1, view.y0, view.y1
     expected = workbench.decision_map(workbench.fit("svm", MOONS), bounds, (320, 240))
     assert (picture.regions.unpack() == expected).all()
@@ -119,8 +119,8 @@ def test_every_model_paints_explains_and_replays(algorithm, name):
     data, catalog, subject, plane, view = setting(data, algorithm, size=(80, 60))
     layers = Layers(confidence=True, excess=True)
     *_, final = picture_job(data, catalog, subject, plane, view, layers)
-    reasoning = probe_job(data, catalog, subject, plane, view, Probe(0, 0, row=5))
-    assert reasoning.winner == final.row_groups[5]
+    explanation = probe_job(data, catalog, subject, plane, view, Probe(0, 0, row=5))
+    assert explanation.winner == final.row_groups[5]
     if final.has_steps:
         *_, timeline = timeline_job(data, catalog, subject)
         *_, first = picture_job(data, catalog, replace(subject, step=0), plane, view, layers)

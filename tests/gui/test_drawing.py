@@ -23,7 +23,7 @@ def colour_at(user, position, pane=0):
 
 def test_click_2_click_shows_a_boundary_and_undo_takes_it_away(user):
     user.wait_for_pictures()
-    view = user.pane().area.screen.view
+    view = user.pane().area.screen.viewport
     user.click((-5, -1))
     user.wait_until(lambda: "second class" in user.pane().message.text.text())
     user.key("2")
@@ -31,7 +31,7 @@ def test_click_2_click_shows_a_boundary_and_undo_takes_it_away(user):
     assert user.picture().row_groups.tolist() == [0, 1]
     left, right = colour_at(user, (-1.5, 3)), colour_at(user, (1.5, -3))
     assert left.blue() > left.red() and right.red() > right.blue()
-    assert user.pane().area.screen.view == view, "the view moved while drawing"
+    assert user.pane().area.screen.viewport == view, "the view moved while drawing"
     assert (view.x1 - view.x0) / view.width == pytest.approx((view.y1 - view.y0) / view.height)
     assert user.window.windowTitle() == "Drawing • — Pattern Workbench"
 
@@ -75,7 +75,7 @@ def test_every_pane_refits_in_mid_drag_and_rests_on_a_cold_fit(user):
     user.move((0, -2), pane=1)
     for pane, spec in enumerate(specs):
         picture = user.picture(pane)
-        view, model = picture.view, workbench.fit(spec, user.session.dataset)
+        view, model = picture.viewport, workbench.fit(spec, user.session.dataset)
         cold = workbench.decision_map(
             model, (view.x0, view.x1, view.y0, view.y1), (view.width, view.height)
         )
@@ -88,7 +88,7 @@ def test_every_pane_refits_in_mid_drag_and_rests_on_a_cold_fit(user):
 
 def test_zoom_pan_and_fit_move_all_panes_together(user):
     user.start(CORNERS, "lda", "knn")
-    first, view = user.picture().view, user.pane().view
+    first, view = user.picture().viewport, user.pane().view
     spot = QPointF(view.pixel_of(np.array([3.0, 3.0])))
     still = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
     wheel = QWheelEvent(spot, spot, QPoint(), QPoint(0, 240), *still, False)
@@ -104,7 +104,7 @@ def test_zoom_pan_and_fit_move_all_panes_together(user):
     kind, device = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
     pinch = QNativeGestureEvent(kind, device, 2, spot, spot, spot, 0.25, QPointF())
     QApplication.sendEvent(view.viewport(), pinch)
-    pinched = user.picture().view
+    pinched = user.picture().viewport
     assert pinched.x1 - pinched.x0 == pytest.approx(0.8 * (first.x1 - first.x0))
 
 

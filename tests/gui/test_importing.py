@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from workbench.data import edits
 from workbench.data.column import Column
-from workbench.data.simulation.generators import GENERATORS, class_priors, generate
+from workbench.data.simulation.generators import GENERATORS, generate
+from workbench.data.simulation.mixture import class_priors
 from workbench.data.simulation.recipe import recipe_of
 from workbench.data.writing import save_csv
 from workbench.gui.dialogs.simulation import SimulationDialog

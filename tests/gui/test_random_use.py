@@ -101,7 +101,7 @@ def assert_no_picture_is_stale(user):
     for pane in user.window.grid.panes:
         if not pane.live or not (shown := pane.area.contents.picture):
             continue
-        assert shown.view == pane.area.screen.view and not shown.is_draft
+        assert shown.view == pane.area.screen.viewport and not shown.is_draft
         spec = session.document.find_model(pane.live.key).spec
         subject = replace(session.scatter.subject(session.document, spec), step=pane.live.step)
         setting = session.scatter.plane, shown.view, session.view.layers

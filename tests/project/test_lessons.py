@@ -12,10 +12,10 @@ from workbench.evaluation.comparison import compare_in_process
 from workbench.evaluation.known_truth import population_of
 from workbench.evaluation.sweeps import sweep_values, sweepable
 from workbench.models.fitting import fit
-from workbench.pictures.axes import complete_rows
 from workbench.pictures.picture import picture_job
 from workbench.pictures.replay import Replay
 from workbench.pictures.scatter import Scatter
+from workbench.pictures.views import complete_rows
 from workbench.project.lessons import lessons, open_lesson
 from workbench.project.storage import load_project_and_view, save_project
 from workbench.registry.discovery import builtin_catalog

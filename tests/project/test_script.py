@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from workbench.jobs.work import run_here
 
 from workbench.data import edits
 from workbench.data.column import Column
@@ -11,12 +12,11 @@ from workbench.data.reading import ReadOptions, read_table
 from workbench.data.simulation.generators import generate
 from workbench.data.writing import save_csv
 from workbench.evaluation.comparison import compare
-from workbench.jobs.work import run_here
 from workbench.models.decisions import Cost, DecisionRule
 from workbench.models.fitting import fit
 from workbench.models.resampling import Resampling
-from workbench.pictures.axes import Axes
 from workbench.pictures.scatter import Scatter
+from workbench.pictures.views import Axes
 from workbench.project.document import Document, ModelEntry, ViewState
 from workbench.project.script import Files, NeedsSaving, python_script
 from workbench.project.storage import save_project

@@ -14,8 +14,8 @@ from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.models.decisions import Cost
-from workbench.pictures.axes import Axes
 from workbench.pictures.scatter import Scatter
+from workbench.pictures.views import Axes
 from workbench.project import storage
 from workbench.project.document import Document, ModelEntry, ViewState
 from workbench.project.storage import load_project, load_project_and_view, save_project

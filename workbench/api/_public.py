@@ -2,6 +2,7 @@
 
 from workbench.api.algorithm import Algorithm
 from workbench.api.arrays import Bools, Floats, Ints
+from workbench.api.charts import Axis, Chart, Series
 from workbench.api.conformance import CheckResult, assert_conforms, check_algorithm
 from workbench.api.hooks import hookimpl
 from workbench.api.marks import (
@@ -30,57 +31,20 @@ from workbench.api.models import (
     HasSteps,
     Kind,
     Model,
-    Row,
     Step,
 )
 from workbench.api.params import Params, parameter
 from workbench.api.renderers import Host, MarkRenderer, PanelRenderer, PanelView, Renderer
+from workbench.api.tables import Cell, Heading, Interval, Row, Table
 from workbench.api.training import CannotFit, TrainingSet, Units
 from workbench.api.wrapping import from_sklearn
 
 __all__ = [
-    "Algorithm",
-    "Bools",
-    "CannotFit",
-    "CheckResult",
-    "Classifier",
-    "Clusterer",
-    "Contours",
-    "Custom",
-    "Ellipse",
-    "Explains",
-    "Explanation",
-    "Floats",
-    "Handles",
-    "HasDensities",
-    "HasEquations",
-    "HasMarks",
-    "HasMemberships",
-    "HasProbabilities",
-    "HasScores",
-    "HasSteps",
-    "Hatch",
-    "Host",
-    "Hyperplane",
-    "Ints",
-    "Kind",
-    "Mark",
-    "MarkRenderer",
-    "Model",
-    "Panel",
-    "PanelRenderer",
-    "PanelView",
-    "Params",
-    "Path",
-    "Points",
-    "Renderer",
-    "Row",
-    "Step",
-    "TrainingSet",
-    "Units",
-    "assert_conforms",
-    "check_algorithm",
-    "from_sklearn",
-    "hookimpl",
-    "parameter",
-]
+    "Algorithm", "Axis", "Bools", "CannotFit", "Cell", "Chart", "CheckResult", "Classifier",
+    "Clusterer", "Contours", "Custom", "Ellipse", "Explains", "Explanation", "Floats", "Handles",
+    "HasDensities", "HasEquations", "HasMarks", "HasMemberships", "HasProbabilities", "HasScores",
+    "HasSteps", "Hatch", "Heading", "Host", "Hyperplane", "Interval", "Ints", "Kind", "Mark",
+    "MarkRenderer", "Model", "Panel", "PanelRenderer", "PanelView", "Params", "Path", "Points",
+    "Renderer", "Row", "Series", "Step", "Table", "TrainingSet", "Units", "assert_conforms",
+    "check_algorithm", "from_sklearn", "hookimpl", "parameter",
+]  # fmt: skip

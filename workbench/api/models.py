@@ -15,6 +15,7 @@ from typing import Literal, Protocol, runtime_checkable
 
 from workbench.api.arrays import Floats, Ints
 from workbench.api.marks import Mark
+from workbench.api.tables import Row
 
 Kind = Literal["classifier", "clusterer"]
 
@@ -63,14 +64,6 @@ class HasMemberships(Protocol):
 class HasMarks(Protocol):
     def marks(self) -> Iterable[Mark]:
         """What to draw over the regions."""
-
-
-@dataclass(frozen=True)
-class Row:
-    """One line of an explanation's table. `group` is the class or cluster that it is about."""
-
-    cells: Sequence[str | float]
-    group: int | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -45,7 +45,7 @@ class PanelRenderer:
 
 @dataclass(frozen=True)
 class MarkRenderer:
-    """RepaintQueue `Custom` marks of one kind into pyqtgraph items: `draw(positions, data, host)`."""
+    """A maker of pyqtgraph items for one kind of `Custom` mark: `draw(positions, data, host)`."""
 
     kind: str
     draw: Callable[[Floats, Mapping[str, Any], Host], Sequence[Any]]

@@ -50,6 +50,8 @@ class TrainingSet:
         fit_other: `fit_other(spec, X, y)` fits another classifier on rows in the units of `X`.
             The result has `predict`, `predict_proba` (votes of 0 and 1 where the model has no
             probabilities) and `notices`. Its classes are numbered as here.
+        categories: For each text feature, the columns of `X` that stand for its categories.
+        weights: How much each row counts, or None if they all count alike.
     """
 
     X: Floats
@@ -60,6 +62,8 @@ class TrainingSet:
     units: Units
     seed: int
     fit_other: Callable[[str, Floats, Ints], Any]
+    categories: tuple[range, ...] = ()
+    weights: Floats | None = None
 
     @property
     def n_classes(self) -> int:

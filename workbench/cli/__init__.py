@@ -23,6 +23,6 @@ def _are_files(words: list[str]) -> bool:
     """A bare word that names no file is a mistyped command, and gets a suggestion."""
     if not words:
         return True
-    if words[0] in COMMANDS or any(word.startswith("-") for word in words):
+    if words[0] in COMMANDS or any(word.startswith("-") and word != "-" for word in words):
         return False
     return not words[0].isalpha() or Path(words[0]).exists()

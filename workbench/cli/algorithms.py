@@ -4,10 +4,10 @@ from typing import Annotated, Any
 
 import typer
 
+from workbench.api.tables import Row, Table
 from workbench.cli.options import AsJson, NoPlugins
 from workbench.cli.output import give_json, say, show_notices, show_table
 from workbench.cli.running import wants_plugins
-from workbench.evaluation.measures import TextTable
 from workbench.models.priors import FROM_DATA
 from workbench.registry.catalog import AlgorithmInfo
 from workbench.registry.declarations import COMMON_PARAMETERS
@@ -39,13 +39,13 @@ def algorithms(
     if algorithm:
         _show(chosen[0])
     else:
-        rows = [[info.id, info.name, info.kind, info.plugin.distribution] for info in chosen]
-        show_table(TextTable(["Id", "Name", "Kind", "From"], rows), words=4)
+        rows = [Row([info.id, info.name, info.kind, info.plugin.distribution]) for info in chosen]
+        show_table(Table(["Id", "Name", "Kind", "From"], rows))
     show_notices(f"{each.distribution} is not loaded: {each.error}" for each in catalog.failures)
 
 
 def _parameters(info: AlgorithmInfo) -> list[ParameterInfo]:
-    return [*info.parameters, *[_PRIORS] * info.takes_priors, *COMMON_PARAMETERS]
+    return [*info.parameters, *([_PRIORS] if info.takes_priors else []), *COMMON_PARAMETERS]
 
 
 def _describe(info: AlgorithmInfo) -> dict[str, Any]:
@@ -60,15 +60,15 @@ def _describe(info: AlgorithmInfo) -> dict[str, Any]:
 
 
 def _show(info: AlgorithmInfo) -> None:
-    def row(each: ParameterInfo) -> list[str]:
+    def row(each: ParameterInfo) -> Row:
         values = ", ".join(map(str, each.choices)) or _KINDS.get(each.editor, "text")
         if each.search and info.kind == "classifier":
             values += f", {AUTO}"
         default = "from the data" if each.default is None else str(each.default)
-        return [each.name, default, values, each.help]
+        return Row([each.name, default, values, each.help])
 
     say(f"{info.id}: {info.name}, a {info.kind} from {info.plugin.distribution}", "bold")
     say(info.help)
     say()
     rows = [row(each) for each in _parameters(info)]
-    show_table(TextTable(["Parameter", "Default", "Values", "Meaning"], rows), words=4)
+    show_table(Table(["Parameter", "Default", "Values", "Meaning"], rows))

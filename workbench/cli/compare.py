@@ -1,12 +1,12 @@
 """`pattern-workbench compare`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Option
 
-from workbench.cli.files import STANDARD
 from workbench.cli.options import (
     AsJson,
     Costs,
@@ -25,17 +25,16 @@ from workbench.cli.output import (
     show_notices,
     show_table,
 )
-from workbench.cli.reading import Reading, saved_project
+from workbench.cli.reading import Reading
 from workbench.cli.running import Running
 from workbench.data.errors import InputError
+from workbench.data.reading.files import STANDARD
 from workbench.evaluation import comparison
-from workbench.evaluation import measures as tables
-from workbench.pictures.axes import Axes
-from workbench.project.document import Document
-from workbench.registry.catalog import Catalog
+from workbench.evaluation.measures import measures_for, score_table
 from workbench.registry.spec import ModelSpec
+from workbench.reports import tables
+from workbench.reports.csv import as_columns
 from workbench.reports.html import report_html
-from workbench.reports.tables import headline
 
 
 @with_option_groups
@@ -66,67 +65,50 @@ def compare(
     output: OutputFile = None,
 ) -> None:
     """Score classifiers on the same splits, and say which is best."""
-    project = saved_project(file)
-    specs = [ModelSpec.parse(model) for model in models or ()]
-    catalog = running.catalog(specs or [entry.spec for entry in project.models])
-    specs = specs or _classifiers(project, catalog)
-    protocol = comparison.choose_protocol(
-        project.protocol if reading.dataset else project.active_protocol,
-        folds,
-        repeats,
-        holdout,
-        test is not None,
-        seed,
-    )
-    data = reading.load(file)
-    if not models and not reading.features:
-        specs = [project.axes.get(data.key, Axes()).training_spec(spec) for spec in specs]
-    test_set = project.find_dataset(protocol.test_key) if protocol.kind == "test" else None
+    typed = [ModelSpec.parse(model) for model in models or ()]
+    project, _ = reading.open(file)
+    data = project.training_data
+    catalog = running.catalog(typed or [entry.spec for entry in project.models])
+    requests = [replace(project.request(spec, catalog), spec=spec) for spec in typed]
+    requests = requests or [r for r in project.requests(catalog).values() if not r.is_clusterer]
+    if not requests:
+        raise InputError("Name at least one classifier, as in: -m lda -m knn:k=5")
+    protocol = project.active_protocol.chosen(folds, repeats, holdout, test is not None, seed)
+    test_set = project.test_set if protocol.kind == "test" else None
     test_set = reading.load_like(test, data) if test else test_set
-    rule = decision_rule(costs, reject, data.classes, project.rule)
-    result = comparison.compare(
-        specs, data, catalog, protocol, test_set, rule, running.run, saved=not models
-    )
+    rule = decision_rule(costs, reject, project).among([*data.classes, *(test_set or data).classes])
+    requests = [replace(each, protocol=protocol, test=test_set, rule=rule) for each in requests]
+    with running.scheduler() as scheduler:
+        result = comparison.compare(requests, scheduler, saved=not models)
     if as_json:
         give_json(result, output)
     elif STANDARD in (output, report):
         show_notices(result.all_notices, stderr=True)
     else:
-        say(headline(data), "bold")
+        say(tables.headline(data), "bold")
         _show(result, details)
     if output and not as_json:
-        give_csv(tables.score_columns(result.models), output)
+        give_csv(as_columns(tables.full_score_table(result)), output)
     if report:
-        give_bytes(report_html(result, data).encode(), report)
+        give_bytes(report_html(result), report)
     for failure in result.failures:
         complain(failure)
     if result.failures:
         raise typer.Exit(1)
 
 
-def _classifiers(project: Document, catalog: Catalog) -> list[ModelSpec]:
-    clusterers = {info.id for info in catalog.algorithms.values() if info.kind == "clusterer"}
-    specs = [entry.spec for entry in project.models if entry.spec.algorithm not in clusterers]
-    if not specs:
-        raise InputError("Name at least one classifier, as in: -m lda -m knn:k=5")
-    return specs
-
-
 def _show(result: comparison.Comparison, details: bool) -> None:
     say(result.description)
     say()
-    measures = tables.measures_for(result.models, details=False)
-    show_table(tables.score_table(result.models, measures), bold_row=result.verdict.best)
+    show_table(result.table())
     say(result.verdict.text, "bold")
     say(" ".join([result.verdict.method, *result.context]).strip(), "dim")
     if details:
         say()
-        more = [each for each in tables.measures_for(result.models, details) if each.is_detail]
-        show_table(tables.score_table(result.models, more))
-        if result.protocol.kind == "folds" and result.verdict.best is not None:
-            show_table(tables.fold_table(result.models))
-        for model in result.models:
-            if model.confusion and model.tested:
-                say(f"{model.name}: true classes by row, answers by column", "bold")
-                show_table(tables.count_table("", result.classes, result.classes, model.confusion))
+        more = [each for each in measures_for(result.models, details) if each.is_detail]
+        show_table(score_table(result.models, more))
+        for table in filter(
+            None, (tables.fold_table(result), *tables.confusion_tables(result).values())
+        ):
+            show_table(table, titled=True)
     show_notices(result.all_notices)

@@ -9,10 +9,8 @@ from pathlib import Path
 from typing import TextIO
 
 from workbench.data.errors import InputError
-from workbench.data.reading.files import File, Piped
-from workbench.data.reading.sources import refusing_unreadable
+from workbench.data.reading.files import STANDARD
 
-STANDARD = Path("-")
 _OUTPUTS = {"output": "-o", "report": "--report"}
 
 
@@ -44,16 +42,3 @@ def _identity(path: Path, stream: TextIO | None) -> Hashable:
         if stat.S_ISREG(found.st_mode) and found.st_ino:
             return found.st_dev, found.st_ino
     return stream if path == STANDARD else os.path.normcase(real)
-
-
-def input_file(path: Path) -> File:
-    """The content of standard input or a pipe, or else the path as it is."""
-    if path == STANDARD and not sys.stdin:
-        raise InputError("Standard input is closed.")
-    with refusing_unreadable(path):
-        if path == STANDARD:
-            return Piped.read("standard input", sys.stdin.buffer)
-        if path.is_fifo():
-            with path.open("rb") as pipe:
-                return Piped.read(str(path), pipe)
-    return path

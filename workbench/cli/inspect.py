@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from workbench.cli.files import STANDARD
 from workbench.cli.options import AsJson, NoPlugins, OutputFile, TableFile, with_option_groups
 from workbench.cli.output import give_csv, give_json, say, show_notices, show_table
 from workbench.cli.reading import Reading
 from workbench.data.column import Column
 from workbench.data.notices import notices
-from workbench.reports.tables import class_table, column_table, column_type, headline
+from workbench.data.reading.files import STANDARD
+from workbench.data.summary import summarise
+from workbench.reports.tables import class_table, column_table, headline
 
 
 @with_option_groups
@@ -20,7 +21,7 @@ def inspect(
     no_plugins: NoPlugins = False,
 ) -> None:
     """Show how a table is read: its columns, roles and classes."""
-    data = reading.load(file)
+    data = reading.open(file)[0].training_data
     sentences = [notice.text for notice in notices(data)]
     if as_json:
         summary = {
@@ -41,17 +42,11 @@ def inspect(
         return
     say(headline(data), "bold")
     say()
-    show_table(column_table(data), words=3)
+    show_table(column_table(data))
     if data.classes:
         show_table(class_table(data))
     show_notices(sentences)
 
 
 def _describe(column: Column) -> dict[str, Any]:
-    known = column.values[~column.missing]
-    return {
-        "name": column.name,
-        "type": column_type(column),
-        "missing": len(column.values) - len(known),
-        "mean": known.mean() if column.is_number and len(known) else None,
-    }
+    return {"name": column.name, **vars(summarise(column))}

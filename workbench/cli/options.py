@@ -11,8 +11,8 @@ import typer
 
 from workbench.cli.files import check_files
 from workbench.data.errors import InputError
-from workbench.evaluation.comparison import check_rule
 from workbench.models.decisions import Cost, DecisionRule
+from workbench.project.document import Document
 
 TableFile = Annotated[
     Path, typer.Argument(metavar="FILE", help="A table, a .pwb project, or - for standard input.")
@@ -67,16 +67,13 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def decision_rule(
-    costs: list[str] | None, reject: float | None, classes: tuple[str, ...], base: DecisionRule
+    costs: list[str] | None, reject: float | None, document: Document
 ) -> DecisionRule:
-    """`base`, with whichever of `--cost` and `--reject` were given."""
-    kept = tuple(each for each in base.costs if {each.true, each.predicted} <= set(classes))
-    rule = DecisionRule(
-        tuple(_parse_cost(text, classes) for text in costs) if costs else kept,
-        base.reject if reject is None else reject,
-    )
-    check_rule(rule, classes)
-    return rule
+    """The document's rule, with whichever of `--cost` and `--reject` were given."""
+    classes, rule = document.dataset.classes, document.active_rule
+    given = DecisionRule(tuple(_parse_cost(text, classes) for text in costs or ()), reject or 0)
+    given.check(classes)
+    return DecisionRule(given.costs or rule.costs, rule.reject if reject is None else reject)
 
 
 def _parse_cost(text: str, classes: tuple[str, ...]) -> Cost:

@@ -12,13 +12,14 @@ from pathlib import Path
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
-from rich.table import Table
+from rich.table import Table as RichTable
 from rich.text import Text
 
-from workbench.cli.files import STANDARD
+from workbench.api.tables import Table
 from workbench.data.column import Column
-from workbench.data.writing import replacing, save_csv, write_csv
-from workbench.evaluation.measures import TextTable
+from workbench.data.reading.files import STANDARD
+from workbench.data.saving import replacing
+from workbench.data.writing import save_csv, write_csv
 from workbench.reports.plain import as_plain
 
 # Control codes, and the marks that reorder the text after them.
@@ -58,20 +59,22 @@ def complain(message: str, hints: Iterable[str] = ()) -> None:
         console.print(Text(f"  {harmless(hint)}"), soft_wrap=True)
 
 
-def show_table(table: TextTable, words: int = 1, bold_row: int | None = None) -> None:
-    """The first `words` columns are set left, and the figures after them right."""
-    shown = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
-    for index, heading in enumerate(table.headings):
+def show_table(table: Table, titled: bool = False) -> None:
+    shown = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    names, lines = [heading.name for heading in table.headings], list(map(table.texts, table.rows))
+    for name, is_text in zip(names, table.holds_text, strict=True):
         shown.add_column(
-            Text(harmless(heading)), justify="left" if index < words else "right", overflow="fold"
+            Text(harmless(name)), justify="left" if is_text else "right", overflow="fold"
         )
-    for index, row in enumerate(table.rows):
-        shown.add_row(*(Text(harmless(cell)) for cell in row), style="bold" * (index == bold_row))
+    for row, line in zip(table.rows, lines, strict=True):
+        shown.add_row(*(Text(harmless(cell)) for cell in line), style="bold" if row.is_bold else "")
+    if titled:
+        say(table.title, "bold")
     console = _console()
     # Squeezed into too few columns, figures would break into digits. Long lines are better.
     longest_words = (
         max(len(word) for cell in column for word in ["", *cell.split()])
-        for column in zip(table.headings, *table.rows, strict=True)
+        for column in zip(names, *lines, strict=True)
     )
     if sum(min(length, 24) + 3 for length in longest_words) > console.width:
         console.width = _UNLIMITED
@@ -107,13 +110,13 @@ def give_csv(columns: Sequence[Column], output: Path | None) -> None:
 
 
 @contextmanager
-def progress(label: str, total: int | None = None) -> Iterator[Callable[[], None]]:
-    """A bar on a terminal, and nothing elsewhere. Call what it gives after each step."""
+def progress(label: str) -> Iterator[Callable[[float | None], None]]:
+    """A bar on a terminal, and nothing elsewhere. What it gives takes the share done."""
     if not sys.stderr.isatty():
-        yield lambda: None
+        yield lambda _: None
         return
     title = TextColumn("{task.description}", markup=False)
     columns = title, BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(harmless(label), total=total)
-        yield lambda: bar.advance(task)
+        task = bar.add_task(harmless(label), total=None)
+        yield lambda share: bar.update(task, total=share and 1, completed=share)

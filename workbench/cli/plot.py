@@ -7,21 +7,17 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from workbench.cli.files import STANDARD
 from workbench.cli.options import TableFile, with_option_groups
-from workbench.cli.output import give_bytes, progress, show_notices
+from workbench.cli.output import give_bytes, show_notices
 from workbench.cli.reading import Reading
 from workbench.cli.running import Running
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.notices import notices
+from workbench.data.reading.files import STANDARD
 from workbench.jobs.errors import ModelError
-from workbench.jobs.pool import WorkerPool, core_count
-from workbench.pictures.axes import Axes
-from workbench.pictures.scatter import Scatter
-from workbench.project.document import Document, ViewState
-from workbench.project.opening import is_project
-from workbench.project.titles import model_titles
+from workbench.pictures.views import Axes
+from workbench.project.document import ModelEntry
 from workbench.registry.spec import ModelSpec
 
 
@@ -51,39 +47,33 @@ def plot(
     from workbench.gui.app.application import start_application
 
     start_application(offscreen=True)
-    from workbench.gui.files.figure import Figure, FigureModel, figure_format
+    from workbench.gui.files.figure import Figure, FigureModel
+    from workbench.gui.files.formats import picture_format
 
-    kind = "png" if output == STANDARD else figure_format(output)
-    data = reading.load(file)
-    saved, view = _saved(file, data)
-    own_axes = saved.axes.get(data.key, Axes())
-    chosen = _chosen_axes(own_axes, data, axes, x, y)
-    if chosen != own_axes or reading.features:
-        view = replace(view, bounds={})
+    kind = "png" if output == STANDARD else picture_format(output)
+    document, view = reading.open(file)
+    own_axes = document.axes.get(document.active, Axes())
+    chosen = _chosen_axes(own_axes, document.dataset, axes, x, y)
+    document = document.with_axes(replace(chosen, only=chosen.only or only))
     view = replace(view, layers=replace(view.layers, confidence=view.layers.confidence or shading))
-    document = replace(saved, datasets=(data,), active=data.key)
-    scatter = Scatter.of(document.with_axes(replace(chosen, only=chosen.only or only)))
+    typed = tuple(ModelEntry(ModelSpec.parse(text)) for text in models or ())
+    document = replace(document, models=typed or tuple(e for e in document.models if e.shown))
+    catalog = running.catalog([entry.spec for entry in document.models])
+    titles = document.titles(catalog)
+    panes = [FigureModel(titles[key], each) for key, each in document.requests(catalog).items()]
+    view = view if chosen == own_axes else replace(view, bounds={})
+    figure = Figure(document.scatter().completed(), view, panes)
+    with running.scheduler() as scheduler:
+        tasks = scheduler.wait(figure.draw(scheduler))
 
-    typed = [ModelSpec.parse(text) for text in models or ()]
-    specs = typed or [entry.spec for entry in saved.models if entry.shown]
-    catalog = running.catalog(specs)
-    titles = model_titles(specs, catalog)
-    panes = [FigureModel(t, scatter.subject(saved, s)) for t, s in zip(titles, specs, strict=True)]
-    figure = Figure(scatter, view, panes, catalog)
-    jobs, failures = figure.jobs(), []
-    for job in jobs:
-        job.time_limit = running.time_limit or job.time_limit
-    with WorkerPool(min(core_count(), len(jobs))) as pool, progress("Fitting"):
-        outcomes = dict(pool.run(jobs))
-    said = [notice.text for notice in notices(scatter.training_data)]
-    for index, (title, job) in enumerate(zip(titles, jobs, strict=True)):
-        if typed and isinstance(outcomes[job], InputError):
-            raise outcomes[job]
-        if isinstance(outcomes[job], Exception):
-            failures.append(f"{title}: {outcomes[job]}")
-        figure.take(index, outcomes[job])
+    said, failures = [notice.text for notice in notices(document.training_data)], []
+    for index, (title, task) in enumerate(zip(titles.values(), tasks, strict=True)):
+        if typed and isinstance(task.error, InputError):
+            raise task.error
+        if task.error:
+            failures.append(f"{title}: {task.error}")
         said += [f"{title}: {notice}" for notice in figure.notices(index)]
-    content = getattr(figure, kind)()
+    content = figure.graphic().encode(kind)
     figure.close()
     give_bytes(content, output)
     show_notices(said, stderr=True)
@@ -91,18 +81,10 @@ def plot(
         raise ModelError(" ".join(failures))
 
 
-def _saved(file: Path, data: Dataset) -> tuple[Document, ViewState]:
-    if not is_project(file):
-        return Document((data,), data.key), ViewState()
-    from workbench.project.storage import load_project_and_view
-
-    return load_project_and_view(file)
-
-
 def _chosen_axes(
     base: Axes,
     data: Dataset,
-    kind: Literal["features", "principal", "discriminant"] | None,
+    kind: str | None,
     x: str | None,
     y: str | None,
 ) -> Axes:

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
+from workbench.api.tables import Row, Table
 from workbench.cli.options import AsJson, NoPlugins
 from workbench.cli.output import complain, give_json, progress, say, show_notices, show_table
 from workbench.cli.running import Running, wants_plugins
-from workbench.evaluation.measures import TextTable
 from workbench.registry import checking, installer, inventory, scaffold
 from workbench.registry.discovery import discover
 
@@ -30,8 +30,8 @@ def list_plugins(
     if as_json:
         give_json({"plugins": statuses}, None)
         return
-    rows = [[s.distribution, s.version, s.state, ", ".join(s.algorithms)] for s in statuses]
-    show_table(TextTable(["Distribution", "Version", "State", "Algorithms"], rows), words=4)
+    rows = [Row([s.distribution, s.version, s.state, ", ".join(s.algorithms)]) for s in statuses]
+    show_table(Table(["Distribution", "Version", "State", "Algorithms"], rows))
     show_notices(failure.error for failure in catalog.failures)
 
 

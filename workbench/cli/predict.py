@@ -1,5 +1,6 @@
 """`pattern-workbench predict`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -15,13 +16,10 @@ from workbench.cli.options import (
     with_option_groups,
 )
 from workbench.cli.output import give_csv, give_json, show_notices
-from workbench.cli.reading import Reading, saved_project
+from workbench.cli.reading import Reading
 from workbench.cli.running import Running
 from workbench.data.notices import notices
-from workbench.evaluation.predictions import prediction_columns, prediction_work
-from workbench.jobs.work import parts_of
-from workbench.models.specs import checked_info
-from workbench.registry.spec import ModelSpec
+from workbench.evaluation.predictions import prediction_work
 
 
 @with_option_groups
@@ -37,13 +35,10 @@ def predict(
     output: OutputFile = None,
 ) -> None:
     """Label new rows. Gives CSV: NEW's columns, the class and the probabilities."""
-    spec = ModelSpec.parse(model)
-    data = reading.load(train)
-    rows = reading.load_like(new, data)
-    catalog = running.catalog([spec])
-    checked_info(spec, data, catalog)
-    rule = decision_rule(costs, reject, data.classes, saved_project(train).rule)
-    (found,) = parts_of(prediction_work(spec, data, rows, catalog, rule), running.run)
+    project, _ = reading.open(train)
+    data, rows = project.training_data, reading.load_like(new, project.training_data)
+    request = replace(running.request(project, model), rule=decision_rule(costs, reject, project))
+    found = running.result(prediction_work(request, rows))
     sentences = [*(notice.text for notice in notices(data)), *rows.notes, *found.notices]
     sentences = list(dict.fromkeys(sentences))
     if as_json:
@@ -55,5 +50,5 @@ def predict(
         }
         give_json(result, output)
     else:
-        give_csv(prediction_columns(rows, found), output)
+        give_csv(found.added_to(rows), output)
         show_notices(sentences, stderr=True)

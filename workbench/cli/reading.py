@@ -7,22 +7,13 @@ from typing import Annotated
 
 from typer import Option
 
-from workbench.cli.files import input_file
 from workbench.cli.output import progress
 from workbench.data.dataset import Dataset
 from workbench.data.edits import sample_rows
 from workbench.data.reading import ReadOptions, read_like
-from workbench.project.document import Document
-from workbench.project.opening import is_project, load_data
-
-
-def saved_project(path: Path) -> Document:
-    """The source of a command's default models, protocol and costs. A table saves none."""
-    if not is_project(path):
-        return replace(Document.new(), models=())
-    from workbench.project.storage import load_project
-
-    return load_project(path)
+from workbench.data.reading.sources import input_file
+from workbench.project.document import Document, ViewState
+from workbench.project.opening import is_project, load_data, open_document
 
 
 @dataclass(frozen=True)
@@ -68,7 +59,7 @@ class Reading:
             sheet=self.sheet,
         )
 
-    def load(self, path: Path) -> Dataset:
+    def open(self, path: Path) -> tuple[Document, ViewState]:
         features = None
         if self.features is not None:
             # As a line of CSV, so that a name with a comma can be quoted.
@@ -76,15 +67,11 @@ class Reading:
             features = [name.strip() for name in names]
         file = input_file(path)
         with progress(f"Reading {file.name}"):
-            data = load_data(
-                file,
-                self.options,
-                target=self.target,
-                features=features,
-                group=self.group,
-                dataset=self.dataset,
-            )
-        return sample_rows(data, self.sample) if self.sample and self.sample < len(data) else data
+            choices = {"target": self.target, "group": self.group, "dataset": self.dataset}
+            document, view = open_document(file, self.options, features=features, **choices)
+        if self.sample and self.sample < len(data := document.dataset):
+            document = document.with_dataset(replace(sample_rows(data, self.sample), key=data.key))
+        return document, view
 
     def load_like(self, path: Path, training: Dataset) -> Dataset:
         """A test set or new rows. The overrides apply to this file too."""

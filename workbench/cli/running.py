@@ -1,16 +1,22 @@
 """The options of every command that fits models, and the workers that fit them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from workbench.api.models import Kind
 from workbench.cli.options import NoPlugins
 from workbench.cli.output import progress
 from workbench.data.errors import InputError
 from workbench.jobs.pool import WorkerPool, core_count
-from workbench.jobs.work import Outcome, Work, run_in_pool
+from workbench.jobs.scheduler import Scheduler
+from workbench.jobs.task import T, Task, Work
+from workbench.models.request import FitRequest
+from workbench.models.settings import check
+from workbench.project.document import Document
 from workbench.registry.catalog import Catalog
 from workbench.registry.discovery import catalog_for
 from workbench.registry.spec import ModelSpec
@@ -40,10 +46,28 @@ class Running:
     def catalog(self, specs: Sequence[ModelSpec]) -> Catalog:
         return catalog_for(specs, wants_plugins(self.context, self.no_plugins))
 
-    def run(self, works: Sequence[Work]) -> list[Outcome]:
-        """A `Runner` whose workers keep a plugin's crashes, hangs and prints away from us."""
-        works = [replace(work, time_limit=self.time_limit or work.time_limit) for work in works]
-        size = min(core_count(), sum(len(work.tasks) for work in works))
-        parts = sum(work.parts for work in works)
-        with WorkerPool(size) as pool, progress("Fitting", parts if parts > 1 else None) as advance:
-            return run_in_pool(pool, works, advance)
+    @contextmanager
+    def scheduler(self) -> Iterator[Scheduler]:
+        """One whose workers keep a plugin's crashes, hangs and prints away from us."""
+        with (
+            Scheduler(WorkerPool(core_count()), time_limit=self.time_limit) as scheduler,
+            progress("Fitting") as show,
+        ):
+
+            def follow(task: Task[Any]) -> None:
+                if task.label:
+                    task.progressed.connect(lambda: show(task.progress))
+
+            scheduler.started.connect(follow)
+            yield scheduler
+
+    def request(self, document: Document, model: str, kind: Kind | None = None) -> FitRequest:
+        """The checked request for one model that was typed, to be fitted on all the rows."""
+        spec = ModelSpec.parse(model)
+        request = replace(document.request(spec, self.catalog([spec])), spec=spec).without_tests()
+        check(request, kind)
+        return request
+
+    def result(self, work: Work[T]) -> T:
+        with self.scheduler() as scheduler:
+            return scheduler.wait(scheduler.start(work))

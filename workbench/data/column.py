@@ -1,9 +1,11 @@
 """One column of a table: numbers, or text held as codes into a list of levels."""
 
+import hashlib
 import math
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -92,6 +94,13 @@ class Column:
             np.isnan(self.values) if self.is_number else self.values == MISSING
         )
         return missing
+
+    @cached_property
+    def digest(self) -> bytes:
+        """A hash of its name and cells."""
+        hashed = hashlib.sha256(repr((self.name, self.levels, self.formula)).encode())
+        hashed.update(np.ascontiguousarray(self.values).data)
+        return hashed.digest()
 
     def cell(self, row: int) -> Value:
         value = self.values[row]

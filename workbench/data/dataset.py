@@ -1,7 +1,8 @@
 """The immutable table that everything else works on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import count
 from typing import Any, Literal, Self
 from uuid import uuid4
@@ -44,7 +45,7 @@ class Dataset:
         label_values: The Python value that each class name stands for, when built from arrays.
         key: Identifies the dataset through its edits.
         row_ids: Identify the rows through edits, in rising order. They are not saved.
-        revision: Differs for every `Dataset` object, so results can be cached under it.
+        revision: Differs for every `Dataset` object, so that a worker is sent it only once.
     """
 
     name: str
@@ -127,6 +128,12 @@ class Dataset:
                 return column
         names = ", ".join(column.name for column in self.columns[:30])
         raise InputError(f"{self.name} has no column “{name}”. Its columns are {names}.")
+
+    @cached_property
+    def fingerprint(self) -> Hashable:
+        """A value that two datasets share if every model would learn the same from both."""
+        used = (*self.features, self.target, self.group)
+        return self.origin, self.truth, *(column and column.digest for column in used)
 
     def find_rows(self, ids: NDArray[np.int64]) -> NDArray[np.intp]:
         """Where each of these `row_ids` is now, or -1 if that row is gone."""

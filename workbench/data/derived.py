@@ -11,8 +11,6 @@ from workbench.data.errors import InputError
 from workbench.data.formulas import FUNCTIONS, Formula, Operation
 from workbench.data.notices import counted
 
-__all__ = ["Operation", "derive", "with_derived"]
-
 # The name, and the reason that a cell can be impossible.
 _WORDS: dict[Operation, tuple[str, str]] = {
     "log": ("log({})", "only numbers above zero have a logarithm"),

@@ -1,29 +1,19 @@
 """What a clusterer found, and how good it is."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
 from workbench.api.arrays import Floats, Ints
-from workbench.data.dataset import Dataset
 from workbench.data.notices import counted
 from workbench.jobs.errors import ModelError, blamed_on
-from workbench.jobs.pool import default_time_limit
-from workbench.jobs.work import Work
 from workbench.models.fitted import FittedModel
 from workbench.models.fitting import fit
-from workbench.registry.catalog import Catalog
-from workbench.registry.spec import ModelSpec
+from workbench.models.request import FitRequest
+from workbench.models.transforms import complete_rows
 
 SILHOUETTE_ROWS = 2_000
-STAT_HEADINGS = {
-    "sse": "Squared error",
-    "silhouette": "Silhouette",
-    "ari": "Agreement (ARI)",
-    "log_likelihood": "Log-likelihood",
-    "bic": "BIC",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,11 +38,6 @@ class Clustering:
     classes: tuple[str, ...]
     by_class: Ints | None
     notices: tuple[str, ...]
-    memberships: Floats | None = field(repr=False)
-
-
-def stat_heading(name: str) -> str:
-    return STAT_HEADINGS.get(name, name.replace("_", " ").capitalize())
 
 
 def cluster_means(X: Floats, labels: Ints, count: int) -> Floats:
@@ -61,55 +46,24 @@ def cluster_means(X: Floats, labels: Ints, count: int) -> Floats:
     return means
 
 
-def silhouette(X: Floats, labels: Ints) -> float | None:
-    """The mean of (b − a) / max(a, b): a row's mean distance to its own and the next cluster."""
-    _, labels, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    if not 1 < len(sizes) < len(labels):
-        return None
-    order = np.argsort(labels, kind="stable")
-    X, labels = X[order] - X.mean(axis=0), labels[order]
-    squares = (X**2).sum(axis=1)
-    distances = X @ (-2 * X.T)
-    distances += squares
-    distances += squares[:, None]
-    np.sqrt(distances.clip(min=0, out=distances), out=distances)
-    np.fill_diagonal(distances, 0)
-    totals = np.add.reduceat(distances, np.cumsum(sizes) - sizes, axis=1)
-    own = np.arange(len(X)), labels
-    a = totals[own] / np.maximum(sizes[labels] - 1, 1)
-    totals[own] = np.inf
-    b = (totals / sizes).min(axis=1)
-    defined = (sizes[labels] > 1) & (np.maximum(a, b) > 0)
-    return float(((b - a)[defined] / np.maximum(a, b)[defined]).sum() / len(X))
-
-
-def adjusted_rand_index(table: Ints) -> float:
-    """From the counts of rows by cluster and class: 1 for the same partition, 0 for chance."""
-
-    def pairs(counts: Ints) -> int:
-        return int((counts * (counts - 1) // 2).sum())
-
-    both, by_row, by_column = pairs(table), pairs(table.sum(axis=1)), pairs(table.sum(axis=0))
-    if both == by_row == by_column:
-        return 1.0
-    expected = by_row * by_column / pairs(np.array([table.sum()]))
-    return (both - expected) / ((by_row + by_column) / 2 - expected)
-
-
-def assess(model: FittedModel, data: Dataset, memberships: bool = False) -> Clustering:
+def assess(model: FittedModel) -> Clustering:
     """Distances are those that the model saw, after scaling."""
+    from sklearn.metrics import adjusted_rand_score, silhouette_score
+
+    data = model.data
     matrix = model.encoding.encode(data)[model.rows]
     labels, count = model.labels, len(model.classes)
     clustered = labels >= 0
-    X, members = model.preprocessor(matrix)[clustered], labels[clustered]
+    X, members = model.pipeline(matrix)[clustered], labels[clustered]
     means = cluster_means(X, members, count)
     stats = {"sse": float(((X - means[members]) ** 2).sum())} if count else {}
     stats |= model.stats
     notices = list(model.notices)
 
     sample = np.random.default_rng(0).permutation(len(X))[:SILHOUETTE_ROWS]
-    if (width := silhouette(X[sample], members[sample])) is not None:
-        stats["silhouette"] = width
+    if 1 < len(np.unique(members[sample])) < len(sample):
+        # Centred, because distances from dot products lose their digits far from the origin.
+        stats["silhouette"] = float(silhouette_score(X[sample] - X[0], members[sample]))
         if len(sample) < len(X):
             notices.append(f"The silhouette is that of a sample of {len(sample):,} rows.")
     if noise := len(labels) - len(members):
@@ -120,20 +74,22 @@ def assess(model: FittedModel, data: Dataset, memberships: bool = False) -> Clus
         # Noise counts as one more cluster in the agreement, and is left out of the table.
         table = np.zeros((count + 1, len(data.classes)), np.intp)
         np.add.at(table, (labels[codes >= 0], codes[codes >= 0]), 1)
-        stats["ari"], by_class = adjusted_rand_index(table), table[:count]
+        by_class = table[:count]
+        stats["ari"] = float(adjusted_rand_score(codes[codes >= 0], labels[codes >= 0]))
     return Clustering(
         spec=str(model.spec),
         labels=labels,
         sizes=np.bincount(members, minlength=count),
         noise=noise,
         features=model.encoding.names,
-        centres=model.preprocessor.to_data(_centres(model, means)),
+        centres=model.pipeline.inverse(_centres(model, means))
+        if model.pipeline.has_inverse
+        else cluster_means(complete_rows(data)[model.rows][clustered], members, count),
         heights=_heights(model),
         stats=stats,
         classes=data.classes,
         by_class=by_class,
         notices=tuple(notices),
-        memberships=model.probabilities(matrix) if memberships else None,
     )
 
 
@@ -157,15 +113,5 @@ def _heights(model: FittedModel) -> Floats | None:
     return None if heights is None else np.sort(heights, axis=None)
 
 
-def run_clustering(
-    spec: ModelSpec, data: Dataset, catalog: Catalog, memberships: bool
-) -> Iterator[Clustering]:
-    yield assess(fit(spec, data, catalog), data, memberships)
-
-
-def clustering_work(
-    spec: ModelSpec, data: Dataset, catalog: Catalog, memberships: bool = False
-) -> Work:
-    """Yields one `Clustering`."""
-    task = run_clustering, (spec, data, catalog, memberships)
-    return Work((task,), 1, default_time_limit(data), catalog[spec.algorithm].blame)
+def cluster(request: FitRequest) -> Clustering:
+    return assess(fit(request))

@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from workbench.api.arrays import Ints
-from workbench.data.dataset import Dataset
+from workbench.api.arrays import Floats, Ints
 from workbench.evaluation.intervals import error_interval
+from workbench.evaluation.scores import error_rate
 from workbench.evaluation.splits import plan_splits
 from workbench.evaluation.sweeps import Point
-from workbench.evaluation.trials import tested_matrix
+from workbench.evaluation.trials import answer, tested_matrix
 from workbench.jobs.errors import NeedsData
-from workbench.jobs.pool import default_time_limit
-from workbench.jobs.work import Work
+from workbench.jobs.task import Work
+from workbench.models.decisions import REJECTED
 from workbench.models.fitting import fit
+from workbench.models.request import FitRequest
 from workbench.models.resampling import Resampling
-from workbench.registry.catalog import Catalog
-from workbench.registry.spec import ModelSpec
 
 _SIZES = 9
 
@@ -32,53 +32,43 @@ def balanced_order(classes: Ints, seed: int) -> Ints:
     return order
 
 
-def run_learning_point(
-    spec: ModelSpec,
-    data: Dataset,
-    catalog: Catalog,
-    protocol: Resampling,
-    test: Dataset | None,
-    share: float,
-) -> Iterator[Point | None]:
-    """Train on `share` of the training rows. Yields None after each fit, then the point."""
-    plan = plan_splits(data, protocol, test)
-    wrong, sizes, train_errors = np.zeros(len(plan.tested)), [], []
+def _learning_point(request: FitRequest, share: float) -> Iterator[Point | None]:
+    """The point for `share` of the training rows, after a None for each fit."""
+    plan, data = plan_splits(request), request.data
+    wrong, answered = np.zeros((2, len(plan.tested)))
+    sizes, train_errors = [], []
+
+    def decisions(matrix: Floats) -> Ints:
+        return answer(model, matrix, len(plan.classes)).decisions(request.rule, data)
+
     for split in range(plan.count):
         rows = plan.training_rows(split)
-        order = balanced_order(data.codes[rows].astype(np.intp), protocol.seed + split)
+        order = balanced_order(data.codes[rows].astype(np.intp), request.protocol.seed + split)
         rows = np.sort(rows[order[: max(1, round(share * len(rows)))]])
-        model = fit(spec, data, catalog, rows)
-        trained = model.codes[model.decide(model.encoding.encode(data)[rows])]
-        tested = model.codes[model.decide(tested_matrix(model, data, test, plan, split))]
-        places = plan.places(split)[1]
-        wrong[places] += (tested != plan.truth[places]) / plan.repeats
+        model, places = fit(request, rows), plan.places(split)[1]
+        tested = decisions(tested_matrix(model, request, split))
+        answered[places] += tested != REJECTED
+        wrong[places] += (tested != REJECTED) & (tested != plan.truth[places])
         sizes.append(len(rows))
-        train_errors.append((trained != data.codes[rows]).mean())
+        trained = decisions(model.encode(data)[rows])
+        train_errors.append(error_rate(data.codes[rows].astype(np.intp), trained) or 0.0)
         yield None
-    wrong = wrong.clip(max=1)
-    low, high = error_interval(wrong, np.ones(len(wrong)), plan.groups, plan.is_resampled)
-    figures = {"train_error": float(np.mean(train_errors)), "error": float(wrong.mean())}
-    yield Point(round(float(np.mean(sizes))), figures | {"low": low, "high": high})
+    figures = {"train_error": float(np.mean(train_errors))}
+    if answered.any():
+        shares = wrong / plan.repeats, answered / plan.repeats
+        low, high = error_interval(*shares, plan.groups, plan.is_resampled)
+        figures |= {"error": float(wrong.sum() / answered.sum()), "low": low, "high": high}
+    yield Point(round(float(np.mean(sizes))), figures)
 
 
-def learning_works(
-    spec: ModelSpec, data: Dataset, catalog: Catalog, protocol: Resampling, test: Dataset | None
-) -> list[Work]:
-    """One work for each size, from two rows a class to all. Leave-one-out becomes 10 folds."""
-    if protocol.kind == "loo":
-        protocol = replace(protocol, kind="folds", folds=10, repeats=1)
-    plan = plan_splits(data, protocol, test)
+def learning_works(request: FitRequest) -> list[Work[Any]]:
+    """The work of a `Point` for each size, from two rows a class to all."""
+    if request.protocol.kind == "loo":
+        request = replace(request, protocol=Resampling(seed=request.protocol.seed))
+    plan = plan_splits(request)
     if not plan.count:
         raise NeedsData(plan.notices[0])
     most = len(plan.training_rows(0))
-    fewest = min(most, max(2 * int(np.count_nonzero(data.class_counts)), most // 200))
+    fewest = min(most, max(2 * int(np.count_nonzero(request.data.class_counts)), most // 200))
     sizes = np.unique(np.geomspace(fewest, most, _SIZES).round()).tolist()
-    return [
-        Work(
-            ((run_learning_point, (spec, data, catalog, protocol, test, size / most)),),
-            plan.count + 1,
-            default_time_limit(data),
-            catalog[spec.algorithm].blame,
-        )
-        for size in sizes
-    ]
+    return [request.work(_learning_point, size / most, parts=plan.count + 1) for size in sizes]

@@ -8,6 +8,7 @@ from workbench.api.arrays import Floats, Ints
 from workbench.evaluation import metrics
 from workbench.evaluation.scores import PooledAnswers
 from workbench.models.decisions import DecisionRule
+from workbench.models.request import FitRequest
 
 _MOST_POINTS = 1000
 _GRID = np.linspace(0, 1, 501)
@@ -15,7 +16,7 @@ _GRID = np.linspace(0, 1, 501)
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """`area` sums up a ROC or precision-recall curve. A rejection curve has `thresholds`."""
+    """A ROC or precision-recall curve with its `area`, or a rejection curve with `thresholds`."""
 
     x: Floats
     y: Floats
@@ -58,14 +59,12 @@ def precision_recall_line(pooled: PooledAnswers, positive: int | None) -> Curve 
     return Curve(_GRID, np.mean(steps, axis=0), area)
 
 
-def rejection_line(
-    pooled: PooledAnswers, rule: DecisionRule, classes: tuple[str, ...]
-) -> Curve | None:
+def rejection_line(pooled: PooledAnswers, request: FitRequest) -> Curve | None:
     """The error on the answered rows against the share rejected."""
     answers = pooled.answers
     if answers.probabilities is None:
         return None
-    wrong = answers.decisions(DecisionRule(rule.costs), classes) != pooled.truth
+    wrong = answers.decisions(DecisionRule(request.rule.costs), request.data) != pooled.truth
     confidence = answers.probabilities.max(axis=1)
     rejected, error, thresholds = metrics.rejection_curve(wrong, confidence)
     kept = _thinned(len(rejected))

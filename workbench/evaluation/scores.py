@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 
 from workbench.api.arrays import Floats, Ints
-from workbench.data.dataset import Dataset
 from workbench.evaluation import metrics
 from workbench.evaluation.intervals import error_interval
 from workbench.evaluation.known_truth import TrueError
-from workbench.evaluation.splits import SplitPlan
+from workbench.evaluation.splits import SplitPlan, plan_splits
 from workbench.evaluation.trials import NO_PROBABILITIES, Answers, Trial
 from workbench.models.decisions import REJECTED, DecisionRule
+from workbench.models.request import FitRequest
 
 
 @dataclass(frozen=True, eq=False)
 class PooledAnswers:
-    """What lies behind the scores: one entry for each tested row, one repeat after another."""
+    """The answers of all the splits: one for each tested row, one repeat after another."""
 
     truth: Ints
     answers: Answers
@@ -29,7 +29,7 @@ class PooledAnswers:
 
 @dataclass(frozen=True)
 class ModelScore:
-    """A figure that does not apply is None. docs/evaluation.md defines each.
+    """One classifier's figures, as docs/evaluation.md defines them. None is "does not apply".
 
     Attributes:
         name: What tables and sentences call it.
@@ -71,8 +71,13 @@ def error_rate(truth: Ints, decisions: Ints) -> float | None:
 
 
 def score_model(
-    spec: str, name: str, trials: Sequence[Trial], data: Dataset, plan: SplitPlan, rule: DecisionRule
+    request: FitRequest, name: str, trials: Sequence[Trial] | Exception | None
 ) -> ModelScore:
+    """With no trials, because they failed or are still running, it has no figures."""
+    spec, data, rule = str(request.spec), request.data, request.rule
+    if trials is None or isinstance(trials, Exception):
+        return ModelScore(spec, name, failure=str(trials) if trials else None)
+    plan = plan_splits(request)
     whole, *splits = sorted(trials, key=lambda trial: trial.split)
     notices = _fit_notices(whole, splits)
     if not rule.is_plain and not whole.answers.are_probabilities:
@@ -81,7 +86,7 @@ def score_model(
     score = ModelScore(
         spec,
         name,
-        train_error=error_rate(trained, whole.answers.decisions(rule, plan.classes)),
+        train_error=error_rate(trained, whole.answers.decisions(rule, data)),
         wrong=0,
         tested=0,
         rejected=0,
@@ -90,7 +95,7 @@ def score_model(
         chosen=whole.chosen,
         notices=tuple(notices),
     )
-    return _with_test_scores(score, _evidence(whole, splits, plan, rule), plan, rule)
+    return _with_test_scores(score, _pooled(whole, splits, plan, request), plan, rule)
 
 
 def _fit_notices(whole: Trial, splits: Sequence[Trial]) -> list[str]:
@@ -106,8 +111,8 @@ def _fit_notices(whole: Trial, splits: Sequence[Trial]) -> list[str]:
     return notices
 
 
-def _evidence(
-    whole: Trial, splits: Sequence[Trial], plan: SplitPlan, rule: DecisionRule
+def _pooled(
+    whole: Trial, splits: Sequence[Trial], plan: SplitPlan, request: FitRequest
 ) -> PooledAnswers:
     truth = np.tile(plan.truth, plan.repeats)
     # Splits list their rows in order, so one stable sort says where each answer belongs.
@@ -120,7 +125,8 @@ def _evidence(
         scores = np.empty((len(truth), len(plan.classes)))
         scores[places] = np.concatenate(tables)
     answers = Answers(predicted, scores, scores is not None and whole.answers.are_probabilities)
-    decisions = answers.decisions(rule, plan.classes)
+    rule = request.rule
+    decisions = answers.decisions(rule, request.data)
     # Chow's rule: rejecting below a threshold t is the best policy when a rejection costs 1 - t.
     costs = rule.cost_matrix(plan.classes)[truth, decisions]
     losses = np.where(decisions == REJECTED, 1 - rule.reject, costs)

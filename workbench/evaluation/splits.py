@@ -1,25 +1,26 @@
 """The splits that a protocol makes of one dataset. Every model gets the same ones."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from workbench.api.arrays import Ints
 from workbench.data.column import MISSING
 from workbench.data.dataset import Dataset
+from workbench.data.derived import with_derived
 from workbench.data.errors import InputError
 from workbench.data.notices import counted
 from workbench.jobs.errors import NeedsData
-from workbench.models.folds import deal_folds
-from workbench.models.resampling import Resampling, held_out_rows
+from workbench.models.request import FitRequest
+from workbench.models.resampling import Resampling, deal_folds, held_out_rows
 
 MAX_LEFT_OUT = 10_000
 
 
 @dataclass(frozen=True, eq=False)
 class SplitPlan:
-    """Which rows each split tests on. It trains on the other labelled rows.
+    """The rows that each split tests on. It trains on the other labelled rows.
 
     Attributes:
         classes: The dataset's classes, then any that only the test set has.
@@ -42,9 +43,15 @@ class SplitPlan:
     majority: int
     notices: tuple[str, ...]
 
+    @cached_property
+    def _ends(self) -> Ints:
+        """For each repeat, the number of splits up to its end."""
+        ends: Ints = self.splits.max(axis=1, initial=-1) + 1
+        return ends
+
     @property
     def count(self) -> int:
-        return int(self.splits.max(initial=-1)) + 1
+        return int(self._ends[-1])
 
     @property
     def repeats(self) -> int:
@@ -57,7 +64,7 @@ class SplitPlan:
 
     def places(self, split: int) -> tuple[int, Ints]:
         """A split's repeat, and the places in `tested` of its test rows."""
-        repeat = split * self.repeats // self.count
+        repeat = int(np.argmax(self._ends > split))
         return repeat, np.flatnonzero(self.splits[repeat] == split)
 
     def training_rows(self, split: int) -> Ints:
@@ -67,10 +74,14 @@ class SplitPlan:
         return np.delete(self.labelled, np.searchsorted(self.labelled, left_out))
 
 
-# Every task of every model asks for the same plan.
+def plan_splits(request: FitRequest) -> SplitPlan:
+    """The plan, which may have no splits. Raises `NeedsData` if no classifier could be fitted."""
+    return _plan(request.data, request.protocol, request.test)
+
+
+# Every call of every model asks for the same plan.
 @lru_cache(maxsize=2)
-def plan_splits(data: Dataset, protocol: Resampling, test: Dataset | None) -> SplitPlan:
-    """Raises `NeedsData` if no classifier could be fitted. The plan may have no splits."""
+def _plan(data: Dataset, protocol: Resampling, test: Dataset | None) -> SplitPlan:
     if data.target is None:
         raise NeedsData(f"{data.name} has no class column to score against. Choose one.")
     if np.count_nonzero(data.class_counts) < 2:
@@ -111,6 +122,7 @@ def _checked_test_set(data: Dataset, test: Dataset | None) -> Dataset:
         raise NeedsData("Choose a dataset to test on.")
     if not test.class_counts.any():
         raise InputError(f"{test.name} has no rows with a class, so it cannot be a test set.")
+    test = with_derived(test, data)
     for feature in data.features:
         test.column(feature.name)
     return test
@@ -128,13 +140,11 @@ def _deal(truth: Ints, groups: Ints | None, protocol: Resampling) -> Ints:
                 f"{MAX_LEFT_OUT:,}. Use folds."
             )
         return units[None]
-    folds = min(protocol.folds, count)
-    return np.array(
-        [
-            deal_folds(truth, folds, protocol.seed * 1000 + repeat, groups) + repeat * folds
-            for repeat in range(protocol.repeats)
-        ]
-    )
+    repeats: list[Ints] = []
+    for repeat in range(protocol.repeats):
+        folds = deal_folds(truth, protocol.folds, protocol.seed * 1000 + repeat, groups)
+        repeats.append(folds + (repeats[-1].max() + 1 if repeats else 0))
+    return np.array(repeats)
 
 
 def _describe(protocol: Resampling, source: Dataset, splits: Ints) -> str:

@@ -7,17 +7,13 @@ from typing import Any
 import numpy as np
 
 from workbench.data.column import as_number
-from workbench.data.dataset import Dataset
-from workbench.evaluation.clusters import assess
+from workbench.evaluation.clusters import cluster
 from workbench.evaluation.scores import score_model
 from workbench.evaluation.splits import plan_splits
 from workbench.evaluation.trials import WHOLE, run_trials
-from workbench.jobs.pool import default_time_limit
-from workbench.jobs.work import Work
-from workbench.models.decisions import DecisionRule
-from workbench.models.fitting import fit
-from workbench.models.resampling import Resampling
-from workbench.registry.catalog import AlgorithmInfo, Catalog
+from workbench.jobs.task import Work
+from workbench.models.request import FitRequest
+from workbench.registry.catalog import AlgorithmInfo
 from workbench.registry.parameters import ParameterInfo
 from workbench.registry.spec import ModelSpec
 
@@ -35,12 +31,8 @@ class Point:
 
 def sweepable(spec: ModelSpec, info: AlgorithmInfo) -> list[ParameterInfo]:
     """The parameters that are in effect and have a range to try, the likeliest first."""
-    values = {each.name: each.default for each in info.parameters} | dict(spec.params)
-
-    def in_effect(each: ParameterInfo) -> bool:
-        return all(str(values.get(name)) in map(str, ok) for name, ok in each.only_if.items())
-
-    found = [p for p in info.parameters if in_effect(p) and len(sweep_values(spec, p)) > 1]
+    values = info.defaults | dict(spec.params)
+    found = [p for p in info.parameters if p.applies(values) and len(sweep_values(spec, p)) > 1]
     return sorted(found, key=lambda each: (not each.search, each.advanced))
 
 
@@ -74,54 +66,27 @@ def _spread(parameter: ParameterInfo) -> list[float]:
     return [v for v in whole if v and (low is None or v > low) and (high is None or v < high)]
 
 
-def run_classifier_point(
-    spec: ModelSpec,
-    data: Dataset,
-    catalog: Catalog,
-    protocol: Resampling,
-    test: Dataset | None,
-    value: Any,
-) -> Iterator[Point | None]:
-    """Yields None after each fit, to show that it is alive, and then the point."""
-    plan, trials = plan_splits(data, protocol, test), []
-    for trial in run_trials(spec, data, catalog, protocol, test, range(WHOLE, plan.count)):
+def _classifier_point(request: FitRequest, value: Any) -> Iterator[Point | None]:
+    """The point, after a None for each fit to show that it is alive."""
+    trials = []
+    for trial in run_trials(request, range(WHOLE, plan_splits(request).count)):
         trials.append(trial)
         yield None
-    score = score_model("", "", trials, data, plan, DecisionRule())
+    score = score_model(request, "", trials)
     low, high = score.interval or (None, None)
     figures = {"train_error": score.train_error, "error": score.error, "low": low, "high": high}
     figures["true_error"] = score.truth.error if score.truth else None
     yield Point(value, {name: each for name, each in figures.items() if each is not None})
 
 
-def run_clusterer_point(
-    spec: ModelSpec, data: Dataset, catalog: Catalog, value: Any
-) -> Iterator[Point]:
-    yield Point(value, assess(fit(spec, data, catalog), data).stats)
+def _clusterer_point(request: FitRequest, value: Any) -> Point:
+    return Point(value, cluster(request).stats)
 
 
-def sweep_works(
-    spec: ModelSpec,
-    name: str,
-    values: Sequence[Any],
-    data: Dataset,
-    catalog: Catalog,
-    protocol: Resampling,
-    test: Dataset | None,
-) -> list[Work]:
-    """One work for each value, so that a value that fails leaves only a gap."""
-    info = catalog[spec.algorithm]
-    limit = default_time_limit(data)
-
-    def work(value: Any) -> Work:
-        common = spec.with_params({name: value}), data, catalog
-        if info.kind == "clusterer":
-            return Work(((run_clusterer_point, (*common, value)),), 1, limit, info.blame)
-        task = run_classifier_point, (*common, protocol, test, value)
-        return Work((task,), plan_splits(data, protocol, test).count + 2, limit, info.blame)
-
-    return [work(value) for value in values]
-
-
-def points_in(parts: Sequence[Any]) -> list[Point]:
-    return [part for part in parts if isinstance(part, Point)]
+def sweep_works(request: FitRequest, name: str, values: Sequence[Any]) -> list[Work[Any]]:
+    """The work of a `Point` for each value, so that a value that fails leaves only a gap."""
+    variants = [(request.with_params({name: value}), value) for value in values]
+    if request.is_clusterer:
+        return [each.work(_clusterer_point, value) for each, value in variants]
+    parts = plan_splits(request).count + 2
+    return [each.work(_classifier_point, value, parts=parts) for each, value in variants]

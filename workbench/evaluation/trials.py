@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,19 +11,16 @@ import numpy as np
 from workbench.api.arrays import Floats, Ints
 from workbench.data.dataset import Dataset
 from workbench.evaluation.known_truth import TrueError, population_of, true_error
-from workbench.evaluation.splits import SplitPlan, plan_splits
-from workbench.jobs.pool import default_time_limit
-from workbench.jobs.work import Task, Work
-from workbench.models.decisions import DecisionRule
+from workbench.evaluation.splits import plan_splits
+from workbench.jobs.task import Work
+from workbench.models.decisions import REJECTED, DecisionRule
 from workbench.models.fitted import FittedModel
 from workbench.models.fitting import fit
-from workbench.models.resampling import Resampling
-from workbench.registry.catalog import Catalog
-from workbench.registry.spec import ModelSpec
+from workbench.models.request import FitRequest, time_limit
 
 WHOLE = -1
 NO_PROBABILITIES = "With no probabilities, costs and rejection do not change the answers."
-_MOST_TASKS = 20
+_MOST_CALLS = 20
 _CLOSE_CALLS = 64
 
 
@@ -42,11 +40,14 @@ class Answers:
     def probabilities(self) -> Floats | None:
         return self.scores if self.are_probabilities else None
 
-    def decisions(self, rule: DecisionRule, classes: tuple[str, ...]) -> Ints:
+    def decisions(self, rule: DecisionRule, data: Dataset) -> Ints:
         """A class or `REJECTED` for each row. The rule needs probabilities to have any effect."""
         if rule.is_plain or self.probabilities is None:
             return self.predicted
-        return rule.decide(self.probabilities, classes)
+        # However cheap it is, a class with no rows in `data` is never the answer.
+        codes = np.flatnonzero(data.class_counts)
+        decided = rule.decide(self.probabilities[:, codes], [data.classes[c] for c in codes])
+        return np.append(codes, REJECTED)[decided]
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,26 +91,20 @@ def _predicted(model: FittedModel, matrix: Floats, scores: Floats) -> Ints:
     return predicted
 
 
-def run_trials(
-    spec: ModelSpec,
-    data: Dataset,
-    catalog: Catalog,
-    protocol: Resampling,
-    test: Dataset | None,
-    splits: range,
-) -> Iterator[Trial]:
-    plan = plan_splits(data, protocol, test)
+def run_trials(request: FitRequest, splits: range) -> Iterator[Trial]:
+    plan, data = plan_splits(request), request.data
     model, seconds = None, 0.0
     for split in splits:
         # With a test set, the one split trains on the same rows as the whole fit.
-        if model is None or protocol.kind != "test":
+        if model is None or not request.test:
             started = time.perf_counter()
-            model = fit(spec, data, catalog, None if split == WHOLE else plan.training_rows(split))
+            model = fit(request, None if split == WHOLE else plan.training_rows(split))
             seconds = time.perf_counter() - started
-        if split == WHOLE:
-            matrix = model.encoding.encode(data)[plan.labelled]
-        else:
-            matrix = tested_matrix(model, data, test, plan, split)
+        matrix = (
+            model.encode(data)[plan.labelled]
+            if split == WHOLE
+            else tested_matrix(model, request, split)
+        )
         answers = answer(model, matrix, len(plan.classes), ranked=split != WHOLE)
         truth = _against_truth(model, data) if split == WHOLE else None
         yield Trial(split, answers, seconds, model.notices, model.chosen, truth)
@@ -123,21 +118,17 @@ def _against_truth(model: FittedModel, data: Dataset) -> TrueError | None:
     return true_error(population, answers.predicted, answers.probabilities)
 
 
-def tested_matrix(
-    model: FittedModel, data: Dataset, test: Dataset | None, plan: SplitPlan, split: int
-) -> Floats:
-    source = test if test and plan.protocol.kind == "test" else data
-    return model.encoding.encode(source)[plan.tested[plan.places(split)[1]]]
+def tested_matrix(model: FittedModel, request: FitRequest, split: int) -> Floats:
+    plan = plan_splits(request)
+    return model.encode(request.test or request.data)[plan.tested[plan.places(split)[1]]]
 
 
-def scoring_work(
-    spec: ModelSpec, data: Dataset, catalog: Catalog, protocol: Resampling, test: Dataset | None
-) -> Work:
-    """Yields a `Trial` for the whole dataset and for each split."""
-    splits = range(WHOLE, plan_splits(data, protocol, test).count)
-    size = len(splits) if protocol.kind == "test" else -(-len(splits) // _MOST_TASKS)
-    tasks: tuple[Task, ...] = tuple(
-        (run_trials, (spec, data, catalog, protocol, test, splits[start : start + size]))
-        for start in range(0, len(splits), size)
-    )
-    return Work(tasks, len(splits), default_time_limit(data), catalog[spec.algorithm].blame)
+def scoring_work(request: FitRequest) -> Work[list[Trial]]:
+    """A trial on the whole dataset, and one for each split."""
+    request.training_rows()
+    splits = range(WHOLE, plan_splits(request).count)
+    size = len(splits) if request.test else -(-len(splits) // _MOST_CALLS)
+    calls = [
+        partial(run_trials, request, splits[at : at + size]) for at in range(0, len(splits), size)
+    ]
+    return Work(calls, len(splits), time_limit(request.data), request.info.blame, list)

@@ -14,7 +14,7 @@ from typing import IO, Any
 from workbench.data.errors import InputError
 from workbench.jobs.clock import Clock
 from workbench.jobs.errors import ModelError, cause
-from workbench.jobs.wire import Held, receive, send
+from workbench.jobs.wire import receive, send, unpack
 
 
 def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[bytes]") -> None:
@@ -45,16 +45,12 @@ def main(niceness: int, preloads: list[str]) -> None:
     while True:
         request = inbox.get()
         try:
-            function, arguments, time_limit = pickle.loads(request)
+            packed, unsent, time_limit = pickle.loads(request)
             del request
-            held = {
-                each.revision: held[each.revision] if each.value is None else each.value
-                for each in arguments
-                if isinstance(each, Held)
-            }
-            arguments = [held[a.revision] if isinstance(a, Held) else a for a in arguments]
+            held = {key: held[key] if each is None else each for key, each in unsent.items()}
+            call = unpack(packed, held)
             clock.start(time_limit)
-            result = function(*arguments)
+            result = call()
             if not inspect.isgenerator(result):
                 send(replies, ("result", result))
                 continue

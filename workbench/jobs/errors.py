@@ -20,7 +20,18 @@ class NeedsData(InputError):
     """There is nothing to fit yet. The message says what to add."""
 
 
-class TooManyRows(ModelError):
+class Cancelled(ModelError):
+    """The work was stopped before its end."""
+
+    def __init__(self, message: str = "Cancelled.") -> None:
+        super().__init__(message)
+
+
+class Refused(ModelError):
+    """An algorithm declined its data or its parameters, and said why."""
+
+
+class TooManyRows(Refused):
     """The method would exhaust memory. A sample of `limit` rows would not."""
 
     def __init__(self, message: str, limit: int = 0) -> None:
@@ -44,7 +55,7 @@ def blamed_on(culprit: str, action: str) -> Iterator[None]:
     except (ModelError, InputError):
         raise
     except CannotFit as error:
-        raise ModelError(str(error)) from error
+        raise Refused(str(error)) from error
     except (Exception, SystemExit) as error:
         message = f"{culprit} failed in {action}: {cause(error)}"
         raise ModelError(message, traceback.format_exc()) from error

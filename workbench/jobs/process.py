@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from workbench.jobs.wire import Held, receive, send
+from workbench.jobs.wire import pack, receive, send
 
 # Workers run side by side, so threads inside them would only compete.
 ONE_THREAD = dict.fromkeys(
@@ -66,19 +66,12 @@ class WorkerProcess:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def start(
-        self, function: Callable[..., Any], arguments: Sequence[Any], time_limit: float | None
-    ) -> None:
-        """Datasets and catalogs cross only when the previous job did not use the same revision."""
-        packed = [
-            Held(each.revision, None if each.revision in self._held else each)
-            if hasattr(each, "revision")
-            else each
-            for each in arguments
-        ]
-        self._held = set()
-        send(self._requests, (function, packed, time_limit))
-        self._held = {each.revision for each in packed if isinstance(each, Held)}
+    def start(self, call: Callable[[], Any], time_limit: float | None) -> None:
+        """A dataset, view or catalog crosses only if the previous call did not use it too."""
+        packed, shared = pack(call)
+        held, self._held = self._held, set(shared)
+        unsent = {revision: None if revision in held else each for revision, each in shared.items()}
+        send(self._requests, (packed, unsent, time_limit))
 
     def next_message(self) -> tuple[str, Any]:
         message: tuple[str, Any] = pickle.loads(receive(self._replies))

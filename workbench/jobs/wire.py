@@ -1,16 +1,39 @@
 """Messages between the program and its own workers, over their standard streams."""
 
+import io
 import pickle
-from dataclasses import dataclass
 from typing import IO, Any
 
 
-@dataclass(frozen=True)
-class Held:
-    """Stands for an argument with a `revision`. The value is left out if the worker has it."""
+class _Packer(pickle.Pickler):
+    shared: dict[str, Any]
 
-    revision: str
-    value: Any = None
+    def persistent_id(self, part: Any) -> str | None:
+        if not isinstance(revision := getattr(part, "revision", None), str):
+            return None
+        self.shared[revision] = part
+        return revision
+
+
+class _Unpacker(pickle.Unpickler):
+    shared: dict[str, Any]
+
+    def persistent_load(self, revision: str) -> Any:
+        return self.shared[revision]
+
+
+def pack(call: object) -> tuple[bytes, dict[str, Any]]:
+    """The call pickled without its parts that have a `revision`, and those parts by revision."""
+    packer = _Packer(stream := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+    packer.shared = {}
+    packer.dump(call)
+    return stream.getvalue(), packer.shared
+
+
+def unpack(packed: bytes, shared: dict[str, Any]) -> Any:
+    unpacker = _Unpacker(io.BytesIO(packed))
+    unpacker.shared = shared
+    return unpacker.load()
 
 
 def send(stream: IO[bytes], message: object) -> None:

@@ -48,7 +48,7 @@ class Feature:
 
 @dataclass(frozen=True)
 class Encoding:
-    """Which feature goes in which columns of the matrix. It learns nothing from the values."""
+    """A record of which feature goes in which columns of the matrix. It learns nothing."""
 
     features: tuple[Feature, ...]
 
@@ -78,6 +78,11 @@ class Encoding:
     def numeric(self) -> dict[str, int]:
         """The matrix column of each feature that holds numbers."""
         return {f.name: span.start for f, span in self.spans.items() if f.levels is None}
+
+    @cached_property
+    def categories(self) -> tuple[range, ...]:
+        """The matrix columns of each feature that holds text."""
+        return tuple(range(span.start, span.stop) for f, span in self.spans.items() if f.levels)
 
     def encode(self, rows: Dataset | ArrayLike) -> Floats:
         """A dataset's columns are matched by name, and an array's by position."""

@@ -13,7 +13,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.derived import with_derived
 from workbench.jobs.errors import ModelError, blamed_on
 from workbench.models.encoding import Encoding
-from workbench.models.pipeline import Preprocessor
+from workbench.models.pipeline import Pipeline
 from workbench.registry.catalog import AlgorithmInfo
 from workbench.registry.spec import ModelSpec
 
@@ -22,7 +22,7 @@ NOISE = -1
 
 @dataclass(frozen=True, eq=False)
 class FittedModel:
-    """The result of `fit`.
+    """A model with its pipeline, as `fit` returns it.
 
     `predict` and `predict_proba` are for users. The other methods take an encoded matrix in the
     data's units, and number the classes by their place in `classes`.
@@ -43,7 +43,7 @@ class FittedModel:
     info: AlgorithmInfo
     model: Any
     encoding: Encoding
-    preprocessor: Preprocessor
+    pipeline: Pipeline
     data: Dataset
     rows: Ints
     classes: NDArray[Any]
@@ -59,14 +59,15 @@ class FittedModel:
 
     def predict(self, X: Dataset | ArrayLike) -> NDArray[Any]:
         """The class or cluster of each row. A `Dataset`'s columns are matched by name."""
-        indexes = self.decide(self._encoded(X))
+        indexes = self.decide(self.encode(X))
         return indexes if self.is_clusterer else self.classes[indexes]
 
     def predict_proba(self, X: Dataset | ArrayLike) -> Floats | None:
         """Rows × `classes`, or None if the model has no probabilities or memberships."""
-        return self.probabilities(self._encoded(X))
+        return self.probabilities(self.encode(X))
 
-    def _encoded(self, X: Dataset | ArrayLike) -> Floats:
+    def encode(self, X: Dataset | ArrayLike) -> Floats:
+        """The matrix of these rows. A dataset gets the derived features that it lacks."""
         return self.encoding.encode(with_derived(X, self.data) if isinstance(X, Dataset) else X)
 
     @property
@@ -92,7 +93,7 @@ class FittedModel:
         if self.prior_ratio is not None and (posteriors := self.probabilities(matrix)) is not None:
             likeliest: Ints = posteriors.argmax(axis=1)
             return likeliest
-        answer = self.call("predict", self.preprocessor(matrix))
+        answer = self.call("predict", self.pipeline(matrix))
         limit = None if self.is_clusterer else len(self.classes)
         return self.shown(checked_labels(answer, len(matrix), limit, self.info, "predict"))
 
@@ -116,14 +117,14 @@ class FittedModel:
 
     def log_densities(self, matrix: Floats) -> Floats | None:
         table = self._table("log_densities", matrix)
-        return None if table is None else table - self.preprocessor.units.log_volume
+        return None if table is None else table - self.pipeline.units.log_volume
 
     def _table(self, ability: str, matrix: Floats) -> Floats | None:
         if not self.can(ability):
             return None
         if not len(matrix):
             return np.empty((0, len(self.classes)))
-        answer = self.call(ability, self.preprocessor(matrix))
+        answer = self.call(ability, self.pipeline(matrix))
         with blamed_on(self.info.blame, ability):
             table = np.asarray(answer, dtype=np.float64)
         # A mixture may have components that win no row, so a clusterer's table can be wider.

@@ -1,4 +1,4 @@
-"""From a spec and a dataset to a fitted model: a pure function of the two."""
+"""Fitting: a pure function from a request to a model."""
 
 import itertools
 import warnings
@@ -13,14 +13,15 @@ from workbench.api.training import TrainingSet, Units
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset, Origin
 from workbench.data.errors import InputError
-from workbench.jobs.errors import ModelError, TooManyRows, blamed_on
+from workbench.jobs.errors import ModelError, Refused, TooManyRows, blamed_on
 from workbench.models.encoding import Encoding
 from workbench.models.fitted import FittedModel, cluster_labels
-from workbench.models.folds import deal_folds
-from workbench.models.pipeline import Preprocessor, resolve_scale
+from workbench.models.pipeline import Pipeline, TrainingRows
 from workbench.models.priors import prior_weights
-from workbench.models.readiness import training_rows
+from workbench.models.request import FitRequest
+from workbench.models.resampling import deal_folds
 from workbench.models.settings import Settings, automatic, validate
+from workbench.models.transforms import learners, resolve_scale
 from workbench.registry.catalog import AlgorithmInfo, Catalog
 from workbench.registry.loading import load_algorithm
 from workbench.registry.spec import ModelSpec
@@ -28,28 +29,16 @@ from workbench.registry.spec import ModelSpec
 TUNING_FOLDS = 5
 
 
-def fit(spec: ModelSpec, data: Dataset, catalog: Catalog, rows: Ints | None = None) -> FittedModel:
-    """Fit on `rows`, or on all. Imputing, scaling and tuning see those rows and no others.
+def fit(request: FitRequest, rows: Ints | None = None) -> FittedModel:
+    """Fit on `rows`, or on all. The pipeline and the tuning see those rows and no others.
 
     A fold's `rows` may happen to hold a single class. The model then predicts that class.
     """
-    info = catalog[spec.algorithm]
-    chosen = _tune(spec, data, catalog, rows) if automatic(spec, info) else {}
-    model = fit_algorithm(load_algorithm(info), info, spec.with_params(chosen), data, catalog, rows)
-    return replace(model, chosen=chosen)
-
-
-def fit_algorithm(
-    algorithm: Algorithm,
-    info: AlgorithmInfo,
-    spec: ModelSpec,
-    data: Dataset,
-    catalog: Catalog,
-    rows: Ints | None = None,
-) -> FittedModel:
-    """`fit` without tuning, for an algorithm that is already in hand."""
-    settings = validate(spec, info, algorithm.params)
-    rows = training_rows(info, data, rows)
+    info, data, algorithm = request.info, request.data, load_algorithm(request.info)
+    settings, rows = validate(request.spec, info, algorithm.params), request.training_rows(rows)
+    if automatic(request.spec, info):
+        chosen = _tune(request, rows, settings.common.seed)
+        return replace(fit(request.with_params(chosen), rows), chosen=chosen)
     if algorithm.max_rows is not None and len(rows) > algorithm.max_rows:
         raise TooManyRows(
             f"{info.name} would need too much memory or time for {len(rows):,} rows. "
@@ -57,11 +46,14 @@ def fit_algorithm(
             algorithm.max_rows,
         )
     encoding = Encoding.of(data)
-    matrix = encoding.encode(data)[rows]
+    matrix, width = encoding.encode(data)[rows], len(encoding.names)
+    unscaled = Units(np.zeros(width), np.ones(width))
+    given = TrainingRows(
+        matrix, data.codes[rows].astype(int), encoding.names, encoding.categories, unscaled
+    )
     scale = resolve_scale(settings.common.scale, data.origin)
     axes = None if settings.common.project == "none" else settings.common.project
-    preprocessor = Preprocessor.learn(matrix, data.codes[rows].astype(int), encoding, scale, axes)
-    features = preprocessor.plane.names if preprocessor.plane else encoding.names
+    pipeline, ready = Pipeline.learn(learners(scale, axes, width), given)
 
     codes, y, shares = np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0)
     priors, weights = shares, None
@@ -72,11 +64,11 @@ def fit_algorithm(
         if (weights := prior_weights(settings.priors, data.classes)) is not None:
             priors = weights[codes] / weights[codes].sum()
     names = tuple(data.classes[code] for code in codes)
-    others = _OtherModels(catalog, features, names, preprocessor.units, settings, data.origin)
-    X = preprocessor(matrix)
-    X.flags.writeable = y.flags.writeable = False
+    others = _OtherModels(request.catalog, ready.names, names, ready.units, settings, data.origin)
+    ready.X.flags.writeable = y.flags.writeable = False
+    known = ready.X, y, names, ready.names, priors, ready.units
     training = TrainingSet(
-        X, y, names, features, priors, preprocessor.units, settings.common.seed, others.fit
+        *known, settings.common.seed, others.fit, ready.categories, ready.weights
     )
     model, notices = _run(algorithm, info, training, settings)
 
@@ -84,7 +76,7 @@ def fit_algorithm(
     if len({type(data.label_values.get(name, name)) for name in names}) > 1:
         classes = np.array([data.label_values.get(name, name) for name in names], object)
     fitted = FittedModel(
-        spec, info, model, encoding, preprocessor, data, rows, classes, codes, notices
+        request.spec, info, model, encoding, pipeline, data, rows, classes, codes, notices
     )
     if info.kind == "clusterer":
         return _number_clusters(fitted)
@@ -134,32 +126,36 @@ def _number_clusters(fitted: FittedModel) -> FittedModel:
     return replace(fitted, classes=clusters, codes=clusters, cluster_numbers=numbers)
 
 
-def _tune(spec: ModelSpec, data: Dataset, catalog: Catalog, rows: Ints | None) -> dict[str, Any]:
-    """The candidate with the fewest cross-validated errors, and the simplest of those that tie."""
-    info = catalog[spec.algorithm]
-    seed = validate(spec, info, load_algorithm(info).params).common.seed
-    rows = training_rows(info, data, rows)
+def _tune(request: FitRequest, rows: Ints, seed: int) -> dict[str, Any]:
+    """The candidate with the fewest cross-validated errors, and the simplest of those that tie.
+
+    One that the algorithm refuses comes last, so its refusal is seen only if all are refused.
+    """
+    data = request.data
     groups = data.group.values[rows] if data.group else None
     fold_of_row = deal_folds(data.codes[rows], TUNING_FOLDS, seed, groups)
     tests = [fold_of_row == fold for fold in np.unique(fold_of_row)]
     matrix = Encoding.of(data).encode(data)
 
-    def errors(candidate: dict[str, Any]) -> int:
+    def errors(candidate: dict[str, Any]) -> float:
         wrong = 0
         for test in tests if len(tests) > 1 else ():
-            model = fit(spec.with_params(candidate), data, catalog, rows[~test])
+            try:
+                model = fit(request.with_params(candidate), rows[~test])
+            except (Refused, InputError):
+                return np.inf
             predicted = model.codes[model.decide(matrix[rows[test]])]
             wrong += int((predicted != data.codes[rows[test]]).sum())
         return wrong
 
-    grid = {each.name: each.search for each in automatic(spec, info)}
+    grid = {each.name: each.search for each in automatic(request.spec, request.info)}
     candidates = (dict(zip(grid, each, strict=True)) for each in itertools.product(*grid.values()))
     return min(candidates, key=errors)
 
 
 @dataclass(frozen=True, eq=False)
 class _OtherModels:
-    """Behind `TrainingSet.fit_other`. Each scales for itself, by default as its owner does."""
+    """The source of `TrainingSet.fit_other`. Each model scales as its owner does by default."""
 
     catalog: Catalog
     feature_names: tuple[str, ...]
@@ -177,7 +173,7 @@ class _OtherModels:
         features = map(Column.of_numbers, self.feature_names, self.units.to_data(X).T)
         target = Column("", np.array(y, np.int32), self.class_names, "class")
         data = Dataset("", (*features, target), self.origin)
-        model = fit(spec, data, self.catalog, np.arange(len(data)))
+        model = fit(FitRequest(spec, data, self.catalog), np.arange(len(data)))
         return _Member(model, self.units, len(self.class_names))
 
 

@@ -1,9 +1,11 @@
 """How rows are set aside for testing."""
 
-from dataclasses import dataclass
-from typing import Literal
+import warnings
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.api.arrays import Bools, Ints
 from workbench.data.dataset import Dataset
@@ -12,11 +14,12 @@ from workbench.data.errors import InputError
 ResamplingKind = Literal["folds", "loo", "holdout", "test"]
 MAX_FOLDS = 100
 MAX_REPEATS = 100
+_MOST_STRATIFIED_GROUPS = 2_000
 
 
 @dataclass(frozen=True)
 class Resampling:
-    """Every kind keeps the rows of a group together, when the dataset has a group column.
+    """A way to split rows for testing. Every kind keeps the rows of a group together.
 
     Attributes:
         folds, repeats: For `folds`: stratified cross-validation, dealt afresh for each repeat.
@@ -40,6 +43,59 @@ class Resampling:
             raise InputError(f"The hold-out share must be from 0.01 to 0.99, not {self.holdout:g}.")
         if self.seed < 0:
             raise InputError(f"The seed must be 0 or more, not {self.seed}.")
+
+    def chosen(
+        self,
+        folds: int | str | None = None,
+        repeats: int | None = None,
+        holdout: float | None = None,
+        has_test: bool = False,
+        seed: int | None = None,
+    ) -> Self:
+        """A copy with what a user asked for. `folds` is a number or `"loo"`."""
+        if (folds is not None) + (holdout is not None) + has_test > 1:
+            raise InputError("Choose only one of folds, holdout and test.")
+        protocol = self if seed is None else replace(self, seed=seed)
+        if has_test:
+            protocol = replace(protocol, kind="test", test_key=None)
+        elif holdout is not None:
+            protocol = replace(protocol, kind="holdout", holdout=holdout)
+        elif folds == "loo":
+            protocol = replace(protocol, kind="loo")
+        elif folds is not None:
+            if not str(folds).isdecimal():
+                raise InputError(f"The folds must be a whole number or loo, not “{folds}”.")
+            protocol = replace(protocol, kind="folds", folds=int(folds))
+        if repeats is not None and repeats != 1 and protocol.kind != "folds":
+            raise InputError("Only cross-validation with a number of folds can be repeated.")
+        return protocol if repeats is None else replace(protocol, repeats=repeats)
+
+
+def deal_folds(
+    classes: NDArray[Any], folds: int, seed: int, groups: NDArray[Any] | None = None
+) -> Ints:
+    """Each row's fold, as 0, 1, …. Classes are spread evenly, and a group is never split.
+
+    With too few rows or groups there are fewer folds.
+    """
+    fold = np.zeros(len(classes), np.intp)
+    if groups is None:
+        shuffled = np.random.default_rng(seed).permutation(len(classes))
+        fold[shuffled[np.argsort(classes[shuffled], kind="stable")]] = np.arange(len(fold)) % folds
+        return fold
+    from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
+
+    distinct, groups = np.unique(groups, return_inverse=True)
+    if len(distinct) <= folds:
+        return groups
+    shuffled = np.random.default_rng(seed).permutation(len(distinct))[groups]
+    # Stratifying weighs each group against each fold, and needs a class with a row for every fold.
+    stratifies = len(distinct) <= _MOST_STRATIFIED_GROUPS and np.bincount(classes).max() >= folds
+    splitter = StratifiedGroupKFold(folds) if stratifies else GroupKFold(folds)
+    with warnings.catch_warnings(action="ignore"):  # Rare classes get a notice of our own.
+        for number, (_, tested) in enumerate(splitter.split(fold, classes, shuffled)):
+            fold[tested] = number
+    return np.unique(fold, return_inverse=True)[1]
 
 
 def held_out_rows(data: Dataset, protocol: Resampling) -> Bools:

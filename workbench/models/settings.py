@@ -6,11 +6,14 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from workbench.api.models import Kind
 from workbench.api.params import Params
 from workbench.data.errors import InputError
-from workbench.models.priors import FROM_DATA
+from workbench.models.priors import FROM_DATA, prior_weights
+from workbench.models.request import FitRequest
 from workbench.registry.catalog import AlgorithmInfo
 from workbench.registry.declarations import CommonParams
+from workbench.registry.loading import load_algorithm
 from workbench.registry.parameters import PRIORS, ParameterInfo
 from workbench.registry.spec import AUTO, ModelSpec
 
@@ -48,6 +51,18 @@ def validate(spec: ModelSpec, info: AlgorithmInfo, params: type[Params]) -> Sett
         _validated(CommonParams, values, info.id),
         values.get(PRIORS, FROM_DATA),
     )
+
+
+def check(request: FitRequest, kind: Kind | None = None) -> None:
+    """Refuse a bad request before any long work. A third party's values wait for its worker."""
+    spec, info = request.spec, request.info
+    if kind and info.kind != kind:
+        raise InputError(f"{info.id} is a {info.kind}, and this needs a {kind}.")
+    check_names(spec, info)
+    if info.plugin.is_builtin:
+        validate(spec, info, load_algorithm(info).params)
+    request.training_rows()
+    prior_weights(spec.params.get(PRIORS, FROM_DATA), request.data.classes)
 
 
 def _validated(params: type[P], values: Mapping[str, Any], algorithm: str) -> P:

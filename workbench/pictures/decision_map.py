@@ -32,20 +32,24 @@ _ROW_OFFSET, _COLUMN_OFFSET = np.array([0, 1, 1]), np.array([1, 0, 1])
 
 
 class AdaptiveMap:
-    """`decide` at the centre of every pixel of `view`, refined one halving at a time."""
+    """A map of `decide` at the centre of every pixel, refined one halving at a time."""
 
     def __init__(
-        self, decide: Callable[[Floats], Ints], view: Viewport, points: Floats, point_labels: Ints
+        self,
+        decide: Callable[[Floats], Ints],
+        viewport: Viewport,
+        points: Floats,
+        point_labels: Ints,
     ) -> None:
         """`point_labels` is `decide(points)`. No region that holds one of the points is missed."""
-        self._decide, self._view = decide, view
-        inside, self._point_rows, self._point_columns = view.pixels(points)
+        self._decide, self._viewport = decide, viewport
+        inside, self._point_rows, self._point_columns = viewport.pixels(points)
         self._point_labels = point_labels[inside]
         self._halvings, self._reach = 0, 1
         self.step = 1
-        while min(view.width, view.height) >= 2 * self.step * _FEWEST_CELLS_ACROSS:
+        while min(viewport.width, viewport.height) >= 2 * self.step * _FEWEST_CELLS_ACROSS:
             self.step *= 2
-        height, width = -(-view.height // self.step) + 1, -(-view.width // self.step) + 1
+        height, width = -(-viewport.height // self.step) + 1, -(-viewport.width // self.step) + 1
         nodes = np.divmod(np.arange(height * width), width)
         self._lattice = self._evaluate(*nodes).reshape(height, width)
 
@@ -53,7 +57,7 @@ class AdaptiveMap:
         labels = np.empty(len(rows), np.int16)
         for start in range(0, len(rows), _BATCH):
             batch = slice(start, start + _BATCH)
-            centres = self._view.centres(rows[batch] * self.step, columns[batch] * self.step)
+            centres = self._viewport.centres(rows[batch] * self.step, columns[batch] * self.step)
             labels[batch] = self._decide(centres)
         return labels
 
@@ -105,12 +109,12 @@ class AdaptiveMap:
         """The map as it stands, in blocks of `step` pixels."""
         blocks = self._lattice.repeat(self.step, axis=1).repeat(self.step, axis=0)
         half = self.step // 2
-        return blocks[half : half + self._view.height, half : half + self._view.width]
+        return blocks[half : half + self._viewport.height, half : half + self._viewport.width]
 
     def finish(self) -> Labels:
         while self.step > 1:
             self.refine()
-        labels = self._lattice[: self._view.height, : self._view.width]
+        labels = self._lattice[: self._viewport.height, : self._viewport.width]
         pixels = self._point_rows, self._point_columns
         if (labels[pixels] != self._point_labels).sum() <= _POINT_PIXEL_SHARE * labels.size:
             labels[pixels] = self._point_labels

@@ -52,7 +52,7 @@ class Grips:
 
 @dataclass(frozen=True, eq=False)
 class Hatching:
-    """`mask` covers the picture's viewport."""
+    """Diagonal lines where `mask`, which covers the picture's viewport, is true."""
 
     mask: Bools
 
@@ -74,24 +74,33 @@ def trace(values: Floats, grid: Viewport, levels: Iterable[float]) -> Floats:
     return grid.centres(rows, columns)
 
 
-class Projector:
-    """Converts the marks of one model for one view."""
+def drawings_of(
+    given: Iterable[marks.Mark], model: FittedModel, plane: Plane | None, viewport: Viewport
+) -> tuple[Drawing, ...]:
+    """Marks have a place only if there is a way from the model's space to the plane and back."""
+    with blamed_on(model.info.blame, "marks"):
+        # On a line, regions and density curves say all that marks in a plane would.
+        if not plane or plane.is_line or not model.pipeline.has_inverse:
+            return tuple(_panel(mark) for mark in given if isinstance(mark, marks.Panel))
+        return tuple(map(_Projector(model, plane, viewport).convert, given))
 
-    def __init__(self, model: FittedModel, plane: Plane, view: Viewport) -> None:
-        self._model, self._plane, self._view = model, plane, view
 
-    def drawings(self, given: Iterable[marks.Mark]) -> tuple[Drawing, ...]:
-        with blamed_on(self._model.info.blame, "marks"):
-            # On a line, regions and density curves say all that marks in a plane would.
-            wanted = (marks.Panel,) if self._plane.is_line else object
-            return tuple(self._convert(mark) for mark in given if isinstance(mark, wanted))
+def _panel(mark: marks.Panel) -> marks.Panel:
+    return marks.Panel(str(mark.kind), _plain(mark.data))
 
-    def _convert(self, mark: Any) -> Drawing:
+
+class _Projector:
+    """A converter of one model's marks, for one viewport."""
+
+    def __init__(self, model: FittedModel, plane: Plane, viewport: Viewport) -> None:
+        self._model, self._plane, self._viewport = model, plane, viewport
+
+    def convert(self, mark: Any) -> Drawing:
         match mark:
             case marks.Points():
                 return Dots(self._place(mark.X), self._groups(mark.groups, mark.X), mark.shape)
             case marks.Handles():
-                units = self._model.preprocessor.units
+                units = self._model.pipeline.units
                 return Grips(
                     self._place(mark.X),
                     self._groups(mark.groups, mark.X),
@@ -111,32 +120,34 @@ class Projector:
                 lines = trace(np.asarray(mark.function(rows), np.float64), grid, mark.levels)
                 return Stroke(lines, self._group(mark.group), mark.style)
             case marks.Hatch():
-                grid = self._view.coarse(_HATCH_SAMPLES)
+                grid = self._viewport.coarse(_HATCH_SAMPLES)
                 mask = np.asarray(mark.function(self._lift(grid.all_centres())), bool)
                 return Hatching(mask.reshape(grid.height, grid.width))
             case marks.Custom():
                 return marks.Custom(str(mark.kind), self._place(mark.X), _plain(mark.data))
             case marks.Panel():
-                return marks.Panel(str(mark.kind), _plain(mark.data))
+                return _panel(mark)
         raise TypeError(f"a {type(mark).__name__} is not a mark")
 
     def _place(self, X: Floats) -> Floats:
         rows = np.atleast_2d(np.asarray(X, np.float64))
-        return self._plane.project(self._model.preprocessor.to_data(rows))
+        return self._plane.project(self._model.pipeline.inverse(rows))
 
     def _lift(self, positions: Floats) -> Floats:
-        return self._model.preprocessor(self._plane.embed(positions))
+        return self._model.pipeline(self._plane.embed(positions))
 
     @cached_property
     def _contour_grid(self) -> tuple[Viewport, Floats]:
-        grid = self._view.coarse(_CONTOUR_SAMPLES).padded()
+        grid = self._viewport.coarse(_CONTOUR_SAMPLES).padded()
         return grid, self._lift(grid.all_centres())
 
     @cached_property
     def _corners(self) -> tuple[Floats, Floats]:
-        """The view's first corner, and its size."""
-        view = self._view
-        return np.array([view.x0, view.y0]), np.array([view.x1 - view.x0, view.y1 - view.y0])
+        """The viewport's first corner, and its size."""
+        viewport = self._viewport
+        return np.array([viewport.x0, viewport.y0]), np.array(
+            [viewport.x1 - viewport.x0, viewport.y1 - viewport.y0]
+        )
 
     @cached_property
     def _lift_rates(self) -> Floats:
@@ -148,7 +159,7 @@ class Projector:
 
     @cached_property
     def _place_rates(self) -> Floats:
-        width = len(self._model.preprocessor.units.factor)
+        width = len(self._model.pipeline.units.factor)
         return self._place(np.eye(width)) - self._place(np.zeros(width))
 
     def _group(self, group: int | None) -> int:
@@ -171,7 +182,7 @@ class Projector:
         return outline
 
     def _line(self, mark: marks.Hyperplane) -> Floats:
-        """Where it cuts the plane, worked out with the view as the unit square."""
+        """Where it cuts the plane, worked out with the viewport as the unit square."""
         corner, size = self._corners
         slope = self._lift_rates @ mark.normal * size
         if not (length := np.hypot(*slope)):

@@ -18,16 +18,6 @@ HEIGHT_RANGE = (-0.24, 1.06)
 TALLEST_BAR = 0.8
 MOST_THRESHOLDS = 4
 _BISECTIONS = 14
-_BANDS = (-0.21, -0.03)
-_GOLDEN_RATIO = 0.6180339887
-
-
-def band_heights(classes: Ints, class_count: int) -> Floats:
-    """A band for each class, with its rows scattered in it so that they hide each other less."""
-    scatter = np.arange(len(classes)) * _GOLDEN_RATIO % 1 * 0.8 + 0.1
-    bands = max(class_count, 1)
-    share = np.where(classes >= 0, (classes + scatter) / bands, scatter)
-    return _BANDS[1] + (_BANDS[0] - _BANDS[1]) * share
 
 
 def histograms(values: Floats, classes: Ints) -> tuple[Floats, dict[int, Floats], float]:
@@ -41,10 +31,10 @@ def histograms(values: Floats, classes: Ints) -> tuple[Floats, dict[int, Floats]
     return edges, bars, per_row * len(values) * (edges[1] - edges[0])
 
 
-def curves(shown: ShownModel, plane: Plane, view: Viewport, values: Floats) -> list[Stroke]:
+def curves(shown: ShownModel, plane: Plane, viewport: Viewport, values: Floats) -> list[Stroke]:
     """Solid: prior × density. Dashed: the posterior."""
     model = shown.model
-    along = replace(view, height=1).all_centres()
+    along = replace(viewport, height=1).all_centres()
     matrix = plane.embed(along)
     posteriors, log_densities = model.probabilities(matrix), model.log_densities(matrix)
     strokes = []
@@ -63,10 +53,12 @@ def curves(shown: ShownModel, plane: Plane, view: Viewport, values: Floats) -> l
     return strokes
 
 
-def thresholds(shown: ShownModel, plane: Plane, view: Viewport, labels: Ints) -> tuple[float, ...]:
+def thresholds(
+    shown: ShownModel, plane: Plane, viewport: Viewport, labels: Ints
+) -> tuple[float, ...]:
     """Where the answer changes along a row of pixels, narrowed down by bisection."""
     columns = np.flatnonzero(np.diff(labels))
-    low, high = (view.centres(0 * columns, each) for each in (columns, columns + 1))
+    low, high = (viewport.centres(0 * columns, each) for each in (columns, columns + 1))
     for _ in range(_BISECTIONS if len(columns) <= MOST_THRESHOLDS else 0):
         middle = (low + high) / 2
         is_before = (shown(plane.embed(middle)) == labels[columns])[:, None]

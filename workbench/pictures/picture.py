@@ -8,17 +8,16 @@ from typing import Any
 import numpy as np
 
 from workbench.api.arrays import Bools, Floats, Ints
-from workbench.data.dataset import Dataset
 from workbench.jobs.errors import blamed_on
 from workbench.models.plane import Plane
+from workbench.models.request import FitRequest
 from workbench.pictures import line
-from workbench.pictures.axes import complete_rows
 from workbench.pictures.decision_map import AdaptiveMap, Labels
-from workbench.pictures.drawings import Drawing, Projector
+from workbench.pictures.drawings import Drawing, drawings_of
 from workbench.pictures.regions import Bytes, Regions
-from workbench.pictures.shown import ShownModel, Subject, shown_model
+from workbench.pictures.shown import ShownModel, shown_model
 from workbench.pictures.viewport import Viewport
-from workbench.registry.catalog import Catalog
+from workbench.pictures.views import View, slice_through
 
 _SHADING_SAMPLES = 5_000
 _DRAFT_STEP = 4
@@ -27,7 +26,7 @@ _DRAFT_AFTER_S = 0.003
 
 @dataclass(frozen=True)
 class Layers:
-    """Which optional parts of the picture are wanted."""
+    """A switch for each optional part of the picture."""
 
     marks: bool = True
     mistakes: bool = True
@@ -39,7 +38,9 @@ class Layers:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """Images cover `view`. A group is a cluster, or a class by its index in the dataset.
+    """A model as its pane draws it.
+
+    Images cover `viewport`. A group is a cluster, or a class by its index in the dataset.
 
     Attributes:
         row_groups: The whole model's answer for each row, or -1 for rejected or noise.
@@ -52,7 +53,7 @@ class Picture:
         is_draft: Whether a sharper picture follows.
     """
 
-    view: Viewport
+    viewport: Viewport
     is_clusterer: bool
     row_groups: Ints
     trained_rows: Ints
@@ -72,27 +73,26 @@ class Picture:
     is_draft: bool = False
 
 
-def picture_job(
-    data: Dataset, catalog: Catalog, subject: Subject, plane: Plane, view: Viewport, layers: Layers
+def draw_picture(
+    request: FitRequest, step: int | None, view: View, viewport: Viewport, layers: Layers
 ) -> Iterator[Picture]:
-    """Yields the exact picture, after a draft if that would come noticeably sooner."""
-    started = time.perf_counter()
-    shown = shown_model(data, catalog, subject)
-    model, positions = shown.model, plane.project(complete_rows(data))
+    """The exact picture, after a draft if that would come noticeably sooner."""
+    started, shown = time.perf_counter(), shown_model(request, step)
+    model, plane, positions = shown.model, slice_through(view, shown.data), view.positions
     picture = Picture(
-        view,
+        viewport,
         model.is_clusterer,
         shown.row_groups,
         model.rows,
         shown.train_error,
         model.codes if model.cluster_numbers is None else model.cluster_numbers,
         model.notices,
-        model.can("steps") or subject.step is not None,
+        model.can("steps") or step is not None,
         model.chosen,
-        _drawings(shown, plane, view, layers, positions),
+        _drawings(shown, plane, viewport, layers, positions),
         _blend(shown),
     )
-    if not model.can("predict"):
+    if not plane or not model.can("predict"):
         yield picture
         return
 
@@ -100,19 +100,19 @@ def picture_job(
     if plane.is_slice:
         picture = replace(picture, agreement=float((on_plane == shown.answers).mean()))
     if layers.confidence:
-        picture = replace(picture, uncertainty=_uncertainty(shown, plane, view))
+        picture = replace(picture, uncertainty=_uncertainty(shown, plane, viewport))
 
     def with_regions(labels: Labels) -> Picture:
         groups = np.arange(labels.max() + 1) if model.is_clusterer else model.codes
         return _with_truth(picture, Regions.pack(labels, groups), shown, plane, layers)
 
     if plane.is_line:
-        row = shown(plane.embed(replace(view, height=1).all_centres()))
-        picture = replace(picture, thresholds=line.thresholds(shown, plane, view, row))
-        yield with_regions(np.tile(row.astype(np.int16), (view.height, 1)))
+        row = shown(plane.embed(replace(viewport, height=1).all_centres()))
+        picture = replace(picture, thresholds=line.thresholds(shown, plane, viewport, row))
+        yield with_regions(np.tile(row.astype(np.int16), (viewport.height, 1)))
         return
     fitted = time.perf_counter()
-    regions = AdaptiveMap(lambda points: shown(plane.embed(points)), view, positions, on_plane)
+    regions = AdaptiveMap(lambda points: shown(plane.embed(points)), viewport, positions, on_plane)
     while regions.step > _DRAFT_STEP:
         regions.refine()
     if regions.step > 1 and time.perf_counter() - fitted > _DRAFT_AFTER_S + (fitted - started) / 10:
@@ -121,16 +121,16 @@ def picture_job(
 
 
 def _drawings(
-    shown: ShownModel, plane: Plane, view: Viewport, layers: Layers, positions: Floats
+    shown: ShownModel, plane: Plane | None, viewport: Viewport, layers: Layers, positions: Floats
 ) -> tuple[Drawing, ...]:
     model = shown.model
     if not layers.marks:
         return ()
     with blamed_on(model.info.blame, "marks"):
         own = list(model.call("marks")) if model.can("marks") else []
-    drawings = Projector(model, plane, view).drawings([*own, *shown.step_marks])
-    if plane.is_line:
-        return (*drawings, *line.curves(shown, plane, view, positions[:, 0]))
+    drawings = drawings_of([*own, *shown.step_marks], model, plane, viewport)
+    if plane and plane.is_line:
+        return (*drawings, *line.curves(shown, plane, viewport, positions[:, 0]))
     return drawings
 
 
@@ -147,9 +147,9 @@ def _blend(shown: ShownModel) -> tuple[Ints, Floats] | None:
     return second, shares[rows, second] / np.maximum(shares[rows, second] + own_share, 1e-300)
 
 
-def _uncertainty(shown: ShownModel, plane: Plane, view: Viewport) -> Bytes | None:
+def _uncertainty(shown: ShownModel, plane: Plane, viewport: Viewport) -> Bytes | None:
     """From the lead of the best class over the second, so it is greatest on the boundary."""
-    model, grid = shown.model, view.coarse(_SHADING_SAMPLES)
+    model, grid = shown.model, viewport.coarse(_SHADING_SAMPLES)
 
     def lead(matrix: Floats) -> Floats | None:
         scores = model.scores(matrix)
@@ -179,19 +179,19 @@ def _with_truth(
     if not truth.covers(known, plane.names):
         return picture
     if layers.true_boundary:
-        boundary = truth.bayes_boundary(known, plane.names, picture.view)
+        boundary = truth.bayes_boundary(known, plane.names, picture.viewport)
         picture = replace(picture, true_boundary=boundary)
     if layers.excess:
-        excess = truth.excess_error(known, plane.names, picture.view, shown, regions.unpack())
+        excess = truth.excess_error(known, plane.names, picture.viewport, shown, regions.unpack())
         picture = replace(picture, excess=excess)
     return picture
 
 
 def disagreement(pictures: Iterable[Picture | None]) -> Bools | None:
-    """The pixels where classifiers differ. None unless there are two or more, of the same view."""
+    """The pixels where classifiers differ. None unless there are two or more, of one size."""
     classified = [each for each in pictures if each and not each.is_clusterer]
     maps = [each.regions.unpack() for each in classified if each.regions]
-    if len(maps) < 2 or len({each.view for each in classified}) > 1:
+    if len(maps) < 2 or len({each.viewport for each in classified}) > 1:
         return None
     differs: Bools = np.logical_or.reduce([each != maps[0] for each in maps[1:]])
     return differs

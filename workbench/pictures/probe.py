@@ -1,21 +1,22 @@
 """Why a model answers as it does at one point."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from workbench.api.arrays import Floats
-from workbench.api.models import Explanation, Row
-from workbench.data.dataset import Dataset
+from workbench.api.models import Explanation
+from workbench.api.tables import Heading, Row, Table
 from workbench.jobs.errors import blamed_on
 from workbench.models.fitted import FittedModel
-from workbench.models.plane import Plane
-from workbench.pictures.drawings import NO_GROUP, Drawing, Projector, shown_groups
-from workbench.pictures.shown import ShownModel, Subject, shown_model
+from workbench.models.request import FitRequest
+from workbench.pictures.drawings import NO_GROUP, Drawing, drawings_of, shown_groups
+from workbench.pictures.shown import ShownModel, shown_model
 from workbench.pictures.viewport import Viewport
-from workbench.registry.catalog import Catalog
+from workbench.pictures.views import View, slice_through
 
 _MOST_ROWS = 60
+_DIGITS = "{:.4g}"
 
 
 @dataclass(frozen=True)
@@ -35,45 +36,42 @@ class ProbeResult:
     equations: tuple[str, ...]
     winner: int = NO_GROUP
     summary: str = ""
-    columns: tuple[str, ...] = ()
-    rows: tuple[Row, ...] = ()
+    table: Table = field(default_factory=Table)
     drawings: tuple[Drawing, ...] = ()
 
 
-def probe_job(
-    data: Dataset,
-    catalog: Catalog,
-    subject: Subject,
-    plane: Plane,
-    view: Viewport,
-    probe: Probe | None,
+def explain_probe(
+    request: FitRequest, step: int | None, view: View, viewport: Viewport, probe: Probe | None
 ) -> ProbeResult:
     """Without a probe there are only the equations."""
-    shown = shown_model(data, catalog, subject)
+    shown = shown_model(request, step)
+    plane = slice_through(view, shown.data)
     model = shown.model
     with blamed_on(model.info.blame, "equations"):
         equations = tuple(map(str, model.call("equations"))) if model.can("equations") else ()
-    if probe is None:
-        return ProbeResult(model.is_clusterer, equations)
-    if probe.row is None:
+    if probe and probe.row is not None:
+        point = model.encode(shown.data)[[probe.row]]
+    elif probe and plane:
         point = plane.embed(np.array([[probe.x, probe.y]]))
     else:
-        point = model.encoding.encode(data)[[probe.row]]
+        return ProbeResult(model.is_clusterer, equations)
     if not model.can("explain"):
         return _from_outputs(shown, point, probe, equations)
 
     with blamed_on(model.info.blame, "explain"):
-        own: Explanation = model.call("explain", model.preprocessor(point)[0])
+        own: Explanation = model.call("explain", model.pipeline(point)[0])
         winner, summary = _group(model, own.winner), str(own.summary)
         rows = tuple(
             Row([_cell(cell) for cell in row.cells], _optional_group(model, row.group))
             for row in own.rows[:_MOST_ROWS]
         )
-        columns = tuple(map(str, own.columns))
-        drawings = Projector(model, plane, view).drawings(own.marks)
+        if any(len(row.cells) != len(own.columns) for row in rows):
+            raise ValueError("a row does not have one cell for each column")
+        table = Table([Heading(str(name), format=_DIGITS) for name in own.columns], rows)
+        drawings = drawings_of(own.marks, model, plane, viewport)
     if model.prior_ratio is not None or shown.applies_rule:
         winner, summary = _winner(shown, point), f"{summary} {_afterwards(shown, point)}"
-    return ProbeResult(model.is_clusterer, equations, winner, summary, columns, rows, drawings)
+    return ProbeResult(model.is_clusterer, equations, winner, summary, table, drawings)
 
 
 def _cell(cell: object) -> str | float:
@@ -128,6 +126,5 @@ def _from_outputs(
     if shown.applies_rule:
         summary += f" {_afterwards(shown, point)}"
     column = "probability" if model.has_probabilities else "score"
-    return ProbeResult(
-        model.is_clusterer, equations, _winner(shown, point), summary, (column,), rows
-    )
+    table = Table([Heading(column, format=_DIGITS)], rows)
+    return ProbeResult(model.is_clusterer, equations, _winner(shown, point), summary, table)

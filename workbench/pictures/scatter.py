@@ -1,7 +1,8 @@
-"""The active dataset as the canvas sees it: a plane, and every row's position on it."""
+"""A scatter plot: a dataset as the canvas shows it, and the edits that drawing on it makes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -12,12 +13,12 @@ from workbench.data.errors import InputError
 from workbench.models.encoding import Encoding
 from workbench.models.plane import Plane
 from workbench.models.resampling import Resampling, held_out_rows
+from workbench.models.transforms import complete_rows
 from workbench.pictures import line
-from workbench.pictures.axes import Axes, complete_rows
-from workbench.pictures.shown import Subject
 from workbench.pictures.viewport import Viewport
-from workbench.project.document import Bounds, Document
-from workbench.registry.spec import ModelSpec
+from workbench.pictures.views import Axes, View
+
+Bounds = tuple[float, float, float, float]
 
 _EMPTY_BOUNDS = (-10.0, 10.0, -7.0, 7.0)
 _MARGIN = 0.08
@@ -25,73 +26,72 @@ _MARGIN = 0.08
 
 @dataclass(frozen=True, eq=False)
 class Scatter:
-    """
+    """A dataset's rows, placed by a view.
+
     Attributes:
         training_data: What models learn from: `data`, less the features that `axes.only` drops.
-        plane: None if the features give none, and then `problem` says why.
-        holdout: The protocol, if it sets rows aside.
+        view: None if there is none, and then `problem` says why.
+        is_pending: Whether the view is still to be computed. Meanwhile an earlier one stands in.
     """
 
     data: Dataset
     axes: Axes
     training_data: Dataset
-    plane: Plane | None
-    holdout: Resampling | None
+    protocol: Resampling
+    view: View | None = None
     problem: str = ""
+    is_pending: bool = False
 
-    @classmethod
-    def of(cls, document: Document, previous: "Scatter | None" = None) -> "Scatter":
-        data, axes = document.dataset, document.axes.get(document.active, Axes())
-        holdout = document.protocol if document.protocol.kind == "holdout" else None
+    def following(self, previous: "Scatter | None") -> Self:
+        """With whatever view can be had at once."""
+        previous = previous if previous and previous.view and previous.frame == self.frame else None
+        if previous and previous.training_data.fingerprint == self.training_data.fingerprint:
+            return replace(self, view=previous.view, is_pending=previous.is_pending)
+        if not self.axes.is_computed:
+            return self.completed()
+        old = previous.view if previous else None
+        view = old.carried(previous.data, self.training_data) if previous and old else None
+        return replace(self, view=view, problem="Finding the axes…", is_pending=True)
+
+    def completed(self, view: View | Exception | None = None) -> Self:
+        """With the view that a worker found, or else one that is computed here and now."""
         try:
-            axes = axes.resolved(data)
-            if previous and previous.data is data and previous.axes == axes:
-                if previous.holdout == holdout:
-                    return previous
-                return cls(data, axes, previous.training_data, previous.plane, holdout)
-            training = axes.training_data(data)
-            # Principal axes follow the points, so finding them afresh would move the whole picture
-            # under the pointer at every click.
-            if axes.projection and previous and previous.frame == _frame(data, axes):
-                return cls(data, axes, training, previous.plane, holdout)
-            return cls(data, axes, training, axes.plane(training), holdout)
+            view = view or self.axes.view(self.training_data)
         except InputError as error:
-            return cls(data, axes, data, None, holdout, str(error))
+            view = error
+        if isinstance(view, Exception):
+            return replace(self, view=None, problem=str(view), is_pending=False)
+        return replace(self, view=view, is_pending=False)
 
-    @property
+    @cached_property
     def frame(self) -> object:
-        """Changes exactly when positions come to mean something else."""
-        return _frame(self.data, self.axes) if self.plane else None
+        """A value that changes exactly when positions come to mean something else."""
+        data, axes = self.data, self.axes
+        if not axes.is_computed:
+            return data.key, axes.x, axes.y
+        features = [(column.name, column.levels) for column in data.features]
+        return data.key, axes.kind, features, data.target and data.target.name
 
     @property
     def is_line(self) -> bool:
-        return bool(self.plane and self.plane.is_line)
+        return bool(self.view and not self.view.names[1])
 
     @property
     def has_equal_axes(self) -> bool:
         return self.data.origin != "table" and not self.is_line
 
-    @cached_property
+    @property
     def positions(self) -> Floats:
-        if not self.plane:
-            return np.empty((0, 2))
-        # Column-major, because drawing and picking work on one coordinate at a time.
-        positions = np.asfortranarray(self.plane.project(complete_rows(self.training_data)))
-        if self.is_line:
-            positions[:, 1] = line.band_heights(self.data.codes.astype(int), len(self.data.classes))
-        return positions
+        return self.view.positions if self.view else np.empty((0, 2))
 
     @cached_property
     def held_out(self) -> Bools | None:
-        return held_out_rows(self.data, self.holdout) if self.holdout else None
-
-    def subject(self, document: Document, spec: ModelSpec, step: int | None = None) -> Subject:
-        return Subject(self.axes.training_spec(spec), self.holdout, document.rule, step)
+        return held_out_rows(self.data, self.protocol) if self.protocol.kind == "holdout" else None
 
     def fitted_bounds(self) -> Bounds:
         if not len(self.positions):
             return _EMPTY_BOUNDS
-        low, high = self.positions.min(axis=0), self.positions.max(axis=0)
+        low, high = np.nanmin(self.positions, axis=0), np.nanmax(self.positions, axis=0)
         span = np.where(high - low > np.abs(high) * 1e-9, high - low, 0)
         if self.has_equal_axes:
             span[:] = span.max()
@@ -114,27 +114,23 @@ class Scatter:
 
     def with_points(self, positions: Floats, class_index: int | None) -> Dataset:
         """The data with new rows at these positions. Features that are not shown stay missing."""
-        assert self.plane
-        values = self._shown_columns(self.plane.embed(positions))
+        values = self._shown_columns(self._plane().embed(positions))
         if self.data.target and class_index is not None:
             values[self.data.target.name] = np.full(len(positions), class_index)
         return edits.append_rows(self.data, len(positions), values)
 
     def with_moved(self, rows: Ints, shift: Floats) -> Dataset:
-        assert self.plane
-        moved = complete_rows(self.training_data)[rows] + shift @ self.plane.basis
+        moved = complete_rows(self.training_data)[rows] + shift @ self._plane().basis
         return edits.set_values(self.data, rows, self._shown_columns(moved))
 
+    def _plane(self) -> Plane:
+        if not self.view or not self.view.plane:
+            raise InputError("A position on these axes is no row. Edit the rows in the Table tab.")
+        return self.view.plane
+
     def _shown_columns(self, matrix: Floats) -> dict[str, Floats]:
-        assert self.plane
         numbers = Encoding.of(self.training_data).numeric
-        shown = {n: matrix[:, i] for n, i in numbers.items() if self.plane.dual[i].any()}
+        shown = {n: matrix[:, i] for n, i in numbers.items() if self._plane().dual[i].any()}
         if not shown:
             raise InputError("These axes are categories. Edit the rows in the Table tab.")
         return shown
-
-
-def _frame(data: Dataset, axes: Axes) -> object:
-    if not axes.projection:
-        return data.key, axes.x, axes.y
-    return data.key, axes.kind, Encoding.of(data), data.target and data.target.name

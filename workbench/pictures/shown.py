@@ -1,7 +1,7 @@
 """The model behind a pane. A worker keeps the latest, so that pan, zoom and probe do not refit."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,26 +11,11 @@ from workbench.api.marks import Mark
 from workbench.data.dataset import Dataset
 from workbench.models.decisions import DecisionRule
 from workbench.models.fitted import FittedModel
-from workbench.models.readiness import training_rows
-from workbench.models.resampling import Resampling, held_out_rows
-from workbench.pictures.replay import Replay
-from workbench.registry.catalog import Catalog
-from workbench.registry.spec import ModelSpec
+from workbench.models.request import FitRequest
+from workbench.models.resampling import held_out_rows
+from workbench.pictures.replay import Replay, Timeline
 
 _BATCH = 16_384
-
-
-@dataclass(frozen=True)
-class Subject:
-    """Which model a pane shows, and at which kept step of its timeline (None for the end).
-
-    Under a hold-out `protocol`, a classifier is trained without the test rows.
-    """
-
-    spec: ModelSpec
-    protocol: Resampling | None = None
-    rule: DecisionRule = field(default_factory=DecisionRule)
-    step: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,51 +63,48 @@ class ShownModel:
         return float((answers != classes)[answers >= 0].mean())
 
 
+def pictured(request: FitRequest) -> FitRequest:
+    """Under a hold-out, a pane shows the model that has not seen the test rows."""
+    return request if request.protocol.kind == "holdout" else request.without_tests()
+
+
 class _Kept:
-    def __init__(self, data: Dataset, catalog: Catalog, subject: Subject) -> None:
+    def __init__(self, request: FitRequest) -> None:
         # Only workers fit. The window imports this module too, and is spared pydantic.
         from workbench.models.fitting import fit
 
-        self.identity = _identity(data, catalog, subject)
-        info, rows = catalog[subject.spec.algorithm], None
-        if subject.protocol and info.kind == "classifier":
-            training_rows(info, data)
-            rows = np.flatnonzero(~held_out_rows(data, subject.protocol))
-        self.final = ShownModel(fit(subject.spec, data, catalog, rows), subject.rule)
+        held = held_out_rows(request.data, request.protocol)
+        rows = None if request.is_clusterer else np.flatnonzero(~held)
+        self.final = ShownModel(fit(request, rows), request.rule)
         self.replay = Replay(self.final.model)
 
 
-def _identity(data: Dataset, catalog: Catalog, subject: Subject) -> object:
-    return data.revision, catalog.revision, subject.spec, subject.protocol
+_latest: dict[Hashable, _Kept] = {}
 
 
-_latest: list[_Kept] = []
-
-
-def _kept(data: Dataset, catalog: Catalog, subject: Subject) -> _Kept:
-    if not _latest or _latest[0].identity != _identity(data, catalog, subject):
+def _kept(request: FitRequest) -> _Kept:
+    if request.fits_key not in _latest:
         _latest.clear()
-        _latest.append(_Kept(data, catalog, subject))
-    kept = _latest[0]
-    if kept.final.rule != subject.rule:
-        kept.final = replace(kept.final, rule=subject.rule)
+        _latest[request.fits_key] = _Kept(request)
+    kept = _latest[request.fits_key]
+    if kept.final.rule != request.rule:
+        kept.final = replace(kept.final, rule=request.rule)
     return kept
 
 
-def shown_model(data: Dataset, catalog: Catalog, subject: Subject) -> ShownModel:
-    kept = _kept(data, catalog, subject)
-    if subject.step is None or not kept.final.model.can("steps"):
+def shown_model(request: FitRequest, step: int | None = None) -> ShownModel:
+    """The model at a kept step of its timeline, or with None, at the end."""
+    kept = _kept(request)
+    moment = kept.replay.step(step) if step is not None and kept.final.model.can("steps") else None
+    if moment is None:
         return kept.final
-    step = kept.replay.step(subject.step)
-    if step is None:
-        return kept.final
-    model = replace(kept.final.model, model=step.model, notices=())
-    return ShownModel(model, subject.rule, tuple(step.marks))
+    model = replace(kept.final.model, model=moment.model, notices=())
+    return ShownModel(model, request.rule, tuple(moment.marks))
 
 
-def timeline_job(data: Dataset, catalog: Catalog, subject: Subject) -> Iterator[object]:
-    """Yields None now and then, so that a picture need not wait, and at last the `Timeline`."""
-    replay = _kept(data, catalog, subject).replay
+def replay_timeline(request: FitRequest) -> Iterator[Timeline | None]:
+    """The timeline, after a None now and then so that a picture need not wait for it."""
+    replay = _kept(request).replay
     while not replay.advance(seconds=0.01):
         yield None
     yield replay.timeline()

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from workbench.api.arrays import Floats
-from workbench.data.simulation.generators import class_log_densities, class_names, class_priors
+from workbench.data.simulation.mixture import class_log_densities, class_names, class_priors
 from workbench.data.truth import Truth
 from workbench.pictures.drawings import trace
 from workbench.pictures.regions import Bytes
@@ -28,8 +28,8 @@ def covers(truth: Truth, names: tuple[str, ...]) -> bool:
 
 
 @lru_cache(maxsize=2)
-def bayes_boundary(truth: Truth, names: tuple[str, ...], view: Viewport) -> Floats:
-    grid = view.coarse(_SAMPLES).padded()
+def bayes_boundary(truth: Truth, names: tuple[str, ...], viewport: Viewport) -> Floats:
+    grid = viewport.coarse(_SAMPLES).padded()
     joint = _log_joint(truth, names, grid)
     lines = [np.empty((0, 2))]
     # Each stretch is traced once, from the side of its first class, so that dashes stay dashes.
@@ -40,12 +40,12 @@ def bayes_boundary(truth: Truth, names: tuple[str, ...], view: Viewport) -> Floa
 
 
 def excess_error(
-    truth: Truth, names: tuple[str, ...], view: Viewport, shown: ShownModel, regions: Bytes
+    truth: Truth, names: tuple[str, ...], viewport: Viewport, shown: ShownModel, regions: Bytes
 ) -> Bytes:
-    """p(x, best class) − p(x, chosen class) over the view, with its largest value as 255."""
-    grid = view.coarse(_SAMPLES)
+    """p(x, best class) − p(x, chosen class) over the viewport, with its largest value as 255."""
+    grid = viewport.coarse(_SAMPLES)
     joint = np.exp(_log_joint(truth, names, grid))
-    _, rows, columns = view.pixels(grid.all_centres())
+    _, rows, columns = viewport.pixels(grid.all_centres())
     column_of_class = np.full(256, joint.shape[1])
     for column, name in enumerate(class_names(truth)):
         column_of_class[shown.data.classes.index(name)] = column

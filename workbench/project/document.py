@@ -1,29 +1,67 @@
 """What a project holds. A `Document` is immutable, and its changes can be undone."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from workbench.data.dataset import Dataset, new_key
 from workbench.data.edits import unique_name
+from workbench.data.errors import InputError
 from workbench.models.decisions import DecisionRule
+from workbench.models.request import FitRequest
 from workbench.models.resampling import Resampling
-from workbench.pictures.axes import Axes
 from workbench.pictures.picture import Layers
 from workbench.pictures.probe import Probe
+from workbench.pictures.scatter import Bounds, Scatter
+from workbench.pictures.views import Axes
+from workbench.project.titles import model_titles
+from workbench.registry.catalog import Catalog
 from workbench.registry.spec import ModelSpec
 
 DEFAULT_MODEL = "qda"
-Bounds = tuple[float, float, float, float]
 
 
 @dataclass(frozen=True)
 class ModelEntry:
-    """`shown` gives the model a pane. Every model is scored, shown or not."""
+    """One of a project's models. `shown` gives it a pane; every model is scored.
+
+    Attributes:
+        defaults: By algorithm, the defaults that held when it was saved. They stay in force, so
+            that a later release or plugin gives a saved model the same parameters.
+    """
 
     spec: ModelSpec
     shown: bool = True
     key: str = field(default_factory=new_key)
+    defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+    def resolved(self, catalog: Catalog) -> ModelSpec:
+        """The spec, with those of its saved defaults that are not today's."""
+        return self._pinned(self.spec, catalog, is_member=False)
+
+    def _pinned(self, spec: ModelSpec, catalog: Catalog, is_member: bool) -> ModelSpec:
+        if not self.defaults or not (info := catalog.algorithms.get(spec.algorithm)):
+            return spec
+        saved, params = self.defaults.get(info.id, {}), dict(spec.params)
+        # A member takes its scale and seed from its owner.
+        for each in (*info.parameters, *(() if is_member else info.common_parameters)):
+            value = params.get(each.name, saved.get(each.name, each.default))
+            if each.editor == "models" and isinstance(value, list):
+                value = [str(self._pinned(ModelSpec.parse(m), catalog, True)) for m in value]
+            if each.name in params or value != each.default:
+                params[each.name] = value
+        return ModelSpec(spec.algorithm, params)
+
+    def with_defaults(self, catalog: Catalog) -> Self:
+        """With today's defaults written down, for it and its members, where it has none."""
+        defaults, waiting = dict(self.defaults), [self.resolved(catalog)]
+        for spec in waiting:
+            if info := catalog.algorithms.get(spec.algorithm):
+                defaults[info.id] = {**info.defaults, **defaults.get(info.id, {})}
+                waiting += info.members(spec)
+        return replace(self, defaults=defaults)
 
 
 @dataclass(frozen=True)
@@ -37,7 +75,7 @@ class Lesson:
 
 @dataclass(frozen=True)
 class ViewState:
-    """How the document is looked at. It is saved, but undo leaves it alone.
+    """The way that the document is looked at. It is saved, but undo leaves it alone.
 
     Attributes:
         bounds: x0, x1, y0, y1 for each dataset's key. A dataset without any is fitted to the pane.
@@ -50,9 +88,22 @@ class ViewState:
     probe: Probe | None = None
 
 
+# An edit to the models then leaves the training data the same object, which workers already have.
+@lru_cache(maxsize=1)
+def _learning(axes: Axes, data: Dataset) -> tuple[Axes, Dataset]:
+    # Features that cannot be encoded are reported by the view and by each fit.
+    with suppress(InputError):
+        axes = axes.resolved(data)
+        return axes, axes.training_data(data)
+    return Axes(x=data.features[0].name), data
+
+
 @dataclass(frozen=True)
 class Document:
-    """There is always at least one dataset. `active` and the keys of `axes` are datasets' keys."""
+    """A project's contents, with at least one dataset.
+
+    `active` and the keys of `axes` are datasets' keys.
+    """
 
     datasets: tuple[Dataset, ...]
     active: str
@@ -78,9 +129,57 @@ class Document:
         if self.protocol.kind != "test" or not test:
             return self.protocol
         names = {column.name for column in test.columns}
-        is_related = any(feature.name in names for feature in self.dataset.features)
-        is_usable = is_related and test is not self.dataset
+        needed = (
+            name
+            for each in self.dataset.features
+            for name in (each.name, *(each.formula.operands if each.formula else ()))
+        )
+        is_usable = not names.isdisjoint(needed) and test is not self.dataset
         return self.protocol if is_usable else replace(self.protocol, kind="folds")
+
+    @cached_property
+    def _learning(self) -> tuple[Axes, Dataset]:
+        return _learning(self.axes.get(self.active, Axes()), self.dataset)
+
+    @property
+    def active_axes(self) -> Axes:
+        return self._learning[0]
+
+    @property
+    def training_data(self) -> Dataset:
+        """The active dataset as the models see it. It has the same rows."""
+        return self._learning[1]
+
+    @property
+    def test_set(self) -> Dataset | None:
+        protocol = self.active_protocol
+        return self.find_dataset(protocol.test_key) if protocol.kind == "test" else None
+
+    @property
+    def active_rule(self) -> DecisionRule:
+        return self.rule.among([*self.dataset.classes, *(self.test_set or self.dataset).classes])
+
+    def request(self, spec: ModelSpec, catalog: Catalog) -> FitRequest:
+        """What the document asks of a model. Its picture, scores and exports all come from this."""
+        request = FitRequest(self.active_axes.training_spec(spec), self.training_data, catalog)
+        if request.is_clusterer:
+            return request
+        return replace(
+            request, protocol=self.active_protocol, test=self.test_set, rule=self.active_rule
+        )
+
+    def requests(self, catalog: Catalog) -> dict[str, FitRequest]:
+        """By model key."""
+        return {each.key: self.request(each.resolved(catalog), catalog) for each in self.models}
+
+    def titles(self, catalog: Catalog) -> dict[str, str]:
+        """What each model is called, by key."""
+        titles = model_titles([entry.resolved(catalog) for entry in self.models], catalog)
+        return {entry.key: title for entry, title in zip(self.models, titles, strict=True)}
+
+    def scatter(self) -> Scatter:
+        """The active dataset on its axes, as yet without a view."""
+        return Scatter(self.dataset, self.active_axes, self.training_data, self.protocol)
 
     def find_dataset(self, key: str | None) -> Dataset | None:
         return next((data for data in self.datasets if data.key == key), None)
@@ -126,8 +225,12 @@ class Document:
         return replace(self, models=models)
 
     def with_params(self, key: str, changes: Mapping[str, Any]) -> Self:
-        """Change a model's parameters. None returns one to its default."""
-        entry = self.find_model(key)
-        return (
-            self.with_model(replace(entry, spec=entry.spec.with_params(changes))) if entry else self
+        """Change a model's parameters. None returns one to today's default."""
+        if not (entry := self.find_model(key)):
+            return self
+        defaults = dict(entry.defaults)
+        if own := defaults.get(entry.spec.algorithm):
+            defaults[entry.spec.algorithm] = {k: v for k, v in own.items() if k not in changes}
+        return self.with_model(
+            replace(entry, spec=entry.spec.with_params(changes), defaults=defaults)
         )

@@ -1,4 +1,4 @@
-"""Version 1 of `project.json`, the description inside a `.pwb` file.
+"""Version 2 of `project.json`, the description inside a `.pwb` file.
 
 These records are the file format, and so are kept apart from the classes that the program works
 with. A change here needs a new version and a migration from this one.
@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 FORMAT = "pattern-workbench-project"
-VERSION = 1
+VERSION = 2
 
 
 class Record(BaseModel):
@@ -67,6 +67,7 @@ class ModelRecord(Record):
     key: str
     spec: SpecRecord
     shown: bool
+    defaults: dict[str, dict[str, JsonValue]]
 
 
 class AxesRecord(Record):
@@ -135,7 +136,7 @@ class DocumentRecord(Record):
 
 
 class Header(BaseModel):
-    """What every version starts with."""
+    """The keys that every version starts with."""
 
     format: Literal["pattern-workbench-project"]
     version: Annotated[int, Field(ge=1)]

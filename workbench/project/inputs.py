@@ -1,4 +1,4 @@
-"""A file or pasted text, and what comes of reading it. This runs off the window's thread."""
+"""A file or pasted text, and what comes of reading it."""
 
 import zipfile
 from dataclasses import dataclass, replace
@@ -7,24 +7,26 @@ from pathlib import Path
 
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
+from workbench.data.progress import Progress
 from workbench.data.reading import Preview, ReadOptions, preview, read_like, read_table, read_text
+from workbench.data.reading.files import File
 from workbench.data.reading.options import AUTOMATIC
-from workbench.data.reading.sources import Progress
+from workbench.data.samples import load_sample
 from workbench.data.summary import best_pairs
-from workbench.pictures.axes import Axes
+from workbench.pictures.views import Axes
 
 
 @dataclass(frozen=True)
 class TableInput:
-    """`place` is a file, or else the text itself. A file takes its types and roles from `like`."""
+    """A table to read: a file, or else the text itself. It takes types and roles from `like`."""
 
-    place: Path | str
+    place: File | str
     options: ReadOptions = AUTOMATIC
     like: Dataset | None = None
 
     @property
     def name(self) -> str:
-        return self.place.name if isinstance(self.place, Path) else "the pasted table"
+        return "the pasted table" if isinstance(self.place, str) else self.place.name
 
     def preview(self) -> Preview:
         return preview(self.place, self.options)
@@ -38,13 +40,13 @@ class TableInput:
             data = read_table(self.place, self.options, progress=progress)
         return Loaded(self, data, telling_axes(data))
 
-    def read_if_clear(self, progress: Progress) -> "Loaded | Doubt":
+    def read_if_clear(self, progress: Progress) -> "Loaded | NeedsPreview":
         if self._has_several_tables():
-            return Doubt(self.preview())
+            return NeedsPreview(self.preview())
         try:
             return self.read(progress)
         except InputError as error:
-            return Doubt(self.preview(), error)
+            return NeedsPreview(self.preview(), error)
 
     def _has_several_tables(self) -> bool:
         """Empty sheets and cover notes do not count."""
@@ -65,8 +67,8 @@ class Loaded:
 
 
 @dataclass(frozen=True)
-class Doubt:
-    """With no `error`, the doubt is over which sheet to read."""
+class NeedsPreview:
+    """A table that the user must look at. With no `error`, the question is which sheet to read."""
 
     preview: Preview
     error: InputError | None = None
@@ -77,3 +79,7 @@ def telling_axes(data: Dataset) -> Axes:
     has_choice = sum(column.is_number for column in data.features) > 2
     pairs = best_pairs(data, 1) if has_choice else []
     return Axes("features", *pairs[0][:2]) if pairs else Axes()
+
+
+def open_sample(id: str) -> tuple[Dataset, Axes]:
+    return (data := load_sample(id)), telling_axes(data)

@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from workbench.data.column import Column
 from workbench.data.dataset import Dataset
+from workbench.data.derived import with_derived
 from workbench.data.edits import set_features
 from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions
-from workbench.pictures.axes import Axes
+from workbench.models.request import FitRequest
 from workbench.project.document import Document
 from workbench.project.opening import load_data
 from workbench.registry.catalog import Catalog
@@ -24,12 +22,12 @@ _WIDTH = 100
 
 
 class NeedsSaving(InputError):
-    """No file holds these rows, and they cannot be written into the script."""
+    """A dataset that no file holds, and that cannot be written into the script."""
 
 
 @dataclass(frozen=True)
 class Files:
-    """Where the data may be found: the table behind a dataset's key, and the saved project."""
+    """The places that may hold the data: the table behind a dataset's key, and the project."""
 
     tables: Mapping[str, tuple[Path, ReadOptions]]
     project: Path | None = None
@@ -37,61 +35,46 @@ class Files:
 
 def python_script(document: Document, catalog: Catalog, files: Files) -> str:
     """A file is read before the script relies on it, in case it or the dataset has changed."""
-    axes = document.axes.get(document.active, Axes()).resolved(document.dataset)
-    data = axes.training_data(document.dataset)
-    specs: dict[str, list[str]] = {"classifier": [], "clusterer": []}
-    for entry in document.models:
-        if info := catalog.algorithms.get(entry.spec.algorithm):
-            specs[info.kind].append(str(axes.training_spec(entry.spec)))
+    data, requests = document.training_data, document.requests(catalog).values()
     if not len(data) or not data.features:
         raise InputError("A script needs some rows, and at least one feature.")
+    known = [each for each in requests if each.spec.algorithm in catalog.algorithms]
+    classifiers = [each for each in known if not each.is_clusterer]
+
     lines = ["import workbench", "", _loading("data", data, files)]
-    if specs["classifier"] and data.class_counts.any():
-        settings = _settings(document, data)
-        if document.active_protocol.kind == "test":
-            lines.append(_loading("test", _test_set(document, data), files))
+    if classifiers and data.class_counts.any():
+        settings = _settings(classifiers[0])
+        if test := classifiers[0].test:
+            test = set_features(with_derived(test, data), [column.name for column in data.features])
+            lines.append(_loading("test", test, files))
             settings.insert(0, "test=test")
         lines += [
             "",
-            _listing("models = [", map(repr, specs["classifier"]), "]"),
+            _listing("models = [", (repr(str(each.spec)) for each in classifiers), "]"),
             _listing("comparison = workbench.compare(", ["models", "data", *settings], ")"),
             "print(comparison)",
         ]
-    for spec in specs["clusterer"]:
+    for spec in (str(each.spec) for each in known if each.is_clusterer):
         lines += ["", f"model = workbench.fit({spec!r}, data)", "print(model.labels, model.stats)"]
     return "\n".join(lines) + "\n"
 
 
-def _settings(document: Document, data: Dataset) -> list[str]:
-    protocol, rule = document.active_protocol, document.rule
-    settings: dict[str, Any] = {}
-    if protocol.kind == "folds":
-        settings = {"folds": protocol.folds, "repeats": protocol.repeats}
-    elif protocol.kind == "loo":
-        settings = {"folds": "loo"}
-    elif protocol.kind == "holdout":
-        settings = {"holdout": protocol.holdout}
-    test = _test_set(document, data) if protocol.kind == "test" else data
-    classes = {*data.classes, *test.classes}
-    costs = {
-        (each.true, each.predicted): float(each.cost)
-        for each in rule.costs
-        if {each.true, each.predicted} <= classes
+def _settings(request: FitRequest) -> list[str]:
+    protocol, rule = request.protocol, request.rule
+    by_kind: dict[str, dict[str, Any]] = {
+        "folds": {"folds": protocol.folds, "repeats": protocol.repeats},
+        "loo": {"folds": "loo"},
+        "holdout": {"holdout": protocol.holdout},
     }
+    costs = {(each.true, each.predicted): float(each.cost) for each in rule.costs}
     optional = {"costs": costs or None, "reject": float(rule.reject) or None}
-    return _keywords({**settings, "seed": protocol.seed, **optional})
-
-
-def _test_set(document: Document, data: Dataset) -> Dataset:
-    if not (test := document.find_dataset(document.active_protocol.test_key)):
-        raise InputError("Choose a dataset to test on.")
-    return set_features(test, [column.name for column in data.features])
+    return _keywords({**by_kind.get(protocol.kind, {}), "seed": protocol.seed, **optional})
 
 
 def _loading(variable: str, data: Dataset, files: Files) -> str:
     for path, keywords, load in _candidates(data, files):
         with suppress(InputError):
-            if _same_to_models(load(), data):
+            if _learned_from(load()) == _learned_from(data):
                 arguments = [repr(str(path.absolute())), *_keywords(keywords)]
                 return _listing(f"{variable} = workbench.load(", arguments, ")")
     if not _can_be_inlined(data):
@@ -121,17 +104,10 @@ def _candidates(
             yield path, roles | overrides, partial(load_data, path, options, **roles)
 
 
-def _same_to_models(first: Dataset, second: Dataset) -> bool:
-    def used(data: Dataset) -> list[Column]:
-        return [*data.features, *filter(None, (data.target, data.group))]
-
-    def outline(data: Dataset) -> object:
-        return data.origin, [(column.name, column.role, column.levels) for column in used(data)]
-
-    return outline(first) == outline(second) and all(
-        np.array_equal(a.values, b.values, equal_nan=True)
-        for a, b in zip(used(first), used(second), strict=True)
-    )
+def _learned_from(data: Dataset) -> object:
+    """A file holds neither formulas nor true densities, and the models need neither."""
+    columns = tuple(replace(column, formula=None) for column in data.columns)
+    return replace(data, columns=columns, truth=None).fingerprint
 
 
 def _can_be_inlined(data: Dataset) -> bool:

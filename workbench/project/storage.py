@@ -1,5 +1,6 @@
 """Saving and loading `.pwb` files: a zip of `project.json` and the raw values of each column."""
 
+import json
 import lzma
 import zipfile
 import zlib
@@ -16,22 +17,25 @@ from workbench.data.errors import InputError
 from workbench.data.formulas import FUNCTIONS, Formula
 from workbench.data.limits import MAX_PROJECT_BYTES
 from workbench.data.reading.files import why_refused
+from workbench.data.saving import replacing
 from workbench.data.styles import MARKERS, ClassStyle
 from workbench.data.truth import Source, Truth
-from workbench.data.writing import replacing
 from workbench.models.decisions import Cost, DecisionRule
 from workbench.models.resampling import Resampling
-from workbench.pictures.axes import Axes
 from workbench.pictures.picture import Layers
 from workbench.pictures.probe import Probe
+from workbench.pictures.views import Axes
 from workbench.project import format as records
 from workbench.project.document import Document, Lesson, ModelEntry, ViewState
+from workbench.project.migrations import MIGRATIONS
+from workbench.registry.catalog import Catalog
 from workbench.registry.spec import ModelSpec
 
 _DESCRIPTION = "project.json"
 # What zipfile raises for a damaged, encrypted or oddly compressed archive, and our own checks.
 _DAMAGE = (
     zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, RuntimeError, ValueError,
+    TypeError,
 )  # fmt: skip
 
 
@@ -43,8 +47,13 @@ def _stored_type(levels: tuple[str, ...] | None) -> str:
     return "<f8" if levels is None else "<i4"
 
 
-def save_project(path: Path, document: Document, view: ViewState, comment: bytes = b"") -> None:
+def save_project(
+    path: Path, document: Document, view: ViewState, catalog: Catalog, comment: bytes = b""
+) -> None:
     """Either the whole new file is there afterwards, or the old one is untouched."""
+    document = replace(
+        document, models=tuple(each.with_defaults(catalog) for each in document.models)
+    )
     record = records.ProjectRecord.model_validate(
         {"format": records.FORMAT, "version": records.VERSION, "document": document, "view": view},
         from_attributes=True,
@@ -63,11 +72,7 @@ def save_project(path: Path, document: Document, view: ViewState, comment: bytes
                 archive.writestr(_member(number, index), values.tobytes())
 
 
-def load_project(path: Path) -> Document:
-    return load_project_and_view(path)[0]
-
-
-def load_project_and_view(path: Path) -> tuple[Document, ViewState]:
+def load_project(path: Path) -> tuple[Document, ViewState]:
     try:
         with zipfile.ZipFile(path) as archive:
             record = _read_description(archive, path)
@@ -85,11 +90,11 @@ def load_project_and_view(path: Path) -> tuple[Document, ViewState]:
 
 
 class Damaged(InputError):
-    """No release could open the file."""
+    """A file that no release could open."""
 
 
 class _Refusal(InputError):
-    """The file may be sound, but this program cannot open it."""
+    """A file that may be sound, but that this program cannot open."""
 
 
 def _read_description(archive: zipfile.ZipFile, path: Path) -> records.ProjectRecord:
@@ -102,7 +107,10 @@ def _read_description(archive: zipfile.ZipFile, path: Path) -> records.ProjectRe
             f"{path.name} was saved by a newer Pattern Workbench (format {version}; this one reads "
             f"up to {records.VERSION}). Upgrade the program to open it."
         )
-    return records.ProjectRecord.model_validate_json(description)
+    project = json.loads(description)
+    for step in range(version, records.VERSION):
+        MIGRATIONS[step](project)
+    return records.ProjectRecord.model_validate(project)
 
 
 def _require(condition: object, problem: str) -> None:
@@ -122,7 +130,9 @@ def _document(record: records.DocumentRecord, archive: zipfile.ZipFile) -> Docum
     return Document(
         datasets,
         record.active,
-        tuple(ModelEntry(ModelSpec(**dict(m.spec)), m.shown, m.key) for m in record.models),
+        tuple(
+            ModelEntry(ModelSpec(**dict(m.spec)), m.shown, m.key, m.defaults) for m in record.models
+        ),
         {key: Axes(**dict(axes)) for key, axes in record.axes.items()},
         Resampling(**dict(record.protocol)),
         DecisionRule(tuple(Cost(**dict(cost)) for cost in record.rule.costs), record.rule.reject),

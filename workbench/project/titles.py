@@ -34,7 +34,7 @@ def _settings(spec: ModelSpec, siblings: Sequence[ModelSpec]) -> str:
     words = [_setting(name, spec.params[name]) for name in sorted(spec.params, key=sharers)]
     words = [word for word in words if word]
     fitting = sum(len(", ".join(words[: count + 1])) <= _ROOM for count in range(len(words))) or 1
-    return ", ".join(words[:fitting] + ["…"] * (fitting < len(words)))
+    return ", ".join(words[:fitting] + (["…"] if fitting < len(words) else []))
 
 
 def _setting(name: str, value: object) -> str:

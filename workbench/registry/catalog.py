@@ -1,15 +1,17 @@
 """Which algorithms exist. A catalog is plain data, so holding one runs no plugin's code."""
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from workbench.api.models import Kind
 from workbench.data.dataset import new_key
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError
 from workbench.registry.parameters import ParameterInfo
+from workbench.registry.spec import ModelSpec
 
 OWN_DISTRIBUTION = "pattern-workbench"
 
@@ -45,6 +47,18 @@ class AlgorithmInfo:
     @property
     def takes_priors(self) -> bool:
         return self.kind == "classifier" and self.priors != "none"
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        return {each.name: each.default for each in (*self.parameters, *self.common_parameters)}
+
+    def members(self, spec: ModelSpec) -> Iterator[ModelSpec]:
+        """The models that this one fits in its turn. Bad values are left for `fit` to report."""
+        for parameter in (each for each in self.parameters if each.editor == "models"):
+            value = spec.params.get(parameter.name, parameter.default)
+            for text in value if isinstance(value, list | tuple) else [value]:
+                with suppress(InputError):
+                    yield ModelSpec.parse(str(text))
 
     @property
     def blame(self) -> str:
@@ -83,9 +97,6 @@ class Catalog:
         causes = " ".join(f"{each.error.rstrip('.')}." for each in self.failures)
         raise ModelError(f"“{algorithm}” may be in a plugin that could not be loaded: {causes}")
 
-
-def find_builtins() -> Catalog:
-    """A job for a worker. Its caller need not import what discovery does."""
-    from workbench.registry.discovery import builtin_catalog
-
-    return builtin_catalog()
+    def is_clusterer(self, spec: ModelSpec) -> bool:
+        info = self.algorithms.get(spec.algorithm)
+        return info is not None and info.kind == "clusterer"

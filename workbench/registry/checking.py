@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from queue import SimpleQueue
+from functools import partial
 
 from workbench.api.conformance import CheckResult, case_names, check_algorithm
 from workbench.data.errors import InputError
-from workbench.jobs.pool import Job, WorkerPool, core_count, next_from
+from workbench.jobs.pool import WorkerPool, core_count
+from workbench.jobs.scheduler import Scheduler
+from workbench.jobs.task import Task, Work
 from workbench.registry.catalog import OWN_DISTRIBUTION, AlgorithmInfo, PluginFailure
 from workbench.registry.discovery import discover
 from workbench.registry.inventory import find_installed, installed_plugins
@@ -48,32 +50,20 @@ def check(name: str, time_limit: float = CASE_LIMIT_S) -> CheckReport:
         failures = tuple(each for each in catalog.failures if key_of(each.distribution) == key)
     else:
         infos, failures = [discover()[name]], ()
-    with WorkerPool(min(len(infos), core_count())) as pool:
-        inboxes = [_start(pool, info, time_limit) for info in infos]
-        return CheckReport(tuple(map(_collect, infos, inboxes)), failures)
+    works: list[Work[CheckResult]] = [
+        Work([partial(_check_installed, info)], 1, time_limit, "It") for info in infos
+    ]
+    with Scheduler(WorkerPool(min(len(infos), core_count()))) as scheduler:
+        return CheckReport(tuple(map(_report, infos, scheduler.run(works))), failures)
 
 
-def check_installed(info: AlgorithmInfo) -> Iterator[CheckResult]:
-    """Runs in a worker."""
+def _check_installed(info: AlgorithmInfo) -> Iterator[CheckResult]:
     yield from check_algorithm(load_algorithm(info))
 
 
-Inbox = SimpleQueue[CheckResult | Exception | None]
-
-
-def _start(pool: WorkerPool, info: AlgorithmInfo, time_limit: float) -> Inbox:
-    inbox = Inbox()
-    pool.submit(
-        Job(check_installed, (info,), inbox.put, inbox.put, time_limit=time_limit, culprit="It")
-    )
-    return inbox
-
-
-def _collect(info: AlgorithmInfo, inbox: Inbox) -> AlgorithmReport:
-    results = []
-    while isinstance(message := next_from(inbox), CheckResult):
-        results.append(message)
-    if message is not None:
+def _report(info: AlgorithmInfo, task: Task[CheckResult]) -> AlgorithmReport:
+    results = list(task.parts)
+    if task.error:
         case = [*case_names(info.kind), "the end"][len(results)]
-        results.append(CheckResult(case, (str(message),)))
+        results.append(CheckResult(case, (str(task.error),)))
     return AlgorithmReport(info.id, info.plugin.distribution, tuple(results))

@@ -1,17 +1,15 @@
 """Building a catalog from the installed entry points."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from functools import cache
-from importlib.metadata import distribution
+from functools import partial
 
-from workbench.api.hooks import ENTRY_POINT_GROUP
 from workbench.data.errors import InputError
 from workbench.jobs.clock import load_limit
-from workbench.jobs.errors import ModelError
-from workbench.jobs.pool import Job, WorkerPool, core_count
+from workbench.jobs.pool import WorkerPool, core_count
+from workbench.jobs.scheduler import Scheduler
+from workbench.jobs.task import Task, Work
+from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import (
-    OWN_DISTRIBUTION,
     AlgorithmInfo,
     Catalog,
     Plugin,
@@ -21,25 +19,8 @@ from workbench.registry.inventory import Installed, installed_plugins
 from workbench.registry.loading import describe_plugin, forget_third_parties
 from workbench.registry.spec import ModelSpec
 
-Description = list[AlgorithmInfo] | Exception
-
 # The last catalog that `catalog_for` needed, under the state of the installs that it describes.
 _remembered: dict[object, Catalog] = {}
-
-
-@cache
-def builtin_catalog() -> Catalog:
-    """The algorithms that ship with the program. They are imported in this process."""
-    own = distribution(OWN_DISTRIBUTION)
-    algorithms: dict[str, AlgorithmInfo] = {}
-    failures = []
-    for entry in own.entry_points.select(group=ENTRY_POINT_GROUP):
-        try:
-            found = describe_plugin(Plugin(entry.name, entry.value, OWN_DISTRIBUTION, own.version))
-            algorithms |= {info.id: info for info in found}
-        except ModelError as error:
-            failures.append(PluginFailure(OWN_DISTRIBUTION, str(error), error.details))
-    return Catalog(algorithms, tuple(failures))
 
 
 def discover(builtins: Catalog | None = None, third_party: bool = True) -> Catalog:
@@ -83,34 +64,32 @@ def extended(catalog: Catalog, installed: Sequence[Installed]) -> Catalog:
     return Catalog(algorithms, tuple(failures), tuple(disabled))
 
 
-def _describe_in_workers(plugins: Sequence[Plugin]) -> list[Description]:
-    limit = load_limit()
-    jobs = [
-        Job(describe_plugin, (each,), time_limit=limit, culprit=f"On import, {each.distribution}")
+def _describe_in_workers(plugins: Sequence[Plugin]) -> Sequence[Task[list[AlgorithmInfo]]]:
+    works: list[Work[list[AlgorithmInfo]]] = [
+        Work([partial(describe_plugin, each)], 1, load_limit(), f"On import, {each.distribution}")
         for each in plugins
     ]
     # More workers than cores, so that plugins that hang wait out their time together.
-    with WorkerPool(min(len(jobs), max(4, core_count()))) as pool:
-        outcomes = dict(pool.run(jobs))
-    return [outcomes[job] for job in jobs]
+    with Scheduler(WorkerPool(min(len(works), max(4, core_count())))) as scheduler:
+        return scheduler.run(works)
 
 
 def _admit(
-    plugin: Plugin, description: Description, algorithms: dict[str, AlgorithmInfo]
+    plugin: Plugin, described: Task[list[AlgorithmInfo]], algorithms: dict[str, AlgorithmInfo]
 ) -> Iterator[PluginFailure]:
     """Add the plugin's algorithms, and yield a failure for whatever cannot be added."""
     name = plugin.distribution
-    if isinstance(description, Exception):
-        error = str(description) if name in str(description) else f"{name}: {description}"
-        yield PluginFailure(name, error, getattr(description, "details", ""))
+    if error := described.error:
+        text = str(error) if name in str(error) else f"{name}: {error}"
+        yield PluginFailure(name, text, getattr(error, "details", ""))
         return
-    if not description:
+    if not described.result:
         yield PluginFailure(
             name,
             f"{name} declares no algorithm: {plugin.target} needs a function workbench_algorithms, "
             "marked @hookimpl, that returns a list of them.",
         )
-    for info in description:
+    for info in described.result:
         holder = algorithms.setdefault(info.id, info)
         if holder is not info:
             owner = "a built-in" if holder.plugin.is_builtin else holder.plugin.distribution
@@ -119,17 +98,6 @@ def _admit(
 
 def _suffices(catalog: Catalog, specs: Iterable[ModelSpec]) -> bool:
     return all(
-        (info := catalog.algorithms.get(spec.algorithm))
-        and _suffices(catalog, _members(spec, info))
+        (info := catalog.algorithms.get(spec.algorithm)) and _suffices(catalog, info.members(spec))
         for spec in specs
     )
-
-
-def _members(spec: ModelSpec, info: AlgorithmInfo) -> Iterator[ModelSpec]:
-    """The models that this one fits in its turn. Bad values are left for `fit` to report."""
-    for parameter in info.parameters:
-        if parameter.editor == "models":
-            value = spec.params.get(parameter.name, parameter.default)
-            for text in value if isinstance(value, list | tuple) else [value]:
-                with suppress(InputError):
-                    yield ModelSpec.parse(str(text))

@@ -14,7 +14,7 @@ import sys
 import sysconfig
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -108,15 +108,11 @@ class UserEnvironment:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        # SQLite has the standard library's only portable lock that ends when its process does.
-        import sqlite3
+        from filelock import FileLock, Timeout
 
         self.root.mkdir(parents=True, exist_ok=True)
         try:
-            with closing(sqlite3.connect(self.root / "lock", timeout=0)) as lock:
-                lock.execute("BEGIN EXCLUSIVE")
+            with FileLock(self.root / "lock", timeout=0):
                 yield
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise OSError(f"{self.root} cannot be written to") from error
+        except Timeout:
             raise InputError("Another change to the plugins is under way. Wait for it.") from None

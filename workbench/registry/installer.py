@@ -1,7 +1,6 @@
 """Installing, upgrading and removing. Each works on a copy, so a failure changes nothing."""
 
 import re
-import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +10,8 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from workbench.api.hooks import ENTRY_POINT_GROUP
 from workbench.data.errors import InputError
+from workbench.data.progress import Progress, no_progress
+from workbench.jobs.errors import ModelError
 from workbench.registry.environment import UserEnvironment, program_folders
 from workbench.registry.inventory import find_installed
 from workbench.registry.packages import (
@@ -20,33 +21,33 @@ from workbench.registry.packages import (
     unmet_requirements,
     unneeded,
 )
-from workbench.registry.running_pip import Cancelled, InstallFailed, Log, pip_install
+from workbench.registry.running_pip import Log, pip_install
 
 _ARCHIVES = (".whl", ".zip", ".tar.gz", ".tgz")
 
 
 def install(
-    source: str, output: Log, *, editable: bool = False, cancel: threading.Event | None = None
+    source: str, output: Log, *, editable: bool = False, progress: Progress = no_progress
 ) -> str:
     """Install from a package name, a wheel, a folder or a git URL, and return the plugin's name.
 
-    `output` gets each line that pip prints, on another thread. Setting `cancel` stops it.
+    `output` gets each line that pip prints, on another thread. `progress` may raise to cancel.
     """
     target = pip_target(source)
     if editable and (not target.startswith("file:") or target.endswith(_ARCHIVES)):
         raise InputError(f"Only a folder can be installed as editable, and “{source}” is not one.")
     # pip would skip a rebuilt wheel whose version has not changed.
     replacing = _named_by(target) if target.endswith(".whl") else ""
-    return _install(target, editable, replacing, output, cancel or threading.Event())
+    return _install(target, editable, replacing, output, progress)
 
 
-def upgrade(name: str, output: Log, *, cancel: threading.Event | None = None) -> str:
+def upgrade(name: str, output: Log, *, progress: Progress = no_progress) -> str:
     """Install it afresh from where it came from, and never from a stranger of the same name."""
     package, _ = _managed(name)
     home = UserEnvironment()
     was_disabled = home.is_disabled(package.key)
     target, replacing = (package.url, package.key) if package.url else (package.name, "")
-    name = _install(target, package.is_editable, replacing, output, cancel or threading.Event())
+    name = _install(target, package.is_editable, replacing, output, progress)
     home.set_disabled(package.key, was_disabled)
     return name
 
@@ -108,9 +109,7 @@ def _managed(name: str) -> tuple[Package, UserEnvironment]:
     return installed.package, installed.home
 
 
-def _install(
-    target: str, editable: bool, replacing: str, output: Log, cancel: threading.Event
-) -> str:
+def _install(target: str, editable: bool, replacing: str, output: Log, progress: Progress) -> str:
     home, program = UserEnvironment(), packages_in(*program_folders())
     _refuse_if_the_program_has(_named_by(target), program)
     with _changing(home, program) as prefix:
@@ -119,7 +118,7 @@ def _install(
         if replacing in before:
             before[replacing].delete(prefix)
         arguments = ["--upgrade", "--editable" if editable else "--", target]
-        asked = pip_install(arguments, prefix, program, output, cancel) or [_named_by(target)]
+        asked = pip_install(arguments, prefix, program, output, progress) or [_named_by(target)]
         after = packages_in(site)
         for key in [*asked, *after.keys() - before.keys()]:
             _refuse_if_the_program_has(key, program)
@@ -130,8 +129,7 @@ def _install(
             )
         _refuse_if_modules_clash(package, after)
         name = package.name
-        if cancel.is_set():
-            raise Cancelled
+        progress(1)
     home.set_disabled(key_of(name), False)
     return name
 
@@ -149,7 +147,7 @@ def _changing(home: UserEnvironment, program: Mapping[str, Package]) -> Iterator
             if unmet := unmet_requirements(packages_in(site), program) - unmet_before:
                 raise InputError(f"Nothing was changed, because {min(unmet)}.")
     except OSError as error:
-        raise InstallFailed(f"The plugins could not be changed: {error}.") from error
+        raise ModelError(f"The plugins could not be changed: {error}.") from error
 
 
 def _refuse_if_the_program_has(key: str, program: Mapping[str, Package]) -> None:

@@ -67,7 +67,10 @@ def find_installed(name: str) -> Installed:
 
 
 def set_enabled(name: str, enabled: bool) -> None:
-    UserEnvironment().set_disabled(find_installed(name).package.key, not enabled)
+    try:
+        UserEnvironment().set_disabled(find_installed(name).package.key, not enabled)
+    except OSError as error:
+        raise InputError(f"The plugins could not be changed: {error}.") from None
 
 
 @dataclass(frozen=True)

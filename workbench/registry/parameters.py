@@ -27,3 +27,10 @@ class ParameterInfo:
     search: tuple[Any, ...] = ()
     only_if: Mapping[str, list[Any]] = field(default_factory=dict)
     advanced: bool = False
+
+    def applies(self, values: Mapping[str, Any]) -> bool:
+        """Whether it has any effect while the parameters have these values."""
+        return all(
+            str(values.get(name)).lower() in (str(each).lower() for each in allowed)
+            for name, allowed in self.only_if.items()
+        )

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import sysconfig
 import threading
+import time
 import venv
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
@@ -16,6 +17,7 @@ from pathlib import Path
 
 from packaging.version import InvalidVersion, Version
 
+from workbench.data.progress import Progress
 from workbench.jobs.errors import ModelError
 from workbench.jobs.process import NO_WINDOW
 from workbench.registry.environment import UserEnvironment
@@ -33,21 +35,12 @@ _OPTIONS = (
 _POLL_S = 0.05
 
 
-class InstallFailed(ModelError):
-    """Nothing was changed."""
-
-
-class Cancelled(InstallFailed):
-    def __init__(self) -> None:
-        super().__init__("The install was cancelled. Nothing was changed.")
-
-
 def pip_install(
     arguments: Sequence[str],
     prefix: Path,
     program: Mapping[str, Package],
     output: Log,
-    cancel: threading.Event,
+    progress: Progress,
 ) -> list[str]:
     """Install under `prefix`, and return the keys of what was both asked for and installed.
 
@@ -65,7 +58,9 @@ def pip_install(
 
     python = scripts / ("python.exe" if os.name == "nt" else "python")
     files = f"--constraint={pins.as_uri()}", f"--report={report}"
-    _run([str(python), "-P", "-m", "pip", "install", *_OPTIONS, *files, *arguments], output, cancel)
+    _run(
+        [str(python), "-P", "-m", "pip", "install", *_OPTIONS, *files, *arguments], output, progress
+    )
 
     link.unlink()
     (prefix / "pyvenv.cfg").unlink()
@@ -81,7 +76,7 @@ def _pin(package: Package) -> str:
         return ""
 
 
-def _run(command: Sequence[str], output: Log, cancel: threading.Event) -> None:
+def _run(command: Sequence[str], output: Log, progress: Progress) -> None:
     inherited = {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS}
     process = subprocess.Popen(
         command,
@@ -107,15 +102,15 @@ def _run(command: Sequence[str], output: Log, cancel: threading.Event) -> None:
     reader.start()
     try:
         while process.poll() is None:
-            if cancel.wait(_POLL_S):
-                raise Cancelled
+            progress(0)
+            time.sleep(_POLL_S)
     finally:
         if process.poll() is None:
             _kill_with_children(process)
         reader.join(timeout=2)
     if process.returncode:
         message = f"The install failed, and nothing was changed. {_reason(last_lines)}"
-        raise InstallFailed(message, "\n".join(last_lines))
+        raise ModelError(message, "\n".join(last_lines))
 
 
 def _kill_with_children(process: "subprocess.Popen[str]") -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from string import Template
 
 from workbench.data.errors import InputError
-from workbench.registry.discovery import builtin_catalog
+from workbench.registry.builtins import builtin_catalog
 from workbench.registry.environment import program_folders
 from workbench.registry.packages import key_of, packages_in
 

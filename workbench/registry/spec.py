@@ -16,8 +16,9 @@ _BARE_VALUE = re.compile(r"""[^,\[{"\s]([^,]*[^,\s])?""")
 
 @dataclass(frozen=True)
 class ModelSpec:
-    """Written `ID` or `ID:name=value,name=value`. A value that starts with `[`, `{` or `"` is JSON.
+    """An algorithm and its parameters, written `ID` or `ID:name=value,name=value`.
 
+    A value that starts with `[`, `{` or `"` is JSON.
     Values are checked when the model is fitted, so a spec can outlive its plugin.
     """
 
@@ -44,8 +45,10 @@ class ModelSpec:
 
     def with_params(self, changes: Mapping[str, Any]) -> Self:
         """A copy with some parameters changed. None returns one to its default."""
-        merged = {**self.params, **changes}
-        return type(self)(self.algorithm, {k: v for k, v in merged.items() if v is not None})
+        merged = {**self.params, **changes}.items()
+        return type(self)(
+            self.algorithm, {k: v for k, v in merged if changes.get(k, 0) is not None}
+        )
 
     def __str__(self) -> str:
         params = ",".join(f"{name}={_value_text(value)}" for name, value in self.params.items())

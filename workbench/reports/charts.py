@@ -1,151 +1,159 @@
-"""What each kind of curve looks like."""
+"""Comparisons, sweeps and learning curves as charts."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from workbench.api.charts import Axis, Chart, Series
+from workbench.api.tables import Heading, Row, Table
 from workbench.data.column import number_text
-from workbench.data.styles import nth_style
 from workbench.evaluation import rankings
-from workbench.evaluation.clusters import stat_heading
-from workbench.evaluation.measures import figure, percent
+from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.sweeps import Point
-from workbench.gui.results.questions import Results
-from workbench.gui.widgets.chart import Plot, Series
-from workbench.gui.widgets.theme import Colours, theme
+from workbench.reports.tables import stat_heading
 
-_ERRORS = {"error": "Test error", "train_error": "Training error", "true_error": "True error"}
-_CLUSTER_FIGURES = ("sse", "silhouette", "bic", "ari")
+_ERRORS: dict[str, tuple[str, Literal["accent", "muted", "warning"]]] = {
+    "true_error": ("True error", "warning"),
+    "train_error": ("Training error", "muted"),
+    "error": ("Test error", "accent"),
+}
+_CLUSTER_STATS = ("sse", "silhouette", "bic", "ari")
+
+
+class Stop(NamedTuple):
+    """A place along x that the pointer snaps to, and the `value` that a click there adopts."""
+
+    x: float
+    readout: str
+    value: Any = None
 
 
 @dataclass(frozen=True)
 class Curves:
-    """`legend` has each line's colour, name and figure. `values` are those that a click adopts."""
+    """Charts, each with its stops. A `legend` serves them all, and its groups are colours."""
 
-    plots: Sequence[Plot]
-    legend: Sequence[tuple[str, str, str]] = ()
+    charts: Sequence[tuple[Chart, Sequence[Stop]]] = ()
     hint: str = ""
-    values: Sequence[Any] = ()
+    legend: Table | None = None
 
 
-def ranking_curves(
-    results: Results, positive: int | None, current: str | None, colours: Colours
-) -> Curves:
-    """ROC, precision-recall and rejection. The last one's stops are the `current` model's."""
-    comparison = results.comparison
-    assert comparison
-    roc, recall, rejection, legend, rejections = [], [], [], [], {}
-    for place, (key, score) in enumerate(results.scores.items()):
-        pooled, colour = score.pooled, nth_style(place).colour
-        if not pooled or not (line := rankings.roc_line(pooled, positive)):
+def _share(label: str, *includes: float) -> Axis:
+    return Axis(label, is_share=True, includes=includes or (0, 1))
+
+
+def error_chart(result: Comparison) -> Chart | None:
+    tested = [(n, m, m.interval) for n, m in enumerate(result.models) if m.interval]
+    series = []
+    for row, (colour, model, ends) in enumerate(tested):
+        series.append(Series("", np.array(ends), np.full(2, -row), colour))
+        point = Series("", np.array([model.error]), np.array([-row]), colour, None, "dot")
+        if model.train_error is not None:
+            series.append(replace(point, x=np.array([model.train_error]), marker="ring"))
+        series.append(point)
+    ticks = [(-row, model.name) for row, (_, model, _) in enumerate(tested)]
+    names = Axis("", includes=(0.5, 0.5 - len(tested)), ticks=ticks)
+    title = "Dots: test error, with its 95% interval. Rings: training error."
+    return Chart(title, _share("Error", 0), names, series) if tested else None
+
+
+def ranking_curves(result: Comparison, positive: int | None, current: int | None = None) -> Curves:
+    """ROC, precision-recall and rejection. The last has the stops of the `current` model."""
+    roc, recall, rejection, areas = [], [], [], []
+    stops: list[Stop] = []
+    marked = None
+    for place, model in enumerate(result.models):
+        if not model.pooled or not (curve := rankings.roc_line(model.pooled, positive)):
             continue
-        precise = rankings.precision_recall_line(pooled, positive)
+        precise = rankings.precision_recall_line(model.pooled, positive)
         assert precise
-        roc.append(Series(score.name, colour, line.x, line.y))
-        recall.append(Series(score.name, colour, precise.x, precise.y))
-        legend.append((colour, score.name, f"{line.area:.3f}  {precise.area:.3f}"))
-        if careful := rankings.rejection_line(pooled, comparison.rule, comparison.classes):
-            rejection.append(Series(score.name, colour, careful.x, careful.y))
-            rejections[key] = score, careful
+        roc.append(Series(model.name, curve.x, curve.y, place))
+        recall.append(Series(model.name, precise.x, precise.y, place))
+        areas.append(Row([model.name, curve.area, precise.area], place))
+        if careful := rankings.rejection_line(model.pooled, result.request):
+            rejection.append(Series(model.name, careful.x, careful.y, place))
+            if not stops or place == current:
+                stops, marked = _rejection_stops(model.name, careful), model.rejected_share or None
     if not roc:
-        return Curves(
-            (), hint="These curves need test rows of two classes, and a model with scores."
+        return Curves(hint="These curves need test rows of two classes, and a model with scores.")
+    about = "mean of the classes" if positive is None else f"finding “{result.classes[positive]}”"
+    chance = Series("", np.array([0.0, 1.0]), np.array([0.0, 1.0]), "muted", "dashed")
+    charts: list[tuple[Chart, Sequence[Stop]]] = [
+        (
+            Chart(
+                f"ROC, {about}", _share("False positives"), _share("True positives"), [chance, *roc]
+            ),
+            (),
+        ),
+        (
+            Chart(f"Precision and recall, {about}", _share("Recall"), _share("Precision"), recall),
+            (),
+        ),
+    ]
+    hint = "AUC and AP are the areas under the first two curves."
+    if rejection:
+        axes = _share("Rows rejected"), _share("Error on the rest", 0, 0.01)
+        charts.append((Chart("Error against rejection", *axes, rejection, marked), stops))
+        hint += " Click the third to set a reject threshold."
+    auc, precision = Heading("AUC", format="{:.3f}"), Heading("AP", "Average precision", "{:.3f}")
+    return Curves(charts, hint, Table(["Model", auc, precision], areas, "Areas under the curves"))
+
+
+def _rejection_stops(name: str, curve: rankings.Curve) -> list[Stop]:
+    assert curve.thresholds is not None
+    text = "{}, rejecting below {:.1%}: {:.1%} rejected, and {:.1%} of the rest wrong."
+    places = zip([0.0, *curve.thresholds[1:].tolist()], curve.x, curve.y, strict=True)
+    return [Stop(x, text.format(name, threshold, x, y), threshold) for threshold, x, y in places]
+
+
+def _point_charts(points: Sequence[Point], x: Axis, place: Callable[[Any], float]) -> list[Chart]:
+    """One chart of a classifier's errors, or one for each of a clusterer's figures."""
+
+    def series(figure: str, name: str, colour: Any = "accent") -> list[Series]:
+        known = [point for point in points if figure in point.figures]
+        xs = np.array([place(point.value) for point in known], float)
+        ys, low, high = (
+            np.array([p.figures.get(n, 0) for p in known]) for n in (figure, "low", "high")
         )
-    ends = np.array([0.0, 1.0])
-    chance = Series("Chance", colours.border, ends, ends, dashed=True)
-    plots = [
-        Plot("False positives", "True positives", [chance, *roc], y_range=(0, 1)),
-        Plot("Recall", "Precision", recall, y_range=(0, 1)),
-    ]
-    hint = "The figures are the areas under the first two curves."
-    if not rejections:
-        return Curves(plots, legend, hint)
-    score, line = rejections.get(current or "", next(iter(rejections.values())))
-    assert line.thresholds is not None
-    thresholds = [0.0, *line.thresholds[1:].tolist()]
-    readouts = [
-        f"{score.name}, rejecting below {threshold:.1%}: {percent(share)} rejected, and "
-        f"{percent(error)} of the rest wrong."
-        for threshold, share, error in zip(thresholds, line.x, line.y, strict=True)
-    ]
-    plot = Plot(
-        "Rows rejected", "Error on the rest", rejection, marked=score.rejected_share or None
-    )
-    plots.append(replace(plot, stops=line.x.tolist(), readouts=readouts, is_clickable=True))
-    return Curves(plots, legend, f"{hint} Click the third to set a reject threshold.", thresholds)
+        band = (low, high) if figure == "error" else None
+        return [Series(name, xs, ys, colour, marker="dot", band=band)] if known else []
 
-
-def _value_text(value: Any) -> str:
-    return number_text(value) if isinstance(value, float) else str(value)
-
-
-def _series(
-    points: Sequence[Point], place: Callable[[Any], float], figure: str, name: str, colour: str
-) -> Series:
-    known = [point for point in points if figure in point.figures]
-
-    def column(name: str) -> Any:
-        return np.array([point.figures[name] for point in known])
-
-    x = np.array([place(point.value) for point in known], float)
-    band = (column("low"), column("high")) if figure == "error" else None
-    return Series(name, colour, x, column(figure), dots=True, band=band)
-
-
-def _error_curves(points: Sequence[Point], place: Callable[[Any], float], x_label: str) -> Curves:
-    colours = theme().colours
-    inks = {"error": colours.accent, "train_error": colours.muted, "true_error": colours.warning}
-    series = [_series(points, place, key, name, inks[key]) for key, name in _ERRORS.items()]
-    series = [each for each in series if len(each.x)]
-    legend = [(each.colour, each.name, "") for each in series]
-    return Curves([Plot(x_label, "Error", series[::-1])], legend)
+    if errors := [each for figure, look in _ERRORS.items() for each in series(figure, *look)]:
+        return [Chart(f"Error by {x.label}", x, _share("Error", 0, 0.01), errors)]
+    stats = [each for stat in _CLUSTER_STATS for each in series(stat, stat_heading(stat).name)]
+    return [Chart(f"{each.name} by {x.label}", x, Axis(each.name), [each]) for each in stats]
 
 
 def _readout(label: str, point: Point | None) -> str:
     figures = point.figures if point else {}
-    parts = [f"{name.lower()} {percent(figures[k])}" for k, name in _ERRORS.items() if k in figures]
-    parts += [
-        f"{stat_heading(k)} {figure(figures[k], 3)}" for k in _CLUSTER_FIGURES if k in figures
-    ]
+    parts = [f"{name.lower()} {figures[k]:.1%}" for k, (name, _) in _ERRORS.items() if k in figures]
+    stats = [(stat_heading(k), figures[k]) for k in _CLUSTER_STATS if k in figures]
+    parts = parts[::-1] + [f"{heading.name} {heading.text(value)}" for heading, value in stats]
     return f"{label}: {', '.join(parts)}" if parts else label
 
 
-def sweep_curves(
-    points: Sequence[Point], values: Sequence[Any], name: str, current: Any, is_clusterer: bool
-) -> Curves:
+def sweep_curves(points: Sequence[Point], values: Sequence[Any], name: str, current: Any) -> Curves:
     """The values are spaced evenly, as their ranges grow by steps or by factors."""
-    if is_clusterer:
-        accent = theme().colours.accent
-        series = [
-            _series(points, values.index, k, stat_heading(k), accent) for k in _CLUSTER_FIGURES
-        ]
-        curves = Curves([Plot(name, s.name, [s], y_range=None) for s in series if len(s.x)])
-        hint = "Click to adopt a value."
-    else:
-        curves = _error_curves(points, values.index, name)
-        hint = "Click to adopt a value. The band is the test error's 95% interval."
+    texts = [number_text(each) if isinstance(each, float) else str(each) for each in values]
     by_value = {point.value: point for point in points}
-    plots = [
-        replace(
-            plot,
-            ticks=[(place, _value_text(value)) for place, value in enumerate(values)],
-            stops=range(len(values)),
-            readouts=[_readout(f"{name} = {_value_text(v)}", by_value.get(v)) for v in values],
-            marked=values.index(current) if current in values else None,
-            is_clickable=True,
-        )
-        for plot in curves.plots
+    stops = [
+        Stop(x, _readout(f"{name} = {texts[x]}", by_value.get(value)), value)
+        for x, value in enumerate(values)
     ]
-    return Curves(plots, curves.legend, hint, values)
+    marked = values.index(current) if current in values else None
+    charts = _point_charts(points, Axis(name, ticks=list(enumerate(texts))), values.index)
+    hint = "Click to adopt a value."
+    if any("error" in point.figures for point in points):
+        hint += " The band is the test error's 95% interval."
+    return Curves([(replace(chart, marked=marked), stops) for chart in charts], hint)
 
 
 def learning_curves(points: Sequence[Point]) -> Curves:
     points = sorted(points, key=lambda point: point.value)
-    curves = _error_curves(points, np.log, "Training rows")
-    ticks = [(float(np.log(point.value)), f"{point.value:,}") for point in points]
-    readouts = [_readout(f"{point.value:,} rows", point) for point in points]
-    plot = replace(curves.plots[0], ticks=ticks, stops=[x for x, _ in ticks], readouts=readouts)
+    ticks = [(math.log(point.value), f"{point.value:,}") for point in points]
+    stops = [Stop(math.log(p.value), _readout(f"{p.value:,} rows", p)) for p in points]
+    charts = _point_charts(points, Axis("Training rows", ticks=ticks), math.log)
     hint = "If the test error is still falling at the right, more rows would help."
-    return Curves([plot] if points else [], curves.legend, hint)
+    return Curves([(chart, stops) for chart in charts], hint)

@@ -1,82 +1,163 @@
-"""The report's own figures, as SVG that takes its ink from the page."""
+"""The painter of charts. It writes SVG, which the window shows and files and reports hold."""
 
 import math
-from collections.abc import Sequence
-from html import escape
+import re
+from collections.abc import Mapping
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement, tostring
 
+import numpy as np
+
+from workbench.api.arrays import Floats
+from workbench.api.charts import Axis, Chart, Series
 from workbench.data.styles import nth_style
-from workbench.evaluation.comparison import Comparison
-from workbench.evaluation.rankings import Curve
 
-_PLOT = 280
+# These read on a light page and on a dark one.
+INKS = {"text": "#7c838c", "muted": "#7c838c", "accent": "#2466d1", "warning": "#b87400"}
+_FONT_PIXELS = 12
+_LETTER = 0.6  # a generous width for one, in font sizes
 _LONGEST_NAME = 34
+_PIXELS_PER_TICK = 55
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
-def _text(x: float, y: float, text: str, anchor: str = "middle", more: str = "") -> str:
-    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" {more}>{escape(text)}</text>'
+def valid_xml(markup: str) -> str:
+    """Markup with U+FFFD for control codes and other characters that XML cannot even escape."""
+    return _NOT_XML.sub("\ufffd", markup)
 
 
-def _rule(x0: float, y0: float, x1: float, y1: float, style: str = 'class="grid"') -> str:
-    return f'<path d="M{x0:.1f} {y0:.1f}L{x1:.1f} {y1:.1f}" {style}/>'
+def _scale(
+    axis: Axis, values: list[Floats], pixels: float
+) -> tuple[float, float, list[tuple[float, str]]]:
+    """The ends of an axis, and its ticks."""
+    shown = np.concatenate([axis.includes, [x for x, _ in axis.ticks], *values])
+    shown = shown[np.isfinite(shown)]
+    low, high = (shown.min(), shown.max()) if len(shown) else (0.0, 1.0)
+    span = high - low if high - low > abs(high) * 1e-9 else abs(high) or 1.0
+    ticks = [(x, text[:_LONGEST_NAME]) for x, text in axis.ticks]
+    if not ticks:
+        least = span / max(pixels // _PIXELS_PER_TICK, 2)
+        power = 10.0 ** math.floor(math.log10(least))
+        step = next(s * power for s in (1, 2, 2.5, 5, 10) if s * power >= least * 0.999)
+        places = np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1) * step
+        ticks = [(x, f"{100 * x:.4g}%" if axis.is_share else f"{x:,.10g}") for x in places.tolist()]
+    return low - 0.04 * span, high + 0.04 * span, ticks
 
 
-def _svg(left: int, top: int, width: int, height: int, title: str, parts: Sequence[str]) -> str:
-    box = f'viewBox="{left} {top} {width} {height}" width="{width}"'
-    return f'<svg {box} role="img" aria-label="{escape(title)}">{"".join(parts)}</svg>'
+class ChartPainter:
+    """A chart laid out at one size. A `bare` one has no axes, and one on `paper` is on white."""
+
+    def __init__(
+        self,
+        chart: Chart,
+        width: float,
+        height: float,
+        inks: Mapping[str, str] = INKS,
+        font: tuple[str, float] = ("sans-serif", _FONT_PIXELS),
+        legend: bool = True,
+        bare: bool = False,
+        paper: bool = False,
+    ) -> None:
+        self._chart, self._inks, self._em = chart, inks, font[1]
+        size = {"width": width, "height": height, "viewBox": f"0 0 {width} {height}"}
+        self._root = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
+        self._root.attrib |= {name: str(value) for name, value in size.items()}
+        self._root.attrib |= {"font-family": font[0], "font-size": str(font[1])}
+        SubElement(self._root, "title").text = chart.title
+        if paper:
+            self._add("rect", width=width, height=height, fill="#ffffff")
+        ys = [edge for each in chart.series for edge in (each.y, *(each.band or ()))]
+        *self._xs, x_ticks = _scale(chart.x, [each.x for each in chart.series], width - 60)
+        *self._ys, y_ticks = _scale(chart.y, ys, 1.6 * height - 60)
+        self._left, self._right, self.top, self.bottom = 0.0, width, 2.0, height - 2
+        if not bare:
+            self._left = self._width(max((text for _, text in y_ticks), key=len, default=""))
+            self._left += self._em * (2.2 if chart.y.label else 0.8)
+            self._right, self.bottom = width - 1.2 * self._em, height - 3 * self._em
+            self.top = self._add_legend() if legend else self._em / 2
+            self._add_axes(x_ticks, y_ticks)
+        if chart.marked is not None:
+            x = self.across(chart.marked)
+            self._add_line([x, x], [self.top, self.bottom], inks["text"], 1, "3 3")
+        for each in chart.series:
+            self._add_series(each)
+
+    def svg(self) -> str:
+        return valid_xml(tostring(self._root, "unicode"))
+
+    def across(self, x: Any) -> Any:
+        return np.interp(x, self._xs, (self._left, self._right))
+
+    def _down(self, y: Any) -> Any:
+        return np.interp(y, self._ys, (self.bottom, self.top))
+
+    def _width(self, text: str) -> float:
+        return len(text) * _LETTER * self._em
+
+    def colour(self, series: Series) -> str:
+        ink = series.colour
+        return self._inks[ink] if isinstance(ink, str) else nth_style(ink).colour
+
+    def _add(self, tag: str, **attributes: object) -> Element:
+        texts = {name.replace("_", "-"): str(value) for name, value in attributes.items()}
+        return SubElement(self._root, tag, texts)
+
+    def _add_text(
+        self, x: float, y: float, text: str, anchor: str = "middle", turn: int = 0
+    ) -> None:
+        place = f"translate({x:.1f} {y:.1f}) rotate({turn})"
+        self._add("text", transform=place, text_anchor=anchor, fill=self._inks["muted"]).text = text
+
+    def _add_line(
+        self, xs: Any, ys: Any, colour: str, width: float, dashes: str = "none", **more: object
+    ) -> None:
+        pen = {"stroke": colour, "stroke_width": width, "stroke_dasharray": dashes, "fill": "none"}
+        self._add("polyline", points=_points(xs, ys), stroke_linejoin="round", **pen, **more)
+
+    def _add_legend(self) -> float:
+        """It goes on top, if there are series to tell apart. Returns where it ends."""
+        named, em = [each for each in self._chart.series if each.name], self._em
+        x, y = self._left, em
+        for each in named if len(named) > 1 else ():
+            name = each.name[:_LONGEST_NAME]
+            if x > self._left and x + self._width(name) + 1.6 * em > self._right:
+                x, y = self._left, y + 1.4 * em
+            self._add_line([x, x + 1.2 * em], [y - em / 3] * 2, self.colour(each), 2.5)
+            self._add_text(x + 1.6 * em, y, name, "start")
+            x += self._width(name) + 2.6 * em
+        return y + em / 2 if len(named) > 1 else em / 2
+
+    def _add_axes(self, x_ticks: list[tuple[float, str]], y_ticks: list[tuple[float, str]]) -> None:
+        left, right, top, bottom, em = self._left, self._right, self.top, self.bottom, self._em
+        grid, taken = self._inks["muted"], -math.inf
+        for value, text in x_ticks:
+            x = self.across(value)
+            self._add_line([x, x], [top, bottom], grid, 1, stroke_opacity=0.2)
+            if x - self._width(text) / 2 > taken:
+                self._add_text(x, bottom + 1.2 * em, text)
+                taken = x + self._width(text) / 2 + 2
+        for value, text in y_ticks:
+            y = self._down(value)
+            self._add_line([left, right], [y, y], grid, 1, stroke_opacity=0.2)
+            self._add_text(left - em / 3, y + em / 3, text, "end")
+        self._add_text((left + right) / 2, bottom + 2.6 * em, self._chart.x.label)
+        self._add_text(1.1 * em, (top + bottom) / 2, self._chart.y.label, turn=-90)
+
+    def _add_series(self, series: Series) -> None:
+        known, colour = np.isfinite(series.y), self.colour(series)
+        xs, ys = self.across(series.x[known]), self._down(series.y[known])
+        if series.band:
+            low, high = (self._down(edge[known]) for edge in series.band)
+            outline = _points([*xs, *xs[::-1]], [*low, *high[::-1]])
+            self._add("polygon", points=outline, fill=colour, fill_opacity=0.14)
+        if series.line:
+            self._add_line(
+                xs, ys, colour, *((1, "4 3") if series.line == "dashed" else (1.8, "none"))
+            )
+        for x, y in zip(xs, ys, strict=True) if series.marker else ():
+            fill = colour if series.marker == "dot" else "none"
+            self._add("circle", cx=f"{x:.1f}", cy=f"{y:.1f}", r=3, fill=fill, stroke=colour)
 
 
-def _short(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
-
-
-def _ticks(highest: float) -> list[float]:
-    """Round shares from 0 to at least `highest`."""
-    step = next(s for s in (0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2) if highest <= 6 * s)
-    return [step * count for count in range(max(1, math.ceil(highest / step - 1e-9)) + 1)]
-
-
-def error_chart(result: Comparison) -> str:
-    """Each model's test error with its interval, and its training error as a ring."""
-    rows = [(n, m, m.interval) for n, m in enumerate(result.models) if m.interval]
-    ticks = _ticks(max(max(ends[1], model.train_error or 0) for _, model, ends in rows))
-    scale, bottom = 440 / ticks[-1], 28 * len(rows)
-    parts = []
-    for tick in ticks:
-        parts.append(_rule(tick * scale, 0, tick * scale, bottom))
-        parts.append(_text(tick * scale, bottom + 16, f"{100 * tick:.3g}%"))
-    for row, (place, model, (low, high)) in enumerate(rows):
-        y, colour = 28 * row + 14, nth_style(place).colour
-        pen = f'stroke="{colour}" stroke-width="2"'
-        parts.append(_text(-14, y + 4, _short(model.name), "end"))
-        parts.append(_rule(low * scale, y, high * scale, y, pen))
-        for error, fill in ((model.train_error, "none"), (model.error, colour)):
-            if error is not None:
-                parts.append(
-                    f'<circle cx="{error * scale:.1f}" cy="{y}" r="4" fill="{fill}" {pen}/>'
-                )
-    margin = 24 + 7 * max(len(_short(model.name)) for _, model, _ in rows)
-    return _svg(-margin, -4, margin + 465, bottom + 28, "Errors", parts)
-
-
-def line_chart(lines: Sequence[tuple[int, str, Curve]], x_label: str, y_label: str) -> str:
-    """Shares against shares. Each line comes with its model's place and name."""
-    y_ticks = _ticks(max(float(line.y.max()) for _, _, line in lines))
-    parts = [
-        _text(_PLOT / 2, _PLOT + 36, x_label),
-        _text(-_PLOT / 2, -46, y_label, more='transform="rotate(-90)"'),
-    ]
-    for tick in _ticks(1):
-        parts.append(_rule(tick * _PLOT, 0, tick * _PLOT, _PLOT))
-        parts.append(_text(tick * _PLOT, _PLOT + 16, f"{tick:.0%}"))
-    for tick in y_ticks:
-        y = _PLOT * (1 - tick / y_ticks[-1])
-        parts += [_rule(0, y, _PLOT, y), _text(-6, y + 4, f"{100 * tick:.3g}%", "end")]
-    for row, (place, name, line) in enumerate(lines):
-        pen = f'fill="none" stroke="{nth_style(place).colour}" stroke-width="2"'
-        xs, ys = line.x * _PLOT, _PLOT * (1 - line.y / y_ticks[-1])
-        points = " ".join(f"{x:.1f},{y:.1f}" for x, y in zip(xs, ys, strict=True))
-        y = _PLOT + 58 + 18 * row
-        label = _short(name) + ("" if line.area is None else f" ({line.area:.3f})")
-        parts += [f'<polyline points="{points}" {pen}/>', _rule(0, y - 4, 16, y - 4, pen)]
-        parts.append(_text(22, y, label, "start"))
-    return _svg(-60, -10, _PLOT + 84, _PLOT + 62 + 18 * len(lines), y_label, parts)
+def _points(xs: Any, ys: Any) -> str:
+    return " ".join(map("{:.1f},{:.1f}".format, xs, ys))

@@ -1,9 +1,28 @@
-"""A dataset as tables of text."""
+"""Datasets, comparisons and clusterings as tables."""
 
-from workbench.data.column import Column
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from workbench.api.tables import Heading, Row, Table
 from workbench.data.dataset import Dataset
 from workbench.data.notices import counted
-from workbench.evaluation.measures import NOTHING, TextTable, figure, percent
+from workbench.data.summary import summarise
+from workbench.evaluation.clusters import Clustering
+from workbench.evaluation.comparison import Comparison
+from workbench.evaluation.measures import PERCENT
+
+_MOST_SIZES = 12
+_MOST_FOLDS = 100
+# Those with help are shown without being asked for.
+_STATS = {
+    "sse": Heading("Squared error", "The sum of squared distances to the centres, after scaling."),
+    "silhouette": Heading(
+        "Silhouette", "Near 1 for tight, distant clusters; 0 if they overlap.", "{:.3f}"
+    ),
+    "ari": Heading("Agreement (ARI)", "1 if the clusters are the classes; 0 for chance.", "{:.3f}"),
+    "log_likelihood": Heading("Log-likelihood"),
+    "bic": Heading("BIC", "The fit, with a penalty for each parameter. Lower is better."),
+}
 
 
 def headline(data: Dataset) -> str:
@@ -12,27 +31,102 @@ def headline(data: Dataset) -> str:
     return f"{data.name}: {', '.join(counts)}"
 
 
-def column_type(column: Column) -> str:
-    return "number" if column.is_number else "category"
+def column_table(data: Dataset) -> Table:
+    rows = [Row([c.name, c.role, *vars(summarise(c)).values()]) for c in data.columns]
+    headings = ["Column", "Role", "Type", "Missing", "Distinct", "Mean", "SD", "Min", "Max"]
+    return Table(headings, rows, "Columns")
 
 
-def column_table(data: Dataset) -> TextTable:
-    def row(column: Column) -> list[str]:
-        known = column.values[~column.missing]
-        figures = [NOTHING] * 3
-        if column.is_number and len(known):
-            figures = [figure(each) for each in (known.mean(), known.min(), known.max())]
-        missing = f"{len(column.values) - len(known):,}"
-        return [column.name, column.role, column_type(column), missing, *figures]
-
-    headings = ["Column", "Role", "Type", "Missing", "Mean", "Least", "Greatest"]
-    return TextTable(headings, [row(column) for column in data.columns])
+def class_table(data: Dataset) -> Table:
+    counts = list(zip(data.classes, data.class_counts.tolist(), strict=True))
+    rows = [Row([name, n, n / max(len(data), 1)], code) for code, (name, n) in enumerate(counts)]
+    if unlabelled := len(data) - int(data.class_counts.sum()):
+        rows.append(Row(["(no class)", unlabelled, unlabelled / len(data)], -1))
+    return Table(["Class", "Rows", Heading("Share", format=PERCENT)], rows, "Classes")
 
 
-def class_table(data: Dataset) -> TextTable:
-    counts = data.class_counts.tolist()
-    rows = [
-        [name, f"{count:,}", percent(count / max(sum(counts), 1))]
-        for name, count in zip(data.classes, counts, strict=True)
+def fold_table(result: Comparison) -> Table | None:
+    """A row for each model. None unless the splits are folds, and few enough to show."""
+    if result.protocol.kind != "folds" or not 0 < (count := result.plan.count) <= _MOST_FOLDS:
+        return None
+    folds = (
+        Heading(f"Fold {n + 1}", "The test error in this fold.", PERCENT) for n in range(count)
+    )
+    rows = [Row([model.name, *(model.fold_errors or [None] * count)]) for model in result.models]
+    return Table(["Model", *folds], rows, "Test error by fold")
+
+
+def count_table(
+    title: str, rows: Sequence[str], columns: Sequence[str], counts: Sequence[Sequence[int]]
+) -> Table:
+    """True classes by row, and the answers or clusters by column."""
+    lines = [Row([name, *counts[code]], code) for code, name in enumerate(rows)]
+    return Table(["True class", *columns], lines, title)
+
+
+def confusion_tables(result: Comparison) -> dict[int, Table]:
+    """By the model's place, for those that were tested."""
+    tables = {}
+    for place, model in enumerate(result.models):
+        if model.confusion and model.tested:
+            title = f"{model.name} · {model.wrong:,} wrong"
+            title += f", {model.rejected:,} rejected" if model.rejected else ""
+            tables[place] = count_table(title, result.classes, result.classes, model.confusion)
+    return tables
+
+
+def agreement_table(name: str, found: Clustering) -> Table | None:
+    if found.by_class is None:
+        return None
+    clusters = [f"Cluster {number}" for number in range(len(found.sizes))]
+    title = f"{name} · ARI {found.stats['ari']:.2f}"
+    return count_table(title, found.classes, clusters, found.by_class.T.tolist())
+
+
+def centre_table(found: Clustering) -> Table:
+    pairs = zip(found.sizes.tolist(), found.centres.tolist(), strict=True)
+    rows = [Row([str(number), size, *centre]) for number, (size, centre) in enumerate(pairs)]
+    return Table(["Cluster", "Rows", *found.features], rows, f"{found.spec}: sizes and centres")
+
+
+def stat_heading(name: str) -> Heading:
+    return _STATS.get(name) or Heading(name.replace("_", " ").capitalize())
+
+
+def clusterer_table(found: Mapping[str, Clustering | Exception | None], details: bool) -> Table:
+    """A row for each named model. None is one that is still running."""
+    present = [name for c in found.values() if isinstance(c, Clustering) for name in c.stats]
+    stats = [name for name in dict.fromkeys([*_STATS, *present]) if name in present]
+    stats = [name for name in stats if details or stat_heading(name).help]
+
+    def row(name: str, each: Clustering | Exception | None) -> Row:
+        if not isinstance(each, Clustering):
+            return Row([name, *[None] * (len(stats) + 2)], failure=str(each) if each else None)
+        sizes = [f"{size:,}" for size in each.sizes[:_MOST_SIZES]]
+        text = " · ".join(sizes) + (" …" if len(each.sizes) > _MOST_SIZES else "")
+        return Row([name, len(each.sizes), text or None, *map(each.stats.get, stats)])
+
+    headings: list[str | Heading] = [
+        "Model",
+        "Clusters",
+        Heading("Sizes", "The rows in each cluster."),
     ]
-    return TextTable(["Class", "Rows", "Share"], rows)
+    rows = [row(*each) for each in found.items()]
+    return Table([*headings, *map(stat_heading, stats)], rows, "Clusterers")
+
+
+def side_by_side(left: Table, right: Table) -> Table:
+    """Two tables of the same rows. The first column of `right`, which names them, is left out."""
+    pairs = zip(left.rows, right.rows, strict=True)
+    rows = [replace(own, cells=[*own.cells, *other.cells[1:]]) for own, other in pairs]
+    return Table([*left.columns, *right.columns[1:]], rows, left.title)
+
+
+def full_score_table(result: Comparison) -> Table:
+    """Every score, after the model's name and its spec."""
+    names = Table(
+        ["Model", "Spec"],
+        [Row([m.name, m.spec], failure=m.failure) for m in result.models],
+        "Scores",
+    )
+    return side_by_side(names, result.table(details=True))

@@ -101,7 +101,7 @@ class ModelCheck:
             for row in explanation.rows:
                 fits = len(row.cells) == len(explanation.columns)
                 require(fits, "gave a row without one cell for each column")
-                figures = [cell for cell in row.cells if not isinstance(cell, str)]
+                figures = [cell for cell in row.cells if not isinstance(cell, str | None)]
                 numbers(figures, (None,), "a row")
                 if row.group is not None:
                     labels([row.group], 1, self._classes, "Row.group")

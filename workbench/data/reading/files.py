@@ -29,6 +29,7 @@ class Piped:
 
 
 File = Path | Piped
+STANDARD = Path("-")  # standard input or output
 
 
 def check_size(name: str, size: int) -> None:

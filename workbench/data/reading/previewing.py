@@ -5,10 +5,11 @@ from itertools import islice
 from os import PathLike
 from pathlib import Path
 
+from workbench.data.progress import no_progress
+from workbench.data.reading.files import Piped
 from workbench.data.reading.layout import find_layout
 from workbench.data.reading.options import AUTOMATIC, ReadOptions, TableError
 from workbench.data.reading.sources import open_file, open_pasted
-from workbench.data.reading.tables import no_progress
 
 _ROWS, _COLUMNS = 50, 200
 
@@ -33,14 +34,18 @@ class Preview:
     problem: str | None = None
 
 
-def preview(path_or_text: str | PathLike[str], options: ReadOptions = AUTOMATIC) -> Preview:
+def preview(path_or_text: str | PathLike[str] | Piped, options: ReadOptions = AUTOMATIC) -> Preview:
     """A `Path` is a file. A string is pasted text if it has a tab or a line break, else a path."""
     found = Preview((), (), options)
     try:
         if isinstance(path_or_text, str) and any(mark in path_or_text for mark in "\t\r\n"):
             source = open_pasted(path_or_text, options)
         else:
-            source = open_file(Path(path_or_text), options, no_progress)
+            source = open_file(
+                path_or_text if isinstance(path_or_text, Piped) else Path(path_or_text),
+                options,
+                no_progress,
+            )
         found = replace(found, options=source.options, sheets=source.sheets)
         for line, cells in islice(source.rows(), _ROWS):
             row = tuple(cells[:_COLUMNS])

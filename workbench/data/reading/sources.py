@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +13,8 @@ from pathlib import Path
 from typing import IO, TextIO, cast
 
 from workbench.data.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_ROWS
-from workbench.data.reading.files import File, check_size, why_refused
+from workbench.data.progress import Progress
+from workbench.data.reading.files import STANDARD, File, Piped, check_size, why_refused
 from workbench.data.reading.options import ReadOptions, TableError, quoted
 from workbench.data.reading.separators import (
     Block,
@@ -23,7 +25,6 @@ from workbench.data.reading.separators import (
 )
 from workbench.data.reading.workbooks import open_sheet
 
-Progress = Callable[[float], None]
 # Offered every encoding, chardet garbles short files.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _BEST_GZIP_RATIO = 1032
@@ -162,3 +163,16 @@ def _encoding_of(path: File, sample: bytes) -> str:
     if not found["encoding"]:
         raise TableError(f"{quoted(path.name)} is not a table: it is neither text nor a workbook.")
     return found["encoding"].lower()
+
+
+def input_file(path: Path) -> File:
+    """The content of standard input or a pipe, or else the path as it is."""
+    if path == STANDARD and not sys.stdin:
+        raise TableError("Standard input is closed.")
+    with refusing_unreadable(path):
+        if path == STANDARD:
+            return Piped.read("standard input", sys.stdin.buffer)
+        if path.is_fifo():
+            with path.open("rb") as pipe:
+                return Piped.read(str(path), pipe)
+    return path

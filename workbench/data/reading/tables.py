@@ -14,17 +14,14 @@ from workbench.data.dataset import Dataset
 from workbench.data.derived import with_derived
 from workbench.data.edits import set_features
 from workbench.data.limits import MAX_CATEGORY_LEVELS
+from workbench.data.progress import Progress, no_progress
 from workbench.data.reading.body import Body
 from workbench.data.reading.builders import NumberBuilder, TextBuilder
 from workbench.data.reading.files import File, Piped
 from workbench.data.reading.layout import Layout, find_layout
 from workbench.data.reading.options import AUTOMATIC, ReadOptions, TableError, quoted
 from workbench.data.reading.roles import guess_roles, is_class_name
-from workbench.data.reading.sources import Progress, RawTable, open_file, open_pasted
-
-
-def no_progress(share: float) -> None:
-    """For callers that show none."""
+from workbench.data.reading.sources import RawTable, open_file, open_pasted
 
 
 def read_table(
@@ -34,14 +31,10 @@ def read_table(
     target: str | None = None,
     features: Sequence[str] | None = None,
     group: str | None = None,
-    progress: Progress | None = None,
+    progress: Progress = no_progress,
 ) -> Dataset:
-    """Read a file, and guess the roles that are not given. `target=""` means no class column.
-
-    `progress` is called with the share done so far, and may raise to cancel.
-    """
+    """Read a file, and guess the roles that are not given. `target=""` means no class column."""
     path = path if isinstance(path, Piped) else Path(path)
-    progress = progress or no_progress
     source = open_file(path, options, progress)
     table = _Table(source, find_layout(source), options, progress)
     data = _with_roles(table, _name_of(path), target, features, group)

@@ -11,19 +11,8 @@ from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.edits import add_class, unique_name
 from workbench.data.errors import InputError
-from workbench.data.simulation.mixture import class_log_densities, class_names, class_priors, draw
+from workbench.data.simulation.mixture import class_names, draw
 from workbench.data.truth import Source, Truth
-
-__all__ = [
-    "GENERATORS",
-    "Generator",
-    "class_log_densities",
-    "class_names",
-    "class_priors",
-    "draw",
-    "generate",
-    "resample",
-]
 
 _CREDIT = "Simulated data, not real measurements."
 Gaussian = tuple[tuple[float, ...], NDArray[np.float64]]  # mean and covariance

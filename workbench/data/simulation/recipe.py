@@ -9,13 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.data.simulation.generators import (
-    GENERATORS,
-    Generator,
-    class_names,
-    class_priors,
-    generate,
-)
+from workbench.data.simulation.generators import GENERATORS, Generator, generate
+from workbench.data.simulation.mixture import class_names, class_priors
 from workbench.data.truth import Truth
 
 

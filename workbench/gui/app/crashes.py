@@ -3,23 +3,21 @@
 import platform
 import traceback
 from types import TracebackType
-from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
+from workbench.gui.files.autosave import Autosave
 from workbench.gui.widgets.basic import message_box
 from workbench.jobs.errors import cause
 from workbench.registry.catalog import OWN_DISTRIBUTION
 
-if TYPE_CHECKING:
-    from workbench.gui.app.window import MainWindow
-
 
 class CrashReporter:
-    """For `sys.excepthook`. One fault is shown once, even if every repaint repeats it."""
+    """A `sys.excepthook` that shows each fault once, even if every repaint repeats it."""
 
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
+    def __init__(self, window: QWidget, autosave: Autosave) -> None:
+        self._window, self._autosave = window, autosave
         self._seen: set[str] = set()
 
     def __call__(
@@ -33,9 +31,9 @@ class CrashReporter:
         self._seen.add(place)
         details = "".join(traceback.format_exception(error))
         details += f"\n{OWN_DISTRIBUTION} {version(OWN_DISTRIBUTION)}, {platform.platform()}"
-        self._window.projects.autosave.save_now()
+        self._autosave.save_now()
         # The error may have come from inside a paint, where no dialog can be opened.
-        self._window.session.courier.post(lambda: self._show(error, details))
+        QTimer.singleShot(0, self._window, lambda: self._show(error, details))
 
     def _show(self, error: BaseException, details: str) -> None:
         text = (

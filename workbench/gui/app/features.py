@@ -1,33 +1,55 @@
-"""The tabs of the results dock."""
+"""The features that a first click does not need. Each adds its own actions to the shell."""
 
-from typing import TYPE_CHECKING
-
+from workbench.gui.app.status import StatusBar
+from workbench.gui.canvas.tools import Toolbox
+from workbench.gui.dialogs import derive, help, lessons, plugins, simulation
+from workbench.gui.files.figures import Figures
+from workbench.gui.files.importing import Importer
+from workbench.gui.files.outputs import Outputs
+from workbench.gui.files.projects import Projects
+from workbench.gui.panels.models import ModelsPanel
+from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.scoreboard import Scoreboard
+from workbench.gui.state.session import Session
 from workbench.gui.tabs.confusion import ConfusionTab
 from workbench.gui.tabs.curves import CurvesTab
 from workbench.gui.tabs.explain import ExplainPanel
 from workbench.gui.tabs.scores import ScoresTab
 from workbench.gui.tabs.table.tab import TableTab
-
-if TYPE_CHECKING:
-    from workbench.gui.app.window import MainWindow
+from workbench.gui.widgets.shell import Shell
 
 
-def add_tabs(window: "MainWindow") -> None:
-    session, tabs, toolbox = window.session, window.results, window.toolbox
-    board = Scoreboard(session)
-    tabs.addTab(ScoresTab(board), "Scores")
-    tabs.addTab(ConfusionTab(board), "Confusion")
-    tabs.addTab(CurvesTab(board), "Curves")
-    explain = ExplainPanel(session, window.lives)
-    tabs.addTab(explain, "Explain")
-    table = TableTab(session)
-    tabs.addTab(table, "Table")
-    window.menus.exporter.labelled.connect(lambda: tabs.setCurrentWidget(table))
-    window.menus.exporter.labelled.connect(table.show_added_columns)
+class Features:
+    """The list of features and tabs, in the order of the menus, and the links between them."""
 
-    def follow_tool() -> None:
-        if toolbox.tool == "probe":
-            tabs.setCurrentWidget(explain)
+    def __init__(
+        self,
+        session: Session,
+        shell: Shell,
+        lives: LiveModels,
+        toolbox: Toolbox,
+        projects: Projects,
+        models: ModelsPanel,
+        status: StatusBar,
+    ) -> None:
+        self.importer = Importer(session, shell, projects)
+        self.outputs = Outputs(session, shell, self.importer, projects)
+        self.figures, self.board = Figures(session, shell, lives), Scoreboard(session)
+        simulation.register(session, shell)
+        derive.register(session.editor, shell)
+        status.plugins_wanted.connect(plugins.register(session, shell).trigger)
+        lessons.register(shell, projects)
+        help.register(shell)
 
-    toolbox.changed.connect(follow_tool)
+        shell.add_tab("Scores", ScoresTab(self.board, self.figures, models.add_all))
+        shell.add_tab("Confusion", ConfusionTab(self.board))
+        shell.add_tab("Curves", CurvesTab(self.board))
+        shell.add_tab("Explain", explain := ExplainPanel(session, lives))
+        shell.add_tab("Table", table := TableTab(session))
+
+        self.board.errors_changed.connect(lives.set_test_errors)
+        self.outputs.labelled.connect(lambda: shell.tabs.setCurrentWidget(table))
+        self.outputs.labelled.connect(table.show_added_columns)
+        toolbox.changed.connect(
+            lambda: shell.tabs.setCurrentWidget(explain) if toolbox.tool == "probe" else None
+        )

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,18 +22,20 @@ def tune_interpreter(window: "MainWindow") -> None:
     window.completed.connect(lambda: gc.freeze())
 
 
-def run(files: list[Path], plugins: bool) -> int:
+def run(files: Sequence[Path], plugins: bool) -> int:
     os.environ.update(ONE_THREAD)
     # The first worker imports its modules while this process imports Qt.
-    spares = SpareWorker(WorkerProcess(PICTURE_NICENESS, PICTURE_MODULES))
+    spare = SpareWorker(WorkerProcess(PICTURE_NICENESS, PICTURE_MODULES))
 
     from workbench.data.errors import InputError
+    from workbench.data.reading.sources import input_file
     from workbench.gui.app.application import handle_file_open_events, start_application
 
     try:
         application = start_application()
+        inputs = [input_file(file) for file in files]
     except InputError as error:
-        spares.discard()
+        spare.discard()
         print(error, file=sys.stderr)
         return 2
 
@@ -42,13 +45,13 @@ def run(files: list[Path], plugins: bool) -> int:
     from workbench.gui.widgets.icons import application_icon
 
     application.setWindowIcon(application_icon())
-    window = MainWindow(plugins, spares)
-    sys.excepthook = CrashReporter(window)
+    window = MainWindow(plugins, spare)
+    sys.excepthook = CrashReporter(window, window.projects.autosave)
     save_before_ending(application, window, window.projects.autosave)
     handle_file_open_events(application, window.open_paths)
     tune_interpreter(window)
     window.show()
-    window.session.courier.post(lambda: window.projects.offer_recovery(not files))
+    window.session.tasks.post(lambda: window.projects.offer_recovery(not files))
     if files:
-        window.session.courier.post(lambda: window.open_paths(files))
+        window.session.tasks.post(lambda: window.open_paths(inputs))
     return application.exec()

@@ -1,9 +1,10 @@
 """The status bar: notices with their fixes, and progress with Cancel."""
 
-from collections.abc import Callable
+import time
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
@@ -22,22 +23,26 @@ from workbench.data.notices import counted, notices
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ElidedLabel, label, menu_text, tool_button
 from workbench.gui.widgets.icons import icon
+from workbench.jobs.task import Task
+from workbench.project.editor import Offer
 
-Fix = tuple[str, Callable[[], object]]
-Line = tuple[str, Fix | None]
+Message = tuple[str, Offer | None]
 _SAID_MS = 9000
-_PROGRESS_AFTER_MS = 250
+# Work that ends sooner should not make the bar flicker.
+_PROGRESS_AFTER_S = 0.3
 
 
 class StatusBar(QStatusBar):
-    """What was just said comes first. Then come the standing notices about plugins and the data."""
+    """A line for what was just said, ahead of the standing notices about plugins and the data."""
 
-    def __init__(self, session: Session, show_plugins: Callable[[], object]) -> None:
+    plugins_wanted = Signal()
+
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._show_plugins = session, show_plugins
-        self._said: list[Line] = []
+        self._session = session
+        self._said: list[Message] = []
         self._lasting: set[str] = set()
-        self._standing: list[Line] = []
+        self._standing: list[Message] = []
         self.setSizeGripEnabled(False)
         self._sign, self.text, self.fix = QLabel(), ElidedLabel(), QToolButton()
         self._sign.setPixmap(icon("info").pixmap(15))
@@ -47,7 +52,7 @@ class StatusBar(QStatusBar):
         self._task, self._bar = ElidedLabel(tone="muted"), QProgressBar(textVisible=False)
         self._bar.setFixedWidth(110)
         self._task.setMaximumWidth(260)
-        self.cancel = tool_button("close", "Stop the work", session.activity.cancel_all, "Cancel")
+        self.cancel = tool_button("close", "Stop the work", session.tasks.cancel_all, "Cancel")
         self.setFixedHeight(self.cancel.sizeHint().height() + 4)
         self.setContentsMargins(6, 0, 4, 0)
         for widget in (self._sign, self.text, self.fix, self.all_notices):
@@ -57,20 +62,19 @@ class StatusBar(QStatusBar):
             part.hide()
         self._fading = QTimer(self, singleShot=True, interval=_SAID_MS)
         self._fading.timeout.connect(self._forget)
-        # Work that ends at once should not make the bar flicker.
-        self._progress_soon = QTimer(self, singleShot=True, interval=_PROGRESS_AFTER_MS)
-        self._progress_soon.timeout.connect(self._show_progress)
-        session.said.connect(self._say)
-        session.changed.connect(self._withdraw_offers)
+        self._watching = QTimer(self, interval=100)
+        self._watching.timeout.connect(self._show_progress)
+        session.editor.said.connect(self._say)
+        session.editor.changed.connect(self._withdraw_offers)
         session.settled.connect(self._gather)
-        session.activity.changed.connect(self._follow_activity)
+        session.tasks.started.connect(self._watch)
         self._show_notices()
 
     @property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[Message]:
         return [*self._said, *self._standing]
 
-    def _say(self, text: str, fix: Fix | None, lasting: bool) -> None:
+    def _say(self, text: str, fix: Offer | None, lasting: bool) -> None:
         """An offer stays until the next edit, and anything else for a few seconds."""
         self._said = [(text, fix), *(line for line in self._said if line[1] and line[0] != text)]
         if lasting:
@@ -91,16 +95,19 @@ class StatusBar(QStatusBar):
     def _gather(self) -> None:
         session = self._session
         self._standing = [
-            (f"Plugin {failure.distribution}: {failure.error}", ("Plugins…", self._show_plugins))
-            for failure in session.catalog.failures
+            (
+                f"Plugin {failure.distribution}: {failure.error}",
+                ("Plugins…", self.plugins_wanted.emit),
+            )
+            for failure in session.plugins.catalog.failures
         ]
-        for notice in notices(session.training_data):
+        for notice in notices(session.editor.document.training_data):
             use = partial(edits.set_role, name=notice.left_out or "", role="feature")
-            fix = "Use it as a feature", partial(session.edit_data, "role change", use)
+            fix = "Use it as a feature", partial(session.editor.edit_data, "role change", use)
             self._standing.append((notice.text, fix if notice.left_out else None))
         self._show_notices()
 
-    def _apply(self, line: Line) -> None:
+    def _apply(self, line: Message) -> None:
         self._said = [each for each in self._said if each is not line]
         self._show_notices()
         if line[1]:
@@ -140,22 +147,23 @@ class StatusBar(QStatusBar):
         popup.move(self.mapToGlobal(QPoint(6, -popup.height())))
         popup.show()
 
-    def _apply_from(self, popup: QWidget, line: Line) -> None:
+    def _apply_from(self, popup: QWidget, line: Message) -> None:
         popup.close()
         self._apply(line)
 
-    def _follow_activity(self) -> None:
-        if self.cancel.isVisible() or not self._session.activity.tasks:
-            self._show_progress()
-        elif not self._progress_soon.isActive():
-            self._progress_soon.start()
+    def _watch(self, task: Task[Any]) -> None:
+        if task.label and not self._watching.isActive():
+            self._watching.start()
 
     def _show_progress(self) -> None:
-        tasks = list(self._session.activity.tasks.values())
+        tasks = [task for task in self._session.tasks.running.values() if task.label]
+        if not tasks:
+            self._watching.stop()
+        tasks = [task for task in tasks if time.monotonic() > task.started + _PROGRESS_AFTER_S]
         for part in (self._task, self._bar, self.cancel):
             part.setVisible(bool(tasks))
         if tasks:
             task = tasks[0]
-            self._task.setText(task.text + (f" and {len(tasks) - 1} more" if tasks[1:] else ""))
-            self._bar.setMaximum(0 if task.fraction is None else 100)
-            self._bar.setValue(round(100 * (task.fraction or 0)))
+            self._task.setText(task.label + (f" and {len(tasks) - 1} more" if tasks[1:] else ""))
+            self._bar.setMaximum(0 if task.progress is None else 100)
+            self._bar.setValue(round(100 * (task.progress or 0)))

@@ -1,27 +1,36 @@
 """The main window. It only wires the parts together."""
 
+from collections.abc import Sequence
+from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtGui import (
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeySequence,
+    QPaintEvent,
+)
 from PySide6.QtWidgets import (
     QDockWidget,
     QMainWindow,
-    QMenu,
     QScrollArea,
-    QTabWidget,
     QVBoxLayout,
     QWidget,
 )
 
+from workbench.data.reading.files import File
 from workbench.gui.app.presentation import Presentation
 from workbench.gui.app.status import StatusBar
 from workbench.gui.canvas.grid import PaneGrid
 from workbench.gui.canvas.tools import Toolbox
 from workbench.gui.files.projects import Projects
 from workbench.gui.panels.axes import AxesChooser
-from workbench.gui.panels.banner import LessonBanner
+from workbench.gui.panels.banner import LessonBanner, Welcome
 from workbench.gui.panels.classes import ClassList
 from workbench.gui.panels.columns import ColumnList
 from workbench.gui.panels.datasets import DatasetList
@@ -32,50 +41,56 @@ from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
 from workbench.gui.state.spares import SpareWorker
 from workbench.gui.widgets.preferences import preferences
-from workbench.gui.widgets.theme import theme
+from workbench.gui.widgets.shell import Shell
+from workbench.gui.widgets.theme import ThemeChoice, theme
+
+if TYPE_CHECKING:
+    from workbench.gui.app.features import Features
 
 TITLE = "Pattern Workbench"
 Area = Qt.DockWidgetArea
 _FIRST_SIZE = (1360, 860)
-_MENUS = ("File", "Edit", "Data", "Models", "View", "Plugins", "Help")
+_THEMES: dict[ThemeChoice, str] = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 _SLOW_MODULES = (
-    "workbench.evaluation.comparison",
+    "workbench.reports.html",
+    "workbench.registry.installer",
     "workbench.data.samples",
     "workbench.project.storage",
 )
 
 
 class MainWindow(QMainWindow):
+    """The docks around the canvas. `completed` follows once the other features have been added."""
+
     completed = Signal()
 
-    def __init__(self, third_party: bool = True, spares: SpareWorker | None = None) -> None:
+    def __init__(self, third_party: bool = True, spare: SpareWorker | None = None) -> None:
         super().__init__()
         theme().choose(preferences().value("theme", "system"))  # type: ignore[arg-type]
         self.session = session = Session(third_party)
-        self.toolbox = Toolbox()
-        self.lives = LiveModels(session, spares or SpareWorker())
-        self.projects = Projects(session, self)
+        self.shell = shell = Shell(self)
+        self.toolbox, editor = Toolbox(), session.editor
+        self.lives = LiveModels(session, spare or SpareWorker())
+        self.projects = Projects(session, shell)
         # Listeners run in order, so the grid comes early: its workers fit while the docks refresh.
         self.grid = PaneGrid(session, self.toolbox, self.lives)
-        self.commands = CanvasCommands(session, self.toolbox, self)
-        self.timeline = TimelineBar(session, self.toolbox, self.lives)
-        self.banner = LessonBanner(session)
-        self.add_data_menu = QMenu(self)
-        self.datasets = DatasetList(session, self.add_data_menu)
-        self.classes, self.columns = ClassList(session), ColumnList(session)
-        self.axes, self.models = AxesChooser(session), ModelsPanel(session)
-        self.results = QTabWidget()
-        self.results.setStyleSheet("QTabWidget::pane { margin-right: 8px }")
+        self.grid.menu_requested.connect(shell.menus["Canvas"].popup)
+        self.commands = CanvasCommands(session, shell, self.toolbox)
+        self.timeline = TimelineBar(session, shell, self.toolbox, self.lives)
+        self.banner, self.datasets = LessonBanner(editor), DatasetList(editor, shell)
+        self.classes, self.columns = ClassList(session), ColumnList(editor)
+        self.axes, self.models = AxesChooser(editor), ModelsPanel(session, shell)
         self._lay_out()
         self.presentation = Presentation(self, self.grid, self.toolbox, self.docks[2])
-        self.menu = {title: self.menuBar().addMenu(f"&{title}") for title in _MENUS}
+        self.commands.escape.triggered.connect(self.presentation.leave)
         self.addToolBar(self.commands.toolbar(self.presentation.action))
-        self.status = StatusBar(session, lambda: self.menus.show_plugins())
+        self._add_actions()
+        self.status = StatusBar(session)
         self.setStatusBar(self.status)
         self.setAcceptDrops(True)
         self._restore_layout()
-        session.opened.connect(self._greet_project)
-        session.saved_state_changed.connect(self._show_title)
+        editor.opened.connect(self._greet_project)
+        editor.saved_changed.connect(self._show_title)
         self._show_title()
         self.grid.setFocus()
         self._is_painted = False
@@ -107,7 +122,7 @@ class MainWindow(QMainWindow):
         self.docks = [
             self._dock("Data", scroll, Area.LeftDockWidgetArea),
             self._dock("Models", self.models, Area.RightDockWidgetArea),
-            self._dock("Results", self.results, Area.BottomDockWidgetArea),
+            self._dock("Results", self.shell.tabs, Area.BottomDockWidgetArea),
         ]
 
     def _dock(self, title: str, content: QWidget, area: Area) -> QDockWidget:
@@ -127,21 +142,34 @@ class MainWindow(QMainWindow):
 
     def _load_the_rest(self) -> None:
         """On a thread, so that the canvas takes clicks meanwhile."""
-        self.session.courier.in_background(
-            lambda: [import_module(name) for name in _SLOW_MODULES], lambda _: self.complete()
+        loading = self.session.tasks.in_thread(lambda _: list(map(import_module, _SLOW_MODULES)))
+        loading.on_end(lambda: self.features)
+
+    @cached_property
+    def features(self) -> "Features":
+        from workbench.gui.app.features import Features
+
+        parts = self.lives, self.toolbox, self.projects, self.models, self.status
+        features = Features(self.session, self.shell, *parts)
+        Welcome(self.session.editor, self.grid, self.shell.menus["Welcome"].actions())
+        QTimer.singleShot(0, self, self.completed.emit)
+        return features
+
+    def _add_actions(self) -> None:
+        shell = self.shell
+        leave = shell.action("File/quit", "&Quit", self.close, QKeySequence.StandardKey.Quit)
+        # Windows has no standard key for it.
+        leave.setShortcuts(leave.shortcuts() or [QKeySequence("Ctrl+Q")])
+        shell.add("View/window", self.presentation.action)
+        toggles = *(dock.toggleViewAction() for dock in self.docks), self.banner.toggle
+        shell.submenu("View/window", "P&anels", *toggles).addAction(
+            "Reset the layout", self.reset_layout
         )
-
-    def complete(self) -> None:
-        """Add the menus' items and the results tabs, which the first click does not need."""
-        from workbench.gui.app.features import add_tabs
-        from workbench.gui.app.menus import Menus
-        from workbench.gui.files.importing import Importer
-
-        if not self.results.count():
-            self.importer = Importer(self.session, self)
-            self.menus = Menus(self)
-            add_tabs(self)
-            self.completed.emit()
+        themes, group = shell.submenu("View/window", "T&heme"), QActionGroup(self)
+        for choice, name in _THEMES.items():
+            each = group.addAction(themes.addAction(name, partial(_choose_theme, choice)))
+            each.setCheckable(True)
+            each.setChecked(choice == theme().choice)
 
     def reset_layout(self) -> None:
         for dock in self.docks:
@@ -162,26 +190,18 @@ class MainWindow(QMainWindow):
     def _greet_project(self) -> None:
         self.grid.setFocus()
         # On a small screen, a lesson's words take their room from the results and not the panes.
-        if self.session.document.lesson and self.height() < _FIRST_SIZE[1]:
+        if self.session.editor.document.lesson and self.height() < _FIRST_SIZE[1]:
             height = min(self.docks[2].height(), 11 * self.fontMetrics().height())
             self.resizeDocks(self.docks[2:], [height], Qt.Orientation.Vertical)
 
     def _show_title(self) -> None:
-        title = f"{self.projects.name}{' •' * self.session.is_modified} — {TITLE}"
+        title = f"{self.projects.name}{' •' if self.session.editor.is_modified else ''} — {TITLE}"
         if title != self.windowTitle():
             # Qt takes [*] in a title for its own modified mark.
             self.setWindowTitle(title.replace("[*]", "[*][*]"))
 
-    def open_paths(self, paths: list[Path]) -> None:
-        """A project goes first, so that tables are added to it and not replaced by it."""
-        from workbench.project.opening import is_project
-
-        for path in sorted(paths, key=lambda path: not is_project(path)):
-            self.complete()
-            if is_project(path):
-                self.projects.open(path)
-            else:
-                self.importer.open_table(path)
+    def open_paths(self, paths: Sequence[File]) -> None:
+        self.features.importer.open_paths(paths)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -199,7 +219,11 @@ class MainWindow(QMainWindow):
         self.presentation.leave()
         preferences().setValue("geometry", self.saveGeometry())
         preferences().setValue("layout", self.saveState())
-        self.session.activity.cancel_all()
         self.projects.autosave.stop()
         self.lives.close()
         self.session.close()
+
+
+def _choose_theme(choice: ThemeChoice) -> None:
+    theme().choose(choice)
+    preferences().setValue("theme", choice)

@@ -7,10 +7,6 @@ from workbench.gui.canvas.scene import Scene
 from workbench.pictures.line import MOST_THRESHOLDS
 
 
-def percent(fraction: float) -> str:
-    return f"{fraction:.1%}"
-
-
 def figures(scene: Scene, test_error: float | None) -> str:
     if not (picture := scene.picture):
         return ""
@@ -18,13 +14,13 @@ def figures(scene: Scene, test_error: float | None) -> str:
         return counted(int(np.count_nonzero(np.bincount(picture.row_groups + 1)[1:])), "cluster")
     if picture.train_error is None:
         return "all rejected"
-    training = f"train {percent(picture.train_error)}"
-    return training if test_error is None else f"{training} · test {percent(test_error)}"
+    training = f"train {picture.train_error:.1%}"
+    return training if test_error is None else f"{training} · test {test_error:.1%}"
 
 
 def captions(scene: Scene, brief: bool) -> list[str]:
     picture, scatter = scene.picture, scene.scatter
-    if not picture or not scatter.plane:
+    if not picture or not scatter.view:
         return []
     lines = []
     if picture.agreement is not None and not scatter.axes.only:

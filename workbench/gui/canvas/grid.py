@@ -32,7 +32,7 @@ def best_columns(count: int, width: float, height: float) -> int:
 
 
 class PaneGrid(QWidget):
-    """Only the outer panes have axes. A plugin's panel gets a cell after its model's pane."""
+    """The panes, of which the outer ones have axes. A plugin's panel follows its model's pane."""
 
     menu_requested = Signal(QPoint)
 
@@ -42,16 +42,16 @@ class PaneGrid(QWidget):
         self.panes: list[Pane] = []
         self.repaints = RepaintQueue(self)
         self._cards: dict[QWidget, QFrame] = {}
-        self._size_factor, self._frame = 1.0, session.scatter.frame
+        self._size_factor, self._frame = 1.0, session.viewer.scatter.frame
         self._stillness = QTimer(self, singleShot=True, interval=_STILL_AFTER_MS)
         self._stillness.timeout.connect(self._refresh)
         lives.changed.connect(self._rebuild)
-        session.view_changed.connect(self._follow_view)
-        session.changed.connect(self._follow_edit)
-        for signal in (session.catalog_changed, theme().changed):
+        session.viewer.changed.connect(self._follow_view)
+        session.editor.changed.connect(self._follow_edit)
+        for signal in (session.plugins.changed, theme().changed):
             signal.connect(self._refresh)
-        session.selection_changed.connect(self._redraw)
-        for signal in (session.current_model_changed, session.test_errors_changed):
+        session.viewer.selection_changed.connect(self._redraw)
+        for signal in (session.viewer.model_chosen, lives.test_errors_changed):
             signal.connect(self._retitle)
         self._rebuild()
 
@@ -83,6 +83,7 @@ class PaneGrid(QWidget):
             self.panes.append(pane)
         for pane in old.values():
             pane.dispose()
+        self._retitle()
         self._arrange()
 
     def _cells(self) -> list[QWidget]:
@@ -127,7 +128,7 @@ class PaneGrid(QWidget):
         self._refresh()
 
     def _follow_edit(self) -> None:
-        frame, self._frame = self._frame, self._session.scatter.frame
+        frame, self._frame = self._frame, self._session.viewer.scatter.frame
         if frame != self._frame:
             self._refresh()
             return
@@ -135,7 +136,7 @@ class PaneGrid(QWidget):
             self.repaints.take(pane.refresh)
 
     def _follow_view(self) -> None:
-        if len(self._session.dataset) > MOST_MARKERS:
+        if len(self._session.editor.dataset) > MOST_MARKERS:
             self._stillness.start()
         self._refresh()
 
@@ -151,11 +152,12 @@ class PaneGrid(QWidget):
 
     def _retitle(self) -> None:
         for pane in self.panes:
+            pane.test_error = self._lives.test_errors.get(pane.live.key) if pane.live else None
             pane.show_title(pane.scene())
 
     def _compare(self) -> None:
         pictures = [pane.live.picture if pane.live else None for pane in self.panes]
-        differs = disagreement(pictures) if self._session.view.layers.disagreement else None
+        differs = disagreement(pictures) if self._session.viewer.state.layers.disagreement else None
         classified = [picture for picture in pictures if picture and not picture.is_clusterer]
         for pane, picture in zip(self.panes, pictures, strict=True):
             wanted, has_key = differs if picture in classified else None, picture in classified[:1]

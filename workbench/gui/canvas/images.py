@@ -66,7 +66,7 @@ def draw_image(painter: QPainter, target: QRectF, image: QImage, smooth: bool = 
 
 def paint_regions(painter: QPainter, scene: Scene, screen: Screen, picture: Picture) -> None:
     """An export's boundary is left to `traced_boundary`."""
-    regions, colours, target = picture.regions, scene.colours, screen.rect_of(picture.view)
+    regions, colours, target = picture.regions, scene.colours, screen.rect_of(picture.viewport)
     if regions is None:
         return
     uncertainty = picture.uncertainty if scene.layers.confidence else None
@@ -104,7 +104,7 @@ def traced_boundary(picture: Picture, regions: Regions) -> Floats:
     lines = [np.empty((0, 2))]
     for group in np.unique(groups):
         inside = gaussian_filter((groups == group).astype(np.float32), 1.0, mode="nearest")
-        lines.append(trace(inside.astype(np.float64), picture.view, [0.45]))
+        lines.append(trace(inside.astype(np.float64), picture.viewport, [0.45]))
     return np.concatenate(lines)
 
 

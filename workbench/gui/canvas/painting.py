@@ -90,7 +90,7 @@ def _paint_picture(painter: QPainter, scene: Scene, screen: Screen, picture: Pic
         boundary = screen.to_pixels(traced_boundary(picture, picture.regions))
         draw_line(painter, boundary, QPen(QColor(text).lighter(180), 0.8 * scene.size))
     if scene.disagreement is not None:
-        paint_hatching(painter, screen.rect_of(picture.view), scene.disagreement, text, 0.6)
+        paint_hatching(painter, screen.rect_of(picture.viewport), scene.disagreement, text, 0.6)
     if picture.true_boundary is not None and scene.layers.true_boundary:
         dots = _dotted(screen.to_pixels(picture.true_boundary), 6 * scene.size)
         stamp(painter, scene, [Stamp("circle", 2.8 * scene.size, text, None)], dots)
@@ -106,7 +106,7 @@ def _paint_drawings(
         elif isinstance(drawing, Dots | Grips):
             _paint_dots(painter, scene, screen, drawing)
         elif isinstance(drawing, Hatching) and scene.picture:
-            target = screen.rect_of(scene.picture.view)
+            target = screen.rect_of(scene.picture.viewport)
             paint_hatching(painter, target, drawing.mask, scene.colours.muted, 0.35)
 
 
@@ -155,7 +155,7 @@ def _paint_histograms(painter: QPainter, scene: Scene, screen: Screen) -> None:
         feet = screen.to_pixels(np.column_stack([edges[1:], 0 * heights])).clip(-_FAR, _FAR)
         for top, foot in zip(tops[heights > 0], feet[heights > 0], strict=True):
             painter.drawRect(QRectF(QPointF(*top), QPointF(*foot)))
-    baseline = screen.to_pixels(np.array([[screen.view.x0, 0], [screen.view.x1, 0]]))
+    baseline = screen.to_pixels(np.array([[screen.viewport.x0, 0], [screen.viewport.x1, 0]]))
     draw_line(painter, baseline, QPen(QColor(scene.colours.muted), 1))
 
 

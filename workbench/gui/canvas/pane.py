@@ -15,11 +15,11 @@ from workbench.gui.canvas.repaints import RepaintQueue
 from workbench.gui.canvas.scene import Scene
 from workbench.gui.canvas.tools import Toolbox
 from workbench.gui.canvas.view import CanvasView
-from workbench.gui.state.live import QUICK_S, Cancelled, LiveModel
+from workbench.gui.state.live import QUICK_S, LiveModel
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import label, tell, tooltip_text
 from workbench.gui.widgets.theme import theme
-from workbench.jobs.errors import ModelError, NeedsData, TooManyRows
+from workbench.jobs.errors import Cancelled, ModelError, NeedsData, TooManyRows
 from workbench.pictures.probe import ProbeResult
 from workbench.pictures.viewport import Viewport
 
@@ -46,7 +46,7 @@ def paint_title(
 
 
 class _Message(QFrame):
-    """Floats over the picture, and lets clicks through to it unless it has a button."""
+    """A card over the picture, which lets clicks through to it unless it has a button."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -77,7 +77,7 @@ class _Message(QFrame):
 
 
 class Pane(QWidget):
-    """Without a `live` model it shows the points alone."""
+    """One model's title and picture. Without a `live` model it shows the points alone."""
 
     panels_changed = Signal()
 
@@ -86,14 +86,15 @@ class Pane(QWidget):
     ) -> None:
         super().__init__()
         self._session, self.live, self._repaints = session, live, repaints
-        self.view = CanvasView(session, toolbox, live.key if live else None)
+        self.view = CanvasView(session.viewer, toolbox, live.key if live else None)
         self.area: PlotArea = self.view.area
         self.message = _Message(self)
-        self.renderers = Renderers(self.area.box, self._set_parameter, session.select)
+        self.renderers = Renderers(self.area.box, self._set_parameter, session.viewer.select)
         self.title, self.is_marked = ("", ""), False
         self.size_factor, self.is_moving = 1.0, False
         self.has_key, self.axes_shown = True, (True, True)
         self.disagreement: Bools | None = None
+        self.test_error: float | None = None
         self._patience = QTimer(self, singleShot=True, interval=round(QUICK_S * 1000))
         self._patience.timeout.connect(self.redraw)
         self._layout = QVBoxLayout(self)
@@ -103,7 +104,7 @@ class Pane(QWidget):
         self.view.pressed.connect(self._choose)
         if live:
             live.picture_changed.connect(self.redraw)
-            live.reasoning_changed.connect(self.redraw)
+            live.explanation_changed.connect(self.redraw)
 
     def dispose(self) -> None:
         self._repaints.forget(self.draw)
@@ -118,11 +119,11 @@ class Pane(QWidget):
 
     def _choose(self) -> None:
         if self.live:
-            self._session.choose_model(self.live.key)
+            self._session.viewer.choose_model(self.live.key)
 
     def _set_parameter(self, name: str, value: object, gesture: object) -> None:
         if self.live:
-            self._session.set_params(self.live.key, {name: value}, gesture)
+            self._session.editor.set_params(self.live.key, {name: value}, gesture)
 
     def refresh(self) -> None:
         """Ask for whatever is out of date, and show what there is."""
@@ -132,7 +133,7 @@ class Pane(QWidget):
         view = self._viewport()
         if self.live:
             self.live.look_through(view)
-        if not self.area.screen or self.area.screen.view != view:
+        if not self.area.screen or self.area.screen.viewport != view:
             self.draw()
         elif not (self.live and self.live.is_busy and self.live.is_quick):
             self.redraw()
@@ -142,7 +143,9 @@ class Pane(QWidget):
 
     def _viewport(self) -> Viewport:
         session = self._session
-        return self.area.viewport(session.scatter, session.bounds, self.devicePixelRatio())
+        return self.area.viewport(
+            session.viewer.scatter, session.viewer.bounds, self.devicePixelRatio()
+        )
 
     def restyle(self) -> None:
         top = round(self.fontMetrics().height() * self.size_factor) + 10
@@ -155,18 +158,18 @@ class Pane(QWidget):
 
     def scene(self) -> Scene:
         session, live = self._session, self.live
-        reasoning = live.reasoning if live and session.view.probe else None
+        explanation = live.explanation if live and session.viewer.state.probe else None
         return Scene(
-            session.scatter,
+            session.viewer.scatter,
             theme().colours,
-            session.view.layers,
+            session.viewer.state.layers,
             live.picture if live else None,
             live.picture_scatter if live else None,
             bool(live and live.is_late),
             self.is_moving,
-            session.selection,
-            session.view.probe,
-            reasoning.drawings if isinstance(reasoning, ProbeResult) else (),
+            session.viewer.selection,
+            session.viewer.state.probe,
+            explanation.drawings if isinstance(explanation, ProbeResult) else (),
             self.disagreement,
             self.size_factor,
             self.has_key,
@@ -195,12 +198,15 @@ class Pane(QWidget):
 
     def show_title(self, scene: Scene) -> None:
         session, live = self._session, self.live
-        title, is_marked = (session.dataset.name, ""), False
+        title, is_marked = (session.editor.dataset.name, ""), False
         if live:
-            error = session.test_errors.get(live.key) if live.step is None else None
+            error = self.test_error if live.step is None else None
             detail = "fitting…" if live.is_late else figures(scene, error)
-            title = session.titles().get(live.key, ""), detail
-            is_marked = live.key == session.view.current_model and len(session.document.models) > 1
+            title = session.titles.get(live.key, ""), detail
+            is_marked = (
+                live.key == session.viewer.state.current_model
+                and len(session.editor.document.models) > 1
+            )
         if title[0] != self.title[0]:
             self.setToolTip(tooltip_text(title[0]))
             self.view.setAccessibleName(f"Canvas: {title[0]}")
@@ -212,15 +218,13 @@ class Pane(QWidget):
 
     def _message(self) -> tuple[str, tuple[str, Callable[[], object]] | None]:
         session, live = self._session, self.live
-        if not session.scatter.plane:
-            return session.scatter.problem, None
-        if not len(session.dataset):
+        if not session.viewer.scatter.view:
+            return session.viewer.scatter.problem, None
+        if not len(session.editor.dataset):
             return "Click to add a point. Press 2 and click again for a second class.", None
         if not live:
-            has_catalog = session.catalog.algorithms
-            return "Add or tick a model to see what it makes of the points." * bool(
-                has_catalog
-            ), None
+            advice = "Add or tick a model to see what it makes of the points."
+            return advice if session.plugins.catalog.algorithms else "", None
         failure = live.failure
         if not failure:
             return "", None
@@ -231,17 +235,20 @@ class Pane(QWidget):
             return text, ("Fit again", live.retry)
         if isinstance(failure, TooManyRows):
             sample = f"Make a sample of {failure.limit:,} rows"
-            data, limit = session.dataset, failure.limit
-            return text, (sample, lambda: session.add_dataset("sample", sample_rows(data, limit)))
+            data, limit = session.editor.dataset, failure.limit
+            return text, (
+                sample,
+                lambda: session.editor.add_dataset("sample", sample_rows(data, limit)),
+            )
         if isinstance(failure, ModelError) and failure.details:
             return text, ("Details…", lambda: tell(self, self.title[0], text, failure.details))
         if isinstance(failure, ModelError):
             return text, ("Try again", live.retry)
-        entry = session.document.find_model(live.key)
+        entry = session.editor.document.find_model(live.key)
         if not live.info or not entry or not entry.spec.params:
             return text, None
         defaults = dict.fromkeys(entry.spec.params)
-        return text, ("Reset its parameters", lambda: session.set_params(live.key, defaults))
+        return text, ("Reset its parameters", lambda: session.editor.set_params(live.key, defaults))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, font = theme().colours, self.font()

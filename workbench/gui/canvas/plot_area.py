@@ -10,11 +10,10 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter, QPe
 from workbench.gui.canvas.captions import captions
 from workbench.gui.canvas.painting import paint_scene
 from workbench.gui.canvas.scene import Scene, Screen
-from workbench.gui.widgets.plots import Axis, pg
+from workbench.gui.widgets.plots import CanvasAxis, pg
 from workbench.gui.widgets.theme import Colours, translucent
-from workbench.pictures.scatter import Scatter
+from workbench.pictures.scatter import Bounds, Scatter
 from workbench.pictures.viewport import Viewport
-from workbench.project.document import Bounds
 
 Overlay = Callable[[QPainter, Screen], None]
 _MOST_COUNTED_POINTS = 2000
@@ -63,7 +62,7 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         super().__init__()
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
-        self._x, self._y = Axis("bottom"), Axis("left")
+        self._x, self._y = CanvasAxis("bottom"), CanvasAxis("left")
         self.addItem(self._y, 0, 0)
         self.addItem(self.box, 0, 1)
         self.addItem(self._x, 1, 1)
@@ -100,17 +99,17 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         size = self.box.size() * ratio
         return scatter.viewport(bounds, round(size.width()), round(size.height()))
 
-    def display(self, scene: Scene, view: Viewport) -> None:
-        plane, rect = scene.scatter.plane, self.box.rect()
-        x_name, y_name = plane.names if plane else ("", "")
+    def display(self, scene: Scene, viewport: Viewport) -> None:
+        rect = self.box.rect()
+        x_name, y_name = scene.scatter.view.names if scene.scatter.view else ("", "")
         self._x.set_name(x_name)
         self._y.set_name("posterior (dashed)" if scene.scatter.is_line else y_name)
         self._y.lowest_tick = 0 if scene.scatter.is_line else -math.inf
-        if not self.screen or self.screen.view != view:
-            self._x.setRange(view.x0, view.x1)
-            self._y.setRange(view.y0, view.y1)
-            self.box.setRange(xRange=(view.x0, view.x1), yRange=(view.y0, view.y1))
-        self.contents, self.screen = scene, Screen(view, rect)
+        if not self.screen or self.screen.viewport != viewport:
+            self._x.setRange(viewport.x0, viewport.x1)
+            self._y.setRange(viewport.y0, viewport.y1)
+            self.box.setRange(xRange=(viewport.x0, viewport.x1), yRange=(viewport.y0, viewport.y1))
+        self.contents, self.screen = scene, Screen(viewport, rect)
         self._item.cover(rect)
 
     def repaint_contents(self) -> None:

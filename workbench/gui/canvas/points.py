@@ -109,7 +109,7 @@ def _paint_markers(
 def _paint_cloud(painter: QPainter, scene: Scene, screen: Screen, stride: int) -> None:
     """Each cell takes the mean colour of its rows, and is the more opaque the more there are."""
     cell = _CLOUD_CELL * (2 if stride > 1 else 1)
-    grid = screen.view.coarse(int(screen.rect.width() * screen.rect.height()) // cell**2)
+    grid = screen.viewport.coarse(int(screen.rect.width() * screen.rect.height()) // cell**2)
     groups = scene.colour_groups[::stride].copy()
     hues = tuple(scene.style(group).colour for group in range(-1, min(int(groups.max()) + 1, 255)))
 

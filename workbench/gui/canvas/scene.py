@@ -22,29 +22,34 @@ NO_CLASS = ClassStyle(NO_CLASS_COLOUR, "circle")
 
 @dataclass(frozen=True)
 class Screen:
-    """Maps the plane's `view` onto `rect`, in logical pixels with y downwards."""
+    """A mapping of the plane's `viewport` onto `rect`, in logical pixels with y downwards."""
 
-    view: Viewport
+    viewport: Viewport
     rect: QRectF
 
     @cached_property
     def _scale(self) -> Floats:
-        view, rect = self.view, self.rect
-        return np.array([rect.width() / (view.x1 - view.x0), rect.height() / (view.y0 - view.y1)])
+        viewport, rect = self.viewport, self.rect
+        return np.array(
+            [
+                rect.width() / (viewport.x1 - viewport.x0),
+                rect.height() / (viewport.y0 - viewport.y1),
+            ]
+        )
 
     def to_pixels(self, positions: Floats) -> Floats:
-        offset = np.asarray(positions) - (self.view.x0, self.view.y1)
+        offset = np.asarray(positions) - (self.viewport.x0, self.viewport.y1)
         pixels: Floats = offset * self._scale + (self.rect.left(), self.rect.top())
         return pixels
 
     def to_plane(self, pixels: Floats) -> Floats:
         offset = np.asarray(pixels) - (self.rect.left(), self.rect.top())
-        positions: Floats = offset / self._scale + (self.view.x0, self.view.y1)
+        positions: Floats = offset / self._scale + (self.viewport.x0, self.viewport.y1)
         return positions
 
-    def rect_of(self, view: Viewport) -> QRectF:
+    def rect_of(self, viewport: Viewport) -> QRectF:
         (left, top), (right, bottom) = self.to_pixels(
-            np.array([[view.x0, view.y1], [view.x1, view.y0]])
+            np.array([[viewport.x0, viewport.y1], [viewport.x1, viewport.y0]])
         )
         return QRectF(QPointF(left, top), QPointF(right, bottom))
 
@@ -67,9 +72,10 @@ class Screen:
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """
+    """All that one pane draws.
+
     Attributes:
-        picture_scatter: The data that `picture` was made from, which may be an edit behind `scatter`.
+        picture_scatter: What `picture` was made from, which may be an edit behind `scatter`.
         is_late: Whether to fade the picture as out of date.
         is_moving: Whether the view is being dragged, so that speed matters more than detail.
         size: Multiplies the size of markers, lines and text.
@@ -101,7 +107,7 @@ class Scene:
 
     @cached_property
     def _picture_rows(self) -> Ints | None:
-        """The picture's row for each present one, or -1 for a new one. None if none changed."""
+        """The picture's row for each present one, or -1 for a new one. None if the same."""
         before, now = (self.picture_scatter or self.scatter).data, self.scatter.data
         return None if before.row_ids is now.row_ids else before.find_rows(now.row_ids)
 

@@ -13,9 +13,9 @@ from workbench.data.truth import Source, Truth
 from workbench.gui.canvas.painting import draw_line
 from workbench.gui.canvas.scene import Screen, group_style
 from workbench.gui.canvas.tools import GRAB_RADIUS, Gesture, Toolbox
-from workbench.gui.state.session import Session
 from workbench.gui.widgets.markers import Stamp
 from workbench.gui.widgets.theme import theme
+from workbench.project.viewer import Viewer
 
 CENTRE, FIRST_AXIS, SECOND_AXIS, WEIGHT = range(4)
 _SAMPLE_SIZE = 300
@@ -25,10 +25,10 @@ _MOST_OUTLINED = 30
 _ANGLES = np.linspace(0, 2 * np.pi, 61)
 
 
-def _sources(session: Session) -> tuple[Source, ...]:
+def _sources(viewer: Viewer) -> tuple[Source, ...]:
     """None unless the axes are the truth's own features, in order."""
-    truth, plane = session.dataset.truth, session.scatter.plane
-    shown = tuple(filter(None, plane.names)) if plane else ()
+    truth, view = viewer.editor.dataset.truth, viewer.scatter.view
+    shown = tuple(filter(None, view.names)) if view else ()
     return truth.sources if truth and truth.features == shown else ()
 
 
@@ -52,7 +52,7 @@ def _handles(sources: tuple[Source, ...], index: int, screen: Screen) -> dict[in
 
 
 def _set_sources(
-    session: Session, label: str, sources: list[Source], gesture: Gesture | None = None
+    viewer: Viewer, label: str, sources: list[Source], gesture: Gesture | None = None
 ) -> None:
     def redrawn(data: Dataset) -> Dataset:
         assert data.truth
@@ -60,7 +60,7 @@ def _set_sources(
             return replace(resample(data, replace(data.truth, size=0)), truth=None)
         return resample(data, replace(data.truth, sources=tuple(sources)))
 
-    session.edit_data(label, redrawn, gesture)
+    viewer.editor.edit_data(label, redrawn, gesture)
 
 
 @dataclass(eq=False)
@@ -70,7 +70,7 @@ class ShapeSource(Gesture):
     handle: int
 
     def press(self) -> None:
-        self._before = _sources(self.session)
+        self._before = _sources(self.viewer)
 
     def drag(self, pixel: Floats) -> None:
         sources = list(self._before)
@@ -86,7 +86,7 @@ class ShapeSource(Gesture):
         else:
             source = replace(source, covariance=self._stretched(source, pixel))
         sources[self.index] = source
-        _set_sources(self.session, "source change", sources, self)
+        _set_sources(self.viewer, "source change", sources, self)
 
     def _stretched(self, source: Source, pixel: Floats) -> tuple[tuple[float, ...], ...]:
         """The dragged axis ends at the pointer. The other stays square to it, at its own length."""
@@ -105,40 +105,42 @@ class ShapeSource(Gesture):
 @dataclass(eq=False)
 class PlaceSource(ShapeSource):
     def press(self) -> None:
-        session, sources, data = self.session, _sources(self.session), self.session.dataset
+        viewer, sources, data = self.viewer, _sources(self.viewer), self.viewer.editor.dataset
         width = len(sources[0].mean) if sources else 2
         unit = np.abs(np.diff(self.screen.to_plane(np.eye(2)), axis=0))[0]
         spread = (unit if sources else unit.max().repeat(2)) * self.screen.rect.height() / 14
         source = Source(
-            data.classes[session.current_class] if data.classes else "Class 1",
+            data.classes[viewer.current_class] if data.classes else "Class 1",
             tuple(self.position(self.start)[:width].tolist()),
             tuple(map(tuple, np.diag(spread[:width] ** 2).tolist())),
             float(np.mean([each.weight for each in sources])) if sources else 1.0,
         )
         if sources:
-            _set_sources(session, "new source", [*sources, source], self)
+            _set_sources(viewer, "new source", [*sources, source], self)
         else:
             self._start_truth(source)
         super().press()
 
     def _start_truth(self, source: Source) -> None:
         """Points that were drawn or loaded are never replaced: the sample gets its own dataset."""
-        session, data, bounds = self.session, self.session.dataset, self.session.bounds
+        viewer, data, bounds = self.viewer, self.viewer.editor.dataset, self.viewer.bounds
         truth = Truth(("x", "y"), (source,), _SAMPLE_SIZE, 0)
         if not len(data) and data.origin != "table":
-            session.edit_data("new source", lambda empty: resample(empty, truth), self)
+            viewer.editor.edit_data("new source", lambda empty: resample(empty, truth), self)
             return
         blank = Dataset.empty_drawing("Sources")
         if data.target:
             blank = replace(blank, columns=(*blank.columns[:2], data.target), styles=data.styles)
-        session.edit("new source", session.document.add_dataset(resample(blank, truth)), self)
-        session.set_bounds(bounds)
+        viewer.editor.edit(
+            "new source", viewer.editor.document.add_dataset(resample(blank, truth)), self
+        )
+        viewer.set_bounds(bounds)
 
 
 def start_source_gesture(
-    session: Session, toolbox: Toolbox, screen: Screen, pixel: Floats
+    viewer: Viewer, toolbox: Toolbox, screen: Screen, pixel: Floats
 ) -> Gesture:
-    sources = _sources(session)
+    sources = _sources(viewer)
     chosen = [index for index in range(len(sources)) if index == toolbox.source]
     for index in (*chosen, *range(len(sources))):
         for handle, place in _handles(sources, index, screen).items():
@@ -146,24 +148,24 @@ def start_source_gesture(
                 *(place - pixel)
             ) <= GRAB_RADIUS + 2:
                 toolbox.source = index
-                return ShapeSource(session, screen, pixel, index, handle)
+                return ShapeSource(viewer, screen, pixel, index, handle)
     toolbox.source = len(sources)
-    return PlaceSource(session, screen, pixel, len(sources), CENTRE)
+    return PlaceSource(viewer, screen, pixel, len(sources), CENTRE)
 
 
-def remove_source(session: Session, toolbox: Toolbox) -> None:
-    sources = list(_sources(session))
+def remove_source(viewer: Viewer, toolbox: Toolbox) -> None:
+    sources = list(_sources(viewer))
     if toolbox.source is not None and toolbox.source < len(sources):
         del sources[toolbox.source]
         toolbox.source = None
-        _set_sources(session, "source removal", sources)
+        _set_sources(viewer, "source removal", sources)
 
 
-def paint_sources(painter: QPainter, screen: Screen, session: Session, chosen: int | None) -> None:
-    sources, colours = _sources(session), theme().colours
+def paint_sources(painter: QPainter, screen: Screen, viewer: Viewer, chosen: int | None) -> None:
+    sources, colours = _sources(viewer), theme().colours
     for index, source in enumerate(sources):
-        group = session.dataset.classes.index(source.class_name)
-        colour = group_style(session.scatter, group, is_cluster=False).colour
+        group = viewer.editor.dataset.classes.index(source.class_name)
+        colour = group_style(viewer.scatter, group, is_cluster=False).colour
         centre, half_axes = _shape(source)
         if index == chosen or len(sources) <= _MOST_OUTLINED:
             outline = centre + np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) @ half_axes

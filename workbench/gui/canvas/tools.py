@@ -11,12 +11,12 @@ from workbench.api.arrays import Floats, Ints
 from workbench.data import edits
 from workbench.gui.canvas.points import MOST_MARKERS
 from workbench.gui.canvas.scene import Screen, group_style
-from workbench.gui.state.session import Session
 from workbench.gui.widgets.markers import Stamp, stamp_pixmaps
 from workbench.gui.widgets.theme import theme, translucent
 from workbench.pictures.drawings import Grips
 from workbench.pictures.probe import Probe
-from workbench.project.document import Bounds
+from workbench.pictures.scatter import Bounds
+from workbench.project.viewer import Viewer
 
 Tool = Literal["point", "brush", "eraser", "select", "probe", "source", "pan"]
 GRAB_RADIUS = 7
@@ -53,7 +53,7 @@ class Gesture:
     """
 
     paints: ClassVar[bool] = False
-    session: Session
+    viewer: Viewer
     screen: Screen
     start: Floats
 
@@ -78,10 +78,10 @@ class Gesture:
         return self.position(pixel) - self.position(self.start)
 
     def add(self, label: str, pixels: Floats) -> bool:
-        session, positions = self.session, self.position(np.atleast_2d(pixels))
-        index = session.current_class if session.dataset.classes else None
-        return session.edit_data(
-            label, lambda _: session.scatter.with_points(positions, index), self
+        viewer, positions = self.viewer, self.position(np.atleast_2d(pixels))
+        index = viewer.current_class if viewer.editor.dataset.classes else None
+        return viewer.editor.edit_data(
+            label, lambda _: viewer.scatter.with_points(positions, index), self
         )
 
 
@@ -95,13 +95,15 @@ class Move(Gesture):
     _moved: bool = field(default=False, init=False)
 
     def press(self) -> None:
-        self._scatter = self.session.scatter
+        self._scatter = self.viewer.scatter
 
     def drag(self, pixel: Floats) -> None:
         self._moved |= bool(np.hypot(*(pixel - self.start)) > _DRAG_THRESHOLD)
         if self._moved:
             moved = self._scatter.with_moved
-            self.session.edit_data(self.label, lambda _: moved(self.rows, self.shift(pixel)), self)
+            self.viewer.editor.edit_data(
+                self.label, lambda _: moved(self.rows, self.shift(pixel)), self
+            )
 
     def release(self) -> None:
         if self.adds_on_click and not self._moved:
@@ -114,7 +116,7 @@ class Place(Move):
 
     def press(self) -> None:
         if self.add(self.label, self.start):
-            self.rows = np.array([len(self.session.dataset) - 1])
+            self.rows = np.array([len(self.viewer.editor.dataset) - 1])
         super().press()
 
 
@@ -126,7 +128,7 @@ class Brush(Gesture):
     def press(self) -> None:
         self._last = self.start
         # Copying a huge table at every move would stall the stroke, so its points wait for the end.
-        self._waits = len(self.session.dataset) > MOST_MARKERS
+        self._waits = len(self.viewer.editor.dataset) > MOST_MARKERS
         self._waiting = np.empty((0, 2))
         self._spray(np.tile(self.start, (3, 1)))
 
@@ -152,7 +154,7 @@ class Brush(Gesture):
 
     def paint(self, painter: QPainter) -> None:
         if len(self._waiting):
-            style = group_style(self.session.scatter, self.session.current_class, is_cluster=False)
+            style = group_style(self.viewer.scatter, self.viewer.current_class, is_cluster=False)
             look = Stamp(style.marker, 7, style.colour, theme().colours.text)
             stamp_pixmaps(painter, [look], np.zeros(len(self._waiting), np.intp), self._waiting, 1)
 
@@ -169,11 +171,11 @@ class Erase(Gesture):
     def drag(self, pixel: Floats) -> None:
         """A quick hand skips pixels, so the whole way from the last one is swept."""
         count = int(2 * np.hypot(*(pixel - self._last)) / self.radius) + 2
-        positions, way = self.session.scatter.positions, np.linspace(self._last, pixel, count)
+        positions, way = self.viewer.scatter.positions, np.linspace(self._last, pixel, count)
         rows = np.concatenate([self.screen.near(positions, each, self.radius) for each in way])
         self._last = pixel
         if len(rows):
-            self.session.edit_data("erase", lambda data: edits.remove_rows(data, rows), self)
+            self.viewer.editor.edit_data("erase", lambda data: edits.remove_rows(data, rows), self)
 
 
 @dataclass(eq=False)
@@ -186,14 +188,14 @@ class Band(Gesture):
 
     def press(self) -> None:
         self._area = QRectF()
-        self.session.select(np.setxor1d(self.kept, self.under))
+        self.viewer.select(np.setxor1d(self.kept, self.under))
 
     def drag(self, pixel: Floats) -> None:
         if self._area.isNull() and np.hypot(*(pixel - self.start)) <= _DRAG_THRESHOLD:
             return
         self._area = QRectF(QPointF(*self.start), QPointF(*pixel)).normalized()
-        inside = self.screen.within(self.session.scatter.positions, self._area)
-        self.session.select(np.concatenate([self.kept, inside]))
+        inside = self.screen.within(self.viewer.scatter.positions, self._area)
+        self.viewer.select(np.concatenate([self.kept, inside]))
 
     def paint(self, painter: QPainter) -> None:
         accent = theme().colours.accent
@@ -207,27 +209,27 @@ class MoveProbe(Gesture):
     """A press on a point probes that very row. A drag probes the plane."""
 
     def press(self) -> None:
-        positions = self.session.scatter.positions
+        positions = self.viewer.scatter.positions
         if len(rows := self.screen.near(positions, self.start, GRAB_RADIUS)):
             x, y = positions[rows[0]].tolist()
-            self.session.set_view(probe=Probe(x, y, int(rows[0])))
+            self.viewer.set(probe=Probe(x, y, int(rows[0])))
         else:
-            self.session.set_view(probe=Probe(*self.position(self.start).tolist()))
+            self.viewer.set(probe=Probe(*self.position(self.start).tolist()))
 
     def drag(self, pixel: Floats) -> None:
         if np.hypot(*(pixel - self.start)) > _DRAG_THRESHOLD:
-            self.session.set_view(probe=Probe(*self.position(pixel).tolist()))
+            self.viewer.set(probe=Probe(*self.position(pixel).tolist()))
 
 
 @dataclass(eq=False)
 class Pan(Gesture):
     def press(self) -> None:
-        self._bounds = self.session.bounds
+        self._bounds = self.viewer.bounds
 
     def drag(self, pixel: Floats) -> None:
         x0, x1, y0, y1 = self._bounds
         dx, dy = (self.screen.to_plane(self.start) - self.screen.to_plane(pixel)).tolist()
-        self.session.set_bounds((x0 + dx, x1 + dx, y0 + dy, y1 + dy))
+        self.viewer.set_bounds((x0 + dx, x1 + dx, y0 + dy, y1 + dy))
 
 
 @dataclass(eq=False)
@@ -239,14 +241,16 @@ class MoveGrip(Gesture):
     def drag(self, pixel: Floats) -> None:
         grips, values = self.grips, self.grips.values.copy()
         values[self.index] += self.shift(pixel) @ grips.rates
-        self.session.set_params(self.model, {**grips.also, grips.parameter: values.tolist()}, self)
+        self.viewer.editor.set_params(
+            self.model, {**grips.also, grips.parameter: values.tolist()}, self
+        )
 
 
 def start_gesture(
-    session: Session, toolbox: Toolbox, screen: Screen, pixel: Floats, extend: bool
+    viewer: Viewer, toolbox: Toolbox, screen: Screen, pixel: Floats, extend: bool
 ) -> Gesture:
     """What the left button does with any tool but the source tool. `extend` keeps the selection."""
-    common = session, screen, pixel
+    common = viewer, screen, pixel
     match toolbox.tool:
         case "brush":
             return Brush(*common, toolbox)
@@ -256,23 +260,23 @@ def start_gesture(
             return MoveProbe(*common)
         case "pan":
             return Pan(*common)
-    under = screen.near(session.scatter.positions, pixel, GRAB_RADIUS)[:1]
-    is_selected = bool(np.isin(under, session.selection).any())
+    under = screen.near(viewer.scatter.positions, pixel, GRAB_RADIUS)[:1]
+    is_selected = bool(np.isin(under, viewer.selection).any())
     if toolbox.tool == "point":
         if len(under):
-            return Move(*common, session.selection if is_selected else under, adds_on_click=True)
+            return Move(*common, viewer.selection if is_selected else under, adds_on_click=True)
         return Place(*common, under, label="point")
     # In a cloud, every press is near some row, and measurements must not move by accident.
-    if is_selected and not extend and session.dataset.origin != "table":
-        return Move(*common, session.selection)
-    return Band(*common, session.selection if extend else under[:0], under)
+    if is_selected and not extend and viewer.editor.dataset.origin != "table":
+        return Move(*common, viewer.selection)
+    return Band(*common, viewer.selection if extend else under[:0], under)
 
 
-def zoom(session: Session, bounds: Bounds, about: tuple[float, float], factor: float) -> None:
+def zoom(viewer: Viewer, bounds: Bounds, about: tuple[float, float], factor: float) -> None:
     """Scale the view about a position, unless its pixels would outrun floating point."""
     x, y = about
     x0, x1 = (x + (edge - x) * factor for edge in bounds[:2])
     y0, y1 = (y + (edge - y) * factor for edge in bounds[2:])
     spans = ((x1 - x0, x), (y1 - y0, y))
     if all(max(abs(centre) * 1e-11, 1e-100) < span < 1e100 for span, centre in spans):
-        session.set_bounds((x0, x1, y0, y1))
+        viewer.set_bounds((x0, x1, y0, y1))

@@ -18,11 +18,11 @@ from workbench.api.arrays import Floats
 from workbench.gui.canvas import sources, tools
 from workbench.gui.canvas.plot_area import PlotArea
 from workbench.gui.canvas.scene import Scene, Screen, group_name
-from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import tooltip_text
 from workbench.gui.widgets.plots import pg
 from workbench.gui.widgets.theme import theme
 from workbench.pictures.drawings import Grips
+from workbench.project.viewer import Viewer
 
 _CURSORS = {
     "select": Qt.CursorShape.ArrowCursor,
@@ -38,8 +38,8 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
     pressed = Signal()
     menu_requested = Signal(QPoint)
 
-    def __init__(self, session: Session, toolbox: tools.Toolbox, model: str | None) -> None:
-        self._session, self._toolbox, self._model = session, toolbox, model
+    def __init__(self, viewer: Viewer, toolbox: tools.Toolbox, model: str | None) -> None:
+        self._viewer, self._toolbox, self._model = viewer, toolbox, model
         self._gesture: tools.Gesture | None = None
         self._pointer: Floats | None = None
         self._dragged = False
@@ -52,7 +52,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.area.overlay = self._paint_overlay
         toolbox.changed.connect(self._follow_tool)
-        session.changed.connect(self._drop_outdated_gesture)
+        viewer.editor.changed.connect(self._drop_outdated_gesture)
         self._follow_tool()
 
     def pixel_of(self, position: Floats) -> QPoint:
@@ -78,7 +78,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         if self._gesture or not screen or not screen.rect.contains(*pixel):
             return
         self.pressed.emit()
-        if self._session.scatter.plane:
+        if self._viewer.scatter.view:
             self._button, self._dragged = event.button(), False
             self._run(self._new_gesture(event, screen, pixel), "press")
 
@@ -86,29 +86,33 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         self.mousePressEvent(event)
 
     def _new_gesture(self, event: QMouseEvent, screen: Screen, pixel: Floats) -> tools.Gesture:
-        session, toolbox, scene = self._session, self._toolbox, self.area.contents
+        viewer, toolbox, scene = self._viewer, self._toolbox, self.area.contents
         if event.button() != Qt.MouseButton.LeftButton:
-            return tools.Pan(session, screen, pixel)
+            return tools.Pan(viewer, screen, pixel)
         if toolbox.tool == "source":
-            return sources.start_source_gesture(session, toolbox, screen, pixel)
+            return sources.start_source_gesture(viewer, toolbox, screen, pixel)
         if toolbox.tool in ("point", "select") and self._model and scene and scene.picture:
             for grips in (each for each in scene.picture.drawings if isinstance(each, Grips)):
                 for index in screen.near(grips.positions, pixel, tools.GRAB_RADIUS + 3):
-                    return tools.MoveGrip(session, screen, pixel, self._model, grips, int(index))
+                    return tools.MoveGrip(viewer, screen, pixel, self._model, grips, int(index))
         keys = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
-        return tools.start_gesture(session, toolbox, screen, pixel, bool(event.modifiers() & keys))
+        return tools.start_gesture(viewer, toolbox, screen, pixel, bool(event.modifiers() & keys))
 
     def _run(self, gesture: tools.Gesture, moment: str, *arguments: Floats) -> None:
         """The gesture is set aside meanwhile, so its own edits are not taken for someone else's."""
         self._gesture = None
+        self._viewer.hold(True)
         getattr(gesture, moment)(*arguments)
+        self._viewer.hold(moment != "release")
         self._gesture = None if moment == "release" else gesture
         if gesture.paints:
             self.area.repaint_contents()
 
     def _drop_outdated_gesture(self) -> None:
         """An undo or a key in mid-stroke may take away the rows that a gesture holds."""
-        self._gesture = None
+        if self._gesture:
+            self._gesture = None
+            self._viewer.hold(False)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._pointer = self._pixel(event.position())
@@ -134,7 +138,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
     def _zoom(self, about: QPointF, factor: float) -> None:
         if self.area.screen and not self._gesture:
             x, y = self.area.screen.to_plane(self._pixel(about)).tolist()
-            tools.zoom(self._session, self._session.bounds, (x, y), factor)
+            tools.zoom(self._viewer, self._viewer.bounds, (x, y), factor)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == _PINCH:
@@ -154,7 +158,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         if self._gesture:
             self._gesture.paint(painter)
         if toolbox.tool == "source":
-            sources.paint_sources(painter, screen, self._session, toolbox.source)
+            sources.paint_sources(painter, screen, self._viewer, toolbox.source)
         if toolbox.tool in ("brush", "eraser") and self._pointer is not None:
             painter.setPen(QPen(QColor(theme().colours.muted), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)

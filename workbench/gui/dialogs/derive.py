@@ -3,9 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
 
-from workbench.data.derived import Operation, derive
-from workbench.gui.state.session import Session
+from workbench.data.derived import derive
+from workbench.data.formulas import Operation
 from workbench.gui.widgets.basic import ComboBox, label
+from workbench.gui.widgets.shell import Shell
+from workbench.project.editor import Editor
 
 OPERATIONS: dict[Operation, str] = {
     "log": "Logarithm",
@@ -17,34 +19,32 @@ SECOND_OPERANDS: dict[Operation, str] = {"product": "Times", "ratio": "Divided b
 
 
 def add_derived(
-    session: Session, operation: Operation, first: str, second: str | None = None
+    editor: Editor, operation: Operation, first: str, second: str | None = None
 ) -> None:
-    notes = len(session.dataset.notes)
-    if session.edit_data("derived feature", lambda data: derive(data, operation, first, second)):
-        data = session.dataset
-        session.say(
-            " ".join([f"Added the feature “{data.columns[-1].name}”.", *data.notes[notes:]])
-        )
+    notes = len(editor.dataset.notes)
+    if editor.edit_data("derived feature", lambda data: derive(data, operation, first, second)):
+        data = editor.dataset
+        editor.say(" ".join([f"Added the feature “{data.columns[-1].name}”.", *data.notes[notes:]]))
 
 
 def ask_to_derive(
-    session: Session, parent: QWidget, operation: Operation = "log", first: str | None = None
+    editor: Editor, parent: QWidget, operation: Operation = "log", first: str | None = None
 ) -> None:
-    if any(column.is_number for column in session.dataset.columns):
-        DeriveDialog(session, parent, operation, first).open()
+    if any(column.is_number for column in editor.dataset.columns):
+        DeriveDialog(editor, parent, operation, first).open()
     else:
-        session.say("A feature is derived from columns of numbers, and this dataset has none.")
+        editor.say("A feature is derived from columns of numbers, and this dataset has none.")
 
 
 class DeriveDialog(QDialog):
     def __init__(
-        self, session: Session, parent: QWidget, operation: Operation, first: str | None
+        self, editor: Editor, parent: QWidget, operation: Operation, first: str | None
     ) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Derive a feature")
         self.setMinimumWidth(360)
-        columns = sorted(session.dataset.columns, key=lambda column: column.role != "feature")
+        columns = sorted(editor.dataset.columns, key=lambda column: column.role != "feature")
         names = [column.name for column in columns if column.is_number]
         first = first or names[0]
         self.operation = ComboBox("Operation")
@@ -66,9 +66,13 @@ class DeriveDialog(QDialog):
         self.operation.currentIndexChanged.connect(self._show_operands)
         self._show_operands()
         choices = self.operation, self.first, self.second
-        self.accepted.connect(lambda: add_derived(session, *(c.currentData() for c in choices)))
+        self.accepted.connect(lambda: add_derived(editor, *(c.currentData() for c in choices)))
 
     def _show_operands(self) -> None:
         joining = SECOND_OPERANDS.get(self.operation.currentData(), "")
         self._joining.setText(joining)
         self._form.setRowVisible(self.second, bool(joining))
+
+
+def register(editor: Editor, shell: Shell) -> None:
+    shell.action("Data/change", "Derive a &feature…", lambda: ask_to_derive(editor, shell.window))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QVBoxLayou
 
 from workbench.data.samples import SAMPLES
 from workbench.gui.widgets.basic import label, tell
+from workbench.gui.widgets.shell import Shell
 from workbench.registry.catalog import OWN_DISTRIBUTION
 
 _COLUMNS = 3
@@ -51,3 +52,8 @@ def show_about(window: QWidget) -> None:
     credits = "\n\n".join(f"{sample.name}: {sample.credit}" for sample in SAMPLES)
     text = f"Pattern Workbench {version(OWN_DISTRIBUTION)}\n\nSample data:\n\n{credits}"
     tell(window, "About Pattern Workbench", text)
+
+
+def register(shell: Shell) -> None:
+    shell.action("Help", "&Keyboard shortcuts", lambda: ShortcutSheet(shell.window).open(), "F1")
+    shell.action("Help", "&About", lambda: show_about(shell.window))

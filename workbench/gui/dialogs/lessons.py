@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from workbench.gui.files.projects import Projects
 from workbench.gui.widgets.basic import label, tooltip_text
+from workbench.gui.widgets.shell import Shell
 from workbench.gui.widgets.theme import DARK, theme
 from workbench.project.lessons import FOLDER, LessonRecipe, lessons, open_lesson
 
@@ -131,3 +132,13 @@ class LessonGallery(QDialog):
     def _start(self, id: str) -> None:
         if self._projects.start(*open_lesson(id)):
             self.accept()
+
+
+def register(shell: Shell, projects: Projects) -> None:
+    shell.action(
+        "Help Welcome",
+        "&Lessons…",
+        lambda: LessonGallery(projects, shell.window).open(),
+        "Ctrl+L",
+        "lesson",
+    )

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from threading import Event
+from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFontDatabase
+from PySide6.QtGui import QAction, QColor, QFontDatabase
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
@@ -22,16 +22,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.data.errors import InputError
+from workbench.data.progress import Progress
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import Tone, label, tell, tooltip_text
+from workbench.gui.widgets.basic import Tone, label, set_text, tell, tooltip_text
 from workbench.gui.widgets.file_dialogs import ask_to_open
 from workbench.gui.widgets.preferences import last_folder
+from workbench.gui.widgets.shell import Shell
 from workbench.gui.widgets.theme import theme
-from workbench.jobs.errors import ModelError
+from workbench.jobs.task import Task
 from workbench.registry import installer
 from workbench.registry.inventory import PluginStatus, plugin_statuses, set_enabled
-from workbench.registry.running_pip import Cancelled
 
 _WARNING = (
     "A plugin is code that runs with your rights. It can read and change your files, so install "
@@ -71,7 +71,7 @@ class PluginsDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session = session
         self._statuses: list[PluginStatus] = []
-        self._stop: Event | None = None
+        self._task: Task[Any] | None = None
         self._closing, self._newcomer = False, ""
 
         self.table = QTreeWidget()
@@ -105,9 +105,9 @@ class PluginsDialog(QDialog):
 
         self.table.currentItemChanged.connect(self._show_choices)
         self.source.textChanged.connect(self._show_choices)
-        session.catalog_changed.connect(self._fill)
+        session.plugins.changed.connect(self._fill)
         self._fill()
-        if not session.third_party:
+        if not session.plugins.third_party:
             self._say("This window was started with --no-plugins, so it loads none.", "warning")
         self.source.setFocus()
 
@@ -137,9 +137,9 @@ class PluginsDialog(QDialog):
         session, colours = self._session, theme().colours
         wanted = self._newcomer or (self.chosen.distribution if self._statuses else "")
         self.table.clear()
-        self._statuses = plugin_statuses(session.catalog)
+        self._statuses = plugin_statuses(session.plugins.catalog)
         for status in self._statuses:
-            is_loading = status.state == "not loaded" and not session.catalog_complete
+            is_loading = status.state == "not loaded" and not session.plugins.is_complete
             state, ids = "loading…" if is_loading else status.state, ", ".join(status.algorithms)
             item = QTreeWidgetItem(self.table, [status.distribution, status.version, state, ids])
             item.setToolTip(3, tooltip_text(ids))
@@ -147,13 +147,13 @@ class PluginsDialog(QDialog):
                 item.setForeground(2, QColor(colours.error))
             if status.distribution == wanted or not self.table.currentItem():
                 self.table.setCurrentItem(item)
-        if self._newcomer == self.chosen.distribution and session.catalog_complete:
+        if self._newcomer == self.chosen.distribution and session.plugins.is_complete:
             self._say(self.chosen.news, "error" if self.chosen.failures else "plain")
             self._newcomer = ""
         self._show_choices()
 
     def _show_choices(self) -> None:
-        status, is_idle = self.chosen, self._stop is None
+        status, is_idle = self.chosen, self._task is None
         self.about.setText(_about(status))
         self.details.setVisible(any(failure.details for failure in status.failures))
         self.toggle.setText("En&able" if status.state == "disabled" else "&Disable")
@@ -168,9 +168,7 @@ class PluginsDialog(QDialog):
         self.cancel.setVisible(not is_idle)
 
     def _say(self, text: str, tone: Tone = "plain") -> None:
-        self.message.setText(text)
-        self.message.setProperty("tone", tone)
-        self.message.style().polish(self.message)
+        set_text(self.message, text, tone)
 
     def _show_details(self) -> None:
         details = "\n".join(failure.details for failure in self.chosen.failures)
@@ -195,7 +193,7 @@ class PluginsDialog(QDialog):
 
     def _run_pip(self, doing: str, work: Callable[..., str]) -> None:
         def show_line(line: str) -> None:
-            self._session.courier.post(lambda: self.log.appendPlainText(line))
+            self._session.tasks.post(lambda: self.log.appendPlainText(line))
 
         def installed(name: str) -> None:
             self._newcomer = name
@@ -203,7 +201,7 @@ class PluginsDialog(QDialog):
             self.source.clear()
 
         self.log.clear()
-        self._change(doing, lambda stop: work(show_line, cancel=stop), installed)
+        self._change(doing, lambda progress: work(show_line, progress=progress), installed)
 
     def _remove(self) -> None:
         name = self.chosen.distribution
@@ -219,41 +217,42 @@ class PluginsDialog(QDialog):
         self._change("", lambda _: set_enabled(name, enable), lambda _: self._say(done))
 
     def _change(
-        self, doing: str, work: Callable[[Event], object], on_done: Callable[[str], None]
+        self, doing: str, work: Callable[[Progress], Any], on_done: Callable[[Any], None]
     ) -> None:
         """Do `work` on a thread, and reload the plugins if it succeeds."""
 
-        def ended(outcome: object) -> None:
-            self._stop = None
-            self._session.activity.clear(self)
-            if isinstance(outcome, Exception):
-                self._say(str(outcome), "plain" if isinstance(outcome, Cancelled) else "error")
-            else:
-                on_done(str(outcome))
-                self._session.reload_requested.emit()
+        def ended() -> None:
+            self._task = None
+            if task.state == "done":
+                self._session.plugins.reload()
+            elif task.state == "cancelled":
+                self._say("The install was cancelled. Nothing was changed.")
             self._show_choices()
             if self._closing:
                 self.reject()
-            if isinstance(outcome, Exception) and not isinstance(
-                outcome, InputError | ModelError | OSError
-            ):
-                raise outcome
 
-        self._stop, self._newcomer = Event(), ""
-        # Registered with the window, so that quitting stops pip too.
-        self._session.activity.show(self, doing, None, self._cancel)
+        self._newcomer = ""
+        self._task = task = self._session.tasks.in_thread(work, doing)
+        task.then(on_done, lambda error: self._say(str(error), "error")).on_end(ended)
         self._say(doing)
         self._show_choices()
-        self._session.courier.in_background(partial(work, self._stop), ended)
 
     def _cancel(self) -> None:
-        if self._stop:
-            self._stop.set()
+        if self._task:
+            self._task.cancel()
 
     def reject(self) -> None:
         """Closing cancels the work, and waits for it, since it may be too far on to be undone."""
         self._closing = True
-        if self._stop:
-            self._cancel()
-        else:
+        self._cancel()
+        if not self._task:
             super().reject()
+
+
+def register(session: Session, shell: Shell) -> QAction:
+    """Returns the action that opens the dialog."""
+    manage = shell.action(
+        "Plugins", "&Manage plugins…", lambda: PluginsDialog(session, shell.window).open()
+    )
+    shell.action("Plugins", "&Reload plugins", session.plugins.reload, "Ctrl+R")
+    return manage

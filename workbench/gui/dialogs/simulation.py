@@ -19,11 +19,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.data.simulation.generators import class_names, class_priors, resample
+from workbench.data.simulation.generators import resample
+from workbench.data.simulation.mixture import class_names, class_priors
 from workbench.data.simulation.recipe import Recipe, recipe_of
 from workbench.data.truth import Truth
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ElidedLabel, label
+from workbench.gui.widgets.shell import Shell
 
 Box = TypeVar("Box", QSpinBox, QDoubleSpinBox)
 _MOST_ROWS = 1_000_000
@@ -55,7 +57,7 @@ class SimulationDialog(QDialog):
         self.move(corner.x() - _WIDTH - 40, corner.y() + 90)
 
     def _follow(self) -> None:
-        data, form = self._session.dataset, self.form
+        data, form = self._session.editor.dataset, self.form
         if form and form.is_current:
             return
         if form:
@@ -75,7 +77,7 @@ class SimulationForm(QWidget):
 
     def __init__(self, session: Session, truth: Truth) -> None:
         super().__init__()
-        self._session, self._key, self._truth = session, session.dataset.key, truth
+        self._session, self._key, self._truth = session, session.editor.dataset.key, truth
         self._gesture = object()
         self.recipe = recipe_of(truth)
         self.rows = self._counter("Rows", 1, max(_MOST_ROWS, truth.size), truth.size)
@@ -97,7 +99,7 @@ class SimulationForm(QWidget):
 
     @property
     def is_current(self) -> bool:
-        data = self._session.dataset
+        data = self._session.editor.dataset
         return data.key == self._key and data.truth == self._truth
 
     def _counter(self, name: str, low: int, high: int, value: int) -> QSpinBox:
@@ -152,12 +154,12 @@ class SimulationForm(QWidget):
         if not self.is_current:
             return
         if weights and not any(weights):
-            self._session.say("At least one class needs a prior above zero.")
+            self._session.editor.say("At least one class needs a prior above zero.")
             return
         truth = replace(self._truth, size=self.rows.value(), seed=self.seed.value())
         if self.recipe:
             truth = replace(self.recipe, noise=self.noise.value()).truth_like(truth, weights)
-        if self._session.edit_data(
+        if self._session.editor.edit_data(
             "simulation change", lambda d: resample(d, truth), self._gesture
         ):
             self._truth = truth
@@ -176,3 +178,17 @@ def _side_by_side(wide: QWidget, narrow: QWidget) -> QHBoxLayout:
     row.addWidget(wide, 1)
     row.addWidget(narrow)
     return row
+
+
+def register(session: Session, shell: Shell) -> None:
+    def show() -> None:
+        dialog = shell.window.findChild(SimulationDialog) or SimulationDialog(session, shell.window)
+        dialog.show()
+        dialog.activateWindow()
+
+    def enable() -> None:
+        item.setEnabled(session.editor.dataset.truth is not None)
+
+    item = shell.action("Data/change", "Simula&tion settings…", show)
+    session.editor.changed.connect(enable)
+    enable()

@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from threading import Thread
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from workbench.data.dataset import new_key
 from workbench.gui.state.session import Session
+from workbench.jobs.task import Task
 from workbench.project.document import Document, ViewState
 from workbench.project.saved import SavedFile
 from workbench.registry.folders import user_folder
@@ -49,17 +49,19 @@ def orphans() -> list[Autosaved]:
 
 
 class Autosave(QObject):
+    """The writer of one window's copy."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._own = Autosaved(user_folder() / "autosave" / f"{new_key()}.pwb")
         self._lock: QLockFile | None = None
-        self._writer: Thread | None = None
+        self._writer: Task[None] | None = None
         self._has_warned = self._is_stopped = False
         self._timer = QTimer(self, singleShot=True, interval=INTERVAL_MS)
         self._timer.timeout.connect(self.save_now)
-        session.saved_state_changed.connect(self._schedule)
-        session.opened.connect(self.discard)
+        session.editor.saved_changed.connect(self._schedule)
+        session.editor.opened.connect(self.discard)
 
     def adopt(self, orphan: Autosaved, lock: QLockFile) -> None:
         """Carry on in the recovered file, so that the work is on disk at every moment."""
@@ -91,7 +93,8 @@ class Autosave(QObject):
 
     def _wait(self) -> None:
         if self._writer:
-            self._writer.join()
+            self._writer.join(None)
+            self._writer = None
 
     def _schedule(self) -> None:
         # Not restarted by each change, or steady drawing would put it off for ever.
@@ -101,13 +104,16 @@ class Autosave(QObject):
     def save_now(self) -> None:
         session = self._session
         self._timer.stop()
-        if self._writer and self._writer.is_alive():
+        if self._writer and self._writer.is_running:
             self._schedule()
-        elif self._is_stopped or not session.is_modified:
+        elif self._is_stopped or not session.editor.is_modified:
             self.discard()
         else:
-            write = partial(self._write, session.document, session.view, session.file)
-            self._writer = session.courier.in_background(write, self._written)
+            write = partial(
+                self._write, session.editor.document, session.viewer.state, session.editor.file
+            )
+            self._writer = task = session.tasks.in_thread(lambda _: write())
+            task.on_end(lambda: self._written(task.error))
 
     def _write(self, document: Document, view: ViewState, origin: SavedFile | None) -> None:
         from workbench.project.storage import save_project
@@ -115,11 +121,15 @@ class Autosave(QObject):
         self._own.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._lock = self._lock or self._own.lock()
         comment = json.dumps([str(origin.path), origin.digest]) if origin else ""
-        save_project(self._own.file, document, view, comment.encode())
+        save_project(
+            self._own.file, document, view, self._session.plugins.catalog, comment.encode()
+        )
 
     def _written(self, error: Exception | None) -> None:
         if error:
             self._schedule()
             if not self._has_warned:
-                self._session.say(f"Autosave is not working, so save your work yourself. {error}")
+                self._session.editor.say(
+                    f"Autosave is not working, so save your work yourself. {error}"
+                )
         self._has_warned = bool(error)

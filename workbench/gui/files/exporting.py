@@ -1,106 +1,135 @@
-"""Scores out of the window: to the clipboard, as CSV and as a report."""
+"""The one route by which anything is saved to a file or copied to the clipboard."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Concatenate
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage, QKeySequence
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QWidget
 
+from workbench.api.charts import Chart
+from workbench.api.tables import Table
 from workbench.data.column import Column
 from workbench.data.errors import InputError
+from workbench.data.notices import counted
+from workbench.data.progress import Progress
+from workbench.data.saving import replacing
 from workbench.data.writing import save_csv, write_csv
-from workbench.evaluation.clusters import Clustering, stat_heading
-from workbench.evaluation.measures import score_columns
-from workbench.gui.results.questions import Results
-from workbench.gui.state.scoreboard import Scoreboard
-from workbench.gui.widgets.basic import tell
+from workbench.gui.files.formats import Graphic, picture_format
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import action, tell
 from workbench.gui.widgets.file_dialogs import ask_to_save
-from workbench.reports.html import Figure, save_report
+from workbench.reports.csv import as_columns
+from workbench.reports.svg import ChartPainter
+
+# A callable is a file's bytes, to be made on a thread.
+Content = Table | Chart | Graphic | Sequence[Column] | Callable[[], bytes]
+# Content that takes work is asked for only once there is somewhere to put it.
+Deliver = Callable[Concatenate[Content, ...], None]  # with any notices about it
+Maker = Callable[[Deliver], object]
+
+TABLES = [("CSV", "csv"), ("Tab-separated", "tsv")]
+PICTURES = [("Picture", "png"), ("Vector drawing", "svg"), ("Document", "pdf")]
+_MOST_COPIED_CELLS = 2_000_000
+_CHART_SIZE = 560, 400
 
 
-def table_columns(results: Results) -> list[Column]:
-    """The classifiers and then the clusterers. Each leaves the other's figures empty."""
-    columns = score_columns(results.comparison.models) if results.comparison else []
-    table = {c.name: list(map(c.cell, range(len(c.values)))) for c in columns}
-    count = len(results.scores)
-    for key, found in results.clusterings.items():
-        row: dict[str, str | float | None] = {"Model": results.question.names[key]}
-        row["Spec"] = str(results.question.specs[key])
-        if isinstance(found, Clustering):
-            row["Clusters"] = len(found.sizes)
-            row |= {stat_heading(name): value for name, value in found.stats.items()}
+def offer_export(session: Session, widget: QWidget) -> None:
+    """Give a view whose `content` is a table or a chart a menu that copies or saves it."""
+
+    def copy_content() -> None:
+        if content := widget.content:  # type: ignore[attr-defined]
+            copy(session, lambda deliver: deliver(content))
+
+    def save_content() -> None:
+        if content := widget.content:  # type: ignore[attr-defined]
+            kinds = TABLES if isinstance(content, Table) else PICTURES + TABLES
+            save(session, widget, content.title, lambda deliver: deliver(content), kinds)
+
+    key = action(widget, "Copy", copy_content, QKeySequence.StandardKey.Copy)
+    key.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+    action(widget, "Save…", save_content)
+    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+
+def _simplified(
+    content: Content, as_table: bool
+) -> Graphic | Sequence[Column] | Callable[[], bytes]:
+    if isinstance(content, Chart) and not as_table:
+        picture = QSvgRenderer(ChartPainter(content, *_CHART_SIZE, paper=True).svg().encode())
+        return Graphic(
+            picture.defaultSize(), lambda painter: picture.render(painter, picture.viewBoxF())
+        )
+    content = content.table if isinstance(content, Chart) else content
+    return as_columns(content) if isinstance(content, Table) else content
+
+
+def copy(session: Session, make: Maker) -> None:
+    """Rows get a header and tabs, as a spreadsheet wants them."""
+    say, clipboard, text = session.editor.say, QApplication.clipboard(), io.StringIO()
+
+    def put(rows: int, notices: Sequence[str]) -> None:
+        clipboard.setText(text.getvalue())
+        say(" ".join([f"Copied {counted(rows, 'row')}.", *notices]))
+
+    def deliver(given: Content, *notices: str) -> None:
+        content = _simplified(given, as_table=False)
+        if isinstance(content, Graphic):
+            clipboard.setImage(QImage.fromData(content.encode("png")))
+            say("The picture is on the clipboard.")
+        elif callable(content) or not content:
+            say("There is nothing to copy.")
+        elif (rows := len(content[0].values)) * len(content) > _MOST_COPIED_CELLS:
+            say(f"The clipboard takes {_MOST_COPIED_CELLS:,} cells. Export a file instead.")
         else:
-            row["Failure"] = found
-        for heading in {**table, **row}:
-            table.setdefault(heading, [None] * count).append(row.get(heading))
-        count += 1
-    return [
-        Column.of_texts(heading, [None if cell is None else str(cell) for cell in cells])
-        if any(isinstance(cell, str) for cell in cells)
-        else Column.of_numbers(heading, cells)
-        for heading, cells in table.items()
-    ]
+            write = partial(write_csv, content, text, "\t")
+            session.tasks.in_thread(write, "Copying").then(lambda _: put(rows, notices))
+
+    make(deliver)
 
 
-class Exports:
-    def __init__(self, board: Scoreboard, parent: QWidget) -> None:
-        self._board, self._parent = board, parent
+def save(
+    session: Session,
+    parent: QWidget,
+    name: str,
+    make: Maker,
+    kinds: Sequence[tuple[str, str]] = TABLES,
+    own_key: str | None = None,
+) -> None:
+    """A file that the project was read from is kept, unless it is that of the dataset `own_key`."""
+    editor = session.editor
+    if not (path := ask_to_save(parent, "Export", name, kinds)):
+        return
+    inputs = [each.place for key, each in editor.inputs.items() if key != own_key]
+    inputs += [editor.file.path] if editor.file else []
 
-    def copy(self) -> None:
-        if results := self._finished():
-            text = io.StringIO()
-            write_csv(table_columns(results), text, separator="\t")
-            QApplication.clipboard().setText(text.getvalue())
-            self._board.session.say("Copied the scores.")
+    def refuse(reason: object) -> None:
+        tell(parent.window(), "Cannot export", str(reason))
 
-    def save_table(self) -> None:
-        results = self._finished()
-        if results and (path := self._ask("scores", "csv")):
-            self._write(path, lambda: save_csv(table_columns(results), path))
+    def write(content: Callable[[], bytes], _: Progress) -> None:
+        encoded = content()
+        with replacing(path) as file:
+            file.write(encoded)
 
-    def save_report(self) -> None:
-        """The report has the panes too, when there are any."""
-        session, results = self._board.session, self._finished()
-        if results is None:
-            return
-        comparison, data = results.comparison, results.data
-        if comparison is None:
-            session.say("A report compares classifiers, and none has been scored.")
-            return
-        if not (path := self._ask("report", "html")):
-            return
+    def deliver(given: Content, *notices: str) -> None:
+        content = _simplified(given, as_table=path.suffix.lower() in (".csv", ".tsv"))
+        if isinstance(content, Graphic):
+            try:
+                content = partial(bytes, content.encode(picture_format(path)))
+            except InputError as error:
+                refuse(error)
+                return
+        work = partial(write, content) if callable(content) else partial(save_csv, content, path)
+        task = session.tasks.in_thread(work, f"Writing {path.name}")
+        task.then(lambda _: editor.say(" ".join([f"Saved {path.name}.", *notices])), refuse)
 
-        def write(figures: list[Figure]) -> None:
-            self._write(path, lambda: save_report(path, comparison, data, figures))
-
-        if session.scatter.plane and any(entry.shown for entry in session.document.models):
-            from workbench.gui.files.figures import with_figure
-
-            with_figure(session, lambda panes: write([Figure("The models' regions", panes.png())]))
-        else:
-            write([])
-
-    def _finished(self) -> Results | None:
-        board = self._board
-        if not board.is_complete:
-            board.session.say("The scores are not finished yet.")
-        elif not board.results.comparison and not board.results.clusterings:
-            board.session.say("There are no scores yet.")
-        else:
-            return board.results
-        return None
-
-    def _ask(self, what: str, suffix: str) -> Path | None:
-        name = f"{self._board.results.data.name} {what}"
-        return ask_to_save(self._parent, f"Export the {what}", name, [(suffix.upper(), suffix)])
-
-    def _write(self, path: Path, write: Callable[[], None]) -> None:
-        def written(error: Exception | None) -> None:
-            if isinstance(error, InputError):
-                tell(self._parent, "Cannot export", str(error))
-            elif error:
-                raise error
-            else:
-                self._board.session.say(f"Saved {path.name}.")
-
-        self._board.session.courier.in_background(write, written)
+    if path.exists() and any(
+        isinstance(p, Path) and p.exists() and p.samefile(path) for p in inputs
+    ):
+        refuse(f"“{path.name}” holds data that is open here, and would be lost. Name another file.")
+    else:
+        make(deliver)

@@ -3,32 +3,31 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from workbench.data.errors import InputError
-from workbench.data.writing import replacing
 from workbench.gui.canvas.captions import figures
 from workbench.gui.canvas.pane import paint_title
 from workbench.gui.canvas.plot_area import PlotArea
 from workbench.gui.canvas.renderers import Renderers
 from workbench.gui.canvas.scene import Scene
-from workbench.gui.files import formats
+from workbench.gui.files.formats import PIXEL_RATIO, Graphic
 from workbench.gui.files.legend import Legend, legend_items
 from workbench.gui.widgets.plots import pg
 from workbench.gui.widgets.theme import LIGHT
-from workbench.jobs.errors import NeedsData
-from workbench.jobs.pool import Job, default_time_limit
-from workbench.pictures.picture import Picture, disagreement, picture_job
+from workbench.jobs.errors import ModelError, NeedsData
+from workbench.jobs.scheduler import Scheduler
+from workbench.jobs.task import Task, Work
+from workbench.models.request import FitRequest
+from workbench.pictures.picture import Picture, disagreement, draw_picture
 from workbench.pictures.scatter import Scatter
-from workbench.pictures.shown import Subject
+from workbench.pictures.shown import pictured
 from workbench.project.document import ViewState
-from workbench.registry.catalog import Catalog
 
-PIXEL_RATIO = 3
 _MARGIN, _TITLE_HEIGHT = 12, 26
 _FONT_PIXELS = 14
 
@@ -36,7 +35,8 @@ _FONT_PIXELS = 14
 @dataclass(frozen=True)
 class FigureModel:
     title: str
-    subject: Subject
+    request: FitRequest
+    step: int | None = None
     test_error: float | None = None
 
 
@@ -70,17 +70,14 @@ def _paint_widget(painter: QPainter, widget: QWidget, place: QRectF) -> None:
 
 
 class Figure:
-    """Run `jobs()`, hand each outcome to `take`, and then `paint`."""
+    """The panes for a slide or a paper. Its `graphic` is ready once `draw` is done."""
 
-    def __init__(
-        self, scatter: Scatter, view: ViewState, models: Sequence[FigureModel], catalog: Catalog
-    ) -> None:
-        if not scatter.plane or not len(scatter.data):
+    def __init__(self, scatter: Scatter, view: ViewState, models: Sequence[FigureModel]) -> None:
+        if not scatter.view or not len(scatter.data):
             raise NeedsData(scatter.problem or "There are no points to draw.")
-        self._scatter, self._layers, self._catalog, self.models = (
+        self._scatter, self._layers, self.models = (
             scatter,
             view.layers,
-            catalog,
             models,
         )
         self.font = QFont()
@@ -91,29 +88,28 @@ class Figure:
             _Cell(self._scene, self._cell_size, self.font) for _ in range(len(models) or 1)
         ]
         bounds = view.bounds.get(scatter.data.key) or scatter.fitted_bounds()
-        self._view = self._cells[0].area.viewport(scatter, bounds, PIXEL_RATIO)
+        self._viewport = self._cells[0].area.viewport(scatter, bounds, PIXEL_RATIO)
 
-    def jobs(self) -> list[Job]:
-        data, catalog = self._scatter.training_data, self._catalog
-        shared = (self._scatter.plane, self._view, self._layers)
-        return [
-            Job(
-                picture_job,
-                (data, catalog, model.subject, *shared),
-                time_limit=default_time_limit(data),
-                culprit=model.title,
-            )
-            for model in self.models
-        ]
+    def draw(self, scheduler: Scheduler) -> Task[Sequence[Task[Picture]]]:
+        def start(index: int, model: FigureModel) -> Task[Picture]:
+            shown = model.step, self._scatter.view, self._viewport, self._layers
+            try:
+                work: Work[Any] = pictured(model.request).work(draw_picture, *shown)
+                task = scheduler.start(work)
+            except (InputError, ModelError) as error:
+                task = Task[Picture]().end(error)
+            return task.on_end(lambda: self._take(index, task))
 
-    def take(self, index: int, outcome: Picture | Exception) -> None:
+        return scheduler.gather(
+            [start(*each) for each in enumerate(self.models)], "Drawing the figure"
+        )
+
+    def _take(self, index: int, task: Task[Picture]) -> None:
         cell = self._cells[index]
-        if isinstance(outcome, Exception):
-            cell.failure, cell.scene = outcome, self._scene
-            return
-        cell.scene = replace(self._scene, picture=outcome, picture_scatter=self._scatter)
-        info = self._catalog[self.models[index].subject.spec.algorithm]
-        cell.renderers.display(cell.scene, info)
+        cell.failure = task.error
+        if not task.error:
+            cell.scene = replace(self._scene, picture=task.result, picture_scatter=self._scatter)
+            cell.renderers.display(cell.scene, self.models[index].request.info)
 
     def notices(self, index: int) -> list[str]:
         cell = self._cells[index]
@@ -160,7 +156,7 @@ class Figure:
         if self.models:
             title = self.models[index].title, figures(scene, self.models[index].test_error)
         cell.area.notices = [str(cell.failure)] if cell.failure else self.notices(index)
-        cell.area.display(scene, self._view)
+        cell.area.display(scene, self._viewport)
         _paint_widget(painter, cell.view, place)
         left = cell.area.box.x()
         header = QRectF(
@@ -180,29 +176,11 @@ class Figure:
         painter.setPen(QColor(LIGHT.muted))
         painter.drawText(line, Qt.AlignmentFlag.AlignCenter, credit)
 
-    def png(self) -> bytes:
-        return formats.png(self.size, self.paint, PIXEL_RATIO)
-
-    def svg(self) -> bytes:
-        return formats.svg(self.size, self.paint)
-
-    def pdf(self) -> bytes:
-        return formats.pdf(self.size, self.paint)
-
-    def save(self, path: Path) -> None:
-        content = getattr(self, figure_format(path))()
-        with replacing(path) as file:
-            file.write(content)
+    def graphic(self) -> Graphic:
+        return Graphic(self.size, self.paint)
 
     def close(self) -> None:
         for cell in self._cells:
             cell.renderers.dispose()
             cell.view.hide()
             cell.view.deleteLater()
-
-
-def figure_format(path: Path) -> str:
-    suffix = path.suffix.lower().removeprefix(".")
-    if suffix not in ("png", "svg", "pdf"):
-        raise InputError(f"A figure's name must end in .png, .svg or .pdf, unlike “{path.name}”.")
-    return suffix

@@ -1,14 +1,36 @@
 """Painting into the bytes of a PNG, SVG or PDF file. Sizes are in pixels of 1/96 inch."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from workbench.data.writing import valid_xml
+from workbench.data.errors import InputError
+from workbench.reports.svg import valid_xml
 
 Paint = Callable[[QPainter], None]
+
+PIXEL_RATIO = 3
+
+
+@dataclass(frozen=True)
+class Graphic:
+    """A picture that can be painted in any format."""
+
+    size: QSize
+    paint: Paint
+
+    def encode(self, kind: str) -> bytes:
+        return {"png": png, "svg": svg, "pdf": pdf}[kind](self.size, self.paint)
+
+
+def picture_format(path: Path) -> str:
+    if (suffix := path.suffix.lower().removeprefix(".")) not in ("png", "svg", "pdf"):
+        raise InputError(f"A figure's name must end in .png, .svg or .pdf, unlike “{path.name}”.")
+    return suffix
 
 
 def _buffer() -> QBuffer:
@@ -22,9 +44,9 @@ def _paint_on(device: QPaintDevice, paint: Paint) -> None:
         paint(painter)
 
 
-def png(size: QSize, paint: Paint, ratio: float) -> bytes:
-    image, buffer = QImage(size * ratio, QImage.Format.Format_RGB32), _buffer()
-    image.setDevicePixelRatio(ratio)
+def png(size: QSize, paint: Paint) -> bytes:
+    image, buffer = QImage(size * PIXEL_RATIO, QImage.Format.Format_RGB32), _buffer()
+    image.setDevicePixelRatio(PIXEL_RATIO)
     _paint_on(image, paint)
     image.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())

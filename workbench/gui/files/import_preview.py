@@ -18,24 +18,25 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.data.dataset import Dataset
-from workbench.data.errors import InputError
+from workbench.api.tables import Row, Table
 from workbench.data.notices import counted
+from workbench.data.progress import Progress
 from workbench.data.reading import Fix, Preview, ReadOptions, TableError
-from workbench.gui.errands import Errand
+from workbench.gui.files.exporting import offer_export
 from workbench.gui.files.read_options import OptionsForm
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import ElidedLabel, label, menu_text
-from workbench.gui.widgets.table import PlainTable, Sheet
+from workbench.gui.widgets.basic import ElidedLabel, Tone, label, menu_text, set_text
+from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme, translucent
 from workbench.project.inputs import Loaded, TableInput
+from workbench.reports.tables import column_table
 
 Button = QDialogButtonBox.StandardButton
 _MOST_NOTES = 3
 
 
 class ImportPreview(QDialog):
-    """Every change reads the whole table again, so what it shows is what Open gives."""
+    """A dialog that reads the whole table again at every change, and so shows what Open gives."""
 
     def __init__(
         self,
@@ -49,13 +50,13 @@ class ImportPreview(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(f"Import {source.name}".replace("[*]", "[*][*]"))
         self._session, self._source, self._on_loaded = session, source, on_loaded
-        self._errand: Errand | None = None
         self._loaded: Loaded | None = None
         self.form = OptionsForm(self._read)
         self.message, self._fixes = label(wrap=True), QHBoxLayout()
         self.fix_buttons: list[QPushButton] = []
-        self.lines, self.columns = PlainTable("The first lines"), PlainTable("Resulting columns")
-        self.columns.horizontalHeader().setStretchLastSection(True)
+        self.lines, self.columns = TableView("The first lines"), TableView("Resulting columns")
+        offer_export(session, self.lines)
+        offer_export(session, self.columns)
         self._buttons = QDialogButtonBox(Button.Open | Button.Cancel)
         self.open_button = self._buttons.button(Button.Open)
         self._buttons.accepted.connect(self.accept)
@@ -90,37 +91,36 @@ class ImportPreview(QDialog):
         self.resize(940, 560)
 
     def _read(self, options: ReadOptions) -> None:
-        if self._errand:
-            self._errand.cancel()
         self._source = source = replace(self._source, options=options)
-        self._loaded, text = None, f"Reading {source.name}"
+        self._loaded, text, tasks = None, f"Reading {source.name}", self._session.tasks
         self._say(f"{text}…", "muted")
+
+        def read(progress: Progress) -> tuple[Loaded, Table]:
+            return (loaded := source.read(progress)), column_table(loaded.data)
 
         def look(found: Preview) -> None:
             self.form.show_options(options, found)
             self._show_lines(found)
-            self._errand = Errand(self._session, text, source.read, partial(self._show, found))
+            task = tasks.in_thread(read, text, self)
+            task.then(lambda read: self._show(found, *read), partial(self._refuse, found))
 
-        self._errand = Errand(self._session, text, lambda _: source.preview(), look)
+        tasks.in_thread(lambda _: source.preview(), text, self).then(look)
 
-    def _show(self, found: Preview, outcome: Loaded | InputError) -> None:
-        if isinstance(outcome, InputError):
-            fixes = outcome.fixes if isinstance(outcome, TableError) else ()
-            self._say(str(outcome), "error", fixes)
-            self._show_lines(found, str(outcome))
-            self.columns.fill(Sheet(rows=[["None, until the table can be read."]]))
-            return
-        self._loaded, data = outcome, outcome.data
+    def _refuse(self, found: Preview, error: Exception) -> None:
+        self._say(str(error), "error", error.fixes if isinstance(error, TableError) else ())
+        self._show_lines(found, str(error))
+        self.columns.show_table(Table([""], [Row(["None, until the table can be read."])]))
+
+    def _show(self, found: Preview, loaded: Loaded, columns: Table) -> None:
+        self._loaded, data = loaded, loaded.data
         size = f"{counted(len(data), 'row')} and {counted(len(data.columns), 'column')}."
         if len(found.sheets) > 1 and self._source.options.sheet is None:
             size = f"The workbook has several sheets. Choose one below. This one has {size}"
         self._say(" ".join([size, *data.notes[:_MOST_NOTES]]), "plain")
-        self.columns.fill(_column_sheet(data))
+        self.columns.show_table(columns)
 
-    def _say(self, text: str, tone: str, fixes: tuple[Fix, ...] = ()) -> None:
-        self.message.setText(text)
-        self.message.setProperty("tone", tone)
-        self.message.style().polish(self.message)
+    def _say(self, text: str, tone: Tone, fixes: tuple[Fix, ...] = ()) -> None:
+        set_text(self.message, text, tone)
         self.columns.setEnabled(bool(self._loaded))
         self.open_button.setEnabled(bool(self._loaded))
         self.open_button.setDefault(True)
@@ -142,22 +142,18 @@ class ImportPreview(QDialog):
             for row, line in enumerate(found.lines)
             if line == found.options.header
         } | dict.fromkeys(faulty, translucent(colours.error, 0.18))
-        numbers = list(map(str, found.lines))
-        self.lines.fill(Sheet(rows=found.rows, row_names=numbers, shades=shades))
+        width = max(map(len, found.rows), default=0)
+        lines = zip(found.lines, found.rows, strict=True)
+        rows = [Row([line, *cells, *[""] * (width - len(cells))]) for line, cells in lines]
+        self.lines.show_table(
+            Table(["Line", *map(str, range(1, width + 1))], rows, "The first lines")
+        )
+        self.lines.shade(shades)
         if faulty:
             middle = self.lines.ScrollHint.PositionAtCenter
             self.lines.scrollTo(self.lines.model().index(faulty[0], 0), middle)
 
     def _finish(self, result: int) -> None:
-        if self._errand:
-            self._errand.cancel()
+        self._session.tasks.abandon(self)
         if result == QDialog.DialogCode.Accepted and self._loaded:
             self._on_loaded(self._loaded)
-
-
-def _column_sheet(data: Dataset) -> Sheet:
-    rows = [
-        [c.name, "numbers" if c.is_number else "text", c.role, f"{int(c.missing.sum()):,}"]
-        for c in data.columns
-    ]
-    return Sheet(["Column", "Type", "Role", "Missing"], rows, first_number=3)

@@ -1,231 +1,161 @@
 """Rows, predictions and clusters out of the window, and models put to work on other rows."""
 
-import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from workbench.data import edits
-from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.derived import with_derived
 from workbench.data.errors import InputError
 from workbench.data.notices import counted
-from workbench.data.writing import save_csv, write_csv
-from workbench.evaluation.clusters import Clustering
-from workbench.gui.errands import Errand, WorkerErrand
-from workbench.gui.model_outputs import (
-    CurrentModel,
-    Outputs,
-    columns_with,
-    current_algorithm,
-    current_title,
-)
-from workbench.gui.results.runs import Stopped
+from workbench.evaluation.predictions import Predictions, prediction_work
+from workbench.gui.files import exporting
+from workbench.gui.files.importing import Importer
+from workbench.gui.files.projects import Projects
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import action, menu_text, message_box, tell
-from workbench.gui.widgets.file_dialogs import TABLES, ask_to_open, ask_to_save
-from workbench.pictures.axes import Axes
+from workbench.gui.widgets.file_dialogs import TABLES, ask_to_open
+from workbench.gui.widgets.shell import Shell
+from workbench.jobs.errors import ModelError
+from workbench.jobs.signals import Signal
+from workbench.pictures.views import Axes
 from workbench.project.inputs import TableInput
 from workbench.project.script import Files, NeedsSaving, python_script
 
-if TYPE_CHECKING:
-    from workbench.gui.app.window import MainWindow
 
-_MOST_COPIED_CELLS = 2_000_000
-_KINDS = [("CSV", "csv"), ("Tab-separated", "tsv")]
+class Outputs:
+    """The commands that take the current model's answers. `labelled` follows a new dataset."""
 
-
-def copy_columns(session: Session, columns: Sequence[Column]) -> None:
-    """With a header and tabs, as a spreadsheet wants them."""
-    rows = len(columns[0].values)
-    if rows * len(columns) > _MOST_COPIED_CELLS:
-        session.say(f"The clipboard takes {_MOST_COPIED_CELLS:,} cells. Export a file instead.")
-        return
-    text = io.StringIO()
-
-    def put(_: None) -> None:
-        QApplication.clipboard().setText(text.getvalue())
-        session.say(f"Copied {counted(rows, 'row')}.")
-
-    Errand(
-        session,
-        "Copying",
-        lambda tick: write_csv(columns, text, separator="\t", progress=tick),
-        put,
-    )
-
-
-class Exporter(QObject):
-    """`labelled` fires when a model's answers have become a new dataset."""
-
-    labelled = Signal()
-
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window, self._session = window, window.session
-        add = partial(action, window)
-        self.save_dataset = add("&Dataset…", lambda: self._save_dataset(self._session.dataset))
-        self.save_outputs = add("", self._save_outputs)
-        self.copy_dataset = add("&Copy the dataset", self._copy_dataset)
-        self.copy_outputs = add("", self._copy_outputs)
-        self.copy_script = add("Copy as P&ython", self._copy_script)
-        self.adopt_clusters = add("Make the &clusters the classes", self._adopt_clusters)
-        self.export_menu = QMenu("&Export", window)
-        self.export_menu.addActions([self.save_dataset, self.save_outputs])
-        self.export_menu.addSeparator()
-        self.export_menu.addActions([self.copy_dataset, self.copy_outputs])
-        self.apply_menu = QMenu("A&pply to another dataset", window)
+    def __init__(
+        self, session: Session, shell: Shell, importer: Importer, projects: Projects
+    ) -> None:
+        self._session, self._editor, self._window = session, session.editor, shell.window
+        self._importer, self._projects, self.labelled = importer, projects, Signal()
+        add, copy = partial(action, shell.window), partial(exporting.copy, session)
+        self.save_dataset = add("&Dataset…", lambda: self._save_dataset(self._editor.dataset))
+        self.save_answers = add("", self._save_answers)
+        self.copy_dataset = add(
+            "&Copy the dataset", lambda: copy(lambda to: to(self._editor.dataset.columns))
+        )
+        self.copy_answers = add("", lambda: copy(self._with_answers))
+        actions = self.save_dataset, self.save_answers, self.copy_dataset, self.copy_answers
+        shell.submenu("File/export", "&Export", *actions).insertSeparator(self.copy_dataset)
+        self.copy_script = shell.action("Edit/clipboard", "Copy as P&ython", self._copy_script)
+        self.apply_menu = shell.submenu("Models/use", "A&pply to another dataset")
         self.apply_menu.aboutToShow.connect(self._list_datasets)
-        session = self._session
-        for signal in (session.settled, session.current_model_changed):
+        self.adopt_clusters = shell.action(
+            "Models/use", "Make the &clusters the classes", self._adopt_clusters
+        )
+        for signal in (session.settled, session.viewer.model_chosen):
             signal.connect(self._name_actions)
         self._name_actions()
 
     @property
     def _kind(self) -> str:
-        info = current_algorithm(self._session)
-        return "clusters" if info and info.kind == "clusterer" else "predictions"
+        request = self._session.current_request
+        return "clusters" if request and request.is_clusterer else "predictions"
+
+    @property
+    def _title(self) -> str:
+        return self._session.titles.get(self._session.viewer.state.current_model or "", "the model")
 
     def _name_actions(self) -> None:
-        kind, title = self._kind, menu_text(current_title(self._session) or "the model")
-        self.save_outputs.setText(f"{kind.capitalize()} of {title}…")
-        self.copy_outputs.setText(f"Copy the {kind}")
-        self.adopt_clusters.setEnabled(kind == "clusters")
+        self.save_answers.setText(f"{self._kind.capitalize()} of {menu_text(self._title)}…")
+        self.copy_answers.setText(f"Copy the {self._kind}")
+        self.adopt_clusters.setEnabled(self._kind == "clusters")
 
-    def _model(self) -> CurrentModel | None:
+    def _predict(self, use: Callable[[Predictions], object], new: Dataset | None = None) -> None:
+        title = self._title
         try:
-            return CurrentModel.of(self._session)
-        except InputError as error:
-            self._session.say(str(error))
-            return None
+            if not (request := self._session.current_request):
+                raise InputError("Add a model first.")
+            task = self._session.tasks.start(prediction_work(request, new), f"Running {title}")
+            task.then(use, lambda error: tell(self._window, f"Cannot run {title}", str(error)))
+        except (InputError, ModelError) as error:
+            self._editor.say(str(error))
 
-    def _run(
-        self, model: CurrentModel, use: Callable[[Outputs], object], new: Dataset | None = None
-    ) -> None:
-        def take(outcome: Outputs | Exception) -> None:
-            if not isinstance(outcome, Exception):
-                use(outcome)
-            elif not isinstance(outcome, Stopped):
-                tell(self._window, f"Cannot run {model.title}", str(outcome))
-
-        WorkerErrand(self._session, f"Running {model.title}", model.work(new), take)
-
-    # Files and the clipboard
+    def _with_answers(self, deliver: exporting.Deliver) -> None:
+        data = self._editor.dataset
+        self._predict(lambda found: deliver(found.added_to(data), *found.notices))
 
     def _save_dataset(self, data: Dataset) -> None:
-        if path := ask_to_save(self._window, "Export the dataset", data.name, _KINDS):
-            self._write(data.columns, path)
-
-    def _save_outputs(self) -> None:
-        data, kind = self._session.dataset, self._kind
-        if not (model := self._model()):
-            return
-        if path := ask_to_save(self._window, f"Export the {kind}", f"{data.name} {kind}", _KINDS):
-            self._run(model, lambda out: self._write(columns_with(data, out), path, out.notices))
-
-    def _write(self, columns: Sequence[Column], path: Path, remarks: Sequence[str] = ()) -> None:
-        def report(error: InputError | None) -> None:
-            if error:
-                tell(self._window, "Cannot export", str(error))
-            else:
-                self._session.say(" ".join([f"Saved {path.name}.", *remarks]))
-
-        Errand(self._session, f"Writing {path.name}", partial(save_csv, columns, path), report)
-
-    def _copy_dataset(self) -> None:
-        copy_columns(self._session, self._session.dataset.columns)
-
-    def _copy_outputs(self) -> None:
-        data = self._session.dataset
-        if model := self._model():
-            self._run(model, lambda found: copy_columns(self._session, columns_with(data, found)))
-
-    def _copy_script(self) -> None:
-        session, sources = self._session, self._window.importer.sources
-        tables = {key: (Path(each.place), each.options) for key, each in sources.items()}
-        write = partial(
-            python_script, session.document, session.catalog, Files(tables, session.path)
+        exporting.save(
+            self._session, self._window, data.name, lambda to: to(data.columns), own_key=data.key
         )
 
-        def take(script: str | InputError) -> None:
-            if isinstance(script, NeedsSaving):
-                self._offer_to_save(str(script))
-            elif isinstance(script, InputError):
-                session.say(str(script))
-            else:
-                QApplication.clipboard().setText(script)
-                session.say("Copied a Python script that gives these numbers.")
+    def _save_answers(self) -> None:
+        name = f"{self._editor.dataset.name} {self._kind}"
+        exporting.save(self._session, self._window, name, self._with_answers)
 
-        Errand(session, "Writing the script", lambda _: write(), take)
+    def _copy_script(self) -> None:
+        editor = self._editor
+        tables = {
+            k: (i.place, i.options) for k, i in editor.inputs.items() if isinstance(i.place, Path)
+        }
+        files = Files(tables, editor.file.path if editor.file else None)
+        write = partial(python_script, editor.document, self._session.plugins.catalog, files)
 
-    def _offer_to_save(self, reason: str) -> None:
-        box = message_box(self._window, "Copy as Python", reason)
-        box.setStandardButtons(QMessageBox.StandardButton.Save | QMessageBox.StandardButton.Cancel)
-        box.accepted.connect(self._save_and_copy_script)
-        box.open()
+        def put(script: str) -> None:
+            QApplication.clipboard().setText(script)
+            editor.say("Copied a Python script that gives these numbers.")
 
-    def _save_and_copy_script(self) -> None:
-        if self._window.projects.save():
-            self._copy_script()
+        def refuse(error: Exception) -> None:
+            if not isinstance(error, NeedsSaving):
+                editor.say(str(error))
+                return
+            box = message_box(self._window, "Copy as Python", str(error))
+            box.setStandardButtons(
+                QMessageBox.StandardButton.Save | QMessageBox.StandardButton.Cancel
+            )
+            box.accepted.connect(lambda: self._copy_script() if self._projects.save() else None)
+            box.open()
 
-    # Models at work
+        self._session.tasks.in_thread(lambda _: write(), "Writing the script").then(put, refuse)
 
     def _list_datasets(self) -> None:
         self.apply_menu.clear()
-        for data in self._session.document.datasets:
-            if data is not self._session.dataset:
+        for data in self._editor.document.datasets:
+            if data is not self._editor.dataset:
                 self.apply_menu.addAction(menu_text(data.name), partial(self._apply_to, data))
         self.apply_menu.addSeparator()
         self.apply_menu.addAction("A &file…", self._apply_to_file)
 
-    def _apply_to(self, new: Dataset) -> None:
-        if model := self._model():
-            self._apply(model, with_derived(new, model.data))
-
     def _apply_to_file(self) -> None:
-        if model := self._model():
-            for path in ask_to_open(self._window, "Choose the rows to label", f"Tables ({TABLES})"):
-                source = TableInput(path, like=model.data)
-                self._window.importer.read(source, lambda loaded: self._apply(model, loaded.data))
+        for path in ask_to_open(self._window, "Choose the rows to label", f"Tables ({TABLES})"):
+            table = TableInput(path, like=self._editor.document.training_data)
+            self._importer.read(table, lambda loaded: self._apply_to(loaded.data))
 
-    def _apply(self, model: CurrentModel, new: Dataset) -> None:
-        session, shown = self._session, self._session.scatter.axes
+    def _apply_to(self, new: Dataset) -> None:
+        editor, title, kind = self._editor, self._title, self._kind
+        trained, shown = editor.dataset, editor.document.active_axes
+        new = with_derived(new, trained)
 
-        def add(found: Outputs) -> None:
-            origin = (
-                f"The last columns are the answers of {model.title}, fitted to {model.data.name}."
-            )
+        def add(found: Predictions) -> None:
+            origin = f"The last columns are the answers of {title}, fitted to {trained.name}."
+            notes = origin, *found.notices, *new.notes
             result = replace(
-                new,
-                name=f"{new.name} {'clusters' if model.is_clusterer else 'predictions'}",
-                columns=tuple(columns_with(new, found)),
-                notes=(origin, *found.notices, *new.notes),
-                truth=None,
+                new, name=f"{new.name} {kind}", columns=found.added_to(new), notes=notes, truth=None
             )
-            session.add_dataset("predictions", result, Axes("features", shown.x, shown.y))
-            export = "Export them…", partial(self._save_dataset, session.dataset)
-            session.say(f"{model.title} has labelled {counted(len(new), 'row')}.", export)
+            editor.add_dataset("predictions", result, Axes("features", shown.x, shown.y))
+            export = "Export them…", partial(self._save_dataset, editor.dataset)
+            editor.say(f"{title} has labelled {counted(len(new), 'row')}.", export)
             self.labelled.emit()
 
-        self._run(model, add, new)
+        self._predict(add, new)
 
     def _adopt_clusters(self) -> None:
-        session, data = self._session, self._session.dataset
+        editor, data = self._editor, self._editor.dataset
 
-        def adopt(found: Outputs) -> None:
-            assert isinstance(found, Clustering)
-            change = partial(edits.clusters_as_classes, labels=found.labels)
-            if session.dataset is not data:
-                session.say("The data changed while it was being clustered. Try again.")
-            elif session.edit_data("clusters as classes", change):
+        def adopt(found: Predictions) -> None:
+            change = partial(edits.clusters_as_classes, labels=found.decisions)
+            if editor.dataset is not data:
+                editor.say("The data changed while it was being clustered. Try again.")
+            elif editor.edit_data("clusters as classes", change):
                 kept = f" “{data.target.name}” stays in the table, ignored." if data.target else ""
-                session.say(f"The clusters are now the classes.{kept}")
+                editor.say(f"The clusters are now the classes.{kept}")
 
-        if (model := self._model()) and model.is_clusterer:
-            self._run(model, adopt)
+        self._predict(adopt)

@@ -4,7 +4,8 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMessageBox
 
 from workbench.data.errors import InputError
 from workbench.gui.files.autosave import Autosave, Autosaved, orphans
@@ -12,27 +13,33 @@ from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import finish_typing, message_box, tell
 from workbench.gui.widgets.file_dialogs import ask_to_save
 from workbench.gui.widgets.preferences import remember_file
+from workbench.gui.widgets.shell import Shell
 from workbench.project.document import Document, ViewState
 from workbench.project.saved import SavedFile
 
-Button = QMessageBox.StandardButton
+Button, Key = QMessageBox.StandardButton, QKeySequence.StandardKey
 
 
 class Projects:
-    def __init__(self, session: Session, window: QWidget) -> None:
-        self._session, self._window = session, window
+    """The commands that start, open, save and recover projects."""
+
+    def __init__(self, session: Session, shell: Shell) -> None:
+        self._session, self._window = session, shell.window
+        shell.action("File/open", "&New project", lambda: self.start(Document.new()), Key.New)
+        shell.action("File/save", "&Save", self.save, Key.Save)
+        shell.action("File/save", "Save &as…", self.save_as, Key.SaveAs)
         self.autosave = Autosave(session)
 
     @property
     def name(self) -> str:
-        session, lesson = self._session, self._session.document.lesson
-        if session.path:
-            return session.path.stem
-        return lesson.title if lesson else session.dataset.name
+        session, lesson = self._session, self._session.editor.document.lesson
+        if session.editor.file:
+            return session.editor.file.path.stem
+        return lesson.title if lesson else session.editor.dataset.name
 
     def may_drop_work(self) -> bool:
         finish_typing(self._window)
-        if not self._session.is_modified:
+        if not self._session.editor.is_modified:
             return True
         box = message_box(self._window, "Unsaved work", f"Save the changes to “{self.name}”?")
         box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
@@ -43,25 +50,26 @@ class Projects:
     def start(self, document: Document, view: ViewState | None = None) -> bool:
         """Replace the project with one that has no file yet."""
         if agreed := self.may_drop_work():
-            self._session.open(document, view)
+            self._session.editor.open(document, view)
         return agreed
 
     def open(self, path: Path) -> None:
-        from workbench.project.storage import load_project_and_view
+        from workbench.project.storage import load_project
 
         # The question comes first, because answering Save may rewrite this very file.
         if not self.may_drop_work():
             return
         try:
             file = SavedFile.at(path)
-            self._session.open(*load_project_and_view(path), file)
+            self._session.editor.open(*load_project(path), file)
             remember_file(path)
         except InputError as error:
             tell(self._window, "Cannot open the project", str(error))
 
     def save(self) -> bool:
         finish_typing(self._window)
-        return self._write(self._session.path) if self._session.path else self.save_as()
+        file = self._session.editor.file
+        return self._write(file.path) if file else self.save_as()
 
     def save_as(self) -> bool:
         finish_typing(self._window)
@@ -90,21 +98,23 @@ class Projects:
     def _write(self, path: Path) -> bool:
         from workbench.project.storage import save_project
 
-        session, own = self._session, self._session.file
+        session, own = self._session, self._session.editor.file
         if own and own.has_changed and path.exists() and path.samefile(own.path):
             if not (settled := self._settle_conflict(own)):
                 return False
             path = settled
         try:
-            save_project(path, session.document, session.view)
+            save_project(
+                path, session.editor.document, session.viewer.state, session.plugins.catalog
+            )
         except InputError as error:
             advice = "Your work is still open. Use Save As to put it somewhere else."
             tell(self._window, "Cannot save the project", f"{error}\n\n{advice}")
             return False
-        session.mark_saved(SavedFile.at(path))
+        session.editor.mark_saved(SavedFile.at(path))
         self.autosave.discard()
         remember_file(path)
-        session.say(f"Saved {path.name}.")
+        session.editor.say(f"Saved {path.name}.")
         return True
 
     def offer_recovery(self, window_is_free: bool) -> None:
@@ -115,33 +125,33 @@ class Projects:
             else:
                 offer = "Recover it", partial(self.recover, orphan)
                 text = f"A window closed with unsaved work ({describe(orphan)})."
-                self._session.say(text, offer, lasting=True)
+                self._session.editor.say(text, offer, lasting=True)
 
     def recover(self, orphan: Autosaved) -> bool:
-        from workbench.project.storage import Damaged, load_project_and_view
+        from workbench.project.storage import Damaged, load_project
 
         session = self._session
         if not (lock := orphan.lock()) or not orphan.file.exists():
-            session.say("Another window has already recovered that work.")
+            session.editor.say("Another window has already recovered that work.")
             return False
         try:
-            loaded = load_project_and_view(orphan.file)
+            loaded = load_project(orphan.file)
         except Damaged:
             aside = orphan.file.replace(orphan.file.with_suffix(".damaged"))
-            session.say(f"An autosave was damaged, and is set aside as {aside}.")
+            session.editor.say(f"An autosave was damaged, and is set aside as {aside}.")
             return False
         except InputError as error:
-            session.say(f"An autosave was not recovered. {error}")
+            session.editor.say(f"An autosave was not recovered. {error}")
             return False
         if not self.may_drop_work():
             return False
-        session.open(*loaded)
-        session.mark_saved(origin := orphan.origin, saved=False)
+        session.editor.open(*loaded)
+        session.editor.mark_saved(origin := orphan.origin, saved=False)
         self.autosave.adopt(orphan, lock)
         text = "Recovered the work that was unsaved when the program stopped."
         if origin and origin.has_changed:
             text += f" It is older than {origin.path.name}, which has been saved since."
-        session.say(text)
+        session.editor.say(text)
         return True
 
 

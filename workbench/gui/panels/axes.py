@@ -7,20 +7,18 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QMenu, QVBoxLayout, QWidget
 
 from workbench.data.summary import best_pairs
-from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ComboBox, heading_row, menu_text, tool_button
+from workbench.pictures.views import COMPUTED_VIEWS
+from workbench.project.editor import Editor
 
-_KINDS: list[tuple[str, object]] = [
-    ("Two features", "features"),
-    ("Principal axes", "principal"),
-    ("Discriminant axes", "discriminant"),
-]
+_KINDS: list[tuple[str, object]] = [("Two features", "features")]
+_KINDS += [(name, kind) for kind, (name, _) in COMPUTED_VIEWS.items()]
 
 
 class AxesChooser(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, editor: Editor) -> None:
         super().__init__()
-        self._session = session
+        self._editor = editor
         self._shown: object = None
         self.kind, self.x_axis, self.y_axis = (
             ComboBox("Axes"),
@@ -49,11 +47,11 @@ class AxesChooser(QWidget):
         layout.setSpacing(2)
         layout.addLayout(heading_row("Axes", self._best))
         layout.addLayout(self._form)
-        session.changed.connect(self._refresh)
+        editor.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        data, axes = self._session.dataset, self._session.scatter.axes
+        data, axes = self._editor.dataset, self._editor.document.active_axes
         numbers = [column.name for column in data.features if column.is_number]
         has_more, has_classes = len(data.features) > 2, data.target is not None
         if (shown := (axes, numbers, has_more, has_classes)) == self._shown:
@@ -63,25 +61,25 @@ class AxesChooser(QWidget):
         self.only.setChecked(axes.only)
         for box, name in ((self.x_axis, axes.x), (self.y_axis, axes.y)):
             box.offer([(each, each) for each in numbers], name)
-            self._form.setRowVisible(box, not axes.projection and name is not None)
-        self._form.setRowVisible(self.kind, has_more or bool(axes.projection))
+            self._form.setRowVisible(box, not axes.is_computed and name is not None)
+        self._form.setRowVisible(self.kind, has_more or axes.is_computed)
         self._form.setRowVisible(self.only, has_more)
         self._best.setVisible(len(numbers) > 2 and has_classes)
 
     def _change(self, **changes: Any) -> None:
-        axes = replace(self._session.scatter.axes, **changes)
-        self._session.edit("change of axes", self._session.document.with_axes(axes))
+        axes = replace(self._editor.document.active_axes, **changes)
+        self._editor.edit("change of axes", self._editor.document.with_axes(axes))
 
     def _choose(self, axis: str, other: str, name: str) -> None:
         """Choosing the other axis's feature swaps the two."""
-        axes, changes = self._session.scatter.axes, {axis: name}
+        axes, changes = self._editor.document.active_axes, {axis: name}
         if getattr(axes, other) == name:
             changes[other] = getattr(axes, axis)
         self._change(**changes)
 
     def _list_pairs(self) -> None:
         self.pairs.clear()
-        pairs = best_pairs(self._session.dataset)
+        pairs = best_pairs(self._editor.dataset)
         for x, y, score in pairs:
             text = menu_text(f"{x}  and  {y}") + f"\t{score:.0%} right"
             self.pairs.addAction(text, partial(self._change, kind="features", x=x, y=y))

@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QPushButton, QWidget
 
-from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import label, tool_button
+from workbench.project.editor import Editor
 
 
 class LessonBanner(QFrame):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, editor: Editor) -> None:
         super().__init__()
-        self._session = session
+        self._editor = editor
         self.setProperty("card", True)
         self._title, self.look, self.try_this = (
             label(tone="heading"),
@@ -36,13 +36,13 @@ class LessonBanner(QFrame):
         for column, text in enumerate((self.look, self.try_this)):
             text.setAlignment(Qt.AlignmentFlag.AlignTop)
             grid.setColumnStretch(column, 1)
-        session.changed.connect(self._refresh)
-        session.opened.connect(lambda: self.toggle.setChecked(True))
+        editor.changed.connect(self._refresh)
+        editor.opened.connect(lambda: self.toggle.setChecked(True))
         self.toggle.setEnabled(False)
         self.hide()
 
     def _refresh(self) -> None:
-        lesson = self._session.document.lesson
+        lesson = self._editor.document.lesson
         self.toggle.setEnabled(bool(lesson))
         self.setVisible(bool(lesson) and self.toggle.isChecked())
         if lesson:
@@ -52,11 +52,11 @@ class LessonBanner(QFrame):
 
 
 class Welcome(QWidget):
-    """Floats near the foot of `canvas` until there is a point to look at."""
+    """A row of buttons near the foot of `canvas`, until there is a point to look at."""
 
-    def __init__(self, session: Session, canvas: QWidget, offers: Sequence[QAction]) -> None:
+    def __init__(self, editor: Editor, canvas: QWidget, offers: Sequence[QAction]) -> None:
         super().__init__(canvas)
-        self._session, self._canvas = session, canvas
+        self._editor, self._canvas = editor, canvas
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         for offer in offers:
@@ -67,17 +67,16 @@ class Welcome(QWidget):
                 button.clicked.connect(offer.trigger)
             row.addWidget(button)
         canvas.installEventFilter(self)
-        session.changed.connect(self._refresh)
-        session.catalog_changed.connect(self._refresh, Qt.ConnectionType.QueuedConnection)
+        editor.changed.connect(self._refresh)
         self._refresh()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._refresh()
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.ChildAdded):
+            QTimer.singleShot(0, self, self._refresh)
         return False
 
     def _refresh(self) -> None:
-        self.setVisible(not len(self._session.dataset))
+        self.setVisible(not len(self._editor.dataset))
         if not self.isHidden():
             self.adjustSize()
             self.move((self._canvas.width() - self.width()) // 2 + 20, self._canvas.height() - 90)

@@ -15,6 +15,7 @@ from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import heading_row, tool_button, tooltip_text
 from workbench.gui.widgets.icons import style_icon
 from workbench.gui.widgets.lists import rows_size
+from workbench.project import changes
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -30,7 +31,7 @@ class _Classes(QAbstractListModel):
         self._rows: list[tuple[str, ClassStyle, int]] = []
 
     def refresh(self) -> None:
-        data = self._session.dataset
+        data = self._session.editor.dataset
         # Repainting the counts at every move of a stroke would take time from the pictures.
         if not self._session.is_settled and self._shown == (data.key, data.classes, data.styles):
             return
@@ -66,8 +67,8 @@ class _Classes(QAbstractListModel):
         return name if role == Role.EditRole else None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        renamed = partial(edits.rename_class, index=index.row(), name=value)
-        return self._session.edit_data("class rename", renamed)
+        renamed = partial(changes.rename_class, index=index.row(), name=value)
+        return self._session.editor.edit("class rename", renamed)
 
 
 class _ClassView(QListView):
@@ -81,19 +82,19 @@ class _ClassView(QListView):
         self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._show_menu)
-        for signal in (session.changed, session.settled, session.current_class_changed):
+        for signal in (session.editor.changed, session.settled, session.viewer.class_chosen):
             signal.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         self._classes.refresh()
-        if self.currentIndex().row() != self._session.current_class:
-            self.setCurrentIndex(self._classes.index(self._session.current_class))
+        if self.currentIndex().row() != self._session.viewer.current_class:
+            self.setCurrentIndex(self._classes.index(self._session.viewer.current_class))
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
-        if current.isValid() and current.row() != self._session.current_class:
-            self._session.choose_class(current.row())
+        if current.isValid() and current.row() != self._session.viewer.current_class:
+            self._session.viewer.choose_class(current.row())
 
     def _show_menu(self, point: QPoint) -> None:
         if self.indexAt(point).isValid():
@@ -103,25 +104,25 @@ class _ClassView(QListView):
             menu.popup(self.viewport().mapToGlobal(point))
 
     def fill_menu(self, menu: QMenu) -> None:
-        session, index = self._session, self._session.current_class
-        if not session.dataset.classes:
+        session, index = self._session, self._session.viewer.current_class
+        if not session.editor.dataset.classes:
             return
-        rows = np.flatnonzero(session.dataset.codes == index)
-        removed = partial(edits.remove_class, index=index)
+        rows = np.flatnonzero(session.editor.dataset.codes == index)
+        removed = partial(changes.remove_class, index=index)
         menu.addAction("Rename", lambda: self.edit(self.currentIndex()))
         menu.addAction("Change colour…", lambda: self._recolour(index))
-        menu.addAction("Select its points", lambda: session.select(rows))
+        menu.addAction("Select its points", lambda: session.viewer.select(rows))
         menu.addSeparator()
         menu.addAction(
             f"Remove, with its {counted(len(rows), 'point')}",
-            lambda: session.edit_data("class removal", removed),
+            lambda: session.editor.edit("class removal", removed),
         )
 
     def _recolour(self, index: int) -> None:
-        dialog = QColorDialog(QColor(self._session.dataset.styles[index].colour), self)
+        dialog = QColorDialog(QColor(self._session.editor.dataset.styles[index].colour), self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.colorSelected.connect(
-            lambda colour: self._session.edit_data(
+            lambda colour: self._session.editor.edit_data(
                 "colour change", lambda data: edits.recolour_class(data, index, colour.name())
             )
         )
@@ -130,7 +131,9 @@ class _ClassView(QListView):
 
 def add_class_button(session: Session) -> QWidget:
     return tool_button(
-        "add", "Add a class", lambda: session.choose_class(len(session.dataset.classes))
+        "add",
+        "Add a class",
+        lambda: session.viewer.choose_class(len(session.editor.dataset.classes)),
     )
 
 

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
 
 from workbench.data import edits
 from workbench.data.column import ROLES, Role
-from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ComboBox, heading_row, tool_button, tooltip_text
 from workbench.gui.widgets.theme import theme
+from workbench.project.editor import Editor
 
 _MEANINGS: dict[Role, str] = {
     "feature": "Feature: models learn from it",
@@ -30,9 +30,9 @@ _MEANINGS: dict[Role, str] = {
 
 
 class ColumnList(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, editor: Editor) -> None:
         super().__init__()
-        self._session = session
+        self._editor = editor
         self._shown: list[tuple[str, Role, bool]] = []
         self.target = ComboBox("Class column")
         self.target.activated.connect(self._choose_target)
@@ -60,19 +60,19 @@ class ColumnList(QWidget):
         layout.addLayout(heading_row("Columns", tool_button("more", "Choose features", menu)))
         layout.addWidget(self.tree)
         layout.addLayout(form)
-        session.changed.connect(self._refresh)
+        editor.changed.connect(self._refresh)
         theme().changed.connect(self._fill)
         self._refresh()
 
     def _refresh(self) -> None:
-        shown = [(c.name, c.role, c.is_number) for c in self._session.dataset.columns]
+        shown = [(c.name, c.role, c.is_number) for c in self._editor.dataset.columns]
         if shown != self._shown:
             self._shown = shown
             self._fill()
 
     def _fill(self) -> None:
         """Items are reused, since this is often called from one of their own signals."""
-        tree, target = self.tree, self._session.dataset.target
+        tree, target = self.tree, self._editor.dataset.target
         with QSignalBlocker(tree):
             while tree.topLevelItemCount() > len(self._shown):
                 tree.takeTopLevelItem(tree.topLevelItemCount() - 1)
@@ -96,7 +96,7 @@ class ColumnList(QWidget):
         self.target.offer([("(none)", None), *names], target.name if target else None)
 
     def _set_role(self, name: str, role: Role) -> None:
-        self._session.edit_data("role change", partial(edits.set_role, name=name, role=role))
+        self._editor.edit_data("role change", partial(edits.set_role, name=name, role=role))
         self._fill()
 
     def _ticked(self, item: QTreeWidgetItem) -> None:
@@ -104,7 +104,7 @@ class ColumnList(QWidget):
         self._set_role(item.text(0), "feature" if is_ticked else "ignored")
 
     def _choose_target(self) -> None:
-        name, target = self.target.currentData(), self._session.dataset.target
+        name, target = self.target.currentData(), self._editor.dataset.target
         if name is not None:
             self._set_role(name, "class")
         elif target:
@@ -113,7 +113,7 @@ class ColumnList(QWidget):
     def _offer_roles(self) -> None:
         if not (item := self.tree.currentItem()):
             return
-        column, menu = self._session.dataset.column(item.text(0)), QMenu(self)
+        column, menu = self._editor.dataset.column(item.text(0)), QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for role in ROLES:
             choice = menu.addAction(_MEANINGS[role], partial(self._set_role, column.name, role))
@@ -122,17 +122,17 @@ class ColumnList(QWidget):
         menu.popup(QCursor.pos())
 
     def _use(self, names: list[str]) -> None:
-        self._session.edit_data("choice of features", lambda data: edits.set_features(data, names))
+        self._editor.edit_data("choice of features", lambda data: edits.set_features(data, names))
 
     def _use_all_numbers(self) -> None:
         self._use(
             [
                 column.name
-                for column in self._session.dataset.columns
+                for column in self._editor.dataset.columns
                 if column.role == "feature" or (column.is_number and column.role == "ignored")
             ]
         )
 
     def _use_axes(self) -> None:
-        axes = self._session.scatter.axes
+        axes = self._editor.document.active_axes
         self._use([name for name in (axes.x, axes.y) if name])

@@ -5,19 +5,21 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidgetItem, QMenu, QVBoxLayout, QWidget
 
+from workbench.data.dataset import Dataset
 from workbench.data.edits import unique_name
 from workbench.data.notices import counted
-from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ElidedLabel, action, heading_row, tool_button
 from workbench.gui.widgets.lists import Entry, KeyedList
+from workbench.gui.widgets.shell import Shell
+from workbench.project.editor import Editor
 
 _GLYPHS = {"drawn": "drawing", "generated": "source", "table": "table"}
 
 
 class DatasetList(QWidget):
-    def __init__(self, session: Session, add_menu: QMenu) -> None:
+    def __init__(self, editor: Editor, shell: Shell) -> None:
         super().__init__()
-        self._session = session
+        self._editor = editor
         self.list = KeyedList("Datasets", 4, Qt.ItemFlag.ItemIsEditable)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.list.currentItemChanged.connect(self._turn_to)
@@ -25,52 +27,56 @@ class DatasetList(QWidget):
         action(self.list, "Rename dataset", lambda: self.list.editItem(self.list.currentItem()))
         action(self.list, "Duplicate dataset", self._duplicate)
         action(self.list, "Remove dataset", self._remove)
+        shell.add("Data/list", *self.list.actions())
+        shell.action("Data/add Add", "New &drawing", self._draw, "Ctrl+D", "drawing")
         menu = QMenu(self)
         menu.addActions(self.list.actions())
         self._size = ElidedLabel(tone="muted")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
-        add = tool_button("add", "Add a dataset", add_menu)
+        add = tool_button("add", "Add a dataset", shell.menus["Add"])
         more = tool_button("more", "Rename, duplicate or remove the dataset", menu)
         layout.addLayout(heading_row("Datasets", add, more))
         layout.addWidget(self.list)
         layout.addWidget(self._size)
-        session.changed.connect(self._refresh)
-        session.settled.connect(self._show_size)
+        editor.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        document = self._session.document
+        document = self._editor.document
         entries = [
             Entry(data.key, data.name, f"{data.name}\n{data.credit}".strip(), _GLYPHS[data.origin])
             for data in document.datasets
         ]
         self.list.fill(entries, document.active)
-
-    def _show_size(self) -> None:
-        data = self._session.dataset
+        data = self._editor.dataset
         features = counted(len(data.features), "feature")
-        if self._session.scatter.axes.only and len(data.features) > 2:
+        if self._editor.document.active_axes.only and len(data.features) > 2:
             features = f"2 axes of {features}"
         size = f"{counted(len(data), 'row')}, {features}"
-        self._size.setText(size + ", simulated" * data.credit.startswith("Simulated"))
+        self._size.setText(f"{size}, simulated" if data.credit.startswith("Simulated") else size)
 
     def _turn_to(self, item: QListWidgetItem | None) -> None:
         if item:
-            self._session.turn_to(self.list.key(item))
+            self._editor.turn_to(self.list.key(item))
 
     def _renamed(self, item: QListWidgetItem) -> None:
-        document = self._session.document
+        document = self._editor.document
         data = document.find_dataset(self.list.key(item))
         if data and item.text().strip() not in ("", data.name):
             name = unique_name(item.text().strip(), [other.name for other in document.datasets])
-            self._session.edit("dataset rename", document.with_dataset(replace(data, name=name)))
+            self._editor.edit("dataset rename", document.with_dataset(replace(data, name=name)))
         self._refresh()
 
+    def _draw(self) -> None:
+        self._editor.add_dataset("new drawing", Dataset.empty_drawing())
+
     def _duplicate(self) -> None:
-        self._session.add_dataset("duplicate", self._session.dataset, self._session.scatter.axes)
+        self._editor.add_dataset(
+            "duplicate", self._editor.dataset, self._editor.document.active_axes
+        )
 
     def _remove(self) -> None:
-        document = self._session.document
-        self._session.edit("dataset removal", document.remove_dataset(document.active))
+        document = self._editor.document
+        self._editor.edit("dataset removal", document.remove_dataset(document.active))

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidgetItem, QMenu, QScrollArea, QVBoxLayout, QWidget
 
+from workbench.data.notices import counted
 from workbench.gui.panels.form import ParameterForm
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import (
@@ -18,13 +19,15 @@ from workbench.gui.widgets.basic import (
     tooltip_text,
 )
 from workbench.gui.widgets.lists import Entry, KeyedList
+from workbench.gui.widgets.shell import Shell
+from workbench.project import changes
 from workbench.project.document import ModelEntry
 from workbench.registry.catalog import AlgorithmInfo
 from workbench.registry.spec import ModelSpec
 
 
 class ModelsPanel(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, shell: Shell) -> None:
         super().__init__()
         self._session = session
         self.form: ParameterForm | None = None
@@ -34,17 +37,22 @@ class ModelsPanel(QWidget):
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.list.currentItemChanged.connect(self._choose)
         self.list.itemChanged.connect(self._ticked)
-        self.add_all = action(self, "Add every classifier", session.add_every_classifier)
+        self.add_all = action(self, "Add every classifier", self._add_every_classifier)
         self.duplicate = action(self.list, "Duplicate model", self._duplicate)
         self.remove = action(self.list, "Remove model", self._remove)
         action(self.list, "Show only this model", self._show_only)
         self.add_button = tool_button("add", "Add a model", self.add_menu, "Add")
         self._name, self._help = ElidedLabel(tone="heading"), label(tone="muted", wrap=True)
         self._help.setAlignment(Qt.AlignmentFlag.AlignTop)
+        shell.add("Models/list", self.add_menu, self.add_all, *self.list.actions())
         self._lay_out()
-        for signal in (session.changed, session.current_model_changed, session.catalog_changed):
+        for signal in (
+            session.editor.changed,
+            session.viewer.model_chosen,
+            session.plugins.changed,
+        ):
             signal.connect(self._refresh)
-        session.catalog_changed.connect(self._fill_menu)
+        session.plugins.changed.connect(self._fill_menu)
         self._fill_menu()
         self._refresh()
 
@@ -69,7 +77,7 @@ class ModelsPanel(QWidget):
         layout.addWidget(scroll, 1)
 
     def _fill_menu(self) -> None:
-        menu, algorithms = self.add_menu, self._session.catalog.algorithms.values()
+        menu, algorithms = self.add_menu, self._session.plugins.catalog.algorithms.values()
         menu.clear()
         for kind in ("classifier", "clusterer"):
             menu.addSection(f"{kind.capitalize()}s")
@@ -81,14 +89,19 @@ class ModelsPanel(QWidget):
                 menu.addAction(self.add_all)
 
     def _refresh(self) -> None:
-        session, titles = self._session, self._session.titles()
+        session, titles = self._session, self._session.titles
         entries = [
-            Entry(entry.key, titles[entry.key], str(entry.spec), checked=entry.shown)
-            for entry in session.document.models
+            Entry(
+                entry.key,
+                titles[entry.key],
+                str(entry.resolved(session.plugins.catalog)),
+                checked=entry.shown,
+            )
+            for entry in session.editor.document.models
         ]
-        self.list.fill(entries, session.view.current_model)
-        entry = session.current_model
-        info = session.catalog.algorithms.get(entry.spec.algorithm) if entry else None
+        self.list.fill(entries, session.viewer.state.current_model)
+        entry = session.viewer.current_model
+        info = session.plugins.catalog.algorithms.get(entry.spec.algorithm) if entry else None
         self._details.setVisible(bool(entry))
         if entry and self.form and (self.form.key, self.form.info) == (entry.key, info):
             self.form.refresh()
@@ -104,32 +117,45 @@ class ModelsPanel(QWidget):
             self._column.insertWidget(1, self.form)
         self._name.setText(info.name if info else entry.spec.algorithm if entry else "")
         absent = "Its plugin is absent, disabled or broken. The model is kept, with its parameters."
-        self._help.setText(info.help if info else absent * self._session.catalog_complete)
+        self._help.setText(
+            info.help if info else absent if self._session.plugins.is_complete else ""
+        )
 
     def add(self, spec: ModelSpec) -> None:
         entry = ModelEntry(spec)
-        self._session.edit("new model", self._session.document.add_models(entry))
-        self._session.choose_model(entry.key)
+        self._session.editor.edit("new model", self._session.editor.document.add_models(entry))
+        self._session.viewer.choose_model(entry.key)
+
+    def _add_every_classifier(self) -> None:
+        editor = self._session.editor
+        fuller = changes.add_every_classifier(editor.document, self._session.plugins.catalog)
+        count = len(fuller.models) - len(editor.document.models)
+        editor.edit("adding every classifier", fuller)
+        added = f"Added {counted(count, 'classifier')}. Tick one to see its regions."
+        editor.say(added if count else "Every classifier is already here.")
 
     def _choose(self, item: QListWidgetItem | None) -> None:
         if item:
-            self._session.choose_model(self.list.key(item))
+            self._session.viewer.choose_model(self.list.key(item))
 
     def _ticked(self, item: QListWidgetItem) -> None:
-        document = self._session.document
+        document = self._session.editor.document
         if entry := document.find_model(self.list.key(item)):
             shown = item.checkState() == Qt.CheckState.Checked
-            self._session.edit("change of panes", document.with_model(replace(entry, shown=shown)))
+            self._session.editor.edit(
+                "change of panes", document.with_model(replace(entry, shown=shown))
+            )
 
     def _show_only(self) -> None:
-        document, current = self._session.document, self._session.current_model
-        models = tuple(replace(entry, shown=entry is current) for entry in document.models)
-        self._session.edit("change of panes", replace(document, models=models))
+        editor, current = self._session.editor, self._session.viewer.current_model
+        editor.edit("change of panes", changes.show_only(editor.document, lambda e: e is current))
 
     def _duplicate(self) -> None:
-        if entry := self._session.current_model:
-            self.add(entry.spec)
+        if entry := self._session.viewer.current_model:
+            self.add(entry.resolved(self._session.plugins.catalog))
 
     def _remove(self) -> None:
-        if entry := self._session.current_model:
-            self._session.edit("model removal", self._session.document.remove_model(entry.key))
+        if entry := self._session.viewer.current_model:
+            self._session.editor.edit(
+                "model removal", self._session.editor.document.remove_model(entry.key)
+            )

@@ -1,19 +1,20 @@
 """The strip under the panes: an iterative model's timeline, or else a hint for the chosen tool."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QStackedLayout, QToolButton, QWidget
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QStackedLayout, QToolButton
 
-from workbench.api.arrays import Floats
-from workbench.data.styles import COLOURS
-from workbench.gui.canvas.painting import draw_line
+from workbench.api.charts import Axis, Chart, Series
 from workbench.gui.canvas.tools import Toolbox
+from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.live import LiveModel
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ElidedLabel, action, label, tool_button
+from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.icons import icon
+from workbench.gui.widgets.shell import Shell
 from workbench.gui.widgets.theme import theme, translucent
 from workbench.pictures.replay import Timeline
 
@@ -33,81 +34,45 @@ _FRAME_MS = (33, 600)
 _TALL_PLOT = 130
 
 
-class ObjectivePlot(QWidget):
-    """The objectives by step, with a cursor. Dragging along it scrubs."""
-
-    scrubbed = Signal(int)
+class ObjectivePlot(ChartView):
+    """The objectives by step, on one scale so that losses can be compared. A drag scrubs."""
 
     def __init__(self) -> None:
         super().__init__()
         self.timeline: Timeline | None = None
-        self.index = 0
-        self.setAccessibleName("Timeline")
         self.setCursor(Qt.CursorShape.SizeHorCursor)
 
-    def _area(self) -> QRectF:
-        return QRectF(self.rect()).adjusted(7, 4, -7, -4)
-
-    def _across(self, timeline: Timeline) -> Floats:
-        numbers, area = np.array(timeline.numbers, np.float64), self._area()
-        across: Floats = area.left() + area.width() * numbers / max(numbers[-1], 1)
-        return across
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.timeline:
-            distances = np.abs(self._across(self.timeline) - event.position().x())
-            self.scrubbed.emit(int(distances.argmin()))
+    def show_timeline(self, timeline: Timeline | None, index: int) -> None:
+        if timeline is not self.timeline:
+            self.timeline, steps = timeline, np.array(timeline.numbers if timeline else ()) + 1.0
+            curves = enumerate(timeline.objectives.items() if timeline else ())
+            series = [Series(name, steps, y, place or "accent") for place, (name, y) in curves]
+            axes = Axis("Step", includes=[*steps[:1], *steps[-1:]]), Axis("Objective")
+            self.show_chart(Chart("Timeline", *axes, series) if timeline else None, steps.tolist())
+        self.set_guide(index if timeline else None)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, area, timeline = theme().colours, self._area(), self.timeline
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(colours.window))
-            painter.drawRoundedRect(self.rect(), 4, 4)
-            if timeline:
-                across = self._across(timeline)
-                self._paint_curves(painter, timeline, across, area)
-                x = across[self.index]
-                painter.setPen(QPen(QColor(colours.text), 2))
-                painter.drawLine(QPointF(x, 1), QPointF(x, self.height() - 1))
-                self._paint_values(painter, timeline, area.adjusted(0, -3, -6, 3))
-
-    def _paint_curves(
-        self, painter: QPainter, timeline: Timeline, across: Floats, area: QRectF
-    ) -> None:
-        """They share one scale, so that training and validation loss can be compared."""
-        values = np.concatenate([[], *timeline.objectives.values()])
-        if not len(values := values[np.isfinite(values)]):
+        super().paintEvent(event)
+        if not self.content or self.guide is None:
             return
-        low, span = values.min(), np.ptp(values) or 1.0
-        for number, curve in enumerate(timeline.objectives.values()):
-            heights = area.bottom() - area.height() * (curve - low) / span
-            draw_line(painter, np.column_stack([across, heights]), QPen(_colour(number), 1.5))
-
-    def _paint_values(self, painter: QPainter, timeline: Timeline, room: QRectF) -> None:
-        for number, (name, curve) in reversed(list(enumerate(timeline.objectives.items()))):
-            if np.isfinite(value := curve[self.index]):
-                rises, text = curve[-1] > curve[0], f" {name} {value:.5g} "
-                side = Qt.AlignmentFlag.AlignBottom if rises else Qt.AlignmentFlag.AlignTop
-                place = painter.boundingRect(room, side | Qt.AlignmentFlag.AlignRight, text)
-                painter.fillRect(place, translucent(theme().colours.window, 0.85))
-                painter.setPen(_colour(number))
-                painter.drawText(place, text)
-                room.setRight(place.left() - 6)
-
-
-def _colour(number: int) -> QColor:
-    return QColor(COLOURS[number % len(COLOURS)] if number else theme().colours.accent)
+        chart = self.painted()[0]
+        room = QRectF(0, chart.top - 2, self.width() - 20, chart.bottom - chart.top + 4)
+        with QPainter(self) as painter:
+            for series in reversed(self.content.series):
+                if np.isfinite(value := series.y[self.guide]):
+                    rises, text = series.y[-1] > series.y[0], f" {series.name} {value:.5g} "
+                    side = Qt.AlignmentFlag.AlignBottom if rises else Qt.AlignmentFlag.AlignTop
+                    place = painter.boundingRect(room, side | Qt.AlignmentFlag.AlignRight, text)
+                    painter.fillRect(place, translucent(theme().colours.base, 0.85))
+                    painter.setPen(QColor(chart.colour(series)))
+                    painter.drawText(place, text)
+                    room.setRight(place.left() - 6)
 
 
 class TimelineBar(QFrame):
-    """It keeps its height whichever it shows, so that the panes never move while drawing."""
+    """A timeline or a hint, of one height so that the panes never move while drawing."""
 
-    def __init__(self, session: Session, toolbox: Toolbox, lives: LiveModels) -> None:
+    def __init__(self, session: Session, shell: Shell, toolbox: Toolbox, lives: LiveModels) -> None:
         super().__init__()
         self._session, self._toolbox, self._lives = session, toolbox, lives
         self._watched: list[LiveModel] = []
@@ -120,7 +85,9 @@ class TimelineBar(QFrame):
             ObjectivePlot(),
         )
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.plot.scrubbed.connect(self._go_to)
+        self.plot.picked.connect(self._go_to)
+        self.plot.has_legend = False
+        offer_export(session, self.plot)
         self.first = action(self, "First step", lambda: self._go_to(0), "Home", "first")
         self.back = action(self, "Step back", lambda: self._go_to(self._index - 1), ",", "left")
         self.play = action(self, "Play or pause", self._toggle_play, "K", "play")
@@ -128,10 +95,11 @@ class TimelineBar(QFrame):
         self.last = action(self, "Last step", lambda: self._go_to(10**9), "End", "last")
         self._expander = tool_button("up", "Enlarge the plot", self._resize_plot)
         self._expander.setCheckable(True)
+        shell.submenu("Models/timeline", "&Timeline", *self.actions())
         self._lay_out()
         lives.changed.connect(self._watch)
         toolbox.changed.connect(self._refresh)
-        session.current_model_changed.connect(self._refresh)
+        session.viewer.model_chosen.connect(self._refresh)
         session.settled.connect(self._refresh)
         self._watch()
 
@@ -160,6 +128,7 @@ class TimelineBar(QFrame):
 
     def _resize_plot(self) -> None:
         is_tall = self._expander.isChecked() and bool(self.live)
+        self.plot.is_bare = not is_tall
         self._expander.setIcon(icon("down" if is_tall else "up"))
         self.setFixedHeight(self.fontMetrics().height() + 9 + (_TALL_PLOT if is_tall else 28))
 
@@ -186,7 +155,7 @@ class TimelineBar(QFrame):
     def _refresh(self) -> None:
         """It follows the chosen model, or else the first that has steps."""
         able = [live for live in self._watched if live.picture and live.picture.has_steps]
-        able.sort(key=lambda live: live.key != self._session.view.current_model)
+        able.sort(key=lambda live: live.key != self._session.viewer.state.current_model)
         before, self.live = self.live, able[0] if able else None
         if before and before is not self.live and before.step is not None:
             before.show_step(None)
@@ -198,14 +167,13 @@ class TimelineBar(QFrame):
         self._pages.setCurrentIndex(1 if self.live else 0)
         if bool(before) != bool(self.live):
             self._resize_plot()
-        tool, is_table = self._toolbox.tool, self._session.dataset.origin == "table"
+        tool, is_table = self._toolbox.tool, self._session.editor.dataset.origin == "table"
         self.hint.setText(_TABLE_HINT if tool == "select" and is_table else _HINTS[tool])
-        self.plot.timeline, self.plot.index = timeline, self._index
+        self.plot.show_timeline(timeline, self._index)
         if self.live:
             if self._session.is_settled:
                 self.live.want_timeline()
             self.note.setText(self._note(self.live, timeline))
-            self.plot.update()
 
     def _note(self, live: LiveModel, timeline: Timeline | None) -> str:
         name = live.info.name if live.info else ""

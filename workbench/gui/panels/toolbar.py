@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu, QSizePolicy, QSlider, QToolBar, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSlider, QToolBar, QWidget
 
 from workbench.data import edits
 from workbench.data.column import MISSING
@@ -16,6 +16,7 @@ from workbench.gui.panels.classes import ClassStrip, add_class_button
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import action, menu_text
 from workbench.gui.widgets.icons import style_icon
+from workbench.gui.widgets.shell import Shell
 
 Key = QKeySequence.StandardKey
 _TOOLS: tuple[tuple[Tool, str, str, str], ...] = (
@@ -39,34 +40,41 @@ _RADII = (6, 90)
 
 
 class CanvasCommands:
-    """The actions belong to `window`, so that their keys work with the menus hidden."""
+    """The actions that choose tools and layers, select, undo and zoom."""
 
-    def __init__(self, session: Session, toolbox: Toolbox, window: QWidget) -> None:
-        self._session, self._toolbox, self._window = session, toolbox, window
+    def __init__(self, session: Session, shell: Shell, toolbox: Toolbox) -> None:
+        self._session, self._editor, self._viewer = session, session.editor, session.viewer
+        self._toolbox, window, add = toolbox, shell.window, shell.action
         self.tools = {
             tool: action(window, name, partial(toolbox.choose, tool), key, tool, tip)
             for tool, name, key, tip in _TOOLS
         }
+        shell.submenu("Edit/tool", "&Tool", *self.tools.values())
         group = QActionGroup(window)
         for each in self.tools.values():
             group.addAction(each).setCheckable(True)
         self.layers = {
-            layer: action(window, name, partial(self._toggle, layer), key, glyph)
+            layer: add("View/layers Canvas/layers", name, partial(self._toggle, layer), key, glyph)
             for layer, name, key, glyph in _LAYERS
         }
         for each in self.layers.values():
             each.setCheckable(True)
             each.setIconVisibleInMenu(False)
-        self.undo = action(window, "&Undo", session.undo, Key.Undo, "undo")
-        self.redo = action(window, "&Redo", session.redo, Key.Redo, "redo")
-        self.select_all = action(window, "Select &all", self._select_all, Key.SelectAll)
-        self.delete = action(window, "&Delete the selected points", self._delete)
+        self.undo = add("Edit/undo", "&Undo", session.editor.undo, Key.Undo, "undo")
+        self.redo = add("Edit/undo", "&Redo", session.editor.redo, Key.Redo, "redo")
+        add("Edit/selection Canvas/selection", "Select &all", self._select_all, Key.SelectAll)
+        self.escape = add("Edit/selection", "Select none", self._select_none, "Esc")
+        self.relabel = shell.submenu(
+            "Edit/selection Canvas/selection", "Re&label the selected points"
+        )
+        self.delete = add(
+            "Edit/selection Canvas/selection", "&Delete the selected points", self._delete
+        )
         self.delete.setShortcuts([QKeySequence("Del"), QKeySequence("Backspace")])
-        self.fit = action(window, "&Fit to the data", self._fit, "F", "fit")
-        self.zoom_in = action(window, "Zoom in", partial(self._zoom, 0.8), "+")
+        self.fit = add("View/zoom Canvas/selection", "&Fit to the data", self._fit, "F", "fit")
+        self.zoom_in = add("View/zoom", "Zoom in", partial(self._zoom, 0.8), "+")
         self.zoom_in.setShortcuts([QKeySequence("+"), QKeySequence("=")])
-        self.zoom_out = action(window, "Zoom out", partial(self._zoom, 1.25), "-")
-        self.relabel = QMenu("Re&label the selected points", window)
+        add("View/zoom", "Zoom out", partial(self._zoom, 1.25), "-")
         self.relabel.aboutToShow.connect(self._list_classes)
         self._size = QSlider(Qt.Orientation.Horizontal)
         self._size.setRange(*_RADII)
@@ -75,11 +83,15 @@ class CanvasCommands:
         action(window, "Larger brush", lambda: self._size.setValue(toolbox.radius + 4), "]")
         for index in range(9):
             action(window, "Choose a class", partial(self._press_class_key, index), str(index + 1))
-        for signal in (session.changed, session.view_changed, session.selection_changed):
+        for signal in (
+            session.editor.changed,
+            session.viewer.changed,
+            session.viewer.selection_changed,
+        ):
             signal.connect(self._refresh)
         toolbox.changed.connect(self._refresh)
-        self._dataset_key = session.dataset.key
-        session.changed.connect(self._suit_tool_to_data)
+        self._dataset_key = session.editor.dataset.key
+        session.editor.changed.connect(self._suit_tool_to_data)
         self._refresh()
 
     def toolbar(self, *trailing: QAction) -> QToolBar:
@@ -105,26 +117,28 @@ class CanvasCommands:
         return bar
 
     def _refresh(self) -> None:
-        session, toolbox, history = self._session, self._toolbox, self._session.history
+        session, toolbox, history = self._session, self._toolbox, self._editor.history
         self.tools[toolbox.tool].setChecked(True)
         self._size.setValue(toolbox.radius)
         self._size.setEnabled(toolbox.tool in ("brush", "eraser"))
         for layer, each in self.layers.items():
-            each.setChecked(getattr(session.view.layers, layer))
+            each.setChecked(getattr(session.viewer.state.layers, layer))
         for layer in ("true_boundary", "excess"):
-            self.layers[layer].setEnabled(session.dataset.truth is not None)
+            self.layers[layer].setEnabled(session.editor.dataset.truth is not None)
         for each, verb, label in (
             (self.undo, "&Undo", history.undo_label),
             (self.redo, "&Redo", history.redo_label),
         ):
             each.setEnabled(bool(label))
             each.setText(f"{verb} {menu_text(label or '')}".strip())
-        self.delete.setEnabled(bool(len(session.selection)) or toolbox.tool == "source")
-        self.relabel.setEnabled(bool(len(session.selection) and session.dataset.classes))
+        self.delete.setEnabled(bool(len(session.viewer.selection)) or toolbox.tool == "source")
+        self.relabel.setEnabled(
+            bool(len(session.viewer.selection) and session.editor.dataset.classes)
+        )
 
     def _suit_tool_to_data(self) -> None:
         """On turning to measured data, a stray click must not invent a row."""
-        data, tool = self._session.dataset, self._toolbox.tool
+        data, tool = self._editor.dataset, self._toolbox.tool
         if data.key == self._dataset_key:
             return
         self._dataset_key = data.key
@@ -134,32 +148,35 @@ class CanvasCommands:
             self._toolbox.choose("point")
 
     def _toggle(self, layer: str) -> None:
-        layers = self._session.view.layers
-        self._session.set_view(layers=replace(layers, **{layer: not getattr(layers, layer)}))
+        layers = self._viewer.state.layers
+        self._viewer.set(layers=replace(layers, **{layer: not getattr(layers, layer)}))
 
     def _select_all(self) -> None:
-        self._session.select(np.arange(len(self._session.dataset)))
+        self._viewer.select(np.arange(len(self._editor.dataset)))
+
+    def _select_none(self) -> None:
+        self._viewer.select(np.empty(0, np.intp))
+        self._viewer.set(probe=None)
 
     def _delete(self) -> None:
-        rows = self._session.selection
         if self._toolbox.tool == "source":
-            remove_source(self._session, self._toolbox)
+            remove_source(self._viewer, self._toolbox)
         else:
-            self._session.edit_data("deletion", lambda data: edits.remove_rows(data, rows))
+            self._viewer.delete_selection()
 
     def _press_class_key(self, index: int) -> None:
-        self._session.choose_class(index)
-        if self._toolbox.tool == "select" and index < len(self._session.dataset.classes):
+        self._viewer.choose_class(index)
+        if self._toolbox.tool == "select" and index < len(self._editor.dataset.classes):
             self._relabel(index)
 
     def _relabel(self, index: int) -> None:
-        rows, target = self._session.selection, self._session.dataset.target
+        rows, target = self._viewer.selection, self._editor.dataset.target
         if target and len(rows):
             relabelled = partial(edits.set_values, rows=rows, values={target.name: index})
-            self._session.edit_data("relabelling", relabelled)
+            self._editor.edit_data("relabelling", relabelled)
 
     def _list_classes(self) -> None:
-        data = self._session.dataset
+        data = self._editor.dataset
         self.relabel.clear()
         for index, (name, style) in enumerate(zip(data.classes, data.styles, strict=True)):
             self.relabel.addAction(
@@ -169,8 +186,8 @@ class CanvasCommands:
         self.relabel.addAction("No class", partial(self._relabel, MISSING))
 
     def _fit(self) -> None:
-        self._session.set_bounds(self._session.scatter.fitted_bounds())
+        self._viewer.set_bounds(self._viewer.scatter.fitted_bounds())
 
     def _zoom(self, factor: float) -> None:
-        x0, x1, y0, y1 = bounds = self._session.bounds
-        zoom(self._session, bounds, ((x0 + x1) / 2, (y0 + y1) / 2), factor)
+        x0, x1, y0, y1 = bounds = self._viewer.bounds
+        zoom(self._viewer, bounds, ((x0 + x1) / 2, (y0 + y1) / 2), factor)

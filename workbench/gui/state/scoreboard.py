@@ -1,151 +1,178 @@
-"""Keeping every model's scores up to date with the document."""
+"""The scoreboard, which keeps every model's scores up to date with the document."""
+
+from collections.abc import Hashable
+from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.data.errors import InputError
+from workbench.evaluation.clusters import cluster
+from workbench.evaluation.results import Results
 from workbench.evaluation.scores import ModelScore
-from workbench.evaluation.splits import SplitPlan
-from workbench.gui.results.questions import Question, Results, results_of, work_for
-from workbench.gui.results.runs import Run, share_done
+from workbench.evaluation.trials import scoring_work
 from workbench.gui.state.session import Session
-from workbench.models.decisions import DecisionRule
+from workbench.jobs.errors import ModelError
+from workbench.jobs.scheduler import FOR_SCORES
+from workbench.jobs.task import Task, Work
+from workbench.models.request import FitRequest
 
 # Scores that are replaced sooner than this are not worth greying out.
 _LATE_AFTER_MS = 500
+# Earlier fits are kept for undo, as far as their answers fit in this many cells.
+_MOST_KEPT, _KEPT_CELLS = 200, 20_000_000
 
 
 class Scoreboard(QObject):
-    """Fits run in workers, and reductions on a thread, so that neither holds up the window.
+    """The latest `results`, which are `is_stale` once they have been out of date for a while.
 
-    Attributes:
-        results: The latest to be shown. They may answer an earlier question.
-        is_stale: Whether they have been out of date for long enough to notice.
+    Fits run in workers, and reductions on a thread, so that neither holds up the window.
     """
 
     changed = Signal()
+    errors_changed = Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.session = session
-        self._question = Question.of(session)
-        self.results, self.is_stale = Results(self._question), False
-        self._runs: dict[str, Run] = {}
-        self._scored: dict[tuple[Run, DecisionRule], ModelScore] = {}
-        self._planned: tuple[Question, SplitPlan | InputError] | None = None
-        self._reducing, self._reduce_again, self._ended = False, False, 0
+        self.session, self._asked = session, Results(session.editor.dataset, {}, {})
+        self.results, self.is_stale = self._asked, False
+        self._fits: dict[Hashable, Task[Any]] = {}
+        self._scored: dict[Hashable, ModelScore] = {}
+        self._all: Task[Any] | None = None
         self._is_late = False
         self._lateness = QTimer(self, singleShot=True, interval=_LATE_AFTER_MS)
         self._lateness.timeout.connect(self._become_late)
-        session.changed.connect(self._follow)
-        session.catalog_changed.connect(self._follow)
+        for signal in (session.editor.changed, session.plugins.changed):
+            signal.connect(self._follow)
         session.settled.connect(self._plan)
-        if session.is_settled:
-            self._plan()
+        self._follow()
+        self._plan()
 
     @property
     def is_current(self) -> bool:
-        return self.results.question == self._question
+        return self.results.answers(self._asked)
 
     @property
     def is_complete(self) -> bool:
-        return self.is_current and bool(self._planned) and not self.results.pending
+        return self.is_current and not self.results.pending
 
     @property
     def was_stopped(self) -> bool:
-        return any(run.was_stopped for run in self._runs.values())
-
-    def stop(self) -> None:
-        for run in self._runs.values():
-            run.stop()
+        return any(task.state == "cancelled" for task in self._fits.values())
 
     def resume(self) -> None:
-        self._runs = {key: run for key, run in self._runs.items() if not run.was_stopped}
+        self._fits = {key: task for key, task in self._fits.items() if task.state != "cancelled"}
         self._is_late = True
         self._plan()
 
+    def when_complete(self) -> Task[Results]:
+        task = Task[Results]()
+
+        def check() -> None:
+            if self.is_complete:
+                self.changed.disconnect(check)
+                task.end(self.results)
+
+        self.changed.connect(check)
+        check()
+        return task
+
     def _follow(self) -> None:
         """Drop the work that an edit made useless. New work waits until the edits pause."""
-        old, new = self._question, Question.of(self.session)
-        if new == old:
+        session, old = self.session, self._asked
+        new = Results(
+            session.editor.dataset, session.requests, session.titles, frozenset(session.requests)
+        )
+        if new.answers(old):
             return
-        for key in list(self._runs):
-            if new.setting != old.setting or new.specs.get(key) != old.specs[key]:
-                self._runs.pop(key).abandon()
-        self._question, self._planned = new, None
-        errors = self.session.test_errors if new.rule == old.rule else {}
-        self.session.set_test_errors({key: errors[key] for key in self._runs if key in errors})
-        if new.setting.data.key != old.setting.data.key:
-            self._show(Results(new, pending=frozenset(new.specs)))
-        if not self._is_late and not self._lateness.isActive():
-            self._lateness.start()
+        self._asked, wanted = new, {request.fits_key for request in new.requests.values()}
+        if self._all:
+            self._all.end(())
+        self._all, room = (
+            None,
+            min(_MOST_KEPT, _KEPT_CELLS // (1 + len(new.data) * (2 + len(new.data.classes)))),
+        )
+        for age, key in enumerate([key for key in reversed(self._fits) if key not in wanted]):
+            if self._fits[key].state != "done" or age >= room:
+                self._fits.pop(key).abandon()
+        self._tell_errors()
+        if new.data.key != old.data.key:
+            self._show(new)
         if self._is_late:
             self._become_late()
+        elif not self._lateness.isActive():
+            self._lateness.start()
 
     def _plan(self) -> None:
-        question, catalog = self._question, self._question.setting.catalog
-        known = all(spec.algorithm in catalog.algorithms for spec in question.specs.values())
-        if known or self.session.catalog_complete:
-            self.session.courier.in_background(
-                question.setting.plan, lambda plan: self._start(question, plan)
+        """Making the splits of a large table takes a moment too."""
+        asked, plugins = self._asked, self.session.plugins
+        known = all(r.spec.algorithm in plugins.catalog.algorithms for r in asked.requests.values())
+        if known or plugins.is_complete:
+            works = self.session.tasks.in_thread(
+                lambda _: {r.fits_key: _work_for(r) for r in asked.requests.values()}, key=self
             )
+            works.then(partial(self._start, asked))
 
-    def _start(self, question: Question, plan: SplitPlan | Exception) -> None:
-        if not isinstance(plan, SplitPlan | InputError):
-            raise plan
-        if question != self._question:
+    def _start(self, asked: Results, works: dict[Hashable, Work[Any] | Exception]) -> None:
+        if asked is not self._asked:
             return
-        self._planned = question, plan
-        for key, spec in question.specs.items():
-            if key not in self._runs:
-                work = work_for(spec, question.setting, plan)
-                self._runs[key] = Run(self.session.jobs, work, self._progressed)
-        self._ended = -1
-        self._progressed()
-
-    def _progressed(self) -> None:
-        runs = list(self._runs.values())
-        ended = sum(run.outcome is not None for run in runs)
-        if ended == len(runs):
-            self.session.activity.clear(self)
-        elif self._is_late:
-            self.session.activity.show(self, "Scoring", share_done(runs), self.stop)
-        # Quick scores appear all together, and slow ones as they arrive.
-        if ended != self._ended and (self._is_late or ended == len(runs)):
-            self._ended = ended
-            self._reduce()
+        tasks = self.session.tasks
+        for key, work in works.items():
+            if key in self._fits:
+                continue
+            if isinstance(work, Exception):
+                self._fits[key] = Task[Any]().end(work)
+            else:
+                self._fits[key] = tasks.start(work, priority=FOR_SCORES).on_end(self._arrive)
+        if self._all:
+            self._all.end(())
+        self._all = tasks.gather([self._fits[key] for key in works], "Scoring")
+        self._arrive()
 
     def _become_late(self) -> None:
-        self._is_late, self._ended = True, -1
+        self._is_late = True
         if not self.is_current and not self.is_stale:
             self.is_stale = True
             self.changed.emit()
-        self._progressed()
+        self._arrive()
 
-    def _reduce(self) -> None:
-        self._reduce_again = self._reducing
-        if self._reducing or not self._planned:
+    def _arrive(self) -> None:
+        """Quick scores appear all together, and slow ones as they arrive."""
+        asked = self._asked
+        if not self._all:
             return
-        (question, plan), scored = self._planned, self._scored
-        runs = {key: (run, run.outcome) for key, run in self._runs.items()}
-        self._reducing = True
-        self.session.courier.in_background(
-            lambda: results_of(question, plan, runs, scored), self._reduced
-        )
+        outcomes = {key: self._fits[r.fits_key].outcome for key, r in asked.requests.items()}
+        if self._is_late or None not in outcomes.values():
+            scored = dict(self._scored)
 
-    def _reduced(self, results: Results | Exception) -> None:
-        self._reducing = False
-        if isinstance(results, Exception):
-            raise results
-        if results.question == self._question:
-            self._show(results)
-        if self._reduce_again:
-            self._reduce()
+            def take(results: Results) -> None:
+                self._scored = scored
+                if asked is self._asked:
+                    self._show(results)
+
+            reduce = partial(asked.given, outcomes, scored)
+            self.session.tasks.in_thread(lambda _: reduce(), key=(self, "reduce")).then(take)
 
     def _show(self, results: Results) -> None:
         self.results, self.is_stale = results, False
         if not results.pending:
             self._lateness.stop()
             self._is_late = False
-        errors = {key: s.error for key, s in results.scores.items() if s.error is not None}
-        self.session.set_test_errors(errors)
+        self._tell_errors()
         self.changed.emit()
+
+    def _tell_errors(self) -> None:
+        shown, wanted = self.results, self._asked.requests
+        current = {
+            k: s.error for k, s in shown.scores.items() if shown.requests[k] == wanted.get(k)
+        }
+        self.errors_changed.emit(
+            {key: error for key, error in current.items() if error is not None}
+        )
+
+
+def _work_for(request: FitRequest) -> Work[Any] | Exception:
+    try:
+        return request.work(cluster) if request.is_clusterer else scoring_work(request)
+    except (InputError, ModelError) as error:
+        return error

@@ -17,6 +17,8 @@ SLOW_LIBRARIES = ("contourpy", "scipy.spatial", "scipy.optimize", "scipy.stats",
 
 
 class SpareWorker:
+    """At most one started process, which any thread may take."""
+
     def __init__(self, ready: WorkerProcess | None = None) -> None:
         self._lock = Lock()
         self._ready = ready

@@ -1,6 +1,6 @@
 """The Confusion tab: every model's matrix, side by side. A cell selects its points."""
 
-from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -8,15 +8,16 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from workbench.api.arrays import Ints
-from workbench.data.styles import NO_CLASS_COLOUR, ClassStyle
 from workbench.evaluation.clusters import Clustering
-from workbench.gui.canvas.scene import group_name, group_style
-from workbench.gui.results.questions import Results
+from workbench.evaluation.results import Results
+from workbench.gui.canvas.scene import group_style
+from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.tabs.matrix import Counts, Matrix
 from workbench.gui.tabs.tab import ResultsTab, centred_message, scrolling
 from workbench.gui.widgets.basic import ElidedLabel
 from workbench.pictures.scatter import Scatter
+from workbench.reports.tables import agreement_table, confusion_tables
 
 _HINT = "True classes by row, answers by column. Click a cell to select its points."
 
@@ -38,16 +39,14 @@ class ConfusionTab(ResultsTab):
         layout.setContentsMargins(10, 5, 8, 3)
         layout.addWidget(self.body)
         layout.addWidget(self.message)
-        self.session.selection_changed.connect(self._unmark)
+        self.session.viewer.selection_changed.connect(self._unmark)
         board.changed.connect(self._unmark)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.refresh()
 
     def redraw(self) -> None:
-        found = {
-            counts.key: counts for counts in _all_counts(self.board.results, self.session.scatter)
-        }
+        found = _all_counts(self.board.results, self.session.viewer.scatter)
         # Less the margins, the caption and a scroll bar.
         height = self.height() - self.fontMetrics().height() - 22
         for key in set(self.matrices) - set(found):
@@ -57,19 +56,22 @@ class ConfusionTab(ResultsTab):
         for place, (key, counts) in enumerate(found.items()):
             if key not in self.matrices:
                 self.matrices[key] = Matrix(counts, height)
+                offer_export(self.session, self.matrices[key])
                 self.matrices[key].picked.connect(lambda *cell, key=key: self._select(key, *cell))
             self.matrices[key].show_counts(counts, height)
             self._row.insertWidget(place, self.matrices[key], 0, Qt.AlignmentFlag.AlignTop)
         self.body.setVisible(bool(found))
         self.message.setVisible(not found)
-        unlabelled = self.board.results.clusterings and not self.session.dataset.class_counts.any()
+        unlabelled = (
+            self.board.results.clusterings and not self.session.editor.dataset.class_counts.any()
+        )
         needs_classes = "Clusters are compared with classes, and this data has none."
         self.message.setText(needs_classes if unlabelled else self.why_empty())
 
     def _unmark(self) -> None:
         comparison = self.board.results.comparison
         repeats = comparison.plan.repeats if comparison else 1
-        self.caption.setText(_HINT + f" Counts add up {repeats} repeats." * (repeats > 1))
+        self.caption.setText(f"{_HINT} Counts add up {repeats} repeats." if repeats > 1 else _HINT)
         for matrix in self.matrices.values():
             matrix.current = None
             matrix.update()
@@ -78,36 +80,28 @@ class ConfusionTab(ResultsTab):
         if not self.board.is_current:
             return
         results, matrix = self.board.results, self.matrices[key]
-        caption = f"{results.question.names[key]}: {matrix.counts.describe(row, column)}."
-        test = results.question.setting.test
+        caption = f"{results.names[key]}: {matrix.counts.describe(row, column)}."
+        test = results.requests[key].test
         if matrix.counts.is_confusion and test and test.key != results.data.key:
             caption += f" They are rows of {test.name}, which is not on the canvas."
         else:
-            self.session.select(_rows_in(results, key, row, column))
+            self.session.viewer.select(_rows_in(results, key, row, column))
         self._unmark()
         matrix.current = row, column
         self.caption.setText(caption)
 
 
-def _all_counts(results: Results, scatter: Scatter) -> Iterator[Counts]:
-    data, comparison = results.data, results.comparison
-    classes = list(zip(data.classes, data.styles, strict=True))
-    # Only a test set has the classes after the dataset's own.
-    unseen = comparison.classes[len(classes) :] if comparison else ()
-    every = classes + [(name, ClassStyle(NO_CLASS_COLOUR, "circle")) for name in unseen]
-    for key, score in results.scores.items():
-        if score.confusion and score.tested:
-            title = f"{score.name} · {score.wrong:,} wrong"
-            title += f", {score.rejected:,} rejected" if score.rejected else ""
-            yield Counts(key, title, every, every, np.array(score.confusion), True)
-    for key, found in results.clusterings.items():
-        if isinstance(found, Clustering) and found.by_class is not None:
-            clusters = [
-                (group_name(scatter, number, True), group_style(scatter, number, True))
-                for number in range(len(found.sizes))
-            ]
-            title = f"{results.question.names[key]} · ARI {found.stats['ari']:.2f}"
-            yield Counts(key, title, classes, clusters, found.by_class.T, False)
+def _all_counts(results: Results, scatter: Scatter) -> dict[str, Counts]:
+    classes, clusters = (partial(group_style, scatter, is_cluster=each) for each in (False, True))
+    tables, keys = (
+        confusion_tables(results.comparison) if results.comparison else {},
+        list(results.scores),
+    )
+    found = {keys[place]: Counts(table, classes, classes, True) for place, table in tables.items()}
+    for key, each in results.clusterings.items():
+        if isinstance(each, Clustering) and (table := agreement_table(results.names[key], each)):
+            found[key] = Counts(table, classes, clusters, False)
+    return found
 
 
 def _rows_in(results: Results, key: str, row: int, column: int) -> Ints:

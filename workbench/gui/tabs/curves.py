@@ -1,38 +1,48 @@
 """The Curves tab: ROC and its kin, a parameter's sweep, and the learning curve."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QHideEvent, QIcon, QPixmap
-from PySide6.QtWidgets import QHBoxLayout, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
+from workbench.api.tables import Table
+from workbench.data.errors import InputError
+from workbench.data.styles import ClassStyle, nth_style
 from workbench.evaluation.learning import learning_works
-from workbench.evaluation.sweeps import current_value, sweep_values, sweep_works, sweepable
-from workbench.gui.results.study import Study
+from workbench.evaluation.sweeps import Point, current_value, sweep_values, sweep_works, sweepable
+from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.tabs.popups import set_rule
 from workbench.gui.tabs.tab import ResultsTab, centred_message
-from workbench.gui.widgets.basic import ComboBox, ElidedLabel, tool_button, tooltip_text
-from workbench.gui.widgets.chart import Chart
-from workbench.gui.widgets.theme import theme
+from workbench.gui.widgets.basic import ComboBox, ElidedLabel, tool_button
+from workbench.gui.widgets.chart import ChartView
+from workbench.gui.widgets.table import TableView
+from workbench.jobs.errors import ModelError
+from workbench.jobs.scheduler import FOR_CURVES
+from workbench.jobs.task import Task, Work
 from workbench.reports.charts import Curves, learning_curves, ranking_curves, sweep_curves
 
 _KINDS = {"ranking": "ROC and rejection", "sweep": "Parameter sweep", "learning": "Learning curve"}
-_SIDE_WIDTH = 230
-_DRAWING = Curves((), hint="Drawing…")
+_SIDE_WIDTH = 250
+_DRAWING = Curves(hint="Drawing…")
 
 
 class CurvesTab(ResultsTab):
     def __init__(self, board: Scoreboard) -> None:
         super().__init__(board)
-        self.study = Study(self.session, self.refresh)
-        self.curves = self._ranking = _DRAWING
-        self._ranking_asked: object = None
-        self.charts: list[Chart] = []
+        self.curves = _DRAWING
+        self._asked: object = None
+        self._tasks: Sequence[Task[Any]] = ()
+        self.charts: list[ChartView] = []
         self._chosen: dict[ComboBox, object] = {}
         names = "Curve", "Model", "Parameter", "Class"
         self.kind, self.model, self.parameter, self.positive = boxes = list(map(ComboBox, names))
-        self.legend = _Legend()
+        self.legend = TableView("Legend")
+        offer_export(self.session, self.legend)
         self.resume = tool_button("play", "Finish the cancelled curve", self._resume, "Resume")
         self.caption, self.message = ElidedLabel("", "muted"), centred_message()
 
@@ -46,6 +56,7 @@ class CurvesTab(ResultsTab):
             controls.addWidget(box)
         controls.addWidget(self.resume)
         controls.addWidget(self.legend, 1)
+        controls.addStretch()
         self._row = QHBoxLayout(self.body)
         self._row.setContentsMargins(0, 0, 0, 0)
         right = QVBoxLayout()
@@ -58,25 +69,44 @@ class CurvesTab(ResultsTab):
         layout.setContentsMargins(8, 4, 4, 3)
         layout.addWidget(side)
         layout.addLayout(right, 1)
-        self.session.current_model_changed.connect(self.refresh)
-        self.session.changed.connect(self._follow)
+        self.session.viewer.model_chosen.connect(self.refresh)
+        self.session.editor.changed.connect(self._follow)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.study.pause()
-        self._ranking, self._ranking_asked = _DRAWING, None
+        self._pause()
 
     def _follow(self) -> None:
-        if self.board.results.data is not self.session.training_data:
-            self.study.pause()
+        if self.session.requests != self.board.results.requests:
+            self._pause()
+
+    def _pause(self) -> None:
+        """Free the workers, but keep a curve that is whole."""
+        if any(task.is_running for task in self._tasks):
+            self._ask(None, list)
 
     def _resume(self) -> None:
-        self.study.drop()
+        self._asked = None
         self.refresh()
+
+    def _ask(self, asked: object, start: Callable[[], Sequence[Task[Any]]]) -> None:
+        """`asked` is all that decides the tasks' results, so asking the same again is free."""
+        if asked == self._asked:
+            return
+        self._asked, self._tasks = asked, ()
+        self.session.tasks.abandon(self)
+        try:
+            tasks = start()
+        except (InputError, ModelError) as error:
+            tasks = [Task[Any]().end(error)]
+        for task in tasks:
+            task.on_end(lambda: self.refresh() if tasks is self._tasks else None)
+        self._tasks = tasks
+        self.session.tasks.gather(tasks, "Drawing the curve", self)
 
     def _choose(self, box: ComboBox) -> None:
         self._chosen[box] = box.currentData()
         if box is self.model:
-            self.session.choose_model(box.currentData())
+            self.session.viewer.choose_model(box.currentData())
         self.refresh()
 
     def _offer(self, box: ComboBox, items: list[tuple[str, object]], default: object) -> None:
@@ -88,135 +118,123 @@ class CurvesTab(ResultsTab):
         results = self.board.results
         default = "sweep" if results.clusterings and not results.comparison else "ranking"
         self._offer(self.kind, [(text, kind) for kind, text in _KINDS.items()], default)
-        kind, titles = self.kind.currentData(), self.session.titles()
-        self.model.offer([(t, key) for key, t in titles.items()], self.session.view.current_model)
+        kind, titles = self.kind.currentData(), self.session.titles
+        self.model.offer(
+            [(t, key) for key, t in titles.items()], self.session.viewer.state.current_model
+        )
         # Results that are out of date name rows and models that may be gone, so the picture stays.
-        if kind != "ranking":
-            self._ranking, self._ranking_asked = _DRAWING, None
         if self.board.is_current:
             self.curves = self._rankings() if kind == "ranking" else self._study(kind)
         self.model.setVisible(kind != "ranking")
         self.parameter.setVisible(kind == "sweep" and bool(self.parameter.count()))
         self.positive.setVisible(kind == "ranking" and bool(self.positive.count()))
-        self.resume.setVisible(kind != "ranking" and self.study.was_stopped)
+        self.resume.setVisible(any(task.state == "cancelled" for task in self._tasks))
         self._show_curves()
 
     def _rankings(self) -> Curves:
-        self.study.pause()
-        results = self.board.results
-        classes = results.comparison.classes if results.comparison else ()
-        items: list[tuple[str, object]] = [(f"Finding {name}", name) for name in classes]
-        items = [("Mean of the classes", None)] * (len(classes) > 2) + items
+        results, key = self.board.results, self.session.viewer.state.current_model
+        comparison = results.comparison
+        classes = comparison.classes if comparison else ()
+        items: list[tuple[str, object]] = (
+            [("Mean of the classes", None)] if len(classes) > 2 else []
+        )
+        items += [(f"Finding {name}", name) for name in classes]
         self._offer(self.positive, items, classes[1] if len(classes) == 2 else None)
-        if not any(score.pooled for score in results.scores.values()):
-            return Curves((), hint=self.why_empty())
-        name = self.positive.currentData()
-        positive = None if name is None else classes.index(name)
-        asked = results, positive, self.session.view.current_model, theme().colours
-        if asked != self._ranking_asked:
-            # Sorting every test row for every class and model is too slow for this thread.
-            self._ranking_asked = asked
-            self.session.courier.in_background(
-                lambda: ranking_curves(*asked), lambda curves: self._take_ranking(asked, curves)
-            )
-        return self._ranking
-
-    def _take_ranking(self, asked: object, curves: Curves | Exception) -> None:
-        if isinstance(curves, Exception):
-            raise curves
-        if asked is self._ranking_asked:
-            self._ranking = curves
-            self.refresh()
+        if not comparison or not any(score.pooled for score in comparison.models):
+            self._pause()
+            return Curves(hint=self.why_empty())
+        name, keys = self.positive.currentData(), list(results.scores)
+        chosen = (
+            None if name is None else classes.index(name),
+            keys.index(key) if key in keys else None,
+        )
+        # Sorting every test row for every class and model is too slow for this thread.
+        in_thread = self.session.tasks.in_thread
+        self._ask(
+            (results, chosen), lambda: [in_thread(lambda _: ranking_curves(comparison, *chosen))]
+        )
+        if (task := self._tasks[0]).is_running:
+            return self.curves if self.curves.legend else _DRAWING
+        return Curves(hint=str(task.error)) if task.error else task.result
 
     def _study(self, kind: str) -> Curves:
-        results, key = self.board.results, self.session.view.current_model
-        setting, spec = results.question.setting, results.question.specs.get(key or "")
-        info = spec and setting.catalog.algorithms.get(spec.algorithm)
-        if not spec or not info or (info.kind == "classifier" and not results.comparison):
+        """The fits behind a sweep or a learning curve run only while it is looked at."""
+        request = self.session.current_request
+        info = request and request.catalog.algorithms.get(request.spec.algorithm)
+        if not request or not info or not (request.is_clusterer or self.board.results.comparison):
             self.parameter.clear()
-            return Curves((), hint=self.why_empty())
-        context = setting.data, setting.catalog, setting.protocol, setting.test
+            return Curves(hint=self.why_empty())
         if kind == "learning":
-            if info.kind == "clusterer":
-                return Curves((), hint="A learning curve needs a classifier.")
-            self.study.ask((kind, setting, spec), lambda: learning_works(spec, *context))
-            return self._with_status(learning_curves(self.study.points))
-
-        parameters = sweepable(spec, info)
+            if request.is_clusterer:
+                return Curves(hint="A learning curve needs a classifier.")
+            return self._drawn(request, partial(learning_works, request), learning_curves)
+        parameters = sweepable(request.spec, info)
         items: list[tuple[str, object]] = [(each.label, each.name) for each in parameters]
         self._offer(self.parameter, items, items[0][1] if items else None)
         if not parameters:
-            return Curves((), hint=f"{info.name} has no numeric parameter to sweep.")
+            return Curves(hint=f"{info.name} has no numeric parameter to sweep.")
         parameter = parameters[self.parameter.currentIndex()]
-        name, values = parameter.name, sweep_values(spec, parameter)
-        subject = kind, setting, spec.with_params({name: None}), name, values
-        self.study.ask(subject, lambda: sweep_works(spec, name, values, *context))
-        current, is_clusterer = current_value(spec, parameter), info.kind == "clusterer"
-        curves = sweep_curves(self.study.points, values, parameter.label, current, is_clusterer)
-        return self._with_status(curves)
-
-    def _with_status(self, curves: Curves) -> Curves:
-        study = self.study
-        if not study.points and not study.is_running:
-            return Curves((), hint=study.failure)
-        if not curves.plots:
-            return _DRAWING
-        return (
-            replace(curves, hint=f"Some points are missing. {study.failure}")
-            if study.failure
-            else curves
+        name, values = parameter.name, sweep_values(request.spec, parameter)
+        current = current_value(request.spec, parameter)
+        return self._drawn(
+            (request.with_params({name: None}), name, values),
+            partial(sweep_works, request, name, values),
+            partial(sweep_curves, values=values, name=parameter.label, current=current),
         )
 
-    def _show_curves(self) -> None:
-        plots = self.curves.plots
-        while len(self.charts) < len(plots):
-            chart = Chart()
-            chart.picked.connect(self._adopt)
-            chart.read.connect(lambda text: self.caption.setText(text or self.curves.hint))
-            self.charts.append(chart)
-            self._row.addWidget(chart, 1)
-        for place, chart in enumerate(self.charts):
-            chart.setVisible(place < len(plots))
-            if place < len(plots):
-                chart.show_plot(plots[place])
-        self.legend.show_entries(self.curves)
-        self.body.setVisible(bool(plots))
-        self.message.setVisible(not plots)
-        self.message.setText(self.curves.hint)
-        self.caption.setText(self.curves.hint if plots else "")
+    def _drawn(
+        self,
+        asked: object,
+        works: Callable[[], list[Work[Any]]],
+        draw: Callable[[list[Point]], Curves],
+    ) -> Curves:
+        start = partial(self.session.tasks.start, priority=FOR_CURVES)
+        self._ask(asked, lambda: list(map(start, works())))
+        curves = draw([task.result for task in self._tasks if task.state == "done"])
+        failure = next((str(task.error) for task in self._tasks if task.error), "")
+        if not curves.charts:
+            return (
+                _DRAWING if any(task.is_running for task in self._tasks) else Curves(hint=failure)
+            )
+        return replace(curves, hint=f"Some points are missing. {failure}") if failure else curves
 
-    def _adopt(self, stop: int) -> None:
-        value, key = self.curves.values[stop], self.session.view.current_model
-        if not self.board.is_current:
+    def _show_curves(self) -> None:
+        charts, legend = self.curves.charts, self.curves.legend
+        while (place := len(self.charts)) < len(charts):
+            self.charts.append(view := ChartView())
+            view.picked.connect(partial(self._adopt, place))
+            view.pointed.connect(partial(self._read_out, place))
+            offer_export(self.session, view)
+            self._row.addWidget(view, 1)
+        for place, view in enumerate(self.charts):
+            view.setVisible(place < len(charts))
+            if place < len(charts):
+                chart, stops = charts[place]
+                view.has_legend, adopts = not legend, bool(stops) and stops[0].value is not None
+                view.setCursor(
+                    Qt.CursorShape.PointingHandCursor if adopts else Qt.CursorShape.ArrowCursor
+                )
+                view.show_chart(chart, [stop.x for stop in stops])
+        self.legend.show_table(
+            legend or Table(), lambda n: ClassStyle(nth_style(n).colour, "square")
+        )
+        self.legend.setVisible(bool(legend))
+        self.body.setVisible(bool(charts))
+        self.message.setVisible(not charts)
+        self.message.setText(self.curves.hint)
+        self.caption.setText(self.curves.hint if charts else "")
+
+    def _read_out(self, place: int, stop: int) -> None:
+        self.charts[place].set_guide(None if stop < 0 else stop)
+        self.caption.setText(
+            self.curves.hint if stop < 0 else self.curves.charts[place][1][stop].readout
+        )
+
+    def _adopt(self, place: int, stop: int) -> None:
+        editor, value = self.session.editor, self.curves.charts[place][1][stop].value
+        if not self.board.is_current or value is None:
             return
         if self.kind.currentData() == "ranking":
-            set_rule(self.session, replace(self.session.document.rule, reject=value))
-        elif key:
-            self.session.set_params(key, {self.parameter.currentData(): value})
-
-
-class _Legend(QTreeWidget):
-    def __init__(self) -> None:
-        super().__init__(columnCount=2)
-        self.setHeaderHidden(True)
-        self.setRootIsDecorated(False)
-        self.setAccessibleName("Legend")
-        self.setStyleSheet("QTreeView { border: 0; background: transparent; }")
-        self.setSelectionMode(self.SelectionMode.NoSelection)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMinimumHeight(20)
-        header = self.header()
-        header.setStretchLastSection(False)
-        header.setMinimumSectionSize(0)
-        header.setSectionResizeMode(0, header.ResizeMode.Stretch)
-        header.setSectionResizeMode(1, header.ResizeMode.ResizeToContents)
-
-    def show_entries(self, curves: Curves) -> None:
-        self.clear()
-        for colour, name, figures in curves.legend:
-            swatch, item = QPixmap(14, 4), QTreeWidgetItem([name, figures])
-            swatch.fill(QColor(colour))
-            item.setIcon(0, QIcon(swatch))
-            item.setToolTip(0, tooltip_text(name))
-            item.setToolTip(1, figures and "AUC and average precision")
-            self.addTopLevelItem(item)
+            set_rule(editor, replace(editor.document.rule, reject=value))
+        elif key := self.session.viewer.state.current_model:
+            editor.set_params(key, {self.parameter.currentData(): value})

@@ -1,34 +1,93 @@
 """The Explain tab: each model's own calculation at the probe, side by side."""
 
-from html import escape
+from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QHideEvent, QShowEvent, QTextOption
-from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtGui import QColor, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
 
-from workbench.api.models import Row
+from workbench.api.tables import Table
 from workbench.gui.canvas.scene import group_name, group_style
+from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.live import LiveModel
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import ElidedLabel
+from workbench.gui.widgets.basic import ElidedLabel, label
+from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
 from workbench.pictures.probe import ProbeResult
 from workbench.pictures.scatter import Scatter
 
-_CARD_WIDTH, _CARD_FRAME = 330, 16
-_GLYPHS = {
-    "circle": "●", "triangle": "▲", "square": "■", "diamond": "◆", "down": "▼", "plus": "✚",
-    "star": "★", "pentagon": "⬟", "cross": "✖", "right": "►",
-}  # fmt: skip
+_CARD_WIDTH, _CARD_FRAME = 330, 28
+
+
+class Card(QScrollArea):
+    """One model's answer, its table of working, and its boundary."""
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        self.heading, self.table = ElidedLabel(tone="heading"), TableView("Explanation")
+        self.summary, self.equations = label(tone="muted", wrap=True), label(wrap=True)
+        self.equations.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.table.setStyleSheet(self.table.styleSheet() + "QTableView { border: 0 }")
+        self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumSize(_CARD_WIDTH, 40)
+        self.setProperty("card", True)
+        inside = QWidget()
+        column = QVBoxLayout(inside)
+        column.setContentsMargins(6, 5, 6, 5)
+        column.setSpacing(3)
+        for part in (self.heading, self.table, self.summary, self.equations):
+            column.addWidget(part)
+        column.addStretch()
+        self.setWidget(inside)
+        inside.setAutoFillBackground(False)
+        self.viewport().setAutoFillBackground(False)
+
+    def display(self, title: str, live: LiveModel, scatter: Scatter, is_probed: bool) -> None:
+        found, table = live.explanation, Table()
+        if live.is_late or not isinstance(found, ProbeResult):
+            problem = live.failure or (found if isinstance(found, Exception) else None)
+            found, summary = ProbeResult(False, ()), str(problem or "Fitting…")
+        elif is_probed and found.summary:
+            name = partial(group_name, scatter, is_cluster=found.is_clusterer)
+            title, summary = f"{title} says {name(found.winner)}", found.summary
+            table = replace(found.table, title=title)
+            if any(row.group is not None for row in table.rows):
+                rows = [
+                    replace(r, cells=["" if r.group is None else name(r.group), *r.cells])
+                    for r in table.rows
+                ]
+                table = Table(
+                    ["Cluster" if found.is_clusterer else "Class", *table.columns], rows, title
+                )
+        else:
+            summary = "" if found.equations else "Probe a point to see its working."
+        self.heading.setText(title)
+        self.table.show_table(table, partial(group_style, scatter, is_cluster=found.is_clusterer))
+        shade = QColor(theme().colours.selected)
+        self.table.shade(
+            {n: shade for n, row in enumerate(table.rows) if row.group == found.winner}
+        )
+        self.table.setVisible(bool(table.rows))
+        self.table.setFixedHeight(self.table.sizeHint().height())
+        # It only ever widens, so that the cards hold still while the probe is dragged.
+        self.setMinimumWidth(
+            max(self.minimumWidth(), self.table.horizontalHeader().length() + _CARD_FRAME)
+        )
+        equations = "\n".join(["Boundary:", *found.equations]) if found.equations else ""
+        for part, text in ((self.summary, summary), (self.equations, equations)):
+            part.setText(text)
+            part.setVisible(bool(text))
 
 
 class ExplainPanel(QWidget):
     def __init__(self, session: Session, lives: LiveModels) -> None:
         super().__init__()
         self._session, self._lives = session, lives
-        self.cards: dict[LiveModel, QTextBrowser] = {}
-        self._written: dict[LiveModel, str] = {}
+        self.cards: dict[LiveModel, Card] = {}
         self.where = ElidedLabel(tone="muted")
         strip = QWidget()
         self._row = QHBoxLayout(strip)
@@ -45,8 +104,8 @@ class ExplainPanel(QWidget):
         self._soon = QTimer(self, singleShot=True, interval=30)
         self._soon.timeout.connect(self._write)
         lives.changed.connect(self._rebuild)
-        session.current_model_changed.connect(self._reveal_current)
-        for signal in (session.changed, session.view_changed, theme().changed):
+        session.viewer.model_chosen.connect(self._reveal_current)
+        for signal in (session.editor.changed, session.viewer.changed, theme().changed):
             signal.connect(self._write_soon)
         self._rebuild()
 
@@ -58,16 +117,12 @@ class ExplainPanel(QWidget):
             live.is_explained = False
 
     def _rebuild(self) -> None:
-        old, self.cards, self._written = self.cards, {}, {}
+        old, self.cards = self.cards, {}
         for place, live in enumerate(self._lives.models.values()):
             if not (card := old.pop(live, None)):
-                card = QTextBrowser(openLinks=False)
-                card.setMinimumSize(_CARD_WIDTH, 40)
-                card.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-                card.setWordWrapMode(QTextOption.WrapMode.WordWrap)
-                card.setAccessibleName("Explanation")
-                card.document().setDocumentMargin(6)
-                live.reasoning_changed.connect(self._write_soon)
+                card = Card()
+                offer_export(self._session, card.table)
+                live.explanation_changed.connect(self._write_soon)
                 live.picture_changed.connect(self._write_soon)
             self._row.insertWidget(place, card)
             self.cards[live] = card
@@ -81,7 +136,7 @@ class ExplainPanel(QWidget):
 
     def _reveal_current(self) -> None:
         for live, card in self.cards.items():
-            if live.key == self._session.view.current_model:
+            if live.key == self._session.viewer.state.current_model:
                 self._scroll.ensureWidgetVisible(card, 0, 0)
 
     def _write_soon(self) -> None:
@@ -89,78 +144,22 @@ class ExplainPanel(QWidget):
             self._soon.start()
 
     def _write(self) -> None:
-        session, titles = self._session, self._session.titles()
+        session, viewer = self._session, self._session.viewer
         self.where.setText(_where(session))
         for live, card in self.cards.items():
-            text = _card(titles.get(live.key, ""), live, session.scatter, bool(session.view.probe))
-            if text != self._written.get(live):
-                scrolled = card.verticalScrollBar().value()
-                card.setHtml(text)
-                # It only ever widens, so that the cards hold still while the probe is dragged.
-                if card.document().size().width() > card.viewport().width():
-                    card.setMinimumWidth(int(card.document().size().width()) + _CARD_FRAME)
-                card.verticalScrollBar().setValue(scrolled)
-                self._written[live] = text
+            card.display(
+                session.titles.get(live.key, ""), live, viewer.scatter, bool(viewer.state.probe)
+            )
 
 
 def _where(session: Session) -> str:
-    probe, scatter = session.view.probe, session.scatter
-    if not probe or not scatter.plane:
+    probe, scatter = session.viewer.state.probe, session.viewer.scatter
+    if not probe or not scatter.view:
         return "Click on the canvas with the probe tool (Q) to see why a point gets its class."
-    place = zip(scatter.plane.names, (probe.x, probe.y), strict=True)
+    place = zip(scatter.view.names, (probe.x, probe.y), strict=True)
     at = ", ".join(f"{name} = {value:.5g}" for name, value in place if name)
     if probe.row is not None:
         actual = scatter.data.target and scatter.data.target.text(probe.row)
         return f"Row {probe.row + 1:,}" + (f", of class {actual}" if actual else "") + f", at {at}"
-    return f"At {at}" + (", with the rest at typical values" if scatter.plane.is_slice else "")
-
-
-def _group(scatter: Scatter, group: int, is_cluster: bool) -> str:
-    style, name = group_style(scatter, group, is_cluster), group_name(scatter, group, is_cluster)
-    return f'<span style="color:{style.colour}">{_GLYPHS[style.marker]}</span>&nbsp;{escape(name)}'
-
-
-def _card(title: str, live: LiveModel, scatter: Scatter, is_probed: bool) -> str:
-    heading, reasoning, muted = f"<b>{escape(title)}</b>", live.reasoning, theme().colours.muted
-
-    def aside(text: str) -> str:
-        return f'<p style="color:{muted}; margin:4px 0 0 0">{escape(text)}</p>'
-
-    if live.is_late or not isinstance(reasoning, ProbeResult):
-        problem = live.failure or (reasoning if isinstance(reasoning, Exception) else None)
-        return heading + aside(str(problem or "Fitting…"))
-    equations = "".join(f'<p style="margin:4px 0 0 0">{escape(e)}</p>' for e in reasoning.equations)
-    equations = aside("Boundary") + equations if equations else ""
-    if not is_probed or not reasoning.summary:
-        return heading + (equations or aside("Probe a point to see its working."))
-    heading += (
-        f" &nbsp;says&nbsp; <b>{_group(scatter, reasoning.winner, reasoning.is_clusterer)}</b>"
-    )
-    return heading + _table(reasoning, scatter) + aside(reasoning.summary) + equations
-
-
-def _table(reasoning: ProbeResult, scatter: Scatter) -> str:
-    if not reasoning.rows:
-        return ""
-    colours = theme().colours
-    has_groups = any(row.group is not None for row in reasoning.rows)
-
-    def line(row: Row) -> str:
-        name = "" if row.group is None else _group(scatter, row.group, reasoning.is_clusterer)
-        cells = "".join(
-            f'<td align="right">{escape(cell) if isinstance(cell, str) else f"{cell:.4g}"}</td>'
-            for cell in row.cells
-        )
-        shade = f' bgcolor="{colours.selected}"' if row.group == reasoning.winner else ""
-        return f"<tr{shade}>{f'<td>{name}</td>' * has_groups}{cells}</tr>"
-
-    heading = f"color:{colours.muted}; white-space:normal"
-    head = "".join(
-        f'<td align="right" valign="bottom" style="{heading}">{escape(name)}</td>'
-        for name in reasoning.columns
-    )
-    return (
-        "<style>td { white-space: nowrap; padding: 1px 5px }</style>"
-        '<table width="100%" cellspacing="0" style="margin-top:2px">'
-        f"<tr>{'<td></td>' * has_groups}{head}</tr>{''.join(map(line, reasoning.rows))}</table>"
-    )
+    is_slice = scatter.view.plane and scatter.view.plane.is_slice
+    return f"At {at}, with the rest at typical values" if is_slice else f"At {at}"

@@ -1,8 +1,10 @@
 """A table of counts, shaded by each cell's share of its row."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -17,12 +19,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.api.arrays import Ints
+from workbench.api.tables import Table
 from workbench.data.styles import ClassStyle
 from workbench.gui.widgets.basic import tooltip_text
 from workbench.gui.widgets.markers import marker_path
 from workbench.gui.widgets.theme import theme, translucent
 
-Heading = tuple[str, ClassStyle]
 _MARKER, _LONGEST_NAME = 14, 110
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _STEPS = {
@@ -35,14 +37,24 @@ _STEPS = {
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """In a confusion matrix, the cells off the diagonal are mistakes. The others have clusters."""
+    """A `count_table` with its markers. In a confusion matrix, the other cells are mistakes."""
 
-    key: str
-    title: str
-    rows: Sequence[Heading]
-    columns: Sequence[Heading]
-    cells: Ints
+    table: Table
+    row_style: Callable[[int], ClassStyle]
+    column_style: Callable[[int], ClassStyle]
     is_confusion: bool
+
+    @cached_property
+    def rows(self) -> list[tuple[str, ClassStyle]]:
+        return [(str(row.cells[0]), self.row_style(n)) for n, row in enumerate(self.table.rows)]
+
+    @cached_property
+    def columns(self) -> list[tuple[str, ClassStyle]]:
+        return [(h.name, self.column_style(n)) for n, h in enumerate(self.table.headings[1:])]
+
+    @cached_property
+    def cells(self) -> Ints:
+        return np.array([row.cells[1:] for row in self.table.rows], np.intp)
 
     def describe(self, row: int, column: int) -> str:
         count, total = int(self.cells[row, column]), int(self.cells[row].sum())
@@ -51,7 +63,7 @@ class Counts:
 
 
 class Matrix(QWidget):
-    """`picked` gives the cell that was clicked, or reached with the arrow keys."""
+    """A renderer of `Counts`. `picked` gives a cell that is clicked, or reached with the keys."""
 
     picked = Signal(int, int)
 
@@ -64,8 +76,8 @@ class Matrix(QWidget):
 
     def show_counts(self, counts: Counts, height: int) -> None:
         """The cells shrink to fit `height`, for as long as their figures can be read."""
-        self.counts, line = counts, self.fontMetrics().height()
-        self.setAccessibleName(counts.title)
+        self.counts, self.content, line = counts, counts.table, self.fontMetrics().height()
+        self.setAccessibleName(counts.table.title)
         pitch = max(line - 4, min(2 * line, (height - line - 4) // (len(counts.rows) + 1)))
         self._font = self.font()
         if pitch < line:
@@ -78,7 +90,7 @@ class Matrix(QWidget):
         self._cell = QSize(max(width, heads) if self._names_columns else width, pitch)
         self._origin = QPoint(max(names, default=0) + _MARKER + 8, line + 4 + min(pitch, line + 4))
         corner = self.cell_rect(len(counts.rows), len(counts.columns)).topLeft()
-        title = min(self.fontMetrics().horizontalAdvance(counts.title) * 8 // 7, 240)
+        title = min(self.fontMetrics().horizontalAdvance(counts.table.title) * 8 // 7, 240)
         self.setFixedSize(max(corner.x(), title) + 1, corner.y() + 1)
         self.update()
 
@@ -98,7 +110,8 @@ class Matrix(QWidget):
             self.picked.emit(row, column)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._pick(*self._place(event.position().toPoint()))
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._pick(*self._place(event.position().toPoint()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := _STEPS.get(Qt.Key(event.key())):
@@ -110,7 +123,9 @@ class Matrix(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             place = self._place(event.pos())
-            text = self.counts.describe(*place) if self._is_cell(*place) else self.counts.title
+            text = (
+                self.counts.describe(*place) if self._is_cell(*place) else self.counts.table.title
+            )
             QToolTip.showText(event.globalPos(), tooltip_text(text), self)
             return True
         return super().event(event)
@@ -127,7 +142,9 @@ class Matrix(QWidget):
             bold.setBold(True)
             painter.setFont(bold)
             painter.setPen(QColor(colours.text))
-            _write(painter, QRect(0, 0, self.width(), self.fontMetrics().height()), counts.title)
+            _write(
+                painter, QRect(0, 0, self.width(), self.fontMetrics().height()), counts.table.title
+            )
             painter.setFont(self._font)
             for row in rows:
                 area = self.cell_rect(row, 0)

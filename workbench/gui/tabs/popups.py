@@ -19,13 +19,13 @@ from PySide6.QtWidgets import (
 from workbench.data import edits
 from workbench.data.column import as_number, number_text
 from workbench.data.errors import InputError
-from workbench.evaluation.comparison import check_rule
-from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ComboBox, label
 from workbench.gui.widgets.icons import style_icon
 from workbench.gui.widgets.theme import theme
 from workbench.models.decisions import Cost, DecisionRule
 from workbench.models.resampling import MAX_FOLDS, MAX_REPEATS
+from workbench.project.document import Document
+from workbench.project.editor import Editor
 
 Index = QModelIndex | QPersistentModelIndex
 KINDS = {
@@ -48,16 +48,16 @@ def _put(box: QSpinBox, value: int) -> None:
     box.blockSignals(False)
 
 
-def set_rule(session: Session, rule: DecisionRule, gesture: object = None) -> None:
-    session.edit("decision rule", replace(session.document, rule=rule), gesture)
+def set_rule(editor: Editor, rule: DecisionRule, gesture: object = None) -> None:
+    editor.edit("decision rule", replace(editor.document, rule=rule), gesture)
 
 
 class Popup(QFrame):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, editor: Editor, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         self.setProperty("card", True)
-        self.session = session
-        session.changed.connect(self._follow)
+        self.editor = editor
+        editor.changed.connect(self._follow)
 
     def open_at(self, button: QWidget) -> None:
         """Above the button's tab if it fits there, which leaves the scores in view."""
@@ -78,8 +78,8 @@ class Popup(QFrame):
 
 
 class ProtocolPopup(Popup):
-    def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(session, parent)
+    def __init__(self, editor: Editor, parent: QWidget) -> None:
+        super().__init__(editor, parent)
         self.kind, self.test, self.group = map(ComboBox, ("Test by", "Test set", "Group by"))
         self.folds, self.repeats = _spin_box(2, MAX_FOLDS), _spin_box(1, MAX_REPEATS)
         self.share, self.seed = _spin_box(1, 99, "%"), _spin_box(0, 2**31 - 1)
@@ -104,7 +104,7 @@ class ProtocolPopup(Popup):
         self.seed.valueChanged.connect(lambda value: self._set(seed=value))
 
     def show_document(self) -> None:
-        document, data = self.session.document, self.session.dataset
+        document, data = self.editor.document, self.editor.dataset
         protocol, kind = document.protocol, document.active_protocol.kind
         self.kind.offer([(text, value) for value, text in KINDS.items()], kind)
         self.test.offer([(each.name, each.key) for each in document.datasets], protocol.test_key)
@@ -127,36 +127,36 @@ class ProtocolPopup(Popup):
         self.adjustSize()
 
     def _set(self, **changes: Any) -> None:
-        document = self.session.document
+        document = self.editor.document
         changed = replace(document, protocol=replace(document.protocol, **changes))
-        self.session.edit("protocol change", changed, (self, *changes))
+        self.editor.edit("protocol change", changed, (self, *changes))
 
     def _choose_kind(self) -> None:
-        document = self.session.document
+        document = self.editor.document
         others = [data.key for data in document.datasets if data.key != document.active]
         chosen = document.protocol.test_key
         test_key = chosen if chosen in others else next(iter(others), None)
         self._set(kind=self.kind.currentData(), test_key=test_key)
 
     def _choose_group(self) -> None:
-        name, old = self.group.currentData(), self.session.dataset.group
+        name, old = self.group.currentData(), self.editor.dataset.group
         if name is not None:
-            self.session.edit_data("grouping", lambda data: edits.set_role(data, name, "group"))
+            self.editor.edit_data("grouping", lambda data: edits.set_role(data, name, "group"))
         elif old:
-            self.session.edit_data("grouping", lambda d: edits.set_role(d, old.name, "ignored"))
+            self.editor.edit_data("grouping", lambda d: edits.set_role(d, old.name, "ignored"))
 
 
 class _Costs(QAbstractTableModel):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, editor: Editor, parent: QWidget) -> None:
         super().__init__(parent)
-        self._session, self._data = session, session.dataset
-        self._matrix = session.document.rule.cost_matrix(self._data.classes)
+        self._editor, self._data = editor, editor.dataset
+        self._matrix = editor.document.rule.cost_matrix(self._data.classes)
 
     def reload(self) -> None:
-        data, old = self._session.dataset, self._data
+        data, old = self._editor.dataset, self._data
         if data.classes != old.classes:
             self.beginResetModel()
-        self._data, self._matrix = data, self._session.document.rule.cost_matrix(data.classes)
+        self._data, self._matrix = data, self._editor.document.rule.cost_matrix(data.classes)
         if data.classes != old.classes:
             self.endResetModel()
         self.layoutChanged.emit()
@@ -183,26 +183,22 @@ class _Costs(QAbstractTableModel):
         return Qt.AlignmentFlag.AlignCenter if role == Qt.ItemDataRole.TextAlignmentRole else None
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
-        classes, rule = self._data.classes, self._session.document.rule
+        classes = self._data.classes
         pair, cost = (classes[index.row()], classes[index.column()]), as_number(str(value))
-        try:
+
+        def change(document: Document) -> Document:
             if cost is None:
                 raise InputError(f"A cost is a number, and “{value}” is not one.")
-            check_rule(DecisionRule((Cost(*pair, cost),)), classes)
-        except InputError as error:
-            self._session.say(str(error))
-            return False
-        costs = [each for each in rule.costs if (each.true, each.predicted) != pair]
-        if cost != (pair[0] != pair[1]):
-            costs.append(Cost(*pair, cost))
-        set_rule(self._session, replace(rule, costs=tuple(costs)))
-        return True
+            DecisionRule((Cost(*pair, cost),)).check(classes)
+            return replace(document, rule=document.rule.with_cost(Cost(*pair, cost)))
+
+        return self._editor.edit("decision rule", change)
 
 
 class RulePopup(Popup):
-    def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(session, parent)
-        self.costs = _Costs(session, self)
+    def __init__(self, editor: Editor, parent: QWidget) -> None:
+        super().__init__(editor, parent)
+        self.costs = _Costs(editor, self)
         self._table = table = QTableView()
         table.setAccessibleName("Costs")
         table.setModel(self.costs)
@@ -218,7 +214,7 @@ class RulePopup(Popup):
         self.reject.setAccessibleName("Reject threshold")
         self.reject.valueChanged.connect(self._set_reject)
         self._reset = QPushButton("Reset")
-        self._reset.clicked.connect(lambda: set_rule(session, DecisionRule()))
+        self._reset.clicked.connect(lambda: set_rule(editor, DecisionRule()))
         foot = QHBoxLayout()
         foot.addWidget(label("No answer if the likeliest class is below"))
         foot.addWidget(self.reject)
@@ -231,11 +227,11 @@ class RulePopup(Popup):
         layout.addLayout(foot)
 
     def show_document(self) -> None:
-        rule = self.session.document.rule
+        rule = self.editor.document.rule
         self.costs.reload()
         self._table.resizeColumnsToContents()
         _put(self.reject, round(100 * rule.reject))
         self._reset.setEnabled(not rule.is_plain)
 
     def _set_reject(self, percent: int) -> None:
-        set_rule(self.session, replace(self.session.document.rule, reject=percent / 100), self)
+        set_rule(self.editor, replace(self.editor.document.rule, reject=percent / 100), self)

@@ -1,40 +1,46 @@
 """The Scores tab: two errors for each model and a sentence. The rest is a click away."""
 
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QAction, QColor
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QSizePolicy, QVBoxLayout
 
+from workbench.api.tables import Table
 from workbench.data.notices import counted
 from workbench.evaluation.clusters import Clustering
-from workbench.gui.files.exporting import Exports
-from workbench.gui.results.figures_table import FiguresTable
-from workbench.gui.results.score_rows import classifier_rows, clusterer_rows
+from workbench.evaluation.results import Results
+from workbench.gui.files import exporting
+from workbench.gui.files.figures import Figures
 from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.tabs.popups import KINDS, ProtocolPopup, RulePopup
 from workbench.gui.tabs.tab import ResultsTab, centred_message, scrolling
-from workbench.gui.widgets.basic import action, label, menu_text, tool_button
+from workbench.gui.widgets.basic import label, menu_text, tool_button
+from workbench.gui.widgets.table import TableView
+from workbench.gui.widgets.theme import theme
 from workbench.models.decisions import DecisionRule
 from workbench.models.resampling import Resampling
+from workbench.reports.csv import as_columns
+from workbench.reports.html import report_html
+from workbench.reports.tables import clusterer_table, fold_table, full_score_table, side_by_side
 
 _NARROWEST_WORDS = 230
 
 
 class ScoresTab(ResultsTab):
-    def __init__(self, board: Scoreboard) -> None:
+    def __init__(self, board: Scoreboard, figures: Figures, add_all: QAction) -> None:
         super().__init__(board)
-        self.exports = Exports(board, self)
-        self.classifiers, self.clusterers = FiguresTable("Classifiers"), FiguresTable("Clusterers")
+        self._figures, self._add_all = figures, add_all
+        self._keys: dict[TableView, list[str]] = {}
+        self.classifiers, self.clusterers = TableView("Classifiers"), TableView("Clusterers")
         self.verdict, self.context = label("", "heading", wrap=True), label("", "muted", wrap=True)
         self.notices, self.message = label("", "warning", wrap=True), centred_message()
 
         tables, words = QVBoxLayout(), QVBoxLayout()
         for table in (self.classifiers, self.clusterers):
-            table.chosen.connect(self.session.choose_model)
-            copy = action(table, "Copy scores", self.exports.copy, QKeySequence.StandardKey.Copy)
-            copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+            table.chosen.connect(partial(self._choose, table))
+            exporting.offer_export(self.session, table)
             tables.addWidget(table)
         for each in (self.verdict, self.context, self.notices):
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -59,8 +65,8 @@ class ScoresTab(ResultsTab):
         rule.setStyleSheet("color: palette(mid)")
         layout.addWidget(rule)
         layout.addLayout(self._buttons())
-        self.session.changed.connect(self._show_settings)
-        self.session.current_model_changed.connect(self._show_current)
+        self.session.editor.changed.connect(self._show_settings)
+        self.session.viewer.model_chosen.connect(self._show_current)
 
     def _buttons(self) -> QVBoxLayout:
         self.protocol_button = tool_button(
@@ -85,13 +91,15 @@ class ScoresTab(ResultsTab):
         self.add_all = tool_button(
             "add",
             "Score them all, without panes",
-            self.session.add_every_classifier,
+            self._add_all.trigger,
             "Add every classifier",
         )
         menu = QMenu(self)
-        menu.addAction("Copy scores", self.exports.copy)
-        menu.addAction("Scores as CSV…", self.exports.save_table)
-        menu.addAction("Report…", self.exports.save_report)
+        menu.addAction("Copy scores", lambda: exporting.copy(self.session, self._all_scores))
+        menu.addAction(
+            "Scores as CSV…", partial(self._save, "scores", self._all_scores, exporting.TABLES)
+        )
+        menu.addAction("Report…", partial(self._save, "report", self._report, [("HTML", "html")]))
         export = tool_button("export", "Copy or save the scores", menu, "Export")
         column = QVBoxLayout()
         column.setSpacing(1)
@@ -103,21 +111,32 @@ class ScoresTab(ResultsTab):
 
     @cached_property
     def protocol_popup(self) -> ProtocolPopup:
-        return ProtocolPopup(self.session, self)
+        return ProtocolPopup(self.session.editor, self)
 
     @cached_property
     def rule_popup(self) -> RulePopup:
-        return RulePopup(self.session, self)
+        return RulePopup(self.session.editor, self)
 
     def redraw(self) -> None:
         results, details = self.board.results, self.details.isChecked()
         comparison = results.comparison
-        self.classifiers.show_rows(*classifier_rows(results, details))
-        self.clusterers.show_rows(*clusterer_rows(results, details))
+        scores = comparison.table(details) if comparison else Table()
+        if comparison and details and (folds := fold_table(comparison)):
+            scores = side_by_side(scores, folds)
+        if results.pending:
+            scores = replace(scores, rows=[replace(row, is_bold=False) for row in scores.rows])
+        self.classifiers.shows_bars = not details
+        for view, table, keys in (
+            (self.classifiers, scores, results.scores),
+            (self.clusterers, _clusterers(results, details), results.clusterings),
+        ):
+            self._keys[view] = list(keys)
+            view.show_table(table)
+            view.setVisible(bool(keys))
         verdict, context, notices = "", [results.problem], []
         if comparison:
-            waiting = len(results.pending & set(results.keys))
-            done = f"Scored {len(results.keys) - waiting} of {len(results.keys)}…"
+            waiting = len(results.pending & set(results.classifiers))
+            done = f"Scored {len(comparison.models) - waiting} of {len(comparison.models)}…"
             verdict = done if waiting else comparison.verdict.text
             context = [*comparison.context, comparison.verdict.method if details else ""]
             notices = [*comparison.plan.notices, *comparison.model_notices]
@@ -125,7 +144,7 @@ class ScoresTab(ResultsTab):
             context = ["The Curves tab shows these figures for each number of clusters."]
         for key, found in results.clusterings.items():
             if isinstance(found, Clustering):
-                notices += [f"{results.question.names[key]}: {each}" for each in found.notices]
+                notices += [f"{results.names[key]}: {each}" for each in found.notices]
         for widget, text in (
             (self.verdict, verdict),
             (self.context, " ".join(context).strip()),
@@ -142,14 +161,51 @@ class ScoresTab(ResultsTab):
         self._show_current()
 
     def _show_settings(self) -> None:
-        document, group = self.session.document, self.session.dataset.group
+        document, group = self.session.editor.document, self.session.editor.dataset.group
         grouped = f" by {group.name[:16]}" if group else ""
         self.protocol_button.setText(menu_text(_protocol_text(document.active_protocol) + grouped))
-        self.rule_button.setText(_rule_text(document.rule))
+        self.rule_button.setText(_rule_text(document.active_rule))
 
     def _show_current(self) -> None:
-        for table in (self.classifiers, self.clusterers):
-            table.mark_current(self.session.view.current_model)
+        current, shade = self.session.viewer.state.current_model, QColor(theme().colours.selected)
+        for view, keys in self._keys.items():
+            view.shade({row: shade for row, key in enumerate(keys) if key == current})
+
+    def _choose(self, view: TableView, row: int) -> None:
+        self.session.viewer.choose_model(self._keys[view][row])
+
+    def _save(self, what: str, make: exporting.Maker, kinds: list[tuple[str, str]]) -> None:
+        exporting.save(self.session, self, f"{self.board.results.data.name} {what}", make, kinds)
+
+    def _all_scores(self, deliver: exporting.Deliver) -> None:
+        def take(results: Results) -> None:
+            tables = [full_score_table(results.comparison)] if results.comparison else []
+            if columns := as_columns(*tables, _clusterers(results, details=True)):
+                deliver(columns)
+            else:
+                self.session.editor.say("There are no scores yet.")
+
+        self.board.when_complete().then(take)
+
+    def _report(self, deliver: exporting.Deliver) -> None:
+        """It has the panes too, when there are any."""
+
+        def take(results: Results) -> None:
+            comparison, editor = results.comparison, self.session.editor
+            if not comparison:
+                editor.say("A report compares classifiers, and none has been scored.")
+            elif self.session.viewer.scatter.view and any(e.shown for e in editor.document.models):
+                self._figures.draw(
+                    lambda panes: deliver(partial(report_html, comparison, panes.encode("png")))
+                )
+            else:
+                deliver(partial(report_html, comparison))
+
+        self.board.when_complete().then(take)
+
+
+def _clusterers(results: Results, details: bool) -> Table:
+    return clusterer_table({results.names[k]: c for k, c in results.clusterings.items()}, details)
 
 
 def _protocol_text(protocol: Resampling) -> str:
@@ -162,6 +218,6 @@ def _protocol_text(protocol: Resampling) -> str:
 
 
 def _rule_text(rule: DecisionRule) -> str:
-    parts = [counted(len(rule.costs), "cost")] * bool(rule.costs)
-    parts += [f"Reject below {rule.reject:.0%}"] * bool(rule.reject)
+    parts = [counted(len(rule.costs), "cost")] if rule.costs else []
+    parts += [f"Reject below {rule.reject:.0%}"] if rule.reject else []
     return " · ".join(parts) or "Costs and rejection"

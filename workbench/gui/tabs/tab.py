@@ -35,7 +35,7 @@ class ResultsTab(QWidget):
 
     def why_empty(self) -> str:
         results = self.board.results
-        if not self.session.document.models:
+        if not self.session.editor.document.models:
             return "Add a model to see how well it does."
         if results.problem or self.board.is_complete:
             return results.problem or "No model has been tested."

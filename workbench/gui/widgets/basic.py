@@ -43,6 +43,12 @@ def label(text: str = "", tone: Tone = "plain", *, wrap: bool = False) -> QLabel
     return widget
 
 
+def set_text(widget: QLabel, text: str, tone: Tone) -> None:
+    widget.setText(text)
+    widget.setProperty("tone", tone)
+    widget.style().polish(widget)
+
+
 class ElidedLabel(QLabel):
     """One line that never widens its window. The tooltip has the whole of it."""
 

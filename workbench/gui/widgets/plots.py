@@ -13,10 +13,10 @@ from PySide6.QtGui import QFont, QFontMetricsF
 
 from workbench.gui.widgets.theme import Colours
 
-__all__ = ["Axis", "pg", "tick_texts"]
+__all__ = ["CanvasAxis", "pg"]
 
 
-class Axis(pg.AxisItem):  # type: ignore[misc]
+class CanvasAxis(pg.AxisItem):  # type: ignore[misc]
     _name = ""
 
     def __init__(self, orientation: str) -> None:
@@ -52,8 +52,6 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         super().resizeEvent(event)
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        if self.logMode:
-            return [f"{10**value:.3g}" for value in values]
         texts = zip(values, tick_texts(values, spacing), strict=True)
         return [text if value > self.lowest_tick - spacing / 2 else "" for value, text in texts]
 

@@ -1,14 +1,25 @@
-"""A read-only table of text, and the compact look that all the tables share."""
+"""The window's renderer of a `Table`, and the compact look that all its grids share."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QIcon
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPointF,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from workbench.api.tables import Cell, Interval, Table
+from workbench.data.styles import ClassStyle
 from workbench.gui.widgets.basic import tooltip_text
+from workbench.gui.widgets.icons import style_icon
+from workbench.gui.widgets.theme import theme, translucent
 
 Index = QModelIndex | QPersistentModelIndex
 Item = Qt.ItemDataRole
@@ -17,66 +28,12 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LONGEST_CELL = 300
 _WIDEST_COLUMN = 260
-
-
-def short_number(value: float) -> str:
-    """Six figures are enough to read, but a whole number may be an id, and keeps them all."""
-    return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """
-    Attributes:
-        headings: With none, there is no header.
-        rows: They may differ in length.
-        first_number: The columns from this one on are set to the right.
-        row_names, icons: One for each row, or none.
-        shades: Background colours, by row.
-    """
-
-    headings: Sequence[str] = ()
-    rows: Sequence[Sequence[str]] = ()
-    first_number: float = float("inf")
-    row_names: Sequence[str] = ()
-    icons: Sequence[QIcon] = ()
-    shades: dict[int, QColor] = field(default_factory=dict)
-
-
-class _SheetModel(QAbstractTableModel):
-    sheet, width = Sheet(), 0
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.sheet.rows)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return self.width
-
-    def data(self, index: Index, role: int = Item.DisplayRole) -> Any:
-        sheet, row, column = self.sheet, index.row(), index.column()
-        text = sheet.rows[row][column][:LONGEST_CELL] if column < len(sheet.rows[row]) else ""
-        match role:
-            case Item.DisplayRole:
-                return text
-            case Item.ToolTipRole if len(text) > 20:
-                return tooltip_text(text)
-            case Item.TextAlignmentRole:
-                return RIGHT if column >= sheet.first_number else LEFT
-            case Item.DecorationRole if not column and row < len(sheet.icons):
-                return sheet.icons[row]
-            case Item.BackgroundRole:
-                return sheet.shades.get(row)
-        return None
-
-    def headerData(self, section: int, way: Qt.Orientation, role: int = Item.DisplayRole) -> Any:
-        is_column = way == Qt.Orientation.Horizontal
-        names = self.sheet.headings if is_column else self.sheet.row_names
-        if role == Item.TextAlignmentRole:
-            return LEFT if is_column and section < self.sheet.first_number else RIGHT
-        return names[section] if role == Item.DisplayRole and section < len(names) else None
+_BAR_WIDTH = 170
 
 
 class CompactTable(QTableView):
+    """A grid with low rows, which leaves selecting to its subclass."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -97,24 +54,167 @@ class CompactTable(QTableView):
         self.setColumnWidth(column, min(pixels, _WIDEST_COLUMN))
 
 
-class PlainTable(CompactTable):
+class _Rows(QAbstractTableModel):
+    def __init__(self, view: "TableView") -> None:
+        super().__init__(view)
+        self._view = view
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self._view.order)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self._view.content.columns)
+
+    def data(self, index: Index, role: int = Item.DisplayRole) -> Any:
+        view, table, column = self._view, self._view.content, index.column()
+        row = table.rows[view.order[index.row()]]
+        failure, cell = row.failure if column == 1 else None, row.cells[column]
+        match role:
+            case Item.DisplayRole | Item.AccessibleTextRole | Item.ToolTipRole:
+                text = (failure or table.headings[column].text(cell))[:LONGEST_CELL]
+                is_bar = isinstance(cell, Interval) and view.shows_bars
+                if role == Item.ToolTipRole:
+                    return tooltip_text(text) if is_bar or len(text) > 20 else None
+                return "" if is_bar and role == Item.DisplayRole else text
+            case Item.TextAlignmentRole:
+                return LEFT if failure or table.holds_text[column] else RIGHT
+            case Item.FontRole if row.is_bold:
+                return view.bold_font()
+            case Item.ForegroundRole if failure:
+                return QColor(theme().colours.error)
+            case Item.DecorationRole if not column and row.group is not None and view.styles:
+                return style_icon(view.styles(row.group))
+            case Item.BackgroundRole:
+                return view.shades.get(view.order[index.row()])
+        return None
+
+    def headerData(self, section: int, way: Qt.Orientation, role: int = Item.DisplayRole) -> Any:
+        table, header = self._view.content, self._view.horizontalHeader()
+        if way == Qt.Orientation.Vertical or section >= len(table.columns):
+            return None
+        if role == Item.TextAlignmentRole:
+            return LEFT if table.holds_text[section] else RIGHT
+        # Qt's own arrow would lie on top of a heading that is set right.
+        arrow = " ↑" if header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder else " ↓"
+        name = table.headings[section].name + (
+            arrow if section == header.sortIndicatorSection() else ""
+        )
+        return {
+            Item.DisplayRole: name,
+            Item.ToolTipRole: tooltip_text(table.headings[section].help),
+        }.get(Item(role))
+
+
+class _Bars(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        super().paint(painter, option, index)
+        view = self.parent()
+        assert isinstance(view, TableView)
+        row = view.content.rows[view.order[index.row()]]
+        if not view.shows_bars or not isinstance(bar := row.cells[index.column()], Interval):
+            return
+        cells = (each.cells[index.column()] for each in view.content.rows)
+        widest = max(each.high for each in cells if isinstance(each, Interval)) or 1
+        area, colours = option.rect.toRectF().adjusted(14, 0, -10, 0), theme().colours
+        ink = colours.accent if row.is_bold else colours.muted
+        start, low, high, centre, end = (
+            QPointF(area.left() + x / widest * area.width(), area.center().y())
+            for x in (0, *bar, widest)
+        )
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(colours.border), 1))
+        painter.drawLine(start, end)
+        painter.setPen(QPen(translucent(ink, 0.4), 6, c=Qt.PenCapStyle.RoundCap))
+        painter.drawLine(low, high)
+        painter.setPen(QPen(QColor(ink), 7, c=Qt.PenCapStyle.RoundCap))
+        painter.drawPoint(centre)
+        painter.restore()
+
+
+class TableView(CompactTable):
+    """A `Table` on screen. Clicks on a heading sort by it, reverse, and restore the table's order.
+
+    Attributes:
+        chosen: A row of the table was clicked, or reached with the keys.
+        order: The table's row at each place.
+        shades: Background colours, by the table's rows.
+    """
+
+    chosen = Signal(int)
+
     def __init__(self, name: str) -> None:
         super().__init__(name)
-        self._model = _SheetModel(self)
-        self.setModel(self._model)
+        self.content, self.shows_bars = Table(), False
+        self.styles: Callable[[int], ClassStyle] | None = None
+        self.shades: Mapping[int, QColor] = {}
+        self.order: list[int] = []
+        self._rows = _Rows(self)
+        self.setModel(self._rows)
+        self.setItemDelegate(_Bars(self))
+        self.setShowGrid(False)
+        self.setIconSize(QSize(14, 14))
+        self.setMinimumSize(120, 48)
+        self.setStyleSheet(self.styleSheet() + "QTableView::item { padding: 0 5px }")
+        self.verticalHeader().hide()
+        header = self.horizontalHeader()
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(True)
+        header.sortIndicatorChanged.connect(self._fill)
+        self.pressed.connect(lambda index: self.chosen.emit(self.order[index.row()]))
 
-    @property
-    def sheet(self) -> Sheet:
-        return self._model.sheet
+    def show_table(self, table: Table, styles: Callable[[int], ClassStyle] | None = None) -> None:
+        """`styles` gives the marker of a row's group."""
+        self._rows.beginResetModel()
+        self.content, self.styles, self.order = table, styles, []
+        self._rows.endResetModel()
+        self._fill()
 
-    def fill(self, sheet: Sheet) -> None:
-        model, measure = self._model, self.fontMetrics().horizontalAdvance
-        model.beginResetModel()
-        model.sheet, model.width = sheet, max(map(len, [sheet.headings, *sheet.rows]))
-        model.endResetModel()
-        self.horizontalHeader().setVisible(bool(sheet.headings))
-        self.verticalHeader().setVisible(bool(sheet.row_names))
-        for column in range(model.width):
-            cells = (row[column] for row in [sheet.headings, *sheet.rows[:50]] if column < len(row))
-            padding = 44 if sheet.icons and not column else 22
-            self.set_width(column, measure(max(cells, key=len, default="")[:60]) + padding)
+    def shade(self, shades: Mapping[int, QColor]) -> None:
+        self.shades = shades
+        self.viewport().update()
+
+    def bold_font(self) -> QFont:
+        font = self.font()
+        font.setBold(True)
+        return font
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if current.isValid() and previous.isValid():
+            self.chosen.emit(self.order[current.row()])
+
+    def sizeHint(self) -> QSize:
+        height = self.horizontalHeader().sizeHint().height() + self.verticalHeader().length()
+        return QSize(self.horizontalHeader().length() + 14, height + 4)
+
+    def _fill(self) -> None:
+        table, header = self.content, self.horizontalHeader()
+        order, by = list(range(len(table.rows))), header.sortIndicatorSection()
+        if 0 <= by < len(table.columns):
+            falls = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            order.sort(key=lambda row: _sort_key(table.rows[row].cells[by]), reverse=falls)
+            order.sort(key=lambda row: table.rows[row].cells[by] is None)
+        self._rows.beginResetModel()
+        self.order = order
+        self._rows.endResetModel()
+        self.clearSpans()
+        for place, row in enumerate(order):
+            if table.rows[row].failure and len(table.columns) > 2:
+                self.setSpan(place, 1, 1, len(table.columns) - 1)
+        has_bold = any(row.is_bold for row in table.rows)
+        measure = QFontMetrics(self.bold_font() if has_bold else self.font()).horizontalAdvance
+        for column, heading in enumerate(table.headings):
+            cells = [row.cells[column] for row in table.rows[:50]]
+            width = max((measure(heading.text(cell)[:60]) for cell in cells), default=0)
+            width += 38 if self.styles and not column else 18
+            if self.shows_bars and any(isinstance(cell, Interval) for cell in cells):
+                width = _BAR_WIDTH
+            self.set_width(column, max(width, header.sectionSizeHint(column)))
+        self.updateGeometry()
+
+
+def _sort_key(cell: Cell) -> tuple[str, float]:
+    if isinstance(cell, str):
+        return cell.casefold(), 0
+    return "", cell.high if isinstance(cell, Interval) else cell or 0

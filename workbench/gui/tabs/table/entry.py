@@ -2,12 +2,13 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QStyledItemDelegate
+from PySide6.QtWidgets import QApplication, QLineEdit, QStyledItemDelegate, QWidget
 
 from workbench.data.entering import clipboard_cells
-from workbench.gui.state.session import Session
 from workbench.gui.tabs.table.model import RowsModel
 from workbench.gui.widgets.table import CompactTable
+from workbench.gui.widgets.theme import theme
+from workbench.project.viewer import Viewer
 
 Modifier = Qt.KeyboardModifier
 Key = Qt.Key
@@ -15,6 +16,7 @@ Key = Qt.Key
 _MOST_PASTED_CELLS = 200_000
 _COMMAND_KEYS = Modifier.ControlModifier | Modifier.AltModifier | Modifier.MetaModifier
 _ENTER = (Key.Key_Return, Key.Key_Enter)
+_SIDEWAYS = {Key.Key_Left: -1, Key.Key_Right: 1}
 _MOVES = (Key.Key_Tab, Key.Key_Backtab, Key.Key_Up, Key.Key_Down, *_ENTER)
 
 
@@ -25,7 +27,8 @@ class _CellEditors(QStyledItemDelegate):
 
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
         """Text that is refused stays in its editor, so that what follows is not typed elsewhere."""
-        is_move = isinstance(event, QKeyEvent) and event.key() in _MOVES
+        moves = (*_MOVES, *_SIDEWAYS) if self._table.is_overtyping else _MOVES
+        is_move = isinstance(event, QKeyEvent) and event.key() in moves
         if not is_move or event.type() != QEvent.Type.KeyPress:
             return super().eventFilter(editor, event)
         assert isinstance(editor, QLineEdit) and isinstance(event, QKeyEvent)
@@ -33,20 +36,25 @@ class _CellEditors(QStyledItemDelegate):
             self.closeEditor.emit(editor, self.EndEditHint.NoHint)
             self._table.move_on(event)
         else:
-            editor.selectAll()
+            editor.setStyleSheet(f"border: 2px solid {theme().colours.error}")
         return True
 
 
 class EntryTable(CompactTable):
-    """Tab goes along a row and on to the next. Enter goes down, to where the run of Tabs began."""
+    """A grid where Tab goes along a row and on to the next, and Enter down to where Tabs began."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, viewer: Viewer) -> None:
         super().__init__("Rows")
-        self._session, self.rows = session, RowsModel(session)
+        self._viewer, self.rows = viewer, RowsModel(viewer)
         self.setModel(self.rows)
         self.setItemDelegate(_CellEditors(self))
         self._run_start: int | None = None
+        self.is_overtyping = False
         self.selectionModel().currentChanged.connect(self._end_run)
+
+    def closeEditor(self, editor: QWidget, hint: QStyledItemDelegate.EndEditHint) -> None:
+        self.is_overtyping = False
+        super().closeEditor(editor, hint)
 
     def _end_run(self) -> None:
         self._run_start = None
@@ -62,6 +70,7 @@ class EntryTable(CompactTable):
         self.setFocus()
         self.go_to(len(self.rows.dataset), self._typed_sections[0])
         self.edit(self.currentIndex())
+        self.is_overtyping = True
 
     def move_on(self, event: QKeyEvent) -> bool:
         """Go where this key leads. False if that is off the grid."""
@@ -79,6 +88,8 @@ class EntryTable(CompactTable):
         elif event.key() == Key.Key_Backtab:
             self.go_to(place - 1, sections[-1] if place else section)
             return place > 0
+        elif step := _SIDEWAYS.get(Key(event.key())):
+            self.go_to(place, min(max(section + step, 0), len(self.rows.columns) - 1))
         elif event.key() in _ENTER and not event.modifiers() & Modifier.ShiftModifier:
             self.go_to(place + 1, section if start is None else start)
         else:
@@ -93,11 +104,15 @@ class EntryTable(CompactTable):
         if len(lines) > 1 and lines[0] == names[:width]:
             del lines[0]
         if not lines or not corner.isValid():
-            self._session.say("Copy some cells, and click where they should go.")
+            self._viewer.editor.say("Copy some cells, and click where they should go.")
         elif corner.column() + width > len(self.rows.dataset.columns):
-            self._session.say("These cells do not fit here. Paste on the canvas for a new dataset.")
+            self._viewer.editor.say(
+                "These cells do not fit here. Paste on the canvas for a new dataset."
+            )
         elif len(lines) * width > _MOST_PASTED_CELLS:
-            self._session.say(f"Up to {_MOST_PASTED_CELLS:,} cells can be pasted into a table.")
+            self._viewer.editor.say(
+                f"Up to {_MOST_PASTED_CELLS:,} cells can be pasted into a table."
+            )
         else:
             self.rows.enter("paste", corner, [line + [""] * (width - len(line)) for line in lines])
 
@@ -114,8 +129,14 @@ class EntryTable(CompactTable):
             editor = self.indexWidget(here)
             if event.key() == Key.Key_Backspace and isinstance(editor, QLineEdit):
                 editor.clear()
+        elif event.key() == Key.Key_Delete:
+            self.rows.setData(here, "")
         else:
             super().keyPressEvent(event)
+            # The side arrows leave a cell that was typed over, but not one that is being edited.
+            self.is_overtyping = (
+                self.state() == self.State.EditingState and event.key() != Key.Key_F2
+            )
 
     def event(self, event: QEvent) -> bool:
         """Here the plain keys type into a cell, and are not the canvas's shortcuts."""

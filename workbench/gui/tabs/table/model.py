@@ -1,7 +1,6 @@
 """The active dataset's rows, for a view that only ever asks about the cells on screen."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,52 +12,48 @@ from workbench.api.arrays import Floats, Ints
 from workbench.data.column import Column, sorted_levels
 from workbench.data.dataset import Dataset
 from workbench.data.entering import set_cells
-from workbench.data.styles import ClassStyle
-from workbench.gui.state.session import Session
+from workbench.gui.canvas.scene import group_name, group_style
 from workbench.gui.widgets.basic import tooltip_text
 from workbench.gui.widgets.icons import style_icon
-from workbench.gui.widgets.table import LEFT, LONGEST_CELL, RIGHT, ROOT, Index, Item, short_number
+from workbench.gui.widgets.table import LEFT, LONGEST_CELL, RIGHT, ROOT, Index, Item
 from workbench.gui.widgets.theme import theme, translucent
+from workbench.project.viewer import Viewer
 
 _READABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _UNUSED_ROLES = (Item.FontRole, Item.CheckStateRole, Item.SizeHintRole)
 
 
-@dataclass(frozen=True, eq=False)
-class AnswerColumn:
-    """A model's read-only column. `styles` go with its levels, and `gap` stands for no answer."""
-
-    column: Column
-    styles: Sequence[ClassStyle] = ()
-    gap: str = ""
+def _short_number(value: float) -> str:
+    """Six figures are enough to read, but a whole number may be an id, and keeps them all."""
+    return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.6g}"
 
 
 class RowsModel(QAbstractTableModel):
-    """A *place* is a position in the view, and a *row* is one in the dataset.
+    """The rows, with a model's answers after them. A *place* is a row's position on screen.
 
     One more place than there are rows holds a blank line, and typing there adds a row.
-    The selection is the session's, painted as a background. Qt's own selections are lists of
+    The selection is the viewer's, painted as a background. Qt's own selections are lists of
     ranges, which take minutes to build for a lasso round half a million scattered rows.
     """
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, viewer: Viewer) -> None:
         super().__init__()
-        self._session = session
-        self.dataset = session.dataset
+        self._viewer = viewer
+        self.dataset = viewer.editor.dataset
         self.columns: list[Column] = []
-        self._outputs: Sequence[AnswerColumn] = ()
-        self.outputs_are_stale = False
+        self._outputs: Sequence[Column] = ()
+        self.answers_are_stale = False
         self._height = self._width = 0
         self.sorted_by: tuple[str, bool] | None = None
         self._sorted_for: object = None
         self._order: Ints | None = None
         self._typed: Dataset | None = None
 
-    def show(self, outputs: Sequence[AnswerColumn], are_stale: bool) -> None:
-        """Catch up with the session, keeping the scroll position and the current cell."""
-        self.dataset, self._outputs = self._session.dataset, outputs
-        self.outputs_are_stale = are_stale
-        self.columns = [*self.dataset.columns, *(each.column for each in outputs)]
+    def show(self, outputs: Sequence[Column], are_stale: bool) -> None:
+        """Catch up with the viewer, keeping the scroll position and the current cell."""
+        self.dataset, self._outputs = self._viewer.editor.dataset, outputs
+        self.answers_are_stale = are_stale
+        self.columns = [*self.dataset.columns, *outputs]
         self._sort()
         self._resize(len(self.dataset) + 1, len(self.columns))
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self._width - 1)
@@ -130,19 +125,18 @@ class RowsModel(QAbstractTableModel):
         """These rows as they are shown, with the outputs if they are current."""
         places = self.places_of(rows)
         ordered = places if self._order is None else self._order[places]
-        columns = self.dataset.columns if self.outputs_are_stale else self.columns
+        columns = self.dataset.columns if self.answers_are_stale else self.columns
         return [column.with_values(column.values[ordered]) for column in columns]
 
     def is_selected(self, row: int) -> bool:
-        selection = self._session.selection
+        selection = self._viewer.selection
         found = int(np.searchsorted(selection, row))
         return found < len(selection) and bool(selection[found] == row)
 
     # Cells
 
-    def output(self, section: int) -> AnswerColumn | None:
-        index = section - len(self.dataset.columns)
-        return self._outputs[index] if 0 <= index < len(self._outputs) else None
+    def is_answer(self, section: int) -> bool:
+        return section >= len(self.dataset.columns)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return self._height
@@ -151,7 +145,9 @@ class RowsModel(QAbstractTableModel):
         return self._width
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _READABLE if self.output(index.column()) else _READABLE | Qt.ItemFlag.ItemIsEditable
+        return (
+            _READABLE if self.is_answer(index.column()) else _READABLE | Qt.ItemFlag.ItemIsEditable
+        )
 
     def data(self, index: Index, role: int = Item.DisplayRole) -> Any:
         if role in _UNUSED_ROLES:
@@ -159,14 +155,18 @@ class RowsModel(QAbstractTableModel):
         place, section, colours = index.row(), index.column(), theme().colours
         if place >= len(self.dataset) or section >= len(self.columns):
             return "" if role == Item.EditRole else None
-        row, column, output = self.row_at(place), self.columns[section], self.output(section)
-        is_stale = bool(output and self.outputs_are_stale)
+        row, column, output = self.row_at(place), self.columns[section], self.is_answer(section)
+        is_stale, scatter = output and self.answers_are_stale, self._viewer.scatter
         cell = None if is_stale else column.cell(row)
+        is_group = not is_stale and (section == len(self.dataset.columns) or column.role == "class")
+        is_cluster = output and column.is_number
         match role:
+            case Item.DisplayRole if is_group and output:
+                return group_name(scatter, int(column.values[row]), is_cluster)
             case Item.DisplayRole if cell is None:
-                return "…" if is_stale else output.gap if output else "missing"
+                return "…" if is_stale else "missing"
             case Item.DisplayRole if isinstance(cell, float):
-                return f"{cell:.3f}" if output else short_number(cell)
+                return f"{cell:.3f}" if output else _short_number(cell)
             case Item.DisplayRole:
                 return str(cell)[:LONGEST_CELL]
             case Item.EditRole if not is_stale:
@@ -174,19 +174,19 @@ class RowsModel(QAbstractTableModel):
             case Item.ToolTipRole if cell is not None and len(text := column.text(row)) > 7:
                 return tooltip_text(text[:LONGEST_CELL])
             case Item.TextAlignmentRole:
-                return RIGHT if column.is_number else LEFT
+                return RIGHT if column.is_number and not is_group else LEFT
             case Item.ForegroundRole if cell is None and not output:
                 return QColor(colours.warning)
-            case Item.ForegroundRole if cell is None or column.role in ("id", "ignored"):
+            case Item.ForegroundRole if cell is None or (
+                column.role in ("id", "ignored") and not output
+            ):
                 return QColor(colours.muted)
             case Item.BackgroundRole if self.is_selected(row):
                 return QColor(colours.selected)
             case Item.BackgroundRole if output:
                 return translucent(colours.muted, 0.08)
-            case Item.DecorationRole if isinstance(cell, str) and (
-                output or column.role == "class"
-            ):
-                return style_icon((output or self.dataset).styles[column.values[row]])
+            case Item.DecorationRole if is_group and column.values[row] >= 0:
+                return style_icon(group_style(scatter, int(column.values[row]), is_cluster))
         return None
 
     def enter(self, label: str, corner: Index, lines: Sequence[Sequence[str]]) -> bool:
@@ -194,19 +194,22 @@ class RowsModel(QAbstractTableModel):
         rows = np.array([self.row_at(corner.row() + line) for line in range(len(lines))])
         columns = self.dataset.columns[corner.column() :]
         texts = {c.name: cells for c, cells in zip(columns, zip(*lines, strict=True), strict=False)}
-        if accepted := self._session.edit_data(label, partial(set_cells, rows=rows, texts=texts)):
-            self._typed = self._session.dataset
+        if accepted := self._viewer.editor.edit_data(
+            label, partial(set_cells, rows=rows, texts=texts)
+        ):
+            self._typed = self._viewer.editor.dataset
             self.show(self._outputs, are_stale=True)
+            self._viewer.reveal(rows)
         return accepted
 
     def setData(self, index: Index, value: Any, role: int = Item.EditRole) -> bool:
-        if self.dataset is not self._session.dataset:
+        if self.dataset is not self._viewer.editor.dataset or self.is_answer(index.column()):
             return False
         return value == index.data(Item.EditRole) or self.enter("cell edit", index, [[value]])
 
     def heading(self, section: int) -> str:
         column = self.columns[section]
-        is_plain = column.role in ("feature", column.name.casefold())
+        is_plain = self.is_answer(section) or column.role in ("feature", column.name.casefold())
         text = column.name if is_plain else f"{column.name} · {column.role}"
         if self.sorted_by and self.sorted_by[0] == column.name:
             return f"{text} {'↓' if self.sorted_by[1] else '↑'}"
@@ -219,7 +222,7 @@ class RowsModel(QAbstractTableModel):
             return RIGHT if role == Item.TextAlignmentRole else None
         if section >= len(self.columns):
             return None
-        column, output = self.columns[section], self.output(section)
+        column, output = self.columns[section], self.is_answer(section)
         match role:
             case Item.DisplayRole:
                 return self.heading(section)

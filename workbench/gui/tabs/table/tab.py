@@ -1,5 +1,8 @@
 """The Table tab. It does nothing while it is hidden."""
 
+from collections.abc import Sequence
+from functools import partial
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
@@ -13,13 +16,23 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.api.tables import Table
+from workbench.data.column import Column
+from workbench.data.dataset import Dataset
+from workbench.data.errors import InputError
 from workbench.data.notices import counted
+from workbench.evaluation.predictions import Predictions, prediction_work
+from workbench.gui.canvas.scene import group_style
+from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.session import Session
-from workbench.gui.tabs.table.answers import LiveOutputs
-from workbench.gui.tabs.table.summary import SummaryPage
 from workbench.gui.tabs.table.view import RowsView
 from workbench.gui.widgets.basic import ElidedLabel, label, tool_button, tooltip_text
+from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
+from workbench.jobs.errors import ModelError
+from workbench.jobs.task import Task
+from workbench.models.request import FitRequest
+from workbench.reports.tables import class_table, column_table
 
 # A drag changes the data at every move of the mouse, and the table need not follow each one.
 _CATCH_UP_MS = 80
@@ -29,9 +42,16 @@ class TableTab(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.outputs = LiveOutputs(session, self._take_outputs)
+        self._asked: FitRequest | None = None
+        self._summarised: Dataset | None = None
         self._awaits_outputs = False
-        self.view, self.summary = RowsView(session, self.outputs), SummaryPage(session)
+        self.view, self.summary = RowsView(session), QWidget()
+        self.columns, self.classes = TableView("Column summaries"), TableView("Class counts")
+        row = QHBoxLayout(self.summary)
+        row.setContentsMargins(0, 0, 0, 0)
+        for table, share in ((self.columns, 5), (self.classes, 2)):
+            offer_export(session, table)
+            row.addWidget(table, share)
         self._pages, self._switch = QStackedWidget(), QButtonGroup(self)
         self.show_rows = self._add_page("Rows", "Every row, to read and edit", self.view)
         self.show_summary = self._add_page("Summary", "Columns and class counts", self.summary)
@@ -48,10 +68,10 @@ class TableTab(QWidget):
         self._lay_out()
         self._catching_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
         self._catching_up.timeout.connect(self.refresh)
-        session.changed.connect(self._refresh_soon)
-        for signal in (session.settled, session.current_model_changed, theme().changed):
+        session.editor.changed.connect(self._refresh_soon)
+        for signal in (session.settled, session.viewer.model_chosen, theme().changed):
             signal.connect(self.refresh)
-        session.selection_changed.connect(self._show_count)
+        session.viewer.selection_changed.connect(self._show_count)
 
     def _add_page(self, title: str, tip: str, page: QWidget) -> QToolButton:
         button = QToolButton()
@@ -95,11 +115,59 @@ class TableTab(QWidget):
         self._awaits_outputs = wanted
         self.refresh()
 
-    def _take_outputs(self) -> None:
-        self.refresh()
-        if self._awaits_outputs:
-            self._awaits_outputs = False
-            self.view.show_last_column()
+    def _ask(self, request: FitRequest | None) -> None:
+        """Have the table show this model's answers, or none."""
+        session, view = self._session, self.view
+        if request == self._asked:
+            return
+        self._asked, title = request, session.titles.get(session.viewer.state.current_model or "")
+        session.tasks.abandon(self)
+
+        def show(columns: Sequence[Column], caption: str) -> None:
+            view.answers, view.answered = columns, request
+            self._say(caption)
+            view.refresh()
+            if columns and self._awaits_outputs:
+                self._awaits_outputs = False
+                view.show_last_column()
+
+        if not request:
+            show((), "")
+            return
+        rows = "all the rows" if request.is_clusterer else "all the labelled rows"
+        self._say(f"Running {title}…")
+        try:
+            task = session.tasks.start(prediction_work(request), f"Running {title}", self)
+        except (InputError, ModelError) as error:
+            task = Task[Predictions]().end(error)
+
+        def end() -> None:
+            if request is self._asked:
+                done = task.result.columns(request.data) if task.state == "done" else ()
+                show(done, str(task.error or f"{title}, fitted to {rows}."))
+
+        task.on_end(end)
+
+    def _say(self, caption: str) -> None:
+        self.caption.setText(caption)
+        self.caption.setToolTip(tooltip_text(caption))
+
+    def _summarise(self) -> None:
+        """The figures are greyed until those of the present rows arrive."""
+        data, scatter = self._session.editor.dataset, self._session.viewer.scatter
+
+        def show(table: Table) -> None:
+            self._summarised = data
+            self.columns.show_table(table)
+            self.classes.show_table(
+                class_table(data), partial(group_style, scatter, is_cluster=False)
+            )
+            self.classes.setVisible(bool(data.target))
+            self.refresh()
+
+        self.summary.setEnabled(data is self._summarised)
+        if data is not self._summarised and self._session.is_settled:
+            self._session.tasks.in_thread(lambda _: column_table(data), key=self.summary).then(show)
 
     def show_added_columns(self) -> None:
         self.show_rows.setChecked(True)
@@ -111,7 +179,7 @@ class TableTab(QWidget):
         self.view.show_selection()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.outputs.drop()
+        self._ask(None)
 
     def _refresh_soon(self) -> None:
         if self.isVisible() and not self._catching_up.isActive():
@@ -122,19 +190,17 @@ class TableTab(QWidget):
             return
         has_rows = self._pages.currentWidget() is self.view
         if not has_rows or not self.with_outputs.isChecked():
-            self.outputs.drop()
+            self._ask(None)
         elif self._session.is_settled:
-            self.outputs.update()
-        (self.view if has_rows else self.summary).refresh()
+            self._ask(self._session.current_request)
+        (self.view.refresh if has_rows else self._summarise)()
         self.with_outputs.setVisible(has_rows)
-        self.caption.setText(self.outputs.caption)
-        self.caption.setToolTip(tooltip_text(self.outputs.caption))
         self._show_count()
 
     def _show_count(self) -> None:
         if not self.isVisible():
             return
-        selected, rows = len(self._session.selection), len(self._session.dataset)
+        selected, rows = len(self._session.viewer.selection), len(self._session.editor.dataset)
         has_rows = self._pages.currentWidget() is self.view
         self._count.setText(f"{selected:,} selected" if selected else counted(rows, "row"))
         for button in (self.add, self.copy, self.delete):

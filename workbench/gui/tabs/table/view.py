@@ -1,29 +1,34 @@
 """The grid of rows: selecting, sorting and copying."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
 from workbench.api.arrays import Ints
-from workbench.data import edits
-from workbench.gui.files.outputs import copy_columns
+from workbench.data.column import Column
+from workbench.gui.files import exporting
 from workbench.gui.state.session import Session
-from workbench.gui.tabs.table.answers import LiveOutputs
 from workbench.gui.tabs.table.entry import EntryTable
 from workbench.gui.tabs.table.header_menu import header_menu
+from workbench.models.request import FitRequest
 
 Modifier = Qt.KeyboardModifier
 Key = Qt.Key
 
 
 class RowsView(EntryTable):
-    def __init__(self, session: Session, outputs: LiveOutputs) -> None:
-        super().__init__(session)
-        self._outputs = outputs
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.viewer)
+        self._session = session
+        self.answers: Sequence[Column] = ()
+        self.answered: FitRequest | None = None
+        self._is_one_cell = False
         self._headings: list[str] = []
         self._anchor = 0
-        self._kept = session.selection[:0]
+        self._kept = session.viewer.selection[:0]
         self._is_picking = False
         header = self.horizontalHeader()
         header.sectionClicked.connect(self._cycle_sort)
@@ -33,18 +38,21 @@ class RowsView(EntryTable):
         self.verticalHeader().sectionEntered.connect(self._extend_to)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._show_row_menu)
-        session.selection_changed.connect(self.show_selection)
+        session.viewer.selection_changed.connect(self.show_selection)
 
     def refresh(self) -> None:
         rows = self.rows
-        if rows.dataset is not self._session.dataset and self.state() == self.State.EditingState:
+        if (
+            rows.dataset is not self._session.editor.dataset
+            and self.state() == self.State.EditingState
+        ):
             # The cell under the editor may now be another row's.
             self.reset()
-        if rows.dataset.key != self._session.dataset.key:
+        if rows.dataset.key != self._session.editor.dataset.key:
             rows.sort_by(None)
             self._anchor = 0
             self.scrollToTop()
-        rows.show(self._outputs.columns, self._outputs.is_stale)
+        rows.show(self.answers, self.answered != self._session.current_request)
         self._fit_columns()
         self.viewport().update()
         self.verticalHeader().viewport().update()
@@ -80,9 +88,13 @@ class RowsView(EntryTable):
 
     def _show_header_menu(self, point: QPoint) -> None:
         header = self.horizontalHeader()
-        if 0 <= (section := header.logicalIndexAt(point)) < len(self._session.dataset.columns):
-            column = self._session.dataset.columns[section]
-            header_menu(self._session, self, column).popup(header.mapToGlobal(point))
+        if (
+            0
+            <= (section := header.logicalIndexAt(point))
+            < len(self._session.editor.dataset.columns)
+        ):
+            column = self._session.editor.dataset.columns[section]
+            header_menu(self._viewer, self, column).popup(header.mapToGlobal(point))
 
     def _show_row_menu(self, point: QPoint) -> None:
         menu = QMenu(self)
@@ -90,22 +102,21 @@ class RowsView(EntryTable):
         menu.addAction("Add a row", self.add_row)
         for text, command in (("Copy", self.copy_rows), ("Delete", self.delete_rows)):
             choice = menu.addAction(f"{text} the selected rows", command)
-            choice.setEnabled(bool(len(self._session.selection)))
+            choice.setEnabled(bool(len(self._viewer.selection)))
         menu.popup(self.viewport().mapToGlobal(point))
 
     # Commands
 
     def delete_rows(self) -> None:
-        if len(rows := self._session.selection):
-            self._session.edit_data("deletion", lambda data: edits.remove_rows(data, rows))
-            self.refresh()
+        self._viewer.delete_selection()
+        self.refresh()
 
     def copy_rows(self) -> None:
-        if len(self._session.selection):
+        if len(self._viewer.selection):
             self.refresh()
-            copy_columns(self._session, self.rows.cut(self._session.selection))
+            exporting.copy(self._session, lambda to: to(self.rows.cut(self._viewer.selection)))
         else:
-            self._session.say("Select some rows to copy.")
+            self._session.editor.say("Select some rows to copy.")
 
     # The selection
 
@@ -114,10 +125,11 @@ class RowsView(EntryTable):
         if not self.isVisible():
             return
         self.viewport().update()
-        if self._is_picking or not len(self._session.selection):
+        if self._is_picking or not len(self._viewer.selection):
             return
+        self._is_one_cell = False
         self.refresh()
-        places, bar = self.rows.places_of(self._session.selection), self.verticalScrollBar()
+        places, bar = self.rows.places_of(self._viewer.selection), self.verticalScrollBar()
         self.updateGeometries()
         in_sight = places[(places >= bar.value()) & (places < bar.value() + bar.pageStep())]
         self._anchor = int(in_sight[0] if len(in_sight) else places[0])
@@ -133,7 +145,7 @@ class RowsView(EntryTable):
         if not modifiers & Modifier.ShiftModifier:
             self._anchor = place
         adding = bool(modifiers & Modifier.ControlModifier)
-        self._kept = session.selection if adding else session.selection[:0]
+        self._kept = session.viewer.selection if adding else session.viewer.selection[:0]
         if adding and self._anchor == place and self.rows.is_selected(row):
             self._select(self._kept[self._kept != row])
         else:
@@ -141,14 +153,15 @@ class RowsView(EntryTable):
 
     def _pick_by_number(self, place: int) -> None:
         self._pick(place, QApplication.keyboardModifiers())
+        self._is_one_cell = False
 
     def _extend_to(self, place: int) -> None:
         self._select(np.concatenate([self._kept, self.rows.rows_between(self._anchor, place)]))
 
     def _select(self, rows: Ints) -> None:
         self._is_picking = True
-        self._session.select(rows)
-        self._is_picking = False
+        self._viewer.select(rows)
+        self._is_picking, self._is_one_cell = False, len(self._viewer.selection) <= 1
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -168,7 +181,7 @@ class RowsView(EntryTable):
         before = self.currentIndex().row()
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy_rows()
-        elif event.key() == Key.Key_Delete and self.state() != self.State.EditingState:
+        elif event.key() == Key.Key_Delete and not self._is_one_cell:
             self.delete_rows()
         else:
             super().keyPressEvent(event)

@@ -1,0 +1,65 @@
+"""The places in the window where a feature puts its own actions and tabs."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QTabWidget, QWidget
+
+from workbench.gui.widgets.basic import action
+
+# Each menu's sections, in order.
+_BAR = {
+    "File": "open save export quit",
+    "Edit": "undo clipboard selection tool",
+    "Data": "add change list",
+    "Models": "list use timeline",
+    "View": "zoom layers window",
+    "Plugins": "",
+    "Help": "",
+}
+# The canvas's own menu, the dataset list's +, and the buttons on an empty canvas.
+_ELSEWHERE = {"Canvas": "selection layers figure", "Add": "", "Welcome": ""}
+
+
+class Shell:
+    """Menus and tabs. A place is such as "File/export", and several are joined by spaces."""
+
+    def __init__(self, window: QMainWindow) -> None:
+        self.window, self.tabs = window, QTabWidget()
+        self.tabs.setStyleSheet("QTabWidget::pane { margin-right: 8px }")
+        self.menus = {title: window.menuBar().addMenu(f"&{title}") for title in _BAR}
+        self.menus |= {title: QMenu(window) for title in _ELSEWHERE}
+        self._ends: dict[str, QAction] = {}
+        for title, sections in (_BAR | _ELSEWHERE).items():
+            for section in sections.split()[:-1]:
+                self._ends[f"{title}/{section}"] = self.menus[title].addSeparator()
+
+    def add(self, places: str, *items: QAction | QMenu) -> None:
+        """They go at the end of each section."""
+        actions = [each.menuAction() if isinstance(each, QMenu) else each for each in items]
+        for place in places.split():
+            menu = self.menus[place.partition("/")[0]]
+            if place in self._ends:
+                menu.insertActions(self._ends[place], actions)
+            else:
+                menu.addActions(actions)
+
+    def action(
+        self,
+        places: str,
+        text: str,
+        on_trigger: Callable[[], object],
+        shortcut: str | QKeySequence.StandardKey | None = None,
+        glyph: str | None = None,
+    ) -> QAction:
+        """It belongs to the window, so that its key works with the menus hidden."""
+        self.add(places, made := action(self.window, text, on_trigger, shortcut, glyph))
+        return made
+
+    def submenu(self, places: str, title: str, *actions: QAction) -> QMenu:
+        self.add(places, menu := QMenu(title, self.window, toolTipsVisible=True))
+        menu.addActions(actions)
+        return menu
+
+    def add_tab(self, title: str, widget: QWidget) -> None:
+        self.tabs.addTab(widget, title)

@@ -1,0 +1,85 @@
+"""The steps that prepare rows for a model: imputing, projecting and scaling."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from workbench.api.arrays import Floats
+from workbench.api.training import Units
+from workbench.data.dataset import Dataset, Origin
+from workbench.models.encoding import Encoding
+from workbench.models.pipeline import Learner, TrainingRows, Transform
+from workbench.models.plane import Projection, projected_plane
+from workbench.registry.parameters import Scale
+
+
+def learners(scale: Scale, projection: Projection | None, width: int) -> list[Learner]:
+    """The steps for a model with these settings, on rows of this many columns."""
+    if projection and width > 2:
+        return [impute, partial(project, projection, scale), partial(rescale, "uniform")]
+    return [impute, partial(rescale, scale)]
+
+
+def impute(rows: TrainingRows) -> tuple[Transform, TrainingRows]:
+    fill = partial(filled, typical=typical_row(rows.X, rows.categories))
+    return Transform(fill, np.asarray), replace(rows, X=fill(rows.X))
+
+
+def project(kind: Projection, scale: Scale, rows: TrainingRows) -> tuple[Transform, TrainingRows]:
+    plane = projected_plane(kind, rows.X, rows.classes, learn_units(rows.X, scale).factor)
+    projected = replace(rows, X=plane.project(rows.X), names=plane.names, categories=())
+    return Transform(plane.project, plane.embed), projected
+
+
+def rescale(scale: Scale, rows: TrainingRows) -> tuple[Transform, TrainingRows]:
+    units = learn_units(rows.X, scale)
+    scaled = replace(rows, X=units.to_model(rows.X), units=units)
+    return Transform(units.to_model, units.to_data), scaled
+
+
+def resolve_scale(scale: Scale, origin: Origin) -> Scale:
+    if scale != "auto":
+        return scale
+    return "standard" if origin == "table" else "uniform"
+
+
+def typical_row(matrix: Floats, categories: tuple[range, ...]) -> Floats:
+    """Each number's mean and each text's commonest category, ignoring what is missing."""
+    known = ~np.isnan(matrix)
+    typical: Floats = matrix.sum(axis=0, where=known) / np.maximum(known.sum(axis=0), 1)
+    for span in categories:
+        shares = typical[span]
+        typical[span] = shares > 0.5 if len(span) == 1 else np.arange(len(span)) == shares.argmax()
+    if known.all():
+        return typical
+    # Rounding can put the mean of a constant just beside it, which would make it vary.
+    highest, lowest = np.fmax.reduce(matrix), np.fmin.reduce(matrix)
+    return np.where(highest == lowest, highest, typical)
+
+
+def complete_rows(data: Dataset) -> Floats:
+    """The encoded rows with their gaps filled, for placing them on the canvas."""
+    encoding = Encoding.of(data)
+    matrix = encoding.encode(data)
+    gaps = any(column.missing.any() for column in data.features)
+    return filled(matrix, typical_row(matrix, encoding.categories)) if gaps else matrix
+
+
+def filled(matrix: Floats, typical: Floats) -> Floats:
+    missing = np.isnan(matrix)
+    return np.where(missing, typical, matrix) if missing.any() else matrix
+
+
+def learn_units(matrix: Floats, scale: Scale) -> Units:
+    width = matrix.shape[1]
+    if scale == "none":
+        return Units(np.zeros(width), np.ones(width))
+    # A constant such as 0.1 has a mean and a variance that are off by rounding. Dividing by that
+    # variance would blow the rounding up into a feature.
+    varies = (matrix != matrix[0]).any(axis=0)
+    variance = np.where(varies, matrix.var(axis=0), 0.0)
+    if scale == "uniform":
+        variance = np.full(width, variance.mean())
+    offset = np.where(varies, matrix.mean(axis=0), matrix[0])
+    return Units(offset, np.where(variance > 0, np.sqrt(variance), 1.0))

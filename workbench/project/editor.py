@@ -1,0 +1,107 @@
+"""The open project: its document, its history and its file."""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any
+
+from workbench.data.dataset import Dataset
+from workbench.data.errors import InputError
+from workbench.jobs.signals import Signal
+from workbench.pictures.views import Axes
+from workbench.project.document import Document, ViewState
+from workbench.project.history import History
+from workbench.project.inputs import TableInput
+from workbench.project.saved import SavedFile
+
+Offer = tuple[str, Callable[[], object]]  # a button's label, and what it does
+
+
+class Editor:
+    """The one way to change the document.
+
+    Attributes:
+        changed: It fires at every move of a drag, so listeners must be quick.
+        saved_changed: Whether there is unsaved work may have changed.
+        said: The arguments of `say`.
+        inputs: The table behind each dataset that was read in this run, by key.
+    """
+
+    def __init__(self) -> None:
+        self.opened, self.changed = Signal(), Signal()
+        self.saved_changed, self.said = Signal(), Signal()
+        self.inputs: dict[str, TableInput] = {}
+        self.open(Document.new())
+
+    def open(
+        self, document: Document, view: ViewState | None = None, file: SavedFile | None = None
+    ) -> None:
+        self.history, self.opening_view, self.file = History(document), view or ViewState(), file
+        self._saved_serial: int | None = self.history.serial
+        self.opened.emit()
+        self._announce()
+
+    @property
+    def document(self) -> Document:
+        return self.history.document
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.document.dataset
+
+    @property
+    def is_modified(self) -> bool:
+        return self.history.serial != self._saved_serial
+
+    def mark_saved(self, file: SavedFile | None, *, saved: bool = True) -> None:
+        self.file, self._saved_serial = file, self.history.serial if saved else None
+        self.saved_changed.emit()
+
+    def say(self, text: str, offer: Offer | None = None, lasting: bool = False) -> None:
+        """Tell the user. A `lasting` offer still stands after an edit."""
+        self.said.emit(text, offer, lasting)
+
+    def edit(
+        self,
+        label: str,
+        change: Document | Callable[[Document], Document],
+        gesture: Hashable = None,
+    ) -> bool:
+        """Make a change, or say why it is refused and return False.
+
+        `label` follows "Undo". Edits in a row with the same `gesture` are undone as one.
+        """
+        try:
+            document = change if isinstance(change, Document) else change(self.document)
+        except InputError as error:
+            self.say(str(error))
+            return False
+        if document != self.document:
+            self.history.edit(label, document, gesture)
+            self._announce()
+        return True
+
+    def edit_data(
+        self, label: str, change: Callable[[Dataset], Dataset], gesture: Hashable = None
+    ) -> bool:
+        return self.edit(label, lambda old: old.with_dataset(change(old.dataset)), gesture)
+
+    def add_dataset(self, label: str, data: Dataset, axes: Axes | None = None) -> None:
+        self.edit(label, self.document.add_dataset(data, axes))
+
+    def set_params(self, key: str, changes: Mapping[str, Any], gesture: Hashable = None) -> None:
+        self.edit("parameter change", self.document.with_params(key, changes), gesture)
+
+    def turn_to(self, dataset_key: str) -> None:
+        self.history.turn_to(dataset_key)
+        self._announce()
+
+    def undo(self) -> None:
+        self.history.undo()
+        self._announce()
+
+    def redo(self) -> None:
+        self.history.redo()
+        self._announce()
+
+    def _announce(self) -> None:
+        self.changed.emit()
+        self.saved_changed.emit()

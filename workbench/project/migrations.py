@@ -1,0 +1,41 @@
+"""The steps that bring an older `project.json` up to date, one for each version."""
+
+from collections.abc import Callable
+from typing import Any
+
+_COMMON = {"scale": "auto", "project": "none", "seed": 0}
+# These are history, and must not follow the algorithms' defaults.
+_VERSION_1_DEFAULTS: dict[str, dict[str, Any]] = {
+    "bayes": {"density": "naive", "bins": 8, "smoothing": 0.01, "width": None},
+    "nearest-mean": {},
+    "lda": {"divisor": "n", "shrinkage": 0.0},
+    "qda": {"divisor": "n", "shrinkage": None},
+    "perceptron": {"degree": 1, "rule": "batch", "learning_rate": 0.1, "decay": 0.0}
+    | {"threshold": 0.0, "max_updates": None},
+    "knn": {"k": 5, "metric": "euclidean"},
+    "mlp": {"hidden": "10", "activation": "tanh", "epochs": 500, "weight_decay": 0.03}
+    | {"loss": "cross-entropy", "optimiser": "lbfgs", "learning_rate": 0.3, "batch_size": 32}
+    | {"early_stopping": False, "validation": None},
+    "svm": {"kernel": "rbf", "C": 10.0, "gamma": None, "degree": 3},
+    "gmm-bayes": {"components": 2, "covariance": "full", "prior_points": 1.0, "restarts": 4}
+    | {"max_iterations": 500},
+    "ensemble": {"members": ["lda", "qda", "knn"], "weights": "equal"},
+    "kmeans": {"k": 3, "init": "kmeans++", "starts": [], "restarts": 20, "max_iterations": 300},
+    "fuzzy": {"k": 3, "m": 2.0, "restarts": 8, "max_iterations": 1000},
+    "gmm": {"k": 3, "covariance": "full", "restarts": 10, "max_iterations": 2000},
+    "agglomerative": {"k": 3, "linkage": "ward", "metric": "euclidean"},
+    "divisive": {"k": 3, "metric": "euclidean"},
+}
+
+
+def _write_down_defaults(project: Any) -> None:
+    for model in project["document"]["models"]:
+        own = model["spec"]["algorithm"]
+        # An ensemble, or a plugin's algorithm, may fit any of the others as a member.
+        is_alone = own in _VERSION_1_DEFAULTS and own != "ensemble"
+        known = {own: _VERSION_1_DEFAULTS[own]} if is_alone else {own: {}} | _VERSION_1_DEFAULTS
+        model["defaults"] = {id: _COMMON | defaults for id, defaults in known.items()}
+
+
+# By the version that each starts from.
+MIGRATIONS: dict[int, Callable[[Any], None]] = {1: _write_down_defaults}

@@ -1,0 +1,32 @@
+"""The catalog of the algorithms that ship with the program."""
+
+from functools import cache
+
+from workbench.jobs.errors import ModelError
+from workbench.registry.catalog import (
+    OWN_DISTRIBUTION,
+    AlgorithmInfo,
+    Catalog,
+    Plugin,
+    PluginFailure,
+)
+
+
+@cache
+def builtin_catalog() -> Catalog:
+    """It imports them. The window has a worker call it, and so is spared these imports."""
+    from importlib.metadata import distribution
+
+    from workbench.api.hooks import ENTRY_POINT_GROUP
+    from workbench.registry.loading import describe_plugin
+
+    own = distribution(OWN_DISTRIBUTION)
+    algorithms: dict[str, AlgorithmInfo] = {}
+    failures = []
+    for entry in own.entry_points.select(group=ENTRY_POINT_GROUP):
+        try:
+            found = describe_plugin(Plugin(entry.name, entry.value, OWN_DISTRIBUTION, own.version))
+            algorithms |= {info.id: info for info in found}
+        except ModelError as error:
+            failures.append(PluginFailure(OWN_DISTRIBUTION, str(error), error.details))
+    return Catalog(algorithms, tuple(failures))
