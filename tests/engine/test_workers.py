@@ -100,13 +100,8 @@ def test_ctrl_c_does_not_wait_for_the_job(wait):
 
 def test_on_windows_workers_have_a_low_priority_and_no_console(monkeypatch):
     group, idle, low, hidden = 0x200, 0x40, 0x4000, 0x8000000
-    for name, flag in {
-        "CREATE_NEW_PROCESS_GROUP": group,
-        "IDLE_PRIORITY_CLASS": idle,
-        "BELOW_NORMAL_PRIORITY_CLASS": low,
-        "CREATE_NO_WINDOW": hidden,
-    }.items():
-        monkeypatch.setattr(subprocess, name, flag, raising=False)
+    monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", group, raising=False)
+    monkeypatch.setattr(subprocess, "CREATE_NO_WINDOW", hidden, raising=False)
     monkeypatch.setattr(sys, "platform", "win32")
     monkeypatch.setattr(sys, "__stderr__", None)
     flags = [creation_flags(niceness) for niceness in (0, 8, 12)]

@@ -1,5 +1,6 @@
 """A worker: runs one job at a time until its parent goes away."""
 
+import ctypes
 import importlib
 import inspect
 import os
@@ -15,6 +16,7 @@ from workbench.data.errors import InputError
 from workbench.jobs.clock import Clock
 from workbench.jobs.errors import ModelError, cause
 from workbench.jobs.wire import receive, send, unpack
+from workbench.jobs.process import priority_class
 
 
 def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[bytes]") -> None:
@@ -30,6 +32,9 @@ def main(niceness: int, preloads: list[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(niceness)
+    elif niceness:
+        # Wine ignores the creation flag. The handle -1 is this process.
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(-1), priority_class(niceness))
     # Move the pipes out of the way of a plugin that prints or asks for input.
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     null = os.open(os.devnull, os.O_RDWR)

@@ -27,15 +27,16 @@ _PIPE_BYTES = 2**18
 NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 
 
+def priority_class(niceness: int) -> int:
+    """The nearest of Windows' classes: idle, below normal, or the parent's own."""
+    return 0x40 if niceness >= 10 else 0x4000 if niceness else 0
+
+
 def creation_flags(niceness: int) -> int:
     """Windows' way to lower a worker's priority, shield it from Ctrl+C and hide its console."""
     flags = 0
     if sys.platform == "win32":
-        flags = subprocess.CREATE_NEW_PROCESS_GROUP
-        if niceness >= 10:
-            flags |= subprocess.IDLE_PRIORITY_CLASS
-        elif niceness:
-            flags |= subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | priority_class(niceness)
         # A plugin's prints reach a terminal only if the worker shares it.
         if not (sys.__stderr__ and sys.__stderr__.isatty()):
             flags |= subprocess.CREATE_NO_WINDOW

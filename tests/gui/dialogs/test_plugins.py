@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from tests.engine.plugins.kit import offline_pip, place, project, source, wheel
 from workbench.data.dataset import Dataset
 from workbench.gui.dialogs.plugins import PluginsDialog
-from workbench.registry.discovery import LOAD_LIMIT_VARIABLE
+from workbench.jobs.clock import LOAD_LIMIT_VARIABLE
 
 DATA = Dataset.from_arrays([[-2, 0], [-1, 1], [1, 0], [2, 1]], ["a", "a", "b", "b"])
 MARKS = "def marks(self):\n    return [Custom('own', np.zeros((1, 2)), {})]"
