@@ -8,13 +8,13 @@ from queue import SimpleQueue
 
 import psutil
 import pytest
+from workbench.jobs.work import Work, run_in_pool
 
 from workbench.data.dataset import Dataset
 from workbench.jobs.clock import LOAD_LIMIT_VARIABLE
 from workbench.jobs.errors import ModelError
 from workbench.jobs.pool import Job, WorkerPool
 from workbench.jobs.process import creation_flags
-from workbench.jobs.work import Work, run_in_pool
 
 FOR_EVER = 3600
 

@@ -15,8 +15,8 @@ from typing import IO, Any
 from workbench.data.errors import InputError
 from workbench.jobs.clock import Clock
 from workbench.jobs.errors import ModelError, cause
-from workbench.jobs.wire import receive, send, unpack
 from workbench.jobs.process import priority_class
+from workbench.jobs.wire import receive, send, unpack
 
 
 def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[bytes]") -> None:
