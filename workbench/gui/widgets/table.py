@@ -1,5 +1,6 @@
 """The window's renderer of a `Table`, and the compact look that all its grids share."""
 
+import textwrap
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -96,7 +97,7 @@ class _Rows(QAbstractTableModel):
             return LEFT if table.holds_text[section] else RIGHT
         # Qt's own arrow would lie on top of a heading that is set right.
         arrow = " ↑" if header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder else " ↓"
-        name = table.headings[section].name + (
+        name = self._view.heading_text(section) + (
             arrow if section == header.sortIndicatorSection() else ""
         )
         return {
@@ -138,6 +139,7 @@ class TableView(CompactTable):
     Attributes:
         chosen: A row of the table was clicked, or reached with the keys.
         order: The table's row at each place.
+        heading_letters: A longer heading is wrapped.
         shades: Background colours, by the table's rows.
     """
 
@@ -149,6 +151,7 @@ class TableView(CompactTable):
         self.styles: Callable[[int], ClassStyle] | None = None
         self.shades: Mapping[int, QColor] = {}
         self.order: list[int] = []
+        self.heading_letters = LONGEST_CELL
         self._rows = _Rows(self)
         self.setModel(self._rows)
         self.setItemDelegate(_Bars(self))
@@ -173,6 +176,10 @@ class TableView(CompactTable):
     def shade(self, shades: Mapping[int, QColor]) -> None:
         self.shades = shades
         self.viewport().update()
+
+    def heading_text(self, column: int) -> str:
+        name = self.content.headings[column].name
+        return textwrap.fill(name, self.heading_letters, break_long_words=False)
 
     def bold_font(self) -> QFont:
         font = self.font()
