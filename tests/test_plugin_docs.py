@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from tests.engine.plugins.kit import place, write_table
+from tests.registry.kit import place, write_table
 from workbench import api
 from workbench.api import hooks
 from workbench.cli import main, plugins

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.engine.plugins.kit import offline_pip, place, source, wheel, write_table
+from tests.registry.kit import offline_pip, place, source, wheel, write_table
 from workbench.cli import main
 from workbench.jobs.clock import LOAD_LIMIT_VARIABLE
 

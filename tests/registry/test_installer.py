@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.engine.plugins.kit import offline_pip, place, project, source, wheel
+from tests.registry.kit import offline_pip, place, project, source, wheel
 from workbench.data.errors import InputError
 from workbench.registry.catalog import Catalog
 from workbench.registry.discovery import discover

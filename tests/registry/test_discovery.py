@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import workbench
-from tests.engine.plugins.kit import place, source
+from tests.registry.kit import place, source
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError
 from workbench.registry import discovery
