@@ -15,7 +15,7 @@ from workbench.api import (
     assert_conforms,
     check_algorithm,
 )
-from workbench.registry.discovery import builtin_catalog
+from workbench.registry.builtins import builtin_catalog
 from workbench.registry.loading import load_algorithm
 
 

@@ -10,17 +10,14 @@ import sys
 
 import numpy as np
 
+from workbench import compare, fit
+from workbench.api.tables import Row, Table
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.edits import with_column
 from workbench.data.simulation.generators import generate
-from workbench.evaluation.comparison import compare_in_process as compare
 from workbench.evaluation.intervals import wilson
 from workbench.evaluation.known_truth import population_of
-from workbench.evaluation.measures import TextTable
-from workbench.models.fitting import fit
-from workbench.registry.discovery import builtin_catalog
-from workbench.registry.spec import ModelSpec
 
 
 def independent(generator, size):
@@ -74,7 +71,7 @@ def coverage(draw, spec, protocol, runs):
         data, true_error = draw(seed)
         result = compare([spec], data, seed=seed, **protocol)
         (score,) = result.models
-        truth = true_error(fit(ModelSpec.parse(spec), data, builtin_catalog()))
+        truth = true_error(fit(spec, data))
         plain = wilson(score.error, len(result.plan.tested))
         hits += [low <= truth <= high for low, high in (score.interval, plain)]
     return [f"{share:.1%}" for share in hits / runs]
@@ -93,8 +90,8 @@ def false_alarms(count, protocol, runs):
 
 if __name__ == "__main__":
     runs = int(sys.argv[1]) if sys.argv[1:] else 400
-    rows = [[name, spec, *coverage(draw, spec, how, runs)] for name, draw, spec, how in CASES]
-    print(TextTable([f"Simulated data, {runs} runs", "Model", "Coverage", "Plain"], rows))
+    rows = [Row([name, spec, *coverage(draw, spec, how, runs)]) for name, draw, spec, how in CASES]
+    print(Table([f"Simulated data, {runs} runs", "Model", "Coverage", "Plain"], rows))
     for count in (2, 4, 8):
         folds, held = (false_alarms(count, how, runs) for how in ({}, {"holdout": 0.5}))
         print(f"False verdicts among {count} models: folds {folds:.1%}, hold-out {held:.1%}")

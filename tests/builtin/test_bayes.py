@@ -19,7 +19,7 @@ def test_the_histogram_matches_numpy(fit, blobs):
     densities = np.exp(fitted.log_densities(centres.reshape(-1, 2))[:, 2])
     assert densities == pytest.approx(expected.ravel())
     [hatch] = fitted.model.marks()
-    empty = hatch.function(fitted.preprocessor(centres.reshape(-1, 2)))
+    empty = hatch.function(fitted.pipeline(centres.reshape(-1, 2)))
     assert (empty == (np.histogramdd(X, 5, limits)[0].ravel() == 0)).all()
 
 
@@ -45,7 +45,7 @@ def test_parzen_is_the_mean_of_gaussians(fit, blobs, around, width):
 
 def test_the_explanation_multiplies_out_in_the_datas_units(fit):
     fitted = fit("bayes", [160, 170, 170, 190, 170, 190], [0, 0, 1, 1, 1, 1])
-    explanation = fitted.model.explain(fitted.preprocessor(np.array([[172.0]]))[0])
+    explanation = fitted.model.explain(fitted.pipeline(np.array([[172.0]]))[0])
     cells = {
         r.group: dict(zip(explanation.columns, r.cells, strict=True)) for r in explanation.rows
     }

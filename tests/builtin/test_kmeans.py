@@ -15,9 +15,9 @@ def test_placed_starts_lead_where_scikit_learn_goes(fit, blobs):
     X, starts = blobs[0] * 100, [[0, 0], [50, 10], [100, 100]]
     fitted = fit(f"kmeans:init=manual,starts={starts},scale=uniform", X)
     peer = KMeans(3, init=np.array(starts), n_init=1, tol=0).fit(X)
-    assert fitted.preprocessor.to_data(fitted.model.centres) == pytest.approx(peer.cluster_centers_)
+    assert fitted.pipeline.inverse(fitted.model.centres) == pytest.approx(peer.cluster_centers_)
     [handles] = [mark for mark in fitted.model.marks() if isinstance(mark, Handles)]
-    assert fitted.preprocessor.to_data(handles.X) == pytest.approx(np.array(starts))
+    assert fitted.pipeline.inverse(handles.X) == pytest.approx(np.array(starts))
 
 
 @pytest.mark.parametrize(

@@ -11,13 +11,16 @@ import pytest
 import typer
 from sklearn.datasets import load_iris
 
+import workbench
 from workbench.cli import COMMANDS, main
 from workbench.cli.app import app
 from workbench.data.dataset import Dataset
+from workbench.data.derived import derive
 from workbench.data.writing import save_csv
 from workbench.models.resampling import Resampling
 from workbench.project.document import Document, ModelEntry, ViewState
 from workbench.project.storage import save_project
+from workbench.registry.builtins import builtin_catalog
 from workbench.registry.spec import ModelSpec
 
 BUNCH = load_iris()
@@ -64,10 +67,23 @@ def test_compare_prints_a_table_and_saves_the_scores(run):
 def test_a_project_brings_its_models_and_protocol(run):
     entries = tuple(ModelEntry(ModelSpec(each)) for each in ("lda", "kmeans", "absent"))
     document = replace(Document.new(IRIS), models=entries, protocol=Resampling("loo"))
-    save_project(Path("work.pwb"), document, ViewState())
+    save_project(Path("work.pwb"), document, ViewState(), builtin_catalog())
     scored, absent = run("compare work.pwb --json", status=1)["models"]
     assert (scored["wrong"], len(scored["fold_errors"])) == (3, 150)
     assert "absent" in absent["failure"]
+
+
+def test_compare_takes_a_test_set_that_lacks_a_derived_feature(run):
+    derived = derive(IRIS, "ratio", "x3", "x4")
+    other = replace(IRIS, name="other", key="other")
+    document = replace(Document.new(derived), datasets=(derived, other))
+    document = replace(document, protocol=Resampling("test", test_key="other"))
+    save_project(Path("work.pwb"), document, ViewState(), builtin_catalog())
+    expected = workbench.compare("qda", derived, test=derived).models[0]
+    for option in ("", "--test iris.csv"):
+        (found,) = run(f"compare work.pwb {option} --json")["models"]
+        assert found["confusion"] == expected.confusion
+        assert found["log_loss"] == pytest.approx(expected.log_loss)
 
 
 def test_predict_adds_columns_without_a_clash(run):
@@ -140,7 +156,8 @@ def test_the_window_starts_without_the_commands():
     script = """
 import sys, types
 from workbench.cli import main
-sys.modules["workbench.gui.app.launch"] = types.SimpleNamespace(run=lambda *a, **k: print(a[0][0], k))
+launch = types.SimpleNamespace(run=lambda *a, **k: print(a[0][0], k))
+sys.modules["workbench.gui.app.launch"] = launch
 main(["--no-plugins", "iris.csv"])
 print({"typer", "rich", "numpy"} & set(sys.modules))
 """

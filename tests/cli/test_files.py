@@ -156,6 +156,6 @@ def test_a_reports_charts_are_xml_whatever_the_names():
     data = replace(workbench.load("t.csv"), name=odd)
     result = workbench.compare(["lda"], data)
     result = replace(result, models=[replace(result.models[0], name=odd)])
-    charts = re.findall(rb"<svg.*?</svg>", report_html(result, data).encode())
+    charts = re.findall(rb"<svg.*?</svg>", report_html(result))
     texts = ["".join(ElementTree.fromstring(chart).itertext()) for chart in charts]
     assert texts and all("a" + "\ufffd" * 4 in text for text in texts)

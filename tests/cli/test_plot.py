@@ -73,5 +73,5 @@ def test_any_text_can_be_painted_in_every_format(qapp):
 
     size = QSize(200, 40)
     assert "]]>z" in "".join(ElementTree.fromstring(formats.svg(size, paint)).itertext())
-    assert QImage.fromData(formats.png(size, paint, 1)).size() == size
+    assert QImage.fromData(formats.png(size, paint)).size() == size * formats.PIXEL_RATIO
     assert formats.pdf(size, paint).rstrip().endswith(b"%%EOF")

@@ -11,6 +11,7 @@ from workbench.data.errors import InputError
 from workbench.data.reading import read_like
 from workbench.project.document import Document, ViewState
 from workbench.project.storage import load_project, save_project
+from workbench.registry.catalog import Catalog
 
 nan = math.nan
 DATA = Dataset.from_arrays([[2, 4], [-1, 0], [nan, 1]], ["u", "v", "u"], features=["a", "b"])
@@ -56,7 +57,7 @@ def test_a_derived_feature_follows_its_operands_and_cannot_be_typed_over():
 
 
 def test_new_rows_get_the_derived_features_also_after_saving(tmp_path):
-    save_project(tmp_path / "a.pwb", Document.new(chained()), ViewState())
+    save_project(tmp_path / "a.pwb", Document.new(chained()), ViewState(), Catalog())
     (tmp_path / "new.csv").write_text("h,w\n5,4\n")
-    new = read_like(tmp_path / "new.csv", load_project(tmp_path / "a.pwb").dataset)
+    new = read_like(tmp_path / "new.csv", load_project(tmp_path / "a.pwb")[0].dataset)
     assert new.column("log(w × h)").values == pytest.approx([np.log(20)])

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,19 +12,20 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from tests.models.kit import request_for, results
+from workbench import compare
 from workbench.data.dataset import Dataset
+from workbench.data.derived import derive
 from workbench.data.errors import InputError
 from workbench.data.simulation.generators import generate
-from workbench.evaluation.comparison import compare_in_process as compare
 from workbench.evaluation.learning import learning_works
-from workbench.evaluation.sweeps import points_in, sweep_values, sweep_works, sweepable
+from workbench.evaluation.sweeps import sweep_values, sweep_works, sweepable
 from workbench.evaluation.trials import answer
-from workbench.jobs.work import run_here
+from workbench.models.decisions import Cost, DecisionRule
 from workbench.models.fitting import fit
-from workbench.models.resampling import Resampling
-from workbench.registry.discovery import builtin_catalog
+from workbench.registry.builtins import builtin_catalog
 from workbench.registry.spec import ModelSpec
-from workbench.reports.html import Figure, report_html
+from workbench.reports.html import report_html
 from workbench.reports.plain import as_plain
 
 WINE = Dataset.from_arrays(*load_wine(return_X_y=True))
@@ -74,7 +76,7 @@ def test_nothing_about_a_test_row_reaches_its_model(spec):
 @pytest.mark.parametrize("spec", ["knn:k=4", "svm", "qda"])
 def test_answers_from_scores_are_those_of_predict(spec):
     data = generate("moons", size=200, noise=1.0)
-    model = fit(ModelSpec.parse(spec), data, builtin_catalog())
+    model = fit(request_for(spec, data))
     X = np.random.default_rng(0).normal(size=(2000, 2))
     assert (answer(model, X, 2, ranked=True).predicted == model.decide(X)).all()
 
@@ -133,7 +135,7 @@ def test_tiny_data_gives_notices_and_finite_numbers(y, protocol):
     result = compare(["lda", "knn", "svm"], data, **protocol)
     assert result.notices and not result.failures
     assert "nan" not in str(result).replace("Nan", "")
-    assert " nan" not in report_html(result, data)
+    assert b" nan" not in report_html(result)
     assert json.dumps(as_plain(result), allow_nan=False)
 
 
@@ -152,30 +154,50 @@ def test_bad_input_is_named(specs, options, word):
         compare(specs, WINE, **options)
 
 
-def points(works):
-    return [point for outcome in run_here(works) for point in points_in(outcome)]
-
-
 def test_a_sweep_gives_the_scores_of_each_value():
     spec, catalog = ModelSpec.parse("knn:k=4"), builtin_catalog()
     values = sweep_values(spec, sweepable(spec, catalog["knn"])[0])
     assert {1, 4} <= set(values) and values == sorted(values)
-    one, four = points(sweep_works(spec, "k", [1, 4], WINE, catalog, Resampling(), None))
+    one, four = results(sweep_works(request_for(spec, WINE), "k", [1, 4]))
     assert one.figures["train_error"] == 0
     assert four.figures["error"] == compare([spec], WINE).models[0].error
 
 
 def test_a_clusterers_sweep_gives_the_known_optima():
     iris, spec = Dataset.from_arrays(load_iris().data), ModelSpec.parse("kmeans:scale=none")
-    found = points(sweep_works(spec, "k", [1, 2, 3], iris, builtin_catalog(), Resampling(), None))
+    found = results(sweep_works(request_for(spec, iris), "k", [1, 2, 3]))
     assert [each.figures["sse"] for each in found] == pytest.approx([681.37, 152.35, 78.85], 1e-4)
 
 
 def test_a_learning_curve_falls_to_the_models_score():
-    curve = points(learning_works(ModelSpec("lda"), WINE, builtin_catalog(), Resampling(), None))
+    curve = results(learning_works(request_for("lda", WINE)))
     assert (curve[0].value, curve[-1].value) == (6, 160)
     assert curve[-1].figures["error"] == compare(["lda"], WINE).models[0].error
     assert curve[0].figures["error"] > 0.1
+
+
+def test_a_sweep_and_a_learning_curve_obey_costs_as_the_comparison_does():
+    data = Dataset.from_arrays(*overlapping())
+    rule = DecisionRule((Cost("1", "0", 9),), 0.55)
+    plain = compare("qda", data).models[0]
+    costly = compare("qda", data, costs={(1, 0): 9}, reject=0.55).models[0]
+    assert costly.error > plain.error + 0.05
+    request = request_for("qda", data, rule=rule)
+    (swept,) = results(sweep_works(request, "divisor", ["n"]))
+    (learned,) = results(learning_works(request)[-1:])
+    for point in swept, learned:
+        assert point.figures["error"] == pytest.approx(costly.error)
+        assert (point.figures["low"], point.figures["high"]) == pytest.approx(costly.interval)
+    assert swept.figures["train_error"] == costly.train_error
+    assert learned.figures["train_error"] == pytest.approx(costly.train_error, abs=0.02)
+
+
+def test_a_test_set_is_given_the_derived_features_that_it_lacks():
+    train, test = (generate("xor", size=80, seed=seed) for seed in (0, 1))
+    names = [column.name for column in train.features]
+    train, complete = (derive(each, "product", *names) for each in (train, test))
+    lacking, whole = (compare("lda", train, test=each).models[0] for each in (test, complete))
+    assert lacking.confusion == whole.confusion and lacking.error < 0.2
 
 
 def test_the_report_stands_alone_and_keeps_text_as_text():
@@ -183,7 +205,10 @@ def test_the_report_stands_alone_and_keeps_text_as_text():
     names = np.array(["<script>x</script>", '<=5"&'])[y]
     data = Dataset.from_arrays(X, names, features=["<b>x</b>", "y", "z"], name="</title><i>")
     result = compare(["lda", "svm"], data)
-    page = report_html(result, data, [Figure('"><u>', b"png")])
+    named = replace(result.models[0], name='"><u>')
+    page = report_html(replace(result, models=(named, result.models[1])), b"png").decode()
+    # A namespace is a name, and is never fetched.
+    page = page.replace('xmlns="http://www.w3.org/2000/svg"', "")
     assert not any(markup in page for markup in ("<script", "<b>", "<i>", "<u>", "http:", "https:"))
     assert "&lt;script&gt;x" in page and "base64,cG5n" in page and page.count("<svg") == 4
     assert f"{result.models[0].error:.1%}" in page

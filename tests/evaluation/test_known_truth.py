@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
+from workbench import compare
 from workbench.data.dataset import Dataset
 from workbench.data.edits import set_features
 from workbench.data.simulation.generators import resample
 from workbench.data.truth import Source, Truth
-from workbench.evaluation.comparison import compare_in_process
 from workbench.evaluation.known_truth import population_of, true_error
 
 ROUND = ((1.0, 0.0), (0.0, 1.0))
@@ -56,7 +56,7 @@ def test_a_wrong_direction_is_not_a_matter_of_priors():
 
 def test_a_comparison_carries_the_truth_only_when_it_is_known():
     data = simulated(((-1, 0), ROUND, 1), ((1, 0), ROUND, 1))
-    result = compare_in_process(["lda", "knn:k=1"], data)
+    result = compare(["lda", "knn:k=1"], data)
     smooth, jagged = (model.truth for model in result.models)
     assert result.bayes_error == pytest.approx(norm.cdf(-1), abs=3e-4)
     assert 0 <= smooth.excess < 0.02 < jagged.excess

@@ -1,3 +1,6 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,8 +8,9 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import metrics as reference
 
+import workbench
 from workbench.evaluation import metrics
-from workbench.evaluation.clusters import adjusted_rand_index, silhouette
+from workbench.evaluation.clusters import assess
 from workbench.evaluation.intervals import error_interval
 from workbench.evaluation.significance import holm, mcnemar, paired_t
 
@@ -65,10 +69,13 @@ def test_rejection_drops_the_least_confident_first():
 def test_cluster_quality_equals_scikit_learn(seed):
     rng = np.random.default_rng(seed)
     X = rng.integers(4, size=(30, 2)) * 1.0
-    labels, truth = np.append(rng.integers(3, size=29), 3), rng.integers(2, size=30)
-    assert silhouette(X, labels) == pytest.approx(reference.silhouette_score(X, labels), abs=1e-6)
-    table = reference.cluster.contingency_matrix(labels, truth)
-    assert adjusted_rand_index(table) == pytest.approx(reference.adjusted_rand_score(truth, labels))
+    labels, truth = np.r_[0:3, rng.integers(3, size=26), 3], rng.integers(2, size=30)
+    fitted = workbench.fit(
+        "kmeans:k=4,restarts=1,scale=none", workbench.Dataset.from_arrays(X, truth)
+    )
+    found = assess(replace(fitted, model=SimpleNamespace(labels=labels))).stats
+    assert found["silhouette"] == pytest.approx(reference.silhouette_score(X, labels), abs=1e-6)
+    assert found["ari"] == pytest.approx(reference.adjusted_rand_score(truth, labels))
 
 
 @pytest.mark.parametrize(("wrong", "rows"), [(0, 12), (3, 20), (81, 263), (7, 7)])

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.models.kit import request_for
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.edits import take_rows, with_column
@@ -30,10 +31,14 @@ def table(y, groups=0):
     return with_column(data, Column.of_numbers("subject", np.arange(len(y)) % groups, "group"))
 
 
+def plan_of(data, protocol, test=None):
+    return plan_splits(request_for("lda", data, protocol=protocol, test=test))
+
+
 @given(labels, protocols, st.integers(0, 7))
 def test_no_row_or_group_is_on_both_sides(y, protocol, groups):
     data = table(y, groups)
-    plan = plan_splits(data, protocol, None)
+    plan = plan_of(data, protocol)
     times_tested = np.zeros(len(y), int)
     for split in range(plan.count):
         train, test = plan.training_rows(split), plan.tested[plan.places(split)[1]]
@@ -62,12 +67,12 @@ def test_a_hold_out_is_stratified_and_follows_no_period(share):
 
 
 def test_repeats_deal_different_folds():
-    splits = plan_splits(table(["a", "b"] * 20), Resampling(folds=4, repeats=2), None).splits
+    splits = plan_of(table(["a", "b"] * 20), Resampling(folds=4, repeats=2)).splits
     assert (splits[0] != splits[1] - 4).any()
 
 
 def test_a_test_set_is_matched_by_class_name():
-    plan = plan_splits(table(["b", "c"]), Resampling("test"), table(["a", "c", None]))
+    plan = plan_of(table(["b", "c"]), Resampling("test"), table(["a", "c", None]))
     assert [plan.classes[code] for code in plan.truth] == ["a", "c"]
     assert "“a” are tested with none" in " ".join(plan.notices)
 

@@ -2,16 +2,15 @@
 
 from dataclasses import replace
 
-import pytest
-
+import workbench
 from workbench.data.simulation.generators import generate
-from workbench.evaluation.comparison import compare, compare_in_process
+from workbench.evaluation import trials
+from workbench.evaluation.comparison import compare
 from workbench.jobs.pool import WorkerPool
-from workbench.jobs.work import run_in_pool
-from workbench.models.decisions import DecisionRule
-from workbench.models.resampling import Resampling
+from workbench.jobs.scheduler import Scheduler
+from workbench.models.request import FitRequest
+from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import AlgorithmInfo, Catalog, Plugin
-from workbench.registry.discovery import builtin_catalog
 from workbench.registry.spec import ModelSpec
 
 PLUGIN = """
@@ -31,20 +30,21 @@ def workbench_algorithms():
 CAUSES = {"raises": "ZeroDivisionError", "dies": "status 7", "hangs": "no answer"}
 
 
-@pytest.mark.parametrize("fault", CAUSES)
-def test_a_broken_model_is_named_and_the_others_are_scored(tmp_path, fault):
+def test_a_broken_model_is_named_and_the_others_are_scored(tmp_path, monkeypatch):
     (tmp_path / "unruly.py").write_text(PLUGIN)
     plugin = Plugin("unruly", "unruly", "unruly-dist", "1", str(tmp_path))
-    info = AlgorithmInfo(fault, fault, "classifier", "", (), "none", plugin)
-    catalog = Catalog({**builtin_catalog().algorithms, fault: info})
-    data, specs = generate("moons", size=60), [ModelSpec(fault), ModelSpec("qda")]
+    infos = {id: AlgorithmInfo(id, id, "classifier", "", (), "none", plugin) for id in CAUSES}
+    catalog, data = Catalog({**builtin_catalog().algorithms, **infos}), generate("moons", size=60)
+    here = workbench.compare(["qda"], data).models[0]
 
-    def run(works):
-        hurried = replace(works[0], time_limit=1) if fault == "hangs" else works[0]
-        with WorkerPool(2) as pool:
-            return run_in_pool(pool, [hurried, works[1]])
+    def hurried(request):
+        work = trials.scoring_work(request)
+        return replace(work, time_limit=0.5) if request.spec.algorithm == "hangs" else work
 
-    broken, sound = compare(specs, data, catalog, Resampling(), None, DecisionRule(), run).models
-    assert "unruly-dist" in broken.failure and CAUSES[fault] in broken.failure
-    here = compare_in_process(["qda"], data).models[0]
+    monkeypatch.setattr("workbench.evaluation.comparison.scoring_work", hurried)
+    requests = [FitRequest(ModelSpec(id), data, catalog) for id in (*CAUSES, "qda")]
+    with Scheduler(WorkerPool(2)) as scheduler:
+        *broken, sound = compare(requests, scheduler).models
+    for model, cause in zip(broken, CAUSES.values(), strict=True):
+        assert "unruly-dist" in model.failure and cause in model.failure
     assert (sound.fold_errors, sound.interval) == (here.fold_errors, here.interval)

@@ -4,33 +4,37 @@ import subprocess
 import sys
 import threading
 import time
-from queue import SimpleQueue
+from functools import partial
 
 import psutil
 import pytest
-from workbench.jobs.work import Work, run_in_pool
 
 from workbench.data.dataset import Dataset
 from workbench.jobs.clock import LOAD_LIMIT_VARIABLE
 from workbench.jobs.errors import ModelError
-from workbench.jobs.pool import Job, WorkerPool
+from workbench.jobs.pool import WorkerPool
 from workbench.jobs.process import creation_flags
+from workbench.jobs.scheduler import Scheduler
+from workbench.jobs.task import Work
 
 FOR_EVER = 3600
 
 
-def outcomes(*jobs):
-    with WorkerPool(1) as pool:
-        found = dict(pool.run(jobs))
-    return [found[job] for job in jobs]
+def work(function, arguments=(), **rest):
+    return Work([partial(function, *arguments)], **rest)
+
+
+def outcomes(*works):
+    with Scheduler(WorkerPool(1)) as scheduler:
+        return [task.outcome for task in scheduler.run(works)]
 
 
 def test_a_crash_an_exit_and_a_hang_are_named_and_the_next_job_runs():
     crash, leave, hang, fine = outcomes(
-        Job(os.abort, culprit="Tree"),
-        Job(os._exit, (3,)),
-        Job(time.sleep, (FOR_EVER,), time_limit=0.5),
-        Job(divmod, (7, 2)),
+        work(os.abort, culprit="Tree"),
+        work(os._exit, (3,)),
+        work(time.sleep, (FOR_EVER,), time_limit=0.5),
+        work(divmod, (7, 2)),
     )
     assert isinstance(crash, ModelError) and str(crash).startswith("Tree ")
     assert "status 3" in str(leave)
@@ -52,14 +56,14 @@ def modules(tmp_path, monkeypatch):
 
 def test_neither_start_up_nor_imports_count_against_the_limit(modules):
     modules(sitecustomize="time.sleep(1)", slow="time.sleep(1)")
-    assert outcomes(Job(exec, ("import slow", {}), time_limit=0.5)) == [None]
+    assert outcomes(work(exec, ("import slow", {}), time_limit=0.5)) == [None]
 
 
 def test_an_import_goes_on_for_as_long_as_modules_keep_loading(modules, monkeypatch):
     monkeypatch.setenv(LOAD_LIMIT_VARIABLE, "1")
     parts = {f"part{number}": "time.sleep(0.15)" for number in range(10)}
     modules(large=f"import {', '.join(parts)}", **parts)
-    assert outcomes(Job(exec, ("import large", {}), time_limit=0.5)) == [None]
+    assert outcomes(work(exec, ("import large", {}), time_limit=0.5)) == [None]
 
 
 @pytest.mark.parametrize(
@@ -78,24 +82,29 @@ def test_a_hang_in_or_between_imports_is_stopped(modules, monkeypatch, code, lim
         retrying_later="def wait():\n while True:\n  try: import absent\n"
         "  except ImportError: time.sleep(0.01)",
     )
-    (hang,) = outcomes(Job(exec, (code, {}), time_limit=0.3, culprit="Tree"))
+    (hang,) = outcomes(work(exec, (code, {}), time_limit=0.3, culprit="Tree"))
     assert str(hang) == f"Tree gave no answer in {limit} s, and was stopped."
 
 
 @pytest.mark.parametrize(
     "wait",
     [
-        lambda pool: list(pool.run([Job(time.sleep, (FOR_EVER,), time_limit=20)])),
-        lambda pool: run_in_pool(pool, [Work(((time.sleep, (FOR_EVER,)),), 1, 20, "It")]),
+        lambda scheduler, work: scheduler.wait(scheduler.start(work)),
+        lambda scheduler, work: scheduler.run([work]),
     ],
 )
 def test_ctrl_c_does_not_wait_for_the_job(wait):
-    with WorkerPool(1) as pool:
+    with Scheduler(WorkerPool(1)) as scheduler:
         # As Ctrl+C on Windows, this sets a flag and wakes no wait.
-        threading.Timer(0.3, _thread.interrupt_main).start()
+        def interrupt():
+            while not scheduler.pool._slots[0].job:
+                time.sleep(0.01)
+            _thread.interrupt_main()
+
         with pytest.raises(KeyboardInterrupt):
-            wait(pool)
-        assert pool._slots[0].job
+            threading.Thread(target=interrupt, daemon=True).start()
+            wait(scheduler, work(time.sleep, (FOR_EVER,), time_limit=20))
+        assert scheduler.pool._slots[0].job
 
 
 def test_on_windows_workers_have_a_low_priority_and_no_console(monkeypatch):
@@ -109,39 +118,40 @@ def test_on_windows_workers_have_a_low_priority_and_no_console(monkeypatch):
 
 
 def test_printing_and_asking_for_input_do_not_spoil_the_replies():
-    printed, asked, fine = outcomes(Job(print, ("noise",)), Job(input), Job(abs, (-1,)))
+    printed, asked, fine = outcomes(work(print, ("noise",)), work(input), work(abs, (-1,)))
     assert printed is None and "EOFError" in str(asked) and fine == 1
 
 
 def test_a_dataset_is_kept_between_jobs_and_replaced_when_it_changes():
     small, large = Dataset.from_arrays([1, 2]), Dataset.from_arrays([1, 2, 3])
-    assert outcomes(*(Job(len, (each,)) for each in (small, small, large, small))) == [2, 2, 3, 2]
+    assert outcomes(*(work(len, (each,)) for each in (small, small, large, small))) == [2, 2, 3, 2]
 
 
-def test_only_the_newest_waiting_job_of_a_lane_runs():
-    results = SimpleQueue()
-    with WorkerPool(1) as pool:
-        blocker = pool.submit(Job(time.sleep, (FOR_EVER,), priority=-1))
+def test_only_the_newest_waiting_job_of_a_key_runs():
+    ran = []
+    with Scheduler(WorkerPool(1)) as scheduler:
+        blocker = scheduler.start(work(time.sleep, (FOR_EVER,)), priority=-2)
         for number in range(5):
-            pool.submit(Job(abs, (number,), results.put, lane="picture"))
-        pool.cancel([blocker])
-        assert results.get(timeout=60) == 4
-    assert results.empty()
+            newest = scheduler.start(work(abs, (number,)), key="picture", on_part=ran.append)
+        blocker.cancel()
+        assert scheduler.wait(newest) == 4
+    assert ran == [4]
 
 
 def test_a_python_file_in_the_current_folder_is_not_run(tmp_path, monkeypatch):
     (tmp_path / "numpy.py").write_text("raise SystemExit(9)")
     monkeypatch.chdir(tmp_path)
-    assert outcomes(Job(abs, (-2,))) == [2]
+    assert outcomes(work(abs, (-2,))) == [2]
 
 
 def test_a_worker_in_mid_fit_ends_when_its_parent_is_killed():
     code = (
         "import os, time\n"
-        "from workbench.jobs.pool import Job, WorkerPool\n"
-        "pool = WorkerPool(1)\n"
-        "(_, worker), = pool.run([Job(os.getpid)])\n"
-        f"pool.submit(Job(time.sleep, ({FOR_EVER},)))\n"
+        "from functools import partial\n"
+        "from workbench.jobs.scheduler import Scheduler, Work, WorkerPool\n"
+        "tasks = Scheduler(WorkerPool(1))\n"
+        "worker = tasks.wait(tasks.start(Work([os.getpid])))\n"
+        f"tasks.start(Work([partial(time.sleep, {FOR_EVER})]))\n"
         "time.sleep(0.2); print(worker, flush=True); time.sleep(600)"
     )
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as parent:

@@ -10,17 +10,16 @@ from sklearn.impute import SimpleImputer
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from workbench.models.folds import deal_folds
 
 import workbench
+from tests.models.kit import request_for
 from workbench.data import edits
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
-from workbench.jobs.errors import NeedsData, TooManyRows
+from workbench.jobs.errors import NeedsData, Refused, TooManyRows
 from workbench.models.fitting import fit
-from workbench.pictures.views import Axes
-from workbench.registry.discovery import builtin_catalog
-from workbench.registry.spec import ModelSpec
+from workbench.pictures.views import Axes, slice_through
+from workbench.registry.builtins import builtin_catalog
 
 X, y = load_wine(return_X_y=True)
 WINE = Dataset.from_arrays(X, y)
@@ -28,7 +27,7 @@ EVEN, ODD = np.arange(0, len(X), 2), np.arange(1, len(X), 2)
 
 
 def fit_rows(spec, data, rows):
-    return fit(ModelSpec.parse(spec), data, builtin_catalog(), rows)
+    return fit(request_for(spec, data), rows)
 
 
 def test_importing_and_fitting_load_neither_qt_nor_scikit_learn():
@@ -61,7 +60,7 @@ def test_a_projection_is_learned_from_the_training_rows():
 
 
 def test_discriminant_axes_are_fishers():
-    ours = Axes("discriminant").resolved(WINE).plane(WINE).project(X)
+    ours = Axes("discriminant").resolved(WINE).view(WINE).positions
     theirs = LinearDiscriminantAnalysis().fit_transform(X, y)
     for axis in range(2):
         assert abs(np.corrcoef(ours[:, axis], theirs[:, axis])[0, 1]) == pytest.approx(1)
@@ -70,7 +69,7 @@ def test_discriminant_axes_are_fishers():
 @pytest.mark.parametrize("kind", ["features", "principal", "discriminant"])
 def test_a_position_is_where_its_own_row_falls(kind):
     two_classes = edits.take_rows(WINE, y < 2)
-    plane = Axes(kind).resolved(two_classes).plane(two_classes)
+    plane = slice_through(Axes(kind).resolved(two_classes).view(two_classes), two_classes)
     positions = np.array([[0.5, -2.0], [3.0, 1.0]])
     assert plane.project(plane.embed(positions)) == pytest.approx(positions)
 
@@ -78,7 +77,7 @@ def test_a_position_is_where_its_own_row_falls(kind):
 def test_auto_scaling_is_uniform_for_drawings_and_standard_for_tables():
     def factors(origin):
         data = Dataset.from_arrays(X[:, :2], y, origin=origin)
-        return workbench.fit("lda", data).preprocessor.units.factor
+        return workbench.fit("lda", data).pipeline.units.factor
 
     assert factors("table") == pytest.approx(X[:, :2].std(axis=0))
     assert factors("drawn")[0] == factors("drawn")[1]
@@ -146,10 +145,15 @@ def test_a_hierarchy_refuses_too_many_rows_beforehand():
         workbench.fit("agglomerative", Dataset.from_arrays(np.zeros((100_000, 2))))
 
 
-def test_folds_spread_each_class_and_keep_groups_whole():
-    folds = deal_folds(y, 5, seed=1)
-    for each in range(3):
-        assert np.ptp(np.bincount(folds[y == each])) <= 1
-    groups = np.arange(len(y)) // 7
-    grouped = deal_folds(y, 5, 1, groups)
-    assert all(len(set(grouped[groups == group])) == 1 for group in set(groups))
+def test_one_refused_candidate_does_not_abort_auto():
+    rng, classes = np.random.default_rng(0), np.arange(10) % 2
+    wide = Dataset.from_arrays(rng.normal(size=(10, 200)) + 5 * classes[:, None], classes)
+    with pytest.raises(Refused):
+        workbench.fit("perceptron:degree=3", wide)
+    assert 3 in builtin_catalog()["perceptron"].parameters[0].search
+    assert workbench.fit("perceptron:degree=auto", wide).chosen == {"degree": 1}
+
+
+def test_auto_gives_the_refusal_if_every_candidate_is_refused():
+    with pytest.raises(workbench.InputError, match="one weight for each"):
+        workbench.fit("knn:k=auto,priors=1/2", WINE)

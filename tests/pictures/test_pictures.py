@@ -6,43 +6,36 @@ from scipy.stats import norm
 from sklearn.linear_model import LinearRegression
 
 import workbench
+from tests.models.kit import document_of, painted, pane
 from workbench.api import Step
 from workbench.data.dataset import Dataset
 from workbench.data.samples import load_sample
 from workbench.data.simulation.generators import generate
 from workbench.models.decisions import DecisionRule
+from workbench.models.transforms import complete_rows
 from workbench.pictures import replay
 from workbench.pictures.drawings import Stroke
-from workbench.pictures.picture import Layers, picture_job
-from workbench.pictures.probe import Probe, probe_job
-from workbench.pictures.scatter import Scatter
-from workbench.pictures.shown import Subject, timeline_job
+from workbench.pictures.picture import Layers
+from workbench.pictures.probe import Probe, explain_probe
+from workbench.pictures.shown import replay_timeline
 from workbench.pictures.viewport import Viewport
-from workbench.pictures.views import Axes, complete_rows
+from workbench.pictures.views import Axes
 from workbench.project.document import Document
-from workbench.registry.discovery import builtin_catalog
-from workbench.registry.spec import ModelSpec
+from workbench.registry.builtins import builtin_catalog
 
 MOONS = generate("moons", noise=0.4)
 CATALOG = builtin_catalog()
 
 
-def setting(data, spec, axes=None, size=(320, 240), **subject):
-    scatter = Scatter.of(Document.new().add_dataset(data, axes))
-    chosen = Subject(scatter.axes.training_spec(ModelSpec.parse(spec)), **subject)
-    view = scatter.viewport(scatter.fitted_bounds(), *size)
-    return scatter.training_data, CATALOG, chosen, scatter.plane, view
-
-
-def picture_of(*arguments, layers=None, **keywords):
-    return list(picture_job(*setting(*arguments, **keywords), layers or Layers()))[-1]
+def picture_of(data, spec, axes=None, size=(320, 240), **changes):
+    return painted(*pane(replace(document_of(data, axes), **changes), spec, size))
 
 
 @pytest.mark.parametrize("spec", ["qda", "knn:k=1", "knn:k=5", "svm", "bayes:density=histogram"])
 @pytest.mark.parametrize("data", [MOONS, generate("vowels10")], ids=["moons", "vowels"])
 def test_a_map_agrees_with_predict_and_holds_every_point(data, spec):
     model, points = workbench.fit(spec, data), complete_rows(data)
-    bounds = Scatter.of(Document.new(data)).fitted_bounds()
+    bounds = Document.new(data).scatter().completed().fitted_bounds()
     view = Viewport(*bounds, 701, 533)
     drawn = model.classes[workbench.decision_map(model, bounds, (701, 533))]
     assert (drawn.ravel() == model.predict(view.all_centres())).mean() >= 0.9995
@@ -116,16 +109,15 @@ def test_rejecting_greys_exactly_the_unsure_rows():
 @pytest.mark.parametrize("name", ["moons", "heights", "penguins"])
 def test_every_model_paints_explains_and_replays(algorithm, name):
     data = load_sample(name) if name == "penguins" else generate(name, size=60)
-    data, catalog, subject, plane, view = setting(data, algorithm, size=(80, 60))
+    request, view, viewport = pane(document_of(data), algorithm, (80, 60))
     layers = Layers(confidence=True, excess=True)
-    *_, final = picture_job(data, catalog, subject, plane, view, layers)
-    explanation = probe_job(data, catalog, subject, plane, view, Probe(0, 0, row=5))
+    final = painted(request, view, viewport, layers)
+    explanation = explain_probe(request, None, view, viewport, Probe(0, 0, row=5))
     assert explanation.winner == final.row_groups[5]
     if final.has_steps:
-        *_, timeline = timeline_job(data, catalog, subject)
-        *_, first = picture_job(data, catalog, replace(subject, step=0), plane, view, layers)
-        at_end = replace(subject, step=len(timeline.numbers) - 1)
-        *_, last = picture_job(data, catalog, at_end, plane, view, layers)
+        *_, timeline = replay_timeline(request)
+        first = painted(request, view, viewport, layers, step=0)
+        last = painted(request, view, viewport, layers, step=len(timeline.numbers) - 1)
         assert len(first.row_groups) == len(data)
         assert (last.row_groups == final.row_groups).all()
 

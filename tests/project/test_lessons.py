@@ -6,19 +6,18 @@ import numpy as np
 import pytest
 from scipy.ndimage import binary_dilation, label
 
+from tests.models.kit import painted, pane, request_for
+from workbench import compare
 from workbench.data.edits import remove_rows, set_features
 from workbench.evaluation.clusters import assess
-from workbench.evaluation.comparison import compare_in_process
 from workbench.evaluation.known_truth import population_of
 from workbench.evaluation.sweeps import sweep_values, sweepable
 from workbench.models.fitting import fit
-from workbench.pictures.picture import picture_job
+from workbench.models.transforms import complete_rows
 from workbench.pictures.replay import Replay
-from workbench.pictures.scatter import Scatter
-from workbench.pictures.views import complete_rows
 from workbench.project.lessons import lessons, open_lesson
-from workbench.project.storage import load_project_and_view, save_project
-from workbench.registry.discovery import builtin_catalog
+from workbench.project.storage import load_project, save_project
+from workbench.registry.builtins import builtin_catalog
 
 every_lesson = pytest.mark.parametrize("recipe", lessons(), ids=lambda recipe: recipe.id)
 
@@ -48,16 +47,10 @@ class Opened:
         return self.document.models[model].spec
 
     def fit(self, model, **params):
-        return fit(self.spec(model).with_params(params), self.data, builtin_catalog())
+        return fit(request_for(self.spec(model).with_params(params), self.data))
 
     def picture(self, model):
-        scatter = Scatter.of(self.document)
-        view = scatter.viewport(scatter.fitted_bounds(), 370, 230)
-        subject = scatter.subject(self.document, self.spec(model))
-        job = picture_job(
-            self.data, builtin_catalog(), subject, scatter.plane, view, self.view.layers
-        )
-        return list(job)[-1]
+        return painted(*pane(self.document, self.spec(model), (370, 230)), self.view.layers)
 
     def regions(self, model):
         return self.picture(model).regions.unpack()
@@ -67,7 +60,7 @@ class Opened:
 
     def test_error(self, model, **params):
         spec = self.spec(model).with_params(params)
-        return compare_in_process([spec], self.data).models[0].error
+        return compare([spec], self.data).models[0].error
 
     def excess(self, model, **params):
         population = population_of(self.data)
@@ -75,7 +68,7 @@ class Opened:
         return population.error(answers) - population.bayes_error
 
     def stats(self, model, **params):
-        return assess(self.fit(model, **params), self.data).stats
+        return assess(self.fit(model, **params)).stats
 
     def timeline(self, model):
         return Replay(self.fit(model)).timeline()
@@ -114,9 +107,11 @@ def test_a_lesson_fits_above_the_panes_and_says_that_it_is_simulated(recipe):
 @every_lesson
 def test_a_lesson_saves_and_reopens(recipe, tmp_path):
     document, view = open_lesson(recipe.id)
-    save_project(tmp_path / "lesson.pwb", document, view)
-    loaded, loaded_view = load_project_and_view(tmp_path / "lesson.pwb")
-    assert (loaded.models, loaded.lesson, loaded_view) == (document.models, document.lesson, view)
+    save_project(tmp_path / "lesson.pwb", document, view, builtin_catalog())
+    loaded, loaded_view = load_project(tmp_path / "lesson.pwb")
+    models = tuple(replace(entry, defaults={}) for entry in loaded.models)
+    assert (models, loaded.lesson, loaded_view) == (document.models, document.lesson, view)
+    assert loaded.requests(builtin_catalog()) == document.requests(builtin_catalog())
     for before, after in zip(document.datasets, loaded.datasets, strict=True):
         assert (after.name, after.truth) == (before.name, before.truth)
         assert np.array_equal(complete_rows(after), complete_rows(before))
@@ -264,7 +259,7 @@ def test_support_vectors_alone_fix_the_boundary():
     assert len(supports(1)) < 0.7 * len(supports(0))
     assert lesson.test_error(1) < lesson.test_error(0) / 2
 
-    view = lesson.picture(0).view.all_centres()
+    view = lesson.picture(0).viewport.all_centres()
     answers = [lesson.fit(model).decide(view) for model in (0, 1)]
     plain = sorted(set(range(len(lesson.data))) - supports(0) - supports(1))
     lesson.edit(remove_rows(lesson.data, np.array(plain[:10])))

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from workbench.jobs.work import run_here
 
 from workbench.data import edits
 from workbench.data.column import Column
@@ -12,14 +11,16 @@ from workbench.data.reading import ReadOptions, read_table
 from workbench.data.simulation.generators import generate
 from workbench.data.writing import save_csv
 from workbench.evaluation.comparison import compare
+from workbench.jobs.scheduler import Scheduler
 from workbench.models.decisions import Cost, DecisionRule
 from workbench.models.fitting import fit
+from workbench.models.request import FitRequest
 from workbench.models.resampling import Resampling
-from workbench.pictures.scatter import Scatter
 from workbench.pictures.views import Axes
 from workbench.project.document import Document, ModelEntry, ViewState
 from workbench.project.script import Files, NeedsSaving, python_script
 from workbench.project.storage import save_project
+from workbench.registry.builtins import builtin_catalog
 from workbench.registry.discovery import catalog_for
 from workbench.registry.spec import ModelSpec
 
@@ -33,18 +34,19 @@ def document_of(data, **changes):
 
 def checked_script(document, files):
     """Runs it, and holds its numbers against those of the document."""
-    catalog, scatter = catalog_for(SPECS), Scatter.of(document)
+    catalog = catalog_for(SPECS)
     script, made = python_script(document, catalog, files), {}
     exec(script, made)
-    data, specs = scatter.training_data, list(map(scatter.axes.training_spec, SPECS))
+    data, specs = document.training_data, list(map(document.active_axes.training_spec, SPECS))
     test = document.find_dataset(document.protocol.test_key)
-    expected = compare(specs[:2], data, catalog, document.protocol, test, document.rule, run_here)
+    requests = [FitRequest(s, data, catalog, document.protocol, test, document.rule) for s in specs]
+    expected = compare(requests[:2], Scheduler())
     assert made["comparison"].classes == expected.classes
     for got, wanted in zip(made["comparison"].models, expected.models, strict=True):
         assert wanted.failure is None
         assert (got.error, got.train_error) == (wanted.error, wanted.train_error)
         assert np.array_equal(got.confusion, wanted.confusion)
-    assert np.array_equal(made["model"].labels, fit(specs[2], data, catalog).labels)
+    assert np.array_equal(made["model"].labels, fit(requests[2]).labels)
     return script
 
 
@@ -86,11 +88,11 @@ def test_a_file_is_loaded_with_the_roles_and_axes_of_the_window(table):
 def test_edited_rows_come_from_the_project_once_it_holds_them(table, tmp_path):
     data, files = table
     files = replace(files, project=tmp_path / "work.pwb")
-    save_project(files.project, document_of(data), ViewState())
+    save_project(files.project, document_of(data), ViewState(), builtin_catalog())
     document = document_of(set_cells(data, np.array([3]), {"F1": ["1"]}))
     with pytest.raises(NeedsSaving):
         checked_script(document, files)
-    save_project(files.project, document, ViewState())
+    save_project(files.project, document, ViewState(), builtin_catalog())
     assert "work.pwb" in checked_script(document, files)
 
 

@@ -1,27 +1,26 @@
-import json
 import os
-import zipfile
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import workbench
+from tests.project.kit import VERSION_1, VERSION_2, rewritten
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.models.decisions import Cost
-from workbench.pictures.scatter import Scatter
 from workbench.pictures.views import Axes
 from workbench.project import storage
 from workbench.project.document import Document, ModelEntry, ViewState
-from workbench.project.storage import load_project, load_project_and_view, save_project
+from workbench.project.format import VERSION
+from workbench.project.storage import load_project, save_project
+from workbench.registry.builtins import builtin_catalog
+from workbench.registry.catalog import Catalog
 from workbench.registry.spec import ModelSpec
 
-VERSION_1 = Path(__file__).parent / "version-1.pwb"
 NUMBERS = st.floats(-1e100, 1e100) | st.just(float("nan"))
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers(-9, 9) | st.floats(-9, 9) | st.text(max_size=4),
@@ -48,26 +47,17 @@ def documents(draw):
     return document.with_axes(Axes("principal", names[0], None, True))
 
 
-def rewritten(tmp_path, change):
-    with zipfile.ZipFile(VERSION_1) as source, zipfile.ZipFile(tmp_path / "a.pwb", "w") as copy:
-        description = json.loads(source.read("project.json"))
-        change(description)
-        for name in source.namelist():
-            is_description = name == "project.json"
-            copy.writestr(name, json.dumps(description) if is_description else source.read(name))
-    return tmp_path / "a.pwb"
-
-
 @given(documents())
 def test_any_project_opens_as_it_was_saved(tmp_path, contents, document):
     view = ViewState(bounds={document.active: (0.1, 0.2, -1e9, 1e9)}, current_model="k")
-    save_project(tmp_path / "a.pwb", document, view)
-    loaded, loaded_view = load_project_and_view(tmp_path / "a.pwb")
+    save_project(tmp_path / "a.pwb", document, view, Catalog())
+    loaded, loaded_view = load_project(tmp_path / "a.pwb")
     assert contents(loaded) == contents(document) and loaded_view == view
 
 
-def test_a_version_1_file_opens_whole():
-    document, view = load_project_and_view(VERSION_1)
+@pytest.mark.parametrize(("path", "more"), [(VERSION_1, []), (VERSION_2, [("ensemble", True)])])
+def test_a_file_of_each_version_opens_whole(path, more):
+    document, view = load_project(path)
     fish, simulated = document.datasets
     assert [fish.column("length").cell(row) for row in range(4)] == [48.7, None, 75.6, 51.2]
     assert [fish.target.cell(row) for row in range(4)] == ["salmon", "féra", "féra", None]
@@ -76,6 +66,7 @@ def test_a_version_1_file_opens_whole():
     assert [(str(entry.spec), entry.shown) for entry in document.models] == [
         ("knn:k=1", True),
         ('absent-plugin:depth=3,weights={"a":0.5}', False),
+        *more,
     ]
     assert document.axes[fish.key] == Axes("features", "weight", "length", True)
     assert (document.protocol.kind, document.protocol.holdout) == ("holdout", 0.3)
@@ -92,7 +83,9 @@ def test_a_project_stands_in_for_a_table():
 
 
 def test_a_newer_file_says_to_upgrade_and_is_untouched(tmp_path):
-    path = rewritten(tmp_path, lambda description: description.update(version=2, document=7))
+    path = rewritten(
+        tmp_path, lambda description: description.update(version=VERSION + 1, document=7)
+    )
     before = path.read_bytes()
     with pytest.raises(InputError, match="newer"):
         load_project(path)
@@ -112,14 +105,14 @@ def test_damaged_bytes_give_only_a_clear_refusal(tmp_path, contents, place, junk
     place %= len(whole)
     (tmp_path / "a.pwb").write_bytes(whole[:place] + junk + whole[place + cut :])
     try:
-        assert contents(load_project(tmp_path / "a.pwb")) == contents(load_project(VERSION_1))
+        assert contents(load_project(tmp_path / "a.pwb")[0]) == contents(load_project(VERSION_1)[0])
     except InputError as refusal:
         assert "a.pwb" in str(refusal)
 
 
 @settings(max_examples=400)
-@given(st.randoms(use_true_random=False), JSON)
-def test_a_damaged_description_is_refused_or_can_be_shown(tmp_path, random, value):
+@given(st.randoms(use_true_random=False), JSON, st.sampled_from([VERSION_1, VERSION_2]))
+def test_a_damaged_description_is_refused_or_can_be_shown(tmp_path, random, value, path):
     def damage(node):
         key = random.choice(list(node) if isinstance(node, dict) else range(len(node)))
         if isinstance(node[key], dict | list) and node[key] and random.random() < 0.95:
@@ -128,10 +121,11 @@ def test_a_damaged_description_is_refused_or_can_be_shown(tmp_path, random, valu
             node[key] = value
 
     with suppress(InputError):
-        document = load_project(rewritten(tmp_path, damage))
+        document, _ = load_project(rewritten(tmp_path, damage, path))
+        assert len(document.requests(builtin_catalog())) == len(document.models)
         for data in document.datasets:
-            scatter = Scatter.of(replace(document, active=data.key))
-            assert len(scatter.positions) == (len(data) if scatter.plane else 0)
+            scatter = replace(document, active=data.key).scatter().completed()
+            assert len(scatter.positions) == (len(data) if scatter.view else 0)
             sources = data.truth.sources if data.truth else ()
             assert all(source.class_name in data.classes for source in sources)
 
@@ -144,5 +138,5 @@ def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
     path.write_bytes(VERSION_1.read_bytes())
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(InputError, match="space"):
-        save_project(path, Document.new(), ViewState())
+        save_project(path, Document.new(), ViewState(), Catalog())
     assert path.read_bytes() == VERSION_1.read_bytes() and list(tmp_path.iterdir()) == [path]

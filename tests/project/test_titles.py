@@ -1,5 +1,5 @@
 from workbench.project.titles import model_titles
-from workbench.registry.discovery import builtin_catalog
+from workbench.registry.builtins import builtin_catalog
 from workbench.registry.spec import ModelSpec
 
 

@@ -8,8 +8,9 @@ from tests.registry.kit import place, source
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError
 from workbench.registry import discovery
+from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import Catalog
-from workbench.registry.discovery import builtin_catalog, catalog_for, discover
+from workbench.registry.discovery import catalog_for, discover
 from workbench.registry.environment import UserEnvironment
 from workbench.registry.installer import remove
 from workbench.registry.inventory import plugin_statuses, set_enabled

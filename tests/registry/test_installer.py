@@ -11,6 +11,7 @@ import pytest
 
 from tests.registry.kit import offline_pip, place, project, source, wheel
 from workbench.data.errors import InputError
+from workbench.jobs.errors import Cancelled, ModelError
 from workbench.registry.catalog import Catalog
 from workbench.registry.discovery import discover
 from workbench.registry.environment import UserEnvironment
@@ -18,7 +19,6 @@ from workbench.registry.installer import install, pip_target, remove, upgrade
 from workbench.registry.inventory import find_installed, set_enabled
 from workbench.registry.loading import load_algorithms
 from workbench.registry.packages import packages_in
-from workbench.registry.running_pip import Cancelled, InstallFailed
 
 
 @pytest.fixture(autouse=True)
@@ -68,7 +68,7 @@ def test_a_plugin_cannot_change_the_programs_dependencies(index):
     place("earlier")
     before = snapshot()
     wheel(index, "numpy", "", version="1.0", entry=False)
-    with pytest.raises(InstallFailed, match=f"holds fixed: numpy=={version('numpy')}"):
+    with pytest.raises(ModelError, match=f"holds fixed: numpy=={version('numpy')}"):
         install(str(wheel(index, "greedy", requires=["numpy<2"])), print)
     with pytest.raises(InputError, match="numpy is in the program's own environment"):
         install("numpy==1.0", print)
@@ -146,9 +146,13 @@ def test_cancelling_ends_the_build_and_changes_nothing(index):
                 remove("earlier")
             cancel.set()
 
+    def progress(share):
+        if cancel.is_set():
+            raise Cancelled
+
     with pytest.MonkeyPatch.context() as patch, pytest.raises(Cancelled):
         patch.setenv("PIP_VERBOSE", "1")
-        install(str(folder), watch, cancel=cancel)
+        install(str(folder), watch, progress=progress)
     assert snapshot() == before
     assert not builders[0].is_running() or builders[0].status() == psutil.STATUS_ZOMBIE
 
