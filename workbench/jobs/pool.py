@@ -5,6 +5,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -125,12 +126,13 @@ class WorkerPool:
             if slot.process and (slot.is_outdated or not slot.process.is_alive):
                 self._discard_process(slot)
             slot.is_outdated = False
-            slot.process = slot.process or self._new_process()
+            with suppress(OSError):
+                slot.process = slot.process or self._new_process()
             return slot.job
 
     def _execute(self, slot: _Slot, job: Job) -> Exception | None:
-        process = slot.process
-        assert process
+        if not (process := slot.process):
+            return ModelError(f"{job.culprit} could not run, because no process would start.")
         limit = job.time_limit
         try:
             process.start(job.call, job.time_limit)

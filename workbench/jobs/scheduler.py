@@ -7,9 +7,8 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Any, Self, TypeVar
 
-from workbench.data.errors import InputError
 from workbench.data.progress import Progress
-from workbench.jobs.errors import Cancelled, ModelError
+from workbench.jobs.errors import Cancelled
 from workbench.jobs.pool import Job, WorkerPool
 from workbench.jobs.signals import Signal
 from workbench.jobs.task import Task, Work
@@ -49,6 +48,8 @@ class Scheduler:
         return self
 
     def __exit__(self, *_: object) -> None:
+        for task in list(self.running.values()):
+            task.abandon()
         if self.pool:
             self.pool.close()
 
@@ -83,7 +84,6 @@ class Scheduler:
         worker, and the rest then queue by how long that took, so that quick models go first.
         """
         task, workers = self._new_task(label, key), pool or self.pool
-        left = len(work.calls)
 
         def add(part: Any) -> None:
             if on_part:
@@ -91,18 +91,25 @@ class Scheduler:
             if task.is_running:
                 task.parts.append(part)
                 task.report(len(task.parts) / work.parts if work.parts > 1 else None)
-                for job in jobs[1:] if len(task.parts) == 1 else ():
-                    job.priority += 0.01 + getattr(part, "seconds", 0)
-                    submit(job)
+                release(getattr(part, "seconds", 0))
+
+        def release(seconds: float) -> None:
+            while held and task.is_running:
+                held[0].priority += 0.01 + seconds
+                submit(held.pop(0))
 
         def end(error: Exception | None) -> None:
             nonlocal left
             left -= 1
+            try:
+                if not error and not left and task.is_running:
+                    task.end(work.collect(task.parts))
+            except Exception as fault:
+                error = fault
             if error:
                 # A short grace spares the processes of calls that are about to fail alike.
                 stop(_SIBLING_GRACE_S, error)
-            elif not left and task.is_running:
-                task.end(work.collect(task.parts))
+            release(0)
 
         def stop(grace: float, error: Exception | None = None) -> None:
             if workers:
@@ -113,16 +120,16 @@ class Scheduler:
             if workers:
                 workers.submit(job)
             else:
-                self.post(partial(_run_here, job))
+                self.post(lambda: _run_here(job) if task.is_running else None)
 
         def posted(listener: Callable[[Any], None]) -> Callable[[Any], None]:
             return lambda value: self.post(partial(listener, value))
 
         limit = self._time_limit or work.time_limit
         jobs = [Job(c, posted(add), posted(end), priority, limit, work.culprit) for c in work.calls]
-        task.stop = stop
+        task.stop, held, left = stop, jobs[1:], len(jobs)
         # The jobs and their listeners hold each other, and with them a whole dataset.
-        task.on_end(lambda: self.post(jobs.clear))
+        task.on_end(lambda: self.post(jobs.clear)).on_end(held.clear)
         submit(jobs[0])
         return task
 
@@ -199,5 +206,5 @@ def _run_here(job: Job) -> None:
         for part in result if inspect.isgenerator(result) else [result]:
             job.on_part(part)
         job.on_end(None)
-    except (InputError, ModelError) as error:
+    except Exception as error:
         job.on_end(error)
