@@ -31,3 +31,8 @@ def test_a_malformed_spec_is_quoted_in_the_refusal(text):
 def test_any_text_survives_writing_and_parsing(params):
     spec = ModelSpec("knn", params)
     assert ModelSpec.parse(str(spec)) == spec
+
+
+def test_no_value_and_the_word_null_both_survive():
+    spec = ModelSpec("mine", {"width": None, "name": "null"})
+    assert ModelSpec.parse(str(spec)) == spec

@@ -80,7 +80,8 @@ def set_parameter(
     if not (entry := document.find_model(key)):
         return document
     default = info.defaults.get(name)
-    values = {**info.defaults, **entry.spec.params, name: default if value is None else value}
+    values = {**info.defaults, **entry.defaults.get(info.id, {}), **entry.spec.params}
+    values[name] = default if value is None else value
     idle = {each.name: None for each in info.parameters if not each.applies(values)}
     return document.with_params(key, {name: None if value == default else value, **idle})
 

@@ -49,7 +49,8 @@ class ModelEntry:
         for each in (*info.parameters, *(() if is_member else info.common_parameters)):
             value = params.get(each.name, saved.get(each.name, each.default))
             if each.editor == "models" and isinstance(value, list):
-                value = [str(self._pinned(ModelSpec.parse(m), catalog, True)) for m in value]
+                with suppress(InputError, AttributeError):  # The fit reports a bad member.
+                    value = [str(self._pinned(ModelSpec.parse(m), catalog, True)) for m in value]
             if each.name in params or value != each.default:
                 params[each.name] = value
         return ModelSpec(spec.algorithm, params)

@@ -18,7 +18,7 @@ _BARE_VALUE = re.compile(r"""[^,\[{"\s]([^,]*[^,\s])?""")
 class ModelSpec:
     """An algorithm and its parameters, written `ID` or `ID:name=value,name=value`.
 
-    A value that starts with `[`, `{` or `"` is JSON.
+    A value that starts with `[`, `{` or `"` is JSON, and so is `null`.
     Values are checked when the model is fitted, so a spec can outlive its plugin.
     """
 
@@ -60,12 +60,12 @@ def _split_value(text: str) -> tuple[Any, str]:
         value, end = json.JSONDecoder().raw_decode(text)
         return value, text[end:].lstrip().removeprefix(",")
     bare, _, rest = text.partition(",")
-    return bare.strip(), rest
+    return None if bare.strip() == "null" else bare.strip(), rest
 
 
 def _value_text(value: Any) -> str:
     if isinstance(value, float):
         return number_text(value)
-    if isinstance(value, str) and _BARE_VALUE.fullmatch(value):
+    if isinstance(value, str) and value != "null" and _BARE_VALUE.fullmatch(value):
         return value
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
