@@ -15,21 +15,19 @@ def as_columns(*tables: Table) -> list[Column]:
     lines = [(table, row) for table in tables for row in table.rows]
     for line, (table, row) in enumerate(lines):
         seen: Counter[str] = Counter()
-        for heading, cell in zip(
-            [*table.headings, Heading("Failure")], [*row.cells, row.failure], strict=True
-        ):
+        failure = [(Heading("Failure"), row.failure)] if row.failure else []
+        for heading, cell in [*zip(table.headings, row.cells, strict=True), *failure]:
             seen[heading.name] += 1
             found[heading.name, seen[heading.name]][line] = cell
     columns = []
     for (name, _), by_line in found.items():
         cells = list(map(by_line.get, range(len(lines))))
         if any(isinstance(cell, Interval) for cell in cells):
-            ends = zip(
-                ("from", "to"), zip(*(c or (None, None) for c in cells), strict=False), strict=False
-            )
-            columns += [Column(f"{name} {word}", np.array(end, float)) for word, end in ends]
+            for end, word in enumerate(("from", "to")):
+                ends = np.array([cell and cell[end] for cell in cells], float)
+                columns.append(Column(f"{name} {word}", ends))
         elif any(isinstance(cell, str) for cell in cells):
             columns.append(Column.of_texts(name, [None if c is None else str(c) for c in cells]))
-        elif name != "Failure":
+        else:
             columns.append(Column(name, np.array(cells, float)))
     return columns

@@ -36,4 +36,4 @@ def report_html(result: Comparison, regions: bytes = b"") -> bytes:
         tables=tables,
         painter=ChartPainter,
     )
-    return valid_xml(page).encode()
+    return valid_xml(f"{page}\n").encode()

@@ -144,7 +144,7 @@ class ChartPainter:
         self._add_text(1.1 * em, (top + bottom) / 2, self._chart.y.label, turn=-90)
 
     def _add_series(self, series: Series) -> None:
-        known, colour = np.isfinite(series.y), self.colour(series)
+        known, colour = np.isfinite(series.x + series.y), self.colour(series)
         xs, ys = self.across(series.x[known]), self._down(series.y[known])
         if series.band:
             low, high = (self._down(edge[known]) for edge in series.band)
