@@ -16,16 +16,10 @@ from workbench.api import (
     check_algorithm,
 )
 from workbench.registry.builtins import builtin_catalog
-from workbench.registry.loading import load_algorithm
 
 
 def test_every_built_in_loads():
     assert not builtin_catalog().failures
-
-
-@pytest.mark.parametrize("id", builtin_catalog().algorithms)
-def test_every_built_in_conforms(id):
-    assert_conforms(load_algorithm(builtin_catalog()[id]))
 
 
 def sign(X):

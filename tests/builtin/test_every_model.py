@@ -14,6 +14,8 @@ import pytest
 import workbench
 from workbench.api import Contours, Hatch
 from workbench.api.conformance import assert_conforms
+from workbench.registry.builtins import builtin_catalog
+from workbench.registry.loading import load_algorithm
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -204,9 +206,9 @@ def test_absurd_settings_are_refused(fit, spec):
     assert "failed in" not in str(refusal.value)
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS, ids=lambda algorithm: algorithm.id)
-def test_it_keeps_the_plugin_contract(algorithm):
-    assert_conforms(algorithm)
+@pytest.mark.parametrize("id", [algorithm.id for algorithm in ALGORITHMS])
+def test_it_keeps_the_plugin_contract(id):
+    assert_conforms(load_algorithm(builtin_catalog()[id]))
 
 
 def test_loading_and_the_discriminants_need_no_slow_library():

@@ -4,8 +4,10 @@ import json
 import re
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import typer
@@ -17,6 +19,7 @@ from workbench.cli.app import app
 from workbench.data.dataset import Dataset
 from workbench.data.derived import derive
 from workbench.data.writing import save_csv
+from workbench.jobs.pool import WorkerPool
 from workbench.models.resampling import Resampling
 from workbench.project.document import Document, ModelEntry, ViewState
 from workbench.project.storage import save_project
@@ -33,8 +36,17 @@ def folder(tmp_path, monkeypatch):
     save_csv(IRIS.columns, "iris.csv")
 
 
+@pytest.fixture(scope="module")
+def pool():
+    """One worker serves every command here, and so imports its libraries once."""
+    with closing(WorkerPool(1)) as pool:
+        yield SimpleNamespace(submit=pool.submit, cancel=pool.cancel, close=pool.cancel)
+
+
 @pytest.fixture
-def run(capsys):
+def run(capsys, monkeypatch, pool):
+    monkeypatch.setattr("workbench.cli.running.WorkerPool", lambda size: pool)
+
     def run(line, status=0):
         assert main(line.split()) == status
         printed = capsys.readouterr()

@@ -33,7 +33,7 @@ def folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def run(capsysbinary, monkeypatch):
+def run(capsysbinary, monkeypatch, no_workers):
     def run(line, status=0, given=b""):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(given)))
         assert main(line.split()) == status
@@ -154,8 +154,8 @@ def test_a_closed_pipe_as_windows_reports_it_is_silent(run, monkeypatch):
 def test_a_reports_charts_are_xml_whatever_the_names():
     odd = "a\0\x1b\ud800\uffff"
     data = replace(workbench.load("t.csv"), name=odd)
-    result = workbench.compare(["lda"], data)
-    result = replace(result, models=[replace(result.models[0], name=odd)])
+    result = workbench.compare(["lda", "qda"], data)
+    result = replace(result, models=[replace(model, name=odd) for model in result.models])
     charts = re.findall(rb"<svg.*?</svg>", report_html(result))
     texts = ["".join(ElementTree.fromstring(chart).itertext()) for chart in charts]
     assert texts and all("a" + "\ufffd" * 4 in text for text in texts)

@@ -8,29 +8,29 @@ import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
+from workbench.cli import main
 from workbench.gui.files import formats
 
 PROJECT = Path(__file__).parents[1] / "project" / "version-1.pwb"
 
 
-@pytest.fixture
-def plot(tmp_path):
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     table = "<b>x</b>,y,class\n0,0,<=5\n1,0,<=5\n0,1,<=5\n9,9,R&D\n8,9,R&D\n9,8,R&D\n"
     (tmp_path / "t.csv").write_text(table)
+
+
+@pytest.fixture
+def plot(qapp, no_workers):
+    return lambda *words: main(["plot", *map(str, words)])
+
+
+def test_a_png_needs_no_display_and_shows_each_class_on_its_own_side(tmp_path):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     environment = {name: value for name, value in os.environ.items() if name not in hidden}
-
-    def run(*words):
-        command = [sys.executable, "-m", "workbench.cli", "plot", *map(str, words)]
-        return subprocess.run(
-            command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8"
-        )
-
-    return run
-
-
-def test_a_png_shows_each_class_on_its_own_side(plot, tmp_path):
-    assert plot("t.csv", "-m", "lda", "-o", "a.png").returncode == 0
+    command = [sys.executable, "-m", "workbench.cli", "plot", "t.csv", "-m", "lda", "-o", "a.png"]
+    assert subprocess.call(command, env=environment) == 0
     image = QImage(str(tmp_path / "a.png"))
     low = image.pixelColor(int(image.width() * 0.4), int(image.height() * 0.6))
     high = image.pixelColor(int(image.width() * 0.7), int(image.height() * 0.3))
@@ -38,13 +38,13 @@ def test_a_png_shows_each_class_on_its_own_side(plot, tmp_path):
 
 
 def test_an_svg_has_titles_axes_and_a_legend_as_text(plot, tmp_path):
-    assert plot("t.csv", "-m", "knn:k=1", "-m", "agglomerative", "-o", "a.svg").returncode == 0
+    assert plot("t.csv", "-m", "knn:k=1", "-m", "agglomerative", "-o", "a.svg") == 0
     words = {text.strip() for text in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()}
     assert {"k-NN (k=1)", "train 0.0%", "<b>x</b>", "<=5", "R&D", "Cluster 1"} <= words
 
 
 def test_a_project_is_plotted_with_its_own_models(plot, tmp_path):
-    assert plot(PROJECT, "-o", "a.pdf").returncode == 0
+    assert plot(PROJECT, "-o", "a.pdf") == 0
     assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
 
 
@@ -52,9 +52,10 @@ def test_a_project_is_plotted_with_its_own_models(plot, tmp_path):
     ("words", "cause"),
     [("-o a.gif", ".svg"), ("-o a.png -m knn:kk=1", "kk"), ("-o a.png --x class", "axis")],
 )
-def test_bad_input_is_named_and_writes_nothing(plot, tmp_path, words, cause):
-    done = plot("t.csv", *words.split())
-    assert done.returncode == 2 and cause in done.stderr and "Traceback" not in done.stderr
+def test_bad_input_is_named_and_writes_nothing(plot, tmp_path, capsys, words, cause):
+    assert plot("t.csv", *words.split()) == 2
+    said = capsys.readouterr().err
+    assert cause in said and "Traceback" not in said
     assert not list(tmp_path.glob("a.*"))
 
 
@@ -62,7 +63,7 @@ def test_an_svg_is_xml_whatever_the_names(plot, tmp_path):
     odd = "\x01\x08\x1b\ufffe\uffff"
     rows = "".join(f"{n},{n * n % 5},{'uv'[n % 2]}{odd}\0z\n" for n in range(8))
     (tmp_path / "odd.csv").write_text(f"a{odd}z,b,class\n{rows}", "utf-8")
-    assert plot("odd.csv", "--encoding", "utf-8", "-o", "a.svg").returncode == 0
+    assert plot("odd.csv", "--encoding", "utf-8", "-o", "a.svg") == 0
     words = {text.strip() for text in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()}
     assert "a" + "\ufffd" * 5 + "z" in words
 

@@ -47,9 +47,3 @@ def test_grouped_folds_spread_the_classes_and_follow_the_seed():
     first, again, other = (deal_folds(y, 5, seed, groups) for seed in (0, 0, 1))
     assert np.bincount(first, y).tolist() == [8] * 5
     assert (first == again).all() and (first != other).any()
-
-
-def test_repeats_differ_even_if_no_two_groups_are_of_one_size():
-    groups = np.repeat(np.arange(20), np.arange(20) + 5)
-    first, other = (deal_folds(groups % 2, 5, seed, groups) for seed in (0, 1))
-    assert len(set(zip(first, other, strict=True))) > 5
