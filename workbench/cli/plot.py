@@ -69,6 +69,7 @@ def plot(
     said, failures = [notice.text for notice in notices(document.training_data)], []
     for index, (title, task) in enumerate(zip(titles.values(), tasks, strict=True)):
         if typed and isinstance(task.error, InputError):
+            figure.close()
             raise task.error
         if task.error:
             failures.append(f"{title}: {task.error}")
