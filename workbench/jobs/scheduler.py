@@ -83,7 +83,7 @@ class Scheduler:
         The first call goes alone until it gives a part, so that a model that hangs holds up one
         worker, and the rest then queue by how long that took, so that quick models go first.
         """
-        task, workers = self._new_task(label, key), pool or self.pool
+        task, workers, left = self._new_task(label, key), pool or self.pool, len(work.calls)
 
         def add(part: Any) -> None:
             if on_part:
@@ -127,7 +127,7 @@ class Scheduler:
 
         limit = self._time_limit or work.time_limit
         jobs = [Job(c, posted(add), posted(end), priority, limit, work.culprit) for c in work.calls]
-        task.stop, held, left = stop, jobs[1:], len(jobs)
+        task.stop, held = stop, jobs[1:]
         # The jobs and their listeners hold each other, and with them a whole dataset.
         task.on_end(lambda: self.post(jobs.clear)).on_end(held.clear)
         submit(jobs[0])
