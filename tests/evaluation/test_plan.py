@@ -71,6 +71,14 @@ def test_repeats_deal_different_folds():
     assert (splits[0] != splits[1] - 4).any()
 
 
+@pytest.mark.parametrize("groups", [3, 4, 5, 6])
+def test_a_few_groups_are_never_dealt_the_same_way_twice(groups):
+    plan = plan_of(table(["a"] * 30 + ["b"] * 30, groups), Resampling(folds=3, repeats=10))
+    deals = [{frozenset(plan.groups[row == fold]) for fold in set(row)} for row in plan.splits]
+    assert all(deal not in deals[:number] for number, deal in enumerate(deals))
+    assert (plan.repeats == 1) == (groups == 3)
+
+
 def test_a_test_set_is_matched_by_class_name():
     plan = plan_of(table(["b", "c"]), Resampling("test"), table(["a", "c", None]))
     assert [plan.classes[code] for code in plan.truth] == ["a", "c"]

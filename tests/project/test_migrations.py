@@ -78,7 +78,8 @@ def test_every_older_version_has_a_step():
 def test_the_migration_writes_down_the_defaults_of_the_release(tmp_path):
     for entry in from_version_1(tmp_path, list(map(ModelSpec, RELEASED))).models:
         own = entry.spec.algorithm
-        assert entry.defaults == (RELEASED if own == "ensemble" else {own: RELEASED[own]})
+        used = RELEASED if own == "ensemble" else [own]
+        assert entry.defaults == {name: RELEASED[name] | {"priors": "data"} for name in used}
 
 
 def test_a_model_and_its_members_keep_their_old_values(opened):

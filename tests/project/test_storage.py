@@ -1,4 +1,6 @@
+import json
 import os
+import zipfile
 from contextlib import suppress
 from dataclasses import replace
 
@@ -75,6 +77,12 @@ def test_a_file_of_each_version_opens_whole(path, more):
     assert view.layers.confidence and view.probe.row == 2
     assert view.bounds[fish.key] == (900, 3000, 40, 80)
     assert view.current_model == document.models[0].key
+
+
+def test_the_format_has_not_changed_without_a_new_version(tmp_path):
+    save_project(tmp_path / "a.pwb", *load_project(VERSION_2), Catalog())
+    again, kept = (zipfile.Path(path, "project.json") for path in (tmp_path / "a.pwb", VERSION_2))
+    assert json.loads(again.read_bytes()) == json.loads(kept.read_bytes())
 
 
 def test_a_project_stands_in_for_a_table():

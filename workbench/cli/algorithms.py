@@ -8,16 +8,11 @@ from workbench.api.tables import Row, Table
 from workbench.cli.options import AsJson, NoPlugins
 from workbench.cli.output import give_json, say, show_notices, show_table
 from workbench.cli.running import wants_plugins
-from workbench.models.priors import FROM_DATA
 from workbench.registry.catalog import AlgorithmInfo
-from workbench.registry.declarations import COMMON_PARAMETERS
 from workbench.registry.discovery import discover
-from workbench.registry.parameters import PRIORS, ParameterInfo
+from workbench.registry.parameters import ParameterInfo
 from workbench.registry.spec import AUTO
 
-_PRIORS = ParameterInfo(
-    PRIORS, "Priors", "data, equal, or a weight for each class, as in 0.9/0.1.", "text", FROM_DATA
-)
 _KINDS = {"int": "whole number", "float": "number", "bool": "true, false"}
 
 
@@ -44,10 +39,6 @@ def algorithms(
     show_notices(f"{each.distribution} is not loaded: {each.error}" for each in catalog.failures)
 
 
-def _parameters(info: AlgorithmInfo) -> list[ParameterInfo]:
-    return [*info.parameters, *([_PRIORS] if info.takes_priors else []), *COMMON_PARAMETERS]
-
-
 def _describe(info: AlgorithmInfo) -> dict[str, Any]:
     return {
         "id": info.id,
@@ -55,7 +46,7 @@ def _describe(info: AlgorithmInfo) -> dict[str, Any]:
         "distribution": info.plugin.distribution,
         "name": info.name,
         "help": info.help,
-        "parameters": _parameters(info),
+        "parameters": info.all_parameters,
     }
 
 
@@ -70,5 +61,5 @@ def _show(info: AlgorithmInfo) -> None:
     say(f"{info.id}: {info.name}, a {info.kind} from {info.plugin.distribution}", "bold")
     say(info.help)
     say()
-    rows = [row(each) for each in _parameters(info)]
+    rows = [row(each) for each in info.all_parameters]
     show_table(Table(["Parameter", "Default", "Values", "Meaning"], rows))

@@ -3,7 +3,7 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from typer import Option
 
@@ -16,9 +16,11 @@ from workbench.data.errors import InputError
 from workbench.data.notices import notices
 from workbench.data.reading.files import STANDARD
 from workbench.jobs.errors import ModelError
-from workbench.pictures.views import Axes
+from workbench.pictures.views import COMPUTED_VIEWS, Axes
 from workbench.project.document import ModelEntry
 from workbench.registry.spec import ModelSpec
+
+_KINDS = ("features", *COMPUTED_VIEWS)
 
 
 @with_option_groups
@@ -35,9 +37,7 @@ def plot(
     ] = None,
     x: Annotated[str | None, Option("--x", metavar="COLUMN", help="The feature across.")] = None,
     y: Annotated[str | None, Option("--y", metavar="COLUMN", help="The feature upwards.")] = None,
-    axes: Annotated[
-        Literal["features", "principal", "discriminant"] | None, Option(help="The kind of axes.")
-    ] = None,
+    axes: Annotated[str | None, Option(metavar="|".join(_KINDS), help="The kind of axes.")] = None,
     only: Annotated[bool, Option("--only", help="Train on the two axes alone.")] = False,
     shading: Annotated[bool, Option("--shading", help="Shade by confidence.")] = False,
 ) -> None:
@@ -82,13 +82,9 @@ def plot(
         raise ModelError(" ".join(failures))
 
 
-def _chosen_axes(
-    base: Axes,
-    data: Dataset,
-    kind: str | None,
-    x: str | None,
-    y: str | None,
-) -> Axes:
+def _chosen_axes(base: Axes, data: Dataset, kind: str | None, x: str | None, y: str | None) -> Axes:
+    if kind not in (None, *_KINDS):
+        raise InputError(f"--axes is one of {', '.join(_KINDS)}, not “{kind}”.")
     for name in filter(None, (x, y)):
         if data.column(name) not in data.features or not data.column(name).is_number:
             raise InputError(f"“{name}” cannot be an axis, because it is not a numeric feature.")

@@ -20,9 +20,13 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def listed(names: Sequence[str]) -> str:
+    shown = ", ".join(f"“{name}”" for name in names[:6])
+    return shown if len(names) <= 6 else f"{shown} and {len(names) - 6} more"
+
+
 def _names(columns: Sequence[Column]) -> str:
-    shown = ", ".join(f"“{column.name}”" for column in columns[:6])
-    return shown if len(columns) <= 6 else f"{shown} and {len(columns) - 6} more"
+    return listed([column.name for column in columns])
 
 
 def notices(data: Dataset) -> list[Notice]:

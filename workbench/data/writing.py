@@ -35,12 +35,12 @@ def write_csv(
     if not columns:
         return
     # Any likely separator is quoted, so that the real one stands out to a reader.
-    special = re.compile(f'[,;|"\t\r\n{re.escape(separator)}{" " * (len(columns) == 1)}]')
+    special = re.compile(f'[,;|"\t\r\n{re.escape(separator)}{"" if columns[1:] else " "}]')
 
     def field(text: str) -> str:
         return '"' + text.replace('"', '""') + '"' if special.search(text) else text
 
-    names = ("'" * cells.could_be_guarded(column.name) + column.name for column in columns)
+    names = (_guarded(column.name) for column in columns)
     stream.write(separator.join(map(field, names)) + "\n")
     formatters = [_formatter(column, field) for column in columns]
     # A row of empty cells would be skipped as a blank line.
@@ -73,14 +73,18 @@ def _formatter(column: Column, field: Callable[[str], str]) -> Callable[[slice],
     return lambda rows: list(fields[column.values[rows]])
 
 
+def _guarded(text: str) -> str:
+    return f"'{text}" if cells.could_be_guarded(text) else text
+
+
 def _guarded_levels(column: Column) -> list[str]:
     levels = column.levels or ()
     counts = np.bincount(column.values + 1, minlength=len(levels) + 1)[1:].tolist()
-    texts = ["'" * _needs_guard(level) + level for level in levels]
+    texts = [f"'{level}" if _needs_guard(level) else level for level in levels]
     used = [index for index, count in enumerate(counts) if count]
     used_texts = {texts[index]: counts[index] for index in used}
     if _mistaken_for_numbers(used_texts, column) or _opens_like_a_heading(column):
-        texts = ["'" * cells.could_be_guarded(level) + level for level in levels]
+        texts = list(map(_guarded, levels))
     if "NA" in cells.gaps_among([texts[index] for index in used]):
         texts[texts.index("NA")] = "'NA"
     return texts

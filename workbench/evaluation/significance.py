@@ -34,13 +34,13 @@ def paired_test(differences: Floats, plan: SplitPlan, weighted: bool) -> tuple[s
     by_row = differences.reshape(plan.repeats, -1).sum(axis=0)
     by_unit = by_row if plan.groups is None else totals(plan.groups, by_row)
     if plan.is_resampled:
-        name = "corrected resampled t-test"
+        name = "the corrected resampled t-test"
         by_split = totals(plan.splits.ravel(), differences)
         p = paired_t(by_split, 1 / (plan.count / plan.repeats - 1), len(by_unit) - 1)
     elif plan.groups is None and not weighted:
         return "McNemar's exact test", mcnemar(differences)
     else:
-        name = "paired t-test" + ("" if plan.groups is None else " over groups")
+        name = "the paired t-test" + ("" if plan.groups is None else " over groups")
         p = paired_t(by_unit, 0, len(by_unit) - 1)
     return name, mcnemar(by_unit) if p is None else p
 

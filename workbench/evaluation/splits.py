@@ -10,7 +10,7 @@ from workbench.data.column import MISSING
 from workbench.data.dataset import Dataset
 from workbench.data.derived import with_derived
 from workbench.data.errors import InputError
-from workbench.data.notices import counted
+from workbench.data.notices import counted, listed
 from workbench.jobs.errors import NeedsData
 from workbench.models.request import FitRequest
 from workbench.models.resampling import Resampling, deal_folds, held_out_rows
@@ -143,7 +143,10 @@ def _deal(truth: Ints, groups: Ints | None, protocol: Resampling) -> Ints:
     repeats: list[Ints] = []
     for repeat in range(protocol.repeats):
         folds = deal_folds(truth, protocol.folds, protocol.seed * 1000 + repeat, groups)
-        repeats.append(folds + (repeats[-1].max() + 1 if repeats else 0))
+        # A few groups can be dealt in only a few ways, and the same folds again are no evidence.
+        same = (len(np.unique(old * protocol.folds + folds)) == np.ptp(old) + 1 for old in repeats)
+        if groups is None or not any(same):
+            repeats.append(folds + (repeats[-1].max() + 1 if repeats else 0))
     return np.array(repeats)
 
 
@@ -162,8 +165,7 @@ def _describe(protocol: Resampling, source: Dataset, splits: Ints) -> str:
 
 
 def _named(classes: tuple[str, ...], codes: Ints) -> str:
-    shown = ", ".join(f"“{classes[code]}”" for code in codes[:6])
-    return shown if len(codes) <= 6 else f"{shown} and {len(codes) - 6} more"
+    return listed([classes[code] for code in codes])
 
 
 def _class_notices(

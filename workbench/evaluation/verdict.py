@@ -47,7 +47,7 @@ def judge(models: Sequence[ModelScore], plan: SplitPlan, rule: DecisionRule) -> 
     tied = tuple(place for place, p in against.items() if p >= LEVEL)
     level = [place for place in against if np.isclose(losses[place].mean(), losses[best].mean())]
     text = _ranking(models, best, level, tied, rivals, rule) + _caution(models[best], plan)
-    method = f"By the {tests[0][0]} at the 5% level".replace("the Mc", "Mc") if tests else ""
+    method = f"By {tests[0][0]} at the 5% level" if tests else ""
     if len(rivals) > 1:
         method += f", with Holm's correction for {len(rivals)} comparisons"
     p_values = tuple(against.get(place) for place in range(len(models)))

@@ -7,8 +7,8 @@ import numpy as np
 
 from workbench.api.arrays import Floats
 from workbench.data.errors import InputError
+from workbench.registry.parameters import FROM_DATA
 
-FROM_DATA = "data"
 EQUAL = "equal"
 
 

@@ -9,12 +9,12 @@ from pydantic import ValidationError
 from workbench.api.models import Kind
 from workbench.api.params import Params
 from workbench.data.errors import InputError
-from workbench.models.priors import FROM_DATA, prior_weights
+from workbench.models.priors import prior_weights
 from workbench.models.request import FitRequest
 from workbench.registry.catalog import AlgorithmInfo
 from workbench.registry.declarations import CommonParams
 from workbench.registry.loading import load_algorithm
-from workbench.registry.parameters import PRIORS, ParameterInfo
+from workbench.registry.parameters import FROM_DATA, PRIORS, ParameterInfo
 from workbench.registry.spec import AUTO, ModelSpec
 
 P = TypeVar("P", bound=Params)
@@ -35,9 +35,7 @@ def automatic(spec: ModelSpec, info: AlgorithmInfo) -> list[ParameterInfo]:
 
 
 def check_names(spec: ModelSpec, info: AlgorithmInfo) -> None:
-    known = [each.name for each in info.parameters] + list(CommonParams.model_fields)
-    if info.takes_priors:
-        known.append(PRIORS)
+    known = info.defaults
     if unknown := [name for name in spec.params if name not in known]:
         raise InputError(f"{info.id} has no parameter “{unknown[0]}”. It has {', '.join(known)}.")
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+from typing import get_args
 
 import numpy as np
 
@@ -103,7 +104,9 @@ class Axes:
         x = x or next(iter(names), None)
         others = [name for name in names if name != x]
         y = self.y if self.y in others else next(iter(others), None)
-        return replace(self, kind=kind, x=x, y=y)
+        # A model can train on computed axes only if it can find them itself, in each fold.
+        only = self.only and kind in ("features", *get_args(Projection))
+        return replace(self, kind=kind, x=x, y=y, only=only)
 
     def training_data(self, data: Dataset) -> Dataset:
         shown = [name for name in (self.x, self.y) if name]

@@ -45,8 +45,9 @@ class ModelEntry:
         if not self.defaults or not (info := catalog.algorithms.get(spec.algorithm)):
             return spec
         saved, params = self.defaults.get(info.id, {}), dict(spec.params)
-        # A member takes its scale and seed from its owner.
-        for each in (*info.parameters, *(() if is_member else info.common_parameters)):
+        for each in info.all_parameters:
+            if is_member and each.name in ("scale", "seed"):  # It takes these from its owner.
+                continue
             value = params.get(each.name, saved.get(each.name, each.default))
             if each.editor == "models" and isinstance(value, list):
                 with suppress(InputError, AttributeError):  # The fit reports a bad member.

@@ -1,12 +1,20 @@
 """Version 2 of `project.json`, the description inside a `.pwb` file.
 
-These records are the file format, and so are kept apart from the classes that the program works
-with. A change here needs a new version and a migration from this one.
+A class that is plain data is stored as it is, and the rest through a record. The tests hold a file
+of each version, and fail if the format changes. A change needs a new version and a migration.
 """
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, ConfigDict, Field
+
+from workbench.data.column import Role
+from workbench.data.dataset import Origin
+from workbench.data.formulas import Formula
+from workbench.models.decisions import DecisionRule
+from workbench.models.resampling import Resampling
+from workbench.pictures.views import Axes
+from workbench.project.document import Lesson, ModelEntry, ViewState
 
 FORMAT = "pattern-workbench-project"
 VERSION = 2
@@ -16,16 +24,11 @@ class Record(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, from_attributes=True)
 
 
-class FormulaRecord(Record):
-    operation: Literal["log", "square", "product", "ratio"]
-    operands: tuple[str, ...]
-
-
 class ColumnRecord(Record):
     name: str
-    role: Literal["feature", "class", "group", "id", "ignored"]
+    role: Role
     levels: tuple[str, ...] | None
-    formula: FormulaRecord | None = None
+    formula: Formula | None = None
 
 
 class StyleRecord(Record):
@@ -50,7 +53,7 @@ class TruthRecord(Record):
 class DatasetRecord(Record):
     key: str
     name: str
-    origin: Literal["drawn", "generated", "table"]
+    origin: Origin
     columns: Annotated[tuple[ColumnRecord, ...], Field(min_length=1)]
     styles: tuple[StyleRecord, ...]
     notes: tuple[str, ...]
@@ -58,81 +61,14 @@ class DatasetRecord(Record):
     truth: TruthRecord | None
 
 
-class SpecRecord(Record):
-    algorithm: str
-    params: dict[str, JsonValue]
-
-
-class ModelRecord(Record):
-    key: str
-    spec: SpecRecord
-    shown: bool
-    defaults: dict[str, dict[str, JsonValue]]
-
-
-class AxesRecord(Record):
-    kind: Literal["features", "principal", "discriminant"]
-    x: str | None
-    y: str | None
-    only: bool
-
-
-class ProtocolRecord(Record):
-    kind: Literal["folds", "loo", "holdout", "test"]
-    folds: int
-    repeats: int
-    holdout: float
-    test_key: str | None
-    seed: Annotated[int, Field(ge=0)]
-
-
-class CostRecord(Record):
-    true: str
-    predicted: str
-    cost: float
-
-
-class RuleRecord(Record):
-    costs: tuple[CostRecord, ...]
-    reject: Annotated[float, Field(ge=0, le=1)]
-
-
-class LessonRecord(Record):
-    title: str
-    look: str
-    try_this: str
-
-
-class LayersRecord(Record):
-    marks: bool
-    mistakes: bool
-    confidence: bool
-    true_boundary: bool
-    excess: bool
-    disagreement: bool
-
-
-class ProbeRecord(Record):
-    x: float
-    y: float
-    row: Annotated[int, Field(ge=0)] | None
-
-
-class ViewRecord(Record):
-    layers: LayersRecord
-    bounds: dict[str, tuple[float, float, float, float]]
-    current_model: str | None
-    probe: ProbeRecord | None
-
-
 class DocumentRecord(Record):
     datasets: Annotated[tuple[DatasetRecord, ...], Field(min_length=1)]
     active: str
-    models: tuple[ModelRecord, ...]
-    axes: dict[str, AxesRecord]
-    protocol: ProtocolRecord
-    rule: RuleRecord
-    lesson: LessonRecord | None
+    models: tuple[ModelEntry, ...]
+    axes: dict[str, Axes]
+    protocol: Resampling
+    rule: DecisionRule
+    lesson: Lesson | None
 
 
 class Header(BaseModel):
@@ -142,6 +78,6 @@ class Header(BaseModel):
     version: Annotated[int, Field(ge=1)]
 
 
-class ProjectRecord(Header):
+class ProjectRecord(Header, Record):
     document: DocumentRecord
-    view: ViewRecord
+    view: ViewState

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-_COMMON = {"scale": "auto", "project": "none", "seed": 0}
+_COMMON = {"scale": "auto", "project": "none", "seed": 0, "priors": "data"}
 # These are history, and must not follow the algorithms' defaults.
 _VERSION_1_DEFAULTS: dict[str, dict[str, Any]] = {
     "bayes": {"density": "naive", "bins": 8, "smoothing": 0.01, "width": None},

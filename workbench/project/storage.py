@@ -7,6 +7,7 @@ import zlib
 from dataclasses import replace
 from graphlib import TopologicalSorter
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from pydantic import ValidationError
@@ -14,22 +15,18 @@ from pydantic import ValidationError
 from workbench.data.column import MISSING, Column
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
-from workbench.data.formulas import FUNCTIONS, Formula
+from workbench.data.formulas import FUNCTIONS
 from workbench.data.limits import MAX_PROJECT_BYTES
 from workbench.data.reading.files import why_refused
 from workbench.data.saving import replacing
 from workbench.data.styles import MARKERS, ClassStyle
 from workbench.data.truth import Source, Truth
-from workbench.models.decisions import Cost, DecisionRule
-from workbench.models.resampling import Resampling
-from workbench.pictures.picture import Layers
-from workbench.pictures.probe import Probe
-from workbench.pictures.views import Axes
+from workbench.models.decisions import DecisionRule
+from workbench.pictures.views import COMPUTED_VIEWS
 from workbench.project import format as records
-from workbench.project.document import Document, Lesson, ModelEntry, ViewState
+from workbench.project.document import Document, ViewState
 from workbench.project.migrations import MIGRATIONS
 from workbench.registry.catalog import Catalog
-from workbench.registry.spec import ModelSpec
 
 _DESCRIPTION = "project.json"
 # What zipfile raises for a damaged, encrypted or oddly compressed archive, and our own checks.
@@ -127,23 +124,17 @@ def _document(record: records.DocumentRecord, archive: zipfile.ZipFile) -> Docum
     keys = [data.key for data in datasets]
     _require(_distinct(keys) and record.active in keys, "its datasets' keys do not match")
     _require(_distinct([model.key for model in record.models]), "two models share a key")
-    return Document(
-        datasets,
-        record.active,
-        tuple(
-            ModelEntry(ModelSpec(**dict(m.spec)), m.shown, m.key, m.defaults) for m in record.models
-        ),
-        {key: Axes(**dict(axes)) for key, axes in record.axes.items()},
-        Resampling(**dict(record.protocol)),
-        DecisionRule(tuple(Cost(**dict(cost)) for cost in record.rule.costs), record.rule.reject),
-        Lesson(**dict(record.lesson)) if record.lesson else None,
-    )
+    kinds = {axes.kind for axes in record.axes.values()}
+    _require(kinds <= {"features", *COMPUTED_VIEWS}, "a kind of axes is unknown")
+    DecisionRule(reject=record.rule.reject).check(())
+    fields: dict[str, Any] = dict(record, datasets=datasets)
+    return Document(**fields)
 
 
-def _view(record: records.ViewRecord) -> ViewState:
-    _require(all(b[0] < b[1] and b[2] < b[3] for b in record.bounds.values()), "a view is empty")
-    probe = Probe(**dict(record.probe)) if record.probe else None
-    return ViewState(Layers(**dict(record.layers)), record.bounds, record.current_model, probe)
+def _view(view: ViewState) -> ViewState:
+    _require(all(b[0] < b[1] and b[2] < b[3] for b in view.bounds.values()), "a view is empty")
+    _require(not view.probe or (view.probe.row or 0) >= 0, "the probe is on no row")
+    return view
 
 
 def _dataset(record: records.DatasetRecord, number: int, archive: zipfile.ZipFile) -> Dataset:
@@ -183,8 +174,7 @@ def _column(record: records.ColumnRecord, raw: bytes) -> Column:
     values = np.frombuffer(raw, _stored_type(record.levels))
     if record.levels is None:
         _require(record.role != "class", "the class column has no levels")
-        formula = Formula(**dict(record.formula)) if record.formula else None
-        return replace(Column.of_numbers(record.name, values, record.role), formula=formula)
+        return replace(Column.of_numbers(record.name, values, record.role), formula=record.formula)
     known = (values >= MISSING) & (values < len(record.levels))
     _require(known.all() and _distinct(record.levels), f"the levels of “{record.name}” are wrong")
     return Column(record.name, values.astype(np.int32), record.levels, record.role)

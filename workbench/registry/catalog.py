@@ -10,7 +10,7 @@ from workbench.api.models import Kind
 from workbench.data.dataset import new_key
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError
-from workbench.registry.parameters import ParameterInfo
+from workbench.registry.parameters import PRIORS_PARAMETER, ParameterInfo
 from workbench.registry.spec import ModelSpec
 
 OWN_DISTRIBUTION = "pattern-workbench"
@@ -49,8 +49,13 @@ class AlgorithmInfo:
         return self.kind == "classifier" and self.priors != "none"
 
     @property
+    def all_parameters(self) -> tuple[ParameterInfo, ...]:
+        priors = [PRIORS_PARAMETER] if self.takes_priors else []
+        return *self.parameters, *priors, *self.common_parameters
+
+    @property
     def defaults(self) -> dict[str, Any]:
-        return {each.name: each.default for each in (*self.parameters, *self.common_parameters)}
+        return {each.name: each.default for each in self.all_parameters}
 
     def members(self, spec: ModelSpec) -> Iterator[ModelSpec]:
         """The models that this one fits in its turn. Bad values are left for `fit` to report."""

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 Scale = Literal["auto", "standard", "uniform", "none"]
 Editor = Literal["int", "float", "bool", "choice", "text", "models", "canvas"]
-PRIORS = "priors"
+PRIORS, FROM_DATA = "priors", "data"
 
 
 @dataclass(frozen=True)
@@ -34,3 +34,8 @@ class ParameterInfo:
             str(values.get(name)).lower() in (str(each).lower() for each in allowed)
             for name, allowed in self.only_if.items()
         )
+
+
+PRIORS_PARAMETER = ParameterInfo(
+    PRIORS, "Priors", "data, equal, or a weight for each class, as in 0.9/0.1.", "text", FROM_DATA
+)

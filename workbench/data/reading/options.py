@@ -79,4 +79,4 @@ class TableError(InputError):
 def quoted(text: str) -> str:
     """A cell for a message: short, on one line, and with no control characters."""
     shown = "".join(letter if letter.isprintable() else " " for letter in text[:60])
-    return f"“{shown}{'…' * (len(text) > 60)}”"
+    return f"“{shown}{'…' if text[60:] else ''}”"

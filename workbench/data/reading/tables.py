@@ -101,9 +101,9 @@ class _Table:
     def require(self, names: Iterable[str], owner: str, kind: str = "") -> None:
         present = self._layout.names
         if absent := [name for name in names if name not in present]:
-            shown = ", ".join(map(quoted, present[:30])) + " …" * (len(present) > 30)
+            shown = ", ".join(map(quoted, present[:30])) + (" …" if present[30:] else "")
             raise TableError(
-                f"{owner} lacks {kind or 'the '}column{'s' * (len(absent) > 1)} "
+                f"{owner} lacks {kind or 'the '}column{'s' if absent[1:] else ''} "
                 f"{', '.join(map(quoted, absent[:10]))}. Its columns are {shown}."
             )
 

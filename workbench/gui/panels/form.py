@@ -9,11 +9,10 @@ from workbench.gui.panels.controls import ChoiceControl, Control, ModelsControl,
 from workbench.gui.panels.priors import PriorsControl
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import label, tool_button, tooltip_text
-from workbench.models.priors import FROM_DATA
 from workbench.models.transforms import resolve_scale
 from workbench.project.changes import set_parameter
 from workbench.registry.catalog import AlgorithmInfo
-from workbench.registry.parameters import PRIORS, ParameterInfo
+from workbench.registry.parameters import FROM_DATA, PRIORS, ParameterInfo
 
 _LONGEST_LABEL = 14
 

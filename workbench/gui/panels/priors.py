@@ -12,7 +12,8 @@ from workbench.api.arrays import Floats
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.gui.widgets.basic import ComboBox, ElidedLabel
-from workbench.models.priors import EQUAL, FROM_DATA, prior_weights
+from workbench.models.priors import EQUAL, prior_weights
+from workbench.registry.parameters import FROM_DATA
 
 _TYPED = "typed"
 _LEAST_PERCENT = 0.1
