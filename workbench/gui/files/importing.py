@@ -128,9 +128,9 @@ class Importer:
             else:
                 self._ask(source, on_loaded)
 
-        self._session.tasks.in_thread(source.read_if_clear, f"Reading {source.name}", self).then(
-            take
-        )
+        # Gathered, so that Cancel ends it at once and the next read does not queue behind it.
+        reading = (tasks := self._session.tasks).in_thread(source.read_if_clear)
+        tasks.gather([reading], f"Reading {source.name}", self).then(lambda _: reading.then(take))
 
     def _refuse(self, source: TableInput, on_loaded: OnLoaded, reason: str) -> None:
         box = message_box(self._window, "Cannot open the table", reason)
