@@ -104,7 +104,8 @@ def save(
     editor = session.editor
     if not (path := ask_to_save(parent, "Export", name, kinds)):
         return
-    inputs = [each.place for key, each in editor.inputs.items() if key != own_key]
+    kept = {data.key for data in editor.document.datasets} - {own_key}
+    inputs = [each.place for key, each in editor.inputs.items() if key in kept]
     inputs += [editor.file.path] if editor.file else []
 
     def refuse(reason: object) -> None:
