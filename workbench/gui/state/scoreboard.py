@@ -1,6 +1,7 @@
 """The scoreboard, which keeps every model's scores up to date with the document."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -62,7 +63,8 @@ class Scoreboard(QObject):
 
     def resume(self) -> None:
         self._fits = {key: task for key, task in self._fits.items() if task.state != "cancelled"}
-        self._is_late = True
+        self._all, self._is_late = None, True
+        self.results = replace(self.results, pending=self._asked.pending)
         self._plan()
 
     def when_complete(self) -> Task[Results]:
