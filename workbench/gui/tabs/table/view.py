@@ -88,21 +88,20 @@ class RowsView(EntryTable):
 
     def _show_header_menu(self, point: QPoint) -> None:
         header = self.horizontalHeader()
-        if (
-            0
-            <= (section := header.logicalIndexAt(point))
-            < len(self._session.editor.dataset.columns)
-        ):
-            column = self._session.editor.dataset.columns[section]
-            header_menu(self._viewer, self, column).popup(header.mapToGlobal(point))
+        section, columns = header.logicalIndexAt(point), self._session.editor.dataset.columns
+        if 0 <= section < len(columns):
+            header_menu(self._viewer, self, columns[section]).popup(header.mapToGlobal(point))
 
     def _show_row_menu(self, point: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("Add a row", self.add_row)
-        for text, command in (("Copy", self.copy_rows), ("Delete", self.delete_rows)):
-            choice = menu.addAction(f"{text} the selected rows", command)
-            choice.setEnabled(bool(len(self._viewer.selection)))
+        for text, command in (
+            ("Copy the selected rows", self.copy_rows),
+            ("Save the selected rows…", self._save_rows),
+            ("Delete the selected rows", self.delete_rows),
+        ):
+            menu.addAction(text, command).setEnabled(bool(len(self._viewer.selection)))
         menu.popup(self.viewport().mapToGlobal(point))
 
     # Commands
@@ -113,10 +112,16 @@ class RowsView(EntryTable):
 
     def copy_rows(self) -> None:
         if len(self._viewer.selection):
-            self.refresh()
-            exporting.copy(self._session, lambda to: to(self.rows.cut(self._viewer.selection)))
+            exporting.copy(self._session, self._selected)
         else:
             self._session.editor.say("Select some rows to copy.")
+
+    def _save_rows(self) -> None:
+        exporting.save(self._session, self, f"{self.rows.dataset.name} rows", self._selected)
+
+    def _selected(self, deliver: exporting.Deliver) -> None:
+        self.refresh()
+        deliver(self.rows.cut(self._viewer.selection))
 
     # The selection
 
