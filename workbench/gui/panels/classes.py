@@ -158,7 +158,7 @@ class ClassStrip(_ClassView):
         return QSize(width + 4, self.fontMetrics().height() + 12)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(min(120, self.sizeHint().width()), self.sizeHint().height())
+        return QSize(min(120, (whole := self.sizeHint()).width()), whole.height())
 
 
 class _CountedClasses(_ClassView):
