@@ -12,14 +12,18 @@ from workbench.project.storage import save_project
 application = start_application()
 window = MainWindow()
 window.show()
-window.complete()
 window.projects.start(*open_lesson(lessons()[0].id))
 deadline = time.monotonic() + 120
-while not all(pane.live and pane.live.picture for pane in window.grid.panes):
+while not window.shell.tabs.count() or not all(
+    pane.live and pane.live.picture for pane in window.grid.panes
+):
     if time.monotonic() > deadline:
         sys.exit("The lesson's pictures never came.")
     application.processEvents()
     time.sleep(0.01)
-save_project(Path(sys.argv[1]), window.session.document, window.session.view)
+session = window.session
+save_project(
+    Path(sys.argv[1]), session.editor.document, session.viewer.state, session.plugins.catalog
+)
 print("Opened:", window.windowTitle())
 window.close()

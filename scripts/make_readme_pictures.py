@@ -36,7 +36,7 @@ STROKES = {
 
 def open_models(window, document, *specs):
     models = tuple(ModelEntry(ModelSpec.parse(spec)) for spec in specs)
-    window.session.open(Document(document.datasets, document.active, models, document.axes))
+    window.session.editor.open(Document(document.datasets, document.active, models, document.axes))
 
 
 def wait_for_pictures(window):
@@ -54,7 +54,7 @@ def screenshot(window):
     axes = Axes(x="bill_length_mm", y="flipper_length_mm", only=True)
     penguins = Document.new().add_dataset(load_sample("penguins"), axes)
     open_models(window, penguins, "lda", "qda", "knn", "svm")
-    while len(window.session.test_errors) < 4:
+    while len(window.lives.test_errors) < 4:
         QTest.qWait(100)
     wait_for_pictures(window)
     QTest.qWait(500)
@@ -71,7 +71,7 @@ def animation(window):
     wait_for_pictures(window)
     frames = []
     for index, stroke in STROKES.items():
-        window.session.choose_class(index)
+        window.session.viewer.choose_class(index)
         view = window.grid.panes[index].view
         QTest.mousePress(view.viewport(), LEFT, pos=view.pixel_of(stroke[0]))
         for position in stroke:
@@ -100,5 +100,5 @@ with tempfile.TemporaryDirectory() as home:
     main.reset_layout()
     screenshot(main)
     animation(main)
-    main.session.mark_saved(None)
+    main.session.editor.mark_saved(None)
     main.close()

@@ -14,10 +14,10 @@ from workbench.gui.canvas.painting import paint_scene
 from workbench.gui.canvas.scene import Scene, Screen
 from workbench.gui.dialogs.lessons import THUMBNAIL_SIZE
 from workbench.gui.widgets.theme import DARK, LIGHT, Colours
-from workbench.pictures.picture import picture_job
-from workbench.pictures.scatter import Scatter
+from workbench.pictures.picture import draw_picture
+from workbench.pictures.shown import pictured
 from workbench.project.lessons import FOLDER, LessonRecipe, lessons, open_lesson
-from workbench.registry.discovery import builtin_catalog
+from workbench.registry.builtins import builtin_catalog
 
 PIXEL_RATIO = 2
 MARKER_SIZE = 0.62
@@ -26,14 +26,12 @@ MARKER_SIZE = 0.62
 def thumbnail(recipe: LessonRecipe, colours: Colours) -> QImage:
     """The pane of the lesson's chosen model, without axes or words."""
     document, view = open_lesson(recipe.id)
-    scatter, model = Scatter.of(document), document.find_model(view.current_model)
-    assert scatter.plane and model
+    scatter, model = document.scatter().completed(), view.current_model
+    assert scatter.view and model
     size, layers = THUMBNAIL_SIZE * PIXEL_RATIO, replace(view.layers, mistakes=False)
     viewport = scatter.viewport(scatter.fitted_bounds(), size.width(), size.height())
-    subject = scatter.subject(document, model.spec)
-    *_, picture = picture_job(
-        scatter.training_data, builtin_catalog(), subject, scatter.plane, viewport, layers
-    )
+    request = pictured(document.requests(builtin_catalog())[model])
+    *_, picture = draw_picture(request, None, scatter.view, viewport, layers)
     scene = Scene(scatter, colours, layers, picture, scatter, size=MARKER_SIZE, is_export=True)
     image = QImage(size, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(PIXEL_RATIO)

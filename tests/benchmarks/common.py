@@ -20,7 +20,7 @@ def cases():
 
 def scaled_like(model, data):
     """The rows as the model saw them, and their classes, to give a baseline the same problem."""
-    return model.preprocessor(model.encoding.encode(data)), np.array(data.codes)
+    return model.pipeline(model.encoding.encode(data)), np.array(data.codes)
 
 
 def seconds(call, repeats=1):

@@ -44,7 +44,7 @@ class Driver:
     def rest(self):
         """Wait until pictures, scores, timelines and spare workers have all stopped working."""
         self.wait_for_pictures()
-        self.wait_until(lambda: self.session.is_settled and not self.session.activity.tasks)
+        self.wait_until(lambda: self.session.is_settled and not self.session.tasks.running)
         while True:
             before = self._workers_time()
             self.pause(0.06)
@@ -56,7 +56,7 @@ class Driver:
 
     def start(self, data, *specs):
         models = tuple(ModelEntry(ModelSpec.parse(spec)) for spec in specs)
-        self.session.open(Document((data,), data.key, models))
+        self.session.editor.open(Document((data,), data.key, models))
         self.rest()
 
     @property
@@ -81,8 +81,8 @@ def driven_window():
     window.resize(1360, 740)
     window.show()
     driver = Driver(application, window)
-    driver.wait_until(lambda: window.session.catalog_complete and window.results.count())
+    driver.wait_until(lambda: window.session.plugins.is_complete and window.shell.tabs.count())
     driver.pause(2)
     yield driver
-    window.session.mark_saved(None)
+    window.session.editor.mark_saved(None)
     window.close()

@@ -11,7 +11,7 @@ import numpy as np
 from common import seconds
 
 import workbench
-from workbench.registry.discovery import builtin_catalog
+from workbench.registry.builtins import builtin_catalog
 
 USUAL = {"rows": 500, "columns": 4, "classes": 3}
 

@@ -37,7 +37,7 @@ def watch(area_class):
 
     def click_2_click(view):
         QTest.mouseClick(view.viewport(), Qt.LeftButton, pos=QPoint(200, 100))
-        view.window().session.choose_class(1)
+        view.window().session.viewer.choose_class(1)
         QTest.mouseClick(view.viewport(), Qt.LeftButton, pos=QPoint(500, 200))
 
     def watched(area, painter):

@@ -9,7 +9,6 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 import workbench
-from workbench.pictures.scatter import Scatter
 from workbench.pictures.viewport import Viewport
 from workbench.project.document import Document
 
@@ -33,11 +32,11 @@ def theirs(peer, X, y, pixels):
 
 ratios, agreements = [], []
 for name, data in cases():
-    bounds = Scatter.of(Document.new(data)).fitted_bounds()
+    bounds = Document.new(data).scatter().completed().fitted_bounds()
     centres = Viewport(*bounds, *SIZE).all_centres()
     for spec, peer in PEERS.items():
         own, (model, drawn) = seconds(partial(ours, spec, data, bounds), repeats=7)
-        problem = *scaled_like(model, data), model.preprocessor(centres).copy(order="C")
+        problem = *scaled_like(model, data), model.pipeline(centres).copy(order="C")
         other, _ = seconds(partial(theirs, peer, *problem), repeats=3 if spec == "qda" else 1)
         ratios.append(other / own)
         agreements.append((drawn.ravel() == model.decide(centres)).mean())

@@ -27,5 +27,6 @@ with driven_window() as driver:
             driver.rest()
         if number in (500, 5000):
             used[number] = megabytes()
-            print(f"{number:5} edits, {len(driver.session.dataset)} rows: {used[number]:.0f} MB")
+            rows = len(driver.session.editor.dataset)
+            print(f"{number:5} edits, {rows} rows: {used[number]:.0f} MB")
 conclude("Growth", f"{used[5000] / used[500]:.2f}×", "1.2×", used[5000] <= 1.2 * used[500])

@@ -73,7 +73,7 @@ def click_to_pictures(driver, share):
         if scene.picture and len(scene.picture.row_groups) > rows:
             painted.append((time.perf_counter(), scene.picture.is_draft))
 
-    rows, area.paint_contents = len(driver.session.dataset), timed_paint
+    rows, area.paint_contents = len(driver.session.editor.dataset), timed_paint
     started = time.perf_counter()
     driver.mouse("press", share)
     driver.mouse("release", share)

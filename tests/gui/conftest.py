@@ -1,14 +1,20 @@
 import numpy as np
 import psutil
 import pytest
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
 from workbench.gui.app.window import MainWindow
+from workbench.gui.files import exporting
+from workbench.gui.state import live_models, session
+from workbench.gui.state.spares import SpareWorker
+from workbench.jobs.pool import WorkerPool
+from workbench.jobs.task import GRACE_S
 from workbench.project.document import Document, ModelEntry
 from workbench.registry.spec import ModelSpec
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = 15_000
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 
@@ -18,25 +24,37 @@ class User:
 
     def __init__(self, qtbot, window):
         self.qtbot, self.window, self.session = qtbot, window, window.session
+        self.editor, self.viewer = self.session.editor, self.session.viewer
+        self.features, self.board = window.features, window.features.board
 
     def wait_until(self, condition):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
 
-    def start(self, data=None, *specs):
-        """Open a fresh project on this data and these models, and wait for the pictures."""
+    def open(self, data=None, *specs, shown=True):
+        """Open a fresh project on this data and these models, and return the models' keys."""
         document = Document.new(data)
-        models = tuple(ModelEntry(ModelSpec.parse(spec)) for spec in specs) or document.models
-        self.session.open(Document(document.datasets, document.active, models))
+        models = tuple(ModelEntry(ModelSpec.parse(spec), shown) for spec in specs)
+        self.editor.open(Document(document.datasets, document.active, models or document.models))
+        return list(self.session.requests)
+
+    def start(self, data=None, *specs):
+        keys = self.open(data, *specs)
         self.wait_for_pictures()
+        return keys
 
     def wait_for_pictures(self):
         def is_idle():
-            lives = self.window.lives.models.values()
+            scatter = self.viewer.scatter
+            lives = self.window.lives.models.values() if scatter.view else ()
             ready = all(not each.is_busy and (each.picture or each.failure) for each in lives)
-            ready = ready and self.window.grid.repaints.is_idle
-            return ready and self.session.catalog_complete and self.session.is_settled
+            ready = ready and self.window.grid.repaints.is_idle and not scatter.is_pending
+            return ready and self.session.plugins.is_complete and self.session.is_settled
 
         self.wait_until(is_idle)
+
+    def results(self):
+        self.wait_until(lambda: self.board.is_complete)
+        return self.board.results
 
     def pane(self, index=0):
         """Once it has had its turn to show the latest change."""
@@ -84,39 +102,156 @@ class User:
         self.qtbot.mouseClick(widget, LEFT)
 
     def open_tab(self, title):
-        tabs = self.window.results
+        tabs = self.window.shell.tabs
         index = [tabs.tabText(each) for each in range(tabs.count())].index(title)
         self.qtbot.mouseClick(tabs.tabBar(), LEFT, PLAIN, tabs.tabBar().tabRect(index).center())
         return tabs.widget(index)
 
+    def choose(self, menu, *texts):
+        """Click through a menu, which may be given by its title, and its submenus."""
+        menu = self.window.shell.menus[menu] if isinstance(menu, str) else menu
+        for text in texts:
+            if not menu.isVisible():
+                menu.popup(QPoint())
+            (item,) = (each for each in menu.actions() if each.text().replace("&", "") == text)
+            assert item.isEnabled(), text
+            self.qtbot.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(item).center())
+            menu.close()
+            menu = item.menu()
+
+    def pick(self, box, text):
+        assert box.findText(text) >= 0, text
+        while box.currentText() != text:
+            is_below = box.findText(text) > box.currentIndex()
+            self.qtbot.keyClick(box, Qt.Key.Key_Down if is_below else Qt.Key.Key_Up)
+
+    def type_into(self, field, text):
+        self.qtbot.keyClick(field, "A", Qt.KeyboardModifier.ControlModifier)
+        self.qtbot.keyClicks(field, text)
+        self.qtbot.keyClick(field, Qt.Key.Key_Return)
+
+    def shown(self, kind):
+        """The first dialog or other widget of this kind, once it can be seen."""
+
+        def find():
+            return [each for each in self.window.findChildren(kind) if each.isVisible()]
+
+        self.wait_until(find)
+        return find()[0]
+
+    def copied(self, command):
+        """The text that calling `command` puts on the clipboard."""
+        QApplication.clipboard().clear()
+        command()
+        self.wait_until(QApplication.clipboard().text)
+        return QApplication.clipboard().text()
+
+    def choose_in_context(self, widget, text):
+        """Qt may run the menu in a loop of its own, so the click comes from inside that."""
+        target, chosen = getattr(widget, "viewport", lambda: widget)(), []
+
+        def click():
+            menu = QApplication.activePopupWidget()
+            try:
+                self.choose(menu, text)
+                chosen.append(text)
+            finally:
+                menu.close()
+
+        QTimer.singleShot(0, widget, click)
+        point, by_mouse = QPoint(9, 9), QContextMenuEvent.Reason.Mouse
+        event = QContextMenuEvent(by_mouse, point, target.mapToGlobal(point))
+        QApplication.sendEvent(target, event)
+        QApplication.processEvents()
+        assert chosen
+
+
+class NoSpare(SpareWorker):
+    def replenish(self):
+        pass
+
+
+@pytest.fixture(autouse=True)
+def _compile_once(monkeypatch):
+    """Or else every worker and every launch would compile the package again."""
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+
+
+@pytest.fixture(scope="package")
+def lend_pool():
+    """Stands in for `WorkerPool`. A closed pool is lent again, so its workers import only once."""
+    made, free = [], []
+
+    class LentPool(WorkerPool):
+        def close(self):
+            self.cancel(grace=GRACE_S)
+            if self not in free:
+                free.append(self)
+
+    def lend(size, *arguments):
+        if fitting := [pool for pool in free if pool.size == size]:
+            free.remove(fitting[-1])
+            return fitting[-1]
+        made.append(pool := LentPool(size, *arguments))
+        pool.size = size
+        return pool
+
+    yield lend
+    for pool in made:
+        WorkerPool.close(pool)
+
 
 @pytest.fixture
-def new_user(qtbot):
-    """Opens a window each time that it is called. No worker may outlive its window."""
-    windows, before = [], set(psutil.Process().children())
+def own_workers(qtbot):
+    """For tests of plugins and of workers' lives. No worker may outlive its window."""
+    before = set(psutil.Process().children())
+    yield
+    qtbot.waitUntil(lambda: set(psutil.Process().children()) <= before, timeout=PATIENCE_MS)
 
-    def open_window():
-        window = MainWindow()
-        windows.append(window)
+
+@pytest.fixture
+def new_user(qtbot, request, monkeypatch, lend_pool):
+    """Opens a window each time that it is called, on lent workers unless it has `own_workers`."""
+    windows, borrows = [], "own_workers" not in request.fixturenames
+    if borrows:
+        for module in (session, live_models):
+            monkeypatch.setattr(module, "WorkerPool", lend_pool)
+    else:
+        request.getfixturevalue("own_workers")
+
+    def open_window(spare=None):
+        windows.append(window := MainWindow(spare=spare or NoSpare()))
         window.resize(1366, 740)
-        window.show()
-        window.complete()
         user = User(qtbot, window)
-        user.wait_until(lambda: window.session.catalog_complete)
+        window.show()
+        user.wait_until(lambda: window.session.plugins.is_complete)
         return user
 
     yield open_window
-    for window in windows:
+    for window in reversed(windows):
         for dialog in window.findChildren(QDialog):
             dialog.reject()
         if window.isVisible():
-            window.session.mark_saved(None)
+            # Closing kills a worker that is busy, but an edit lets it finish.
+            if borrows:
+                window.session.editor.open(Document.new())
+            window.session.editor.mark_saved(None)
             window.close()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    qtbot.waitUntil(lambda: set(psutil.Process().children()) <= before, timeout=10_000)
 
 
 @pytest.fixture
 def user(new_user):
     return new_user()
+
+
+@pytest.fixture
+def export_to(monkeypatch):
+    """Names the file that the export dialog will give, and returns it."""
+
+    def name(path):
+        monkeypatch.setattr(exporting, "ask_to_save", lambda *_: path)
+        return path
+
+    return name

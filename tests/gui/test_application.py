@@ -7,7 +7,6 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
-from PySide6.QtCore import QObject
 from PySide6.QtGui import QFileOpenEvent
 
 from workbench.data.errors import InputError
@@ -34,11 +33,11 @@ def test_the_advice_suits_the_system(monkeypatch, system, advice):
 
 
 def test_a_file_from_the_finder_is_opened(qapp, qtbot, monkeypatch):
-    opened, before = [], set(qapp.findChildren(QObject))
+    opened = []
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", "darwin")
         application.handle_file_open_events(qapp, opened.append)
-    (opener,) = set(qapp.findChildren(QObject)) - before
+    (opener,) = (each for each in qapp.children() if type(each).__name__ == "Opener")
     qapp.sendEvent(qapp, QFileOpenEvent("/a/Łódź 1.pwb"))
     qapp.removeEventFilter(opener)
     qtbot.waitUntil(lambda: bool(opened))

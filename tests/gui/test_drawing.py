@@ -38,33 +38,32 @@ def test_click_2_click_shows_a_boundary_and_undo_takes_it_away(user):
     user.key("Z", CTRL)
     assert user.picture() is None and colour_at(user, (-1.5, 3)).name() == "#ffffff"
     user.key("5")
-    assert user.session.dataset.classes[user.session.current_class] == "Class 5"
+    assert user.editor.dataset.classes[user.viewer.current_class] == "Class 5"
 
 
 def test_brush_eraser_and_selection_each_undo_as_one_stroke(user):
-    session = user.session
     user.start(CORNERS)
     user.key("B")
     user.drag((-2, 2), (2, -2))
-    sprayed = len(session.dataset) - 6
-    assert sprayed > 10 and (session.dataset.codes[6:] == 0).all()
+    sprayed = len(user.editor.dataset) - 6
+    assert sprayed > 10 and (user.editor.dataset.codes[6:] == 0).all()
     user.key("E")
     user.drag((-2, 2), (2, -2))
-    assert len(session.dataset) < 6 + sprayed / 4
+    assert len(user.editor.dataset) < 6 + sprayed / 4
     user.key("Z", CTRL)
-    assert len(session.dataset) == 6 + sprayed
+    assert len(user.editor.dataset) == 6 + sprayed
     user.key("Z", CTRL)
 
     user.key("S")
     user.drag((2, 2), (4.5, 4.5))
-    assert session.selection.tolist() == [3, 4, 5]
+    assert user.viewer.selection.tolist() == [3, 4, 5]
     user.drag((4, 4), (1, 2))
-    assert session.scatter.positions[4] == pytest.approx([0, 2], abs=0.1)
+    assert user.viewer.scatter.positions[4] == pytest.approx([0, 2], abs=0.1)
     user.click((-4, -4), modifier=Qt.KeyboardModifier.ShiftModifier)
     user.key("3")
-    assert session.dataset.codes.tolist() == [2, 0, 0, 2, 2, 2]
+    assert user.editor.dataset.codes.tolist() == [2, 0, 0, 2, 2, 2]
     user.key(Qt.Key.Key_Delete)
-    assert len(session.dataset) == 2 and not len(session.selection)
+    assert len(user.editor.dataset) == 2 and not len(user.viewer.selection)
 
 
 def test_every_pane_refits_in_mid_drag_and_rests_on_a_cold_fit(user):
@@ -75,13 +74,13 @@ def test_every_pane_refits_in_mid_drag_and_rests_on_a_cold_fit(user):
     user.move((0, -2), pane=1)
     for pane, spec in enumerate(specs):
         picture = user.picture(pane)
-        view, model = picture.viewport, workbench.fit(spec, user.session.dataset)
+        view, model = picture.viewport, workbench.fit(spec, user.editor.dataset)
         cold = workbench.decision_map(
             model, (view.x0, view.x1, view.y0, view.y1), (view.width, view.height)
         )
         assert (picture.regions.unpack() == cold).all() and (cold != before[pane]).any()
     user.release((0, -2), pane=1)
-    assert len(user.session.dataset) == 6
+    assert len(user.editor.dataset) == 6
     user.key("D")
     assert user.pane().disagreement.any()
 
@@ -93,13 +92,13 @@ def test_zoom_pan_and_fit_move_all_panes_together(user):
     still = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
     wheel = QWheelEvent(spot, spot, QPoint(), QPoint(0, 240), *still, False)
     QApplication.sendEvent(view.viewport(), wheel)
-    zoomed = user.picture(1).view
+    zoomed = user.picture(1).viewport
     assert zoomed.x1 - zoomed.x0 < 0.8 * (first.x1 - first.x0)
     assert (view.pixel_of(np.array([3.0, 3.0])) - spot.toPoint()).manhattanLength() <= 2
     user.drag((2, 2), (0, 2), button=Qt.MouseButton.RightButton)
-    assert user.picture(1).view.x0 == pytest.approx(zoomed.x0 + 2, abs=0.1)
+    assert user.picture(1).viewport.x0 == pytest.approx(zoomed.x0 + 2, abs=0.1)
     user.key("F")
-    assert user.picture(0).view == user.picture(1).view == first
+    assert user.picture(0).viewport == user.picture(1).viewport == first
 
     kind, device = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
     pinch = QNativeGestureEvent(kind, device, 2, spot, spot, spot, 0.25, QPointF())
@@ -114,16 +113,15 @@ def test_selecting_never_moves_measurements(user):
     user.start(cloud, "lda")
     for corner in (0.5, 0.4):  # The second box begins inside the first one's selection.
         user.drag((-corner, -corner), (corner, corner))
-        assert len(user.session.selection) == pytest.approx(5000 * corner**2, rel=0.1)
-    assert user.session.dataset is cloud
+        assert len(user.viewer.selection) == pytest.approx(5000 * corner**2, rel=0.1)
+    assert user.editor.dataset is cloud
     user.key("P")
     user.drag((0, 0), (0.5, 0))
-    moved = user.session.dataset.column("x1").values != cloud.column("x1").values
-    assert np.flatnonzero(moved).tolist() == user.session.selection.tolist()
+    moved = user.editor.dataset.column("x1").values != cloud.column("x1").values
+    assert np.flatnonzero(moved).tolist() == user.viewer.selection.tolist()
 
 
 def test_the_selection_and_the_probe_follow_their_rows_through_undo(user):
-    session = user.session
     user.start(CORNERS)
     user.key("S")
     user.drag((-4.5, -4.5), (-2, -2))
@@ -131,57 +129,58 @@ def test_the_selection_and_the_probe_follow_their_rows_through_undo(user):
     user.drag((2, 3.5), (4.5, 4.5))
     user.key("Q")
     user.click((4, 3))
-    assert (session.selection.tolist(), session.view.probe.row) == ([0, 1], 2)
+    assert (user.viewer.selection.tolist(), user.viewer.state.probe.row) == ([0, 1], 2)
     user.key("Z", CTRL)
-    assert (session.selection.tolist(), session.view.probe.row) == ([3, 4], 5)
-    session.redo()
-    assert (session.selection.tolist(), session.view.probe.row) == ([0, 1], 2)
+    assert (user.viewer.selection.tolist(), user.viewer.state.probe.row) == ([3, 4], 5)
+    user.editor.redo()
+    assert (user.viewer.selection.tolist(), user.viewer.state.probe.row) == ([0, 1], 2)
 
 
 def test_sources_are_placed_and_dragged_and_the_sample_follows(user):
-    session = user.session
     user.start(CORNERS)
     user.key("G")
     user.click((-2, 0))
-    assert [len(data) for data in session.document.datasets] == [6, 300]
+    assert [len(data) for data in user.editor.document.datasets] == [6, 300]
     user.key("2")
     user.click((2, 0))
     user.drag((2, 0), (2, 2))
-    truth, positions = session.dataset.truth, session.scatter.positions
+    truth, positions = user.editor.dataset.truth, user.viewer.scatter.positions
     assert [source.class_name for source in truth.sources] == ["a", "b"]
-    assert positions[session.dataset.codes == 1].mean(axis=0) == pytest.approx([2, 2], abs=0.25)
+    assert positions[user.editor.dataset.codes == 1].mean(axis=0) == pytest.approx([2, 2], abs=0.25)
     boundary = user.picture().true_boundary
     to_each = [np.hypot(*(boundary - source.mean).T) for source in truth.sources]
     assert np.nanmax(np.abs(to_each[0] - to_each[1])) < 0.01
 
     reach = 2 * truth.sources[1].covariance[0][0] ** 0.5
     user.drag(np.add(truth.sources[1].mean, (reach, 0)), (2 + 2 * reach, 2))
-    assert session.dataset.truth.sources[1].covariance[0][0] == pytest.approx(reach**2, rel=0.15)
+    assert user.editor.dataset.truth.sources[1].covariance[0][0] == pytest.approx(
+        reach**2, rel=0.15
+    )
     user.key(Qt.Key.Key_Delete)
-    assert len(session.dataset.truth.sources) == 1
+    assert len(user.editor.dataset.truth.sources) == 1
 
 
 def test_a_k_means_start_is_dragged_by_its_handle(user):
     user.start(generate("gaussians"), "kmeans:k=2,init=manual")
     (grips,) = [each for each in user.picture().drawings if isinstance(each, Grips)]
     user.drag(grips.positions[0], (0.5, 0.5))
-    starts = user.session.current_model.spec.params["starts"]
+    starts = user.viewer.current_model.spec.params["starts"]
     assert np.hypot(*(np.array(starts) - 0.5).T).min() < 0.1
 
 
 def test_a_huge_table_is_a_cloud_until_zoomed_in_and_takes_a_stroke(user):
     user.start(generate("gaussians", size=200_000), "lda")
-    centre = user.session.scatter.positions[user.session.dataset.codes == 0].mean(axis=0)
+    centre = user.viewer.scatter.positions[user.editor.dataset.codes == 0].mean(axis=0)
     assert colour_at(user, centre).red() < 100
     user.key("B")
     user.drag((0, 0), (1, 1))
-    assert len(user.session.dataset) > 200_000
-    assert len(user.picture().row_groups) == len(user.session.dataset)
+    assert len(user.editor.dataset) > 200_000
+    assert len(user.picture().row_groups) == len(user.editor.dataset)
 
 
 def test_with_no_feature_left_a_pane_says_so_even_with_points_selected(user):
     user.start(CORNERS)
     user.key("A", CTRL)
-    user.session.edit_data("choice of features", lambda data: edits.set_features(data, []))
+    user.editor.edit_data("choice of features", lambda data: edits.set_features(data, []))
     user.wait_until(lambda: "feature" in user.pane().message.text.text())
     assert colour_at(user, (4, -3)).name() == "#ffffff"

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import zipfile
 from dataclasses import replace
 
@@ -15,18 +17,6 @@ from workbench.data.writing import save_csv
 from workbench.gui.dialogs.simulation import SimulationDialog
 from workbench.gui.files.import_preview import ImportPreview
 from workbench.gui.widgets.preferences import recent_files
-
-
-def shown(user, kind):
-    def find():
-        return [each for each in user.window.findChildren(kind) if each.isVisible()]
-
-    user.wait_until(find)
-    return find()[0]
-
-
-def choose(menu, text):
-    next(each for each in menu.actions() if each.text() == text).trigger()
 
 
 def write_workbook(path, sheets):
@@ -61,78 +51,78 @@ def write_workbook(path, sheets):
 
 
 def test_clear_tables_open_with_no_dialog(user, tmp_path):
-    session, importer = user.session, user.window.importer
     noise = np.random.default_rng(0).normal(size=(2, 200))
     columns = [*map(Column.of_numbers, "ab", noise), *generate("xor", size=200).columns]
     save_csv(columns, first := tmp_path / "first.csv")
     save_csv(columns[:2], second := tmp_path / "second.csv")
     user.window.open_paths([first, second])
-    user.wait_until(lambda: session.dataset.name == "second")
+    user.wait_until(lambda: user.editor.dataset.name == "second")
     assert recent_files()[:2] == [second, first]
-    axes = session.document.axes[session.document.datasets[0].key]
+    axes = user.editor.document.axes[user.editor.document.datasets[0].key]
     assert (axes.x, axes.y) == ("x", "y")
 
     user.push(user.window.status.fix)
-    assert [(m.spec.algorithm, m.shown) for m in session.document.models] == [
+    assert [(m.spec.algorithm, m.shown) for m in user.editor.document.models] == [
         ("qda", False),
         ("kmeans", True),
     ]
 
-    importer.open_table(first)
-    importer.open_table(second)
-    session.activity.cancel_all()
+    user.window.open_paths([first])
+    user.window.open_paths([second])
+    user.session.tasks.cancel_all()
     QApplication.clipboard().setText("u\tv\tclass\n1\t2,5\tp\n3\t4,5\tq\n")
     user.key(Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
-    user.wait_until(lambda: session.dataset.name == "Pasted")
-    assert session.dataset.column("v").values.tolist() == [2.5, 4.5]
-    assert len(session.document.datasets) == 3
+    user.wait_until(lambda: user.editor.dataset.name == "Pasted")
+    assert user.editor.dataset.column("v").values.tolist() == [2.5, 4.5]
+    assert len(user.editor.document.datasets) == 3
 
-    choose(importer.samples_menu, "Iris")
-    user.wait_until(lambda: session.dataset.name == "Iris")
-    assert len(session.dataset) == 150
+    user.choose("Data", "Samples", "Iris")
+    user.wait_until(lambda: user.editor.dataset.name == "Iris")
+    assert len(user.editor.dataset) == 150
     assert "Fisher" in user.window.status.text.text()
 
 
 def test_doubtful_tables_ask(user, tmp_path):
-    session, importer, path = user.session, user.window.importer, tmp_path / "broken.csv"
+    path = tmp_path / "broken.csv"
     lines = [f"{n}.5,{'oops' if n == 7 else n % 9 / 4},{'pq'[n % 2]}" for n in range(40)]
     path.write_text("\n".join(["a,b,class", *lines]))
-    importer.open_table(path)
-    dialog = shown(user, ImportPreview)
+    user.window.open_paths([path])
+    dialog = user.shown(ImportPreview)
     user.wait_until(lambda: dialog.fix_buttons)
     assert "ine 9" in dialog.message.text()
     assert not dialog.open_button.isEnabled()
     user.push(dialog.fix_buttons[0])
     user.wait_until(dialog.open_button.isEnabled)
     assert dialog.form.missing.text() == "oops"
-    assert dialog.columns.sheet.rows[1:] == [
-        ["b", "numbers", "feature", "1"],
-        ["class", "text", "class", "0"],
+    columns = dialog.columns.content
+    assert [columns.texts(row)[:4] for row in columns.rows[1:]] == [
+        ["b", "feature", "number", "1"],
+        ["class", "class", "category", "0"],
     ]
     user.push(dialog.open_button)
-    assert len(session.dataset) == 40
+    assert len(user.editor.dataset) == 40
 
-    importer.read_again.trigger()
-    dialog = shown(user, ImportPreview)
+    user.choose("Data", "Read again with options…")
+    dialog = user.shown(ImportPreview)
     user.wait_until(dialog.open_button.isEnabled)
     user.qtbot.keyClicks(dialog.form.missing, ", 0.5")
     user.wait_until(dialog.open_button.isEnabled)
     user.push(dialog.open_button)
-    assert len(session.document.datasets) == 1
-    assert session.dataset.column("a").cell(0) is None
-    session.undo()
-    assert session.dataset.column("a").cell(0) == 0.5
+    assert len(user.editor.document.datasets) == 1
+    assert user.editor.dataset.column("a").cell(0) is None
+    user.editor.undo()
+    assert user.editor.dataset.column("a").cell(0) == 0.5
 
     write_workbook(tmp_path / "one.xlsx", {"Cover": 1, "Data": 6})
     write_workbook(tmp_path / "two.xlsx", {"Spring": 5, "Autumn": 8})
     user.window.open_paths([tmp_path / "one.xlsx", tmp_path / "two.xlsx"])
-    dialog = shown(user, ImportPreview)
-    assert (session.dataset.name, len(session.dataset)) == ("one", 6)
+    dialog = user.shown(ImportPreview)
+    assert (user.editor.dataset.name, len(user.editor.dataset)) == ("one", 6)
     user.wait_until(dialog.open_button.isEnabled)
     user.qtbot.keyClick(dialog.form.choices["sheet"], Qt.Key.Key_Down)
     user.wait_until(dialog.open_button.isEnabled)
     user.push(dialog.open_button)
-    assert len(session.dataset) == 8
+    assert len(user.editor.dataset) == 8
 
     (tmp_path / "binary.csv").write_bytes(bytes(range(256)) * 20)
     for name, cause in (
@@ -140,20 +130,20 @@ def test_doubtful_tables_ask(user, tmp_path):
         ("", "folder"),
         ("binary.csv", "not a table"),
     ):
-        importer.open_table(tmp_path / name)
-        box = shown(user, QMessageBox)
+        user.window.open_paths([tmp_path / name])
+        box = user.shown(QMessageBox)
         assert cause in box.text()
         box.reject()
 
 
 def test_simulation_settings_are_one_undo_step(user):
-    session, importer = user.session, user.window.importer
-    assert not importer.simulation.isEnabled()
-    choose(importer.generators_menu, "Salmon and sea bass")
-    session.edit_data("rename", lambda data: edits.rename_class(data, 0, "trout"))
-    before = session.dataset
-    importer.simulation.trigger()
-    dialog = shown(user, SimulationDialog)
+    items = {each.iconText(): each for each in user.window.shell.menus["Data"].actions()}
+    assert not items["Simulation settings"].isEnabled()
+    user.choose("Data", "Simulated data", "Salmon and sea bass")
+    user.editor.edit_data("rename", lambda data: edits.rename_class(data, 0, "trout"))
+    before = user.editor.dataset
+    user.choose("Data", "Simulation settings…")
+    dialog = user.shown(SimulationDialog)
     for box, value in zip(
         (dialog.form.rows, dialog.form.noise, dialog.form.priors[0], dialog.form.seed),
         (500, 3, 150, 4),
@@ -161,11 +151,11 @@ def test_simulation_settings_are_one_undo_step(user):
     ):
         box.setValue(value)
     expected = generate("fish", size=500, noise=3, priors=[3, 1], seed=4)
-    assert np.allclose(session.dataset.columns[0].values, expected.columns[0].values)
-    assert session.dataset.classes == ("trout", "sea bass")
-    assert class_priors(session.dataset.truth) == pytest.approx([0.75, 0.25])
-    session.undo()
-    assert session.dataset.truth == before.truth
+    assert np.allclose(user.editor.dataset.columns[0].values, expected.columns[0].values)
+    assert user.editor.dataset.classes == ("trout", "sea bass")
+    assert class_priors(user.editor.dataset.truth) == pytest.approx([0.75, 0.25])
+    user.editor.undo()
+    assert user.editor.dataset.truth == before.truth
     user.wait_until(lambda: dialog.form.rows.value() == 300)
 
 
@@ -177,3 +167,24 @@ def test_a_generator_is_recognised_from_its_densities(generator):
     assert (recipe.generator, recipe.noise) == (generator, pytest.approx(0.37))
     moved = replace(truth.sources[0], mean=(9.0,) * len(truth.features))
     assert recipe_of(replace(truth, sources=(moved, *truth.sources[1:]))) is None
+
+
+def test_a_dash_opens_standard_input_in_the_window():
+    code = """
+import os
+from workbench.cli import main
+from workbench.project.editor import Editor
+
+def report(editor, text, *_):
+    from PySide6.QtWidgets import QApplication
+    titles = [each.windowTitle() for each in QApplication.topLevelWidgets() if each.isVisible()]
+    print(ascii((text, editor.dataset.column("b").values.tolist(), titles)), flush=True)
+    os._exit(0)
+
+Editor.say = report
+main(["-"])
+"""
+    table = "a,b,class\n1,2.5,p\n3,4.5,q\n"
+    said = subprocess.check_output([sys.executable, "-c", code], input=table, text=True, timeout=90)
+    titles = ["standard input • — Pattern Workbench"]
+    assert said.strip() == ascii(("Added 2 rows as a new dataset.", [2.5, 4.5], titles))

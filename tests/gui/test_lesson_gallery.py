@@ -43,22 +43,22 @@ def test_a_lesson_opens_by_keyboard_or_mouse_and_never_drops_work_unasked(user, 
     assert banner.isVisible() and banner.look.text() == lessons()[6].words.look
     assert [pane.live.info.name for pane in user.window.grid.panes] == ["LDA", "QDA"]
     user.push(banner.close_button)
-    assert not banner.isVisible() and user.session.document.lesson
+    assert not banner.isVisible() and user.editor.document.lesson
     banner.toggle.trigger()
-    assert banner.isVisible() and not user.session.is_modified
+    assert banner.isVisible() and not user.editor.is_modified
 
-    rows = len(user.session.dataset)
+    rows = len(user.editor.dataset)
     user.click((4, -3))
-    assert len(user.session.dataset) == rows + 1
+    assert len(user.editor.dataset) == rows + 1
     gallery = open_gallery(user)
     with monkeypatch.context() as patch:
         patch.setattr(user.window.projects, "may_drop_work", lambda: False)
         user.push(gallery.cards[6])
-    assert gallery.isVisible() and len(user.session.dataset) == rows + 1
+    assert gallery.isVisible() and len(user.editor.dataset) == rows + 1
 
-    user.session.mark_saved(None)
+    user.editor.mark_saved(None)
     user.push(gallery.cards[6])
-    assert len(user.session.dataset) == rows
+    assert len(user.editor.dataset) == rows
 
 
 def test_lessons_open_without_the_slow_imports():

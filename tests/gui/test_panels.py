@@ -1,3 +1,4 @@
+import numpy as np
 import psutil
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -8,106 +9,95 @@ from workbench.data.dataset import Dataset
 from workbench.data.samples import load_sample
 from workbench.data.simulation.generators import generate
 from workbench.gui.dialogs.help import ShortcutSheet
+from workbench.gui.state.spares import SpareWorker
 from workbench.gui.widgets.plots import tick_texts
+from workbench.models.plane import projected_plane
+from workbench.pictures import views
+from workbench.project.saved import SavedFile
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
-def choose(user, menu, text):
-    menu.popup(QPoint())
-    item = next(each for each in menu.actions() if each.text() == text)
-    user.qtbot.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(item).center())
-
-
-def pick(user, box, text):
-    while box.currentText() != text:
-        is_below = box.findText(text) > box.currentIndex()
-        user.qtbot.keyClick(box, Qt.Key.Key_Down if is_below else Qt.Key.Key_Up)
-
-
-def type_into(user, field, text):
-    user.qtbot.keyClick(field, "A", Qt.KeyboardModifier.ControlModifier)
-    user.qtbot.keyClicks(field, text)
-    user.qtbot.keyClick(field, Qt.Key.Key_Return)
-
-
 def test_a_model_is_added_tuned_and_unticked(user):
-    session, models = user.session, user.window.models
+    models = user.window.models
     user.start(generate("moons"))
-    choose(user, models.add_menu, "k-NN")
+    user.choose(models.add_menu, "k-NN")
     control = models.form.controls["k"]
-    type_into(user, control.field, "1")
-    assert (user.picture(1).row_groups == session.dataset.codes).all()
+    user.type_into(control.field, "1")
+    assert (user.picture(1).row_groups == user.editor.dataset.codes).all()
     assert user.pane(1).title[0] == "k-NN (k=1)"
-    type_into(user, control.field, "-3")
+    user.type_into(control.field, "-3")
     assert "whole number" in user.window.status.text.text() and control.field.text() == "1"
 
     slider, middle = control.slider, control.slider.height() // 2
     user.qtbot.mousePress(slider, LEFT, PLAIN, QPoint(5, middle))
     for x in range(10, slider.width(), 10):
         user.qtbot.mouseMove(slider, QPoint(x, middle))
-    assert (user.picture(1).row_groups != session.dataset.codes).any(), "no refit in mid-drag"
+    assert (user.picture(1).row_groups != user.editor.dataset.codes).any(), "no refit in mid-drag"
     user.qtbot.mouseRelease(slider, LEFT)
-    session.undo()
-    assert str(session.current_model.spec) == "knn:k=1"
+    user.editor.undo()
+    assert str(user.viewer.current_model.spec) == "knn:k=1"
     user.push(control.auto)
     assert "k" in user.picture(1).chosen
 
     box = models.list.visualItemRect(models.list.item(0)).topLeft() + QPoint(10, 10)
     user.qtbot.mouseClick(models.list.viewport(), LEFT, PLAIN, box)
-    assert len(user.window.grid.panes) == 1 and len(session.document.models) == 2
+    assert len(user.window.grid.panes) == 1 and len(user.editor.document.models) == 2
 
 
 def test_the_form_follows_the_declaration_and_priors_move_the_boundary(user):
     user.start(generate("fish"), "svm", "lda")
     form = user.window.models.form
     before = (user.picture(1).row_groups == 0).sum()
-    pick(user, form.priors.mode, "typed in")
-    type_into(user, form.priors.fields[0], "95")
-    assert user.session.current_model.spec.params["priors"] == {"salmon": 0.95, "sea bass": 0.05}
+    user.pick(form.priors.mode, "typed in")
+    user.type_into(form.priors.fields[0], "95")
+    assert user.viewer.current_model.spec.params["priors"] == {"salmon": 0.95, "sea bass": 0.05}
     assert (user.picture(1).row_groups == 0).sum() > before
 
     user.push(user.pane(0))
     user.key("H")
-    user.click(user.session.scatter.positions[0], pane=0)
+    user.click(user.viewer.scatter.positions[0], pane=0)
     form = user.window.models.form
     user.wait_until(form.isVisible)
     assert form.priors is None and not form.controls["degree"].isVisible()
     assert form.controls["scale"].box.currentText() == "auto (uniform)"
-    pick(user, form.controls["kernel"].box, "poly")
+    user.pick(form.controls["kernel"].box, "poly")
     assert form.controls["degree"].isVisible()
 
 
 def test_columns_axes_and_datasets_are_chosen_in_the_data_dock(user):
-    session, window = user.session, user.window
+    window = user.window
     user.start(load_sample("penguins"), "lda")
     assert user.picture().agreement < 1
-    pick(user, window.axes.y_axis, "body_mass_g")
+    user.pick(window.axes.y_axis, "body_mass_g")
     user.qtbot.keyClick(window.axes.only, Qt.Key.Key_Space)
     assert user.picture().agreement is None
-    assert [c.name for c in session.training_data.features] == ["bill_length_mm", "body_mass_g"]
+    assert [c.name for c in user.editor.document.training_data.features] == [
+        "bill_length_mm",
+        "body_mass_g",
+    ]
     user.click((50, 3000))
-    assert len(session.dataset) == 344, "a table opens with the select tool"
+    assert len(user.editor.dataset) == 344, "a table opens with the select tool"
     user.key("P")
     user.click((50, 3000))
-    added = {column.name: column.cell(344) for column in session.dataset.columns}
+    added = {column.name: column.cell(344) for column in user.editor.dataset.columns}
     assert added["body_mass_g"] == pytest.approx(3000, abs=30) and added["island"] is None
 
-    pick(user, window.axes.kind, "Principal axes")
+    user.pick(window.axes.kind, "Principal axes")
     assert user.picture().agreement == 1
     window.columns.target.showPopup()
     popup = window.columns.target.view()
     user.qtbot.keyClicks(popup, "isl")
     user.qtbot.keyClick(popup, Qt.Key.Key_Return)
-    assert session.dataset.classes == ("Biscoe", "Dream", "Torgersen")
+    assert user.editor.dataset.classes == ("Biscoe", "Dream", "Torgersen")
 
     rename, duplicate, remove = window.datasets.list.actions()
     duplicate.trigger()
     rename.trigger()
-    type_into(user, window.datasets.list.viewport().focusWidget(), "Mine")
-    user.wait_until(lambda: session.dataset.name == "Mine")
+    user.type_into(window.datasets.list.viewport().focusWidget(), "Mine")
+    user.wait_until(lambda: user.editor.dataset.name == "Mine")
     remove.trigger()
-    assert [len(data) for data in session.document.datasets] == [345]
+    assert [len(data) for data in user.editor.document.datasets] == [345]
 
 
 def test_the_timeline_steps_scrubs_plays_and_ends_on_the_model(user):
@@ -136,26 +126,29 @@ def test_the_probe_explains_each_model_and_names_stay_text(user):
     user.start(Dataset("<u>t</u>", columns), "lda", "knn:k=3")
     user.key("Q")
     user.click((4, 4.5))
-    panel = user.window.results.currentWidget()
-    lda, knn = panel.cards.values()
-    user.wait_until(lambda: all("says" in card.toPlainText() for card in (lda, knn)))
-    assert "<i>R&amp;D</i>" in knn.toPlainText().splitlines()[0]
-    assert "<b>x</b>" in lda.toPlainText() and user.pane(1).scene().probe_drawings
+    lda, knn = user.window.shell.tabs.currentWidget().cards.values()
+    user.wait_until(lambda: all("says" in card.heading.text() for card in (lda, knn)))
+    assert "<i>R&amp;D</i>" in knn.heading.text()
+    assert "<b>x</b>" in lda.equations.text() and user.pane(1).scene().probe_drawings
+    assert knn.heading.textFormat() == lda.equations.textFormat() == Qt.TextFormat.PlainText
     labels = [item.toPlainText() for item in user.pane().view.items() if hasattr(item, "toHtml")]
     assert {text.strip() for text in labels} == {"<b>x</b>", "a<b"}
     user.key(Qt.Key.Key_Escape)
-    user.wait_until(lambda: "says" not in lda.toPlainText())
+    user.wait_until(lambda: "says" not in lda.heading.text())
 
 
-def test_a_failure_stays_in_its_pane_and_cancel_stops_a_fit(user):
+def test_a_failure_stays_in_its_pane(user):
     user.start(generate("moons", size=30_000), "lda", "agglomerative", "gone:depth=3")
     assert user.picture(0) and "“gone”" in user.pane(2).message.text.text()
     user.push(user.pane(1).message.button)
-    assert len(user.session.dataset) < 30_000
+    assert len(user.editor.dataset) < 30_000
 
+
+def test_cancel_stops_a_fit(new_user, own_workers):
+    user = new_user(SpareWorker())
     user.start(generate("spirals", size=50_000), "lda")
-    choose(user, user.window.models.add_menu, "MLP")
-    user.session.set_params(user.session.current_model.key, {"hidden": "64x64"})
+    user.choose(user.window.models.add_menu, "MLP")
+    user.editor.set_params(user.viewer.current_model.key, {"hidden": "64x64"})
     user.wait_until(lambda: user.pane(1).live.is_late and user.window.status.cancel.isVisible())
     workers = psutil.Process().children()
     user.push(user.window.status.cancel)
@@ -196,10 +189,10 @@ def test_ticks_can_be_told_apart(values, spacing, texts):
 def test_priors_are_typed_top_to_bottom_and_cells_are_pasted_in_place(user):
     user.start(generate("vowels"), "qda")
     priors = user.window.models.form.priors
-    pick(user, priors.mode, "typed in")
+    user.pick(priors.mode, "typed in")
     for field, percent in zip(priors.fields, ("50", "30", "20"), strict=True):
-        type_into(user, field, percent)
-    assert user.session.current_model.spec.params["priors"] == {"u": 0.5, "o": 0.3, "a": 0.2}
+        user.type_into(field, percent)
+    assert user.viewer.current_model.spec.params["priors"] == {"u": 0.5, "o": 0.3, "a": 0.2}
 
     view = user.open_tab("Table").view
     user.qtbot.mouseClick(
@@ -207,4 +200,41 @@ def test_priors_are_typed_top_to_bottom_and_cells_are_pasted_in_place(user):
     )
     QApplication.clipboard().setText("1\t2\n3\t4\n")
     user.qtbot.keyClick(view, "V", Qt.KeyboardModifier.ControlModifier)
-    assert user.session.scatter.positions[1:3].tolist() == [[1, 2], [3, 4]]
+    assert user.viewer.scatter.positions[1:3].tolist() == [[1, 2], [3, 4]]
+
+
+def test_principal_axes_come_from_a_worker_and_depend_on_the_data_alone(
+    user, tmp_path, monkeypatch
+):
+    random, viewer = np.random.default_rng(0), user.viewer
+    rows = random.normal(size=(30, 4)) @ random.normal(size=(4, 4))
+    user.start(Dataset.from_arrays(rows, list("ab" * 15)), "lda")
+    here = []
+    monkeypatch.setattr(views, "projected_plane", lambda *_: here.append("in the window"))
+    user.pick(user.window.axes.kind, "Principal axes")
+    assert viewer.scatter.is_pending and not viewer.scatter.view
+    user.wait_for_pictures()
+    first = viewer.scatter.positions
+
+    user.key("P")
+    user.press(first[0])
+    for place in (first[0] / 2, -first[0]):
+        user.move(place)
+        user.wait_until(lambda: user.session.is_settled and not user.session.tasks.running)
+        assert viewer.scatter.positions[0] == pytest.approx(place, abs=0.1)
+        assert viewer.scatter.positions[1:] == pytest.approx(first[1:])
+    user.release(-first[0])
+    user.wait_for_pictures()
+    last = viewer.scatter.positions
+    assert last[1:] != pytest.approx(first[1:], abs=1e-3)
+
+    user.editor.mark_saved(SavedFile.at(path := tmp_path / "axes.pwb"))
+    user.key("S", Qt.KeyboardModifier.ControlModifier)
+    bounds = viewer.bounds
+    user.start()
+    user.window.open_paths([path])
+    user.wait_for_pictures()
+    assert np.array_equal(viewer.scatter.positions, last) and viewer.bounds == bounds
+    assert not here
+    monkeypatch.setattr(views, "projected_plane", projected_plane)
+    assert last == pytest.approx(views.projected_view("principal", user.editor.dataset).positions)

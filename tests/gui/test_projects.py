@@ -16,6 +16,7 @@ from workbench.gui.widgets.preferences import recent_files
 from workbench.project.document import Document, ViewState
 from workbench.project.saved import SavedFile
 from workbench.project.storage import load_project, save_project
+from workbench.registry.catalog import Catalog
 
 CTRL, Button = Qt.KeyboardModifier.ControlModifier, QMessageBox.StandardButton
 DRAW_AND_WAIT = """
@@ -25,7 +26,7 @@ application = start_application()
 from workbench.gui.app.window import MainWindow
 session = (window := MainWindow()).session
 points = numpy.ones((int(sys.argv[1]), 2))
-session.edit_data("points", lambda _: session.scatter.with_points(points, 0))
+session.editor.edit_data("points", lambda _: session.viewer.scatter.with_points(points, 0))
 application.exec()
 """
 
@@ -36,8 +37,8 @@ from workbench.gui.files import autosave
 from workbench.gui.app import launch
 from workbench.gui.files import projects
 def draw_and_end(self, _):
-    session = self._session
-    session.edit_data("points", lambda _: session.scatter.with_points(numpy.ones((4, 2)), 0))
+    editor, scatter = self._session.editor, self._session.viewer.scatter
+    editor.edit_data("points", lambda _: scatter.with_points(numpy.ones((4, 2)), 0))
     os.kill(os.getpid(), getattr(signal, sys.argv[1]))
 autosave.INTERVAL_MS, projects.Projects.offer_recovery = 10**6, draw_and_end
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
@@ -79,37 +80,37 @@ def shown_message(user):
 
 
 def test_work_is_saved_reopened_and_never_dropped_without_a_question(user, tmp_path):
-    session, window, path = user.session, user.window, tmp_path / "mine.pwb"
+    window, path = user.window, tmp_path / "mine.pwb"
     user.wait_for_pictures()
     user.click((1, 1))
     answer_question(user, Button.Cancel)
-    assert not window.close() and len(session.dataset) == 1
+    assert not window.close() and len(user.editor.dataset) == 1
 
     answer_file_name(user, tmp_path / "mine")
     user.key("S", CTRL)
-    assert len(load_project(path).dataset) == 1 and recent_files() == [path]
+    assert len(load_project(path)[0].dataset) == 1 and recent_files() == [path]
     assert window.windowTitle() == "mine — Pattern Workbench"
     user.click((3, 3))
-    assert session.is_modified
+    assert user.editor.is_modified
     user.key("Z", CTRL)
-    assert not session.is_modified
+    assert not user.editor.is_modified
 
     user.click((4, 4))
     answer_question(user, Button.Save)
     user.key("N", CTRL)
-    assert len(session.dataset) == 0
+    assert len(user.editor.dataset) == 0
     window.open_paths([path])
-    assert len(session.dataset) == 2
+    assert len(user.editor.dataset) == 2
 
     (tmp_path / "bad.pwb").write_text("not a project")
     window.open_paths([tmp_path / "bad.pwb"])
-    assert "damaged" in shown_message(user) and session.path == path
+    assert "damaged" in shown_message(user) and user.editor.file.path == path
 
     user.click((-4, 4))
-    session.mark_saved(SavedFile.at(tmp_path / "gone" / "a.pwb"), saved=False)
+    user.editor.mark_saved(SavedFile.at(tmp_path / "gone" / "a.pwb"), saved=False)
     answer_question(user, Button.Save)
     assert not window.close()
-    assert "still open" in shown_message(user) and len(session.dataset) == 3
+    assert "still open" in shown_message(user) and len(user.editor.dataset) == 3
 
 
 def test_two_killed_windows_both_get_their_work_back(new_user, qtbot, user_home):
@@ -124,10 +125,10 @@ def test_two_killed_windows_both_get_their_work_back(new_user, qtbot, user_home)
     first, second = new_user(), new_user()
     first.window.projects.offer_recovery(window_is_free=True)
     second.window.projects.offer_recovery(window_is_free=False)
-    assert len(second.session.dataset) == 0
+    assert len(second.editor.dataset) == 0
     second.push(second.window.status.fix)
-    assert {len(each.session.dataset) for each in (first, second)} == {3, 5}
-    assert first.session.is_modified
+    assert {len(each.editor.dataset) for each in (first, second)} == {3, 5}
+    assert first.editor.is_modified
 
     answer_question(first, Button.Discard)
     assert first.window.close()
@@ -142,36 +143,37 @@ def press(user, text):
 
 
 def add_points(user, count):
-    session = user.session
-    session.edit_data("points", lambda _: session.scatter.with_points(np.ones((count, 2)), 0))
+    user.editor.edit_data(
+        "points", lambda _: user.viewer.scatter.with_points(np.ones((count, 2)), 0)
+    )
 
 
 def rows_in(path):
-    return len(load_project(path).dataset)
+    return len(load_project(path)[0].dataset)
 
 
 def test_of_two_windows_on_one_project_neither_loses_its_work(new_user, tmp_path):
     first, second, path = new_user(), new_user(), tmp_path / "fish.pwb"
-    save_project(path, Document.new(), ViewState())
+    save_project(path, Document.new(), ViewState(), Catalog())
     for user, count in ((first, 3), (second, 5)):
         user.window.open_paths([path])
         add_points(user, count)
     os.utime(path, (1, 1))
     assert first.window.projects.save(), "new times alone are no change"
     press(second, "Cancel")
-    assert not second.window.projects.save() and second.session.is_modified
+    assert not second.window.projects.save() and second.editor.is_modified
     press(second, "Keep both")
-    assert second.window.projects.save() and second.session.path.name == "fish 2.pwb"
-    assert (rows_in(path), rows_in(second.session.path)) == (3, 5)
+    assert second.window.projects.save() and second.editor.file.path.name == "fish 2.pwb"
+    assert (rows_in(path), rows_in(second.editor.file.path)) == (3, 5)
 
-    save_project(path, Document.new(), ViewState())
+    save_project(path, Document.new(), ViewState(), Catalog())
     press(first, "Replace")
     assert first.window.projects.save() and rows_in(path) == 3
 
 
 def test_an_old_autosave_never_replaces_newer_work(user, user_home, tmp_path):
     path, projects = tmp_path / "fish.pwb", user.window.projects
-    save_project(path, Document.new(), ViewState())
+    save_project(path, Document.new(), ViewState(), Catalog())
     user.window.open_paths([path])
     add_points(user, 2)
     projects.autosave.flush()
@@ -181,29 +183,31 @@ def test_an_old_autosave_never_replaces_newer_work(user, user_home, tmp_path):
     assert projects.save() and not copy.exists()
 
     projects.offer_recovery(window_is_free=True)
-    assert len(user.session.dataset) == 2 and "older than" in user.window.status.text.text()
+    assert len(user.editor.dataset) == 2 and "older than" in user.window.status.text.text()
     press(user, "Keep both")
     assert projects.save() and (rows_in(path), rows_in(tmp_path / "fish 2.pwb")) == (7, 2)
 
 
 def test_a_damaged_autosave_is_set_aside_and_the_next_is_recovered(user, user_home):
     (user_home / "autosave").mkdir()
-    save_project(user_home / "autosave/sound.pwb", Document.new(generate("xor")), ViewState())
+    save_project(
+        user_home / "autosave/sound.pwb", Document.new(generate("xor")), ViewState(), Catalog()
+    )
     os.utime(user_home / "autosave/sound.pwb", (1, 1))
     (user_home / "autosave/torn.pwb").write_bytes(b"PK")
     user.window.projects.offer_recovery(window_is_free=True)
-    assert len(user.session.dataset) == 300 and not user.window.findChildren(QMessageBox)
+    assert len(user.editor.dataset) == 300 and not user.window.findChildren(QMessageBox)
     assert orphans() == [] and (user_home / "autosave/torn.damaged").exists()
 
 
 def test_saving_takes_the_cell_that_is_being_typed_into(user, tmp_path):
     user.window.activateWindow()
     user.wait_until(user.window.isActiveWindow)
-    user.session.mark_saved(SavedFile.at(tmp_path / "a.pwb"))
+    user.editor.mark_saved(SavedFile.at(tmp_path / "a.pwb"))
     user.push(user.open_tab("Table").add)
     user.qtbot.keyClicks(user.window.focusWidget(), "42")
     user.qtbot.keyClick(user.window.focusWidget(), "S", CTRL)
-    assert load_project(tmp_path / "a.pwb").dataset.column("x").values.tolist() == [42]
+    assert load_project(tmp_path / "a.pwb")[0].dataset.column("x").values.tolist() == [42]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows ends a process without a signal")
@@ -224,7 +228,9 @@ def test_the_layout_is_remembered(new_user):
 def test_an_unexpected_error_is_shown_plainly_and_the_work_is_put_by(user, user_home):
     user.wait_for_pictures()
     user.click((1, 1))
-    CrashReporter(user.window)(KeyError, KeyError("<b>odd</b>"), None)
+    CrashReporter(user.window, user.window.projects.autosave)(
+        KeyError, KeyError("<b>odd</b>"), None
+    )
     user.wait_until(lambda: user.window.findChildren(QMessageBox))
     assert "<b>odd</b>" in shown_message(user)
     user.wait_until(lambda: list(user_home.glob("autosave/*.pwb")))

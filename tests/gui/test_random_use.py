@@ -2,15 +2,19 @@
 
 import os
 import random
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QDialog, QMenu, QSlider
 
+import workbench
 from workbench.data.samples import load_sample
 from workbench.data.simulation.generators import generate
-from workbench.pictures.picture import picture_job
+from workbench.models.decisions import Cost, DecisionRule
+from workbench.models.resampling import Resampling
+from workbench.pictures.picture import draw_picture
 from workbench.registry.spec import ModelSpec
 
 ACTIONS = int(os.environ.get("RANDOM_ACTIONS", 2000))
@@ -21,7 +25,7 @@ KEYS = [*"PPBBESSQGHCRMDTXFK,.[]+-1122339", Key.Key_Delete, Key.Key_Escape, Key.
 
 class Monkey:
     def __init__(self, user):
-        self.user, self.window, self.session = user, user.window, user.session
+        self.user, self.window, self.editor = user, user.window, user.editor
         self.qtbot, self.random = user.qtbot, random.Random(SEED)
         self.data = [generate(name, size=40) for name in ("moons", "heights", "vowels")]
         self.data.append(load_sample("penguins"))
@@ -50,20 +54,30 @@ class Monkey:
         self.user.key(self.random.choice(KEYS))
 
     def undo(self):
-        self.random.choice([self.session.undo, self.session.undo, self.session.redo])()
+        self.random.choice([self.editor.undo, self.editor.undo, self.editor.redo])()
 
     def model(self):
         models = self.window.models
-        if len(self.session.document.models) < 3:
-            models.add(ModelSpec(self.random.choice(list(self.session.catalog.algorithms))))
+        if len(self.editor.document.models) < 3:
+            models.add(
+                ModelSpec(self.random.choice(list(self.user.session.plugins.catalog.algorithms)))
+            )
         else:
             models.remove.trigger()
 
     def dataset(self):
-        if len(self.session.document.datasets) > 2 or len(self.session.dataset) > 500:
+        if len(self.editor.document.datasets) > 2 or len(self.editor.dataset) > 500:
             self.window.datasets.list.actions()[-1].trigger()
         else:
-            self.session.add_dataset("open", self.random.choice(self.data))
+            self.editor.add_dataset("open", self.random.choice(self.data))
+
+    def settings(self):
+        document, pick = self.editor.document, self.random.choice
+        classes = document.dataset.classes or ("",)
+        rule = document.rule.with_cost(Cost(pick(classes), pick(classes), pick([0, 1, 5])))
+        rule = pick([DecisionRule(), replace(rule, reject=pick([0, 0.6]))])
+        protocol = Resampling(folds=pick([2, 3]), seed=pick([0, 1]))
+        self.editor.edit("settings", replace(document, rule=rule, protocol=protocol))
 
     def click_in_a_list(self):
         if view := self.visible(QAbstractItemView):
@@ -78,43 +92,102 @@ class Monkey:
             self.drag_on(slider)
 
     def tab(self):
-        self.drag_on(self.window.results.tabBar())
-        tabs = self.window.results
+        self.drag_on(self.window.shell.tabs.tabBar())
+        tabs = self.window.shell.tabs
         self.user.open_tab(tabs.tabText(self.random.randrange(tabs.count())))
 
     def act(self):
         weights = {
             self.stroke: 10, self.key: 9, self.undo: 3, self.model: 1, self.dataset: 0.7,
-            self.click_in_a_list: 3, self.choose: 3, self.slide: 1, self.tab: 1,
+            self.click_in_a_list: 3, self.choose: 3, self.slide: 1, self.tab: 1, self.settings: 0.3,
         }  # fmt: skip
         self.random.choices(list(weights), list(weights.values()))[0]()
-        for popup in self.window.findChildren(QMenu) + self.window.findChildren(QDialog):
-            if popup.isVisible():
+        for popup in QApplication.topLevelWidgets():
+            if isinstance(popup, QMenu | QDialog) and popup.isVisible():
                 popup.close()
         QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def assert_no_picture_is_stale(user):
-    session = user.session
+def cold(function, *arguments, **options):
+    """The result, or the words of the failure."""
+    try:
+        return function(*arguments, **options)
+    except (workbench.InputError, workbench.ModelError) as error:
+        return str(error)
+
+
+def spec_of(document, key):
+    return document.active_axes.training_spec(document.find_model(key).spec)
+
+
+def check_pane(user, pane):
+    document, scatter, live = user.editor.document, user.viewer.scatter, pane.live
+    spec, shown = spec_of(document, live.key), pane.area.contents.picture
+    if not scatter.view:
+        assert cold(scatter.axes.view, document.training_data) == pane.message.text.text()
+        return "failure"
+    model = cold(workbench.fit, str(spec), document.training_data)
+    if isinstance(model, str):
+        assert not shown and str(live.failure) == model, spec
+        return "failure"
+    assert shown, (spec, live.failure)
+    assert shown.viewport == pane.area.screen.viewport and not shown.is_draft and live.step is None
+    if model.is_clusterer:
+        assert np.array_equal(shown.row_groups, model.labels), spec
+    else:
+        answers, rule = model.decide(model.encode(model.data)), document.active_rule
+        if model.has_probabilities and not rule.is_plain:
+            names = [model.data.classes[code] for code in model.codes]
+            answers = rule.decide(model.predict_proba(model.data), names)
+        assert np.array_equal(shown.row_groups, np.append(model.codes, -1)[answers]), spec
+    request = document.request(spec, user.session.plugins.catalog).without_tests()
+    *_, drawn = draw_picture(request, None, scatter.view, shown.viewport, user.viewer.state.layers)
+    assert bool(shown.regions) == bool(drawn.regions), spec
+    if drawn.regions:
+        assert np.array_equal(shown.regions.unpack(), drawn.regions.unpack()), spec
+    return "result"
+
+
+def check_score(user, key):
+    document, results = user.editor.document, user.results()
+    spec, data, rule = str(spec_of(document, key)), document.training_data, document.active_rule
+    if key in results.clusterings:
+        found, model = results.clusterings[key], cold(workbench.fit, spec, data)
+        if isinstance(model, str):
+            assert str(found) == model, spec
+            return "failure"
+        assert np.array_equal(found.labels, model.labels), spec
+        return "result"
+    costs = {(each.true, each.predicted): each.cost for each in rule.costs}
+    splits = {"folds": document.protocol.folds, "seed": document.protocol.seed}
+    expected = cold(workbench.compare, spec, data, costs=costs, reject=rule.reject, **splits)
+    found = results.scores.get(key)
+    if failure := expected if isinstance(expected, str) else expected.models[0].failure:
+        assert (found.failure if found else results.problem) == failure, spec
+        return "failure"
+    for figure in ("failure", "train_error", "error", "weighted_error", "confusion"):
+        assert getattr(found, figure) == getattr(expected.models[0], figure), (spec, figure)
+    row = user.open_tab("Scores").classifiers.content.rows[list(results.scores).index(key)]
+    assert row.cells[:3] == [results.names[key], found.train_error, found.error]
+    return "result"
+
+
+def check_everything(user):
     user.window.timeline.last.trigger()
     user.wait_for_pictures()
-    for pane in user.window.grid.panes:
-        if not pane.live or not (shown := pane.area.contents.picture):
-            continue
-        assert shown.view == pane.area.screen.viewport and not shown.is_draft
-        spec = session.document.find_model(pane.live.key).spec
-        subject = replace(session.scatter.subject(session.document, spec), step=pane.live.step)
-        setting = session.scatter.plane, shown.view, session.view.layers
-        *_, cold = picture_job(session.training_data, session.catalog, subject, *setting)
-        assert np.array_equal(shown.row_groups, cold.row_groups), spec
-        if cold.regions:
-            assert np.array_equal(shown.regions.unpack(), cold.regions.unpack()), spec
+    panes = [check_pane(user, pane) for pane in user.window.grid.panes if pane.live]
+    return panes, [check_score(user, entry.key) for entry in user.editor.document.models]
 
 
-def test_random_use_raises_nothing_and_leaves_no_stale_picture(user):
-    monkey = Monkey(user)
-    user.wait_for_pictures()
+def test_random_use_raises_nothing_and_always_rests_on_cold_fits(user):
+    monkey, checked = Monkey(user), (Counter(), Counter())
+    user.start(monkey.data[0], "qda", "knn")
+    monkey.settings()
     for number in range(1, ACTIONS + 1):
         monkey.act()
-        if number % 200 == 0:
-            assert_no_picture_is_stale(user)
+        if number % 100 == 0 or number == ACTIONS:
+            for counts, outcomes in zip(checked, check_everything(user), strict=True):
+                counts.update(outcomes)
+    print("Panes and scores:", *checked)
+    assert all(counts["result"] > max(counts["failure"], ACTIONS / 400) for counts in checked)

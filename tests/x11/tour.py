@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -60,6 +60,10 @@ def opened():
     return QApplication.activePopupWidget() or next(iter(dialogs), None)
 
 
+def bar_menus():
+    return [window.shell.menus[title.iconText()] for title in window.menuBar().actions()]
+
+
 def caught_up():
     """Once the pointer is seen to move, the window has had every event before that."""
     moves = window.status.underMouse
@@ -71,7 +75,7 @@ def caught_up():
 
 def visit(name, open_it, must_open=False):
     """If `open_it` opens anything, both ways out must work, and the window must answer after."""
-    before, asking = session.document, []
+    before, asking = session.editor.document, []
     for way in ("Esc", "a click outside"):
         yield from open_it() or ()
         yield from until(opened, f"{name} did not open") if must_open else caught_up()
@@ -81,7 +85,7 @@ def visit(name, open_it, must_open=False):
         print(f"{name}: {type(found).__name__}, by {way}", flush=True)
         seen.add(type(found))
         is_dialog = isinstance(found, QDialog)
-        if isinstance(found, QMenu) and found not in window.menu.values():
+        if isinstance(found, QMenu) and found not in bar_menus():
             asking = [each.text() for each in found.actions() if each.text().endswith("…")]
         if is_dialog:
             yield from until(found.isActiveWindow, f"{name} did not get the keyboard")
@@ -96,7 +100,7 @@ def visit(name, open_it, must_open=False):
             xdotool("key", "Escape")
         yield from until(lambda: not opened(), f"{name} cannot be left by {way}")
         yield from answers(name)
-    session.edit("return", before)
+    session.editor.edit("return", before)
     for text in asking:
         yield from visit(f"{name} > {text}", partial(choose, open_it, text))
 
@@ -130,6 +134,8 @@ def controls(visited):
             yield widget, name, partial(click, widget)
         elif isinstance(widget, QAbstractItemView):
             yield widget, name, partial(click, widget.viewport(), QPoint(12, 8), RIGHT)
+        elif widget.contextMenuPolicy() == Qt.ContextMenuPolicy.ActionsContextMenu:
+            yield widget, name, partial(click, widget, QPoint(12, 8), RIGHT)
 
 
 def menu_items(menu):
@@ -151,7 +157,7 @@ def try_menus():
         yield from visit(
             title.text(), partial(click, bar, bar.actionGeometry(title).center()), True
         )
-    asking = [item for menu in window.menu.values() for item in menu_items(menu)]
+    asking = [item for menu in bar_menus() for item in menu_items(menu)]
     for item in asking:
         if item.text().endswith("…") or item.text() in ("&About", "&Keyboard shortcuts"):
             yield from visit(item.text(), partial(trigger, item))
@@ -159,9 +165,11 @@ def try_menus():
 
 def try_controls():
     visited = set()
-    for tab in range(window.results.count()):
-        window.results.setCurrentIndex(tab)
-        yield from until(lambda: session.is_settled and not session.activity.tasks)
+    for tab in range(window.shell.tabs.count()):
+        window.shell.tabs.setCurrentIndex(tab)
+        yield from until(
+            lambda: session.is_settled and not any(t.label for t in session.tasks.running.values())
+        )
         while control := next(controls(visited), None):
             visited.add(control[0])
             yield from visit(*control[1:])
@@ -174,7 +182,9 @@ def own_dialogs():
 
 
 def tour():
-    yield from until(lambda: session.catalog_complete and window.isActiveWindow(), "no window", 90)
+    yield from until(
+        lambda: session.plugins.is_complete and window.isActiveWindow(), "no window", 90
+    )
     random, table = np.random.default_rng(0), Path("table.csv")
     rows = (
         f"{row},{a:.2f},{b:.2f},,{'uv'[row % 2]},{'pq'[int(a > 0)]}"
@@ -182,13 +192,13 @@ def tour():
     )
     table.write_text("id,a,b,empty,kind,class\n" + "\n".join(rows))
     document = Document.new(generate("fish", size=60))
-    session.open(document.add_models(ModelEntry(ModelSpec("ensemble"), shown=False)))
-    yield from until(lambda: session.test_errors, "there are no scores", 90)
+    session.editor.open(document.add_models(ModelEntry(ModelSpec("ensemble"), shown=False)))
+    yield from until(lambda: window.lives.test_errors, "there are no scores", 90)
     yield from try_menus()
     window.open_paths([table])
     yield from until(window.status.all_notices.isVisible, "the table has no notices")
     yield from visit("Notices", partial(click, window.status.all_notices), True)
-    yield from visit("Read again", partial(trigger, window.importer.read_again), True)
+    yield from visit("Read again", partial(trigger, window.features.importer.read_again), True)
     yield from visit("Canvas", partial(click, window.grid.panes[0], None, RIGHT), True)
     yield from try_controls()
     yield from visit("Unsaved work", lambda: QTimer.singleShot(0, window.close), True)

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from tests.engine.plugins.kit import offline_pip, place, project, source, wheel
+from tests.registry.kit import offline_pip, place, project, source, wheel
 from workbench.data.dataset import Dataset
 from workbench.gui.dialogs.plugins import PluginsDialog
 from workbench.jobs.clock import LOAD_LIMIT_VARIABLE
@@ -23,7 +23,7 @@ def index(tmp_path, monkeypatch):
 
 
 def open_dialog(user):
-    user.window.menus.show_plugins()
+    user.choose("Plugins", "Manage plugins…")
     return user.window.findChild(PluginsDialog)
 
 
@@ -48,7 +48,9 @@ def offered(user):
     return {each.text(): each for each in user.window.models.add_menu.actions()}
 
 
-def test_a_plugin_is_installed_used_upgraded_disabled_and_removed_without_a_restart(user, index):
+def test_a_plugin_is_installed_used_upgraded_disabled_and_removed_without_a_restart(
+    user, index, own_workers
+):
     user.start(DATA, "lda")
     dialog = open_dialog(user)
     assert not dialog.remove.isEnabled() and not dialog.install.isEnabled()
@@ -93,10 +95,10 @@ def test_cancel_and_escape_stop_an_install(user, index):
     assert dialog.cancel.isVisible()
     user.qtbot.keyClick(dialog, Qt.Key.Key_Escape)
     user.wait_until(lambda: closed)
-    assert not user.session.activity.tasks
+    assert not any(task.label for task in user.session.tasks.running.values())
 
 
-def test_broken_plugins_are_named_and_the_other_models_go_on(new_user):
+def test_broken_plugins_are_named_and_the_other_models_go_on(new_user, own_workers):
     place("dies", source("dies", top="os._exit(4)"))
     place("crashes", source("crashes", fit="ctypes.string_at(0)"))
     place("hangs", source("hangs", predict="time.sleep(600)"))
@@ -137,7 +139,7 @@ def test_the_pane_of_a_plugin_that_hangs_on_import_says_so(new_user, monkeypatch
     assert "sleeper gave no answer in 0.5 s" in user.pane(1).message.text.text()
 
 
-def test_reloading_replays_an_edited_plugins_steps(new_user):
+def test_reloading_replays_an_edited_plugins_steps(new_user, own_workers):
     def write(note):
         steps = f"def steps(self):\n    return [Step(self, 'Start'), Step(self, {note!r})]"
         place("stepper", source("stepper", model=steps))

@@ -2,219 +2,247 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QApplication, QTabWidget
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QMenu, QTableView
 from sklearn.datasets import load_iris
 
+import workbench
 from workbench.data import edits
 from workbench.data.dataset import Dataset
 from workbench.data.simulation.generators import generate
-from workbench.evaluation.comparison import compare_in_process
-from workbench.gui.files import exporting as exports
-from workbench.gui.state.scoreboard import Scoreboard
-from workbench.gui.state.session import Session
-from workbench.gui.tabs.confusion import ConfusionTab
-from workbench.gui.tabs.curves import CurvesTab
-from workbench.gui.tabs.scores import ScoresTab
+from workbench.gui.files import exporting
 from workbench.jobs.pool import core_count
-from workbench.project.document import Document, ModelEntry
-from workbench.registry.discovery import builtin_catalog
-from workbench.registry.spec import ModelSpec
+from workbench.models.decisions import Cost, DecisionRule
+from workbench.registry.builtins import builtin_catalog
 
 BUNCH = load_iris()
 IRIS = Dataset.from_arrays(BUNCH.data, np.array(["<b>a", "b&b", "c"])[BUNCH.target], name="iris")
-LEFT = Qt.MouseButton.LeftButton
-
-
-class Dock(QTabWidget):
-    def __init__(self):
-        super().__init__()
-        self.session = Session(third_party=False)
-        self.session.set_catalog(builtin_catalog(), complete=True)
-        self.board = Scoreboard(self.session)
-        self.scores = ScoresTab(self.board)
-        self.confusion, self.curves = ConfusionTab(self.board), CurvesTab(self.board)
-        for tab in (self.scores, self.confusion, self.curves):
-            self.addTab(tab, "")
-        self.resize(1100, 230)
-
-    def open(self, *specs, data=IRIS):
-        self.setCurrentIndex(0)
-        entries = tuple(ModelEntry(ModelSpec.parse(spec)) for spec in specs)
-        self.session.open(replace(Document.new(data), models=entries))
-        self.keys = [entry.key for entry in entries]
-
-    def wait(self):
-        self.qtbot.waitUntil(
-            lambda: self.board.is_complete and not self.curves.study.is_running, timeout=60_000
-        )
-        return self.board.results
-
-    def column(self, number):
-        table = self.scores.classifiers
-        return [table.item(row, number).text() for row in range(table.rowCount())]
-
-
-@pytest.fixture(scope="module")
-def shared_dock(qapp):
-    """One for all the tests, so that its workers start once."""
-    dock = Dock()
-    dock.show()
-    yield dock
-    dock.close()
-    dock.session.close()
-    dock.deleteLater()
+LEFT, CTRL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
 
 
 @pytest.fixture
-def dock(shared_dock, qtbot):
-    shared_dock.qtbot = qtbot
-    return shared_dock
+def scores(user):
+    return user.open_tab("Scores")
 
 
-def choose(box, value):
-    box.setCurrentIndex(box.findData(value))
-    box.activated.emit(box.currentIndex())
+def score(user, *specs, data=IRIS):
+    """Open a project whose models have no panes, and return their keys once they are scored."""
+    keys = user.open(data, *specs, shown=False)
+    user.results()
+    return keys
 
 
-def click_at(dock, chart, x):
+def column(scores, number):
+    rows = scores.classifiers.model()
+    return [rows.index(row, number).data() for row in range(rows.rowCount())]
+
+
+def charts(user, curves, kind):
+    user.results()
+    user.pick(curves.kind, kind)
+    user.wait_until(lambda: curves.curves.charts and not user.session.tasks.running)
+    return [chart for chart, _ in curves.curves.charts]
+
+
+def errors_in(chart):
+    """The test error at each tick."""
+    (series,) = (each for each in chart.series if each.name == "Test error")
+    return {dict(chart.x.ticks)[x]: y for x, y in zip(series.x, series.y, strict=True)}
+
+
+def click_at(user, view, x):
     QApplication.processEvents()
-    box = chart.getPlotItem().getViewBox()
-    point = chart.mapFromScene(box.mapViewToScene(QPointF(x, 0)))
-    dock.qtbot.mouseClick(chart.viewport(), LEFT, pos=point)
+    point = QPoint(round(view.painted()[0].across(x)), view.height() // 2)
+    user.qtbot.mouseClick(view, LEFT, pos=point)
 
 
-def test_the_table_has_the_numbers_of_python_and_sorts(dock):
+def type_cost(user, popup, row, answer, text):
+    table = popup.findChild(QTableView)
+    index = popup.costs.index(row, answer)
+    user.qtbot.mouseClick(table.viewport(), LEFT, pos=table.visualRect(index).center())
+    user.type_into(table.indexWidget(index), text)
+    user.wait_until(lambda: table.state() != table.State.EditingState)
+
+
+def test_the_table_has_the_numbers_of_python_and_sorts(user, scores):
     specs = ["nearest-mean", "lda", "knn:k=0"]
-    dock.open(*specs)
-    dock.wait()
-    errors = [model.error for model in compare_in_process(specs[:2], IRIS).models]
-    assert dock.column(2)[:2] == [f"{error:.1%}" for error in errors]
-    assert dock.session.test_errors == dict(zip(dock.keys, errors, strict=False))
-    assert "k cannot be" in dock.column(1)[2] and "LDA has the lowest" in dock.scores.verdict.text()
-    header = dock.scores.classifiers.horizontalHeader()
-    header.setSortIndicator(2, Qt.SortOrder.AscendingOrder)
-    assert dock.column(0) == ["LDA", "Nearest mean", "k-NN (k=0)"]
-    dock.scores.classifiers.selectRow(1)
-    assert dock.session.view.current_model == dock.keys[0]
-    header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+    keys, table = score(user, *specs), scores.classifiers
+    errors = [model.error for model in workbench.compare(specs[:2], IRIS).models]
+    assert column(scores, 2)[:2] == [f"{error:.1%}" for error in errors]
+    assert user.window.lives.test_errors == dict(zip(keys, errors, strict=False))
+    assert "k cannot be" in column(scores, 1)[2] and "LDA has the lowest" in scores.verdict.text()
+    header = table.horizontalHeader()
+    heading = QPoint(header.sectionViewportPosition(2) + 20, 8)
+    user.qtbot.mouseClick(header.viewport(), LEFT, pos=heading)
+    assert column(scores, 0) == ["LDA", "Nearest mean", "k-NN (k=0)"]
+    second = table.visualRect(table.model().index(1, 0)).center()
+    user.qtbot.mouseClick(table.viewport(), LEFT, pos=second)
+    assert user.viewer.state.current_model == keys[0]
 
 
-def test_the_window_scores_a_drawing_and_drops_stale_errors(user):
+def test_the_window_scores_a_drawing_and_drops_stale_errors(user, scores):
+    lives = user.window.lives
     user.start(generate("gaussians", size=40), "lda")
-    scores = user.open_tab("Scores")
-    user.wait_until(lambda: user.session.test_errors)
+    user.wait_until(lambda: lives.test_errors)
     assert "Bayes error" in scores.context.text()
-    user.session.edit_data("erase", lambda data: edits.remove_rows(data, np.arange(4)))
-    assert not user.session.test_errors
-    user.wait_until(lambda: user.session.test_errors)
-    assert sum(map(sum, scores.board.results.comparison.models[0].confusion)) == 36
+    user.editor.edit_data("erase", lambda data: edits.remove_rows(data, np.arange(4)))
+    assert not lives.test_errors
+    user.wait_until(lambda: lives.test_errors)
+    assert sum(map(sum, user.board.results.comparison.models[0].confusion)) == 36
 
 
-def test_only_what_changed_is_scored_again(dock):
-    dock.open("lda", "knn")
-    before = dock.wait().scores
-    dock.session.set_params(dock.keys[1], {"k": 1})
-    assert not dock.board.is_current
-    after = dock.wait().scores
-    assert after[dock.keys[0]].pooled is before[dock.keys[0]].pooled
-    assert after[dock.keys[1]].train_error == 0
+def test_only_what_changed_is_scored_again(user):
+    lda, knn = score(user, "lda", "knn")
+    before = user.results().scores
+    user.editor.set_params(knn, {"k": 1})
+    assert not user.board.is_current
+    after = user.results().scores
+    assert after[lda].pooled is before[lda].pooled
+    assert after[knn].train_error == 0
 
 
-def test_every_stage_of_a_drawing_shows_in_every_tab(dock):
-    dock.open("qda", "kmeans", data=Dataset.empty_drawing())
-    assert "two classes" in dock.wait().problem
+def test_undoing_a_column_change_or_recolouring_a_class_fits_nothing(user, monkeypatch):
+    def errors():
+        return [each.error for each in user.results().scores.values()]
+
+    def start(*arguments, **options):
+        started.append(arguments)
+        return really_start(*arguments, **options)
+
+    score(user, "lda", "knn")
+    before, started, really_start = errors(), [], user.session.tasks.start
+    monkeypatch.setattr(user.session.tasks, "start", start)
+    user.editor.edit_data("role change", lambda data: edits.set_role(data, "x4", "ignored"))
+    assert errors() != before and len(started) == 2
+    user.key("Z", CTRL)
+    assert errors() == before
+    user.editor.edit_data("colour change", lambda data: edits.recolour_class(data, 0, "#123456"))
+    assert errors() == before and len(started) == 2
+
+
+def test_every_stage_of_a_drawing_shows_in_every_tab(user, scores):
+    score(user, "qda", "kmeans", data=Dataset.empty_drawing())
+    assert "two classes" in user.results().problem
     for x, code in enumerate([0, 1, 1]):
         values = {"x": x, "y": 0, "class": code}
-        dock.session.edit_data("point", lambda data, v=values: edits.append_rows(data, 1, v))
-        dock.wait()
-        for index in (1, 2, 0):
-            dock.setCurrentIndex(index)
-            dock.grab()
-    assert dock.column(1) == ["0.0%"] and "Too rare" in dock.scores.notices.text()
+        user.editor.edit_data("point", lambda data, v=values: edits.append_rows(data, 1, v))
+        user.results()
+        for title in ("Confusion", "Curves", "Scores"):
+            user.open_tab(title).grab()
+    assert column(scores, 1) == ["0.0%"] and "Too rare" in scores.notices.text()
 
 
-def test_the_protocol_and_the_rule_are_undoable_edits(dock):
-    dock.open("lda")
-    popup = dock.scores.protocol_popup
-    popup.show_document()
-    choose(popup.kind, "holdout")
-    popup.share.setValue(50)
-    assert dock.wait().comparison.models[0].tested == 75
-    dock.session.undo()
-    dock.session.undo()
-    rules = dock.scores.rule_popup
-    rules.show_document()
-    assert not rules.costs.setData(rules.costs.index(2, 1), "-1")
-    assert rules.costs.setData(rules.costs.index(2, 1), "50")
-    rules.reject.setValue(60)
-    expected = compare_in_process(["lda"], IRIS, costs={("c", "b&b"): 50}, reject=0.6).models[0]
-    assert dock.wait().comparison.models[0].weighted_error == expected.weighted_error
+def test_the_protocol_and_the_rule_are_undoable_edits(user, scores):
+    score(user, "lda")
+    user.push(scores.protocol_button)
+    user.pick(scores.protocol_popup.kind, "Hold-out")
+    user.type_into(scores.protocol_popup.share, "50")
+    assert user.results().comparison.models[0].tested == 75
+    scores.protocol_popup.close()
+    user.editor.undo()
+    user.editor.undo()
+    user.push(scores.rule_button)
+    type_cost(user, scores.rule_popup, 2, 1, "-1")
+    assert user.editor.document.rule.is_plain and "cost" in user.window.status.text.text()
+    type_cost(user, scores.rule_popup, 2, 0, "1")
+    type_cost(user, scores.rule_popup, 2, 1, "50")
+    user.type_into(scores.rule_popup.reject, "60")
+    expected = workbench.compare(["lda"], IRIS, costs={("c", "b&b"): 50}, reject=0.6).models[0]
+    assert user.results().comparison.models[0].weighted_error == expected.weighted_error
 
 
-def test_a_cell_selects_its_points(dock):
-    dock.open("nearest-mean", "kmeans:k=3")
-    results = dock.wait()
-    dock.setCurrentWidget(dock.confusion)
-    mistakes, clusters = (dock.confusion.matrices[key] for key in dock.keys)
-    dock.qtbot.mouseClick(mistakes, LEFT, pos=mistakes.cell_rect(2, 1).center())
-    decisions = results.scores[dock.keys[0]].pooled.decisions
+def with_a_cost(user):
+    rule = DecisionRule((Cost("c", "b&b", 50),))
+    user.editor.edit("costs", replace(user.editor.document, rule=rule))
+
+
+def test_a_renamed_class_keeps_its_costs(user, scores):
+    (key,) = score(user, "lda")
+    plain = user.results().scores[key]
+    with_a_cost(user)
+    before, classes = user.results().scores[key], user.window.classes.view
+    user.key("3")
+    user.qtbot.keyClick(classes, Qt.Key.Key_F2)
+    user.type_into(classes.indexWidget(classes.currentIndex()), "virginica")
+    user.wait_until(lambda: user.editor.dataset.classes[2] == "virginica")
+    after = user.results().scores[key]
+    assert after.confusion == before.confusion != plain.confusion
+    assert after.weighted_error == before.weighted_error is not None
+    assert scores.rule_button.text() == "1 cost"
+    user.push(scores.rule_button)
+    assert scores.rule_popup.costs.index(2, 1).data() == "50"
+
+
+def test_a_sweep_agrees_with_the_scores_under_costs(user):
+    (key,) = score(user, "knn:k=15")
+    plain = user.results().scores[key].error
+    curves = user.open_tab("Curves")
+    assert errors_in(*charts(user, curves, "Parameter sweep"))["15"] == plain
+    with_a_cost(user)
+    swept = errors_in(*charts(user, curves, "Parameter sweep"))
+    assert swept["15"] == user.results().scores[key].error != plain
+
+
+def test_a_cell_selects_its_points(user):
+    keys = score(user, "nearest-mean", "kmeans:k=3")
+    mistakes, clusters = map(user.open_tab("Confusion").matrices.get, keys)
+    user.qtbot.mouseClick(mistakes, LEFT, pos=mistakes.cell_rect(2, 1).center())
+    decisions = user.results().scores[keys[0]].pooled.decisions
     expected = np.flatnonzero((BUNCH.target == 2) & (decisions == 1)).tolist()
-    assert dock.session.selection.tolist() == expected != []
-    dock.qtbot.keyClick(clusters, Qt.Key.Key_Down)
-    assert dock.session.selection.tolist() == list(range(50))
+    assert user.viewer.selection.tolist() == expected != []
+    user.qtbot.keyClick(clusters, Qt.Key.Key_Down)
+    assert user.viewer.selection.tolist() == list(range(50))
 
 
-def test_a_click_on_a_curve_adopts_the_value(dock):
-    dock.open("knn")
-    dock.wait()
-    dock.setCurrentWidget(dock.curves)
-    choose(dock.curves.kind, "sweep")
-    dock.wait()
-    point = next(each for each in dock.curves.study.points if each.value == 15)
-    click_at(dock, dock.curves.charts[0], dock.curves.curves.values.index(15))
-    assert dock.session.current_model.spec.params == {"k": 15}
-    assert dock.wait().comparison.models[0].error == point.figures["error"]
+def test_a_click_on_a_curve_adopts_the_value(user):
+    (key,) = score(user, "knn")
+    curves = user.open_tab("Curves")
+    (sweep,) = charts(user, curves, "Parameter sweep")
+    click_at(user, curves.charts[0], next(x for x, text in sweep.x.ticks if text == "15"))
+    assert user.viewer.current_model.spec.params == {"k": 15}
+    assert user.results().scores[key].error == errors_in(sweep)["15"]
 
-    choose(dock.curves.kind, "learning")
-    dock.wait()
-    assert dock.curves.curves.plots[0].ticks[-1][1] == "135"
+    (learning,) = charts(user, curves, "Learning curve")
+    assert learning.x.ticks[-1][1] == "135"
 
-    choose(dock.curves.kind, "ranking")
-    dock.qtbot.waitUntil(lambda: len(dock.curves.curves.plots) == 3)
-    click_at(dock, dock.curves.charts[2], 0.2)
-    assert dock.wait().comparison.models[0].rejected_share == pytest.approx(0.2, abs=0.06)
+    assert len(charts(user, curves, "ROC and rejection")) == 3
+    click_at(user, curves.charts[2], 0.2)
+    assert user.results().scores[key].rejected_share == pytest.approx(0.2, abs=0.06)
 
 
-def test_scores_leave_as_text_csv_and_report(dock, tmp_path, monkeypatch):
-    dock.open("lda", "kmeans")
-    dock.wait()
-    dock.scores.exports.copy()
-    head, lda, kmeans = (line.split("\t") for line in QApplication.clipboard().text().splitlines())
+def test_scores_leave_as_text_csv_and_report(user, scores, tmp_path, monkeypatch):
+    user.start(IRIS, "lda", "kmeans")
+    (menu,) = scores.findChildren(QMenu)
+    text = user.copied(lambda: user.choose(menu, "Copy scores"))
+    head, lda, kmeans = (line.split("\t") for line in text.splitlines())
     assert lda[head.index("Training error")] == "0.02" and kmeans[head.index("Clusters")] == "3"
-    monkeypatch.setattr(exports, "ask_to_save", lambda *asked: tmp_path / asked[2])
-    dock.scores.exports.save_table()
-    dock.scores.exports.save_report()
-    dock.qtbot.waitUntil(lambda: len(list(tmp_path.glob("iris *"))) == 2, timeout=60_000)
+    monkeypatch.setattr(exporting, "ask_to_save", lambda *asked: tmp_path / asked[2])
+    user.choose(menu, "Scores as CSV…")
+    user.choose(menu, "Report…")
+    user.wait_until(lambda: all((tmp_path / f"iris {n}").exists() for n in ("scores", "report")))
     assert "LDA,lda,0.02," in (tmp_path / "iris scores").read_text("utf-8")
     assert "data:image/png" in (tmp_path / "iris report").read_text("utf-8")
 
 
-def test_one_action_adds_every_classifier_once(dock):
-    dock.open("knn:k=3", data=Dataset.empty_drawing())
-    dock.scores.add_all.click()
-    dock.scores.add_all.click()
+def test_one_action_adds_every_classifier_once(user, scores):
+    score(user, "knn:k=3", data=Dataset.empty_drawing())
+    user.push(scores.add_all)
+    user.push(scores.add_all)
     wanted = [
         each.id for each in builtin_catalog().algorithms.values() if each.kind == "classifier"
     ]
-    assert sorted(each.spec.algorithm for each in dock.session.document.models) == sorted(wanted)
+    assert sorted(each.spec.algorithm for each in user.editor.document.models) == sorted(wanted)
 
 
 @pytest.mark.skipif(core_count() < 2, reason="the slow model takes the only worker")
-def test_slow_scores_can_be_cancelled_and_spare_the_quick(dock):
-    dock.open("mlp:optimiser=backprop,hidden=64x64,epochs=100000", "lda")
-    dock.qtbot.waitUntil(lambda: dock.keys[1] in dock.session.test_errors, timeout=60_000)
-    assert dock.board.results.pending == {dock.keys[0]}
-    dock.session.activity.cancel_all()
-    dock.wait()
-    assert dock.column(1) == ["Cancelled.", "2.0%"] and dock.scores.resume.isVisible()
+def test_slow_scores_can_be_cancelled_and_spare_the_quick(user, scores):
+    specs = "mlp:optimiser=backprop,hidden=64x64,epochs=100000", "lda"
+    slow, quick = user.open(IRIS, *specs, shown=False)
+    cancel = user.window.status.cancel
+    user.wait_until(lambda: quick in user.window.lives.test_errors and cancel.isVisible())
+    assert user.board.results.pending == {slow}
+    user.push(cancel)
+    user.results()
+    assert column(scores, 1) == ["Cancelled.", "2.0%"] and scores.resume.isVisible()
+    user.push(scores.resume)
+    assert not user.board.is_complete, "an export would take the cancelled scores for the last"
