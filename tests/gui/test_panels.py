@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
+from workbench.data import edits
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.samples import load_sample
@@ -238,3 +239,15 @@ def test_principal_axes_come_from_a_worker_and_depend_on_the_data_alone(
     assert not here
     monkeypatch.setattr(views, "projected_plane", projected_plane)
     assert last == pytest.approx(views.projected_view("principal", user.editor.dataset).positions)
+
+
+def test_the_timeline_belongs_to_the_picture_while_a_pane_lags_behind_an_edit(user):
+    user.start(generate("moons", size=40), "perceptron")
+    live = user.pane().live
+    user.wait_until(lambda: live.timeline)
+    user.window.grid.hide()
+    user.editor.edit_data("class removal", lambda data: edits.remove_class(data, 1))
+    user.wait_until(lambda: user.session.is_settled)
+    assert live.picture and live.timeline
+    user.window.grid.show()
+    assert "second class" in str(live.failure) and not live.timeline

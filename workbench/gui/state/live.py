@@ -57,7 +57,7 @@ class LiveModel(QObject):
         self._viewport: Viewport | None = None
         self._fits_key: Hashable = None
         self._given_up = self._is_stopped = False
-        self._asked: dict[str, object] = {}
+        self._asked: dict[str, tuple[Any, ...]] = {}
         self._latest: dict[str, Task[Any]] = {}
         self._lateness = QTimer(self, singleShot=True, interval=_LATE_AFTER_MS)
         self._lateness.timeout.connect(self._become_late)
@@ -112,9 +112,9 @@ class LiveModel(QObject):
             self._take_explanation(None)
 
     def want_timeline(self) -> None:
-        request = self._session.requests.get(self.key)
-        if request and self.picture and self.picture.has_steps and not self.is_busy:
-            self._ask("timeline", replay_timeline, (pictured(request),), self._take_timeline)
+        asked = self._asked.get("picture")
+        if asked and self.picture and self.picture.has_steps and not self.is_busy:
+            self._ask("timeline", replay_timeline, asked[:1], self._take_timeline)
 
     def retry(self) -> None:
         self._fits_key = self.failure = None
