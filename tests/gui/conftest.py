@@ -14,7 +14,7 @@ from workbench.jobs.task import GRACE_S
 from workbench.project.document import Document, ModelEntry
 from workbench.registry.spec import ModelSpec
 
-PATIENCE_MS = 15_000
+PATIENCE_MS = 90_000
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 

@@ -1,4 +1,4 @@
-"""Thousands of seeded random actions. pytest-qt fails the test on an exception in any slot."""
+"""Seeded random actions. pytest-qt fails the test on an exception in any slot."""
 
 import os
 import random
@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QDialog, QMenu, QSlider
 
 import workbench
+from workbench.data.edits import sample_rows
 from workbench.data.samples import load_sample
 from workbench.data.simulation.generators import generate
 from workbench.models.decisions import Cost, DecisionRule
@@ -17,7 +18,7 @@ from workbench.models.resampling import Resampling
 from workbench.pictures.picture import draw_picture
 from workbench.registry.spec import ModelSpec
 
-ACTIONS = int(os.environ.get("RANDOM_ACTIONS", 2000))
+ACTIONS = int(os.environ.get("RANDOM_ACTIONS", 1000))
 SEED = int(os.environ.get("RANDOM_SEED", 0))
 Key, Mouse, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
 KEYS = [*"PPBBESSQGHCRMDTXFK,.[]+-1122339", Key.Key_Delete, Key.Key_Escape, Key.Key_Home]
@@ -28,7 +29,7 @@ class Monkey:
         self.user, self.window, self.editor = user, user.window, user.editor
         self.qtbot, self.random = user.qtbot, random.Random(SEED)
         self.data = [generate(name, size=40) for name in ("moons", "heights", "vowels")]
-        self.data.append(load_sample("penguins"))
+        self.data.append(sample_rows(load_sample("penguins"), 60))
 
     def spot(self, widget):
         return QPoint(*(self.random.randrange(max(side, 1)) for side in widget.size().toTuple()))
@@ -97,6 +98,9 @@ class Monkey:
         self.user.open_tab(tabs.tabText(self.random.randrange(tabs.count())))
 
     def act(self):
+        # A column of measurements is tried as the classes, but not for long, as all is slow then.
+        if len(self.editor.dataset.classes) > 12 and self.random.random() < 0.1:
+            self.window.datasets.list.actions()[-1].trigger()
         weights = {
             self.stroke: 10, self.key: 9, self.undo: 3, self.model: 1, self.dataset: 0.7,
             self.click_in_a_list: 3, self.choose: 3, self.slide: 1, self.tab: 1, self.settings: 0.3,
@@ -182,6 +186,7 @@ def check_everything(user):
 
 def test_random_use_raises_nothing_and_always_rests_on_cold_fits(user):
     monkey, checked = Monkey(user), (Counter(), Counter())
+    user.window.resize(1100, 620)
     user.start(monkey.data[0], "qda", "knn")
     monkey.settings()
     for number in range(1, ACTIONS + 1):

@@ -1,0 +1,39 @@
+import gc
+import weakref
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication
+
+from workbench.data.simulation.generators import generate
+from workbench.jobs.signals import Signal
+
+
+def visit_every_tab(user, data):
+    user.start(data, "kmeans:k=2", "lda")
+    user.results()
+    for title in ("Confusion", "Curves", "Explain", "Table", "Scores"):
+        user.open_tab(title)
+        user.wait_until(lambda: not user.session.tasks.running)
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+
+
+def census(user):
+    parts = user.session, user.editor, user.viewer, user.session.plugins
+    signals = [each for part in parts for each in vars(part).values() if isinstance(each, Signal)]
+    return {
+        "listeners": sum(len(each._listeners) for each in signals),
+        "objects": len(user.window.findChildren(QObject)),
+        "widgets": len(QApplication.allWidgets()),
+    }
+
+
+def test_a_project_that_is_replaced_leaves_nothing_behind(user):
+    visit_every_tab(user, data := generate("fish", size=30))
+    gone = [weakref.ref(each) for each in (data, *user.window.lives.models.values())]
+    del data
+    visit_every_tab(user, generate("fish", size=31))
+    before = census(user)
+    visit_every_tab(user, generate("fish", size=32))
+    assert census(user) == before
+    assert [each() for each in gone] == [None] * 3
