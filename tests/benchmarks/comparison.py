@@ -55,6 +55,7 @@ def simulated_table():
         20_000,
         16,
         n_informative=14,
+        n_redundant=0,
         n_classes=26,
         n_clusters_per_class=1,
         class_sep=2,

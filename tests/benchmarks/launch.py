@@ -36,9 +36,9 @@ def watch(area_class):
     paint, seen = area_class.paint_contents, []
 
     def click_2_click(view):
-        QTest.mouseClick(view.viewport(), Qt.LeftButton, pos=QPoint(200, 100))
+        QTest.mouseClick(view.viewport(), Qt.LeftButton, pos=view.rect().center())
         view.window().session.viewer.choose_class(1)
-        QTest.mouseClick(view.viewport(), Qt.LeftButton, pos=QPoint(500, 200))
+        QTest.mouseClick(view.viewport(), Qt.LeftButton, pos=view.rect().center() + QPoint(60, 40))
 
     def watched(area, painter):
         paint(area, painter)
