@@ -194,5 +194,7 @@ def test_random_use_raises_nothing_and_always_rests_on_cold_fits(user):
         if number % 100 == 0 or number == ACTIONS:
             for counts, outcomes in zip(checked, check_everything(user), strict=True):
                 counts.update(outcomes)
+            if "result" not in outcomes:
+                user.editor.add_dataset("open", monkey.random.choice(monkey.data))
     print("Panes and scores:", *checked)
     assert all(counts["result"] > max(counts["failure"], ACTIONS / 400) for counts in checked)
