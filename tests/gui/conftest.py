@@ -54,6 +54,7 @@ class User:
 
     def results(self):
         self.wait_until(lambda: self.board.is_complete)
+        QApplication.processEvents()  # Lays out the tables, so that clicks find them.
         return self.board.results
 
     def pane(self, index=0):

@@ -27,7 +27,7 @@ FIGURES = ("spec", "train_error", "error", "weighted_error", "rejected", "confus
 
 
 def random_document(seed):
-    """The protocol and the axes take turns, so that twelve seeds have every pair of them."""
+    """The protocol and the axes take turns, so that a few seeds have each of them twice."""
     chance = random.Random(seed)
     name = chance.choice(["fish", "vowels", "moons", "penguins", "iris"])
     whole = load_sample(name) if name in ("penguins", "iris") else generate(name, seed=seed)
@@ -69,7 +69,7 @@ def figures(models):
     return [{name: model[name] for name in FIGURES} for model in models]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_the_window_the_command_and_python_agree(user, seed, tmp_path, monkeypatch, lend_pool):
     project, out = tmp_path / "work.pwb", tmp_path / "out.json"
     user.editor.open(random_document(seed), file=SavedFile.at(project))

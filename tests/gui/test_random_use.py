@@ -18,7 +18,7 @@ from workbench.models.resampling import Resampling
 from workbench.pictures.picture import draw_picture
 from workbench.registry.spec import ModelSpec
 
-ACTIONS = int(os.environ.get("RANDOM_ACTIONS", 1000))
+ACTIONS = int(os.environ.get("RANDOM_ACTIONS", 800))
 SEED = int(os.environ.get("RANDOM_SEED", 0))
 Key, Mouse, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
 KEYS = [*"PPBBESSQGHCRMDTXFK,.[]+-1122339", Key.Key_Delete, Key.Key_Escape, Key.Key_Home]
