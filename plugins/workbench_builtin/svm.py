@@ -80,7 +80,7 @@ class SvmParams(Params):
 
 
 class Svm(Scored):
-    """`alpha[j, s]` is support vector s's weight against class j, and `b[i, j]` favours i."""
+    """An SVM. `alpha[j, s]` is support vector s's weight against class j; `b[i, j]` favours i."""
 
     def __init__(self, training: TrainingSet, params: SvmParams) -> None:
         super().__init__(training)
@@ -187,7 +187,7 @@ class Svm(Scored):
 
 
 class RadialSvm(Svm):
-    """Decides in single precision, and again in double wherever rounding could change a vote."""
+    """An RBF SVM, in single precision except where rounding could change a vote."""
 
     kernel: Radial
 
@@ -206,7 +206,7 @@ class RadialSvm(Svm):
 
 
 class FlatOrQuadraticSvm(Svm):
-    """With a kernel of degree 1 or 2, each f can be written out in the features."""
+    """An SVM with a kernel of degree 1 or 2, whose each f can be written out in the features."""
 
     kernel: Polynomial
 

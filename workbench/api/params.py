@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 
 class Params(BaseModel):
-    """Subclass this, with one annotated field and one default for each parameter.
+    """The base class of parameters. A subclass has an annotated field and a default for each.
 
     `int`, `float`, `bool`, `str` and `Literal[...]` fields each get a fitting control, and so do
     `int | None` and `float | None`, where `None` means "work it out from the data". The names

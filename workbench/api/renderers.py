@@ -37,7 +37,7 @@ class PanelView(Protocol):
 
 @dataclass(frozen=True)
 class PanelRenderer:
-    """Shows `Panel` marks of one kind beside the model's picture."""
+    """A renderer that shows `Panel` marks of one kind beside the model's picture."""
 
     kind: str
     create: Callable[[Host], PanelView]

@@ -10,7 +10,7 @@ from workbench.api.arrays import Floats, Ints
 
 
 class CannotFit(Exception):
-    """Raise this from `fit` with a sentence that tells the user what the data or settings lack."""
+    """A refusal from `fit`, in a sentence that tells the user what the data or settings lack."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -84,7 +84,7 @@ def _fit(template: Any, name: str, kind: Kind, data: TrainingSet, params: Params
 
 
 class _Wrapped:
-    """Has just the abilities that its estimator has. Steps that work in place get copies."""
+    """A model with just the abilities of its estimator. Steps that work in place get copies."""
 
     def __init__(self, estimator: Any, kind: Kind, data: TrainingSet) -> None:
         self.estimator = estimator

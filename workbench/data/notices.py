@@ -9,7 +9,7 @@ from workbench.data.dataset import Dataset
 
 @dataclass(frozen=True)
 class Notice:
-    """`left_out` names a column that the user may want as a feature after all."""
+    """One sentence. `left_out` names a column that the user may want as a feature after all."""
 
     text: str
     left_out: str | None = None

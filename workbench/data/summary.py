@@ -17,7 +17,7 @@ _RIDGE = 1e-3  # of each feature's variance, so that a class with no spread stil
 
 @dataclass(frozen=True)
 class Summary:
-    """The last four are None for text, or if there are too few values. `sd` divides by n − 1."""
+    """A column's figures. The last four are None for text or too few values. `sd` uses n − 1."""
 
     type: Literal["number", "category"]
     missing: int

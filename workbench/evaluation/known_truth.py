@@ -20,7 +20,7 @@ _ROUNDS = 3
 
 @dataclass(frozen=True)
 class TrueError:
-    """`error` is `bayes_error` plus `excess`.
+    """A model's error on the true densities: `bayes_error` plus `excess`.
 
     Attributes:
         removable: The part of the excess that the best priors (with two classes, the best

@@ -16,7 +16,7 @@ _MOST_NAMED = 3
 
 @dataclass(frozen=True)
 class Verdict:
-    """Models are given by their place in the comparison.
+    """The outcome of a comparison. Models are given by their place in it.
 
     Attributes:
         tied: The others that cannot be told from the best.

@@ -17,7 +17,7 @@ class ModelError(Exception):
 
 
 class NeedsData(InputError):
-    """There is nothing to fit yet. The message says what to add."""
+    """A dataset that has nothing to fit yet. The message says what to add."""
 
 
 class Cancelled(ModelError):

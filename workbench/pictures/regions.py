@@ -17,7 +17,7 @@ _MOST_SHADES = 8
 
 @dataclass(frozen=True, eq=False)
 class Regions:
-    """Each byte is `slot * shades + shade`.
+    """A decision map, in which each byte is `slot * shades + shade`.
 
     Attributes:
         groups: The class or cluster in each slot. Slot 0 is `NO_ANSWER`: rejected, or noise.

@@ -27,7 +27,7 @@ class Timeline:
 
 
 class Replay:
-    """Keeps every step at the start and the end of a run, and evenly spaced ones between."""
+    """A fit's steps: all those at the start and the end, and evenly spaced ones between."""
 
     def __init__(self, model: FittedModel) -> None:
         self._model = model

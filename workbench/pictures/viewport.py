@@ -10,7 +10,7 @@ from workbench.api.arrays import Bools, Floats, Ints
 
 @dataclass(frozen=True)
 class Viewport:
-    """Row 0 is at `y0`."""
+    """A rectangle and its pixels. Row 0 is at `y0`."""
 
     x0: float
     x1: float

@@ -49,7 +49,7 @@ class _OpenEdit:
 
 
 class History:
-    """Holds the current document. `serial` is the same whenever undo or redo returns to it."""
+    """The current document, its past and its future. Each state has its own `serial`."""
 
     def __init__(self, document: Document) -> None:
         self.document = document

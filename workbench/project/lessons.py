@@ -24,7 +24,7 @@ Table = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class LessonRecipe:
-    """`id` is the stem of its file, and `contents` is what the file says."""
+    """A lesson's file: `id` is its stem, and `contents` is what it says."""
 
     id: str
     number: int

@@ -81,7 +81,7 @@ class PluginFailure:
 
 @dataclass(frozen=True, eq=False)
 class Catalog:
-    """`disabled` names the installed plugins that the user has switched off."""
+    """The algorithms by id. `disabled` names the plugins that the user has switched off."""
 
     algorithms: Mapping[str, AlgorithmInfo] = field(default_factory=dict)
     failures: tuple[PluginFailure, ...] = ()

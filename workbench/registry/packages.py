@@ -22,7 +22,7 @@ def key_of(name: str) -> str:
 
 @dataclass(frozen=True)
 class Package:
-    """`folder` is its `NAME-VERSION.dist-info` or `NAME.egg-info`."""
+    """An installed distribution. `folder` is its `NAME-VERSION.dist-info` or `NAME.egg-info`."""
 
     folder: Path
 

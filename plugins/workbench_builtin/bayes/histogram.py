@@ -16,7 +16,7 @@ OVERHANG = 1.001
 
 
 class Histogram(BayesRule):
-    """Only occupied cells are stored. `counts` has one more column, for all the empty ones."""
+    """A histogram of its occupied cells. `counts` has one more column, for all the empty ones."""
 
     def __init__(self, training: TrainingSet, bins: int, smoothing: float) -> None:
         super().__init__(training)

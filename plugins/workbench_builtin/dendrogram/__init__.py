@@ -87,7 +87,7 @@ class Cut:
 
 
 class Hierarchy(Cut):
-    """`linkage` is None for a divisive tree."""
+    """A tree with its cut. `linkage` is None for a divisive one."""
 
     def __init__(self, training: TrainingSet, k: int, metric: Metric, linkage: str | None) -> None:
         X, self.is_divisive = training.X, linkage is None

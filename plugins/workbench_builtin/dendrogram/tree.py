@@ -8,7 +8,7 @@ from workbench.api import Floats, Ints
 
 
 class Tree:
-    """Nodes 0 to n − 1 are the points, and node n + i joins `children[i]` at `heights[i]`.
+    """A binary tree. Nodes below n are the points, and n + i joins `children[i]` at `heights[i]`.
 
     With the leaves in `order`, node v covers the `sizes[v]` places from `firsts[v]` on.
     """

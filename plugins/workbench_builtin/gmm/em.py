@@ -45,7 +45,7 @@ class Shape:
 
 @dataclass(frozen=True, eq=False)
 class Mixtures:
-    """Means are measured from each group's origin. The objective is ln L plus the prior's term."""
+    """Mixtures, with means measured from each group's origin. The objective is ln L plus a prior."""
 
     weights: Floats
     means: Floats

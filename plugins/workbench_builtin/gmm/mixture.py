@@ -42,7 +42,7 @@ class Components:
 
 
 class MixtureFit:
-    """EM from the best seeds, until no mixture gains `tolerance` in log-likelihood per point."""
+    """An EM run from the best seeds, until no mixture gains `tolerance` in ln L per point."""
 
     def __init__(
         self,

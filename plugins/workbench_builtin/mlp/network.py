@@ -16,7 +16,7 @@ from workbench_builtin.shared.tables import CACHE_CELLS, normalise
 
 @dataclass(frozen=True)
 class Activation:
-    """F, and its slope in terms of its own output. `gain` scales the first weights to suit it."""
+    """A function F, its slope in terms of its own output, and a `gain` for the first weights."""
 
     F: Callable[[Floats], Floats]
     slope: Callable[[Floats], Floats]

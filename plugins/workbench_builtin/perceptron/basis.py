@@ -13,7 +13,7 @@ MOST_CELLS = 110_000_000
 
 
 class Basis:
-    """Every term is standardised, since the perceptron crawls when their sizes differ."""
+    """A basis whose terms are standardised, since the perceptron crawls when their sizes differ."""
 
     def __init__(self, X: Floats, degree: int) -> None:
         width = X.shape[1]

@@ -54,7 +54,7 @@ def sum_text(coefficients: Floats, sizes: Floats, name: Callable[[int], str]) ->
 
 
 class Writer:
-    """Rewrites functions of scaled features in terms of the features as the user knows them."""
+    """A writer of functions of scaled features in terms of the features as the user knows them."""
 
     def __init__(self, training: TrainingSet) -> None:
         self.training = training

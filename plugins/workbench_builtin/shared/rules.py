@@ -50,7 +50,7 @@ def confirmed(rough: Floats, doubtful: Bools, X: Floats, exact: Callable[[Floats
 
 
 class Scored(LargestWins):
-    """Its discriminants rank the classes, but are not probabilities."""
+    """A rule whose discriminants rank the classes, but are not probabilities."""
 
     def scores(self, X: Floats) -> Floats:
         """Measured from halfway between the best two, since only differences mean anything."""
@@ -60,7 +60,7 @@ class Scored(LargestWins):
 
 
 class Probabilistic(LargestWins):
-    """Its discriminants are log posteriors, give or take a term that all classes share."""
+    """A rule whose discriminants are log posteriors, give or take a term that classes share."""
 
     def predict_proba(self, X: Floats) -> Floats:
         return softmax(self.tabulate(X)).T

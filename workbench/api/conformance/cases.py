@@ -12,7 +12,7 @@ from workbench.api.training import TrainingSet, Units
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """`is_ordinary` data must be fitted. The rest may be refused with `CannotFit`."""
+    """One dataset. If it `is_ordinary` it must be fitted, and otherwise it may be refused."""
 
     name: str
     X: Floats
@@ -46,7 +46,7 @@ class Case:
 
 @dataclass(frozen=True, eq=False)
 class _StandIn:
-    """Answers `fit_other` for every spec, so that the check needs no other plugin: 1-NN."""
+    """The answer to `fit_other` for every spec, so that the check needs no other plugin: 1-NN."""
 
     X: Floats
     y: Ints

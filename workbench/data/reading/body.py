@@ -17,7 +17,7 @@ _FIRST, _CELLS = itemgetter(0), itemgetter(1)
 
 
 class Body:
-    """Gives each chunk's line numbers and its cells, row after row in one list."""
+    """The rows of data, as chunks of line numbers and of cells, row after row in one list."""
 
     def __init__(self, source: RawTable, layout: Layout) -> None:
         self._source, self._layout, self._width = source, layout, len(layout.names)

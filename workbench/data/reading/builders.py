@@ -28,7 +28,7 @@ _SWAP_MARKS = str.maketrans(OTHER_MARK)
 
 
 class TextBuilder:
-    """`known` are levels that are never taken for missing values."""
+    """A column of text in the making. `known` levels are never taken for missing values."""
 
     def __init__(self, name: str, options: ReadOptions, known: Collection[str] = ()) -> None:
         self.name, self._known = name, known
@@ -69,7 +69,7 @@ def _plain_numbers(cells: list[str]) -> NDArray[np.float64]:
 
 
 class NumberBuilder:
-    """Cells that are not numbers become NaN, and are remembered for `refusal`."""
+    """A column of numbers in the making. Other cells become NaN, and are kept for `refusal`."""
 
     def __init__(self, name: str, options: ReadOptions, layout: Layout) -> None:
         self.name, self._options = name, options

@@ -41,7 +41,7 @@ def _filled(cells: list[str]) -> int:
 
 
 class _Shape:
-    """Judges rows against the lower half of the first rows, which is taken to be data."""
+    """The shape of the lower half of the first rows, which is taken to be data."""
 
     def __init__(self, head: list[NumberedRow]) -> None:
         self._head, self._rows = head, [cells for _, cells in head]

@@ -21,7 +21,7 @@ Shape = Callable[[float], list[Gaussian]]  # a class's equally likely Gaussians,
 
 @dataclass(frozen=True)
 class Generator:
-    """`noise` is the default spread: a standard deviation, in the units of the features."""
+    """A kind of simulated data. `noise` is its default standard deviation, in its own units."""
 
     id: str
     name: str

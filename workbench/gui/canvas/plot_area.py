@@ -36,7 +36,7 @@ def axis_sizes(font: QFont, size: float) -> tuple[int, int]:
 
 
 class _SceneItem(pg.GraphicsObject):  # type: ignore[misc]
-    """Paints in the view box's own pixels, beneath whatever items a plugin adds."""
+    """The item that paints in the view box's own pixels, beneath any that a plugin adds."""
 
     def __init__(self, area: "PlotArea") -> None:
         super().__init__()

@@ -47,7 +47,7 @@ class Toolbox(QObject):
 
 @dataclass(eq=False)
 class Gesture:
-    """It is the token that makes a whole stroke one step of undo.
+    """One stroke of the pointer, and the token that makes it one step of undo.
 
     One that `paints` something of its own needs a repaint even when it has changed nothing.
     """
@@ -87,7 +87,7 @@ class Gesture:
 
 @dataclass(eq=False)
 class Move(Gesture):
-    """Drags rows. With `adds_on_click`, a press that goes nowhere adds a point instead."""
+    """A drag of rows. With `adds_on_click`, a press that goes nowhere adds a point instead."""
 
     rows: Ints
     adds_on_click: bool = False
@@ -112,7 +112,7 @@ class Move(Gesture):
 
 @dataclass(eq=False)
 class Place(Move):
-    """Adds a point, which then follows the pointer until it is let go."""
+    """A new point, which follows the pointer until it is let go."""
 
     def press(self) -> None:
         if self.add(self.label, self.start):
@@ -180,7 +180,7 @@ class Erase(Gesture):
 
 @dataclass(eq=False)
 class Band(Gesture):
-    """Selects the rows in a rectangle, and those in `kept`. A click toggles those `under` it."""
+    """A box that selects its rows, and those in `kept`. A click toggles those `under` it."""
 
     paints = True
     kept: Ints
@@ -206,7 +206,7 @@ class Band(Gesture):
 
 @dataclass(eq=False)
 class MoveProbe(Gesture):
-    """A press on a point probes that very row. A drag probes the plane."""
+    """A probe: of the very row that is pressed, or of the plane once it is dragged."""
 
     def press(self) -> None:
         positions = self.viewer.scatter.positions

@@ -22,7 +22,7 @@ _WITHOUT_ACTIONS = {
 
 
 class ShortcutSheet(QDialog):
-    """Read from the window's own actions, so it cannot go out of date."""
+    """A list of the window's own shortcuts, which so cannot go out of date."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)

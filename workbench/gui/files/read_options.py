@@ -47,7 +47,7 @@ _TITLES = {
 
 
 class OptionsForm(QWidget):
-    """`choices` are by the name of their field in `ReadOptions`."""
+    """A control for each override. `choices` are by the name of their field in `ReadOptions`."""
 
     def __init__(self, on_change: Callable[[ReadOptions], object]) -> None:
         super().__init__()

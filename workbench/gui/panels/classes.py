@@ -138,7 +138,7 @@ def add_class_button(session: Session) -> QWidget:
 
 
 class ClassStrip(_ClassView):
-    """As wide as its classes. When they do not all fit, it scrolls with the wheel."""
+    """A row of the classes. When they do not all fit, it scrolls with the wheel."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, with_counts=False)
@@ -162,7 +162,7 @@ class ClassStrip(_ClassView):
 
 
 class _CountedClasses(_ClassView):
-    """As tall as its classes, so that nothing below it moves when the dock's other parts do."""
+    """A list as tall as its classes, so that nothing below it moves when other parts do."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, with_counts=True)

@@ -27,7 +27,7 @@ _SLIDER_STEPS = 200
 
 
 class Control(QWidget):
-    """`edited` carries the new value, and a token that is the same throughout one drag."""
+    """A parameter's editor. `edited` has the value, and a token that lasts for one drag."""
 
     edited = Signal(object, object)
     refused = Signal(str)
@@ -52,7 +52,7 @@ class _Slider(QSlider):
 
 
 class TextControl(Control):
-    """With a slider where the parameter has a range, and a switch where it can be `auto`."""
+    """A field, with a slider if the parameter has a range and a switch if it can be `auto`."""
 
     def __init__(self, info: ParameterInfo, can_tune: bool) -> None:
         self.slider, self.field = _Slider(Qt.Orientation.Horizontal), QLineEdit()
@@ -160,7 +160,7 @@ class SwitchControl(Control):
 
 
 class PlacedControl(Control):
-    """For points that are set by dragging their handles on the canvas."""
+    """A reset button for points that are set by dragging their handles on the canvas."""
 
     def __init__(self, info: ParameterInfo) -> None:
         self._reset = tool_button(
@@ -173,7 +173,7 @@ class PlacedControl(Control):
 
 
 class ModelsControl(Control):
-    """Ticks among `offered`, which are (title, spec) pairs."""
+    """A menu of ticks among `offered`, which are (title, spec) pairs."""
 
     def __init__(self, info: ParameterInfo) -> None:
         self.button = QPushButton()

@@ -31,7 +31,7 @@ def _shares(value: Any, data: Dataset) -> Floats:
 
 
 class PriorsControl(QWidget):
-    """`mode` goes in the form's row. The widget itself holds a percentage for each class."""
+    """A percentage for each class. Its `mode` goes in the form's row."""
 
     edited = Signal(object, object)
 

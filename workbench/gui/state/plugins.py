@@ -11,7 +11,7 @@ from workbench.registry.catalog import Catalog, PluginFailure
 
 
 class Plugins:
-    """The `catalog` is empty for a moment, and `is_complete` once third parties are in it.
+    """The `catalog`, which is empty for a moment and `is_complete` once third parties are in it.
 
     `reloading` asks all that holds plugins' old code to let go of it.
     """

@@ -10,7 +10,7 @@ from workbench.gui.widgets.theme import theme
 
 
 class ResultsTab(QWidget):
-    """It redraws only while it can be seen, and its `body` fades when the results are stale."""
+    """A tab that redraws only while it is seen, and whose `body` fades when it is stale."""
 
     def __init__(self, board: Scoreboard) -> None:
         super().__init__()

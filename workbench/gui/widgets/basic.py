@@ -73,7 +73,7 @@ class ElidedLabel(QLabel):
 
 
 class ComboBox(QComboBox):
-    """It does not widen its dock for a long item, or change while the dock is scrolled."""
+    """A combo box that does not widen its dock for a long item, or change as it is scrolled."""
 
     def __init__(self, name: str) -> None:
         super().__init__()

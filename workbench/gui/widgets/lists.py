@@ -25,7 +25,7 @@ class Entry:
 
 
 class KeyedList(QListWidget):
-    """As tall as its entries, within limits. Filling it sends no signals."""
+    """A list as tall as its entries, within limits. Filling it sends no signals."""
 
     def __init__(self, name: str, most_rows: int, flags: Qt.ItemFlag) -> None:
         super().__init__()

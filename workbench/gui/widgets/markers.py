@@ -53,7 +53,7 @@ def marker_path(marker: str, size: float) -> QPainterPath:
 
 @dataclass(frozen=True)
 class Stamp:
-    """Colours are `#rrggbb` or `#aarrggbb`."""
+    """One marker's look. Colours are `#rrggbb` or `#aarrggbb`."""
 
     marker: str
     size: float

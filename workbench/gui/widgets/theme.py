@@ -102,7 +102,7 @@ QFrame[card="true"] { background: $base; border: 1px solid $border; border-radiu
 
 
 class Theme(QObject):
-    """Anything that paints with `colours` repaints on `changed`."""
+    """The present `colours`. Anything that paints with them repaints on `changed`."""
 
     changed = Signal()
 
