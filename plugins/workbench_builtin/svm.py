@@ -101,10 +101,8 @@ class Svm(Scored):
         # scikit-learn turns the sign round when there are two classes.
         self.b[np.triu_indices(classes, 1)] = solved.intercept_ * (-1 if classes == 2 else 1)
         self.b = self.b - self.b.T
-        self.C, self.no_contest = (
-            params.C,
-            np.diag(np.full(classes, np.inf, np.float32))[:, :, None],
-        )
+        self.C = params.C
+        self.no_contest = np.diag(np.full(classes, np.inf, np.float32))[:, :, None]
         # Blocks larger than usual, since each costs a turn round all the classes.
         self.width = self.b.size // 2
 

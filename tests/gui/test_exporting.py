@@ -209,7 +209,7 @@ def test_every_table_of_data_is_copied_and_saved_from_its_menu(
     user.choose("Data", "Import with options…")
     preview = user.shown(ImportPreview)
     assert export_all(preview, 2) == ["Columns", "The first lines"]
-    user.push(preview.open_button)
+    user.push(preview.accept_button)
 
     tab = user.open_tab("Table")
     user.wait_until(lambda: tab.view.answers)

@@ -90,24 +90,24 @@ def test_doubtful_tables_ask(user, tmp_path):
     dialog = user.shown(ImportPreview)
     user.wait_until(lambda: dialog.fix_buttons)
     assert "ine 9" in dialog.message.text()
-    assert not dialog.open_button.isEnabled()
+    assert not dialog.accept_button.isEnabled()
     user.push(dialog.fix_buttons[0])
-    user.wait_until(dialog.open_button.isEnabled)
+    user.wait_until(dialog.accept_button.isEnabled)
     assert dialog.form.missing.text() == "oops"
     columns = dialog.columns.content
     assert [columns.texts(row)[:4] for row in columns.rows[1:]] == [
         ["b", "feature", "number", "1"],
         ["class", "class", "category", "0"],
     ]
-    user.push(dialog.open_button)
+    user.push(dialog.accept_button)
     assert len(user.editor.dataset) == 40
 
     user.choose("Data", "Read again with options…")
     dialog = user.shown(ImportPreview)
-    user.wait_until(dialog.open_button.isEnabled)
+    user.wait_until(dialog.accept_button.isEnabled)
     user.qtbot.keyClicks(dialog.form.missing, ", 0.5")
-    user.wait_until(dialog.open_button.isEnabled)
-    user.push(dialog.open_button)
+    user.wait_until(dialog.accept_button.isEnabled)
+    user.push(dialog.accept_button)
     assert len(user.editor.document.datasets) == 1
     assert user.editor.dataset.column("a").cell(0) is None
     user.editor.undo()
@@ -118,10 +118,10 @@ def test_doubtful_tables_ask(user, tmp_path):
     user.window.open_paths([tmp_path / "one.xlsx", tmp_path / "two.xlsx"])
     dialog = user.shown(ImportPreview)
     assert (user.editor.dataset.name, len(user.editor.dataset)) == ("one", 6)
-    user.wait_until(dialog.open_button.isEnabled)
+    user.wait_until(dialog.accept_button.isEnabled)
     user.qtbot.keyClick(dialog.form.choices["sheet"], Qt.Key.Key_Down)
-    user.wait_until(dialog.open_button.isEnabled)
-    user.push(dialog.open_button)
+    user.wait_until(dialog.accept_button.isEnabled)
+    user.push(dialog.accept_button)
     assert len(user.editor.dataset) == 8
 
     (tmp_path / "binary.csv").write_bytes(bytes(range(256)) * 20)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from workbench.cli.options import AsJson, Model, OutputFile, TableFile, with_option_groups
+from workbench.cli.options import AsJson, OutputFile, TableFile, TypedSpec, with_option_groups
 from workbench.cli.output import give_csv, give_json, show_notices, show_table
 from workbench.cli.reading import Reading
 from workbench.cli.running import Running
@@ -15,7 +15,7 @@ from workbench.reports import tables
 @with_option_groups
 def cluster(
     file: TableFile,
-    model: Model,
+    model: TypedSpec,
     reading: Reading,
     running: Running,
     as_json: AsJson = False,

@@ -107,8 +107,7 @@ def _show(result: comparison.Comparison, details: bool) -> None:
         say()
         more = [each for each in measures_for(result.models, details) if each.is_detail]
         show_table(score_table(result.models, more))
-        for table in filter(
-            None, (tables.fold_table(result), *tables.confusion_tables(result).values())
-        ):
+        confusions = tables.confusion_tables(result).values()
+        for table in filter(None, (tables.fold_table(result), *confusions)):
             show_table(table, titled=True)
     show_notices(result.all_notices)

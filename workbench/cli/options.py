@@ -17,7 +17,7 @@ from workbench.project.document import Document
 TableFile = Annotated[
     Path, typer.Argument(metavar="FILE", help="A table, a .pwb project, or - for standard input.")
 ]
-Model = Annotated[
+TypedSpec = Annotated[
     str, typer.Option("--model", "-m", metavar="SPEC", help="ID or ID:name=value,name=value.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Give one JSON object.")]

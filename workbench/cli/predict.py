@@ -9,9 +9,9 @@ import typer
 from workbench.cli.options import (
     AsJson,
     Costs,
-    Model,
     OutputFile,
     Reject,
+    TypedSpec,
     decision_rule,
     with_option_groups,
 )
@@ -26,7 +26,7 @@ from workbench.evaluation.predictions import prediction_work
 def predict(
     train: Annotated[Path, typer.Argument(metavar="TRAIN", help="The table to learn from.")],
     new: Annotated[Path, typer.Argument(metavar="NEW", help="The rows to label.")],
-    model: Model,
+    model: TypedSpec,
     reading: Reading,
     running: Running,
     costs: Costs = None,

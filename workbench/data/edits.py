@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -149,6 +149,14 @@ def set_role(data: Dataset, name: str, role: Role) -> Dataset:
     if "class" in (role, column.role):
         return replace(data, columns=columns, styles=(), truth=None)
     return replace(data, columns=columns)
+
+
+def choose_column(data: Dataset, role: Literal["class", "group"], name: str | None) -> Dataset:
+    """Give the role to this column, or to none."""
+    if name is not None:
+        return set_role(data, name, role)
+    old = data.target if role == "class" else data.group
+    return set_role(data, old.name, "ignored") if old else data
 
 
 def set_features(data: Dataset, names: Sequence[str]) -> Dataset:

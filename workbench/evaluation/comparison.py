@@ -1,6 +1,6 @@
 """Several classifiers, scored on the same splits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from workbench.api.tables import Table
@@ -11,9 +11,9 @@ from workbench.evaluation.scores import ModelScore, score_model
 from workbench.evaluation.splits import SplitPlan, plan_splits
 from workbench.evaluation.trials import Trial, scoring_work
 from workbench.evaluation.verdict import Verdict, baseline_error, judge
-from workbench.jobs.errors import ModelError
+from workbench.jobs.errors import attempt
 from workbench.jobs.scheduler import Scheduler
-from workbench.jobs.task import Task
+from workbench.jobs.task import Work
 from workbench.models.decisions import DecisionRule
 from workbench.models.request import FitRequest
 from workbench.models.resampling import Resampling
@@ -106,18 +106,17 @@ def compare(
         raise InputError("Name at least one model to compare.")
     requests[0].rule.check(plan_splits(requests[0]).classes)
 
-    def start(request: FitRequest) -> Task[list[Trial]]:
-        try:
-            check(request, "classifier")
-            return scheduler.start(scoring_work(request))
-        except (ModelError, InputError) as error:
-            if isinstance(error, InputError) and not saved:
-                raise
-            return Task[list[Trial]]().end(error)
+    def plan(request: FitRequest) -> Work[list[Trial]]:
+        check(request, "classifier")
+        return scoring_work(request)
 
-    tasks = scheduler.wait(scheduler.gather(list(map(start, requests)), "Fitting"))
-    for task in tasks:
-        if isinstance(task.error, InputError) and not saved:
-            raise task.error
+    def raise_bad_input(outcomes: Iterable[object]) -> None:
+        for outcome in outcomes:
+            if isinstance(outcome, InputError) and not saved:
+                raise outcome
+
+    raise_bad_input(works := [attempt(plan, request) for request in requests])
+    tasks = scheduler.run(works, "Fitting")
+    raise_bad_input(task.error for task in tasks)
     scores = [score_model(r, str(r.spec), t.outcome) for r, t in zip(requests, tasks, strict=True)]
     return assemble(scores, requests[0])

@@ -100,11 +100,7 @@ def run_trials(request: FitRequest, splits: range) -> Iterator[Trial]:
             started = time.perf_counter()
             model = fit(request, None if split == WHOLE else plan.training_rows(split))
             seconds = time.perf_counter() - started
-        matrix = (
-            model.encode(data)[plan.labelled]
-            if split == WHOLE
-            else tested_matrix(model, request, split)
-        )
+        matrix = tested_matrix(model, request, split)
         answers = answer(model, matrix, len(plan.classes), ranked=split != WHOLE)
         truth = _against_truth(model, data) if split == WHOLE else None
         yield Trial(split, answers, seconds, model.notices, model.chosen, truth)
@@ -120,6 +116,8 @@ def _against_truth(model: FittedModel, data: Dataset) -> TrueError | None:
 
 def tested_matrix(model: FittedModel, request: FitRequest, split: int) -> Floats:
     plan = plan_splits(request)
+    if split == WHOLE:
+        return model.encode(request.data)[plan.labelled]
     return model.encode(request.test or request.data)[plan.tested[plan.places(split)[1]]]
 
 

@@ -1,11 +1,14 @@
 """The ways in which a model can fail to appear. Bad input is `workbench.data.errors.InputError`."""
 
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from workbench.api.training import CannotFit
 from workbench.data.errors import InputError
+
+T = TypeVar("T")
 
 
 class ModelError(Exception):
@@ -59,3 +62,11 @@ def blamed_on(culprit: str, action: str) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         message = f"{culprit} failed in {action}: {cause(error)}"
         raise ModelError(message, traceback.format_exc()) from error
+
+
+def attempt(function: Callable[..., T], *arguments: object) -> T | Exception:
+    """The result, or else why the input or the model was refused."""
+    try:
+        return function(*arguments)
+    except (InputError, ModelError) as error:
+        return error

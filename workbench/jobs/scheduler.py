@@ -71,7 +71,7 @@ class Scheduler:
 
     def start(
         self,
-        work: Work[T],
+        work: Work[T] | Exception,
         label: str = "",
         key: Hashable = None,
         priority: float = FOR_THE_USER,
@@ -80,10 +80,14 @@ class Scheduler:
     ) -> Task[T]:
         """`on_part` also gets the part that was under way when the task was abandoned.
 
+        An error in place of the work, as `attempt` may give, makes a task that has failed.
         The first call goes alone until it gives a part, so that a model that hangs holds up one
         worker, and the rest then queue by how long that took, so that quick models go first.
         """
-        task, workers, left = self._new_task(label, key), pool or self.pool, len(work.calls)
+        task = self._new_task(label, key)
+        if isinstance(work, Exception):
+            return task.end(work)
+        workers, left = pool or self.pool, len(work.calls)
 
         def add(part: Any) -> None:
             if on_part:
@@ -195,7 +199,7 @@ class Scheduler:
             raise task.error
         return task.result
 
-    def run(self, works: Sequence[Work[T]], label: str = "") -> Sequence[Task[T]]:
+    def run(self, works: Sequence[Work[T] | Exception], label: str = "") -> Sequence[Task[T]]:
         """Block until each has ended."""
         return self.wait(self.gather([self.start(work) for work in works], label))
 

@@ -5,7 +5,7 @@ predicted only if it lies between nodes that disagree, or in a cell that holds a
 class that its corners lack. Every other node copies its neighbour.
 
 That alone would miss slivers, so the first halvings also search all the cells around a boundary.
-The search goes on for as long as it repaints up anything worth having.
+The search goes on for as long as it turns up anything worth having.
 """
 
 from collections.abc import Callable

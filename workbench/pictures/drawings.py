@@ -144,18 +144,14 @@ class _Projector:
     @cached_property
     def _corners(self) -> tuple[Floats, Floats]:
         """The viewport's first corner, and its size."""
-        viewport = self._viewport
-        return np.array([viewport.x0, viewport.y0]), np.array(
-            [viewport.x1 - viewport.x0, viewport.y1 - viewport.y0]
-        )
+        view = self._viewport
+        return np.array([view.x0, view.y0]), np.array([view.x1 - view.x0, view.y1 - view.y0])
 
     @cached_property
     def _lift_rates(self) -> Floats:
         corner, size = self._corners
-        rates: Floats = (self._lift(corner + np.diag(size)) - self._lift(corner[None])) / size[
-            :, None
-        ]
-        return rates
+        steps = self._lift(corner + np.diag(size)) - self._lift(corner[None])
+        return steps / size[:, None]
 
     @cached_property
     def _place_rates(self) -> Floats:

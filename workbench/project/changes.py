@@ -60,11 +60,8 @@ def _after_class_change(
 
 def rename_column(document: Document, old: str, name: str) -> Document:
     """The axes and the test set follow."""
-    data, axes, test = (
-        edits.rename_column(document.dataset, old, name),
-        document.active_axes,
-        document.test_set,
-    )
+    data = edits.rename_column(document.dataset, old, name)
+    axes, test = document.active_axes, document.test_set
     if data is document.dataset:
         return document
     if test and any(column.name == old for column in test.columns):

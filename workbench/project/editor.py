@@ -3,7 +3,9 @@
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any
 
+from workbench.data.column import Role
 from workbench.data.dataset import Dataset
+from workbench.data.edits import set_role
 from workbench.data.errors import InputError
 from workbench.jobs.signals import Signal
 from workbench.pictures.views import Axes
@@ -86,6 +88,9 @@ class Editor:
 
     def add_dataset(self, label: str, data: Dataset, axes: Axes | None = None) -> None:
         self.edit(label, self.document.add_dataset(data, axes))
+
+    def set_role(self, name: str, role: Role) -> None:
+        self.edit_data("role change", lambda data: set_role(data, name, role))
 
     def set_params(self, key: str, changes: Mapping[str, Any], gesture: Hashable = None) -> None:
         self.edit("parameter change", self.document.with_params(key, changes), gesture)

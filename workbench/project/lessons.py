@@ -19,7 +19,7 @@ from workbench.project.document import Document, Lesson, ModelEntry, ViewState
 from workbench.registry.spec import ModelSpec
 
 FOLDER = files("workbench_resources") / "lessons"
-Table = Mapping[str, Any]
+Section = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class LessonRecipe:
     id: str
     number: int
     words: Lesson
-    contents: Table
+    contents: Section
 
     def thumbnail_name(self, *, dark: bool) -> str:
         return f"{self.id}-{'dark' if dark else 'light'}.png"
@@ -68,7 +68,7 @@ def _dataset(
     name: str,
     generator: str | None = None,
     ticked: Sequence[str] | None = None,
-    units: Mapping[str, Table] | None = None,
+    units: Mapping[str, Section] | None = None,
     **sampling: Any,
 ) -> Dataset:
     data = generate(generator, **sampling) if generator else _from_sources(**sampling)
@@ -85,7 +85,7 @@ def _in_units(column: Column, name: str | None = None, factor: float = 1) -> Col
 
 
 def _from_sources(
-    sources: Sequence[Table], size: int, seed: int, features: Sequence[str] = ("x", "y")
+    sources: Sequence[Section], size: int, seed: int, features: Sequence[str] = ("x", "y")
 ) -> Dataset:
     truth = Truth(tuple(features), tuple(_source(**each) for each in sources), size, seed)
     return resample(Dataset("", ()), truth)

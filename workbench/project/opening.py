@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from workbench.data import edits
-from workbench.data.column import Role
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions, read_table
@@ -47,12 +46,10 @@ def open_document(
     if dataset is not None and dataset not in named:
         raise InputError(f"{path.name} has no dataset “{dataset}”. It has {', '.join(named)}.")
     data = document.dataset if dataset is None else named[dataset]
-    roles: tuple[tuple[Role, str | None], ...] = ("class", target), ("group", group)
-    for role, name in roles:
-        if name:
-            data = edits.set_role(data, name, role)
-        elif name == "" and (holder := data.target if role == "class" else data.group):
-            data = edits.set_role(data, holder.name, "ignored")
+    if target is not None:
+        data = edits.choose_column(data, "class", target or None)
+    if group is not None:
+        data = edits.choose_column(data, "group", group or None)
     document = replace(document.with_dataset(data), active=data.key)
     if features is None:
         return document, view

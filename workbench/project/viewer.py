@@ -65,10 +65,8 @@ class Viewer:
             self.selection = found[found >= 0] if data.key == before.data.key else found[:0]
         self.current_class = max(0, min(self.current_class, len(data.classes) - 1))
         if scatter.view:
-            if (
-                self._frames.get(data.key, scatter.frame) != scatter.frame
-                or data.key not in state.bounds
-            ):
+            has_new_axes = self._frames.get(data.key, scatter.frame) != scatter.frame
+            if has_new_axes or data.key not in state.bounds:
                 state = replace(state, bounds={**state.bounds, data.key: scatter.fitted_bounds()})
             self._frames[data.key] = scatter.frame
         if not self.current_model:
@@ -119,10 +117,8 @@ class Viewer:
 
     def reveal(self, rows: Ints) -> None:
         """Fit the view to the data if any of these rows is out of bounds."""
-        (x0, x1, y0, y1), (x, y) = (
-            self.bounds,
-            self.scatter.positions[rows if self.scatter.view else rows[:0]].T,
-        )
+        x0, x1, y0, y1 = self.bounds
+        x, y = self.scatter.positions[rows if self.scatter.view else rows[:0]].T
         if ((x < x0) | (x > x1) | (y < y0) | (y > y1)).any():
             self.set_bounds(self.scatter.fitted_bounds())
 

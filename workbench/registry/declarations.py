@@ -3,9 +3,9 @@
 from typing import Any, Literal
 
 from workbench.api.params import Params, parameter
-from workbench.registry.parameters import Editor, ParameterInfo, Scale
+from workbench.registry.parameters import EditorKind, ParameterInfo, Scale
 
-_EDITORS: dict[str, Editor] = {"integer": "int", "number": "float", "boolean": "bool"}
+_EDITORS: dict[str, EditorKind] = {"integer": "int", "number": "float", "boolean": "bool"}
 
 
 class CommonParams(Params):
@@ -43,7 +43,7 @@ def _describe(
     if "$ref" in own:
         own = schema["$defs"][own["$ref"].rpartition("/")[2]]
     choices = tuple(own.get("enum", ()))
-    editor: Editor = "choice" if choices else _EDITORS.get(own.get("type", ""), "text")
+    editor: EditorKind = "choice" if choices else _EDITORS.get(own.get("type", ""), "text")
     return ParameterInfo(
         name=name,
         label=title or (name if len(name) == 1 else name.replace("_", " ").capitalize()),

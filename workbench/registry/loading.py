@@ -87,16 +87,8 @@ def describe_algorithm(algorithm: Algorithm, plugin: Plugin) -> AlgorithmInfo:
     with blamed_on(plugin.distribution, f"the parameters of {algorithm.id}"):
         parameters = describe_params(algorithm.params)
     name, paragraph = str(algorithm.name), " ".join(str(algorithm.help).split())
-    return AlgorithmInfo(
-        algorithm.id,
-        name,
-        algorithm.kind,
-        paragraph,
-        parameters,
-        algorithm.priors,
-        plugin,
-        COMMON_PARAMETERS,
-    )
+    about = algorithm.id, name, algorithm.kind, paragraph
+    return AlgorithmInfo(*about, parameters, algorithm.priors, plugin, COMMON_PARAMETERS)
 
 
 def describe_plugin(plugin: Plugin) -> list[AlgorithmInfo]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Scale = Literal["auto", "standard", "uniform", "none"]
-Editor = Literal["int", "float", "bool", "choice", "text", "models", "canvas"]
+EditorKind = Literal["int", "float", "bool", "choice", "text", "models", "canvas"]
 PRIORS, FROM_DATA = "priors", "data"
 
 
@@ -16,7 +16,7 @@ class ParameterInfo:
     name: str
     label: str
     help: str
-    editor: Editor
+    editor: EditorKind
     default: Any
     optional: bool = False
     choices: tuple[Any, ...] = ()

@@ -80,17 +80,11 @@ def ranking_curves(result: Comparison, positive: int | None, current: int | None
         return Curves(hint="These curves need test rows of two classes, and a model with scores.")
     about = "mean of the classes" if positive is None else f"finding “{result.classes[positive]}”"
     chance = Series("", np.array([0.0, 1.0]), np.array([0.0, 1.0]), "muted", "dashed")
+    rates = _share("False positives"), _share("True positives")
+    finds = _share("Recall"), _share("Precision")
     charts: list[tuple[Chart, Sequence[Stop]]] = [
-        (
-            Chart(
-                f"ROC, {about}", _share("False positives"), _share("True positives"), [chance, *roc]
-            ),
-            (),
-        ),
-        (
-            Chart(f"Precision and recall, {about}", _share("Recall"), _share("Precision"), recall),
-            (),
-        ),
+        (Chart(f"ROC, {about}", *rates, [chance, *roc]), ()),
+        (Chart(f"Precision and recall, {about}", *finds, recall), ()),
     ]
     hint = "AUC and AP are the areas under the first two curves."
     if rejection:

@@ -106,13 +106,9 @@ def clusterer_table(found: Mapping[str, Clustering | Exception | None], details:
         text = " · ".join(sizes) + (" …" if len(each.sizes) > _MOST_SIZES else "")
         return Row([name, len(each.sizes), text or None, *map(each.stats.get, stats)])
 
-    headings: list[str | Heading] = [
-        "Model",
-        "Clusters",
-        Heading("Sizes", "The rows in each cluster."),
-    ]
+    sizes = Heading("Sizes", "The rows in each cluster.")
     rows = [row(*each) for each in found.items()]
-    return Table([*headings, *map(stat_heading, stats)], rows, "Clusterers")
+    return Table(["Model", "Clusters", sizes, *map(stat_heading, stats)], rows, "Clusterers")
 
 
 def side_by_side(left: Table, right: Table) -> Table:
@@ -124,9 +120,5 @@ def side_by_side(left: Table, right: Table) -> Table:
 
 def full_score_table(result: Comparison) -> Table:
     """Every score, after the model's name and its spec."""
-    names = Table(
-        ["Model", "Spec"],
-        [Row([m.name, m.spec], failure=m.failure) for m in result.models],
-        "Scores",
-    )
-    return side_by_side(names, result.table(details=True))
+    names = [Row([m.name, m.spec], failure=m.failure) for m in result.models]
+    return side_by_side(Table(["Model", "Spec"], names, "Scores"), result.table(details=True))

@@ -90,13 +90,10 @@ class SoftClusters:
         return [*self.components.ellipses(np.arange(len(self.centres))), centre_marks(self.centres)]
 
     def explain(self, x: Floats) -> Explanation:
-        terms, log_volume = (
-            self.components.log_terms(x[None])[0, :, 0],
-            self.training.units.log_volume,
-        )
+        terms = self.components.log_terms(x[None])[0, :, 0]
+        log_volume, gaussians = self.training.units.log_volume, self.components.gaussians
         table: dict[str, Floats | list[float | str]] = {
-            "Mahalanobis distance": self.components.gaussians.squared_distances(x[None])[:, 0]
-            ** 0.5,
+            "Mahalanobis distance": gaussians.squared_distances(x[None])[:, 0] ** 0.5,
             "Weight": self.components.weights[0],
             "Density": [from_log(log - log_volume) for log in self.log_densities(x[None])[0]],
             "Weight × density": [from_log(log - log_volume) for log in terms],

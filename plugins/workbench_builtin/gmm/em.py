@@ -45,7 +45,7 @@ class Shape:
 
 @dataclass(frozen=True, eq=False)
 class Mixtures:
-    """Mixtures, with means measured from each group's origin. The objective is ln L plus a prior."""
+    """Mixtures, with means measured from each group's origin. The objective is ln L + a prior."""
 
     weights: Floats
     means: Floats

@@ -19,7 +19,7 @@ from workbench_builtin.shared.tables import (
 
 
 class Lloyd:
-    """Runs of k-means. Centres are runs × k × features, measured from `origin` except in `settle`."""
+    """Runs of k-means. Centres are runs × k × features, from `origin` except in `settle`."""
 
     def __init__(self, X: Floats, k: int) -> None:
         self.origin, self.k = middle(X), k

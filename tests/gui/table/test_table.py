@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QLineEdit
 import workbench
 from workbench.data.reading import read_text
 from workbench.data.simulation.generators import generate
+from workbench.gui.dialogs.column_menu import column_menu
 from workbench.gui.dialogs.derive import DeriveDialog
-from workbench.gui.tabs.table.header_menu import header_menu
 
 Key, Modifier, LEFT = Qt.Key, Qt.KeyboardModifier, Qt.MouseButton.LeftButton
 NAMED_KEYS = {
@@ -138,7 +138,7 @@ def test_outputs_headers_and_summaries(user):
     user.wait_until(lambda: rows.index(0, 3).data() == "Cluster 0")
 
     def choose(name, *texts):
-        menu = whole = header_menu(user.viewer, tab, user.editor.dataset.column(name))
+        menu = whole = column_menu(user.viewer, tab, user.editor.dataset.column(name))
         for text in texts:
             choice = next(each for each in menu.actions() if each.text() == text)
             menu = choice.menu()

@@ -167,12 +167,8 @@ class NumberBuilder:
             if self._word_count > 1:
                 cause += f", and is the first of {self._word_count:,} such cells"
             few = len(self._words) < _REMEMBERED_WORDS
-            return (
-                line,
-                word,
-                cause,
-                [Fix.as_missing(options, list(self._words) if few else [word])],
-            )
+            fix = Fix.as_missing(options, list(self._words) if few else [word])
+            return line, word, cause, [fix]
         # 12% beside 0.12, or $5 beside €5, would be read on different scales.
         if len(self._units) > 1 or ("%" in self._units and self._has_bare_numbers()):
             cause = "has a unit that other numbers in the column do not share"

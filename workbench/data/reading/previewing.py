@@ -41,11 +41,8 @@ def preview(path_or_text: str | PathLike[str] | Piped, options: ReadOptions = AU
         if isinstance(path_or_text, str) and any(mark in path_or_text for mark in "\t\r\n"):
             source = open_pasted(path_or_text, options)
         else:
-            source = open_file(
-                path_or_text if isinstance(path_or_text, Piped) else Path(path_or_text),
-                options,
-                no_progress,
-            )
+            file = path_or_text if isinstance(path_or_text, Piped) else Path(path_or_text)
+            source = open_file(file, options, no_progress)
         found = replace(found, options=source.options, sheets=source.sheets)
         for line, cells in islice(source.rows(), _ROWS):
             row = tuple(cells[:_COLUMNS])

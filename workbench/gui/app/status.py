@@ -10,19 +10,16 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QLabel,
     QProgressBar,
-    QPushButton,
-    QScrollArea,
     QStatusBar,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
-from workbench.data import edits
 from workbench.data.notices import counted, notices
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import ElidedLabel, label, menu_text, tool_button
+from workbench.gui.widgets.basic import ElidedLabel, label, menu_text, push_button, tool_button
 from workbench.gui.widgets.icons import icon
+from workbench.gui.widgets.layouts import card, scrolling, transient, vbox
 from workbench.jobs.task import Task
 from workbench.project.editor import Offer
 
@@ -93,17 +90,11 @@ class StatusBar(QStatusBar):
             self._show_notices()
 
     def _gather(self) -> None:
-        session = self._session
-        self._standing = [
-            (
-                f"Plugin {failure.distribution}: {failure.error}",
-                ("Plugins…", self.plugins_wanted.emit),
-            )
-            for failure in session.plugins.catalog.failures
-        ]
-        for notice in notices(session.editor.document.training_data):
-            use = partial(edits.set_role, name=notice.left_out or "", role="feature")
-            fix = "Use it as a feature", partial(session.editor.edit_data, "role change", use)
+        editor, failures = self._session.editor, self._session.plugins.catalog.failures
+        manage = "Plugins…", self.plugins_wanted.emit
+        self._standing = [(f"Plugin {f.distribution}: {f.error}", manage) for f in failures]
+        for notice in notices(editor.document.training_data):
+            fix = "Use it as a feature", partial(editor.set_role, notice.left_out or "", "feature")
             self._standing.append((notice.text, fix if notice.left_out else None))
         self._show_notices()
 
@@ -125,25 +116,16 @@ class StatusBar(QStatusBar):
 
     def _list_notices(self) -> None:
         # A scroll area that is itself the popup swallows Esc and the click outside, for good.
-        popup, content = QFrame(self, Qt.WindowType.Popup), QWidget()
-        popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        popup.setProperty("card", True)
-        grid = QGridLayout(content)
+        popup, grid = card(transient(QFrame(self, Qt.WindowType.Popup))), QGridLayout()
         grid.setColumnStretch(0, 1)
         for row, line in enumerate(self.lines):
             grid.addWidget(label(line[0], wrap=True), row, 0)
             if line[1]:
-                button = QPushButton(menu_text(line[1][0]))
-                button.clicked.connect(partial(self._apply_from, popup, line))
+                button = push_button(menu_text(line[1][0]), partial(self._apply_from, popup, line))
                 grid.addWidget(button, row, 1)
-        scroll, frame = QScrollArea(widgetResizable=True), QVBoxLayout(popup)
-        scroll.setWidget(content)
-        scroll.viewport().setAutoFillBackground(False)
-        content.setAutoFillBackground(False)
-        frame.setContentsMargins(0, 0, 0, 0)
-        frame.addWidget(scroll)
+        vbox(scrolling(grid), on=popup)
         width = min(720, self.width() - 20)
-        popup.resize(width, min(content.heightForWidth(width - 2) + 2, 420))
+        popup.resize(width, min(grid.totalHeightForWidth(width - 2) + 2, 420))
         popup.move(self.mapToGlobal(QPoint(6, -popup.height())))
         popup.show()
 

@@ -18,8 +18,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QDockWidget,
     QMainWindow,
-    QScrollArea,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -40,6 +38,8 @@ from workbench.gui.panels.toolbar import CanvasCommands
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
 from workbench.gui.state.spares import SpareWorker
+from workbench.gui.widgets.basic import add_choice
+from workbench.gui.widgets.layouts import holding, scrolling, set_title, vbox
 from workbench.gui.widgets.preferences import preferences
 from workbench.gui.widgets.shell import Shell
 from workbench.gui.widgets.theme import ThemeChoice, theme
@@ -78,7 +78,7 @@ class MainWindow(QMainWindow):
         self.commands = CanvasCommands(session, shell, self.toolbox)
         self.timeline = TimelineBar(session, shell, self.toolbox, self.lives)
         self.banner, self.datasets = LessonBanner(editor), DatasetList(editor, shell)
-        self.classes, self.columns = ClassList(session), ColumnList(editor)
+        self.classes, self.columns = ClassList(session), ColumnList(session.viewer)
         self.axes, self.models = AxesChooser(editor), ModelsPanel(session, shell)
         self._lay_out()
         self.presentation = Presentation(self, self.grid, self.toolbox, self.docks[2])
@@ -96,31 +96,12 @@ class MainWindow(QMainWindow):
         self._is_painted = False
 
     def _lay_out(self) -> None:
-        centre = QWidget()
-        column = QVBoxLayout(centre)
-        column.setContentsMargins(0, 6, 0, 0)
-        column.setSpacing(4)
-        column.addWidget(self.banner)
-        column.addWidget(self.grid, 1)
-        column.addWidget(self.timeline)
-        self.setCentralWidget(centre)
-
-        data = QWidget()
-        column = QVBoxLayout(data)
-        column.setContentsMargins(8, 4, 3, 6)
-        for part, stretch in (
-            (self.datasets, 0),
-            (self.classes, 0),
-            (self.columns, 3),
-            (self.axes, 0),
-        ):
-            column.addWidget(part, stretch)
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setWidget(data)
+        centre = vbox(self.banner, (self.grid, 1), self.timeline, margins=(0, 6, 0, 0), spacing=4)
+        self.setCentralWidget(holding(centre))
+        data = vbox(self.datasets, self.classes, (self.columns, 3), self.axes, margins=(8, 4, 3, 6))
         self.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
         self.docks = [
-            self._dock("Data", scroll, Area.LeftDockWidgetArea),
+            self._dock("Data", scrolling(data), Area.LeftDockWidgetArea),
             self._dock("Models", self.models, Area.RightDockWidgetArea),
             self._dock("Results", self.shell.tabs, Area.BottomDockWidgetArea),
         ]
@@ -167,9 +148,8 @@ class MainWindow(QMainWindow):
         )
         themes, group = shell.submenu("View/window", "T&heme"), QActionGroup(self)
         for choice, name in _THEMES.items():
-            each = group.addAction(themes.addAction(name, partial(_choose_theme, choice)))
-            each.setCheckable(True)
-            each.setChecked(choice == theme().choice)
+            chosen = partial(_choose_theme, choice)
+            group.addAction(add_choice(themes, name, choice == theme().choice, chosen))
 
     def reset_layout(self) -> None:
         for dock in self.docks:
@@ -195,10 +175,8 @@ class MainWindow(QMainWindow):
             self.resizeDocks(self.docks[2:], [height], Qt.Orientation.Vertical)
 
     def _show_title(self) -> None:
-        title = f"{self.projects.name}{' •' if self.session.editor.is_modified else ''} — {TITLE}"
-        if title != self.windowTitle():
-            # Qt takes [*] in a title for its own modified mark.
-            self.setWindowTitle(title.replace("[*]", "[*][*]"))
+        mark = " •" if self.session.editor.is_modified else ""
+        set_title(self, f"{self.projects.name}{mark} — {TITLE}")
 
     def open_paths(self, paths: Sequence[File]) -> None:
         self.features.importer.open_paths(paths)

@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.gui.canvas.pane import Pane
 from workbench.gui.canvas.plot_area import axis_sizes
@@ -14,6 +14,7 @@ from workbench.gui.canvas.tools import Toolbox
 from workbench.gui.state.live import LiveModel
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
+from workbench.gui.widgets.layouts import card, vbox
 from workbench.gui.widgets.theme import theme
 from workbench.pictures.picture import disagreement
 
@@ -92,21 +93,17 @@ class PaneGrid(QWidget):
             cells.append(pane)
             for panel in pane.renderers.panels:
                 if panel not in self._cards:
-                    card = self._cards[panel] = QFrame(self)
-                    card.setProperty("card", True)
-                    layout = QVBoxLayout(card)
-                    layout.setContentsMargins(3, 3, 3, 3)
-                    layout.addWidget(panel)
-                    panel.destroyed.connect(card.deleteLater)
+                    frame = self._cards[panel] = card(QFrame(self))
+                    vbox(panel, on=frame, margins=(3, 3, 3, 3))
+                    panel.destroyed.connect(frame.deleteLater)
                     panel.destroyed.connect(lambda _=None, gone=panel: self._cards.pop(gone, None))
                 cells.append(self._cards[panel])
         return cells
 
     def _arrange(self) -> None:
         cells = self._cells()
-        for card in self._cards.values():
-            if card not in cells:
-                card.hide()
+        for frame in set(self._cards.values()).difference(cells):
+            frame.hide()
         columns = best_columns(len(cells), self.width(), self.height())
         rows = math.ceil(len(cells) / columns)
         left, bottom = axis_sizes(self.font(), self._size_factor)

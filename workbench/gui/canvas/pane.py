@@ -1,10 +1,11 @@
 """One model's pane: its title, its picture, and a sentence when there is no picture."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.api.arrays import Bools
 from workbench.data.edits import sample_rows
@@ -17,11 +18,13 @@ from workbench.gui.canvas.tools import Toolbox
 from workbench.gui.canvas.view import CanvasView
 from workbench.gui.state.live import QUICK_S, LiveModel
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import label, tell, tooltip_text
+from workbench.gui.widgets.basic import label, push_button, tell, tooltip_text
+from workbench.gui.widgets.layouts import PADDED, STRETCH, card, discard, hbox, vbox
 from workbench.gui.widgets.theme import theme
 from workbench.jobs.errors import Cancelled, ModelError, NeedsData, TooManyRows
 from workbench.pictures.probe import ProbeResult
 from workbench.pictures.viewport import Viewport
+from workbench.project.editor import Offer
 
 _LONGEST_MESSAGE = 300
 
@@ -50,18 +53,13 @@ class _Message(QFrame):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setProperty("card", True)
-        self.text, self.button = label(wrap=True), QPushButton()
+        self.text, self.button = label(wrap=True), push_button("", lambda: self._on_click())
         self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._on_click: Callable[[], object] = self.hide
-        self.button.clicked.connect(lambda: self._on_click())
-        layout, row = QVBoxLayout(self), QHBoxLayout()
-        row.addWidget(self.button, 0, Qt.AlignmentFlag.AlignCenter)
-        layout.addWidget(self.text)
-        layout.addLayout(row)
+        vbox(self.text, hbox(STRETCH, self.button, STRETCH), on=card(self), margins=PADDED)
         self.hide()
 
-    def present(self, text: str, fix: tuple[str, Callable[[], object]] | None, over: QRect) -> None:
+    def present(self, text: str, fix: Offer | None, over: QRect) -> None:
         self.setVisible(bool(text))
         if not text:
             return
@@ -97,8 +95,7 @@ class Pane(QWidget):
         self.test_error: float | None = None
         self._patience = QTimer(self, singleShot=True, interval=round(QUICK_S * 1000))
         self._patience.timeout.connect(self.redraw)
-        self._layout = QVBoxLayout(self)
-        self._layout.addWidget(self.view)
+        self._layout = vbox(self.view, on=self)
         self.message.raise_()
         self.view.resized.connect(self.refresh)
         self.view.pressed.connect(self._choose)
@@ -111,8 +108,8 @@ class Pane(QWidget):
         self._repaints.forget(self.refresh)
         self._patience.stop()
         self.renderers.dispose()
-        self.hide()
-        self.deleteLater()
+        self.view.drop_gesture()
+        discard(self)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._choose()
@@ -142,10 +139,8 @@ class Pane(QWidget):
             self._patience.start()
 
     def _viewport(self) -> Viewport:
-        session = self._session
-        return self.area.viewport(
-            session.viewer.scatter, session.viewer.bounds, self.devicePixelRatio()
-        )
+        viewer = self._session.viewer
+        return self.area.viewport(viewer.scatter, viewer.bounds, self.devicePixelRatio())
 
     def restyle(self) -> None:
         top = round(self.fontMetrics().height() * self.size_factor) + 10
@@ -157,18 +152,18 @@ class Pane(QWidget):
         self.area.restyle(theme().colours, self.size_factor, self.font(), *self.axes_shown)
 
     def scene(self) -> Scene:
-        session, live = self._session, self.live
-        explanation = live.explanation if live and session.viewer.state.probe else None
+        viewer, live = self._session.viewer, self.live
+        explanation = live.explanation if live and viewer.state.probe else None
         return Scene(
-            session.viewer.scatter,
+            viewer.scatter,
             theme().colours,
-            session.viewer.state.layers,
+            viewer.state.layers,
             live.picture if live else None,
             live.picture_scatter if live else None,
             bool(live and live.is_late),
             self.is_moving,
-            session.viewer.selection,
-            session.viewer.state.probe,
+            viewer.selection,
+            viewer.state.probe,
             explanation.drawings if isinstance(explanation, ProbeResult) else (),
             self.disagreement,
             self.size_factor,
@@ -203,10 +198,8 @@ class Pane(QWidget):
             error = self.test_error if live.step is None else None
             detail = "fitting…" if live.is_late else figures(scene, error)
             title = session.titles.get(live.key, ""), detail
-            is_marked = (
-                live.key == session.viewer.state.current_model
-                and len(session.editor.document.models) > 1
-            )
+            is_current = live.key == session.viewer.state.current_model
+            is_marked = is_current and len(session.requests) > 1
         if title[0] != self.title[0]:
             self.setToolTip(tooltip_text(title[0]))
             self.view.setAccessibleName(f"Canvas: {title[0]}")
@@ -216,7 +209,7 @@ class Pane(QWidget):
             self.update(0, 0, self.width(), self.view.y())
         self.title, self.is_marked = title, is_marked
 
-    def _message(self) -> tuple[str, tuple[str, Callable[[], object]] | None]:
+    def _message(self) -> tuple[str, Offer | None]:
         session, live = self._session, self.live
         if not session.viewer.scatter.view:
             return session.viewer.scatter.problem, None
@@ -234,12 +227,9 @@ class Pane(QWidget):
         if isinstance(failure, Cancelled):
             return text, ("Fit again", live.retry)
         if isinstance(failure, TooManyRows):
-            sample = f"Make a sample of {failure.limit:,} rows"
             data, limit = session.editor.dataset, failure.limit
-            return text, (
-                sample,
-                lambda: session.editor.add_dataset("sample", sample_rows(data, limit)),
-            )
+            add = partial(session.editor.add_dataset, "sample")
+            return text, (f"Make a sample of {limit:,} rows", lambda: add(sample_rows(data, limit)))
         if isinstance(failure, ModelError) and failure.details:
             return text, ("Details…", lambda: tell(self, self.title[0], text, failure.details))
         if isinstance(failure, ModelError):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.api.marks import Custom, Panel
 from workbench.api.renderers import MarkRenderer, PanelRenderer, PanelView
 from workbench.gui.canvas.scene import Scene
+from workbench.gui.widgets.layouts import discard
 from workbench.jobs.errors import ModelError, blamed_on
 from workbench.registry.catalog import AlgorithmInfo
 
@@ -98,6 +99,5 @@ class Renderers:
     def dispose(self) -> None:
         for view in self._views.values():
             if isinstance(widget := getattr(view, "widget", None), QWidget):
-                widget.hide()
-                widget.deleteLater()
+                discard(widget)
         self._views.clear()

@@ -29,13 +29,8 @@ class Screen:
 
     @cached_property
     def _scale(self) -> Floats:
-        viewport, rect = self.viewport, self.rect
-        return np.array(
-            [
-                rect.width() / (viewport.x1 - viewport.x0),
-                rect.height() / (viewport.y0 - viewport.y1),
-            ]
-        )
+        spans = self.viewport.x1 - self.viewport.x0, self.viewport.y0 - self.viewport.y1
+        return np.array([self.rect.width() / spans[0], self.rect.height() / spans[1]])
 
     def to_pixels(self, positions: Floats) -> Floats:
         offset = np.asarray(positions) - (self.viewport.x0, self.viewport.y1)

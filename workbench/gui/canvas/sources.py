@@ -144,9 +144,8 @@ def start_source_gesture(
     chosen = [index for index in range(len(sources)) if index == toolbox.source]
     for index in (*chosen, *range(len(sources))):
         for handle, place in _handles(sources, index, screen).items():
-            if (handle == CENTRE or index in chosen) and np.hypot(
-                *(place - pixel)
-            ) <= GRAB_RADIUS + 2:
+            is_near = np.hypot(*(place - pixel)) <= GRAB_RADIUS + 2
+            if is_near and (handle == CENTRE or index in chosen):
                 toolbox.source = index
                 return ShapeSource(viewer, screen, pixel, index, handle)
     toolbox.source = len(sources)

@@ -52,7 +52,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.area.overlay = self._paint_overlay
         toolbox.changed.connect(self._follow_tool)
-        viewer.editor.changed.connect(self._drop_outdated_gesture)
+        viewer.editor.changed.connect(self.drop_gesture)
         self._follow_tool()
 
     def pixel_of(self, position: Floats) -> QPoint:
@@ -108,7 +108,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         if gesture.paints:
             self.area.repaint_contents()
 
-    def _drop_outdated_gesture(self) -> None:
+    def drop_gesture(self) -> None:
         """An undo or a key in mid-stroke may take away the rows that a gesture holds."""
         if self._gesture:
             self._gesture = None

@@ -1,11 +1,11 @@
 """Adding a feature that is computed from others."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from workbench.data.derived import derive
 from workbench.data.formulas import Operation
 from workbench.gui.widgets.basic import ComboBox, label
+from workbench.gui.widgets.layouts import Dialog
 from workbench.gui.widgets.shell import Shell
 from workbench.project.editor import Editor
 
@@ -36,13 +36,11 @@ def ask_to_derive(
         editor.say("A feature is derived from columns of numbers, and this dataset has none.")
 
 
-class DeriveDialog(QDialog):
+class DeriveDialog(Dialog):
     def __init__(
         self, editor: Editor, parent: QWidget, operation: Operation, first: str | None
     ) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Derive a feature")
+        super().__init__(parent, "Derive a feature", "Add")
         self.setMinimumWidth(360)
         columns = sorted(editor.dataset.columns, key=lambda column: column.role != "feature")
         names = [column.name for column in columns if column.is_number]
@@ -54,15 +52,12 @@ class DeriveDialog(QDialog):
         other = next((name for name in names if name != first), first)
         self.second.offer([(name, name) for name in names], other)
         self._joining = label()
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        buttons.addButton("Add", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+
         self._form = form = QFormLayout(self)
         form.addRow("New feature", self.operation)
         form.addRow("Of", self.first)
         form.addRow(self._joining, self.second)
-        form.addRow(buttons)
+        form.addRow(self.buttons)
         self.operation.currentIndexChanged.connect(self._show_operands)
         self._show_operands()
         choices = self.operation, self.first, self.second

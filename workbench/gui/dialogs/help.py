@@ -4,10 +4,11 @@ from importlib.metadata import version
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.data.samples import SAMPLES
 from workbench.gui.widgets.basic import label, tell
+from workbench.gui.widgets.layouts import Dialog, vbox
 from workbench.gui.widgets.shell import Shell
 from workbench.registry.catalog import OWN_DISTRIBUTION
 
@@ -21,31 +22,23 @@ _WITHOUT_ACTIONS = {
 }
 
 
-class ShortcutSheet(QDialog):
+class ShortcutSheet(Dialog):
     """A list of the window's own shortcuts, which so cannot go out of date."""
 
     def __init__(self, window: QWidget) -> None:
-        super().__init__(window)
-        self.setWindowTitle("Keyboard shortcuts")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(window, "Keyboard shortcuts")
         self.keys = dict(_WITHOUT_ACTIONS)
         for each in window.findChildren(QAction):
             keys = each.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             if keys and not keys.isdigit():
-                name = each.iconText().removesuffix("…")
-                self.keys[name[:4] if name.startswith(("Undo", "Redo")) else name] = keys
+                self.keys[each.objectName()] = keys
         grid, rows = QGridLayout(), -(-len(self.keys) // _COLUMNS)
         grid.setHorizontalSpacing(14)
         for place, (name, keys) in enumerate(self.keys.items()):
             column, row = divmod(place, rows)
             grid.addWidget(label(keys, "heading"), row, 2 * column, Qt.AlignmentFlag.AlignRight)
             grid.addWidget(label(name + "    "), row, 2 * column + 1)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(20, 18, 14, 12)
-        layout.addLayout(grid)
-        layout.addWidget(buttons)
+        vbox(grid, self.buttons, on=self, margins=(20, 18, 14, 12))
 
 
 def show_about(window: QWidget) -> None:

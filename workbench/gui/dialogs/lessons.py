@@ -6,17 +6,14 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import (
     QAbstractButton,
-    QDialog,
-    QDialogButtonBox,
     QGridLayout,
-    QHBoxLayout,
     QLayout,
-    QVBoxLayout,
     QWidget,
 )
 
 from workbench.gui.files.projects import Projects
 from workbench.gui.widgets.basic import label, tooltip_text
+from workbench.gui.widgets.layouts import Dialog, hbox, vbox
 from workbench.gui.widgets.shell import Shell
 from workbench.gui.widgets.theme import DARK, theme
 from workbench.project.lessons import FOLDER, LessonRecipe, lessons, open_lesson
@@ -93,11 +90,9 @@ class LessonCard(QAbstractButton):
         painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, title)
 
 
-class LessonGallery(QDialog):
+class LessonGallery(Dialog):
     def __init__(self, projects: Projects, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Lessons")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Lessons")
         self._projects = projects
         self.cards = [LessonCard(recipe) for recipe in lessons()]
         grid = QGridLayout()
@@ -105,19 +100,11 @@ class LessonGallery(QDialog):
         for place, (card, recipe) in enumerate(zip(self.cards, lessons(), strict=True)):
             card.clicked.connect(partial(self._start, recipe.id))
             grid.addWidget(card, *divmod(place, _COLUMNS))
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.button(QDialogButtonBox.StandardButton.Close).setAutoDefault(False)
-        buttons.rejected.connect(self.reject)
+
         about = "Each lesson is an ordinary project on simulated data, to change and to save."
-        foot = QHBoxLayout()
-        foot.addWidget(label(about, "muted"), 1)
-        foot.addWidget(buttons)
-        layout = QVBoxLayout(self)
+        foot = hbox((label(about, "muted"), 1), self.buttons)
+        layout = vbox(grid, foot, on=self, margins=(16, 16, 16, 12), spacing=10)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        layout.setContentsMargins(16, 16, 16, 12)
-        layout.setSpacing(10)
-        layout.addLayout(grid)
-        layout.addLayout(foot)
         self.cards[0].setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -135,10 +122,7 @@ class LessonGallery(QDialog):
 
 
 def register(shell: Shell, projects: Projects) -> None:
-    shell.action(
-        "Help Welcome",
-        "&Lessons…",
-        lambda: LessonGallery(projects, shell.window).open(),
-        "Ctrl+L",
-        "lesson",
-    )
+    def show() -> None:
+        LessonGallery(projects, shell.window).open()
+
+    shell.action("Help Welcome", "&Lessons…", show, "Ctrl+L", "lesson")

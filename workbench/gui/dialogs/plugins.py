@@ -8,24 +8,21 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor, QFontDatabase
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDialog,
     QFileDialog,
-    QHBoxLayout,
     QHeaderView,
     QLineEdit,
     QPlainTextEdit,
     QProgressBar,
-    QPushButton,
     QTreeWidget,
     QTreeWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
 from workbench.data.progress import Progress
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import Tone, label, set_text, tell, tooltip_text
+from workbench.gui.widgets.basic import Tone, label, push_button, set_text, tell, tooltip_text
 from workbench.gui.widgets.file_dialogs import ask_to_open
+from workbench.gui.widgets.layouts import Dialog, hbox, vbox
 from workbench.gui.widgets.preferences import last_folder
 from workbench.gui.widgets.shell import Shell
 from workbench.gui.widgets.theme import theme
@@ -40,20 +37,6 @@ _WARNING = (
 _LOG_LINES = 5000
 
 
-def _button(text: str, on_click: Callable[[], object]) -> QPushButton:
-    button = QPushButton(text, autoDefault=False)
-    button.clicked.connect(lambda: on_click())
-    return button
-
-
-def _row(stretched: QWidget, *others: QWidget) -> QHBoxLayout:
-    row = QHBoxLayout()
-    row.addWidget(stretched, 1)
-    for widget in others:
-        row.addWidget(widget, 0, Qt.AlignmentFlag.AlignVCenter)
-    return row
-
-
 def _about(status: PluginStatus) -> str:
     if status.failures:
         return " ".join(failure.error for failure in status.failures)
@@ -64,11 +47,9 @@ def _about(status: PluginStatus) -> str:
     return f"{'Editable, from' if status.editable else 'From'} {status.source or 'a package index'}"
 
 
-class PluginsDialog(QDialog):
+class PluginsDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Plugins")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Plugins")
         self._session = session
         self._statuses: list[PluginStatus] = []
         self._task: Task[Any] | None = None
@@ -78,21 +59,21 @@ class PluginsDialog(QDialog):
         self.table.setRootIsDecorated(False)
         self.table.setAccessibleName("Installed plugins")
         self.table.setHeaderLabels(["Distribution", "Version", "State", "Algorithms"])
-        for column in range(3):
-            self.table.header().setSectionResizeMode(
-                column, QHeaderView.ResizeMode.ResizeToContents
-            )
+        self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.about, self.message = label(tone="muted", wrap=True), label(wrap=True)
-        self.details = _button("De&tails…", self._show_details)
-        self.upgrade = _button("&Upgrade", self._upgrade)
-        self.toggle = _button("&Disable", self._toggle)
-        self.remove = _button("&Remove", self._remove)
+        self.details = push_button("De&tails…", self._show_details)
+        self.upgrade = push_button("&Upgrade", self._upgrade)
+        self.toggle = push_button("&Disable", self._toggle)
+        self.remove = push_button("&Remove", self._remove)
         self.source = QLineEdit(placeholderText="Package name, wheel, folder or git URL")
         self.source.setAccessibleName("Plugin to install")
         self.editable = QCheckBox("&Editable")
         self.editable.setToolTip("Use a folder's files where they are, so that Reload sees edits")
-        self.browse = _button("&Wheel…", self._pick_wheel), _button("&Folder…", self._pick_folder)
-        self.install = _button("&Install", self._install)
+        self.browse = (
+            push_button("&Wheel…", self._pick_wheel),
+            push_button("&Folder…", self._pick_folder),
+        )
+        self.install = push_button("&Install", self._install)
         self.install.setDefault(True)
         self.log = QPlainTextEdit(readOnly=True, maximumBlockCount=_LOG_LINES)
         self.log.setPlaceholderText("The installer's output appears here.")
@@ -100,7 +81,7 @@ class PluginsDialog(QDialog):
         self.log.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self._bar = QProgressBar(maximum=0, textVisible=False)
         self._bar.setMaximumWidth(110)
-        self.cancel = _button("Cancel", self._cancel)
+        self.cancel = push_button("Cancel", self._cancel)
         self._lay_out()
 
         self.table.currentItemChanged.connect(self._show_choices)
@@ -112,17 +93,19 @@ class PluginsDialog(QDialog):
         self.source.setFocus()
 
     def _lay_out(self) -> None:
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(14, 12, 14, 12)
-        layout.addWidget(label("Installed", "heading"))
-        layout.addWidget(self.table, 1)
-        layout.addLayout(_row(self.about, self.details, self.upgrade, self.toggle, self.remove))
-        layout.addSpacing(10)
-        layout.addWidget(label("Install a plugin", "heading"))
-        layout.addWidget(label(_WARNING, "warning", wrap=True))
-        layout.addLayout(_row(self.source, *self.browse, self.editable, self.install))
-        layout.addWidget(self.log, 1)
-        layout.addLayout(_row(self.message, self._bar, self.cancel, _button("Close", self.reject)))
+        vbox(
+            label("Installed", "heading"),
+            (self.table, 1),
+            hbox((self.about, 1), self.details, self.upgrade, self.toggle, self.remove),
+            10,
+            label("Install a plugin", "heading"),
+            label(_WARNING, "warning", wrap=True),
+            hbox((self.source, 1), *self.browse, self.editable, self.install),
+            (self.log, 1),
+            hbox((self.message, 1), self._bar, self.cancel, self.buttons),
+            on=self,
+            margins=(14, 12, 14, 12),
+        )
         for text in (self.about, self.message):
             # A long path has no place to wrap, and must not widen the dialog.
             text.setMinimumWidth(1)

@@ -2,20 +2,14 @@
 
 import math
 from dataclasses import replace
-from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
-    QHBoxLayout,
     QLayout,
-    QPushButton,
     QSlider,
     QSpinBox,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -24,32 +18,26 @@ from workbench.data.simulation.mixture import class_names, class_priors
 from workbench.data.simulation.recipe import Recipe, recipe_of
 from workbench.data.truth import Truth
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import ElidedLabel, label
+from workbench.gui.widgets.basic import ElidedLabel, label, push_button, set_quietly, spin_box
+from workbench.gui.widgets.layouts import PADDED, Dialog, discard, hbox, vbox
 from workbench.gui.widgets.shell import Shell
 
-Box = TypeVar("Box", QSpinBox, QDoubleSpinBox)
 _MOST_ROWS = 1_000_000
 _WIDTH = 330
 # The noise slider runs from an eighth of the generator's own noise to eight times it.
 _NOTCHES_PER_DOUBLING, _DOUBLINGS = 20, 3
 
 
-class SimulationDialog(QDialog):
+class SimulationDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Simulation settings")
+        super().__init__(parent, "Simulation settings")
         self._session = session
         self.form: SimulationForm | None = None
         self._about = label(tone="muted", wrap=True)
         self._about.setFixedWidth(_WIDTH)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.button(QDialogButtonBox.StandardButton.Close).setAutoDefault(False)
-        buttons.rejected.connect(self.reject)
-        self._column = QVBoxLayout(self)
+        self._column = vbox(self._about, self.buttons, on=self, margins=PADDED)
         self._column.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        self._column.addWidget(self._about)
-        self._column.addWidget(buttons)
+
         session.settled.connect(self._follow)
         self._follow()
         # Over the models' dock, so that the canvas stays in view.
@@ -60,9 +48,7 @@ class SimulationDialog(QDialog):
         data, form = self._session.editor.dataset, self.form
         if form and form.is_current:
             return
-        if form:
-            form.hide()
-            form.deleteLater()
+        discard(form)
         self.form = form = SimulationForm(self._session, data.truth) if data.truth else None
         if not form:
             self._about.setText("This dataset is not simulated.")
@@ -84,13 +70,11 @@ class SimulationForm(QWidget):
         self.rows.setStepType(QSpinBox.StepType.AdaptiveDecimalStepType)
         self.rows.setGroupSeparatorShown(True)
         self.seed = self._counter("Seed", 0, 2**31 - 1, truth.seed)
-        again = QPushButton("Draw again", autoDefault=False)
-        again.setToolTip("Another sample of the same densities")
-        again.clicked.connect(self.seed.stepUp)
+        again = push_button("Draw again", self.seed.stepUp, "Another sample of the same densities")
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 4, 0, 4)
         self._form.addRow("Rows", self.rows)
-        self._form.addRow("Seed", _side_by_side(self.seed, again))
+        self._form.addRow("Seed", hbox((self.seed, 1), again))
         self.priors: list[QDoubleSpinBox] = []
         self._shares: list[ElidedLabel] = []
         if self.recipe:
@@ -103,18 +87,17 @@ class SimulationForm(QWidget):
         return data.key == self._key and data.truth == self._truth
 
     def _counter(self, name: str, low: int, high: int, value: int) -> QSpinBox:
-        box = _named(QSpinBox(minimum=low, maximum=high), name)
-        box.setValue(min(value, high))
-        box.valueChanged.connect(self._apply)
-        return box
+        box = QSpinBox(minimum=low, maximum=high, value=min(value, high))
+        return spin_box(box, name, self._apply)
 
     def _add_noise(self, recipe: Recipe) -> None:
         usual, reach = recipe.generator.noise, _NOTCHES_PER_DOUBLING * _DOUBLINGS
-        self.noise = _named(QDoubleSpinBox(), "Noise")
+        self.noise = spin_box(QDoubleSpinBox(), "Noise", self._apply)
         self.noise.setToolTip("A standard deviation, in the units of the features")
-        self.noise.setRange(0.01, max(100 * usual, recipe.noise))
+        with QSignalBlocker(self.noise):
+            self.noise.setRange(0.01, max(100 * usual, recipe.noise))
+            self.noise.setValue(recipe.noise)
         self.noise.setSingleStep(usual / 10)
-        self.noise.setValue(recipe.noise)
         self.slider = slider = QSlider(Qt.Orientation.Horizontal)
         slider.setRange(-reach, reach)
         slider.setAccessibleName("Noise")
@@ -128,28 +111,27 @@ class SimulationForm(QWidget):
         place_slider()
         slider.actionTriggered.connect(slide)
         self.noise.editingFinished.connect(place_slider)
-        self.noise.valueChanged.connect(self._apply)
-        self._form.addRow("Noise", _side_by_side(slider, self.noise))
+
+        self._form.addRow("Noise", hbox((slider, 1), self.noise))
 
     def _add_priors(self) -> None:
         self._form.addRow(label("Priors, as weights", "heading"))
         for name, prior in zip(class_names(self._truth), class_priors(self._truth), strict=True):
-            box = _named(QDoubleSpinBox(decimals=1, maximum=1000, singleStep=5), f"Prior of {name}")
-            box.setValue(100 * prior)
-            box.valueChanged.connect(self._apply)
+            box = QDoubleSpinBox(decimals=1, maximum=1000, singleStep=5)
+            set_quietly(spin_box(box, f"Prior of {name}", self._apply), 100 * prior)
             title, share = ElidedLabel(name), ElidedLabel(tone="muted")
             title.setMaximumWidth(110)
             share.setFixedWidth(self.fontMetrics().horizontalAdvance("100.0% "))
             self.priors.append(box)
             self._shares.append(share)
-            self._form.addRow(title, _side_by_side(box, share))
+            self._form.addRow(title, hbox((box, 1), share))
         self._show_shares()
 
     def _show_shares(self) -> None:
         for share, prior in zip(self._shares, class_priors(self._truth), strict=False):
             share.setText(f"{prior:.1%}")
 
-    def _apply(self) -> None:
+    def _apply(self, _: float) -> None:
         weights = [box.value() for box in self.priors]
         if not self.is_current:
             return
@@ -164,20 +146,6 @@ class SimulationForm(QWidget):
         ):
             self._truth = truth
             self._show_shares()
-
-
-def _named(box: Box, name: str) -> Box:
-    """A half-typed number is not applied."""
-    box.setKeyboardTracking(False)
-    box.setAccessibleName(name)
-    return box
-
-
-def _side_by_side(wide: QWidget, narrow: QWidget) -> QHBoxLayout:
-    row = QHBoxLayout()
-    row.addWidget(wide, 1)
-    row.addWidget(narrow)
-    return row
 
 
 def register(session: Session, shell: Shell) -> None:

@@ -102,17 +102,15 @@ class Autosave(QObject):
             self._timer.start()
 
     def save_now(self) -> None:
-        session = self._session
+        editor, view = self._session.editor, self._session.viewer.state
         self._timer.stop()
         if self._writer and self._writer.is_running:
             self._schedule()
-        elif self._is_stopped or not session.editor.is_modified:
+        elif self._is_stopped or not editor.is_modified:
             self.discard()
         else:
-            write = partial(
-                self._write, session.editor.document, session.viewer.state, session.editor.file
-            )
-            self._writer = task = session.tasks.in_thread(lambda _: write())
+            write = partial(self._write, editor.document, view, editor.file)
+            self._writer = task = self._session.tasks.in_thread(lambda _: write())
             task.on_end(lambda: self._written(task.error))
 
     def _write(self, document: Document, view: ViewState, origin: SavedFile | None) -> None:

@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Concatenate
+from typing import Any, Concatenate
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QKeySequence
@@ -38,22 +38,23 @@ _MOST_COPIED_CELLS = 2_000_000
 _CHART_SIZE = 560, 400
 
 
-def offer_export(session: Session, widget: QWidget) -> None:
-    """Give a view whose `content` is a table or a chart a menu that copies or saves it."""
+def offer_export(session: Session, *views: Any) -> None:
+    """Give each view, whose `content` is a table or a chart, a menu that copies or saves it."""
 
-    def copy_content() -> None:
-        if content := widget.content:  # type: ignore[attr-defined]
+    def copy_content(view: Any) -> None:
+        if content := view.content:
             copy(session, lambda deliver: deliver(content))
 
-    def save_content() -> None:
-        if content := widget.content:  # type: ignore[attr-defined]
+    def save_content(view: Any) -> None:
+        if content := view.content:
             kinds = TABLES if isinstance(content, Table) else PICTURES + TABLES
-            save(session, widget, content.title, lambda deliver: deliver(content), kinds)
+            save(session, view, content.title, lambda deliver: deliver(content), kinds)
 
-    key = action(widget, "Copy", copy_content, QKeySequence.StandardKey.Copy)
-    key.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-    action(widget, "Save…", save_content)
-    widget.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+    for view in views:
+        key = action(view, "Copy", partial(copy_content, view), QKeySequence.StandardKey.Copy)
+        key.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action(view, "Save…", partial(save_content, view))
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
 
 def _simplified(

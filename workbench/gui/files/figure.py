@@ -3,13 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
-from workbench.data.errors import InputError
 from workbench.gui.canvas.captions import figures
 from workbench.gui.canvas.pane import paint_title
 from workbench.gui.canvas.plot_area import PlotArea
@@ -17,11 +15,12 @@ from workbench.gui.canvas.renderers import Renderers
 from workbench.gui.canvas.scene import Scene
 from workbench.gui.files.formats import PIXEL_RATIO, Graphic
 from workbench.gui.files.legend import Legend, legend_items
+from workbench.gui.widgets.layouts import discard
 from workbench.gui.widgets.plots import pg
 from workbench.gui.widgets.theme import LIGHT
-from workbench.jobs.errors import ModelError, NeedsData
+from workbench.jobs.errors import NeedsData, attempt
 from workbench.jobs.scheduler import Scheduler
-from workbench.jobs.task import Task, Work
+from workbench.jobs.task import Task
 from workbench.models.request import FitRequest
 from workbench.pictures.picture import Picture, disagreement, draw_picture
 from workbench.pictures.scatter import Scatter
@@ -75,11 +74,7 @@ class Figure:
     def __init__(self, scatter: Scatter, view: ViewState, models: Sequence[FigureModel]) -> None:
         if not scatter.view or not len(scatter.data):
             raise NeedsData(scatter.problem or "There are no points to draw.")
-        self._scatter, self._layers, self.models = (
-            scatter,
-            view.layers,
-            models,
-        )
+        self._scatter, self._layers, self.models = scatter, view.layers, models
         self.font = QFont()
         self.font.setPixelSize(_FONT_PIXELS)
         self._cell_size = QSize(640, 460) if len(models) <= 1 else QSize(470, 370)
@@ -93,11 +88,7 @@ class Figure:
     def draw(self, scheduler: Scheduler) -> Task[Sequence[Task[Picture]]]:
         def start(index: int, model: FigureModel) -> Task[Picture]:
             shown = model.step, self._scatter.view, self._viewport, self._layers
-            try:
-                work: Work[Any] = pictured(model.request).work(draw_picture, *shown)
-                task = scheduler.start(work)
-            except (InputError, ModelError) as error:
-                task = Task[Picture]().end(error)
+            task = scheduler.start(attempt(pictured(model.request).work, draw_picture, *shown))
             return task.on_end(lambda: self._take(index, task))
 
         return scheduler.gather(
@@ -182,5 +173,4 @@ class Figure:
     def close(self) -> None:
         for cell in self._cells:
             cell.renderers.dispose()
-            cell.view.hide()
-            cell.view.deleteLater()
+            discard(cell.view)

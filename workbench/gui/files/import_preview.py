@@ -5,16 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
     QFrame,
-    QGridLayout,
-    QHBoxLayout,
     QPushButton,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -25,17 +19,17 @@ from workbench.data.reading import Fix, Preview, ReadOptions, TableError
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.files.read_options import OptionsForm
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import ElidedLabel, Tone, label, menu_text, set_text
+from workbench.gui.widgets.basic import ElidedLabel, Tone, label, menu_text, push_button, set_text
+from workbench.gui.widgets.layouts import PADDED, STRETCH, Dialog, card, discard, hbox, vbox
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme, translucent
 from workbench.project.inputs import Loaded, TableInput
 from workbench.reports.tables import column_table
 
-Button = QDialogButtonBox.StandardButton
 _MOST_NOTES = 3
 
 
-class ImportPreview(QDialog):
+class ImportPreview(Dialog):
     """A dialog that reads the whole table again at every change, and so shows what Open gives."""
 
     def __init__(
@@ -46,48 +40,25 @@ class ImportPreview(QDialog):
         on_loaded: Callable[[Loaded], object],
         warning: str = "",
     ) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(f"Import {source.name}".replace("[*]", "[*][*]"))
+        super().__init__(parent, f"Import {source.name}", "Open")
         self._session, self._source, self._on_loaded = session, source, on_loaded
         self._loaded: Loaded | None = None
         self.form = OptionsForm(self._read)
-        self.message, self._fixes = label(wrap=True), QHBoxLayout()
+        self.message, self._fixes = label(wrap=True), hbox(STRETCH)
         self.fix_buttons: list[QPushButton] = []
         self.lines, self.columns = TableView("The first lines"), TableView("Resulting columns")
-        offer_export(session, self.lines)
-        offer_export(session, self.columns)
-        self._buttons = QDialogButtonBox(Button.Open | Button.Cancel)
-        self.open_button = self._buttons.button(Button.Open)
-        self._buttons.accepted.connect(self.accept)
-        self._buttons.rejected.connect(self.reject)
+        offer_export(session, self.lines, self.columns)
         self.finished.connect(self._finish)
         self._lay_out(warning)
         self._read(source.options)
 
     def _lay_out(self, warning: str) -> None:
-        card = QFrame()
-        card.setProperty("card", True)
-        inside = QVBoxLayout(card)
-        inside.addWidget(self.message)
-        inside.addLayout(self._fixes)
-        self._fixes.addStretch()
-        tables = QGridLayout()
-        for place, (title, table) in enumerate(
-            (("The first lines", self.lines), ("The columns that result", self.columns))
-        ):
-            tables.addWidget(label(title, "heading"), 0, place)
-            tables.addWidget(table, 1, place)
-            tables.setColumnStretch(place, 4 - place)
-        foot = QHBoxLayout()
-        foot.addWidget(ElidedLabel(warning, "warning"), 1)
-        foot.addWidget(self._buttons)
-        layout = QVBoxLayout(self)
-        layout.setSpacing(10)
-        layout.addWidget(card)
-        layout.addWidget(self.form)
-        layout.addLayout(tables, 1)
-        layout.addLayout(foot)
+        vbox(self.message, self._fixes, on=(top := card(QFrame())), margins=PADDED)
+        lines = vbox(label("The first lines", "heading"), self.lines)
+        columns = vbox(label("The columns that result", "heading"), self.columns)
+        tables = hbox((lines, 4), (columns, 3), spacing=10)
+        foot = hbox((ElidedLabel(warning, "warning"), 1), self.buttons)
+        vbox(top, self.form, (tables, 1), foot, on=self, margins=(11, 11, 11, 11), spacing=10)
         self.resize(940, 560)
 
     def _read(self, options: ReadOptions) -> None:
@@ -122,15 +93,14 @@ class ImportPreview(QDialog):
     def _say(self, text: str, tone: Tone, fixes: tuple[Fix, ...] = ()) -> None:
         set_text(self.message, text, tone)
         self.columns.setEnabled(bool(self._loaded))
-        self.open_button.setEnabled(bool(self._loaded))
-        self.open_button.setDefault(True)
-        for button in self.fix_buttons:
-            button.hide()
-            button.deleteLater()
-        self.fix_buttons = [QPushButton(menu_text(fix.label), autoDefault=False) for fix in fixes]
-        for button, fix in zip(self.fix_buttons, fixes, strict=True):
-            button.clicked.connect(lambda _=False, fix=fix: self._read(fix.options))
-            self._fixes.insertWidget(self._fixes.count() - 1, button)
+        self.accept_button.setEnabled(bool(self._loaded))
+        self.accept_button.setDefault(True)
+        discard(*self.fix_buttons)
+        self.fix_buttons = [
+            push_button(menu_text(f.label), partial(self._read, f.options)) for f in fixes
+        ]
+        for place, button in enumerate(self.fix_buttons):
+            self._fixes.insertWidget(place, button)
 
     def _show_lines(self, found: Preview, problem: str = "") -> None:
         """The header is shaded, and so are the lines that a refusal names."""
@@ -155,5 +125,5 @@ class ImportPreview(QDialog):
 
     def _finish(self, result: int) -> None:
         self._session.tasks.abandon(self)
-        if result == QDialog.DialogCode.Accepted and self._loaded:
+        if result == self.DialogCode.Accepted and self._loaded:
             self._on_loaded(self._loaded)

@@ -48,9 +48,7 @@ class Importer:
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         # macOS gives its own file dialogs the Paste key only if the item has this very name.
         shell.action("Edit/clipboard", "&Paste", self._paste_where_focused, Key.Paste)
-        self.with_options = shell.action(
-            "Data/add Add", "&Import with options…", self._import_with_options
-        )
+        shell.action("Data/add Add", "&Import with options…", self._import_with_options)
         self.samples_menu = shell.submenu("Data/add Add Welcome", "&Samples")
         self.samples_menu.setIcon(icon("table"))
         for sample in SAMPLES:
@@ -103,9 +101,7 @@ class Importer:
         elif "\n" in text.strip() or "\r" in text.strip():
             self.read(TableInput(text), self._add)
         else:
-            self._session.editor.say(
-                "There is no table to paste. Copy some rows in a spreadsheet first."
-            )
+            self._editor.say("There is no table to paste. Copy some rows in a spreadsheet first.")
 
     def read(self, source: TableInput, on_loaded: OnLoaded) -> None:
         """Read in the background, after those before it, and ask only if there is doubt."""

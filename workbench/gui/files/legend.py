@@ -7,13 +7,13 @@ from workbench.gui.canvas.scene import NO_CLASS, Scene, group_name, group_style
 from workbench.gui.widgets.markers import Stamp
 from workbench.gui.widgets.theme import Colours
 
-Item = tuple[Stamp, str]
+LegendItem = tuple[Stamp, str]
 _MARKER = 10
 _MOST_CLUSTERS = 12
 _LONGEST_NAME = 260
 
 
-def legend_items(scenes: list[Scene]) -> list[Item]:
+def legend_items(scenes: list[Scene]) -> list[LegendItem]:
     """Only what the figure shows. In a clusterer's pane a class gives the shape alone."""
     scatter, colours = scenes[0].scatter, scenes[0].colours
     clusterings = [each.picture for each in scenes if each.picture and each.shows_clusters]
@@ -42,7 +42,7 @@ def legend_items(scenes: list[Scene]) -> list[Item]:
 class Legend:
     """The items in centred lines of at most `width`."""
 
-    def __init__(self, items: list[Item], metrics: QFontMetricsF, width: float) -> None:
+    def __init__(self, items: list[LegendItem], metrics: QFontMetricsF, width: float) -> None:
         self._width, self._line_height = width, metrics.height() + 5
         self._lines: list[list[tuple[Stamp, str, float]]] = []
         for stamp, name in items:

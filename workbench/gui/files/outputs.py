@@ -44,7 +44,7 @@ class Outputs:
         self.copy_answers = add("", lambda: copy(self._with_answers))
         actions = self.save_dataset, self.save_answers, self.copy_dataset, self.copy_answers
         shell.submenu("File/export", "&Export", *actions).insertSeparator(self.copy_dataset)
-        self.copy_script = shell.action("Edit/clipboard", "Copy as P&ython", self._copy_script)
+        shell.action("Edit/clipboard", "Copy as P&ython", self._copy_script)
         self.apply_menu = shell.submenu("Models/use", "A&pply to another dataset")
         self.apply_menu.aboutToShow.connect(self._list_datasets)
         self.adopt_clusters = shell.action(

@@ -24,7 +24,7 @@ class Projects:
     """The commands that start, open, save and recover projects."""
 
     def __init__(self, session: Session, shell: Shell) -> None:
-        self._session, self._window = session, shell.window
+        self._session, self._editor, self._window = session, session.editor, shell.window
         shell.action("File/open", "&New project", lambda: self.start(Document.new()), Key.New)
         shell.action("File/save", "&Save", self.save, Key.Save)
         shell.action("File/save", "Save &as…", self.save_as, Key.SaveAs)
@@ -32,14 +32,14 @@ class Projects:
 
     @property
     def name(self) -> str:
-        session, lesson = self._session, self._session.editor.document.lesson
-        if session.editor.file:
-            return session.editor.file.path.stem
-        return lesson.title if lesson else session.editor.dataset.name
+        editor, lesson = self._editor, self._editor.document.lesson
+        if editor.file:
+            return editor.file.path.stem
+        return lesson.title if lesson else editor.dataset.name
 
     def may_drop_work(self) -> bool:
         finish_typing(self._window)
-        if not self._session.editor.is_modified:
+        if not self._editor.is_modified:
             return True
         box = message_box(self._window, "Unsaved work", f"Save the changes to “{self.name}”?")
         box.setStandardButtons(Button.Save | Button.Discard | Button.Cancel)
@@ -50,7 +50,7 @@ class Projects:
     def start(self, document: Document, view: ViewState | None = None) -> bool:
         """Replace the project with one that has no file yet."""
         if agreed := self.may_drop_work():
-            self._session.editor.open(document, view)
+            self._editor.open(document, view)
         return agreed
 
     def open(self, path: Path) -> None:
@@ -61,14 +61,14 @@ class Projects:
             return
         try:
             file = SavedFile.at(path)
-            self._session.editor.open(*load_project(path), file)
+            self._editor.open(*load_project(path), file)
             remember_file(path)
         except InputError as error:
             tell(self._window, "Cannot open the project", str(error))
 
     def save(self) -> bool:
         finish_typing(self._window)
-        file = self._session.editor.file
+        file = self._editor.file
         return self._write(file.path) if file else self.save_as()
 
     def save_as(self) -> bool:
@@ -98,23 +98,21 @@ class Projects:
     def _write(self, path: Path) -> bool:
         from workbench.project.storage import save_project
 
-        session, own = self._session, self._session.editor.file
+        session, own = self._session, self._editor.file
         if own and own.has_changed and path.exists() and path.samefile(own.path):
             if not (settled := self._settle_conflict(own)):
                 return False
             path = settled
         try:
-            save_project(
-                path, session.editor.document, session.viewer.state, session.plugins.catalog
-            )
+            save_project(path, self._editor.document, session.viewer.state, session.plugins.catalog)
         except InputError as error:
             advice = "Your work is still open. Use Save As to put it somewhere else."
             tell(self._window, "Cannot save the project", f"{error}\n\n{advice}")
             return False
-        session.editor.mark_saved(SavedFile.at(path))
+        self._editor.mark_saved(SavedFile.at(path))
         self.autosave.discard()
         remember_file(path)
-        session.editor.say(f"Saved {path.name}.")
+        self._editor.say(f"Saved {path.name}.")
         return True
 
     def offer_recovery(self, window_is_free: bool) -> None:
@@ -125,33 +123,32 @@ class Projects:
             else:
                 offer = "Recover it", partial(self.recover, orphan)
                 text = f"A window closed with unsaved work ({describe(orphan)})."
-                self._session.editor.say(text, offer, lasting=True)
+                self._editor.say(text, offer, lasting=True)
 
     def recover(self, orphan: Autosaved) -> bool:
         from workbench.project.storage import Damaged, load_project
 
-        session = self._session
         if not (lock := orphan.lock()) or not orphan.file.exists():
-            session.editor.say("Another window has already recovered that work.")
+            self._editor.say("Another window has already recovered that work.")
             return False
         try:
             loaded = load_project(orphan.file)
         except Damaged:
             aside = orphan.file.replace(orphan.file.with_suffix(".damaged"))
-            session.editor.say(f"An autosave was damaged, and is set aside as {aside}.")
+            self._editor.say(f"An autosave was damaged, and is set aside as {aside}.")
             return False
         except InputError as error:
-            session.editor.say(f"An autosave was not recovered. {error}")
+            self._editor.say(f"An autosave was not recovered. {error}")
             return False
         if not self.may_drop_work():
             return False
-        session.editor.open(*loaded)
-        session.editor.mark_saved(origin := orphan.origin, saved=False)
+        self._editor.open(*loaded)
+        self._editor.mark_saved(origin := orphan.origin, saved=False)
         self.autosave.adopt(orphan, lock)
         text = "Recovered the work that was unsaved when the program stopped."
         if origin and origin.has_changed:
             text += f" It is older than {origin.path.name}, which has been saved since."
-        session.editor.say(text)
+        self._editor.say(text)
         return True
 
 

@@ -8,10 +8,10 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from workbench.data.reading import Preview, ReadOptions
-from workbench.gui.widgets.basic import ComboBox, label
+from workbench.gui.widgets.basic import ComboBox, label, push_button
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -58,9 +58,8 @@ class OptionsForm(QWidget):
         self.missing.setAccessibleName("Words that mean missing")
         self.missing.setToolTip("Besides empty cells, NA, ? and the like. Put commas between them.")
         self.missing.textEdited.connect(self._type_missing)
-        self.reset = QPushButton("Reset", autoDefault=False)
+        self.reset = push_button("Reset", lambda: on_change(ReadOptions(sheet=self._options.sheet)))
         self.reset.setToolTip("Forget every override and fix")
-        self.reset.clicked.connect(lambda: on_change(ReadOptions(sheet=self._options.sheet)))
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(2)

@@ -4,10 +4,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QMenu, QWidget
 
 from workbench.data.summary import best_pairs
 from workbench.gui.widgets.basic import ComboBox, heading_row, menu_text, tool_button
+from workbench.gui.widgets.layouts import vbox
 from workbench.pictures.views import COMPUTED_VIEWS
 from workbench.project.editor import Editor
 
@@ -20,11 +21,7 @@ class AxesChooser(QWidget):
         super().__init__()
         self._editor = editor
         self._shown: object = None
-        self.kind, self.x_axis, self.y_axis = (
-            ComboBox("Axes"),
-            ComboBox("x axis"),
-            ComboBox("y axis"),
-        )
+        self.kind, self.x_axis, self.y_axis = map(ComboBox, ("Axes", "x axis", "y axis"))
         self.only = QCheckBox("Train on these two only")
         self.only.setToolTip("Models see only what is shown, so the picture is exact.")
         self.kind.activated.connect(lambda: self._change(kind=self.kind.currentData()))
@@ -42,11 +39,7 @@ class AxesChooser(QWidget):
         self._form.addRow("x", self.x_axis)
         self._form.addRow("y", self.y_axis)
         self._form.addRow(self.only)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
-        layout.addLayout(heading_row("Axes", self._best))
-        layout.addLayout(self._form)
+        vbox(heading_row("Axes", self._best), self._form, on=self, spacing=2)
         editor.changed.connect(self._refresh)
         self._refresh()
 

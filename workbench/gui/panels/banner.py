@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
 
 from workbench.gui.widgets.basic import label, tool_button
+from workbench.gui.widgets.layouts import card, hbox
 from workbench.project.editor import Editor
 
 
@@ -14,17 +15,13 @@ class LessonBanner(QFrame):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        self.setProperty("card", True)
-        self._title, self.look, self.try_this = (
-            label(tone="heading"),
-            label(wrap=True),
-            label(wrap=True),
-        )
+        self._title = label(tone="heading")
+        self.look, self.try_this = label(wrap=True), label(wrap=True)
         self.toggle = QAction("Lesson", self, checkable=True, checked=True)
         self.toggle.toggled.connect(self._refresh)
         tip = "Hide the lesson. View > Panels shows it again"
         self.close_button = tool_button("close", tip, self.toggle.toggle)
-        grid = QGridLayout(self)
+        grid = QGridLayout(card(self))
         grid.setContentsMargins(10, 4, 4, 7)
         grid.setHorizontalSpacing(18)
         grid.setVerticalSpacing(0)
@@ -57,8 +54,7 @@ class Welcome(QWidget):
     def __init__(self, editor: Editor, canvas: QWidget, offers: Sequence[QAction]) -> None:
         super().__init__(canvas)
         self._editor, self._canvas = editor, canvas
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
+        row = hbox(on=self)
         for offer in offers:
             button = QPushButton(offer.icon(), offer.iconText())
             if offer.menu():

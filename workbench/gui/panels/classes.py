@@ -4,9 +4,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QPoint, QSize, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QColorDialog, QListView, QMenu, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QColorDialog, QListView, QMenu, QSizePolicy, QWidget
 
 from workbench.data import edits
 from workbench.data.notices import counted
@@ -14,11 +14,11 @@ from workbench.data.styles import ClassStyle
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import heading_row, tool_button, tooltip_text
 from workbench.gui.widgets.icons import style_icon
+from workbench.gui.widgets.layouts import transient, vbox
 from workbench.gui.widgets.lists import rows_size
+from workbench.gui.widgets.table import Index, Item
 from workbench.project import changes
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 _LONGEST_CHIP = 18
 _MOST_ROWS = 6
 
@@ -52,21 +52,21 @@ class _Classes(QAbstractListModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+    def data(self, index: Index, role: int = Item.DisplayRole) -> Any:
         name, style, count = self._rows[index.row()]
         key = f"{index.row() + 1}" if index.row() < 9 else ""
-        if role == Role.DisplayRole and self._with_counts:
+        if role == Item.DisplayRole and self._with_counts:
             return f"{name}  ({count:,})"
-        if role == Role.DisplayRole:
+        if role == Item.DisplayRole:
             short = name if len(name) <= _LONGEST_CHIP else name[: _LONGEST_CHIP - 1] + "…"
             return " ".join(short.split()) + " "
-        if role == Role.ToolTipRole:
+        if role == Item.ToolTipRole:
             return tooltip_text(f"Draw {name}" + (f" (key {key})" if key else ""))
-        if role == Role.DecorationRole:
+        if role == Item.DecorationRole:
             return style_icon(style)
-        return name if role == Role.EditRole else None
+        return name if role == Item.EditRole else None
 
-    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+    def setData(self, index: Index, value: Any, role: int = Item.EditRole) -> bool:
         renamed = partial(changes.rename_class, index=index.row(), name=value)
         return self._session.editor.edit("class rename", renamed)
 
@@ -98,9 +98,7 @@ class _ClassView(QListView):
 
     def _show_menu(self, point: QPoint) -> None:
         if self.indexAt(point).isValid():
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            self.fill_menu(menu)
+            self.fill_menu(menu := transient(QMenu(self)))
             menu.popup(self.viewport().mapToGlobal(point))
 
     def fill_menu(self, menu: QMenu) -> None:
@@ -119,21 +117,21 @@ class _ClassView(QListView):
         )
 
     def _recolour(self, index: int) -> None:
-        dialog = QColorDialog(QColor(self._session.editor.dataset.styles[index].colour), self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.colorSelected.connect(
-            lambda colour: self._session.editor.edit_data(
-                "colour change", lambda data: edits.recolour_class(data, index, colour.name())
+        def recolour(colour: QColor) -> None:
+            editor.edit_data(
+                "colour change", lambda d: edits.recolour_class(d, index, colour.name())
             )
-        )
+
+        editor = self._session.editor
+        dialog = transient(QColorDialog(QColor(editor.dataset.styles[index].colour), self))
+        dialog.colorSelected.connect(recolour)
         dialog.open()
 
 
 def add_class_button(session: Session) -> QWidget:
+    viewer, editor = session.viewer, session.editor
     return tool_button(
-        "add",
-        "Add a class",
-        lambda: session.viewer.choose_class(len(session.editor.dataset.classes)),
+        "add", "Add a class", lambda: viewer.choose_class(len(editor.dataset.classes))
     )
 
 
@@ -185,8 +183,4 @@ class ClassList(QWidget):
         menu.aboutToShow.connect(menu.clear)
         menu.aboutToShow.connect(lambda: self.view.fill_menu(menu))
         more = tool_button("more", "Rename, recolour or remove the class", menu)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
-        layout.addLayout(heading_row("Classes", add_class_button(session), more))
-        layout.addWidget(self.view)
+        vbox(heading_row("Classes", add_class_button(session), more), self.view, on=self, spacing=2)

@@ -5,34 +5,27 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QCursor
 from PySide6.QtWidgets import (
-    QFormLayout,
     QHeaderView,
     QMenu,
     QTreeWidget,
     QTreeWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
 from workbench.data import edits
-from workbench.data.column import ROLES, Role
-from workbench.gui.widgets.basic import ComboBox, heading_row, tool_button, tooltip_text
+from workbench.data.column import Role
+from workbench.gui.dialogs.column_menu import MEANINGS, column_menu
+from workbench.gui.widgets.basic import ComboBox, heading_row, label, tool_button, tooltip_text
+from workbench.gui.widgets.layouts import hbox, vbox
+from workbench.gui.widgets.table import RIGHT
 from workbench.gui.widgets.theme import theme
-from workbench.project.editor import Editor
-
-_MEANINGS: dict[Role, str] = {
-    "feature": "Feature: models learn from it",
-    "class": "Class: what classifiers predict",
-    "group": "Group: its rows are never split between training and testing",
-    "id": "Id: names the row",
-    "ignored": "Ignored",
-}
+from workbench.project.viewer import Viewer
 
 
 class ColumnList(QWidget):
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, viewer: Viewer) -> None:
         super().__init__()
-        self._editor = editor
+        self._viewer, self._editor = viewer, viewer.editor
         self._shown: list[tuple[str, Role, bool]] = []
         self.target = ComboBox("Class column")
         self.target.activated.connect(self._choose_target)
@@ -52,15 +45,9 @@ class ColumnList(QWidget):
         menu = QMenu(self)
         menu.addAction("Use every number as a feature", self._use_all_numbers)
         menu.addAction("Use only the two axes as features", self._use_axes)
-        form = QFormLayout()
-        form.addRow("Class", self.target)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(3)
-        layout.addLayout(heading_row("Columns", tool_button("more", "Choose features", menu)))
-        layout.addWidget(self.tree)
-        layout.addLayout(form)
-        editor.changed.connect(self._refresh)
+        heading = heading_row("Columns", tool_button("more", "Choose features", menu))
+        vbox(heading, self.tree, hbox(label("Class"), self.target), on=self, spacing=3)
+        viewer.editor.changed.connect(self._refresh)
         theme().changed.connect(self._fill)
         self._refresh()
 
@@ -87,51 +74,35 @@ class ColumnList(QWidget):
                     item.setData(0, Qt.ItemDataRole.CheckStateRole, None)
                 item.setToolTip(0, tooltip_text(f"{name} ({'numbers' if is_number else 'text'})"))
                 item.setText(1, f"{role} ▾")
-                item.setToolTip(1, _MEANINGS[role])
-                item.setTextAlignment(
-                    1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-                )
+                item.setToolTip(1, MEANINGS[role])
+
+                item.setTextAlignment(1, RIGHT)
                 item.setForeground(1, QColor(theme().colours.muted))
         names: list[tuple[str, object]] = [(name, name) for name, _, _ in self._shown]
         self.target.offer([("(none)", None), *names], target.name if target else None)
 
-    def _set_role(self, name: str, role: Role) -> None:
-        self._editor.edit_data("role change", partial(edits.set_role, name=name, role=role))
-        self._fill()
-
     def _ticked(self, item: QTreeWidgetItem) -> None:
         is_ticked = item.checkState(0) == Qt.CheckState.Checked
-        self._set_role(item.text(0), "feature" if is_ticked else "ignored")
+        self._editor.set_role(item.text(0), "feature" if is_ticked else "ignored")
+        self._fill()
 
     def _choose_target(self) -> None:
-        name, target = self.target.currentData(), self._editor.dataset.target
-        if name is not None:
-            self._set_role(name, "class")
-        elif target:
-            self._set_role(target.name, "ignored")
+        chosen = partial(edits.choose_column, role="class", name=self.target.currentData())
+        self._editor.edit_data("role change", chosen)
+        self._fill()
 
     def _offer_roles(self) -> None:
-        if not (item := self.tree.currentItem()):
-            return
-        column, menu = self._editor.dataset.column(item.text(0)), QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for role in ROLES:
-            choice = menu.addAction(_MEANINGS[role], partial(self._set_role, column.name, role))
-            choice.setCheckable(True)
-            choice.setChecked(role == column.role)
-        menu.popup(QCursor.pos())
+        if item := self.tree.currentItem():
+            column = self._editor.dataset.column(item.text(0))
+            column_menu(self._viewer, self, column).popup(QCursor.pos())
 
     def _use(self, names: list[str]) -> None:
         self._editor.edit_data("choice of features", lambda data: edits.set_features(data, names))
 
     def _use_all_numbers(self) -> None:
-        self._use(
-            [
-                column.name
-                for column in self._editor.dataset.columns
-                if column.role == "feature" or (column.is_number and column.role == "ignored")
-            ]
-        )
+        data = self._editor.dataset
+        numbers = [c for c in data.columns if c.is_number and c.role == "ignored"]
+        self._use([column.name for column in (*data.features, *numbers)])
 
     def _use_axes(self) -> None:
         axes = self._editor.document.active_axes

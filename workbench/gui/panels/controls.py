@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
-    QHBoxLayout,
     QLineEdit,
     QMenu,
     QPushButton,
@@ -19,7 +18,14 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.data.column import as_number
-from workbench.gui.widgets.basic import ComboBox, ElidedLabel, menu_text, tool_button
+from workbench.gui.widgets.basic import (
+    ComboBox,
+    ElidedLabel,
+    add_choice,
+    set_quietly,
+    tool_button,
+)
+from workbench.gui.widgets.layouts import hbox
 from workbench.registry.parameters import ParameterInfo
 from workbench.registry.spec import AUTO
 
@@ -35,11 +41,8 @@ class Control(QWidget):
     def __init__(self, info: ParameterInfo, *parts: QWidget) -> None:
         super().__init__()
         self.info = info
-        self.row = QHBoxLayout(self)
-        self.row.setContentsMargins(0, 0, 0, 0)
-        self.row.setSpacing(4)
+        hbox(*parts, on=self, spacing=4)
         for part in parts:
-            self.row.addWidget(part)
             part.setAccessibleName(part.accessibleName() or info.label)
 
     def display(self, value: Any) -> None:
@@ -132,8 +135,7 @@ class TextControl(Control):
         share = (
             math.log(number / low, high / low) if self._is_log else (number - low) / (high - low)
         )
-        with QSignalBlocker(self.slider):
-            self.slider.setValue(round(share * self.slider.maximum()))
+        set_quietly(self.slider, round(share * self.slider.maximum()))
 
 
 class ChoiceControl(Control):
@@ -190,13 +192,10 @@ class ModelsControl(Control):
 
     def _list(self) -> None:
         self._menu.clear()
-        titles = {spec: spec for spec in self._chosen} | {
-            spec: title for title, spec in self.offered
-        }
+        titles = {spec: spec for spec in self._chosen}
+        titles |= {spec: title for title, spec in self.offered}
         for spec, title in titles.items():
-            choice = self._menu.addAction(menu_text(title), partial(self._toggle, spec))
-            choice.setCheckable(True)
-            choice.setChecked(spec in self._chosen)
+            add_choice(self._menu, title, spec in self._chosen, partial(self._toggle, spec))
 
     def _toggle(self, spec: str) -> None:
         others = [each for each in self._chosen if each != spec]

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidgetItem, QMenu, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListWidgetItem, QMenu, QWidget
 
 from workbench.data.dataset import Dataset
 from workbench.data.edits import unique_name
 from workbench.data.notices import counted
 from workbench.gui.widgets.basic import ElidedLabel, action, heading_row, tool_button
+from workbench.gui.widgets.layouts import vbox
 from workbench.gui.widgets.lists import Entry, KeyedList
 from workbench.gui.widgets.shell import Shell
 from workbench.project.editor import Editor
@@ -32,14 +33,10 @@ class DatasetList(QWidget):
         menu = QMenu(self)
         menu.addActions(self.list.actions())
         self._size = ElidedLabel(tone="muted")
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(2)
+
         add = tool_button("add", "Add a dataset", shell.menus["Add"])
         more = tool_button("more", "Rename, duplicate or remove the dataset", menu)
-        layout.addLayout(heading_row("Datasets", add, more))
-        layout.addWidget(self.list)
-        layout.addWidget(self._size)
+        vbox(heading_row("Datasets", add, more), self.list, self._size, on=self, spacing=2)
         editor.changed.connect(self._refresh)
         self._refresh()
 

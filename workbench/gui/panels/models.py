@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QListWidgetItem, QMenu, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QListWidgetItem, QMenu, QWidget
 
 from workbench.data.notices import counted
 from workbench.gui.panels.form import ParameterForm
@@ -18,6 +18,7 @@ from workbench.gui.widgets.basic import (
     tool_button,
     tooltip_text,
 )
+from workbench.gui.widgets.layouts import discard, holding, scrolling, vbox
 from workbench.gui.widgets.lists import Entry, KeyedList
 from workbench.gui.widgets.shell import Shell
 from workbench.project import changes
@@ -29,7 +30,7 @@ from workbench.registry.spec import ModelSpec
 class ModelsPanel(QWidget):
     def __init__(self, session: Session, shell: Shell) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._editor = session, session.editor
         self.form: ParameterForm | None = None
         self.add_menu = QMenu("&Add", self)
         self.add_menu.setToolTipsVisible(True)
@@ -38,7 +39,7 @@ class ModelsPanel(QWidget):
         self.list.currentItemChanged.connect(self._choose)
         self.list.itemChanged.connect(self._ticked)
         self.add_all = action(self, "Add every classifier", self._add_every_classifier)
-        self.duplicate = action(self.list, "Duplicate model", self._duplicate)
+        action(self.list, "Duplicate model", self._duplicate)
         self.remove = action(self.list, "Remove model", self._remove)
         action(self.list, "Show only this model", self._show_only)
         self.add_button = tool_button("add", "Add a model", self.add_menu, "Add")
@@ -57,24 +58,16 @@ class ModelsPanel(QWidget):
         self._refresh()
 
     def _lay_out(self) -> None:
-        self._details = QWidget()
-        self._column = QVBoxLayout(self._details)
-        self._column.setContentsMargins(0, 0, 2, 0)
+
         copy = tool_button("copy", "Duplicate the model", self._duplicate)
         remove = tool_button("remove", "Remove the model", self._remove)
-        self._column.addLayout(heading_row(self._name, copy, remove))
-        self._column.addWidget(self._help, 1)
-        scroll = QScrollArea(widgetResizable=True)
+        heading = heading_row(self._name, copy, remove)
+        self._column = vbox(heading, (self._help, 1), margins=(0, 0, 2, 0))
+        self._details = holding(self._column)
+        scroll = scrolling(vbox(self._details))
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroll.setWidget(self._details)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(3, 4, 8, 6)
-        layout.setSpacing(2)
-        layout.addLayout(heading_row("Models", self.add_button))
-        layout.addWidget(self.list)
-        layout.addSpacing(6)
-        layout.addWidget(scroll, 1)
+        heading = heading_row("Models", self.add_button)
+        vbox(heading, self.list, 6, (scroll, 1), on=self, margins=(3, 4, 8, 6), spacing=2)
 
     def _fill_menu(self) -> None:
         menu, algorithms = self.add_menu, self._session.plugins.catalog.algorithms.values()
@@ -89,19 +82,14 @@ class ModelsPanel(QWidget):
                 menu.addAction(self.add_all)
 
     def _refresh(self) -> None:
-        session, titles = self._session, self._session.titles
+        session, catalog = self._session, self._session.plugins.catalog
         entries = [
-            Entry(
-                entry.key,
-                titles[entry.key],
-                str(entry.resolved(session.plugins.catalog)),
-                checked=entry.shown,
-            )
-            for entry in session.editor.document.models
+            Entry(each.key, session.titles[each.key], str(each.resolved(catalog)), None, each.shown)
+            for each in self._editor.document.models
         ]
         self.list.fill(entries, session.viewer.state.current_model)
         entry = session.viewer.current_model
-        info = session.plugins.catalog.algorithms.get(entry.spec.algorithm) if entry else None
+        info = catalog.algorithms.get(entry.spec.algorithm) if entry else None
         self._details.setVisible(bool(entry))
         if entry and self.form and (self.form.key, self.form.info) == (entry.key, info):
             self.form.refresh()
@@ -109,9 +97,7 @@ class ModelsPanel(QWidget):
             self._show_form(entry, info)
 
     def _show_form(self, entry: ModelEntry | None, info: AlgorithmInfo | None) -> None:
-        if self.form:
-            self.form.hide()
-            self.form.deleteLater()
+        discard(self.form)
         self.form = ParameterForm(self._session, entry.key, info) if entry and info else None
         if self.form:
             self._column.insertWidget(1, self.form)
@@ -123,11 +109,11 @@ class ModelsPanel(QWidget):
 
     def add(self, spec: ModelSpec) -> None:
         entry = ModelEntry(spec)
-        self._session.editor.edit("new model", self._session.editor.document.add_models(entry))
+        self._editor.edit("new model", self._editor.document.add_models(entry))
         self._session.viewer.choose_model(entry.key)
 
     def _add_every_classifier(self) -> None:
-        editor = self._session.editor
+        editor = self._editor
         fuller = changes.add_every_classifier(editor.document, self._session.plugins.catalog)
         count = len(fuller.models) - len(editor.document.models)
         editor.edit("adding every classifier", fuller)
@@ -139,15 +125,13 @@ class ModelsPanel(QWidget):
             self._session.viewer.choose_model(self.list.key(item))
 
     def _ticked(self, item: QListWidgetItem) -> None:
-        document = self._session.editor.document
+        document = self._editor.document
         if entry := document.find_model(self.list.key(item)):
             shown = item.checkState() == Qt.CheckState.Checked
-            self._session.editor.edit(
-                "change of panes", document.with_model(replace(entry, shown=shown))
-            )
+            self._editor.edit("change of panes", document.with_model(replace(entry, shown=shown)))
 
     def _show_only(self) -> None:
-        editor, current = self._session.editor, self._session.viewer.current_model
+        editor, current = self._editor, self._session.viewer.current_model
         editor.edit("change of panes", changes.show_only(editor.document, lambda e: e is current))
 
     def _duplicate(self) -> None:
@@ -156,6 +140,4 @@ class ModelsPanel(QWidget):
 
     def _remove(self) -> None:
         if entry := self._session.viewer.current_model:
-            self._session.editor.edit(
-                "model removal", self._session.editor.document.remove_model(entry.key)
-            )
+            self._editor.edit("model removal", self._editor.document.remove_model(entry.key))

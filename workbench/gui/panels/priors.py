@@ -5,13 +5,14 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
 
 from workbench.api.arrays import Floats
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
-from workbench.gui.widgets.basic import ComboBox, ElidedLabel
+from workbench.gui.widgets.basic import ComboBox, ElidedLabel, set_quietly, spin_box
+from workbench.gui.widgets.layouts import discard
 from workbench.models.priors import EQUAL, prior_weights
 from workbench.registry.parameters import FROM_DATA
 
@@ -60,20 +61,16 @@ class PriorsControl(QWidget):
         if data.classes != self._classes:
             self._build(data.classes)
         for field, share in zip(self.fields, self._shares, strict=True):
-            with QSignalBlocker(field):
-                field.setValue(100 * share)
+            set_quietly(field, 100 * share)
 
     def _build(self, classes: tuple[str, ...]) -> None:
         self._classes, self.fields, self._is_set = classes, [], np.zeros(len(classes), bool)
         while (item := self._grid.takeAt(0)) and (widget := item.widget()):
-            widget.hide()
-            widget.deleteLater()
+            discard(widget)
         for row, name in enumerate(classes):
             field = QDoubleSpinBox(suffix=" %", decimals=1, singleStep=5)
             field.setRange(_LEAST_PERCENT, 100 - _LEAST_PERCENT)
-            field.setKeyboardTracking(False)
-            field.setAccessibleName(f"Prior of {name}")
-            field.valueChanged.connect(partial(self._typed, row))
+            spin_box(field, f"Prior of {name}", partial(self._typed, row))
             field.lineEdit().returnPressed.connect(field.clearFocus)
             self._grid.addWidget(ElidedLabel(name), row, 0)
             self._grid.addWidget(field, row, 1)

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QStackedLayout, QToolButton
+from PySide6.QtWidgets import QFrame, QStackedLayout, QToolButton
 
 from workbench.api.charts import Axis, Chart, Series
 from workbench.gui.canvas.tools import Toolbox
@@ -14,6 +14,7 @@ from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ElidedLabel, action, label, tool_button
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.icons import icon
+from workbench.gui.widgets.layouts import card, hbox, vbox
 from workbench.gui.widgets.shell import Shell
 from workbench.gui.widgets.theme import theme, translucent
 from workbench.pictures.replay import Timeline
@@ -79,17 +80,14 @@ class TimelineBar(QFrame):
         self.live: LiveModel | None = None
         self._player = QTimer(self)
         self._player.timeout.connect(self._play_frame)
-        self.hint, self.note, self.plot = (
-            label(tone="muted", wrap=True),
-            ElidedLabel(),
-            ObjectivePlot(),
-        )
+        self.hint = label(tone="muted", wrap=True)
+        self.note, self.plot = ElidedLabel(), ObjectivePlot()
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.plot.picked.connect(self._go_to)
         self.plot.has_legend = False
         offer_export(session, self.plot)
         self.first = action(self, "First step", lambda: self._go_to(0), "Home", "first")
-        self.back = action(self, "Step back", lambda: self._go_to(self._index - 1), ",", "left")
+        action(self, "Step back", lambda: self._go_to(self._index - 1), ",", "left")
         self.play = action(self, "Play or pause", self._toggle_play, "K", "play")
         self.forward = action(self, "Step", lambda: self._go_to(self._index + 1), ".", "right")
         self.last = action(self, "Last step", lambda: self._go_to(10**9), "End", "last")
@@ -104,26 +102,20 @@ class TimelineBar(QFrame):
         self._watch()
 
     def _lay_out(self) -> None:
-        self._controls = QFrame()
-        self._controls.setProperty("card", True)
-        buttons = QHBoxLayout()
-        buttons.setSpacing(0)
-        for each in self.actions():
-            button = QToolButton()
+        controls, buttons = card(QFrame()), [QToolButton() for _ in self.actions()]
+        for button, each in zip(buttons, self.actions(), strict=True):
             button.setDefaultAction(each)
-            buttons.addWidget(button)
-        grid = QGridLayout(self._controls)
-        grid.setContentsMargins(4, 2, 4, 4)
-        grid.setVerticalSpacing(1)
-        grid.addLayout(buttons, 0, 0, 2, 1)
-        grid.addWidget(self.note, 0, 1)
-        grid.addWidget(self.plot, 1, 1)
-        grid.addWidget(self._expander, 0, 2, 2, 1)
-        grid.setRowStretch(1, 1)
-        grid.setColumnStretch(1, 1)
+        middle = vbox(self.note, (self.plot, 1), spacing=1)
+        hbox(
+            hbox(*buttons, spacing=0),
+            (middle, 1),
+            self._expander,
+            on=controls,
+            margins=(4, 2, 4, 4),
+        )
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self.hint)
-        self._pages.addWidget(self._controls)
+        self._pages.addWidget(controls)
         self._resize_plot()
 
     def _resize_plot(self) -> None:

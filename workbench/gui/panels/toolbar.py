@@ -43,7 +43,8 @@ class CanvasCommands:
     """The actions that choose tools and layers, select, undo and zoom."""
 
     def __init__(self, session: Session, shell: Shell, toolbox: Toolbox) -> None:
-        self._session, self._editor, self._viewer = session, session.editor, session.viewer
+        editor, viewer = session.editor, session.viewer
+        self._session, self._editor, self._viewer = session, editor, viewer
         self._toolbox, window, add = toolbox, shell.window, shell.action
         self.tools = {
             tool: action(window, name, partial(toolbox.choose, tool), key, tool, tip)
@@ -60,8 +61,8 @@ class CanvasCommands:
         for each in self.layers.values():
             each.setCheckable(True)
             each.setIconVisibleInMenu(False)
-        self.undo = add("Edit/undo", "&Undo", session.editor.undo, Key.Undo, "undo")
-        self.redo = add("Edit/undo", "&Redo", session.editor.redo, Key.Redo, "redo")
+        self.undo = add("Edit/undo", "&Undo", editor.undo, Key.Undo, "undo")
+        self.redo = add("Edit/undo", "&Redo", editor.redo, Key.Redo, "redo")
         add("Edit/selection Canvas/selection", "Select &all", self._select_all, Key.SelectAll)
         self.escape = add("Edit/selection", "Select none", self._select_none, "Esc")
         self.relabel = shell.submenu(
@@ -83,15 +84,10 @@ class CanvasCommands:
         action(window, "Larger brush", lambda: self._size.setValue(toolbox.radius + 4), "]")
         for index in range(9):
             action(window, "Choose a class", partial(self._press_class_key, index), str(index + 1))
-        for signal in (
-            session.editor.changed,
-            session.viewer.changed,
-            session.viewer.selection_changed,
-        ):
+        for signal in (editor.changed, viewer.changed, viewer.selection_changed, toolbox.changed):
             signal.connect(self._refresh)
-        toolbox.changed.connect(self._refresh)
-        self._dataset_key = session.editor.dataset.key
-        session.editor.changed.connect(self._suit_tool_to_data)
+        self._dataset_key = editor.dataset.key
+        editor.changed.connect(self._suit_tool_to_data)
         self._refresh()
 
     def toolbar(self, *trailing: QAction) -> QToolBar:
@@ -117,24 +113,22 @@ class CanvasCommands:
         return bar
 
     def _refresh(self) -> None:
-        session, toolbox, history = self._session, self._toolbox, self._editor.history
+        editor, viewer, toolbox = self._editor, self._viewer, self._toolbox
         self.tools[toolbox.tool].setChecked(True)
         self._size.setValue(toolbox.radius)
         self._size.setEnabled(toolbox.tool in ("brush", "eraser"))
         for layer, each in self.layers.items():
-            each.setChecked(getattr(session.viewer.state.layers, layer))
+            each.setChecked(getattr(viewer.state.layers, layer))
         for layer in ("true_boundary", "excess"):
-            self.layers[layer].setEnabled(session.editor.dataset.truth is not None)
+            self.layers[layer].setEnabled(editor.dataset.truth is not None)
         for each, verb, label in (
-            (self.undo, "&Undo", history.undo_label),
-            (self.redo, "&Redo", history.redo_label),
+            (self.undo, "&Undo", editor.history.undo_label),
+            (self.redo, "&Redo", editor.history.redo_label),
         ):
             each.setEnabled(bool(label))
             each.setText(f"{verb} {menu_text(label or '')}".strip())
-        self.delete.setEnabled(bool(len(session.viewer.selection)) or toolbox.tool == "source")
-        self.relabel.setEnabled(
-            bool(len(session.viewer.selection) and session.editor.dataset.classes)
-        )
+        self.delete.setEnabled(bool(len(viewer.selection)) or toolbox.tool == "source")
+        self.relabel.setEnabled(bool(len(viewer.selection) and editor.dataset.classes))
 
     def _suit_tool_to_data(self) -> None:
         """On turning to measured data, a stray click must not invent a row."""

@@ -7,13 +7,12 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.data.errors import InputError
 from workbench.evaluation.clusters import cluster
 from workbench.evaluation.results import Results
 from workbench.evaluation.scores import ModelScore
 from workbench.evaluation.trials import scoring_work
 from workbench.gui.state.session import Session
-from workbench.jobs.errors import ModelError
+from workbench.jobs.errors import attempt
 from workbench.jobs.scheduler import FOR_SCORES
 from workbench.jobs.task import Task, Work
 from workbench.models.request import FitRequest
@@ -88,12 +87,8 @@ class Scoreboard(QObject):
         if new.answers(old):
             return
         self._asked, wanted = new, {request.fits_key for request in new.requests.values()}
-        if self._all:
-            self._all.end(())
-        self._all, room = (
-            None,
-            min(_MOST_KEPT, _KEPT_CELLS // (1 + len(new.data) * (2 + len(new.data.classes)))),
-        )
+        self._forget_all()
+        room = min(_MOST_KEPT, _KEPT_CELLS // (1 + len(new.data) * (2 + len(new.data.classes))))
         for age, key in enumerate([key for key in reversed(self._fits) if key not in wanted]):
             if self._fits[key].state != "done" or age >= room:
                 self._fits.pop(key).abandon()
@@ -105,13 +100,19 @@ class Scoreboard(QObject):
         elif not self._lateness.isActive():
             self._lateness.start()
 
+    def _forget_all(self) -> None:
+        if self._all:
+            self._all.end(())
+        self._all = None
+
     def _plan(self) -> None:
         """Making the splits of a large table takes a moment too."""
         asked, plugins = self._asked, self.session.plugins
         known = all(r.spec.algorithm in plugins.catalog.algorithms for r in asked.requests.values())
         if known or plugins.is_complete:
             works = self.session.tasks.in_thread(
-                lambda _: {r.fits_key: _work_for(r) for r in asked.requests.values()}, key=self
+                lambda _: {r.fits_key: attempt(_work_for, r) for r in asked.requests.values()},
+                key=self,
             )
             works.then(partial(self._start, asked))
 
@@ -119,15 +120,10 @@ class Scoreboard(QObject):
         if asked is not self._asked:
             return
         tasks = self.session.tasks
+        self._forget_all()
         for key, work in works.items():
-            if key in self._fits:
-                continue
-            if isinstance(work, Exception):
-                self._fits[key] = Task[Any]().end(work)
-            else:
+            if key not in self._fits:
                 self._fits[key] = tasks.start(work, priority=FOR_SCORES).on_end(self._arrive)
-        if self._all:
-            self._all.end(())
         self._all = tasks.gather([self._fits[key] for key in works], "Scoring")
         self._arrive()
 
@@ -173,8 +169,5 @@ class Scoreboard(QObject):
         )
 
 
-def _work_for(request: FitRequest) -> Work[Any] | Exception:
-    try:
-        return request.work(cluster) if request.is_clusterer else scoring_work(request)
-    except (InputError, ModelError) as error:
-        return error
+def _work_for(request: FitRequest) -> Work[Any]:
+    return request.work(cluster) if request.is_clusterer else scoring_work(request)

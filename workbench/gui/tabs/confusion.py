@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from workbench.api.arrays import Ints
 from workbench.evaluation.clusters import Clustering
@@ -14,8 +13,9 @@ from workbench.gui.canvas.scene import group_style
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.tabs.matrix import Counts, Matrix
-from workbench.gui.tabs.tab import ResultsTab, centred_message, scrolling
+from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import ElidedLabel
+from workbench.gui.widgets.layouts import STRETCH, discard, hbox, scrolling, vbox
 from workbench.pictures.scatter import Scatter
 from workbench.reports.tables import agreement_table, confusion_tables
 
@@ -26,19 +26,9 @@ class ConfusionTab(ResultsTab):
     def __init__(self, board: Scoreboard) -> None:
         super().__init__(board)
         self.matrices: dict[str, Matrix] = {}
-        self.caption, self.message = ElidedLabel(_HINT, "muted"), centred_message()
-        self._row = QHBoxLayout()
-        self._row.setSpacing(26)
-        self._row.addStretch()
-        body = QVBoxLayout(self.body)
-        body.setContentsMargins(0, 0, 0, 0)
-        body.setSpacing(2)
-        body.addWidget(scrolling(self._row), 1)
-        body.addWidget(self.caption)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(10, 5, 8, 3)
-        layout.addWidget(self.body)
-        layout.addWidget(self.message)
+        self.caption, self._row = ElidedLabel(_HINT, "muted"), hbox(STRETCH, spacing=26)
+        vbox((scrolling(self._row), 1), self.caption, on=self.body, spacing=2)
+        vbox(self.body, self.message, on=self, margins=(10, 5, 8, 3))
         self.session.viewer.selection_changed.connect(self._unmark)
         board.changed.connect(self._unmark)
 
@@ -50,9 +40,7 @@ class ConfusionTab(ResultsTab):
         # Less the margins, the caption and a scroll bar.
         height = self.height() - self.fontMetrics().height() - 22
         for key in set(self.matrices) - set(found):
-            gone = self.matrices.pop(key)
-            gone.hide()
-            gone.deleteLater()
+            discard(self.matrices.pop(key))
         for place, (key, counts) in enumerate(found.items()):
             if key not in self.matrices:
                 self.matrices[key] = Matrix(counts, height)
@@ -60,13 +48,10 @@ class ConfusionTab(ResultsTab):
                 self.matrices[key].picked.connect(lambda *cell, key=key: self._select(key, *cell))
             self.matrices[key].show_counts(counts, height)
             self._row.insertWidget(place, self.matrices[key], 0, Qt.AlignmentFlag.AlignTop)
-        self.body.setVisible(bool(found))
-        self.message.setVisible(not found)
-        unlabelled = (
-            self.board.results.clusterings and not self.session.editor.dataset.class_counts.any()
-        )
+        results = self.board.results
+        unlabelled = results.clusterings and not results.data.class_counts.any()
         needs_classes = "Clusters are compared with classes, and this data has none."
-        self.message.setText(needs_classes if unlabelled else self.why_empty())
+        self.show_body(bool(found), needs_classes if unlabelled else self.why_empty())
 
     def _unmark(self) -> None:
         comparison = self.board.results.comparison
@@ -93,10 +78,8 @@ class ConfusionTab(ResultsTab):
 
 def _all_counts(results: Results, scatter: Scatter) -> dict[str, Counts]:
     classes, clusters = (partial(group_style, scatter, is_cluster=each) for each in (False, True))
-    tables, keys = (
-        confusion_tables(results.comparison) if results.comparison else {},
-        list(results.scores),
-    )
+    tables = confusion_tables(results.comparison) if results.comparison else {}
+    keys = list(results.scores)
     found = {keys[place]: Counts(table, classes, classes, True) for place, table in tables.items()}
     for key, each in results.clusterings.items():
         if isinstance(each, Clustering) and (table := agreement_table(results.names[key], each)):

@@ -7,21 +7,20 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from workbench.api.tables import Table
-from workbench.data.errors import InputError
 from workbench.data.styles import ClassStyle, nth_style
 from workbench.evaluation.learning import learning_works
 from workbench.evaluation.sweeps import Point, current_value, sweep_values, sweep_works, sweepable
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.tabs.popups import set_rule
-from workbench.gui.tabs.tab import ResultsTab, centred_message
+from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import ComboBox, ElidedLabel, tool_button
 from workbench.gui.widgets.chart import ChartView
+from workbench.gui.widgets.layouts import STRETCH, hbox, holding, vbox
 from workbench.gui.widgets.table import TableView
-from workbench.jobs.errors import ModelError
+from workbench.jobs.errors import attempt
 from workbench.jobs.scheduler import FOR_CURVES
 from workbench.jobs.task import Task, Work
 from workbench.reports.charts import Curves, learning_curves, ranking_curves, sweep_curves
@@ -44,31 +43,16 @@ class CurvesTab(ResultsTab):
         self.legend = TableView("Legend")
         offer_export(self.session, self.legend)
         self.resume = tool_button("play", "Finish the cancelled curve", self._resume, "Resume")
-        self.caption, self.message = ElidedLabel("", "muted"), centred_message()
+        self.caption = ElidedLabel(tone="muted")
 
-        side = QWidget()
-        side.setFixedWidth(_SIDE_WIDTH)
-        controls = QVBoxLayout(side)
-        controls.setContentsMargins(0, 2, 0, 2)
-        controls.setSpacing(4)
         for box in boxes:
             box.activated.connect(lambda _, box=box: self._choose(box))
-            controls.addWidget(box)
-        controls.addWidget(self.resume)
-        controls.addWidget(self.legend, 1)
-        controls.addStretch()
-        self._row = QHBoxLayout(self.body)
-        self._row.setContentsMargins(0, 0, 0, 0)
-        right = QVBoxLayout()
-        right.setSpacing(0)
-        right.addWidget(self.body, 1)
-        right.addWidget(self.message, 1)
-        right.addWidget(self.caption)
+        side = holding(vbox(*boxes, self.resume, (self.legend, 1), STRETCH, spacing=4))
+        side.setFixedWidth(_SIDE_WIDTH)
+        self._row = hbox(on=self.body)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(8, 4, 4, 3)
-        layout.addWidget(side)
-        layout.addLayout(right, 1)
+        right = vbox((self.body, 1), (self.message, 1), self.caption, spacing=0)
+        hbox(side, (right, 1), on=self, margins=(8, 5, 4, 4))
         self.session.viewer.model_chosen.connect(self.refresh)
         self.session.editor.changed.connect(self._follow)
 
@@ -94,10 +78,7 @@ class CurvesTab(ResultsTab):
             return
         self._asked, self._tasks = asked, ()
         self.session.tasks.abandon(self)
-        try:
-            tasks = start()
-        except (InputError, ModelError) as error:
-            tasks = [Task[Any]().end(error)]
+        tasks = start()
         for task in tasks:
             task.on_end(lambda: self.refresh() if tasks is self._tasks else None)
         self._tasks = tasks
@@ -188,8 +169,11 @@ class CurvesTab(ResultsTab):
         works: Callable[[], list[Work[Any]]],
         draw: Callable[[list[Point]], Curves],
     ) -> Curves:
-        start = partial(self.session.tasks.start, priority=FOR_CURVES)
-        self._ask(asked, lambda: list(map(start, works())))
+        def begin(planned: list[Work[Any]] | Exception) -> list[Task[Any]]:
+            start = partial(self.session.tasks.start, priority=FOR_CURVES)
+            return [start(planned)] if isinstance(planned, Exception) else list(map(start, planned))
+
+        self._ask(asked, lambda: begin(attempt(works)))
         curves = draw([task.result for task in self._tasks if task.state == "done"])
         failure = next((str(task.error) for task in self._tasks if task.error), "")
         if not curves.charts:
@@ -219,9 +203,7 @@ class CurvesTab(ResultsTab):
             legend or Table(), lambda n: ClassStyle(nth_style(n).colour, "square")
         )
         self.legend.setVisible(bool(legend))
-        self.body.setVisible(bool(charts))
-        self.message.setVisible(not charts)
-        self.message.setText(self.curves.hint)
+        self.show_body(bool(charts), self.curves.hint)
         self.caption.setText(self.curves.hint if charts else "")
 
     def _read_out(self, place: int, stop: int) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from workbench.api.tables import Table
 from workbench.gui.canvas.scene import group_name, group_style
@@ -13,7 +13,8 @@ from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.live import LiveModel
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import ElidedLabel, label
+from workbench.gui.widgets.basic import ElidedLabel, label, show_texts
+from workbench.gui.widgets.layouts import STRETCH, card, discard, hbox, scrolling, vbox
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
 from workbench.pictures.probe import ProbeResult
@@ -26,7 +27,7 @@ class Card(QScrollArea):
     """One model's answer, its table of working, and its boundary."""
 
     def __init__(self) -> None:
-        super().__init__(widgetResizable=True)
+        super().__init__()
         self.heading, self.table = ElidedLabel(tone="heading"), TableView("Explanation")
         self.summary, self.equations = label(tone="muted", wrap=True), label(wrap=True)
         self.equations.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -34,18 +35,9 @@ class Card(QScrollArea):
         self.table.setStyleSheet(self.table.styleSheet() + "QTableView { border: 0 }")
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumSize(_CARD_WIDTH, 40)
-        self.setProperty("card", True)
-        inside = QWidget()
-        column = QVBoxLayout(inside)
-        column.setContentsMargins(6, 5, 6, 5)
-        column.setSpacing(3)
-        for part in (self.heading, self.table, self.summary, self.equations):
-            column.addWidget(part)
-        column.addStretch()
-        self.setWidget(inside)
-        inside.setAutoFillBackground(False)
-        self.viewport().setAutoFillBackground(False)
+        self.setMinimumWidth(_CARD_WIDTH)
+        parts = self.heading, self.table, self.summary, self.equations, STRETCH
+        card(scrolling(vbox(*parts, margins=(6, 5, 6, 5), spacing=3), self))
 
     def display(self, title: str, live: LiveModel, scatter: Scatter, is_probed: bool) -> None:
         found, table = live.explanation, Table()
@@ -79,28 +71,19 @@ class Card(QScrollArea):
             max(self.minimumWidth(), self.table.horizontalHeader().length() + _CARD_FRAME)
         )
         equations = "\n".join(["Boundary:", *found.equations]) if found.equations else ""
-        for part, text in ((self.summary, summary), (self.equations, equations)):
-            part.setText(text)
-            part.setVisible(bool(text))
+        show_texts((self.summary, summary), (self.equations, equations))
 
 
-class ExplainPanel(QWidget):
+class ExplainTab(QWidget):
     def __init__(self, session: Session, lives: LiveModels) -> None:
         super().__init__()
         self._session, self._lives = session, lives
         self.cards: dict[LiveModel, Card] = {}
         self.where = ElidedLabel(tone="muted")
-        strip = QWidget()
-        self._row = QHBoxLayout(strip)
-        self._row.setContentsMargins(0, 0, 0, 0)
-        self._scroll = scroll = QScrollArea(widgetResizable=True)
-        scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        scroll.setWidget(strip)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 4, 0, 4)
-        layout.setSpacing(3)
-        layout.addWidget(self.where)
-        layout.addWidget(scroll)
+        self._row = hbox()
+        self._scroll = scrolling(self._row)
+        self._scroll.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        vbox(self.where, self._scroll, on=self, margins=(0, 4, 0, 4), spacing=3)
         # Laying out text for every answer of every model would slow the probe's drag.
         self._soon = QTimer(self, singleShot=True, interval=30)
         self._soon.timeout.connect(self._write)
@@ -120,25 +103,23 @@ class ExplainPanel(QWidget):
     def _rebuild(self) -> None:
         old, self.cards = self.cards, {}
         for place, live in enumerate(self._lives.models.values()):
-            if not (card := old.pop(live, None)):
-                card = Card()
-                offer_export(self._session, card.table)
+            if not (each := old.pop(live, None)):
+                each = Card()
+                offer_export(self._session, each.table)
                 live.explanation_changed.connect(self._write_soon)
                 live.picture_changed.connect(self._write_soon)
-            self._row.insertWidget(place, card)
-            self.cards[live] = card
+            self._row.insertWidget(place, each)
+            self.cards[live] = each
             live.is_explained = self.isVisible()
             live.refresh()
-        for card in old.values():
-            card.hide()
-            card.deleteLater()
+        discard(*old.values())
         self._write_soon()
         QTimer.singleShot(100, self, self._reveal_current)
 
     def _reveal_current(self) -> None:
-        for live, card in self.cards.items():
+        for live, each in self.cards.items():
             if live.key == self._session.viewer.state.current_model:
-                self._scroll.ensureWidgetVisible(card, 0, 0)
+                self._scroll.ensureWidgetVisible(each, 0, 0)
 
     def _write_soon(self) -> None:
         if self.isVisible() and not self._soon.isActive():
@@ -147,8 +128,8 @@ class ExplainPanel(QWidget):
     def _write(self) -> None:
         session, viewer = self._session, self._session.viewer
         self.where.setText(_where(session))
-        for live, card in self.cards.items():
-            card.display(
+        for live, each in self.cards.items():
+            each.display(
                 session.titles.get(live.key, ""), live, viewer.scatter, bool(viewer.state.probe)
             )
 

@@ -23,10 +23,11 @@ from workbench.api.tables import Table
 from workbench.data.styles import ClassStyle
 from workbench.gui.widgets.basic import tooltip_text
 from workbench.gui.widgets.markers import marker_path
+from workbench.gui.widgets.table import LEFT
 from workbench.gui.widgets.theme import theme, translucent
 
 _MARKER, _LONGEST_NAME = 14, 110
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
 _STEPS = {
     Qt.Key.Key_Up: (-1, 0),
     Qt.Key.Key_Down: (1, 0),
@@ -178,7 +179,7 @@ class Matrix(QWidget):
 
 def _write(painter: QPainter, area: QRect, text: str) -> None:
     shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-    painter.drawText(area, _LEFT | Qt.TextFlag.TextSingleLine, shown)
+    painter.drawText(area, LEFT | Qt.TextFlag.TextSingleLine, shown)
 
 
 def _heading(painter: QPainter, area: QRect, name: str, style: ClassStyle) -> None:

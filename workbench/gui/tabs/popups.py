@@ -1,51 +1,38 @@
 """The two small forms behind the Scores tab's buttons. Every change can be undone."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, Qt
+from PySide6.QtCore import QAbstractTableModel, QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QFormLayout,
     QFrame,
-    QHBoxLayout,
-    QPushButton,
     QSpinBox,
     QTableView,
-    QVBoxLayout,
     QWidget,
 )
 
 from workbench.data import edits
 from workbench.data.column import as_number, number_text
 from workbench.data.errors import InputError
-from workbench.gui.widgets.basic import ComboBox, label
+from workbench.gui.widgets.basic import ComboBox, label, push_button, set_quietly, spin_box
 from workbench.gui.widgets.icons import style_icon
+from workbench.gui.widgets.layouts import PADDED, STRETCH, card, hbox, vbox
+from workbench.gui.widgets.table import Index
 from workbench.gui.widgets.theme import theme
 from workbench.models.decisions import Cost, DecisionRule
 from workbench.models.resampling import MAX_FOLDS, MAX_REPEATS
 from workbench.project.document import Document
 from workbench.project.editor import Editor
 
-Index = QModelIndex | QPersistentModelIndex
 KINDS = {
     "folds": "Cross-validation",
     "loo": "Leave one out",
     "holdout": "Hold-out",
     "test": "Another dataset",
 }
-
-
-def _spin_box(lowest: int, highest: int, suffix: str = "") -> QSpinBox:
-    box = QSpinBox(minimum=lowest, maximum=highest, suffix=suffix)
-    box.setKeyboardTracking(False)
-    return box
-
-
-def _put(box: QSpinBox, value: int) -> None:
-    box.blockSignals(True)
-    box.setValue(min(value, box.maximum()))
-    box.blockSignals(False)
 
 
 def set_rule(editor: Editor, rule: DecisionRule, gesture: object = None) -> None:
@@ -55,7 +42,7 @@ def set_rule(editor: Editor, rule: DecisionRule, gesture: object = None) -> None
 class Popup(QFrame):
     def __init__(self, editor: Editor, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
-        self.setProperty("card", True)
+        card(self)
         self.editor = editor
         editor.changed.connect(self._follow)
 
@@ -81,8 +68,11 @@ class ProtocolPopup(Popup):
     def __init__(self, editor: Editor, parent: QWidget) -> None:
         super().__init__(editor, parent)
         self.kind, self.test, self.group = map(ComboBox, ("Test by", "Test set", "Group by"))
-        self.folds, self.repeats = _spin_box(2, MAX_FOLDS), _spin_box(1, MAX_REPEATS)
-        self.share, self.seed = _spin_box(1, 99, "%"), _spin_box(0, 2**31 - 1)
+        self.folds = self._counter("folds", 2, MAX_FOLDS)
+        self.repeats = self._counter("repeats", 1, MAX_REPEATS)
+        self.seed = self._counter("seed", 0, 2**31 - 1)
+        percent = QSpinBox(minimum=1, maximum=99, suffix="%")
+        self.share = spin_box(percent, "Held out", lambda value: self._set(holdout=value / 100))
         self.group.setToolTip("Rows that share a value, such as one speaker's, stay together.")
         self._hint = label("Open the test set as a second dataset first.", "muted")
         self._form = form = QFormLayout(self)
@@ -98,10 +88,10 @@ class ProtocolPopup(Popup):
         self.kind.activated.connect(self._choose_kind)
         self.test.activated.connect(lambda: self._set(test_key=self.test.currentData()))
         self.group.activated.connect(self._choose_group)
-        self.folds.valueChanged.connect(lambda value: self._set(folds=value))
-        self.repeats.valueChanged.connect(lambda value: self._set(repeats=value))
-        self.share.valueChanged.connect(lambda value: self._set(holdout=value / 100))
-        self.seed.valueChanged.connect(lambda value: self._set(seed=value))
+
+    def _counter(self, field: str, lowest: int, highest: int) -> QSpinBox:
+        box = QSpinBox(minimum=lowest, maximum=highest)
+        return spin_box(box, field.capitalize(), lambda value: self._set(**{field: value}))
 
     def show_document(self) -> None:
         document, data = self.editor.document, self.editor.dataset
@@ -110,10 +100,10 @@ class ProtocolPopup(Popup):
         self.test.offer([(each.name, each.key) for each in document.datasets], protocol.test_key)
         columns = [(c.name, c.name) for c in data.columns if c.role != "class"]
         self.group.offer([("Nothing", None), *columns], data.group and data.group.name)
-        _put(self.folds, protocol.folds)
-        _put(self.repeats, protocol.repeats)
-        _put(self.share, round(100 * protocol.holdout))
-        _put(self.seed, protocol.seed)
+        set_quietly(self.folds, protocol.folds)
+        set_quietly(self.repeats, protocol.repeats)
+        set_quietly(self.share, round(100 * protocol.holdout))
+        set_quietly(self.seed, protocol.seed)
         for widget, shown in (
             (self.folds, kind == "folds"),
             (self.repeats, kind == "folds"),
@@ -139,11 +129,8 @@ class ProtocolPopup(Popup):
         self._set(kind=self.kind.currentData(), test_key=test_key)
 
     def _choose_group(self) -> None:
-        name, old = self.group.currentData(), self.editor.dataset.group
-        if name is not None:
-            self.editor.edit_data("grouping", lambda data: edits.set_role(data, name, "group"))
-        elif old:
-            self.editor.edit_data("grouping", lambda d: edits.set_role(d, old.name, "ignored"))
+        name = self.group.currentData()
+        self.editor.edit_data("grouping", partial(edits.choose_column, role="group", name=name))
 
 
 class _Costs(QAbstractTableModel):
@@ -208,29 +195,29 @@ class RulePopup(Popup):
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         table.horizontalHeader().setResizeContentsPrecision(0)
         table.horizontalHeader().setMinimumSectionSize(52)
-        self.reject = _spin_box(0, 100, "%")
-        self.reject.setSingleStep(5)
+        percent = QSpinBox(maximum=100, suffix="%", singleStep=5)
+        self.reject = spin_box(percent, "Reject threshold", self._set_reject)
         self.reject.setSpecialValueText("never")
-        self.reject.setAccessibleName("Reject threshold")
-        self.reject.valueChanged.connect(self._set_reject)
-        self._reset = QPushButton("Reset")
-        self._reset.clicked.connect(lambda: set_rule(editor, DecisionRule()))
-        foot = QHBoxLayout()
-        foot.addWidget(label("No answer if the likeliest class is below"))
-        foot.addWidget(self.reject)
-        foot.addStretch()
-        foot.addWidget(self._reset)
-        layout = QVBoxLayout(self)
-        layout.addWidget(label("What each answer costs", "heading"))
-        layout.addWidget(label("True classes by row, answers by column.", "muted"))
-        layout.addWidget(table)
-        layout.addLayout(foot)
+        self._reset = push_button("Reset", lambda: set_rule(editor, DecisionRule()))
+        vbox(
+            label("What each answer costs", "heading"),
+            label("True classes by row, answers by column.", "muted"),
+            table,
+            hbox(
+                label("No answer if the likeliest class is below"),
+                self.reject,
+                STRETCH,
+                self._reset,
+            ),
+            on=self,
+            margins=PADDED,
+        )
 
     def show_document(self) -> None:
         rule = self.editor.document.rule
         self.costs.reload()
         self._table.resizeColumnsToContents()
-        _put(self.reject, round(100 * rule.reject))
+        set_quietly(self.reject, round(100 * rule.reject))
         self._reset.setEnabled(not rule.is_plain)
 
     def _set_reject(self, percent: int) -> None:

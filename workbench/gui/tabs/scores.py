@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMenu, QSizePolicy, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QLayout, QMenu, QSizePolicy
 
 from workbench.api.tables import Table
 from workbench.data.notices import counted
@@ -15,8 +15,9 @@ from workbench.gui.files import exporting
 from workbench.gui.files.figures import Figures
 from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.tabs.popups import KINDS, ProtocolPopup, RulePopup
-from workbench.gui.tabs.tab import ResultsTab, centred_message, scrolling
-from workbench.gui.widgets.basic import label, menu_text, tool_button
+from workbench.gui.tabs.tab import ResultsTab
+from workbench.gui.widgets.basic import label, menu_text, show_texts, tool_button
+from workbench.gui.widgets.layouts import STRETCH, hbox, scrolling, vbox
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
 from workbench.models.decisions import DecisionRule
@@ -35,40 +36,29 @@ class ScoresTab(ResultsTab):
         self._keys: dict[TableView, list[str]] = {}
         self.classifiers, self.clusterers = TableView("Classifiers"), TableView("Clusterers")
         self.verdict, self.context = label("", "heading", wrap=True), label("", "muted", wrap=True)
-        self.notices, self.message = label("", "warning", wrap=True), centred_message()
-
-        tables, words = QVBoxLayout(), QVBoxLayout()
-        for table in (self.classifiers, self.clusterers):
+        self.notices = label("", "warning", wrap=True)
+        tables = self.classifiers, self.clusterers
+        words = self.verdict, self.context, self.notices
+        exporting.offer_export(self.session, *tables)
+        for table in tables:
             table.chosen.connect(partial(self._choose, table))
-            exporting.offer_export(self.session, table)
-            tables.addWidget(table)
-        for each in (self.verdict, self.context, self.notices):
+        for each in words:
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-            words.addWidget(each)
-        words.addStretch()
-        tables.setSpacing(4)
-        self._words = scrolling(words)
+        self._words = scrolling(vbox(*words, STRETCH))
         self._words.setMinimumWidth(_NARROWEST_WORDS)
         self._words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        body = QHBoxLayout(self.body)
-        body.setContentsMargins(0, 0, 0, 0)
-        body.setSpacing(14)
-        body.addLayout(tables)
-        body.addWidget(self._words, 1)
+        hbox(vbox(*tables, spacing=4), (self._words, 1), on=self.body, spacing=14)
 
-        # The dock is wide and low, so the buttons stand beside the table, not above it.
-        layout = QHBoxLayout(self)
-        layout.setContentsMargins(8, 6, 6, 6)
-        layout.addWidget(self.body, 1)
-        layout.addWidget(self.message, 1)
         rule = QFrame(frameShape=QFrame.Shape.VLine)
         rule.setStyleSheet("color: palette(mid)")
-        layout.addWidget(rule)
-        layout.addLayout(self._buttons())
+        # The dock is wide and low, so the buttons stand beside the table, not above it.
+        hbox(
+            (self.body, 1), (self.message, 1), rule, self._buttons(), on=self, margins=(8, 6, 6, 6)
+        )
         self.session.editor.changed.connect(self._show_settings)
         self.session.viewer.model_chosen.connect(self._show_current)
 
-    def _buttons(self) -> QVBoxLayout:
+    def _buttons(self) -> QLayout:
         self.protocol_button = tool_button(
             "settings",
             "Choose how models are tested",
@@ -89,10 +79,7 @@ class ScoresTab(ResultsTab):
         )
         self.details.setCheckable(True)
         self.add_all = tool_button(
-            "add",
-            "Score them all, without panes",
-            self._add_all.trigger,
-            "Add every classifier",
+            "add", "Score them all, without panes", self._add_all.trigger, "Add every classifier"
         )
         menu = QMenu(self)
         menu.addAction("Copy scores", lambda: exporting.copy(self.session, self._all_scores))
@@ -101,13 +88,8 @@ class ScoresTab(ResultsTab):
         )
         menu.addAction("Report…", partial(self._save, "report", self._report, [("HTML", "html")]))
         export = tool_button("export", "Copy or save the scores", menu, "Export")
-        column = QVBoxLayout()
-        column.setSpacing(1)
-        for button in (self.protocol_button, self.rule_button, self.add_all, self.details, export):
-            column.addWidget(button)
-        column.addWidget(self.resume)
-        column.addStretch()
-        return column
+        buttons = self.protocol_button, self.rule_button, self.add_all, self.details, export
+        return vbox(*buttons, self.resume, STRETCH, spacing=1)
 
     @cached_property
     def protocol_popup(self) -> ProtocolPopup:
@@ -145,17 +127,9 @@ class ScoresTab(ResultsTab):
         for key, found in results.clusterings.items():
             if isinstance(found, Clustering):
                 notices += [f"{results.names[key]}: {each}" for each in found.notices]
-        for widget, text in (
-            (self.verdict, verdict),
-            (self.context, " ".join(context).strip()),
-            (self.notices, "\n".join(notices)),
-        ):
-            widget.setText(text)
-            widget.setVisible(bool(text))
-        has_rows = bool(comparison or results.clusterings)
-        self.body.setVisible(has_rows)
-        self.message.setVisible(not has_rows)
-        self.message.setText(self.why_empty())
+        show_texts((self.verdict, verdict), (self.context, " ".join(context).strip()))
+        show_texts((self.notices, "\n".join(notices)))
+        self.show_body(bool(comparison or results.clusterings), self.why_empty())
         self.resume.setVisible(self.board.was_stopped)
         self._show_settings()
         self._show_current()

@@ -1,8 +1,8 @@
-"""What the three tabs have in common."""
+"""The base of the tabs that show the scoreboard."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGraphicsOpacityEffect, QLabel, QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QGraphicsOpacityEffect, QWidget
 
 from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.widgets.basic import label
@@ -15,7 +15,8 @@ class ResultsTab(QWidget):
     def __init__(self, board: Scoreboard) -> None:
         super().__init__()
         self.board, self.session = board, board.session
-        self.body = QWidget()
+        self.body, self.message = QWidget(), label(tone="muted", wrap=True)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._fade = QGraphicsOpacityEffect(self.body, opacity=0.35)
         self._fade.setEnabled(False)
         self.body.setGraphicsEffect(self._fade)
@@ -33,6 +34,11 @@ class ResultsTab(QWidget):
     def redraw(self) -> None:
         raise NotImplementedError
 
+    def show_body(self, has_content: bool, otherwise: str) -> None:
+        self.body.setVisible(has_content)
+        self.message.setVisible(not has_content)
+        self.message.setText(otherwise)
+
     def why_empty(self) -> str:
         results = self.board.results
         if not self.session.editor.document.models:
@@ -40,18 +46,3 @@ class ResultsTab(QWidget):
         if results.problem or self.board.is_complete:
             return results.problem or "No model has been tested."
         return "Scoring…"
-
-
-def centred_message() -> QLabel:
-    message = label("", "muted", wrap=True)
-    message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    return message
-
-
-def scrolling(layout: QLayout) -> QScrollArea:
-    inside, area = QWidget(), QScrollArea(widgetResizable=True)
-    layout.setContentsMargins(0, 0, 0, 0)
-    inside.setLayout(layout)
-    area.setWidget(inside)
-    area.setMinimumHeight(40)
-    return area

@@ -2,25 +2,30 @@
 
 import html
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
-    QHBoxLayout,
+    QDoubleSpinBox,
     QLabel,
+    QLayout,
     QLineEdit,
     QMenu,
     QMessageBox,
+    QPushButton,
     QSizePolicy,
+    QSpinBox,
     QToolButton,
     QWidget,
 )
 
 from workbench.gui.widgets.icons import icon
+from workbench.gui.widgets.layouts import hbox, transient
 
+Box = TypeVar("Box", QSpinBox, QDoubleSpinBox)
 Tone = Literal["plain", "muted", "heading", "warning", "error"]
 
 
@@ -41,6 +46,13 @@ def label(text: str = "", tone: Tone = "plain", *, wrap: bool = False) -> QLabel
     widget.setWordWrap(wrap)
     widget.setText(text)
     return widget
+
+
+def show_texts(*pairs: tuple[QLabel, str]) -> None:
+    """A label with nothing to say takes no room."""
+    for widget, text in pairs:
+        widget.setText(text)
+        widget.setVisible(bool(text))
 
 
 def set_text(widget: QLabel, text: str, tone: Tone) -> None:
@@ -114,13 +126,36 @@ def tool_button(
     return button
 
 
-def heading_row(title: str | QLabel, *buttons: QWidget) -> QHBoxLayout:
-    row = QHBoxLayout()
-    row.setSpacing(0)
-    row.addWidget(label(title, "heading") if isinstance(title, str) else title, 1)
-    for button in buttons:
-        row.addWidget(button)
-    return row
+def push_button(text: str, on_click: Callable[[], object], tip: str = "") -> QPushButton:
+    button = QPushButton(text, autoDefault=False)
+    button.setToolTip(tip)
+    button.clicked.connect(lambda: on_click())
+    return button
+
+
+def spin_box(box: Box, name: str, on_change: Callable[[Any], object]) -> Box:
+    """A half-typed number is not applied."""
+    box.setKeyboardTracking(False)
+    box.setAccessibleName(name)
+    box.valueChanged.connect(on_change)
+    return box
+
+
+def set_quietly(control: Any, value: float) -> None:
+    with QSignalBlocker(control):
+        control.setValue(min(value, control.maximum()))
+
+
+def heading_row(title: str | QLabel, *buttons: QWidget) -> QLayout:
+    heading = label(title, "heading") if isinstance(title, str) else title
+    return hbox((heading, 1), *buttons, spacing=0)
+
+
+def add_choice(menu: QMenu, text: str, is_on: bool, on_trigger: Callable[[], object]) -> QAction:
+    choice = menu.addAction(menu_text(text), on_trigger)
+    choice.setCheckable(True)
+    choice.setChecked(is_on)
+    return choice
 
 
 def action(
@@ -140,6 +175,7 @@ def action(
         result.setShortcuts(shortcut)
     if glyph:
         result.setIcon(icon(glyph))
+    result.setObjectName(result.iconText())  # Its text may come to say more, as Undo's does.
     keys = result.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     name = result.iconText() + (f" ({keys})" if keys else "")
     result.setToolTip(tooltip_text(f"{name}\n{tip}") if tip else name)
@@ -152,8 +188,7 @@ def message_box(parent: QWidget | None, title: str, text: str, details: str = ""
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
     box.setDetailedText(details)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    return box
+    return transient(box)
 
 
 def tell(parent: QWidget | None, title: str, text: str, details: str = "") -> None:

@@ -17,7 +17,8 @@ _MOST_PASTED_CELLS = 200_000
 _COMMAND_KEYS = Modifier.ControlModifier | Modifier.AltModifier | Modifier.MetaModifier
 _ENTER = (Key.Key_Return, Key.Key_Enter)
 _SIDEWAYS = {Key.Key_Left: -1, Key.Key_Right: 1}
-_MOVES = (Key.Key_Tab, Key.Key_Backtab, Key.Key_Up, Key.Key_Down, *_ENTER)
+_TABS = (Key.Key_Tab, Key.Key_Backtab)
+_MOVES = (*_TABS, Key.Key_Up, Key.Key_Down, *_ENTER)
 
 
 class _CellEditors(QStyledItemDelegate):
@@ -99,20 +100,16 @@ class EntryTable(CompactTable):
     def paste(self) -> None:
         corner, lines = self.currentIndex(), clipboard_cells(QApplication.clipboard().text())
         names = [column.name for column in self.rows.columns[corner.column() :]]
-        width = max(map(len, lines), default=0)
+        width, say = max(map(len, lines), default=0), self._viewer.editor.say
         # Rows that were copied from here come with their headings.
         if len(lines) > 1 and lines[0] == names[:width]:
             del lines[0]
         if not lines or not corner.isValid():
-            self._viewer.editor.say("Copy some cells, and click where they should go.")
+            say("Copy some cells, and click where they should go.")
         elif corner.column() + width > len(self.rows.dataset.columns):
-            self._viewer.editor.say(
-                "These cells do not fit here. Paste on the canvas for a new dataset."
-            )
+            say("These cells do not fit here. Paste on the canvas for a new dataset.")
         elif len(lines) * width > _MOST_PASTED_CELLS:
-            self._viewer.editor.say(
-                f"Up to {_MOST_PASTED_CELLS:,} cells can be pasted into a table."
-            )
+            say(f"Up to {_MOST_PASTED_CELLS:,} cells can be pasted into a table.")
         else:
             self.rows.enter("paste", corner, [line + [""] * (width - len(line)) for line in lines])
 
@@ -151,8 +148,5 @@ class EntryTable(CompactTable):
             if (is_plain and (types or erases)) or pastes or moves:
                 event.accept()
                 return True
-        tabs = event.type() == QEvent.Type.KeyPress and event.key() in (
-            Key.Key_Tab,
-            Key.Key_Backtab,
-        )
+        tabs = event.type() == QEvent.Type.KeyPress and event.key() in _TABS
         return (tabs and is_plain and has_cell and self.move_on(event)) or super().event(event)

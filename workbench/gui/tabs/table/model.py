@@ -87,15 +87,11 @@ class RowsModel(QAbstractTableModel):
 
     def _sort(self) -> None:
         """Missing cells go last either way, and equal cells keep their order."""
-        section = self._sorted_section
+        section, count = self._sorted_section, len(self.dataset)
         if self._order is not None and self.dataset is self._typed:
             # As in a spreadsheet, rows stay where they are while they are typed into.
-            self._order = np.append(self._order, np.arange(len(self._order), len(self.dataset)))
-        elif (
-            not self.sorted_by
-            or section < 0
-            or len(self.columns[section].values) != len(self.dataset)
-        ):
+            self._order = np.append(self._order, np.arange(len(self._order), count))
+        elif not self.sorted_by or section < 0 or len(self.columns[section].values) != count:
             self._order = self._sorted_for = None
         elif self._sorted_for != (wanted := (self.columns[section], self.sorted_by)):
             keys = _sort_keys(self.columns[section])

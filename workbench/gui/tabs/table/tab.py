@@ -8,29 +8,26 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
-    QHBoxLayout,
     QSizePolicy,
     QStackedWidget,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
 from workbench.api.tables import Table
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
-from workbench.data.errors import InputError
 from workbench.data.notices import counted
-from workbench.evaluation.predictions import Predictions, prediction_work
+from workbench.evaluation.predictions import prediction_work
 from workbench.gui.canvas.scene import group_style
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.session import Session
 from workbench.gui.tabs.table.view import RowsView
 from workbench.gui.widgets.basic import ElidedLabel, label, tool_button, tooltip_text
+from workbench.gui.widgets.layouts import hbox, holding, vbox
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
-from workbench.jobs.errors import ModelError
-from workbench.jobs.task import Task
+from workbench.jobs.errors import attempt
 from workbench.models.request import FitRequest
 from workbench.reports.tables import class_table, column_table
 
@@ -45,13 +42,10 @@ class TableTab(QWidget):
         self._asked: FitRequest | None = None
         self._summarised: Dataset | None = None
         self._awaits_outputs = False
-        self.view, self.summary = RowsView(session), QWidget()
+        self.view = RowsView(session)
         self.columns, self.classes = TableView("Column summaries"), TableView("Class counts")
-        row = QHBoxLayout(self.summary)
-        row.setContentsMargins(0, 0, 0, 0)
-        for table, share in ((self.columns, 5), (self.classes, 2)):
-            offer_export(session, table)
-            row.addWidget(table, share)
+        self.summary = holding(hbox((self.columns, 5), (self.classes, 2)))
+        offer_export(session, self.columns, self.classes)
         self._pages, self._switch = QStackedWidget(), QButtonGroup(self)
         self.show_rows = self._add_page("Rows", "Every row, to read and edit", self.view)
         self.show_summary = self._add_page("Summary", "Columns and class counts", self.summary)
@@ -83,29 +77,13 @@ class TableTab(QWidget):
         return button
 
     def _lay_out(self) -> None:
-        switch, commands = QHBoxLayout(), QHBoxLayout()
-        for button in self._switch.buttons():
-            switch.addWidget(button)
-        commands.setSpacing(0)
-        commands.addWidget(self._count, 1)
-        for button in (self.add, self.copy, self.delete):
-            commands.addWidget(button)
+        commands = hbox((self._count, 1), self.add, self.copy, self.delete, spacing=0)
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        side = QWidget()
+        switch = hbox(*self._switch.buttons(), spacing=3)
+        side = holding(vbox(switch, commands, self.with_outputs, (self.caption, 1), spacing=3))
         side.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 25)
-        column = QVBoxLayout(side)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(3)
-        column.addLayout(switch)
-        column.addLayout(commands)
-        column.addWidget(self.with_outputs)
-        column.addWidget(self.caption, 1)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 6, 0, 4)
-        row.setSpacing(8)
-        row.addWidget(self._pages, 1)
-        row.addWidget(side)
+        hbox((self._pages, 1), side, on=self, margins=(0, 6, 0, 4), spacing=8)
 
     def _turn_page(self) -> None:
         self._pages.setCurrentIndex(self._switch.checkedId())
@@ -136,10 +114,7 @@ class TableTab(QWidget):
             return
         rows = "all the rows" if request.is_clusterer else "all the labelled rows"
         self._say(f"Running {title}…")
-        try:
-            task = session.tasks.start(prediction_work(request), f"Running {title}", self)
-        except (InputError, ModelError) as error:
-            task = Task[Predictions]().end(error)
+        task = session.tasks.start(attempt(prediction_work, request), f"Running {title}", self)
 
         def end() -> None:
             if request is self._asked:

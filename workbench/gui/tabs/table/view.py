@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from workbench.api.arrays import Ints
 from workbench.data.column import Column
+from workbench.gui.dialogs.column_menu import column_menu
 from workbench.gui.files import exporting
 from workbench.gui.state.session import Session
 from workbench.gui.tabs.table.entry import EntryTable
-from workbench.gui.tabs.table.header_menu import header_menu
+from workbench.gui.widgets.layouts import transient
 from workbench.models.request import FitRequest
 
 Modifier = Qt.KeyboardModifier
@@ -41,14 +42,11 @@ class RowsView(EntryTable):
         session.viewer.selection_changed.connect(self.show_selection)
 
     def refresh(self) -> None:
-        rows = self.rows
-        if (
-            rows.dataset is not self._session.editor.dataset
-            and self.state() == self.State.EditingState
-        ):
+        rows, data = self.rows, self._viewer.editor.dataset
+        if rows.dataset is not data and self.state() == self.State.EditingState:
             # The cell under the editor may now be another row's.
             self.reset()
-        if rows.dataset.key != self._session.editor.dataset.key:
+        if rows.dataset.key != data.key:
             rows.sort_by(None)
             self._anchor = 0
             self.scrollToTop()
@@ -90,11 +88,10 @@ class RowsView(EntryTable):
         header = self.horizontalHeader()
         section, columns = header.logicalIndexAt(point), self._session.editor.dataset.columns
         if 0 <= section < len(columns):
-            header_menu(self._viewer, self, columns[section]).popup(header.mapToGlobal(point))
+            column_menu(self._viewer, self, columns[section]).popup(header.mapToGlobal(point))
 
     def _show_row_menu(self, point: QPoint) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = transient(QMenu(self))
         menu.addAction("Add a row", self.add_row)
         for text, command in (
             ("Copy the selected rows", self.copy_rows),

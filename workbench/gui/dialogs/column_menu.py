@@ -1,44 +1,43 @@
-"""What can be done to a column from its heading."""
+"""The menu of what can be done to a column, in the Table tab and in the list of columns."""
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
-from workbench.data import edits
-from workbench.data.column import ROLES, Column
+from workbench.data.column import Column, Role
 from workbench.gui.dialogs.derive import OPERATIONS, SECOND_OPERANDS, add_derived, ask_to_derive
+from workbench.gui.widgets.basic import add_choice
+from workbench.gui.widgets.layouts import transient
 from workbench.project import changes
 from workbench.project.viewer import Viewer
 
+MEANINGS: dict[Role, str] = {
+    "feature": "Feature: models learn from it",
+    "class": "Class: what classifiers predict",
+    "group": "Group: its rows are never split between training and testing",
+    "id": "Id: names the row",
+    "ignored": "Ignored",
+}
 
-def header_menu(viewer: Viewer, parent: QWidget, column: Column) -> QMenu:
-    menu, name = QMenu(parent), column.name
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    for role in ROLES:
-        change = partial(edits.set_role, name=name, role=role)
-        choice = menu.addAction(
-            role.capitalize(), partial(viewer.editor.edit_data, "role change", change)
-        )
-        choice.setCheckable(True)
-        choice.setChecked(role == column.role)
+
+def column_menu(viewer: Viewer, parent: QWidget, column: Column) -> QMenu:
+    menu, name, editor = transient(QMenu(parent)), column.name, viewer.editor
+    for role, meaning in MEANINGS.items():
+        add_choice(menu, meaning, role == column.role, partial(editor.set_role, name, role))
     menu.addSeparator()
     menu.addAction("Rename…", partial(_ask_for_name, viewer, parent, name))
     derived = menu.addMenu("Derive a feature")
     derived.setEnabled(column.is_number)
     for operation, text in OPERATIONS.items():
         if operation in SECOND_OPERANDS:
-            derived.addAction(
-                f"{text}…", partial(ask_to_derive, viewer.editor, parent, operation, name)
-            )
+            derived.addAction(f"{text}…", partial(ask_to_derive, editor, parent, operation, name))
         else:
-            derived.addAction(text, partial(add_derived, viewer.editor, operation, name))
+            derived.addAction(text, partial(add_derived, editor, operation, name))
     return menu
 
 
 def _ask_for_name(viewer: Viewer, parent: QWidget, name: str) -> None:
-    dialog = QInputDialog(parent)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog = transient(QInputDialog(parent))
     dialog.setWindowTitle("Rename the column")
     dialog.setLabelText("New name")
     dialog.setTextValue(name)
