@@ -16,7 +16,6 @@ from workbench.data.formulas import Formula
 from workbench.data.limits import MAX_CATEGORY_LEVELS, MAX_MAGNITUDE
 
 Role = Literal["feature", "class", "group", "id", "ignored"]
-ROLES: tuple[Role, ...] = ("feature", "class", "group", "id", "ignored")
 Value = float | str | None
 MISSING = -1
 

@@ -32,6 +32,7 @@ class Card(QScrollArea):
         self.summary, self.equations = label(tone="muted", wrap=True), label(wrap=True)
         self.equations.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.table.heading_letters = 12
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.table.setStyleSheet(self.table.styleSheet() + "QTableView { border: 0 }")
         self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -39,7 +39,7 @@ class CompactTable(QTableView):
         super().__init__()
         self.setAccessibleName(name)
         self.setWordWrap(False)
-        self.setStyleSheet("QAbstractScrollArea::corner { border: 0 }")
+        self.setStyleSheet("::corner { border: 0 } QTableView::item { padding: 0 5px }")
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
         self.setSelectionMode(self.SelectionMode.NoSelection)
@@ -158,7 +158,7 @@ class TableView(CompactTable):
         self.setShowGrid(False)
         self.setIconSize(QSize(14, 14))
         self.setMinimumSize(120, 48)
-        self.setStyleSheet(self.styleSheet() + "QTableView::item { padding: 0 5px }")
+
         self.verticalHeader().hide()
         header = self.horizontalHeader()
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)

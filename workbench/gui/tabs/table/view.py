@@ -63,7 +63,7 @@ class RowsView(EntryTable):
             if heading != before.get(section):
                 levels = self.rows.columns[section].levels
                 widest = max((*levels[:50], "missing"), key=len) if levels else "-0.00000"
-                self.set_width(section, max(measure(heading) + 20, measure(widest[:60]) + 36))
+                self.set_width(section, max(measure(heading) + 20, measure(widest[:60]) + 40))
         self._headings = headings
         self.verticalHeader().setFixedWidth(measure(f"{len(self.rows.dataset)}") + 18)
 
