@@ -43,6 +43,7 @@ class Dataset:
         credit: Who collected the data, or that it is simulated.
         truth: The densities behind simulated data.
         label_values: The Python value that each class name stands for, when built from arrays.
+        class_candidates: The columns that may be the class, likeliest first, while it is in doubt.
         key: Identifies the dataset through its edits.
         row_ids: Identify the rows through edits, in rising order. They are not saved.
         revision: Differs for every `Dataset` object, so that a worker is sent it only once.
@@ -56,6 +57,7 @@ class Dataset:
     credit: str = ""
     truth: Truth | None = None
     label_values: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    class_candidates: tuple[str, ...] = ()
     key: str = field(default_factory=new_key, repr=False)
     row_ids: NDArray[np.int64] = field(default_factory=lambda: new_row_ids(0), repr=False)
     revision: str = field(default_factory=new_key, init=False, repr=False)

@@ -70,7 +70,9 @@ def tilted(plane: Plane, matrix: Floats, numeric: list[int]) -> Plane:
     return Plane(plane.names, origin, basis, plane.dual)
 
 
-def projected_plane(kind: Projection, matrix: Floats, classes: Ints, factor: Floats) -> Plane:
+def projected_plane(
+    kind: Projection, matrix: Floats, classes: Ints, factor: Floats, names: tuple[str, ...]
+) -> Plane:
     """The two leading axes of `matrix / factor`, through the mean. Unlabelled rows have class -1.
 
     Fisher's axes are at most one fewer than the classes, so principal axes make up the two.

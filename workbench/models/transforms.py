@@ -27,7 +27,8 @@ def impute(rows: TrainingRows) -> tuple[Transform, TrainingRows]:
 
 
 def project(kind: Projection, scale: Scale, rows: TrainingRows) -> tuple[Transform, TrainingRows]:
-    plane = projected_plane(kind, rows.X, rows.classes, learn_units(rows.X, scale).factor)
+    factor = learn_units(rows.X, scale).factor
+    plane = projected_plane(kind, rows.X, rows.classes, factor, rows.names)
     projected = replace(rows, X=plane.project(rows.X), names=plane.names, categories=())
     return Transform(plane.project, plane.embed), projected
 

@@ -65,7 +65,7 @@ def band_heights(classes: Ints, class_count: int) -> Floats:
 def projected_view(kind: Projection, data: Dataset) -> View:
     matrix = complete_rows(data)
     factor = learn_units(matrix, resolve_scale("auto", data.origin)).factor
-    plane = projected_plane(kind, matrix, data.codes.astype(int), factor)
+    plane = projected_plane(kind, matrix, data.codes.astype(int), factor, Encoding.of(data).names)
     return View(plane.names, plane.project(matrix), plane)
 
 

@@ -1,7 +1,8 @@
 """Which column is the class, and which must not be features."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -111,13 +112,23 @@ def _likely_class(columns: Sequence[Column], taken: Collection[str]) -> Column |
     return next(texts, last if numbered else None)
 
 
+@dataclass(frozen=True)
+class Roles:
+    """Each column's role, notes on the guesses, and the columns that may be the class."""
+
+    by_name: dict[str, Role]
+    notes: list[str]
+    candidates: tuple[str, ...] = ()
+
+
 def guess_roles(
     columns: Sequence[Column],
     target: str | None,
     features: Collection[str] | None,
     group: str | None,
-) -> tuple[dict[str, Role], list[str]]:
-    """Each column's role, and notes on the guesses. Roles that are given stand."""
+    declared: Mapping[str, Role],
+) -> Roles:
+    """Roles that the user gives stand, and then those that the file itself has `declared`."""
     roles: dict[str, Role] = dict.fromkeys(features or (), "feature")
     notes = []
     if group:
@@ -144,7 +155,7 @@ def guess_roles(
             roles[column.name] = "feature" if features is None and not reason else "ignored"
             if reason:
                 notes.append(f"{quoted(column.name)} is left out of the features: {reason}.")
-    return roles, notes
+    return Roles(roles, notes)
 
 
 def _unusable(column: Column) -> str | None:

@@ -183,7 +183,8 @@ def _with_roles(
     table.drop_blank_columns(wanted)
     mixed = [column for column, builder in table.numbers().items() if builder.holds_text()]
     table.as_text(mixed)
-    roles, notes = guess_roles(list(table.columns.values()), target, features, group)
+    guessed = guess_roles(list(table.columns.values()), target, features, group, {})
+    roles, notes = guessed.by_name, guessed.notes
     for column, builder in table.numbers().items():
         guessed_class = roles[column] == "class" and column != target and not is_class_name(column)
         if (roles[column] == "feature" or guessed_class) and (refusal := builder.refusal()):
@@ -200,7 +201,7 @@ def _with_roles(
         for column in mixed
         if roles[column] == "feature"
     ]
-    data = table.dataset(name, roles, notes)
+    data = replace(table.dataset(name, roles, notes), class_candidates=guessed.candidates)
     return set_features(data, features) if features else data
 
 
