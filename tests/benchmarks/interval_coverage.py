@@ -63,6 +63,7 @@ CASES = [
     ("30 subjects × 8 rows, grouped hold-out", grouped, "lda", {"holdout": 0.25}),
 ]
 RIVALS = ["lda", "qda", "knn:k=1", "knn:k=9", "bayes", "nearest-mean", "knn:k=3", "knn:k=25"]
+RIVALS += ["knn:k=5", "knn:k=15", "knn:k=1,metric=chebyshev", "bayes:density=parzen"]
 
 
 def coverage(draw, spec, protocol, runs):
@@ -92,6 +93,6 @@ if __name__ == "__main__":
     runs = int(sys.argv[1]) if sys.argv[1:] else 400
     rows = [Row([name, spec, *coverage(draw, spec, how, runs)]) for name, draw, spec, how in CASES]
     print(Table([f"Simulated data, {runs} runs", "Model", "Coverage", "Plain"], rows))
-    for count in (2, 4, 8):
+    for count in (2, 4, 12):
         folds, held = (false_alarms(count, how, runs) for how in ({}, {"holdout": 0.5}))
         print(f"False verdicts among {count} models: folds {folds:.1%}, hold-out {held:.1%}")

@@ -70,7 +70,9 @@ def test_compare_gives_fishers_confusion_and_a_report(run):
 
 def test_compare_prints_a_table_and_saves_the_scores(run):
     printed = run("compare iris.csv -m lda -m qda --details --cost virginica:versicolor=9 -o s.csv")
-    assert all(word in printed.out for word in ("Weighted error", "AUC", "Fold", "virginica"))
+    assert all(
+        word in printed.out for word in ("Mean cost", "Precision", "AUC", "Fold", "virginica")
+    )
     rows = list(csv.DictReader(io.StringIO(Path("s.csv").read_text("utf-8-sig"))))
     assert [row["Model"] for row in rows] == ["lda", "qda"]
     assert 0 < float(rows[0]["Test error"]) < 0.1

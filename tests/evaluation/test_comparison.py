@@ -6,8 +6,8 @@ import pytest
 from scipy import stats
 from sklearn.datasets import load_iris, load_wine
 from sklearn.impute import SimpleImputer
-from sklearn.metrics import log_loss, roc_auc_score
-from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.metrics import log_loss
+from sklearn.model_selection import PredefinedSplit, cross_val_predict, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
@@ -52,7 +52,8 @@ def test_folds_equal_a_scikit_learn_pipeline():
     assert model.wrong == wrong.sum()
     assert model.fold_errors == pytest.approx([wrong[folds == each].mean() for each in range(10)])
     probabilities = model.pooled.answers.scores
-    assert model.auc == pytest.approx(roc_auc_score(y, probabilities[:, 1]))
+    areas = cross_val_score(pipeline, X, y, cv=PredefinedSplit(folds), scoring="roc_auc")
+    assert model.auc == pytest.approx(areas.mean())
     assert model.log_loss == pytest.approx(log_loss(y, probabilities))
     assert result.baseline == 0.5
 
@@ -92,7 +93,7 @@ def test_the_verdict_parts_the_worse_from_the_close():
     result = compare(["lda", "qda", "svm", "knn:k=3"], generate("rings", size=200))
     verdict = result.verdict
     assert verdict.best != 0 and verdict.p_values[0] < 0.05 and 0 not in verdict.tied
-    assert "clearly worse" in verdict.text and "3 comparisons" in verdict.method
+    assert "clearly worse" in verdict.text and "6 pairs" in verdict.method
     assert verdict.text in str(result) and "Test error" in str(result)
 
 
@@ -107,7 +108,7 @@ def test_a_test_set_is_judged_by_mcnemar():
 def test_noise_is_not_called_learning():
     X, y = overlapping()
     noise = Dataset.from_arrays(X, np.random.default_rng(1).permutation(y))
-    assert "not clearly better than always" in compare(["lda"], noise).verdict.text
+    assert "than always answering" in compare(["lda"], noise).verdict.text
 
 
 def test_costs_move_the_threshold_and_weigh_the_error():

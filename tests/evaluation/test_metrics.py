@@ -35,7 +35,7 @@ def test_scores_equal_scikit_learn(seed):
         metrics.balanced_accuracy(confusion),
         metrics.macro_f1(confusion),
         metrics.log_loss(truth, probabilities),
-        metrics.macro_auc(truth, probabilities),
+        metrics.macro_auc(truth, probabilities, 0 * truth),
     ] == pytest.approx(
         [
             reference.balanced_accuracy_score(truth, predicted),
@@ -106,4 +106,4 @@ def test_the_corrected_t_test_widens_the_plain_one():
 
 
 def test_holm_worked_example():
-    assert holm(np.array([0.01, 0.04, 0.03, 0.005])) == pytest.approx([0.03, 0.06, 0.06, 0.02])
+    assert holm(np.array([0.01, 0.04, 0.03, 0.005]), 4) == pytest.approx([0.03, 0.06, 0.06, 0.02])

@@ -108,6 +108,7 @@ def _show(result: comparison.Comparison, details: bool) -> None:
         more = [each for each in measures_for(result.models, details) if each.is_detail]
         show_table(score_table(result.models, more))
         confusions = tables.confusion_tables(result).values()
-        for table in filter(None, (tables.fold_table(result), *confusions)):
+        extra = tables.recall_table(result), tables.fold_table(result), *confusions
+        for table in filter(None, extra):
             show_table(table, titled=True)
     show_notices(result.all_notices)

@@ -9,7 +9,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits import unique_name
 from workbench.data.errors import InputError
 from workbench.data.formulas import FUNCTIONS, Formula, Operation
-from workbench.data.notices import counted
+from workbench.data.notices import counted, listed
 
 # The name, and the reason that a cell can be impossible.
 _WORDS: dict[Operation, tuple[str, str]] = {
@@ -56,3 +56,22 @@ def with_derived(new: Dataset, training: Dataset) -> Dataset:
             values = formula(*(columns[name].values for name in formula.operands))
             columns[column.name] = column.with_values(values)
     return replace(new, columns=tuple(columns.values())) if len(columns) > len(new.columns) else new
+
+
+def unseen_categories(training: Dataset, new: Dataset) -> list[str]:
+    """A sentence for each feature that has categories in `new` which no training row has."""
+
+    def used(column: Column) -> list[str]:
+        text = column.as_text()
+        return [(text.levels or ())[code] for code in np.unique(text.values[~text.missing])]
+
+    found, theirs = [], {column.name: column for column in new.columns}
+    for own in training.features:
+        if own.levels is not None and (column := theirs.get(own.name)):
+            known = set(used(own))
+            if unseen := [level for level in used(column) if level not in known]:
+                found.append(
+                    f"In {new.name}, “{own.name}” holds {listed(unseen)}, which no training row "
+                    "has. The answers for those rows are less sure."
+                )
+    return found

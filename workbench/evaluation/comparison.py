@@ -4,13 +4,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from workbench.api.tables import Table
+from workbench.data.derived import unseen_categories
 from workbench.data.errors import InputError
 from workbench.data.notices import notices
-from workbench.evaluation.measures import PERCENT, measures_for, score_table
+from workbench.evaluation.baseline import baseline_of, rare_class
+from workbench.evaluation.measures import PERCENT, class_measures, measures_for, score_table
 from workbench.evaluation.scores import ModelScore, score_model
 from workbench.evaluation.splits import SplitPlan, plan_splits
 from workbench.evaluation.trials import Trial, scoring_work
-from workbench.evaluation.verdict import Verdict, baseline_error, judge
+from workbench.evaluation.verdict import Verdict, judge
 from workbench.jobs.errors import attempt
 from workbench.jobs.scheduler import Scheduler
 from workbench.jobs.task import Work
@@ -24,11 +26,13 @@ from workbench.models.settings import check
 class Comparison:
     """The result of a comparison. It has the fields of `compare --json`, and prints as a table."""
 
+    target: str
     classes: tuple[str, ...]
     protocol: Resampling
     rule: DecisionRule
     description: str
     baseline: float | None
+    baseline_cost: float | None
     bayes_error: float | None
     models: tuple[ModelScore, ...]
     verdict: Verdict
@@ -37,22 +41,34 @@ class Comparison:
     request: FitRequest = field(repr=False, compare=False)
 
     def table(self, details: bool = False) -> Table:
-        return score_table(self.models, measures_for(self.models, details), self.verdict.best)
+        measures = measures_for(self.models, details)
+        if details:
+            measures += [each for name in self.classes for each in class_measures(name)]
+        elif (rare := rare_class(self.plan)) is not None:
+            measures.append(class_measures(self.classes[rare])[0])
+        return score_table(self.models, measures, self.verdict.best)
 
     @property
     def context(self) -> list[str]:
         """Sentences that give the errors a scale."""
         found = []
         best = None if self.verdict.best is None else self.models[self.verdict.best]
-        if best and best.interval and len(self.models) > 1:
+        if best and best.interval and len(self.models) > 1 and self.rule.is_plain:
             low, high = map(PERCENT.format, best.interval)
             found.append(f"On new data, expect {best.name} to get {low} to {high} wrong.")
-        if self.baseline is not None:
-            commonest = self.classes[self.plan.majority]
-            found.append(f"Always answering “{commonest}” gets {self.baseline:.1%} wrong.")
+        baseline = baseline_of(self.request, self.plan)
+        if baseline:
+            figure = baseline.figure(baseline.loss)
+            result = f"has a mean cost of {figure}" if baseline.is_cost else f"gets {figure} wrong"
+            found.append(f"Always answering “{baseline.answer}” {result}.")
         if self.bayes_error is not None:
             found.append(f"No true error can be below the Bayes error, {self.bayes_error:.1%}.")
         return found
+
+    @property
+    def cautions(self) -> list[str]:
+        """The notices that bear on the conclusion, and so stand beside the verdict."""
+        return [*_test_cautions(self.request, self.plan), *self.model_notices]
 
     @property
     def model_notices(self) -> list[str]:
@@ -73,22 +89,34 @@ class Comparison:
 
     def __repr__(self) -> str:
         sentences = [self.verdict.text, *self.context, *self.failures, *self.all_notices]
-        return "\n".join([self.description, "", str(self.table()), "", *sentences])
+        head = f"The class is “{self.target}”. {self.description}"
+        return "\n".join([head, "", str(self.table()), "", *sentences])
+
+
+def _test_cautions(request: FitRequest, plan: SplitPlan) -> list[str]:
+    return [*plan.notices, *(unseen_categories(request.data, request.test) if request.test else ())]
 
 
 def assemble(models: Sequence[ModelScore], request: FitRequest) -> Comparison:
     """`request` is that of any of the models, which all share their data, splits and rule."""
-    plan = plan_splits(request)
+    plan, target = plan_splits(request), request.data.target
+    baseline = baseline_of(request, plan)
+    assert target
     return Comparison(
+        target=target.name,
         classes=plan.classes,
         protocol=plan.protocol,
         rule=request.rule,
         description=plan.description,
-        baseline=baseline_error(plan),
+        baseline=float((plan.truth != plan.majority).mean()) if baseline else None,
+        baseline_cost=baseline.loss if baseline and baseline.is_cost else None,
         bayes_error=next((model.truth.bayes_error for model in models if model.truth), None),
         models=tuple(models),
-        verdict=judge(models, plan, request.rule),
-        notices=(*(notice.text for notice in notices(request.data)), *plan.notices),
+        verdict=judge(models, plan, baseline),
+        notices=(
+            *(notice.text for notice in notices(request.data)),
+            *_test_cautions(request, plan),
+        ),
         plan=plan,
         request=request,
     )

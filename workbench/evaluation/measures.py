@@ -11,18 +11,21 @@ PERCENT, _DECIMALS = "{:.1%}", "{:.3f}"
 
 @dataclass(frozen=True)
 class Measure:
-    """One score. `path` leads to it from a `ModelScore`, and the rest make its `Heading`."""
+    """One score. `path`, and then `of_class` if given, lead to it from a `ModelScore`."""
 
     path: str
     name: str
     help: str
     format: str = PERCENT
     is_detail: bool = False
+    of_class: str | None = None
 
     def value(self, score: ModelScore) -> Cell:
         found: object = score
         for name in self.path.split("."):
             found = getattr(found, name, None)
+        if isinstance(found, dict):
+            found = found.get(self.of_class)
         if isinstance(found, tuple):
             return Interval(found[0], found[1], score.error or 0)
         return found if isinstance(found, float) else None
@@ -35,7 +38,7 @@ MEASURES = (
     Measure("error", "Test error", "Wrong on rows that it had not seen."),
     Measure("interval", "95% interval", "Where its error on new data probably lies."),
     Measure("rejected_share", "Rejected", "Test rows that got no answer. The errors omit them."),
-    Measure("weighted_error", "Weighted error", "The mean cost of a test row.", _DECIMALS),
+    Measure("weighted_error", "Mean cost", "What a test row costs, on average.", _DECIMALS),
     Measure("truth.error", "True error", "Its error on the densities that the data came from."),
     Measure("truth.excess", "Excess", "The true error less the Bayes error.", is_detail=True),
     Measure(
@@ -45,11 +48,19 @@ MEASURES = (
         is_detail=True,
     ),
     Measure("balanced_accuracy", "Balanced accuracy", "The classes' mean recall.", is_detail=True),
-    Measure("f1", "F1", "The classes' mean F1 score. 1 is best.", _DECIMALS, True),
+    Measure("f1", "Mean F1", "The mean of the classes' F1 scores. 1 is best.", _DECIMALS, True),
     Measure("auc", "AUC", "The classes' mean area under the ROC curve.", _DECIMALS, True),
     Measure("log_loss", "Log loss", "Punishes confident mistakes. 0 is best.", _DECIMALS, True),
     Measure("fit_seconds", "Fit time", "The median time of one fit.", "{:.3f} s", True),
 )
+
+
+def class_measures(name: str) -> tuple[Measure, Measure]:
+    found, right = f"The share of “{name}” that it finds.", f"How often “{name}” is right."
+    return (
+        Measure("recall", f"Recall of {name}", found, of_class=name),
+        Measure("precision", f"Precision of {name}", right, of_class=name),
+    )
 
 
 def measures_for(models: Sequence[ModelScore], details: bool) -> list[Measure]:

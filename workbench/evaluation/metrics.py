@@ -1,5 +1,7 @@
 """Scores of a classifier's answers. Each equals scikit-learn's, which is too slow to import."""
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
 from workbench.api.arrays import Bools, Floats, Ints
@@ -13,6 +15,12 @@ def confusion_matrix(truth: Ints, decisions: Ints, n_classes: int) -> Ints:
     """True classes by row. Rejected rows are not counted."""
     cells = (truth * n_classes + decisions)[decisions >= 0]
     return np.bincount(cells, minlength=n_classes**2).reshape(n_classes, n_classes)
+
+
+def shares_right(confusion: Ints, classes: Sequence[str], axis: int) -> dict[str, float | None]:
+    """Each class's recall (axis 1) or precision (axis 0), or None where there is no such row."""
+    counts = zip(classes, confusion.diagonal().tolist(), confusion.sum(axis).tolist(), strict=True)
+    return {name: right / rows if rows else None for name, right, rows in counts}
 
 
 def balanced_accuracy(confusion: Ints) -> float:
@@ -57,13 +65,28 @@ def average_precision(recall: Floats, precision: Floats) -> float:
     return float(np.diff(recall) @ precision[1:])
 
 
-def macro_auc(truth: Ints, scores: Floats) -> float | None:
-    """The mean area under the ROC curve of each class against the rest."""
-    present = np.flatnonzero(np.bincount(truth))
-    if len(present) < 2:
-        return None
-    curves = (roc_curve(truth == code, scores[:, code]) for code in present)
-    return float(np.mean([np.trapezoid(true, false) for false, true in curves]))
+def rankable(truth: Ints, splits: Ints, code: int) -> list[Ints]:
+    """The places of each split that has rows both of this class and of another.
+
+    Each split has its own fit, and the scores of different fits cannot be ranked together: in
+    leave-one-out, a row's class is always the one that its fit has seen less of.
+    """
+    sizes, own = np.bincount(splits), np.bincount(splits, truth == code)
+    return [np.flatnonzero(splits == each) for each in np.flatnonzero((own > 0) & (own < sizes))]
+
+
+def area_under(curves: Iterable[tuple[Floats, Floats]]) -> float:
+    return float(np.mean([np.trapezoid(y, x) for x, y in curves]))
+
+
+def macro_auc(truth: Ints, scores: Floats, splits: Ints) -> float | None:
+    """The mean over classes, and then splits, of the area under the ROC curve against the rest."""
+    areas = [
+        area_under(roc_curve(truth[each] == code, scores[each, code]) for each in parts)
+        for code in range(scores.shape[1])
+        if (parts := rankable(truth, splits, code))
+    ]
+    return float(np.mean(areas)) if areas else None
 
 
 def rejection_curve(wrong: Bools, confidence: Floats) -> tuple[Floats, Floats, Floats]:

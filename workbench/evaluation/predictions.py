@@ -8,6 +8,7 @@ import numpy as np
 from workbench.api.arrays import Floats, Ints
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
+from workbench.data.derived import unseen_categories
 from workbench.data.edits import unique_name
 from workbench.data.notices import counted
 from workbench.evaluation.clusters import Clustering, assess
@@ -61,6 +62,7 @@ def _predict(model: FittedModel, request: FitRequest, new: Dataset | None) -> Pr
             f"{counted(gaps, 'row')} of {(new or data).name} with a missing value or an unknown "
             "category: filled in with the training rows' mean or commonest category."
         )
+    notices += unseen_categories(data, new) if new else []
     if model.is_clusterer:
         labels = model.decide(matrix) if new else model.labels
         names = tuple(map(str, range(max(len(model.classes), labels.max(initial=-1) + 1))))

@@ -1,14 +1,19 @@
 """Curves from a classifier's scores on the test rows: ROC, precision-recall and rejection."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from workbench.api.arrays import Floats, Ints
+from workbench.api.arrays import Bools, Floats, Ints
 from workbench.evaluation import metrics
 from workbench.evaluation.scores import PooledAnswers
 from workbench.models.decisions import DecisionRule
 from workbench.models.request import FitRequest
+
+Line = tuple[Floats, Floats]
 
 _MOST_POINTS = 1000
 _GRID = np.linspace(0, 1, 501)
@@ -28,35 +33,38 @@ def _thinned(count: int) -> Ints:
     return np.linspace(0, count - 1, min(count, _MOST_POINTS)).round().astype(np.intp)
 
 
-def _rankable(pooled: PooledAnswers, positive: int | None) -> list[int]:
-    """Those of the wanted classes that have test rows, if some other class has too."""
-    present = np.flatnonzero(np.bincount(pooled.truth)).tolist()
-    return [code for code in present if positive in (None, code)] if len(present) > 1 else []
+def _curves(
+    pooled: PooledAnswers, positive: int | None, trace: Callable[[Bools, Floats], Line]
+) -> list[list[Line]]:
+    """For the `positive` class, or else for each, the curve of each split that has one."""
+    truth, scores = pooled.truth, pooled.answers.scores
+    if scores is None:
+        return []
+    return [
+        [trace(truth[each] == code, scores[each, code]) for each in parts]
+        for code in range(scores.shape[1])
+        if positive in (None, code) and (parts := metrics.rankable(truth, pooled.splits, code))
+    ]
+
+
+def _mean(curves: list[list[Line]], measure: Callable[[Floats, Floats], Any]) -> Any:
+    return np.mean([np.mean([measure(*each) for each in own], axis=0) for own in curves], axis=0)
 
 
 def roc_line(pooled: PooledAnswers, positive: int | None) -> Curve | None:
-    """One class against the rest, or with no `positive`, the mean of all the classes' curves."""
-    scores, codes = pooled.answers.scores, _rankable(pooled, positive)
-    if scores is None or not codes:
+    """The mean of the splits' curves: for one class, or with no `positive`, for all of them."""
+    if not (curves := _curves(pooled, positive, metrics.roc_curve)):
         return None
-    curves = [metrics.roc_curve(pooled.truth == code, scores[:, code]) for code in codes]
-    area = float(np.mean([np.trapezoid(y, x) for x, y in curves]))
-    if len(curves) == 1:
-        kept = _thinned(len(curves[0][0]))
-        return Curve(curves[0][0][kept], curves[0][1][kept], area)
-    mean = np.mean([np.interp(_GRID, x, y) for x, y in curves], axis=0)
-    return Curve(np.append(0, _GRID), np.append(0, mean), area)
+    area = float(np.mean(list(map(metrics.area_under, curves))))
+    return Curve(np.append(0, _GRID), np.append(0, _mean(curves, partial(np.interp, _GRID))), area)
 
 
 def precision_recall_line(pooled: PooledAnswers, positive: int | None) -> Curve | None:
     """As `roc_line`. It is drawn in steps, so that its area is the average precision."""
-    scores, codes = pooled.answers.scores, _rankable(pooled, positive)
-    if scores is None or not codes:
+    if not (curves := _curves(pooled, positive, metrics.precision_recall_curve)):
         return None
-    curves = [metrics.precision_recall_curve(pooled.truth == c, scores[:, c]) for c in codes]
-    area = float(np.mean([metrics.average_precision(*curve) for curve in curves]))
-    steps = [precision[1:][np.searchsorted(recall[1:], _GRID)] for recall, precision in curves]
-    return Curve(_GRID, np.mean(steps, axis=0), area)
+    steps = _mean(curves, lambda x, y: y[1:][np.searchsorted(x[1:], _GRID)])
+    return Curve(_GRID, steps, float(_mean(curves, metrics.average_precision)))
 
 
 def rejection_line(pooled: PooledAnswers, request: FitRequest) -> Curve | None:

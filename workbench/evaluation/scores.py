@@ -16,6 +16,11 @@ from workbench.evaluation.trials import NO_PROBABILITIES, Answers, Trial
 from workbench.models.decisions import REJECTED, DecisionRule
 from workbench.models.request import FitRequest
 
+_BELOW_CHANCE = (
+    "It does worse than chance, because the rows that are set aside make their own class rarer "
+    "in training. On new data, expect it to do no better than a guess."
+)
+
 
 @dataclass(frozen=True, eq=False)
 class PooledAnswers:
@@ -25,6 +30,7 @@ class PooledAnswers:
     answers: Answers
     decisions: Ints
     losses: Floats
+    splits: Ints
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,8 @@ class ModelScore:
     rejected: int | None = None
     weighted_error: float | None = None
     balanced_accuracy: float | None = None
+    recall: Mapping[str, float | None] = field(default_factory=dict)
+    precision: Mapping[str, float | None] = field(default_factory=dict)
     f1: float | None = None
     auc: float | None = None
     log_loss: float | None = None
@@ -130,7 +138,7 @@ def _pooled(
     # Chow's rule: rejecting below a threshold t is the best policy when a rejection costs 1 - t.
     costs = rule.cost_matrix(plan.classes)[truth, decisions]
     losses = np.where(decisions == REJECTED, 1 - rule.reject, costs)
-    return PooledAnswers(truth, answers, decisions, losses)
+    return PooledAnswers(truth, answers, decisions, losses, plan.splits.ravel())
 
 
 def _with_test_scores(
@@ -143,7 +151,7 @@ def _with_test_scores(
         return score
     answered = decisions != REJECTED
     wrong = answered & (decisions != truth)
-    by_fold = [np.bincount(plan.splits.ravel(), each).tolist() for each in (wrong, answered)]
+    by_fold = [np.bincount(pooled.splits, each).tolist() for each in (wrong, answered)]
     probabilities = pooled.answers.probabilities
     score = replace(
         score,
@@ -151,22 +159,28 @@ def _with_test_scores(
         tested=len(truth),
         rejected=int((~answered).sum()),
         weighted_error=None if rule.is_plain else float(pooled.losses.mean()),
-        auc=None if scores is None else metrics.macro_auc(truth, scores),
+        auc=None if scores is None else metrics.macro_auc(truth, scores, pooled.splits),
         log_loss=None if probabilities is None else metrics.log_loss(truth, probabilities),
         fold_errors=tuple(bad / rows if rows else None for bad, rows in zip(*by_fold, strict=True)),
         pooled=pooled,
     )
     if not answered.any():
         return replace(score, notices=(*score.notices, "It rejects every test row."))
+    by_row = [each.reshape(plan.repeats, -1).mean(axis=0) for each in (wrong, answered)]
+    low, high = error_interval(by_row[0], by_row[1], plan.groups, plan.is_resampled)
+    counts, notices = np.bincount(truth), score.notices
+    shares = counts[counts > 0] / len(truth)
+    # No blind guess errs as much as this, so the error says more of the splits than of new data.
+    if plan.is_resampled and low > 1 - shares.min():
+        low = error_interval(by_row[1] * (1 - shares.max()), by_row[1], plan.groups, True)[0]
+        notices += (_BELOW_CHANCE,)
     return replace(
         score,
         error=error_rate(truth, decisions),
-        interval=error_interval(
-            wrong.reshape(plan.repeats, -1).mean(axis=0),
-            answered.reshape(plan.repeats, -1).mean(axis=0),
-            plan.groups,
-            plan.is_resampled,
-        ),
+        interval=(low, high),
         balanced_accuracy=metrics.balanced_accuracy(confusion),
+        recall=metrics.shares_right(confusion, plan.classes, axis=1),
+        precision=metrics.shares_right(confusion, plan.classes, axis=0),
         f1=metrics.macro_f1(confusion),
+        notices=notices,
     )

@@ -45,9 +45,9 @@ def paired_test(differences: Floats, plan: SplitPlan, weighted: bool) -> tuple[s
     return name, mcnemar(by_unit) if p is None else p
 
 
-def holm(p_values: Floats) -> Floats:
-    """Adjusted so that the chance of any false finding among them stays at the level."""
+def holm(p_values: Floats, tests: int) -> Floats:
+    """Adjusted so that the chance of any false finding stays at the level, among `tests` in all."""
     order = np.argsort(p_values)
     adjusted = np.empty(len(order))
-    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    adjusted[order] = np.maximum.accumulate(p_values[order] * (tests - np.arange(len(order))))
     return adjusted.clip(max=1)

@@ -1,14 +1,17 @@
-"""Which model is best, and which cannot be told from it, in a sentence."""
+"""Which model is best, and which cannot be told from it, in words."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from workbench.api.arrays import Floats
+from workbench.evaluation.baseline import Baseline, rare_class
 from workbench.evaluation.scores import ModelScore
-from workbench.evaluation.significance import holm, paired_test
+from workbench.evaluation.significance import holm, mcnemar, paired_test
 from workbench.evaluation.splits import SplitPlan
-from workbench.models.decisions import DecisionRule
 
 LEVEL = 0.05
 _MOST_NAMED = 3
@@ -31,76 +34,139 @@ class Verdict:
     method: str = ""
 
 
-def baseline_error(plan: SplitPlan) -> float | None:
-    """The error of always answering with the training rows' commonest class."""
-    return float((plan.truth != plan.majority).mean()) if len(plan.truth) else None
-
-
-def judge(models: Sequence[ModelScore], plan: SplitPlan, rule: DecisionRule) -> Verdict:
+def judge(models: Sequence[ModelScore], plan: SplitPlan, baseline: Baseline | None) -> Verdict:
     losses = {place: each.pooled.losses for place, each in enumerate(models) if each.pooled}
-    if not losses:
+    if not losses or not baseline:
         return Verdict("No model has a test error.", p_values=(None,) * len(models))
-    best = min(losses, key=lambda place: losses[place].mean())
+    means = {place: float(each.mean()) for place, each in losses.items()}
+    best = min(means, key=means.__getitem__)
     rivals = [place for place in losses if place != best]
-    tests = [paired_test(losses[each] - losses[best], plan, not rule.is_plain) for each in rivals]
-    against = dict(zip(rivals, holm(np.array([p for _, p in tests])).tolist(), strict=True))
+    tests = [paired_test(losses[each] - losses[best], plan, baseline.is_cost) for each in rivals]
+    # Any model might have come out best, so any pair might have been the one that is tested.
+    pairs = math.comb(len(losses), 2)
+    adjusted = holm(np.array([p for _, p in tests]), pairs)
+    against = dict(zip(rivals, adjusted.tolist(), strict=True))
     tied = tuple(place for place, p in against.items() if p >= LEVEL)
-    level = [place for place in against if np.isclose(losses[place].mean(), losses[best].mean())]
-    text = _ranking(models, best, level, tied, rivals, rule) + _caution(models[best], plan)
+    words = _Wording(models, plan, baseline, means, best, tied)
+    sentences = words.ranking(), words.anomaly(), words.against_baseline(), words.rare_rows()
     method = f"By {tests[0][0]} at the 5% level" if tests else ""
-    if len(rivals) > 1:
-        method += f", with Holm's correction for {len(rivals)} comparisons"
+    if pairs > 1:
+        method += f", with Holm's correction for all {pairs} pairs of models"
     p_values = tuple(against.get(place) for place in range(len(models)))
-    return Verdict(text, best, tied, p_values, method and method + ".")
+    return Verdict(" ".join(filter(None, sentences)), best, tied, p_values, method and method + ".")
 
 
-def _listed(models: Sequence[ModelScore], places: Sequence[int]) -> str:
-    *most, last = (models[place].name for place in places)
-    return f"{', '.join(most)} and {last}" if most else last
+@dataclass(frozen=True, eq=False)
+class _Wording:
+    """The sentences of a verdict. `means` has the mean loss of each model that was tested."""
 
+    models: Sequence[ModelScore]
+    plan: SplitPlan
+    baseline: Baseline
+    means: dict[int, float]
+    best: int
+    tied: Sequence[int]
 
-def _ranking(
-    models: Sequence[ModelScore],
-    best: int,
-    level: Sequence[int],
-    tied: Sequence[int],
-    rivals: Sequence[int],
-    rule: DecisionRule,
-) -> str:
-    top = models[best]
-    measure = "test error" if rule.is_plain else "weighted error"
-    figure = f"{top.error:.1%}" if rule.is_plain else f"{top.weighted_error:.3g}"
-    if not rivals:
-        if not rule.is_plain or top.interval is None:
+    def _names(self, places: Sequence[int], one: str, several: str) -> str:
+        """With a verb that agrees."""
+        *most, last = (self.models[place].name for place in places)
+        if len(places) > _MOST_NAMED:
+            return f"{', '.join(most[:2])} and {len(places) - 2} others {several}"
+        return f"{', '.join(most)} and {last} {several}" if most else f"{last} {one}"
+
+    @cached_property
+    def _behind(self) -> list[int]:
+        return [place for place in self.means if place != self.best and place not in self.tied]
+
+    @cached_property
+    def _found(self) -> dict[int, Floats]:
+        """For each model, how often it finds each test row of the rare class."""
+        if (rare := rare_class(self.plan)) is None:
+            return {}
+        rows, shape = self.plan.truth == rare, (self.plan.repeats, -1)
+        return {
+            place: (model.pooled.decisions == rare).reshape(shape).mean(axis=0)[rows]
+            for place, model in enumerate(self.models)
+            if model.pooled
+        }
+
+    @cached_property
+    def _finders(self) -> list[int]:
+        """Those that err more than the best, but find clearly more of the rare class."""
+        found = {} if self.baseline.is_cost else self._found
+        gains = {place: found[place] - found[self.best] for place in self._behind if found}
+        return [place for place, gain in gains.items() if gain.sum() > 0 and mcnemar(gain) < LEVEL]
+
+    def ranking(self) -> str:
+        top, least, is_cost = self.models[self.best], self.means[self.best], self.baseline.is_cost
+        measure, figure = "mean cost" if is_cost else "test error", self.baseline.figure(least)
+        if len(self.means) == 1 and (is_cost or top.interval is None):
             return f"{top.name} has a {measure} of {figure}."
-        low, high = top.interval
+        if len(self.means) == 1 and top.interval:
+            low, high = top.interval
+            return (
+                f"{top.name} gets {figure} of the test rows wrong. "
+                f"On new data, expect {low:.1%} to {high:.1%}."
+            )
+        if not self.tied and not self._finders:
+            others = "the other" if len(self.means) == 2 else "every other"
+            return (
+                f"{top.name} is best: its {measure} of {figure} is clearly below {others} model's."
+            )
+        level = [place for place in self.tied if np.isclose(self.means[place], least)]
+        text = f"{self._names([self.best, *level], 'has', 'share')} the lowest {measure}, {figure}"
+        if close := [place for place in self.tied if place not in level]:
+            whom = self._names(close, "cannot", "cannot")
+            whom = whom if self._behind or len(close) <= _MOST_NAMED else "no other model can"
+            text += f", but {whom} be told from {'them' if level else 'it'} on this data"
+        worse = [place for place in self._behind if place not in self._finders]
+        return f"{text}. {self._names(worse, 'is', 'are')} clearly worse." if worse else f"{text}."
+
+    def anomaly(self) -> str:
+        """Why a model is tied although one with a better figure is not."""
+        if not self.tied or not self._behind:
+            return ""
+        loose = max(self.tied, key=self.means.__getitem__)
+        steady = min(self._behind, key=self.means.__getitem__)
+        if self.means[loose] <= self.means[steady]:
+            return ""
         return (
-            f"{top.name} gets {figure} of the test rows wrong. "
-            f"On new data, expect {low:.1%} to {high:.1%}."
+            f"{self.models[loose].name} is further behind than {self.models[steady].name}, but "
+            "less consistently, so its gap is less certain."
         )
-    if not tied:
-        others = "the other" if len(rivals) == 1 else "every other"
-        return f"{top.name} is best: its {measure} of {figure} is clearly below {others} model's."
-    verb = "share" if level else "has"
-    text = f"{_listed(models, [best, *level])} {verb} the lowest {measure}, {figure}"
-    worse = [place for place in rivals if place not in tied]
-    if close := [place for place in tied if place not in level]:
-        whom = f"{_listed(models, close)} cannot"
-        if len(close) > _MOST_NAMED >= len(worse):
-            whom = f"{len(close)} others cannot" if worse else "no other model can"
-        text += f", but {whom} be told from {'them' if level else 'it'} on this data"
-    if not worse:
+
+    def against_baseline(self) -> str:
+        top, baseline = self.models[self.best], self.baseline
+        always = f"always answering “{baseline.answer}” ({baseline.figure(baseline.loss)})"
+        worse = [place for place, mean in self.means.items() if mean > baseline.loss * (1 + 1e-9)]
+        if len(worse) == len(self.means):
+            return f"{'Every model' if worse[1:] else 'That'} is worse than {always}."
+        if baseline.is_cost and top.pooled:
+            p = paired_test(baseline.losses - top.pooled.losses, self.plan, True)[1]
+            is_better = p * len(self.means) < LEVEL
+        else:
+            is_better = top.interval is not None and top.interval[1] < baseline.loss
+        # With plain errors, a model may rightly err more in order to find a rare class.
+        does = ("is worse", "are worse") if baseline.is_cost else ("errs more", "err more")
+        named = f"{self._names(worse, *does)} than" if worse else ""
+        if is_better:
+            return named and f"{named} {always}."
+        return f"{top.name} is not clearly better than {always}" + (
+            f", and {named} that." if named else "."
+        )
+
+    def rare_rows(self) -> str:
+        """An error rate hardly notices a rare class."""
+        if (rare := rare_class(self.plan)) is None:
+            return ""
+        found = {place: round(each.sum()) for place, each in self._found.items()}
+        rows, name = len(self._found[self.best]), self.plan.classes[rare]
+        text = f"Of the {rows:,} rows of “{name}”, "
+        text += f"{self.models[self.best].name} finds {found[self.best]:,}"
+        keenest = max(self._finders or found, key=found.__getitem__)
+        if found[keenest] <= found[self.best]:
+            return f"{text}."
+        text += f" and {self.models[keenest].name} finds {found[keenest]:,}"
+        if keenest in self._finders:
+            text += ", with more errors in all. Which is better depends on what a miss costs"
         return f"{text}."
-    whom = _listed(models, worse) if len(worse) <= _MOST_NAMED else f"The other {len(worse)}"
-    return f"{text}. {whom} {'is' if len(worse) == 1 else 'are'} clearly worse."
-
-
-def _caution(best: ModelScore, plan: SplitPlan) -> str:
-    baseline = baseline_error(plan)
-    if best.interval is None or baseline is None or best.interval[1] < baseline:
-        return ""
-    # With costs, a model may rightly trade plain errors for cheaper ones.
-    if best.weighted_error is not None:
-        return ""
-    commonest = plan.classes[plan.majority]
-    return f" That is not clearly better than always answering “{commonest}” ({baseline:.1%})."

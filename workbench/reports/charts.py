@@ -77,7 +77,10 @@ def ranking_curves(result: Comparison, positive: int | None, current: int | None
             if not stops or place == current:
                 stops, marked = _rejection_stops(model.name, careful), model.rejected_share or None
     if not roc:
-        return Curves(hint="These curves need test rows of two classes, and a model with scores.")
+        return Curves(
+            hint="These curves need a model with scores, and a split that tests rows of two "
+            "classes. Leave-one-out has none."
+        )
     about = "mean of the classes" if positive is None else f"finding “{result.classes[positive]}”"
     chance = Series("", np.array([0.0, 1.0]), np.array([0.0, 1.0]), "muted", "dashed")
     rates = _share("False positives"), _share("True positives")

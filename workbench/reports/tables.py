@@ -27,7 +27,8 @@ _STATS = {
 
 def headline(data: Dataset) -> str:
     counts = [counted(len(data), "row"), counted(len(data.features), "feature")]
-    counts.append(counted(len(data.classes), "class", "classes") if data.target else "no classes")
+    classes = counted(len(data.classes), "class", "classes")
+    counts.append(f"{classes} in “{data.target.name}”" if data.target else "no classes")
     return f"{data.name}: {', '.join(counts)}"
 
 
@@ -54,6 +55,17 @@ def fold_table(result: Comparison) -> Table | None:
     )
     rows = [Row([model.name, *(model.fold_errors or [None] * count)]) for model in result.models]
     return Table(["Model", *folds], rows, "Test error by fold")
+
+
+def recall_table(result: Comparison) -> Table:
+    """A row for each model and class."""
+    rows = [
+        Row([model.name, name, recall, model.precision[name]], result.classes.index(name))
+        for model in result.models
+        for name, recall in model.recall.items()
+    ]
+    shares = [Heading(name, format=PERCENT) for name in ("Recall", "Precision")]
+    return Table(["Model", "Class", *shares], rows, "By class")
 
 
 def count_table(

@@ -120,8 +120,10 @@ class ScoresTab(ResultsTab):
             waiting = len(results.pending & set(results.classifiers))
             done = f"Scored {len(comparison.models) - waiting} of {len(comparison.models)}…"
             verdict = done if waiting else comparison.verdict.text
-            context = [*comparison.context, comparison.verdict.method if details else ""]
-            notices = [*comparison.plan.notices, *comparison.model_notices]
+            is_table = results.data.origin == "table"
+            subject = f"The class is “{comparison.target}”." if is_table else ""
+            context = [subject, *comparison.context, comparison.verdict.method if details else ""]
+            notices = comparison.cautions
         elif results.clusterings and not results.problem:
             context = ["The Curves tab shows these figures for each number of clusters."]
         for key, found in results.clusterings.items():
