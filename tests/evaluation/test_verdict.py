@@ -104,6 +104,14 @@ def test_leaving_one_out_of_noise_ranks_nothing_and_forecasts_a_guess():
     assert "worse than chance" in model.notices[-1] and not ranking_curves(result, 1).charts
 
 
+def test_a_guess_is_not_called_better_than_a_model_that_the_splits_misled():
+    x = np.repeat(np.random.default_rng(0).normal(size=20), 2)
+    data = Dataset.from_arrays(np.c_[x, np.arange(40) // 4], np.arange(40) % 2)
+    result = compare(["lda", "knn:k=3"], data, folds="loo")
+    assert result.models[0].is_below_chance and "clearly worse" not in result.verdict.text
+    assert "is best" not in result.verdict.text
+
+
 def test_the_curves_areas_are_the_means_of_the_folds():
     (model,) = compare("lda", rare()).models
     pooled = model.pooled

@@ -52,6 +52,7 @@ class ModelScore:
     tested: int | None = None
     rejected: int | None = None
     weighted_error: float | None = None
+    is_below_chance: bool = False
     balanced_accuracy: float | None = None
     recall: Mapping[str, float | None] = field(default_factory=dict)
     precision: Mapping[str, float | None] = field(default_factory=dict)
@@ -168,12 +169,12 @@ def _with_test_scores(
         return replace(score, notices=(*score.notices, "It rejects every test row."))
     by_row = [each.reshape(plan.repeats, -1).mean(axis=0) for each in (wrong, answered)]
     low, high = error_interval(by_row[0], by_row[1], plan.groups, plan.is_resampled)
-    counts, notices = np.bincount(truth), score.notices
+    counts = np.bincount(truth)
     shares = counts[counts > 0] / len(truth)
     # No blind guess errs as much as this, so the error says more of the splits than of new data.
     if plan.is_resampled and low > 1 - shares.min():
         low = error_interval(by_row[1] * (1 - shares.max()), by_row[1], plan.groups, True)[0]
-        notices += (_BELOW_CHANCE,)
+        score = replace(score, is_below_chance=True, notices=(*score.notices, _BELOW_CHANCE))
     return replace(
         score,
         error=error_rate(truth, decisions),
@@ -182,5 +183,4 @@ def _with_test_scores(
         recall=metrics.shares_right(confusion, plan.classes, axis=1),
         precision=metrics.shares_right(confusion, plan.classes, axis=0),
         f1=metrics.macro_f1(confusion),
-        notices=notices,
     )

@@ -46,14 +46,28 @@ def judge(models: Sequence[ModelScore], plan: SplitPlan, baseline: Baseline | No
     pairs = math.comb(len(losses), 2)
     adjusted = holm(np.array([p for _, p in tests]), pairs)
     against = dict(zip(rivals, adjusted.tolist(), strict=True))
-    tied = tuple(place for place, p in against.items() if p >= LEVEL)
-    words = _Wording(models, plan, baseline, means, best, tied)
+    # An error far above chance comes from the splits, and stands for a guess's.
+    guesses = not _beats(models[best], baseline, plan, len(means))
+    tied = tuple(
+        place
+        for place, p in against.items()
+        if p >= LEVEL or (guesses and models[place].is_below_chance)
+    )
+    words = _Wording(models, plan, baseline, means, best, tied, guesses)
     sentences = words.ranking(), words.anomaly(), words.against_baseline(), words.rare_rows()
     method = f"By {tests[0][0]} at the 5% level" if tests else ""
     if pairs > 1:
         method += f", with Holm's correction for all {pairs} pairs of models"
     p_values = tuple(against.get(place) for place in range(len(models)))
     return Verdict(" ".join(filter(None, sentences)), best, tied, p_values, method and method + ".")
+
+
+def _beats(top: ModelScore, baseline: Baseline, plan: SplitPlan, models: int) -> bool:
+    """Whether the best of so many models is clearly better than the baseline."""
+    if baseline.is_cost and top.pooled:
+        gains = baseline.losses - top.pooled.losses
+        return bool(gains.mean() > 0 and paired_test(gains, plan, True)[1] * models < LEVEL)
+    return top.interval is not None and top.interval[1] < baseline.loss
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +80,7 @@ class _Wording:
     means: dict[int, float]
     best: int
     tied: Sequence[int]
+    guesses: bool
 
     def _names(self, places: Sequence[int], one: str, several: str) -> str:
         """With a verb that agrees."""
@@ -108,7 +123,7 @@ class _Wording:
                 f"{top.name} gets {figure} of the test rows wrong. "
                 f"On new data, expect {low:.1%} to {high:.1%}."
             )
-        if not self.tied and not self._finders:
+        if not (self.tied or self._finders or self.guesses):
             others = "the other" if len(self.means) == 2 else "every other"
             return (
                 f"{top.name} is best: its {measure} of {figure} is clearly below {others} model's."
@@ -141,15 +156,10 @@ class _Wording:
         worse = [place for place, mean in self.means.items() if mean > baseline.loss * (1 + 1e-9)]
         if len(worse) == len(self.means):
             return f"{'Every model' if worse[1:] else 'That'} is worse than {always}."
-        if baseline.is_cost and top.pooled:
-            p = paired_test(baseline.losses - top.pooled.losses, self.plan, True)[1]
-            is_better = p * len(self.means) < LEVEL
-        else:
-            is_better = top.interval is not None and top.interval[1] < baseline.loss
         # With plain errors, a model may rightly err more in order to find a rare class.
         does = ("is worse", "are worse") if baseline.is_cost else ("errs more", "err more")
         named = f"{self._names(worse, *does)} than" if worse else ""
-        if is_better:
+        if not self.guesses:
             return named and f"{named} {always}."
         return f"{top.name} is not clearly better than {always}" + (
             f", and {named} that." if named else "."
