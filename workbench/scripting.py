@@ -15,7 +15,7 @@ from workbench.evaluation import comparison
 from workbench.jobs.errors import ModelError
 from workbench.jobs.scheduler import Scheduler
 from workbench.models import fitting
-from workbench.models.decisions import Cost, DecisionRule
+from workbench.models.decisions import Cost, DecisionRule, Rank, Threshold
 from workbench.models.fitted import FittedModel
 from workbench.models.plane import feature_plane
 from workbench.models.request import FitRequest
@@ -70,6 +70,8 @@ def compare(
     seed: int = 0,
     costs: Mapping[tuple[Any, Any], float] | None = None,
     reject: float = 0.0,
+    threshold: Mapping[Any, float] | None = None,
+    rank: Rank | None = None,
 ) -> comparison.Comparison:
     """Score classifiers on the same splits: by default, stratified 10-fold cross-validation.
 
@@ -78,6 +80,8 @@ def compare(
         folds, holdout, test: One of: a number of folds or `"loo"`; a share of the rows; a dataset.
         costs: The cost of each `(true class, predicted class)` that is not 1 for a mistake.
         reject: A row whose likeliest class is less probable than this gets no answer.
+        threshold: One class, and the probability from which it is the answer: `{"Yes": 0.3}`.
+        rank: The score that picks the best: `error`, `balanced`, `auc`, `log-loss` or `cost`.
     """
     parsed = [ModelSpec.parse(spec) for spec in ([specs] if isinstance(specs, str) else specs)]
     protocol = Resampling().chosen(folds, repeats, holdout, test is not None, seed)
@@ -86,7 +90,11 @@ def compare(
         Cost(names.get(true, str(true)), names.get(predicted, str(predicted)), cost)
         for (true, predicted), cost in (costs or {}).items()
     )
-    shared = data, catalog_for(parsed), protocol, test, DecisionRule(priced, reject)
+    cuts = [Threshold(names.get(each, str(each)), at) for each, at in (threshold or {}).items()]
+    if cuts[1:]:
+        raise InputError("Only one class can have a threshold.")
+    rule = DecisionRule(priced, reject, cuts[0] if cuts else None, rank)
+    shared = data, catalog_for(parsed), protocol, test, rule
     return comparison.compare([FitRequest(spec, *shared) for spec in parsed], Scheduler())
 
 

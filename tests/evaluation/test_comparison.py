@@ -20,7 +20,7 @@ from workbench.data.errors import InputError
 from workbench.data.simulation.generators import generate
 from workbench.evaluation.learning import learning_works
 from workbench.evaluation.sweeps import sweep_values, sweep_works, sweepable
-from workbench.evaluation.trials import answer
+from workbench.models.answers import answer
 from workbench.models.decisions import Cost, DecisionRule
 from workbench.models.fitting import fit
 from workbench.registry.builtins import builtin_catalog

@@ -13,6 +13,9 @@ from workbench.evaluation import metrics
 from workbench.evaluation.clusters import assess
 from workbench.evaluation.intervals import error_interval
 from workbench.evaluation.significance import holm, mcnemar, paired_t
+from workbench.models.answers import Answers
+from workbench.models.criteria import HeldOut
+from workbench.models.decisions import DecisionRule
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 seeds = st.integers(0, 10_000)
@@ -31,11 +34,13 @@ def test_scores_equal_scikit_learn(seed):
     predicted = probabilities.argmax(axis=1)
     confusion = metrics.confusion_matrix(truth, predicted, 3)
     assert (confusion == reference.confusion_matrix(truth, predicted)).all()
+    answers = Answers(predicted, probabilities, True)
+    tested = HeldOut(truth, answers, predicted, 0 * truth, tuple("abc"), DecisionRule())
     assert [
-        metrics.balanced_accuracy(confusion),
+        tested.score("balanced"),
         metrics.macro_f1(confusion),
-        metrics.log_loss(truth, probabilities),
-        metrics.macro_auc(truth, probabilities, 0 * truth),
+        tested.score("log-loss"),
+        tested.score("auc"),
     ] == pytest.approx(
         [
             reference.balanced_accuracy_score(truth, predicted),

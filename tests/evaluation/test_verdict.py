@@ -15,9 +15,10 @@ from workbench.evaluation.comparison import assemble
 from workbench.evaluation.predictions import predict
 from workbench.evaluation.rankings import precision_recall_line, roc_line
 from workbench.evaluation.scores import score_model
-from workbench.evaluation.trials import WHOLE, Answers, Trial
+from workbench.evaluation.trials import WHOLE, Trial
+from workbench.models.answers import Answers
 from workbench.models.resampling import Resampling
-from workbench.reports.charts import ranking_curves
+from workbench.reports.rankings import ranking_curves
 
 
 def judged(truth, **answers):

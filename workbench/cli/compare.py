@@ -7,13 +7,11 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from workbench.cli.deciding import Deciding
 from workbench.cli.options import (
     AsJson,
-    Costs,
     OutputFile,
-    Reject,
     TableFile,
-    decision_rule,
     with_option_groups,
 )
 from workbench.cli.output import (
@@ -42,6 +40,7 @@ def compare(
     file: TableFile,
     reading: Reading,
     running: Running,
+    deciding: Deciding,
     models: Annotated[
         list[str] | None,
         Option("--model", "-m", metavar="SPEC", help="ID or ID:name=value,… Can be repeated."),
@@ -55,8 +54,6 @@ def compare(
     ] = None,
     test: Annotated[Path | None, Option(metavar="FILE", help="Test on another table.")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="The seed of the splits.")] = None,
-    costs: Costs = None,
-    reject: Reject = None,
     details: Annotated[
         bool, Option("--details", help="Show every score, the folds and the confusion matrices.")
     ] = False,
@@ -76,7 +73,7 @@ def compare(
     protocol = project.active_protocol.chosen(folds, repeats, holdout, test is not None, seed)
     test_set = project.test_set if protocol.kind == "test" else None
     test_set = reading.load_like(test, data) if test else test_set
-    rule = decision_rule(costs, reject, project).among([*data.classes, *(test_set or data).classes])
+    rule = deciding.rule(project).among([*data.classes, *(test_set or data).classes])
     requests = [replace(each, protocol=protocol, test=test_set, rule=rule) for each in requests]
     with running.scheduler() as scheduler:
         result = comparison.compare(requests, scheduler, saved=not models)

@@ -10,9 +10,6 @@ from typing import Annotated, Any
 import typer
 
 from workbench.cli.files import check_files
-from workbench.data.errors import InputError
-from workbench.models.decisions import Cost, DecisionRule
-from workbench.project.document import Document
 
 TableFile = Annotated[
     Path, typer.Argument(metavar="FILE", help="A table, a .pwb project, or - for standard input.")
@@ -28,18 +25,6 @@ OutputFile = Annotated[
     ),
 ]
 NoPlugins = Annotated[bool, typer.Option("--no-plugins", help="Use built-in algorithms only.")]
-Costs = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--cost",
-        metavar="TRUE:PREDICTED=COST",
-        help="The cost of one kind of mistake; the others cost 1. Can be repeated.",
-    ),
-]
-Reject = Annotated[
-    float | None,
-    typer.Option(metavar="P", help="Give no answer where the likeliest class is below P."),
-]
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -64,24 +49,3 @@ def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
     run.__signature__ = inspect.Signature(keywords)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in flat}
     return run
-
-
-def decision_rule(
-    costs: list[str] | None, reject: float | None, document: Document
-) -> DecisionRule:
-    """The document's rule, with whichever of `--cost` and `--reject` were given."""
-    classes, rule = document.dataset.classes, document.active_rule
-    given = DecisionRule(tuple(_parse_cost(text, classes) for text in costs or ()), reject or 0)
-    given.check(classes)
-    return DecisionRule(given.costs or rule.costs, rule.reject if reject is None else reject)
-
-
-def _parse_cost(text: str, classes: tuple[str, ...]) -> Cost:
-    pair, _, number = text.rpartition("=")
-    # A class's name may itself hold a colon, so every colon is tried.
-    splits = [(pair[:at], pair[at + 1 :]) for at, letter in enumerate(pair) if letter == ":"]
-    try:
-        true, predicted = max(splits, key=lambda names: sum(name in classes for name in names))
-        return Cost(true, predicted, float(number))
-    except ValueError:
-        raise InputError(f"The cost “{text}” is not of the form TRUE:PREDICTED=COST.") from None

@@ -6,13 +6,11 @@ from typing import Annotated
 
 import typer
 
+from workbench.cli.deciding import Deciding
 from workbench.cli.options import (
     AsJson,
-    Costs,
     OutputFile,
-    Reject,
     TypedSpec,
-    decision_rule,
     with_option_groups,
 )
 from workbench.cli.output import give_csv, give_json, show_notices
@@ -29,15 +27,14 @@ def predict(
     model: TypedSpec,
     reading: Reading,
     running: Running,
-    costs: Costs = None,
-    reject: Reject = None,
+    deciding: Deciding,
     as_json: AsJson = False,
     output: OutputFile = None,
 ) -> None:
     """Label new rows. Gives CSV: NEW's columns, the class and the probabilities."""
     project, _ = reading.open(train)
     data, rows = project.training_data, reading.load_like(new, project.training_data)
-    request = replace(running.request(project, model), rule=decision_rule(costs, reject, project))
+    request = replace(running.request(project, model), rule=deciding.rule(project))
     found = running.result(prediction_work(request, rows))
     sentences = [*(notice.text for notice in notices(data)), *rows.notes, *found.notices]
     sentences = list(dict.fromkeys(sentences))

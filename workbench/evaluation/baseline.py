@@ -6,6 +6,9 @@ import numpy as np
 
 from workbench.api.arrays import Floats
 from workbench.evaluation.splits import SplitPlan
+from workbench.models.answers import Answers
+from workbench.models.criteria import CRITERIA, Criterion, HeldOut
+from workbench.models.decisions import DecisionRule, Rank
 from workbench.models.request import FitRequest
 
 # Fewer test rows than this say too little about finding a class.
@@ -14,29 +17,34 @@ _FEWEST_RARE = 5
 
 @dataclass(frozen=True, eq=False)
 class Baseline:
-    """The class that costs least as the answer to every training row, and its test losses."""
+    """One answer for every row, and its test losses by the score that ranks the models."""
 
-    answer: str
+    name: str
+    rank: Rank
     losses: Floats
-    is_cost: bool
 
     @property
     def loss(self) -> float:
         return float(self.losses.mean())
 
-    def figure(self, loss: float) -> str:
-        return f"{loss:.3g}" if self.is_cost else f"{loss:.1%}"
+    @property
+    def criterion(self) -> Criterion:
+        return CRITERIA[self.rank]
 
 
-def baseline_of(request: FitRequest, plan: SplitPlan) -> Baseline | None:
-    if not len(plan.truth):
-        return None
-    trained = plan.labelled if plan.is_resampled else plan.training_rows(0)
+def baseline_of(request: FitRequest, plan: SplitPlan, rank: Rank) -> Baseline | None:
+    """It answers the commonest or cheapest class, with the training rows' shares as its odds."""
+    trained = plan.labelled if plan.is_resampled or not plan.count else plan.training_rows(0)
     counts = np.bincount(request.data.codes[trained], minlength=len(plan.classes))
-    costs = request.rule.cost_matrix(plan.classes)
-    answer = int(np.where(counts > 0, counts @ costs, np.inf).argmin())
-    losses = np.tile(costs[plan.truth, answer], plan.repeats)
-    return Baseline(plan.classes[answer], losses, not request.rule.is_plain)
+    costs = (request.rule if rank == "cost" else DecisionRule()).cost_matrix(plan.classes)
+    code = int(np.where(counts > 0, counts @ costs, np.inf).argmin())
+    truth = np.tile(plan.truth, plan.repeats)
+    shares = np.broadcast_to(counts / counts.sum(), (len(truth), len(counts)))
+    same = np.full(len(truth), code)
+    answers = Answers(same, shares, True)
+    tested = HeldOut(truth, answers, same, plan.splits.ravel(), plan.classes, request.rule)
+    name = f"always answering “{plan.classes[code]}”" if rank in ("error", "cost") else "guessing"
+    return None if (losses := tested.losses_by(rank)) is None else Baseline(name, rank, losses)
 
 
 def rare_class(plan: SplitPlan) -> int | None:

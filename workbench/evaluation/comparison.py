@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from workbench.api.tables import Table
 from workbench.data.derived import unseen_categories
 from workbench.data.errors import InputError
@@ -41,26 +43,41 @@ class Comparison:
     request: FitRequest = field(repr=False, compare=False)
 
     def table(self, details: bool = False) -> Table:
-        measures = measures_for(self.models, details)
+        measures = measures_for(self.models, details, self.rule.ranks_by)
         if details:
             measures += [each for name in self.classes for each in class_measures(name)]
+        elif self.rule.threshold:
+            measures += class_measures(self.rule.threshold.answer)
         elif (rare := rare_class(self.plan)) is not None:
             measures.append(class_measures(self.classes[rare])[0])
         return score_table(self.models, measures, self.verdict.best)
+
+    @property
+    def positive(self) -> int | None:
+        """The class that is looked for: that of the threshold, or else the rarer of two."""
+        if self.rule.threshold:
+            return self.classes.index(self.rule.threshold.answer)
+        counts = np.bincount(self.plan.truth, minlength=2)
+        return int(counts[1] <= counts[0]) if len(self.classes) == 2 else None
 
     @property
     def context(self) -> list[str]:
         """Sentences that give the errors a scale."""
         found = []
         best = None if self.verdict.best is None else self.models[self.verdict.best]
-        if best and best.interval and len(self.models) > 1 and self.rule.is_plain:
+        if best and best.interval and len(self.models) > 1 and self.rule.ranks_by == "error":
             low, high = map(PERCENT.format, best.interval)
             found.append(f"On new data, expect {best.name} to get {low} to {high} wrong.")
-        baseline = baseline_of(self.request, self.plan)
-        if baseline:
-            figure = baseline.figure(baseline.loss)
-            result = f"has a mean cost of {figure}" if baseline.is_cost else f"gets {figure} wrong"
-            found.append(f"Always answering “{baseline.answer}” {result}.")
+        if baseline := baseline_of(self.request, self.plan, self.rule.ranks_by):
+            figure, measure = baseline.criterion.figure(baseline.loss), baseline.criterion.name
+            if baseline.rank == "error":
+                found.append(f"{baseline.name[0].upper()}{baseline.name[1:]} gets {figure} wrong.")
+            else:
+                found.append(f"The {measure} of {baseline.name} is {figure}.")
+        if cut := self.rule.threshold:
+            found.append(
+                f"The answer is “{cut.answer}” from a probability of {cut.probability:.1%}."
+            )
         if self.bayes_error is not None:
             found.append(f"No true error can be below the Bayes error, {self.bayes_error:.1%}.")
         return found
@@ -100,7 +117,8 @@ def _test_cautions(request: FitRequest, plan: SplitPlan) -> list[str]:
 def assemble(models: Sequence[ModelScore], request: FitRequest) -> Comparison:
     """`request` is that of any of the models, which all share their data, splits and rule."""
     plan, target = plan_splits(request), request.data.target
-    baseline = baseline_of(request, plan)
+    plain = baseline_of(request, plan, "error")
+    priced = baseline_of(request, plan, "cost") if request.rule.is_priced else None
     assert target
     return Comparison(
         target=target.name,
@@ -108,11 +126,11 @@ def assemble(models: Sequence[ModelScore], request: FitRequest) -> Comparison:
         protocol=plan.protocol,
         rule=request.rule,
         description=plan.description,
-        baseline=float((plan.truth != plan.majority).mean()) if baseline else None,
-        baseline_cost=baseline.loss if baseline and baseline.is_cost else None,
+        baseline=plain.loss if plain else None,
+        baseline_cost=priced.loss if priced else None,
         bayes_error=next((model.truth.bayes_error for model in models if model.truth), None),
         models=tuple(models),
-        verdict=judge(models, plan, baseline),
+        verdict=judge(models, plan, request),
         notices=(
             *(notice.text for notice in notices(request.data)),
             *_test_cautions(request, plan),

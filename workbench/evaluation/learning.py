@@ -11,9 +11,10 @@ from workbench.evaluation.intervals import error_interval
 from workbench.evaluation.scores import error_rate
 from workbench.evaluation.splits import plan_splits
 from workbench.evaluation.sweeps import Point
-from workbench.evaluation.trials import answer, tested_matrix
+from workbench.evaluation.trials import tested_matrix
 from workbench.jobs.errors import NeedsData
 from workbench.jobs.task import Work
+from workbench.models.answers import answer
 from workbench.models.decisions import REJECTED
 from workbench.models.fitting import fit
 from workbench.models.request import FitRequest

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from workbench.api.tables import Cell, Heading, Interval, Row, Table
 from workbench.evaluation.scores import ModelScore
+from workbench.models.decisions import Rank
 
 PERCENT, _DECIMALS = "{:.1%}", "{:.3f}"
 
@@ -31,6 +32,7 @@ class Measure:
         return found if isinstance(found, float) else None
 
 
+_RANKED = {"balanced": "balanced_accuracy", "auc": "auc", "log-loss": "log_loss"}
 MEASURES = (
     Measure(
         "train_error", "Training error", "Fitted to all rows and tested on them. This flatters."
@@ -63,7 +65,9 @@ def class_measures(name: str) -> tuple[Measure, Measure]:
     )
 
 
-def measures_for(models: Sequence[ModelScore], details: bool) -> list[Measure]:
+def measures_for(
+    models: Sequence[ModelScore], details: bool, rank: Rank = "error"
+) -> list[Measure]:
     """Both errors always, and the others where some model has a figure to show."""
 
     def applies(measure: Measure) -> bool:
@@ -72,22 +76,22 @@ def measures_for(models: Sequence[ModelScore], details: bool) -> list[Measure]:
             return any(values)
         return measure.path in ("train_error", "error") or any(v is not None for v in values)
 
-    return [each for each in MEASURES if (details or not each.is_detail) and applies(each)]
+    wanted = (m for m in MEASURES if details or not m.is_detail or m.path == _RANKED.get(rank))
+    return list(filter(applies, wanted))
 
 
 def score_table(
     models: Sequence[ModelScore], measures: Sequence[Measure], best: int | None = None
 ) -> Table:
     """The model at `best` is bold, with any that equals it."""
-    top = None if best is None or len(models) < 2 else models[best]
+    means = [None if each.losses is None else each.losses.mean() for each in models]
+    top = None if best is None or len(models) < 2 else means[best]
     rows = [
         Row(
             [model.name, *(each.value(model) for each in measures)],
-            is_bold=bool(
-                top and (model.error, model.weighted_error) == (top.error, top.weighted_error)
-            ),
+            is_bold=top is not None and mean == top,
             failure=model.failure,
         )
-        for model in models
+        for model, mean in zip(models, means, strict=True)
     ]
     return Table(["Model", *(Heading(m.name, m.help, m.format) for m in measures)], rows, "Scores")

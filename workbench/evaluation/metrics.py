@@ -23,21 +23,10 @@ def shares_right(confusion: Ints, classes: Sequence[str], axis: int) -> dict[str
     return {name: right / rows if rows else None for name, right, rows in counts}
 
 
-def balanced_accuracy(confusion: Ints) -> float:
-    """The mean recall of the classes that have rows."""
-    rows = confusion.sum(axis=1)
-    return float((confusion.diagonal()[rows > 0] / rows[rows > 0]).mean())
-
-
 def macro_f1(confusion: Ints) -> float:
     """The mean of 2 TP / (2 TP + FP + FN) over the classes that occur or are predicted."""
     both = confusion.sum(axis=0) + confusion.sum(axis=1)
     return float((2 * confusion.diagonal()[both > 0] / both[both > 0]).mean())
-
-
-def log_loss(truth: Ints, probabilities: Floats) -> float:
-    given = probabilities[np.arange(len(truth)), truth]
-    return float(-np.log(given.clip(np.finfo(float).eps, 1)).mean()) + 0.0
 
 
 def counts_by_threshold(hit: Bools, score: Floats) -> tuple[Ints, Ints, Floats]:
@@ -65,28 +54,8 @@ def average_precision(recall: Floats, precision: Floats) -> float:
     return float(np.diff(recall) @ precision[1:])
 
 
-def rankable(truth: Ints, splits: Ints, code: int) -> list[Ints]:
-    """The places of each split that has rows both of this class and of another.
-
-    Each split has its own fit, and the scores of different fits cannot be ranked together: in
-    leave-one-out, a row's class is always the one that its fit has seen less of.
-    """
-    sizes, own = np.bincount(splits), np.bincount(splits, truth == code)
-    return [np.flatnonzero(splits == each) for each in np.flatnonzero((own > 0) & (own < sizes))]
-
-
 def area_under(curves: Iterable[tuple[Floats, Floats]]) -> float:
     return float(np.mean([np.trapezoid(y, x) for x, y in curves]))
-
-
-def macro_auc(truth: Ints, scores: Floats, splits: Ints) -> float | None:
-    """The mean over classes, and then splits, of the area under the ROC curve against the rest."""
-    areas = [
-        area_under(roc_curve(truth[each] == code, scores[each, code]) for each in parts)
-        for code in range(scores.shape[1])
-        if (parts := rankable(truth, splits, code))
-    ]
-    return float(np.mean(areas)) if areas else None
 
 
 def rejection_curve(wrong: Bools, confidence: Floats) -> tuple[Floats, Floats, Floats]:

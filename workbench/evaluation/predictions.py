@@ -12,8 +12,9 @@ from workbench.data.derived import unseen_categories
 from workbench.data.edits import unique_name
 from workbench.data.notices import counted
 from workbench.evaluation.clusters import Clustering, assess
-from workbench.evaluation.trials import NO_PROBABILITIES, answer
+from workbench.evaluation.trials import NO_PROBABILITIES
 from workbench.jobs.task import Work
+from workbench.models.answers import answer
 from workbench.models.decisions import REJECTED
 from workbench.models.fitted import FittedModel
 from workbench.models.fitting import fit

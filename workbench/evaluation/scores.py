@@ -12,7 +12,9 @@ from workbench.evaluation import metrics
 from workbench.evaluation.intervals import error_interval
 from workbench.evaluation.known_truth import TrueError
 from workbench.evaluation.splits import SplitPlan, plan_splits
-from workbench.evaluation.trials import NO_PROBABILITIES, Answers, Trial
+from workbench.evaluation.trials import NO_PROBABILITIES, Trial
+from workbench.models.answers import Answers
+from workbench.models.criteria import HeldOut
 from workbench.models.decisions import REJECTED, DecisionRule
 from workbench.models.request import FitRequest
 
@@ -20,17 +22,6 @@ _BELOW_CHANCE = (
     "It does worse than chance, because the rows that are set aside make their own class rarer "
     "in training. On new data, expect it to do no better than a guess."
 )
-
-
-@dataclass(frozen=True, eq=False)
-class PooledAnswers:
-    """The answers of all the splits: one for each tested row, one repeat after another."""
-
-    truth: Ints
-    answers: Answers
-    decisions: Ints
-    losses: Floats
-    splits: Ints
 
 
 @dataclass(frozen=True)
@@ -66,7 +57,12 @@ class ModelScore:
     chosen: Mapping[str, Any] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
     failure: str | None = None
-    pooled: PooledAnswers | None = field(default=None, repr=False, compare=False)
+    pooled: HeldOut | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def losses(self) -> Floats | None:
+        """One for each test answer, by the score that ranks the models."""
+        return self.pooled.losses if self.pooled else None
 
     @property
     def rejected_share(self) -> float | None:
@@ -120,9 +116,7 @@ def _fit_notices(whole: Trial, splits: Sequence[Trial]) -> list[str]:
     return notices
 
 
-def _pooled(
-    whole: Trial, splits: Sequence[Trial], plan: SplitPlan, request: FitRequest
-) -> PooledAnswers:
+def _pooled(whole: Trial, splits: Sequence[Trial], plan: SplitPlan, request: FitRequest) -> HeldOut:
     truth = np.tile(plan.truth, plan.repeats)
     # Splits list their rows in order, so one stable sort says where each answer belongs.
     places = np.argsort(plan.splits.ravel(), kind="stable")
@@ -134,18 +128,14 @@ def _pooled(
         scores = np.empty((len(truth), len(plan.classes)))
         scores[places] = np.concatenate(tables)
     answers = Answers(predicted, scores, scores is not None and whole.answers.are_probabilities)
-    rule = request.rule
-    decisions = answers.decisions(rule, request.data)
-    # Chow's rule: rejecting below a threshold t is the best policy when a rejection costs 1 - t.
-    costs = rule.cost_matrix(plan.classes)[truth, decisions]
-    losses = np.where(decisions == REJECTED, 1 - rule.reject, costs)
-    return PooledAnswers(truth, answers, decisions, losses, plan.splits.ravel())
+    decisions = answers.decisions(request.rule, request.data)
+    return HeldOut(truth, answers, decisions, plan.splits.ravel(), plan.classes, request.rule)
 
 
 def _with_test_scores(
-    score: ModelScore, pooled: PooledAnswers, plan: SplitPlan, rule: DecisionRule
+    score: ModelScore, pooled: HeldOut, plan: SplitPlan, rule: DecisionRule
 ) -> ModelScore:
-    truth, decisions, scores = pooled.truth, pooled.decisions, pooled.answers.scores
+    truth, decisions = pooled.truth, pooled.decisions
     confusion = metrics.confusion_matrix(truth, decisions, len(plan.classes))
     score = replace(score, confusion=confusion.tolist())
     if not len(truth):
@@ -153,15 +143,14 @@ def _with_test_scores(
     answered = decisions != REJECTED
     wrong = answered & (decisions != truth)
     by_fold = [np.bincount(pooled.splits, each).tolist() for each in (wrong, answered)]
-    probabilities = pooled.answers.probabilities
     score = replace(
         score,
         wrong=int(wrong.sum()),
         tested=len(truth),
         rejected=int((~answered).sum()),
-        weighted_error=None if rule.is_plain else float(pooled.losses.mean()),
-        auc=None if scores is None else metrics.macro_auc(truth, scores, pooled.splits),
-        log_loss=None if probabilities is None else metrics.log_loss(truth, probabilities),
+        weighted_error=pooled.score("cost") if rule.is_priced or rule.rank == "cost" else None,
+        auc=pooled.score("auc"),
+        log_loss=pooled.score("log-loss"),
         fold_errors=tuple(bad / rows if rows else None for bad, rows in zip(*by_fold, strict=True)),
         pooled=pooled,
     )
@@ -179,7 +168,7 @@ def _with_test_scores(
         score,
         error=error_rate(truth, decisions),
         interval=(low, high),
-        balanced_accuracy=metrics.balanced_accuracy(confusion),
+        balanced_accuracy=pooled.score("balanced"),
         recall=metrics.shares_right(confusion, plan.classes, axis=1),
         precision=metrics.shares_right(confusion, plan.classes, axis=0),
         f1=metrics.macro_f1(confusion),

@@ -8,10 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from workbench.api.arrays import Floats
-from workbench.evaluation.baseline import Baseline, rare_class
+from workbench.evaluation.baseline import Baseline, baseline_of, rare_class
 from workbench.evaluation.scores import ModelScore
 from workbench.evaluation.significance import holm, mcnemar, paired_test
 from workbench.evaluation.splits import SplitPlan
+from workbench.models.criteria import CRITERIA
+from workbench.models.request import FitRequest
 
 LEVEL = 0.05
 _MOST_NAMED = 3
@@ -34,14 +36,17 @@ class Verdict:
     method: str = ""
 
 
-def judge(models: Sequence[ModelScore], plan: SplitPlan, baseline: Baseline | None) -> Verdict:
-    losses = {place: each.pooled.losses for place, each in enumerate(models) if each.pooled}
-    if not losses or not baseline:
-        return Verdict("No model has a test error.", p_values=(None,) * len(models))
+def judge(models: Sequence[ModelScore], plan: SplitPlan, request: FitRequest) -> Verdict:
+    rank = request.rule.ranks_by
+    losses = {place: each.losses for place, each in enumerate(models) if each.losses is not None}
+    if not losses or not (baseline := baseline_of(request, plan, rank)):
+        text = f"No model has {_article(CRITERIA[rank].name)}."
+        return Verdict(text, p_values=(None,) * len(models))
     means = {place: float(each.mean()) for place, each in losses.items()}
     best = min(means, key=means.__getitem__)
     rivals = [place for place in losses if place != best]
-    tests = [paired_test(losses[each] - losses[best], plan, baseline.is_cost) for each in rivals]
+    is_weighted = rank != "error" or request.rule.reject > 0
+    tests = [paired_test(losses[each] - losses[best], plan, is_weighted) for each in rivals]
     # Any model might have come out best, so any pair might have been the one that is tested.
     pairs = math.comb(len(losses), 2)
     adjusted = holm(np.array([p for _, p in tests]), pairs)
@@ -54,7 +59,8 @@ def judge(models: Sequence[ModelScore], plan: SplitPlan, baseline: Baseline | No
         if p >= LEVEL or (guesses and models[place].is_below_chance)
     )
     words = _Wording(models, plan, baseline, means, best, tied, guesses)
-    sentences = words.ranking(), words.anomaly(), words.against_baseline(), words.rare_rows()
+    sentences = [words.ranking(), words.unranked(), words.anomaly(), words.against_baseline()]
+    sentences.append(words.rare_rows())
     method = f"By {tests[0][0]} at the 5% level" if tests else ""
     if pairs > 1:
         method += f", with Holm's correction for all {pairs} pairs of models"
@@ -62,10 +68,14 @@ def judge(models: Sequence[ModelScore], plan: SplitPlan, baseline: Baseline | No
     return Verdict(" ".join(filter(None, sentences)), best, tied, p_values, method and method + ".")
 
 
+def _article(name: str) -> str:
+    return f"{'an' if name[0] in 'AEIOUaeiou' else 'a'} {name}"
+
+
 def _beats(top: ModelScore, baseline: Baseline, plan: SplitPlan, models: int) -> bool:
     """Whether the best of so many models is clearly better than the baseline."""
-    if baseline.is_cost and top.pooled:
-        gains = baseline.losses - top.pooled.losses
+    if baseline.rank != "error" and top.losses is not None:
+        gains = baseline.losses - top.losses
         return bool(gains.mean() > 0 and paired_test(gains, plan, True)[1] * models < LEVEL)
     return top.interval is not None and top.interval[1] < baseline.loss
 
@@ -108,15 +118,20 @@ class _Wording:
     @cached_property
     def _finders(self) -> list[int]:
         """Those that err more than the best, but find clearly more of the rare class."""
-        found = {} if self.baseline.is_cost else self._found
+        found = self._found if self.baseline.rank == "error" else {}
         gains = {place: found[place] - found[self.best] for place in self._behind if found}
         return [place for place, gain in gains.items() if gain.sum() > 0 and mcnemar(gain) < LEVEL]
 
     def ranking(self) -> str:
-        top, least, is_cost = self.models[self.best], self.means[self.best], self.baseline.is_cost
-        measure, figure = "mean cost" if is_cost else "test error", self.baseline.figure(least)
-        if len(self.means) == 1 and (is_cost or top.interval is None):
-            return f"{top.name} has a {measure} of {figure}."
+        top, least, criterion = (
+            self.models[self.best],
+            self.means[self.best],
+            self.baseline.criterion,
+        )
+        measure, figure = criterion.name, criterion.figure(least)
+        beyond, utmost = ("above", "highest") if criterion.is_gain else ("below", "lowest")
+        if len(self.means) == 1 and (self.baseline.rank != "error" or top.interval is None):
+            return f"{top.name} has {_article(measure)} of {figure}."
         if len(self.means) == 1 and top.interval:
             low, high = top.interval
             return (
@@ -125,17 +140,23 @@ class _Wording:
             )
         if not (self.tied or self._finders or self.guesses):
             others = "the other" if len(self.means) == 2 else "every other"
-            return (
-                f"{top.name} is best: its {measure} of {figure} is clearly below {others} model's."
-            )
+            text = f"{top.name} is best: its {measure} of {figure} is clearly {beyond}"
+            return f"{text} {others} model's."
         level = [place for place in self.tied if np.isclose(self.means[place], least)]
-        text = f"{self._names([self.best, *level], 'has', 'share')} the lowest {measure}, {figure}"
+        text = self._names([self.best, *level], "has", "share")
+        text += f" the {utmost} {measure}, {figure}"
         if close := [place for place in self.tied if place not in level]:
             whom = self._names(close, "cannot", "cannot")
             whom = whom if self._behind or len(close) <= _MOST_NAMED else "no other model can"
             text += f", but {whom} be told from {'them' if level else 'it'} on this data"
         worse = [place for place in self._behind if place not in self._finders]
         return f"{text}. {self._names(worse, 'is', 'are')} clearly worse." if worse else f"{text}."
+
+    def unranked(self) -> str:
+        lacking = [n for n, each in enumerate(self.models) if each.pooled and n not in self.means]
+        if not lacking:
+            return ""
+        return f"{self._names(lacking, 'has', 'have')} no {self.baseline.criterion.name}."
 
     def anomaly(self) -> str:
         """Why a model is tied although one with a better figure is not."""
@@ -152,12 +173,12 @@ class _Wording:
 
     def against_baseline(self) -> str:
         top, baseline = self.models[self.best], self.baseline
-        always = f"always answering “{baseline.answer}” ({baseline.figure(baseline.loss)})"
+        always = f"{baseline.name} ({baseline.criterion.figure(baseline.loss)})"
         worse = [place for place, mean in self.means.items() if mean > baseline.loss * (1 + 1e-9)]
         if len(worse) == len(self.means):
             return f"{'Every model' if worse[1:] else 'That'} is worse than {always}."
         # With plain errors, a model may rightly err more in order to find a rare class.
-        does = ("is worse", "are worse") if baseline.is_cost else ("errs more", "err more")
+        does = ("errs more", "err more") if baseline.rank == "error" else ("is worse", "are worse")
         named = f"{self._names(worse, *does)} than" if worse else ""
         if not self.guesses:
             return named and f"{named} {always}."

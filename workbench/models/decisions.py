@@ -1,8 +1,8 @@
-"""Deciding from probabilities when mistakes differ in cost, or when no answer is allowed."""
+"""Deciding from probabilities: by costs, by a threshold, or not at all."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Literal, Self, get_args
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from workbench.api.arrays import Floats, Ints
 from workbench.data.errors import InputError
 
 REJECTED = -1
+Rank = Literal["error", "balanced", "auc", "log-loss", "cost"]
 
 
 @dataclass(frozen=True)
@@ -20,24 +21,51 @@ class Cost:
 
 
 @dataclass(frozen=True)
+class Threshold:
+    """The least probability at which a class is the answer. Below it, another is."""
+
+    answer: str
+    probability: float
+
+
+@dataclass(frozen=True)
 class DecisionRule:
-    """The costs and the reject threshold, for every classifier that has probabilities.
+    """The way that every classifier with probabilities answers, and that all are judged.
 
     Attributes:
         costs: Those that differ from 1 for a mistake and 0 for a right answer.
         reject: A row whose likeliest class is less probable than this gets no answer.
+        threshold: It settles its class in place of the costs, which still price the result.
+        rank: The score that picks the best. By default the cost if there is one, else the error.
     """
 
     costs: tuple[Cost, ...] = ()
     reject: float = 0.0
+    threshold: Threshold | None = None
+    rank: Rank | None = None
+
+    @property
+    def is_priced(self) -> bool:
+        return bool(self.costs or self.reject)
 
     @property
     def is_plain(self) -> bool:
-        return not self.costs and not self.reject
+        """Whether the likeliest class is always the answer."""
+        return not self.is_priced and not self.threshold
+
+    @property
+    def ranks_by(self) -> Rank:
+        return self.rank or ("cost" if self.is_priced else "error")
 
     def check(self, classes: Sequence[str]) -> None:
         if not 0 <= self.reject <= 1:
             raise InputError(f"The reject threshold must be from 0 to 1, not {self.reject:g}.")
+        if self.rank not in (None, *get_args(Rank)):
+            raise InputError(f"Rank by one of {', '.join(get_args(Rank))}, not “{self.rank}”.")
+        if (cut := self.threshold) and cut.answer not in classes:
+            raise InputError(f"The threshold names “{cut.answer}”, which is not a class here.")
+        if cut and not 0 <= cut.probability <= 1:
+            raise InputError(f"A threshold must be from 0 to 1, not {cut.probability:g}.")
         for each in self.costs:
             if unknown := [name for name in (each.true, each.predicted) if name not in classes]:
                 raise InputError(
@@ -47,9 +75,10 @@ class DecisionRule:
                 raise InputError(f"A cost must be from 0 to 1e12, not {each.cost:g}.")
 
     def among(self, classes: Sequence[str]) -> Self:
-        """The rule without its costs for other classes, which another dataset may have."""
+        """The rule without what it says of other classes, which another dataset may have."""
         costs = (each for each in self.costs if {each.true, each.predicted} <= set(classes))
-        return replace(self, costs=tuple(costs))
+        is_known = self.threshold and self.threshold.answer in classes
+        return replace(self, costs=tuple(costs), threshold=self.threshold if is_known else None)
 
     def with_cost(self, cost: Cost) -> Self:
         pair = cost.true, cost.predicted
@@ -67,8 +96,8 @@ class DecisionRule:
 
     def decide(self, posteriors: Floats, classes: Sequence[str]) -> Ints:
         """The class of least risk for each row, or `REJECTED`."""
-        if self.costs:
-            decisions = (posteriors @ self.cost_matrix(classes)).argmin(axis=1)
-        else:
-            decisions = posteriors.argmax(axis=1)
-        return np.where(posteriors.max(axis=1) < self.reject, REJECTED, decisions)
+        risks = posteriors @ self.cost_matrix(classes) if self.costs else -posteriors
+        if (cut := self.threshold) and cut.answer in classes:
+            own = classes.index(cut.answer)
+            risks[:, own] = np.where(posteriors[:, own] >= cut.probability, -np.inf, np.inf)
+        return np.where(posteriors.max(axis=1) < self.reject, REJECTED, risks.argmin(axis=1))

@@ -106,6 +106,8 @@ def _afterwards(shown: ShownModel, point: Floats) -> str:
     if shown.applies_rule and rule.costs:
         risks = posteriors @ rule.cost_matrix(names)
         sentences.append(f"The least expected cost wins: {listed(risks, risks)}.")
+    if shown.applies_rule and (cut := rule.threshold):
+        sentences.append(f"The answer is “{cut.answer}” from a posterior of {cut.probability:.3g}.")
     if shown.applies_rule and posteriors.max() < rule.reject:
         sentences.append(f"No posterior reaches {rule.reject:.3g}, so the point is rejected.")
     return " ".join(sentences)

@@ -14,7 +14,7 @@ from workbench.registry.spec import ModelSpec
 
 
 def rename_class(document: Document, index: int, name: str) -> Document:
-    """The class keeps its costs and its typed priors, and its name changes in the test set too."""
+    """The class keeps its costs, threshold and typed priors, and is renamed in the test set too."""
     data, old = edits.rename_class(document.dataset, index, name), document.dataset.classes[index]
     if (name := data.classes[index]) == old:
         return document
@@ -24,6 +24,9 @@ def rename_class(document: Document, index: int, name: str) -> Document:
     for each in document.rule.costs:
         true, predicted = (name if n == old else n for n in (each.true, each.predicted))
         rule = rule.with_cost(Cost(true, predicted, each.cost))
+
+    if rule.threshold and rule.threshold.answer == old:
+        rule = replace(rule, threshold=replace(rule.threshold, answer=name))
 
     def renamed(priors: Any) -> Any:
         if not isinstance(priors, dict):

@@ -67,7 +67,13 @@ def _settings(request: FitRequest) -> list[str]:
         "holdout": {"holdout": protocol.holdout},
     }
     costs = {(each.true, each.predicted): float(each.cost) for each in rule.costs}
-    optional = {"costs": costs or None, "reject": float(rule.reject) or None}
+    optional: dict[str, Any] = {
+        "costs": costs or None,
+        "reject": float(rule.reject) or None,
+        "rank": rule.rank,
+    }
+    if rule.threshold:
+        optional["threshold"] = {rule.threshold.answer: rule.threshold.probability}
     return _keywords({**by_kind.get(protocol.kind, {}), "seed": protocol.seed, **optional})
 
 

@@ -21,7 +21,6 @@ from workbench.data.reading.files import why_refused
 from workbench.data.saving import replacing
 from workbench.data.styles import MARKERS, ClassStyle
 from workbench.data.truth import Source, Truth
-from workbench.models.decisions import DecisionRule
 from workbench.pictures.views import COMPUTED_VIEWS
 from workbench.project import format as records
 from workbench.project.document import Document, ViewState
@@ -126,7 +125,8 @@ def _document(record: records.DocumentRecord, archive: zipfile.ZipFile) -> Docum
     _require(_distinct([model.key for model in record.models]), "two models share a key")
     kinds = {axes.kind for axes in record.axes.values()}
     _require(kinds <= {"features", *COMPUTED_VIEWS}, "a kind of axes is unknown")
-    DecisionRule(reject=record.rule.reject).check(())
+    cut = record.rule.threshold
+    replace(record.rule, costs=()).check([cut.answer] if cut else ())
     fields: dict[str, Any] = dict(record, datasets=datasets)
     return Document(**fields)
 

@@ -8,9 +8,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from workbench.api.charts import Axis, Chart, Series
-from workbench.api.tables import Heading, Row, Table
+from workbench.api.tables import Table
 from workbench.data.column import number_text
-from workbench.evaluation import rankings
 from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.sweeps import Point
 from workbench.reports.tables import stat_heading
@@ -40,7 +39,7 @@ class Curves:
     legend: Table | None = None
 
 
-def _share(label: str, *includes: float) -> Axis:
+def share_axis(label: str, *includes: float) -> Axis:
     return Axis(label, is_share=True, includes=includes or (0, 1))
 
 
@@ -56,53 +55,7 @@ def error_chart(result: Comparison) -> Chart | None:
     ticks = [(-row, model.name) for row, (_, model, _) in enumerate(tested)]
     names = Axis("", includes=(0.5, 0.5 - len(tested)), ticks=ticks)
     title = "Dots: test error, with its 95% interval. Rings: training error."
-    return Chart(title, _share("Error", 0), names, series) if tested else None
-
-
-def ranking_curves(result: Comparison, positive: int | None, current: int | None = None) -> Curves:
-    """ROC, precision-recall and rejection. The last has the stops of the `current` model."""
-    roc, recall, rejection, areas = [], [], [], []
-    stops: list[Stop] = []
-    marked = None
-    for place, model in enumerate(result.models):
-        if not model.pooled or not (curve := rankings.roc_line(model.pooled, positive)):
-            continue
-        precise = rankings.precision_recall_line(model.pooled, positive)
-        assert precise
-        roc.append(Series(model.name, curve.x, curve.y, place))
-        recall.append(Series(model.name, precise.x, precise.y, place))
-        areas.append(Row([model.name, curve.area, precise.area], place))
-        if careful := rankings.rejection_line(model.pooled, result.request):
-            rejection.append(Series(model.name, careful.x, careful.y, place))
-            if not stops or place == current:
-                stops, marked = _rejection_stops(model.name, careful), model.rejected_share or None
-    if not roc:
-        return Curves(
-            hint="These curves need a model with scores, and a split that tests rows of two "
-            "classes. Leave-one-out has none."
-        )
-    about = "mean of the classes" if positive is None else f"finding “{result.classes[positive]}”"
-    chance = Series("", np.array([0.0, 1.0]), np.array([0.0, 1.0]), "muted", "dashed")
-    rates = _share("False positives"), _share("True positives")
-    finds = _share("Recall"), _share("Precision")
-    charts: list[tuple[Chart, Sequence[Stop]]] = [
-        (Chart(f"ROC, {about}", *rates, [chance, *roc]), ()),
-        (Chart(f"Precision and recall, {about}", *finds, recall), ()),
-    ]
-    hint = "AUC and AP are the areas under the first two curves."
-    if rejection:
-        axes = _share("Rows rejected"), _share("Error on the rest", 0, 0.01)
-        charts.append((Chart("Error against rejection", *axes, rejection, marked), stops))
-        hint += " Click the third to set a reject threshold."
-    auc, precision = Heading("AUC", format="{:.3f}"), Heading("AP", "Average precision", "{:.3f}")
-    return Curves(charts, hint, Table(["Model", auc, precision], areas, "Areas under the curves"))
-
-
-def _rejection_stops(name: str, curve: rankings.Curve) -> list[Stop]:
-    assert curve.thresholds is not None
-    text = "{}, rejecting below {:.1%}: {:.1%} rejected, and {:.1%} of the rest wrong."
-    places = zip([0.0, *curve.thresholds[1:].tolist()], curve.x, curve.y, strict=True)
-    return [Stop(x, text.format(name, threshold, x, y), threshold) for threshold, x, y in places]
+    return Chart(title, share_axis("Error", 0), names, series) if tested else None
 
 
 def _point_charts(points: Sequence[Point], x: Axis, place: Callable[[Any], float]) -> list[Chart]:
@@ -118,7 +71,7 @@ def _point_charts(points: Sequence[Point], x: Axis, place: Callable[[Any], float
         return [Series(name, xs, ys, colour, marker="dot", band=band)] if known else []
 
     if errors := [each for figure, look in _ERRORS.items() for each in series(figure, *look)]:
-        return [Chart(f"Error by {x.label}", x, _share("Error", 0, 0.01), errors)]
+        return [Chart(f"Error by {x.label}", x, share_axis("Error", 0, 0.01), errors)]
     stats = [each for stat in _CLUSTER_STATS for each in series(stat, stat_heading(stat).name)]
     return [Chart(f"{each.name} by {x.label}", x, Axis(each.name), [each]) for each in stats]
 

@@ -8,7 +8,7 @@ from workbench.api.tables import Heading, Row, Table
 from workbench.evaluation.comparison import Comparison
 from workbench.registry.catalog import OWN_DISTRIBUTION
 from workbench.registry.spec import ModelSpec
-from workbench.reports import charts, tables
+from workbench.reports import charts, rankings, tables
 from workbench.reports.svg import ChartPainter, valid_xml
 
 _MOST_CLASSES = 40
@@ -29,7 +29,7 @@ def report_html(result: Comparison, regions: bytes = b"") -> bytes:
         errors=charts.error_chart(result),
         folds=tables.fold_table(result),
         regions=b64encode(regions).decode(),
-        curves=charts.ranking_curves(result, 1 if len(result.classes) == 2 else None),
+        curves=rankings.ranking_curves(result, result.positive),
         specs=Table(["Model", "Spec", "Seed", Heading("p against the best", "", "{:.2g}")], specs),
         most_classes=_MOST_CLASSES,
         version=version(OWN_DISTRIBUTION),

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from workbench.api.tables import Heading, Row, Table
 from workbench.data.dataset import Dataset
 from workbench.data.notices import counted
@@ -10,6 +12,7 @@ from workbench.data.summary import summarise
 from workbench.evaluation.clusters import Clustering
 from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.measures import PERCENT
+from workbench.evaluation.scores import ModelScore
 
 _MOST_SIZES = 12
 _MOST_FOLDS = 100
@@ -134,3 +137,25 @@ def full_score_table(result: Comparison) -> Table:
     """Every score, after the model's name and its spec."""
     names = [Row([m.name, m.spec], failure=m.failure) for m in result.models]
     return side_by_side(Table(["Model", "Spec"], names, "Scores"), result.table(details=True))
+
+
+def class_figures(model: ModelScore, name: str) -> Table:
+    """What one model's answers come to for one class, in a single row."""
+    headings = [Heading(each, format=PERCENT) for each in ("Recall", "Precision", "Error")]
+    cells = [model.recall.get(name), model.precision.get(name), model.error]
+    if model.weighted_error is not None:
+        headings.append(Heading("Cost", "The mean cost of a test row.", "{:.3g}"))
+        cells.append(model.weighted_error)
+    return Table(headings, [Row(cells)], f"{model.name}: finding “{name}”")
+
+
+def as_shares(counts: Table) -> Table:
+    """A `count_table` with each cell as a share of its row."""
+
+    def shares(row: Row) -> Row:
+        cells = np.array(row.cells[1:], float)
+        return replace(row, cells=[row.cells[0], *(cells / max(cells.sum(), 1)).tolist()])
+
+    first, *others = counts.headings
+    headings = [first, *(replace(each, format="{:.0%}") for each in others)]
+    return Table(headings, list(map(shares, counts.rows)), counts.title)

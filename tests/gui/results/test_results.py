@@ -40,8 +40,8 @@ def column(scores, number):
 def charts(user, curves, kind):
     user.results()
     user.pick(curves.kind, kind)
-    user.wait_until(lambda: curves.curves.charts and not user.session.tasks.running)
-    return [chart for chart, _ in curves.curves.charts]
+    user.wait_until(lambda: curves.view.curves.charts and not user.session.tasks.running)
+    return [chart for chart, _ in curves.view.curves.charts]
 
 
 def errors_in(chart):
@@ -198,7 +198,7 @@ def test_a_click_on_a_curve_adopts_the_value(user):
     (key,) = score(user, "knn")
     curves = user.open_tab("Curves")
     (sweep,) = charts(user, curves, "Parameter sweep")
-    click_at(user, curves.charts[0], next(x for x, text in sweep.x.ticks if text == "15"))
+    click_at(user, curves.view.charts[0], next(x for x, text in sweep.x.ticks if text == "15"))
     assert user.viewer.current_model.spec.params == {"k": 15}
     assert user.results().scores[key].error == errors_in(sweep)["15"]
 
@@ -206,7 +206,7 @@ def test_a_click_on_a_curve_adopts_the_value(user):
     assert learning.x.ticks[-1][1] == "135"
 
     assert len(charts(user, curves, "ROC and rejection")) == 3
-    click_at(user, curves.charts[2], 0.2)
+    click_at(user, curves.view.charts[2], 0.2)
     assert user.results().scores[key].rejected_share == pytest.approx(0.2, abs=0.06)
 
 

@@ -1,5 +1,7 @@
 """The features that a first click does not need. Each adds its own actions to the shell."""
 
+from functools import partial
+
 from workbench.gui.app.status import StatusBar
 from workbench.gui.canvas.tools import Toolbox
 from workbench.gui.dialogs import derive, help, lessons, plugins, simulation
@@ -15,7 +17,9 @@ from workbench.gui.tabs.confusion import ConfusionTab
 from workbench.gui.tabs.curves import CurvesTab
 from workbench.gui.tabs.explain import ExplainTab
 from workbench.gui.tabs.scores import ScoresTab
+from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.tabs.table.tab import TableTab
+from workbench.gui.tabs.threshold import ThresholdTab
 from workbench.gui.widgets.shell import Shell
 
 
@@ -43,13 +47,25 @@ class Features:
 
         shell.add_tab("Scores", ScoresTab(self.board, self.figures, models.add_all))
         shell.add_tab("Confusion", ConfusionTab(self.board))
+        shell.add_tab("Threshold", ThresholdTab(self.board))
         shell.add_tab("Curves", CurvesTab(self.board))
         shell.add_tab("Explain", explain := ExplainTab(session, lives))
         shell.add_tab("Table", table := TableTab(session))
 
+        for signal in (session.editor.changed, session.plugins.changed):
+            signal.connect(partial(_offer_tabs, session, shell))
+        _offer_tabs(session, shell)
         self.board.errors_changed.connect(lives.set_test_errors)
         self.outputs.labelled.connect(lambda: shell.tabs.setCurrentWidget(table))
         self.outputs.labelled.connect(table.show_added_columns)
         toolbox.changed.connect(
             lambda: shell.tabs.setCurrentWidget(explain) if toolbox.tool == "probe" else None
         )
+
+
+def _offer_tabs(session: Session, shell: Shell) -> None:
+    kinds = {"clusterer" if r.is_clusterer else "classifier" for r in session.requests.values()}
+    for place in range(shell.tabs.count()):
+        tab = shell.tabs.widget(place)
+        if isinstance(tab, ResultsTab) and tab.needs:
+            shell.tabs.setTabVisible(place, tab.needs in kinds)

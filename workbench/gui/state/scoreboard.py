@@ -1,6 +1,6 @@
 """The scoreboard, which keeps every model's scores up to date with the document."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -95,6 +95,8 @@ class Scoreboard(QObject):
         self._tell_errors()
         if new.data.key != old.data.key:
             self._show(new)
+        if wanted <= self._fits.keys():  # Nothing needs fitting, as when a threshold is dragged.
+            self._gather(wanted)
         if self._is_late:
             self._become_late()
         elif not self._lateness.isActive():
@@ -119,12 +121,15 @@ class Scoreboard(QObject):
     def _start(self, asked: Results, works: dict[Hashable, Work[Any] | Exception]) -> None:
         if asked is not self._asked:
             return
-        tasks = self.session.tasks
-        self._forget_all()
         for key, work in works.items():
             if key not in self._fits:
-                self._fits[key] = tasks.start(work, priority=FOR_SCORES).on_end(self._arrive)
-        self._all = tasks.gather([self._fits[key] for key in works], "Scoring")
+                task = self.session.tasks.start(work, priority=FOR_SCORES)
+                self._fits[key] = task.on_end(self._arrive)
+        self._gather(works)
+
+    def _gather(self, keys: Iterable[Hashable]) -> None:
+        self._forget_all()
+        self._all = self.session.tasks.gather([self._fits[key] for key in keys], "Scoring")
         self._arrive()
 
     def _become_late(self) -> None:

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QCheckBox
 
 from workbench.api.arrays import Ints
 from workbench.evaluation.clusters import Clustering
@@ -27,7 +28,10 @@ class ConfusionTab(ResultsTab):
         super().__init__(board)
         self.matrices: dict[str, Matrix] = {}
         self.caption, self._row = ElidedLabel(_HINT, "muted"), hbox(STRETCH, spacing=26)
-        vbox((scrolling(self._row), 1), self.caption, on=self.body, spacing=2)
+        self.shares = QCheckBox("As shares of each class")
+        self.shares.toggled.connect(self.refresh)
+        footer = hbox((self.caption, 1), self.shares)
+        vbox((scrolling(self._row), 1), footer, on=self.body, spacing=2)
         vbox(self.body, self.message, on=self, margins=(10, 5, 8, 3))
         self.session.viewer.selection_changed.connect(self._unmark)
         board.changed.connect(self._unmark)
@@ -38,15 +42,15 @@ class ConfusionTab(ResultsTab):
     def redraw(self) -> None:
         found = _all_counts(self.board.results, self.session.viewer.scatter)
         # Less the margins, the caption and a scroll bar.
-        height = self.height() - self.fontMetrics().height() - 22
+        height = self.height() - self.shares.sizeHint().height() - 22
         for key in set(self.matrices) - set(found):
             discard(self.matrices.pop(key))
         for place, (key, counts) in enumerate(found.items()):
             if key not in self.matrices:
-                self.matrices[key] = Matrix(counts, height)
+                self.matrices[key] = Matrix()
                 offer_export(self.session, self.matrices[key])
                 self.matrices[key].picked.connect(lambda *cell, key=key: self._select(key, *cell))
-            self.matrices[key].show_counts(counts, height)
+            self.matrices[key].show_counts(counts, height, self.shares.isChecked())
             self._row.insertWidget(place, self.matrices[key], 0, Qt.AlignmentFlag.AlignTop)
         results = self.board.results
         unlabelled = results.clusterings and not results.data.class_counts.any()

@@ -1,12 +1,9 @@
-"""The Curves tab: ROC and its kin, a parameter's sweep, and the learning curve."""
+"""The Curves tab: ROC and its kin, calibration, a parameter's sweep, and the learning curve."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
-
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent
 
 from workbench.api.tables import Table
 from workbench.data.styles import ClassStyle, nth_style
@@ -14,128 +11,84 @@ from workbench.evaluation.learning import learning_works
 from workbench.evaluation.sweeps import Point, current_value, sweep_values, sweep_works, sweepable
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.scoreboard import Scoreboard
+from workbench.gui.tabs.charts import DRAWING, CurvesView
 from workbench.gui.tabs.popups import set_rule
-from workbench.gui.tabs.tab import ResultsTab
-from workbench.gui.widgets.basic import ComboBox, ElidedLabel, tool_button
-from workbench.gui.widgets.chart import ChartView
+from workbench.gui.tabs.tab import SIDE_WIDTH, ResultsTab
+from workbench.gui.widgets.basic import tool_button
 from workbench.gui.widgets.layouts import STRETCH, hbox, holding, vbox
 from workbench.gui.widgets.table import TableView
-from workbench.jobs.errors import attempt
-from workbench.jobs.scheduler import FOR_CURVES
-from workbench.jobs.task import Task, Work
-from workbench.reports.charts import Curves, learning_curves, ranking_curves, sweep_curves
+from workbench.jobs.task import Work
+from workbench.reports.charts import Curves, learning_curves, sweep_curves
+from workbench.reports.rankings import calibration_curves, ranking_curves
 
-_KINDS = {"ranking": "ROC and rejection", "sweep": "Parameter sweep", "learning": "Learning curve"}
-_SIDE_WIDTH = 250
-_DRAWING = Curves(hint="Drawing…")
+_KINDS = {
+    "ranking": "ROC and rejection",
+    "calibration": "Calibration",
+    "sweep": "Parameter sweep",
+    "learning": "Learning curve",
+}
 
 
 class CurvesTab(ResultsTab):
     def __init__(self, board: Scoreboard) -> None:
         super().__init__(board)
-        self.curves = _DRAWING
-        self._asked: object = None
-        self._tasks: Sequence[Task[Any]] = ()
-        self.charts: list[ChartView] = []
-        self._chosen: dict[ComboBox, object] = {}
-        names = "Curve", "Model", "Parameter", "Class"
-        self.kind, self.model, self.parameter, self.positive = boxes = list(map(ComboBox, names))
-        self.legend = TableView("Legend")
+        self.kind, self.model = self.chooser("Curve"), self.model_chooser()
+        self.parameter, self.positive = self.chooser("Parameter"), self.chooser("Class")
+        self.legend, self.view = TableView("Legend"), CurvesView(self.session)
         offer_export(self.session, self.legend)
-        self.resume = tool_button("play", "Finish the cancelled curve", self._resume, "Resume")
-        self.caption = ElidedLabel(tone="muted")
-
-        for box in boxes:
-            box.activated.connect(lambda _, box=box: self._choose(box))
+        self.view.picked.connect(self._adopt)
+        self.resume = tool_button("play", "Finish the cancelled curve", self.ask_again, "Resume")
+        boxes = self.kind, self.model, self.parameter, self.positive
         side = holding(vbox(*boxes, self.resume, (self.legend, 1), STRETCH, spacing=4))
-        side.setFixedWidth(_SIDE_WIDTH)
-        self._row = hbox(on=self.body)
-        self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        right = vbox((self.body, 1), (self.message, 1), self.caption, spacing=0)
-        hbox(side, (right, 1), on=self, margins=(8, 5, 4, 4))
-        self.session.viewer.model_chosen.connect(self.refresh)
-        self.session.editor.changed.connect(self._follow)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._pause()
-
-    def _follow(self) -> None:
-        if self.session.requests != self.board.results.requests:
-            self._pause()
-
-    def _pause(self) -> None:
-        """Free the workers, but keep a curve that is whole."""
-        if any(task.is_running for task in self._tasks):
-            self._ask(None, list)
-
-    def _resume(self) -> None:
-        self._asked = None
-        self.refresh()
-
-    def _ask(self, asked: object, start: Callable[[], Sequence[Task[Any]]]) -> None:
-        """`asked` is all that decides the tasks' results, so asking the same again is free."""
-        if asked == self._asked:
-            return
-        self._asked, self._tasks = asked, ()
-        self.session.tasks.abandon(self)
-        tasks = start()
-        for task in tasks:
-            task.on_end(lambda: self.refresh() if tasks is self._tasks else None)
-        self._tasks = tasks
-        self.session.tasks.gather(tasks, "Drawing the curve", self)
-
-    def _choose(self, box: ComboBox) -> None:
-        self._chosen[box] = box.currentData()
-        if box is self.model:
-            self.session.viewer.choose_model(box.currentData())
-        self.refresh()
-
-    def _offer(self, box: ComboBox, items: list[tuple[str, object]], default: object) -> None:
-        """The user's choice holds for as long as it is on offer."""
-        wanted = self._chosen.get(box, default)
-        box.offer(items, wanted if wanted in [value for _, value in items] else default)
+        side.setFixedWidth(SIDE_WIDTH)
+        hbox(self.view, on=self.body)
+        hbox(side, (self.body, 1), on=self, margins=(8, 5, 4, 4))
 
     def redraw(self) -> None:
         results = self.board.results
         default = "sweep" if results.clusterings and not results.comparison else "ranking"
-        self._offer(self.kind, [(text, kind) for kind, text in _KINDS.items()], default)
-        kind, titles = self.kind.currentData(), self.session.titles
-        self.model.offer(
-            [(t, key) for key, t in titles.items()], self.session.viewer.state.current_model
-        )
+        self.offer(self.kind, [(text, kind) for kind, text in _KINDS.items()], default)
+        kind = self.kind.currentData()
+        is_study = kind in ("sweep", "learning")
+        self.offer_models(self.model, results.names)
         # Results that are out of date name rows and models that may be gone, so the picture stays.
         if self.board.is_current:
-            self.curves = self._rankings() if kind == "ranking" else self._study(kind)
-        self.model.setVisible(kind != "ranking")
+            self.view.show_curves(self._study(kind) if is_study else self._rankings(kind))
+        self.model.setVisible(is_study)
         self.parameter.setVisible(kind == "sweep" and bool(self.parameter.count()))
-        self.positive.setVisible(kind == "ranking" and bool(self.positive.count()))
-        self.resume.setVisible(any(task.state == "cancelled" for task in self._tasks))
-        self._show_curves()
+        self.positive.setVisible(not is_study and bool(self.positive.count()))
+        self.resume.setVisible(any(task.state == "cancelled" for task in self.tasks))
+        legend = self.view.curves.legend
+        self.legend.show_table(
+            legend or Table(), lambda n: ClassStyle(nth_style(n).colour, "square")
+        )
+        self.legend.setVisible(bool(legend))
 
-    def _rankings(self) -> Curves:
+    def _rankings(self, kind: str) -> Curves:
         results, key = self.board.results, self.session.viewer.state.current_model
         comparison = results.comparison
-        classes = comparison.classes if comparison else ()
-        items: list[tuple[str, object]] = (
-            [("Mean of the classes", None)] if len(classes) > 2 else []
-        )
-        items += [(f"Finding {name}", name) for name in classes]
-        self._offer(self.positive, items, classes[1] if len(classes) == 2 else None)
         if not comparison or not any(score.pooled for score in comparison.models):
-            self._pause()
+            self.positive.clear()
+            self.pause()
             return Curves(hint=self.why_empty())
+        classes, usual = comparison.classes, comparison.positive
+        every = "Mean of the classes" if kind == "ranking" else "The likeliest class"
+        items: list[tuple[str, object]] = [(every, None)] if len(classes) > 2 else []
+        items += [(f"Finding {name}", name) for name in classes]
+        self.offer(self.positive, items, None if usual is None else classes[usual])
         name, keys = self.positive.currentData(), list(results.scores)
-        chosen = (
-            None if name is None else classes.index(name),
-            keys.index(key) if key in keys else None,
-        )
+        positive = None if name is None else classes.index(name)
+        current = keys.index(key) if key in keys else None
+
+        def draw(_: object) -> Curves:
+            if kind == "ranking":
+                return ranking_curves(comparison, positive, current)
+            return calibration_curves(comparison, positive)
+
         # Sorting every test row for every class and model is too slow for this thread.
-        in_thread = self.session.tasks.in_thread
-        self._ask(
-            (results, chosen), lambda: [in_thread(lambda _: ranking_curves(comparison, *chosen))]
-        )
-        if (task := self._tasks[0]).is_running:
-            return self.curves if self.curves.legend else _DRAWING
+        self.ask((results, kind, positive, current), lambda: [self.session.tasks.in_thread(draw)])
+        if (task := self.tasks[0]).is_running:
+            return self.view.curves if self.view.curves.legend else DRAWING
         return Curves(hint=str(task.error)) if task.error else task.result
 
     def _study(self, kind: str) -> Curves:
@@ -151,7 +104,7 @@ class CurvesTab(ResultsTab):
             return self._drawn(request, partial(learning_works, request), learning_curves)
         parameters = sweepable(request.spec, info)
         items: list[tuple[str, object]] = [(each.label, each.name) for each in parameters]
-        self._offer(self.parameter, items, items[0][1] if items else None)
+        self.offer(self.parameter, items, items[0][1] if items else None)
         if not parameters:
             return Curves(hint=f"{info.name} has no numeric parameter to sweep.")
         parameter = parameters[self.parameter.currentIndex()]
@@ -169,54 +122,18 @@ class CurvesTab(ResultsTab):
         works: Callable[[], list[Work[Any]]],
         draw: Callable[[list[Point]], Curves],
     ) -> Curves:
-        def begin(planned: list[Work[Any]] | Exception) -> list[Task[Any]]:
-            start = partial(self.session.tasks.start, priority=FOR_CURVES)
-            return [start(planned)] if isinstance(planned, Exception) else list(map(start, planned))
-
-        self._ask(asked, lambda: begin(attempt(works)))
-        curves = draw([task.result for task in self._tasks if task.state == "done"])
-        failure = next((str(task.error) for task in self._tasks if task.error), "")
+        self.ask(asked, partial(self.start, works), "Drawing the curve")
+        curves = draw([task.result for task in self.tasks if task.state == "done"])
+        failure = next((str(task.error) for task in self.tasks if task.error), "")
         if not curves.charts:
-            return (
-                _DRAWING if any(task.is_running for task in self._tasks) else Curves(hint=failure)
-            )
+            return DRAWING if any(task.is_running for task in self.tasks) else Curves(hint=failure)
         return replace(curves, hint=f"Some points are missing. {failure}") if failure else curves
 
-    def _show_curves(self) -> None:
-        charts, legend = self.curves.charts, self.curves.legend
-        while (place := len(self.charts)) < len(charts):
-            self.charts.append(view := ChartView())
-            view.picked.connect(partial(self._adopt, place))
-            view.pointed.connect(partial(self._read_out, place))
-            offer_export(self.session, view)
-            self._row.addWidget(view, 1)
-        for place, view in enumerate(self.charts):
-            view.setVisible(place < len(charts))
-            if place < len(charts):
-                chart, stops = charts[place]
-                view.has_legend, adopts = not legend, bool(stops) and stops[0].value is not None
-                view.setCursor(
-                    Qt.CursorShape.PointingHandCursor if adopts else Qt.CursorShape.ArrowCursor
-                )
-                view.show_chart(chart, [stop.x for stop in stops])
-        self.legend.show_table(
-            legend or Table(), lambda n: ClassStyle(nth_style(n).colour, "square")
-        )
-        self.legend.setVisible(bool(legend))
-        self.show_body(bool(charts), self.curves.hint)
-        self.caption.setText(self.curves.hint if charts else "")
-
-    def _read_out(self, place: int, stop: int) -> None:
-        self.charts[place].set_guide(None if stop < 0 else stop)
-        self.caption.setText(
-            self.curves.hint if stop < 0 else self.curves.charts[place][1][stop].readout
-        )
-
-    def _adopt(self, place: int, stop: int) -> None:
-        editor, value = self.session.editor, self.curves.charts[place][1][stop].value
-        if not self.board.is_current or value is None:
+    def _adopt(self, value: Any, drag: object) -> None:
+        editor = self.session.editor
+        if not self.board.is_current:
             return
         if self.kind.currentData() == "ranking":
-            set_rule(editor, replace(editor.document.rule, reject=value))
+            set_rule(editor, replace(editor.document.rule, **value), drag)
         elif key := self.session.viewer.state.current_model:
-            editor.set_params(key, {self.parameter.currentData(): value})
+            editor.set_params(key, {self.parameter.currentData(): value}, drag)

@@ -20,11 +20,12 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.api.arrays import Ints
 from workbench.api.tables import Table
-from workbench.data.styles import ClassStyle
+from workbench.data.styles import ClassStyle, nth_style
 from workbench.gui.widgets.basic import tooltip_text
 from workbench.gui.widgets.markers import marker_path
 from workbench.gui.widgets.table import LEFT
 from workbench.gui.widgets.theme import theme, translucent
+from workbench.reports.tables import as_shares
 
 _MARKER, _LONGEST_NAME = 14, 110
 
@@ -68,16 +69,17 @@ class Matrix(QWidget):
 
     picked = Signal(int, int)
 
-    def __init__(self, counts: Counts, height: int) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.current: tuple[int, int] | None = None
-        self.show_counts(counts, height)
+        self.show_counts(Counts(Table(), nth_style, nth_style, True), 0)
 
-    def show_counts(self, counts: Counts, height: int) -> None:
+    def show_counts(self, counts: Counts, height: int, shares: bool = False) -> None:
         """The cells shrink to fit `height`, for as long as their figures can be read."""
-        self.counts, self.content, line = counts, counts.table, self.fontMetrics().height()
+        self.counts, line = counts, self.fontMetrics().height()
+        self.content = as_shares(counts.table) if shares else counts.table
         self.setAccessibleName(counts.table.title)
         pitch = max(line - 4, min(2 * line, (height - line - 4) // (len(counts.rows) + 1)))
         self._font = self.font()
@@ -85,7 +87,8 @@ class Matrix(QWidget):
             self._font.setPixelSize(pitch - 2)
         measure = QFontMetrics(self._font).horizontalAdvance
         names = [min(measure(name), _LONGEST_NAME) for name, _ in counts.rows]
-        width = max(measure(str(counts.cells.max(initial=0))) + 8, int(1.5 * pitch))
+        widest = "100%" if shares else f"{counts.cells.max(initial=0):,}"
+        width = max(measure(widest) + 8, int(1.5 * pitch))
         heads = max((measure(name) + _MARKER + 6 for name, _ in counts.columns), default=0)
         self._names_columns = heads * len(counts.columns) <= 340
         self._cell = QSize(max(width, heads) if self._names_columns else width, pitch)
@@ -174,7 +177,8 @@ class Matrix(QWidget):
         ink = colours.error if self.counts.is_confusion and row != column else colours.accent
         painter.fillRect(area, translucent(ink, 0.06 + 0.44 * (count / total) ** 0.5))
         painter.setPen(QColor(colours.text))
-        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, str(count))
+        text = self.content.headings[column + 1].text(self.content.rows[row].cells[column + 1])
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def _write(painter: QPainter, area: QRect, text: str) -> None:

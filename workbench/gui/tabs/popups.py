@@ -198,7 +198,9 @@ class RulePopup(Popup):
         percent = QSpinBox(maximum=100, suffix="%", singleStep=5)
         self.reject = spin_box(percent, "Reject threshold", self._set_reject)
         self.reject.setSpecialValueText("never")
-        self._reset = push_button("Reset", lambda: set_rule(editor, DecisionRule()))
+        self._reset = push_button(
+            "Reset", lambda: set_rule(editor, DecisionRule(rank=editor.document.rule.rank))
+        )
         vbox(
             label("What each answer costs", "heading"),
             label("True classes by row, answers by column.", "muted"),

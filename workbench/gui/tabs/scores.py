@@ -14,12 +14,13 @@ from workbench.evaluation.results import Results
 from workbench.gui.files import exporting
 from workbench.gui.files.figures import Figures
 from workbench.gui.state.scoreboard import Scoreboard
-from workbench.gui.tabs.popups import KINDS, ProtocolPopup, RulePopup
+from workbench.gui.tabs.popups import KINDS, ProtocolPopup, RulePopup, set_rule
 from workbench.gui.tabs.tab import ResultsTab
-from workbench.gui.widgets.basic import label, menu_text, show_texts, tool_button
+from workbench.gui.widgets.basic import add_choice, label, menu_text, show_texts, tool_button
 from workbench.gui.widgets.layouts import STRETCH, hbox, scrolling, vbox
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
+from workbench.models.criteria import CRITERIA
 from workbench.models.decisions import DecisionRule
 from workbench.models.resampling import Resampling
 from workbench.reports.csv import as_columns
@@ -71,6 +72,11 @@ class ScoresTab(ResultsTab):
             lambda: self.rule_popup.open_at(self.rule_button),
             "Costs",
         )
+        ranks = QMenu(self)
+        ranks.aboutToShow.connect(partial(self._offer_ranks, ranks))
+        self.rank_button = tool_button(
+            "rank", "Choose the score that picks the best", ranks, "Rank"
+        )
         self.resume = tool_button(
             "play", "Finish the cancelled scores", self.board.resume, "Resume"
         )
@@ -88,8 +94,17 @@ class ScoresTab(ResultsTab):
         )
         menu.addAction("Report…", partial(self._save, "report", self._report, [("HTML", "html")]))
         export = tool_button("export", "Copy or save the scores", menu, "Export")
-        buttons = self.protocol_button, self.rule_button, self.add_all, self.details, export
-        return vbox(*buttons, self.resume, STRETCH, spacing=1)
+        buttons = self.protocol_button, self.rule_button, self.rank_button, self.add_all
+        shown = hbox(self.details, export, STRETCH, spacing=0)
+        return vbox(*buttons, shown, self.resume, STRETCH, spacing=1)
+
+    def _offer_ranks(self, menu: QMenu) -> None:
+        menu.clear()
+        editor = self.session.editor
+        for rank, criterion in CRITERIA.items():
+            choose = partial(set_rule, editor, replace(editor.document.rule, rank=rank))
+            text = criterion.name[0].upper() + criterion.name[1:]
+            add_choice(menu, text, rank == editor.document.active_rule.ranks_by, choose)
 
     @cached_property
     def protocol_popup(self) -> ProtocolPopup:
@@ -141,6 +156,7 @@ class ScoresTab(ResultsTab):
         grouped = f" by {group.name[:16]}" if group else ""
         self.protocol_button.setText(menu_text(_protocol_text(document.active_protocol) + grouped))
         self.rule_button.setText(_rule_text(document.active_rule))
+        self.rank_button.setText(f"Rank by {CRITERIA[document.active_rule.ranks_by].name}")
 
     def _show_current(self) -> None:
         current, shade = self.session.viewer.state.current_model, QColor(theme().colours.selected)
@@ -196,4 +212,5 @@ def _protocol_text(protocol: Resampling) -> str:
 def _rule_text(rule: DecisionRule) -> str:
     parts = [counted(len(rule.costs), "cost")] if rule.costs else []
     parts += [f"Reject below {rule.reject:.0%}"] if rule.reject else []
+    parts += [f"Threshold {rule.threshold.probability:.0%}"] if rule.threshold else []
     return " · ".join(parts) or "Costs and rejection"

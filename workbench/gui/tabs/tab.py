@@ -1,16 +1,32 @@
 """The base of the tabs that show the scoreboard."""
 
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGraphicsOpacityEffect, QWidget
 
+from workbench.api.models import Kind
 from workbench.gui.state.scoreboard import Scoreboard
-from workbench.gui.widgets.basic import label
+from workbench.gui.widgets.basic import ComboBox, label
 from workbench.gui.widgets.theme import theme
+from workbench.jobs.errors import attempt
+from workbench.jobs.scheduler import FOR_CURVES
+from workbench.jobs.task import Task, Work
+
+SIDE_WIDTH = 250
 
 
 class ResultsTab(QWidget):
-    """A tab that redraws only while it is seen, and whose `body` fades when it is stale."""
+    """A tab that redraws only while it is seen, and whose `body` fades when it is stale.
+
+    Attributes:
+        needs: The kind of model without which the tab is not offered.
+        tasks: Those of the last `ask`.
+    """
+
+    needs: Kind | None = None
 
     def __init__(self, board: Scoreboard) -> None:
         super().__init__()
@@ -20,11 +36,78 @@ class ResultsTab(QWidget):
         self._fade = QGraphicsOpacityEffect(self.body, opacity=0.35)
         self._fade.setEnabled(False)
         self.body.setGraphicsEffect(self._fade)
+        self.tasks: Sequence[Task[Any]] = ()
+        self._asked: object = None
+        self._chosen: dict[ComboBox, object] = {}
+        self.session.editor.changed.connect(self._follow)
         board.changed.connect(self.refresh)
         theme().changed.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.pause()
+
+    def ask(self, asked: object, start: Callable[[], Sequence[Task[Any]]], label: str = "") -> None:
+        """Start the tasks behind what the tab shows, and redraw as each ends.
+
+        `asked` is all that decides their results, so asking the same again is free.
+        """
+        if asked == self._asked:
+            return
+        self._asked, self.tasks = asked, ()
+        self.session.tasks.abandon(self)
+        tasks = start()
+        for task in tasks:
+            task.on_end(lambda: self.refresh() if tasks is self.tasks else None)
+        self.tasks = tasks
+        self.session.tasks.gather(tasks, label, self)
+
+    def start(self, plan: Callable[[], Sequence[Work[Any]]]) -> list[Task[Any]]:
+        """A task for each planned work, after the scores. A refusal to plan is a failed task."""
+        planned = attempt(plan)
+        works = [planned] if isinstance(planned, Exception) else planned
+        return [self.session.tasks.start(work, priority=FOR_CURVES) for work in works]
+
+    def pause(self) -> None:
+        """Free the workers, but keep results that are whole."""
+        if any(task.is_running for task in self.tasks):
+            self.ask(None, list)
+
+    def ask_again(self) -> None:
+        self._asked = None
+        self.refresh()
+
+    def _follow(self) -> None:
+        if self.session.requests != self.board.results.requests:
+            self.pause()
+
+    def chooser(self, name: str) -> ComboBox:
+        """A box for `offer`, whose choice redraws the tab."""
+        box = ComboBox(name)
+        box.activated.connect(lambda: self._chosen.update({box: box.currentData()}))
+        box.activated.connect(self.refresh)
+        return box
+
+    def offer(self, box: ComboBox, items: list[tuple[str, object]], default: object) -> None:
+        """The user's choice holds for as long as it is on offer."""
+        wanted = self._chosen.get(box, default)
+        box.offer(items, wanted if wanted in [value for _, value in items] else default)
+
+    def model_chooser(self) -> ComboBox:
+        """A box for `offer_models`, which follows and sets the window's current model."""
+        box, viewer = ComboBox("Model"), self.session.viewer
+        box.activated.connect(lambda: viewer.choose_model(box.currentData()))
+        viewer.model_chosen.connect(self.refresh)
+        return box
+
+    def offer_models(self, box: ComboBox, keys: Collection[str]) -> str | None:
+        """Returns the one shown: the current model if it is among them, or else the first."""
+        titles, current = self.board.results.names, self.session.viewer.state.current_model
+        shown = current if current in keys else next(iter(keys), None)
+        box.offer([(titles[key], key) for key in keys], shown)
+        return shown
 
     def refresh(self) -> None:
         if self.isVisible():

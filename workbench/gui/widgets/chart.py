@@ -17,7 +17,7 @@ class ChartView(QWidget):
     """A `Chart` on screen, where the pointer snaps to stops along x.
 
     `pointed` gives the index of the stop under the pointer, or -1, and `picked` that of one that
-    is clicked or dragged to.
+    is clicked or dragged to. `drag` is a new object for each press.
     """
 
     pointed = Signal(int)
@@ -28,6 +28,7 @@ class ChartView(QWidget):
         self.content: Chart | None = None
         self.has_legend, self.is_bare = True, False
         self.guide: int | None = None
+        self.drag = object()
         self._stops: Sequence[float] = ()
         self._painted: tuple[object, ChartPainter, QSvgRenderer] | None = None
         self.setMouseTracking(True)
@@ -69,7 +70,9 @@ class ChartView(QWidget):
             if event.buttons() & Qt.MouseButton.LeftButton:
                 self.picked.emit(stop)
 
-    mousePressEvent = mouseMoveEvent
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.drag = object()
+        self.mouseMoveEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(-1)
