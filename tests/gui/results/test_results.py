@@ -210,9 +210,38 @@ def test_a_click_on_a_curve_adopts_the_value(user):
     assert user.results().scores[key].rejected_share == pytest.approx(0.2, abs=0.06)
 
 
+def test_a_dragged_threshold_is_one_edit_that_every_figure_follows(user, scores):
+    (key,) = score(user, "lda")
+    user.choose(scores.rank_button.menu(), "Log loss")
+    assert "log loss" in user.results().comparison.verdict.text
+    tab = user.open_tab("Threshold")
+    user.pick(tab.positive, "Answer c")
+    user.wait_until(lambda: tab.view.charts and not user.session.tasks.running)
+    (view,) = tab.view.charts
+    QApplication.processEvents()
+    start, end = (QPoint(round(view.painted()[0].across(x)), 60) for x in (0.5, 0.99))
+    user.qtbot.mousePress(view, LEFT, pos=start)
+    user.qtbot.mouseMove(view, end)
+    user.qtbot.mouseRelease(view, LEFT, pos=end)
+    (wanted,) = workbench.compare("lda", IRIS, threshold={"c": 0.99}).models
+    assert user.results().scores[key].confusion == wanted.confusion
+    assert tab.matrix.counts.cells.tolist() == wanted.confusion and wanted.recall["c"] < 0.9
+    assert tab.figures.content.rows[0].cells[0] == wanted.recall["c"]
+    user.key("Z", CTRL)
+    assert user.editor.document.rule == DecisionRule(rank="log-loss")
+
+    curves = user.open_tab("Curves")
+    charts(user, curves, "ROC and rejection")
+    user.pick(curves.positive, "Finding c")
+    user.wait_until(lambda: curves.view.curves.charts[0][1])
+    click_at(user, curves.view.charts[0], 0.2)
+    (_, _, alarms), (_, _, more), _ = user.results().scores[key].confusion
+    assert alarms + more == pytest.approx(20, abs=3)
+
+
 def test_scores_leave_as_text_csv_and_report(user, scores, tmp_path, monkeypatch):
     user.start(IRIS, "lda", "kmeans")
-    (menu,) = scores.findChildren(QMenu)
+    (menu,) = set(scores.findChildren(QMenu)) - {scores.rank_button.menu()}
     text = user.copied(lambda: user.choose(menu, "Copy scores"))
     head, lda, kmeans = (line.split("\t") for line in text.splitlines())
     assert lda[head.index("Training error")] == "0.02" and kmeans[head.index("Clusters")] == "3"
