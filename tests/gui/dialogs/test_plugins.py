@@ -114,6 +114,7 @@ def test_broken_plugins_are_named_and_the_other_models_go_on(new_user, own_worke
     place("artist", source("artist", model=MARKS) + RENDERER.format(message="edited"))
     user.key(Qt.Key.Key_R, Qt.KeyboardModifier.ControlModifier)
     user.wait_until(lambda: "edited" in "".join(user.pane(2).area.notices))
+    user.wait_for_pictures()
 
     offered(user)["Hangs"].trigger()
     user.wait_until(lambda: user.pane(3).live.is_late and user.window.status.cancel.isVisible())
