@@ -1,11 +1,14 @@
 """From starting the process to a painted window and a first boundary, against an empty window."""
 
+import shutil
 import subprocess
 import sys
 import time
 from statistics import median
 
 from common import conclude
+
+from workbench.registry.folders import user_folder
 
 RUNS = 9
 EMPTY = """
@@ -62,6 +65,8 @@ main([])
 
 
 def milestones(code):
+    # A run that is cut off may leave an autosave, which every later one would recover.
+    shutil.rmtree(user_folder() / "autosave", ignore_errors=True)
     started = time.perf_counter()
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as process:
         times = [time.perf_counter() - started for _ in process.stdout]
