@@ -35,5 +35,6 @@ def test_a_project_that_is_replaced_leaves_nothing_behind(user):
     visit_every_tab(user, generate("fish", size=31))
     before = census(user)
     visit_every_tab(user, generate("fish", size=32))
-    assert census(user) == before
+    # A timer or an animation may be about to end.
+    user.wait_until(lambda: all(count <= before[kind] for kind, count in census(user).items()))
     assert [each() for each in gone] == [None] * 3

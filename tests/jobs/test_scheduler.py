@@ -52,7 +52,7 @@ def ended(tasks, task):
     ("call", "state", "words"),
     [
         (partial(abs, -7), "done", "7"),
-        (partial(exec, BAD_INPUT, {}), "failed", "Bad."),
+        (partial(exec, BAD_INPUT), "failed", "Bad."),
         (partial(divmod, 1, 0), "failed", "by zero"),
     ],
 )
@@ -83,7 +83,7 @@ def test_parts_are_collected_and_counted(tasks):
 
 def test_one_call_that_fails_fails_the_work(tasks):
     with pytest.raises(InputError, match="Bad"):
-        tasks.wait(tasks.start(Work([yielding(1), partial(exec, BAD_INPUT, {}), yielding(2)])))
+        tasks.wait(tasks.start(Work([yielding(1), partial(exec, BAD_INPUT), yielding(2)])))
     assert not tasks.running
 
 

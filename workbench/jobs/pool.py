@@ -139,8 +139,10 @@ class WorkerPool:
             while True:
                 kind, value = process.next_message()
                 if kind == "clock":
-                    left, limit = value
-                    slot.hung_at = time.monotonic() + left
+                    # A dying worker may yet report an import, which has another limit.
+                    if not slot.killed_for:
+                        left, limit = value
+                        slot.hung_at = time.monotonic() + left
                     continue
                 slot.hung_at = float("inf")
                 if kind == "part":
