@@ -2,6 +2,7 @@ import numpy as np
 import psutil
 import pytest
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication
 
 from workbench.data import edits
@@ -166,6 +167,11 @@ def test_presentation_mode_figure_and_shortcut_sheet(user):
     user.wait_until(lambda: not QApplication.clipboard().image().isNull())
     image = QApplication.clipboard().image()
     assert image.width() > 3 * image.height(), "two panes and the dendrogram make a row"
+    (tree,) = user.pane(1).renderers.panels
+    corner, reason = QPoint(60, 20), QContextMenuEvent.Reason.Mouse
+    QApplication.sendEvent(tree.viewport(), QContextMenuEvent(reason, corner, corner))
+    assert window.shell.menus["Canvas"].isVisible()
+    window.shell.menus["Canvas"].close()
 
     user.key(Qt.Key.Key_F5)
     assert user.pane().scene().size > 1 and not any(dock.isVisible() for dock in window.docks)

@@ -47,11 +47,13 @@ def test_a_renamed_class_keeps_its_costs_its_priors_and_its_test_rows(index):
     assert scores(renamed) == scores(project()) != scores(replace(project(), rule=DecisionRule()))
 
 
-def test_another_dataset_keeps_the_costs_of_its_own_class_of_that_name():
+def test_another_dataset_keeps_the_costs_and_priors_of_its_own_class_of_that_name():
     document = replace(project(), protocol=Resampling())
     renamed = changes.rename_class(document, 0, "new")
     assert set(renamed.active_rule.costs) == {Cost(B, "new", 20), Cost(C, B, 3)}
     assert replace(renamed, active="test").active_rule == document.rule
+    assert scores(renamed) == scores(document)
+    assert scores(replace(renamed, active="test")) == scores(replace(document, active="test"))
 
 
 def test_a_name_that_is_taken_is_refused_and_the_same_name_is_no_edit():

@@ -77,3 +77,10 @@ def test_a_charts_table_has_its_named_points_under_their_tick_labels():
     table = Chart("T", Axis("kernel", ticks=[(0, "rbf")]), Axis("Error"), series).table
     assert (table.title, table.columns) == ("T", ["Series", "kernel", "Error"])
     assert [row.cells for row in table.rows] == [["a", "rbf", 0.5], ["a", 1, 1.5]]
+
+
+def test_a_charts_numbers_include_its_band():
+    x = np.array([1.0, 2.0])
+    series = [Series("test", x, x, band=(x - 1, x + 1)), Series("training", x, x)]
+    rows = Chart("T", Axis("k"), Axis("Error"), series).table.rows
+    assert [list(row.cells[3:]) for row in rows] == [[0, 2], [1, 3], [None, None], [None, None]]

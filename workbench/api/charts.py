@@ -56,10 +56,12 @@ class Chart:
     def table(self) -> Table:
         """Its numbers, with a row for each point."""
         x_names, y_names = dict(self.x.ticks), dict(self.y.ticks)
-        rows = [
-            Row([each.name, x_names.get(x, x), y_names.get(y, y)])
-            for each in self.series
-            for x, y in zip(each.x, each.y, strict=True)
-            if each.name
-        ]
-        return Table(["Series", self.x.label, self.y.label], rows, self.title)
+        banded = any(each.band for each in self.series)
+        rows = []
+        for each in (each for each in self.series if each.name):
+            for at, (x, y) in enumerate(zip(each.x, each.y, strict=True)):
+                band = [end[at] for end in each.band] if each.band else [None, None]
+                cells = [each.name, x_names.get(x, x), y_names.get(y, y)]
+                rows.append(Row([*cells, *band] if banded else cells))
+        names = ["Series", self.x.label, self.y.label]
+        return Table([*names, "Band from", "Band to"] if banded else names, rows, self.title)

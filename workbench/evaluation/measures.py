@@ -25,7 +25,7 @@ class Measure:
             found = getattr(found, name, None)
         if isinstance(found, tuple):
             return Interval(found[0], found[1], score.error or 0)
-        return found if isinstance(found, float) else None
+        return found if isinstance(found, int | float) else None
 
 
 MEASURES = (

@@ -40,6 +40,13 @@ def prior_weights(value: Any, classes: Sequence[str]) -> Floats | None:
     return weights
 
 
+def priors_among(value: Any, classes: Sequence[str]) -> Any:
+    """The priors without those of other classes, which another dataset may have."""
+    if not isinstance(value, Mapping):
+        return value
+    return {name: share for name, share in value.items() if name in classes} or FROM_DATA
+
+
 def _by_name(named: Mapping[str, float], classes: Sequence[str]) -> Floats:
     if unknown := [name for name in named if name not in classes]:
         raise InputError(f"The priors name “{unknown[0]}”, which is not a class of this data.")

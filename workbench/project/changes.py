@@ -7,9 +7,10 @@ from typing import Any
 from workbench.data import edits
 from workbench.data.dataset import Dataset
 from workbench.models.decisions import Cost
+from workbench.models.priors import priors_among
 from workbench.project.document import Document, ModelEntry
 from workbench.registry.catalog import AlgorithmInfo, Catalog
-from workbench.registry.parameters import PRIORS
+from workbench.registry.parameters import FROM_DATA, PRIORS
 from workbench.registry.spec import ModelSpec
 
 
@@ -28,18 +29,15 @@ def rename_class(document: Document, index: int, name: str) -> Document:
     def renamed(priors: Any) -> Any:
         if not isinstance(priors, dict):
             return priors
-        return {name if each == old else each: share for each, share in priors.items()}
+        return {**priors, name: priors[old]} if old in priors else priors
 
     return _after_class_change(replace(document, rule=rule), data, renamed)
 
 
 def remove_class(document: Document, index: int) -> Document:
     """Its rows, its costs and its typed priors go with it."""
-    old = document.dataset.classes[index]
 
     def remaining(priors: Any) -> Any:
-        if isinstance(priors, dict):
-            return {name: share for name, share in priors.items() if name != old} or None
         weights = priors.split("/") if isinstance(priors, str) else priors
         is_listed = isinstance(weights, list) and len(weights) > 1
         return weights[:index] + weights[index + 1 :] if is_listed else priors
@@ -51,10 +49,12 @@ def _after_class_change(
     document: Document, data: Dataset, priors: Callable[[Any], Any]
 ) -> Document:
     document = document.with_dataset(data)
+    classes = [name for each in document.datasets for name in each.classes]
     for entry in document.models:
         if PRIORS in entry.spec.params:
-            document = document.with_params(entry.key, {PRIORS: priors(entry.spec.params[PRIORS])})
-    classes = [name for each in document.datasets for name in each.classes]
+            kept = priors_among(priors(entry.spec.params[PRIORS]), classes)
+            kept = None if kept == FROM_DATA else kept
+            document = document.with_params(entry.key, {PRIORS: kept})
     return replace(document, rule=document.rule.among(classes))
 
 

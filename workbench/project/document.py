@@ -10,6 +10,7 @@ from workbench.data.dataset import Dataset, new_key
 from workbench.data.edits import unique_name
 from workbench.data.errors import InputError
 from workbench.models.decisions import DecisionRule
+from workbench.models.priors import priors_among
 from workbench.models.request import FitRequest
 from workbench.models.resampling import Resampling
 from workbench.pictures.picture import Layers
@@ -18,6 +19,7 @@ from workbench.pictures.scatter import Bounds, Scatter
 from workbench.pictures.views import Axes
 from workbench.project.titles import model_titles
 from workbench.registry.catalog import Catalog
+from workbench.registry.parameters import PRIORS
 from workbench.registry.spec import ModelSpec
 
 DEFAULT_MODEL = "qda"
@@ -172,7 +174,14 @@ class Document:
 
     def requests(self, catalog: Catalog) -> dict[str, FitRequest]:
         """By model key."""
-        return {each.key: self.request(each.resolved(catalog), catalog) for each in self.models}
+        specs = {each.key: each.resolved(catalog) for each in self.models}
+        return {key: self.request(self._for_dataset(spec), catalog) for key, spec in specs.items()}
+
+    def _for_dataset(self, spec: ModelSpec) -> ModelSpec:
+        if PRIORS not in spec.params:
+            return spec
+        priors = priors_among(spec.params[PRIORS], self.dataset.classes)
+        return replace(spec, params={**spec.params, PRIORS: priors})
 
     def titles(self, catalog: Catalog) -> dict[str, str]:
         """What each model is called, by key."""

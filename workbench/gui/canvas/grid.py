@@ -95,6 +95,10 @@ class PaneGrid(QWidget):
                 if panel not in self._cards:
                     frame = self._cards[panel] = card(QFrame(self))
                     vbox(panel, on=frame, margins=(3, 3, 3, 3))
+                    frame.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+                    frame.customContextMenuRequested.connect(
+                        lambda at, frame=frame: self.menu_requested.emit(frame.mapToGlobal(at))
+                    )
                     panel.destroyed.connect(frame.deleteLater)
                     panel.destroyed.connect(lambda _=None, gone=panel: self._cards.pop(gone, None))
                 cells.append(self._cards[panel])

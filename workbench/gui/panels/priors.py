@@ -13,7 +13,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.gui.widgets.basic import ComboBox, ElidedLabel, set_quietly, spin_box
 from workbench.gui.widgets.layouts import discard
-from workbench.models.priors import EQUAL, prior_weights
+from workbench.models.priors import EQUAL, prior_weights, priors_among
 from workbench.registry.parameters import FROM_DATA
 
 _TYPED = "typed"
@@ -23,7 +23,7 @@ _LEAST_PERCENT = 0.1
 def _shares(value: Any, data: Dataset) -> Floats:
     """Priors that do not fit these classes give way to the data's own."""
     try:
-        weights = prior_weights(value, data.classes)
+        weights = prior_weights(priors_among(value, data.classes), data.classes)
     except InputError:
         weights = None
     weights = np.maximum(data.class_counts, 1.0) if weights is None else weights

@@ -48,7 +48,8 @@ class ObjectivePlot(ChartView):
             self.timeline, steps = timeline, np.array(timeline.numbers if timeline else ()) + 1.0
             curves = enumerate(timeline.objectives.items() if timeline else ())
             series = [Series(name, steps, y, place or "accent") for place, (name, y) in curves]
-            axes = Axis("Step", includes=[*steps[:1], *steps[-1:]]), Axis("Objective")
+            measure = series[0].name if len(series) == 1 else "Objective"
+            axes = Axis("Step", includes=[*steps[:1], *steps[-1:]]), Axis(measure)
             self.show_chart(Chart("Timeline", *axes, series) if timeline else None, steps.tolist())
         self.set_guide(index if timeline else None)
 

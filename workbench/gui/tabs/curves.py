@@ -175,6 +175,9 @@ class CurvesTab(ResultsTab):
 
         self._ask(asked, lambda: begin(attempt(works)))
         curves = draw([task.result for task in self._tasks if task.state == "done"])
+        model = self.model.currentText()
+        named = [(replace(c, title=f"{model}: {c.title}"), stops) for c, stops in curves.charts]
+        curves = replace(curves, charts=named)
         failure = next((str(task.error) for task in self._tasks if task.error), "")
         if not curves.charts:
             return (
