@@ -29,7 +29,7 @@ class Measure:
             found = found.get(self.of_class)
         if isinstance(found, tuple):
             return Interval(found[0], found[1], score.error or 0)
-        return found if isinstance(found, float) else None
+        return found if isinstance(found, int | float) else None
 
 
 _RANKED = {"balanced": "balanced_accuracy", "auc": "auc", "log-loss": "log_loss"}

@@ -124,6 +124,9 @@ class CurvesTab(ResultsTab):
     ) -> Curves:
         self.ask(asked, partial(self.start, works), "Drawing the curve")
         curves = draw([task.result for task in self.tasks if task.state == "done"])
+        model = self.model.currentText()
+        named = [(replace(c, title=f"{model}: {c.title}"), stops) for c, stops in curves.charts]
+        curves = replace(curves, charts=named)
         failure = next((str(task.error) for task in self.tasks if task.error), "")
         if not curves.charts:
             return DRAWING if any(task.is_running for task in self.tasks) else Curves(hint=failure)
