@@ -30,6 +30,7 @@ import workbench.gui
 from workbench.data.simulation.generators import generate
 from workbench.gui.app.application import start_application
 from workbench.gui.app.window import MainWindow
+from workbench.gui.widgets.layouts import Dialog
 from workbench.project.document import Document, ModelEntry
 from workbench.registry.spec import ModelSpec
 
@@ -178,7 +179,8 @@ def try_controls():
 def own_dialogs():
     for module in pkgutil.walk_packages(workbench.gui.__path__, "workbench.gui."):
         importlib.import_module(module.name)
-    return {each for each in QDialog.__subclasses__() if each.__module__.startswith("workbench")}
+    kinds = {*QDialog.__subclasses__(), *Dialog.__subclasses__()} - {Dialog}
+    return {each for each in kinds if each.__module__.startswith("workbench")}
 
 
 def tour():
