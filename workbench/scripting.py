@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.data.dataset import Dataset
+from workbench.data.edits import for_clustering
 from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions
 from workbench.evaluation import comparison
@@ -39,24 +41,35 @@ def load(
     features: Sequence[str] | None = None,
     group: str | None = None,
     dataset: str | None = None,
+    keep: Sequence[str] = (),
+    split_copies: bool = False,
     **options: Any,
 ) -> Dataset:
     """Read a table, or a dataset of a `.pwb` project. What is not given is worked out.
+
+    If several columns may be the class, the dataset has `class_candidates` and no class column,
+    and classifiers refuse it.
 
     Args:
         target: The class column, or "" for none.
         group: Rows that share this column's value stay on one side of every split; "" for none.
         dataset: Which dataset of a project, by name.
+        keep: Columns to use as features, though they look like ids or leaks.
+        split_copies: Let copied rows fall on both sides of a split.
         options: `encoding`, `separator`, `decimal`, `header`, `missing`, `text_columns`, `sheet`.
     """
     roles: dict[str, Any] = {"target": target, "features": features, "group": group}
+    roles |= {"keep": keep, "split_copies": split_copies}
     return load_data(Path(path), ReadOptions(**options), dataset=dataset, **roles)
 
 
 def fit(spec: str, data: Dataset) -> FittedModel:
     """Fit a classifier or clusterer, given as in `"svm:kernel=rbf,C=10"`."""
     parsed = ModelSpec.parse(spec)
-    return fitting.fit(FitRequest(parsed, data, catalog_for([parsed])))
+    request = FitRequest(parsed, data, catalog_for([parsed]))
+    if request.is_clusterer:
+        request = replace(request, data=for_clustering(data))
+    return fitting.fit(request)
 
 
 def compare(

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import typer
 from sklearn.datasets import load_iris
@@ -53,6 +54,36 @@ def run(capsys, monkeypatch, pool):
         return json.loads(printed.out) if "--json" in line and printed.out else printed
 
     return run
+
+
+def save_customers(name, **more):
+    random = np.random.default_rng(0)
+    table = {"id": range(60), "spent": random.normal(size=60), "age": random.normal(size=60)}
+    table |= {key: random.choice(values, 60) for key, values in more.items()}
+    rows = [table, *zip(*table.values(), strict=True)]
+    Path(name).write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+
+
+def test_a_class_in_doubt_stops_whatever_needs_one(run):
+    save_customers("c.csv", sex=["f", "m"], left=[0, 1])
+    found = run("inspect c.csv --json")
+    assert (found["target"], found["target_candidates"]) == ("left", ["left", "sex"])
+    for line in ("compare c.csv -m lda", "predict c.csv c.csv -m lda"):
+        assert re.search("“left”, “sex”.*--target left", run(line, 2).err, re.DOTALL)
+    with pytest.raises(workbench.InputError, match="target='left'"):
+        workbench.fit("lda", workbench.load("c.csv"))
+    assert run("predict c.csv c.csv -m lda --target sex --json")["target"] == "sex"
+    kept = run("inspect c.csv --target left --keep id --json")
+    assert [each["name"] for each in kept["features"]] == ["id", "spent", "age", "sex"]
+
+
+def test_a_count_serves_a_classifier_as_the_class_and_a_clusterer_as_a_feature(run):
+    save_customers("c.csv", visits=[2, 3, 5])
+    assert run("compare c.csv -m lda --json")["target"] == "visits"
+    found = run("cluster c.csv -m kmeans:k=2 --json")
+    assert (found["target"], found["features"]) == (None, ["spent", "age", "visits"])
+    assert workbench.fit("kmeans:k=2", workbench.load("c.csv")).labels.tolist() == found["labels"]
+    assert run("cluster c.csv -m kmeans:k=2 --target visits --json")["target"] == "visits"
 
 
 def test_inspect(run):

@@ -32,8 +32,16 @@ def test_rows_keep_their_ids_through_edits():
 
 def test_a_column_becomes_the_class_and_turns_back_into_numbers():
     data = edits.set_role(DATA, "b", "class")
-    assert data.classes == ("5", "6") and data.column("class").role == "ignored"
+    assert data.classes == ("5", "6") and data.column("class").role == "feature"
     assert cells(edits.set_role(data, "b", "feature"), "b") == [5, 5, 6]
+
+
+def test_numbers_become_categories_and_turn_back():
+    data = edits.make_category(DATA, "b")
+    assert cells(data, "b") == ["5", "5", "6"]
+    assert edits.make_numbers(data, "b").fingerprint == DATA.fingerprint
+    with pytest.raises(InputError, match="201 different values"):
+        edits.make_category(Dataset.from_arrays(np.arange(201)), "x1")
 
 
 @pytest.mark.parametrize("names", [["b", "a"], ["b"]])

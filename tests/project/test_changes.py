@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.samples import load_sample
 from workbench.evaluation.comparison import compare
@@ -109,3 +110,10 @@ def test_every_classifier_is_added_once_and_without_a_pane():
     assert changes.add_every_classifier(document, CATALOG) == document
     only = changes.show_only(document, lambda entry: entry.spec.algorithm == "knn")
     assert [entry.spec.algorithm for entry in only.models if entry.shown] == ["knn"]
+
+
+def test_the_test_set_follows_a_new_class_column():
+    data, test = (Dataset.from_arrays([[1, 5], [2, 6]], ["u", "v"]) for _ in range(2))
+    document = Document((data, test), data.key, protocol=Resampling("test", test_key=test.key))
+    document = changes.set_class(document, "x2")
+    assert document.test_set.classes == document.dataset.classes == ("5", "6")

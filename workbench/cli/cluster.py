@@ -10,6 +10,7 @@ from workbench.data.notices import notices
 from workbench.data.reading.files import STANDARD
 from workbench.evaluation.predictions import cluster_and_label
 from workbench.reports import tables
+from workbench.reports.plain import as_plain
 
 
 @with_option_groups
@@ -24,9 +25,15 @@ def cluster(
     """Find groups. Gives CSV: FILE's columns, the cluster and the memberships."""
     request = running.request(reading.open(file)[0], model, "clusterer")
     data, (found, labelled) = request.data, running.result(request.work(cluster_and_label))
-    found = replace(found, notices=(*(notice.text for notice in notices(data)), *found.notices))
+    sentences = [notice.text for notice in notices(data)]
+    if data.target:
+        sentences.append(
+            f"“{data.target.name}” is the class, so the clusters are compared with it and not "
+            'found from it. To make it a feature, add --target ""'
+        )
+    found = replace(found, notices=(*sentences, *found.notices))
     if as_json:
-        give_json(found, output)
+        give_json({"target": data.target and data.target.name, **as_plain(found)}, output)
         return
     give_csv(labelled.added_to(data), output)
     if saved := output not in (None, STANDARD):

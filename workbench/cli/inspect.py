@@ -6,7 +6,8 @@ from workbench.cli.options import AsJson, NoPlugins, OutputFile, TableFile, with
 from workbench.cli.output import give_csv, give_json, say, show_notices, show_table
 from workbench.cli.reading import Reading
 from workbench.data.column import Column
-from workbench.data.notices import notices
+from workbench.data.edits import choose_class
+from workbench.data.notices import cautions, class_question, notices
 from workbench.data.reading.files import STANDARD
 from workbench.data.summary import summarise
 from workbench.reports.tables import class_table, column_table, headline
@@ -22,11 +23,16 @@ def inspect(
 ) -> None:
     """Show how a table is read: its columns, roles and classes."""
     data = reading.open(file)[0].training_data
-    sentences = [notice.text for notice in notices(data)]
+    candidates, question = data.class_candidates, class_question(data)
+    if candidates:
+        data = choose_class(data, candidates[0])
+    sentences = [question] if question else []
+    sentences += [notice.text for notice in (*notices(data), *cautions(data))]
     if as_json:
         summary = {
             "rows": len(data),
             "target": data.target and data.target.name,
+            "target_candidates": candidates or ([data.target.name] if data.target else []),
             "group": data.group and data.group.name,
             "classes": dict(zip(data.classes, data.class_counts.tolist(), strict=True)),
             "features": [_describe(column) for column in data.features],

@@ -18,7 +18,7 @@ from workbench.cli.options import (
 from workbench.cli.output import give_csv, give_json, show_notices
 from workbench.cli.reading import Reading
 from workbench.cli.running import Running
-from workbench.data.notices import notices
+from workbench.data.notices import cautions, notices
 from workbench.evaluation.predictions import prediction_work
 
 
@@ -36,13 +36,17 @@ def predict(
 ) -> None:
     """Label new rows. Gives CSV: NEW's columns, the class and the probabilities."""
     project, _ = reading.open(train)
-    data, rows = project.training_data, reading.load_like(new, project.training_data)
-    request = replace(running.request(project, model), rule=decision_rule(costs, reject, project))
+    request = running.request(project, model)
+    data = request.data
+    request.training_rows()  # NEW cannot be read until it is known which column it may lack.
+    rows = reading.load_like(new, data)
+    request = replace(request, rule=decision_rule(costs, reject, project))
     found = running.result(prediction_work(request, rows))
-    sentences = [*(notice.text for notice in notices(data)), *rows.notes, *found.notices]
-    sentences = list(dict.fromkeys(sentences))
+    sentences = [notice.text for notice in (*cautions(data), *notices(data))]
+    sentences = list(dict.fromkeys([*sentences, *rows.notes, *found.notices]))
     if as_json:
         result = {
+            "target": data.target and data.target.name,
             "classes": found.classes,
             "predicted": found.predicted,
             "probabilities": found.probabilities,
@@ -51,4 +55,5 @@ def predict(
         give_json(result, output)
     else:
         give_csv(found.added_to(rows), output)
-        show_notices(sentences, stderr=True)
+        named = [f"The class is “{data.target.name}”."] if data.target else []
+        show_notices([*named, *sentences], stderr=True)

@@ -1,11 +1,12 @@
 """The immutable table that everything else works on."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
 from itertools import count
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 from uuid import uuid4
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,6 +18,7 @@ from workbench.data.styles import ClassStyle, nth_style
 from workbench.data.truth import Truth
 
 Origin = Literal["drawn", "generated", "table"]
+T = TypeVar("T")
 
 
 def new_key() -> str:
@@ -44,6 +46,7 @@ class Dataset:
         truth: The densities behind simulated data.
         label_values: The Python value that each class name stands for, when built from arrays.
         class_candidates: The columns that may be the class, likeliest first, while it is in doubt.
+        split_copies: Whether rows that are copies of each other may fall on both sides of a split.
         key: Identifies the dataset through its edits.
         row_ids: Identify the rows through edits, in rising order. They are not saved.
         revision: Differs for every `Dataset` object, so that a worker is sent it only once.
@@ -58,6 +61,7 @@ class Dataset:
     truth: Truth | None = None
     label_values: Mapping[str, Any] = field(default_factory=dict, repr=False)
     class_candidates: tuple[str, ...] = ()
+    split_copies: bool = False
     key: str = field(default_factory=new_key, repr=False)
     row_ids: NDArray[np.int64] = field(default_factory=lambda: new_row_ids(0), repr=False)
     revision: str = field(default_factory=new_key, init=False, repr=False)
@@ -83,6 +87,7 @@ class Dataset:
         classes: Sequence[Any] | None = None,
         name: str = "Arrays",
         origin: Origin = "table",
+        split_copies: bool = False,
     ) -> Self:
         """A dataset of numbers `X` (rows × features) and classes `y`. NaN and None are missing.
 
@@ -111,7 +116,7 @@ class Dataset:
         if classes is not None:
             target = _in_order(target, [texts[label] or "" for label in listed])
         values = {text: label for label, text in texts.items() if text is not None}
-        return cls(name, (*columns, target), origin, label_values=values)
+        return cls(name, (*columns, target), origin, label_values=values, split_copies=split_copies)
 
     @classmethod
     def empty_drawing(cls, name: str = "Drawing") -> Self:
@@ -124,10 +129,16 @@ class Dataset:
     def __bool__(self) -> bool:
         return True
 
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    def find_column(self, name: str) -> Column | None:
+        return self._by_name.get(name)
+
     def column(self, name: str) -> Column:
-        for column in self.columns:
-            if column.name == name:
-                return column
+        if column := self.find_column(name):
+            return column
         names = ", ".join(column.name for column in self.columns[:30])
         raise InputError(f"{self.name} has no column “{name}”. Its columns are {names}.")
 
@@ -135,7 +146,8 @@ class Dataset:
     def fingerprint(self) -> Hashable:
         """A value that two datasets share if every model would learn the same from both."""
         used = (*self.features, self.target, self.group)
-        return self.origin, self.truth, *(column and column.digest for column in used)
+        digests = (column and column.digest for column in used)
+        return self.origin, self.truth, self.split_copies, *digests
 
     def find_rows(self, ids: NDArray[np.int64]) -> NDArray[np.intp]:
         """Where each of these `row_ids` is now, or -1 if that row is gone."""
@@ -145,15 +157,15 @@ class Dataset:
     def _having(self, role: Role) -> tuple[Column, ...]:
         return tuple(column for column in self.columns if column.role == role)
 
-    @property
+    @cached_property
     def features(self) -> tuple[Column, ...]:
         return self._having("feature")
 
-    @property
+    @cached_property
     def target(self) -> Column | None:
         return next(iter(self._having("class")), None)
 
-    @property
+    @cached_property
     def group(self) -> Column | None:
         return next(iter(self._having("group")), None)
 
@@ -172,6 +184,19 @@ class Dataset:
     @property
     def class_counts(self) -> NDArray[np.intp]:
         return np.bincount(self.codes + 1, minlength=len(self.classes) + 1)[1:]
+
+
+def once_per_dataset(function: Callable[[Dataset], T]) -> Callable[[Dataset], T]:
+    """A cache that does not keep its datasets alive."""
+    results: WeakKeyDictionary[Dataset, T] = WeakKeyDictionary()
+
+    @wraps(function)
+    def cached(data: Dataset) -> T:
+        if data not in results:
+            results[data] = function(data)
+        return results[data]
+
+    return cached
 
 
 def _in_order(target: Column, classes: list[str]) -> Column:

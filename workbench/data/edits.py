@@ -1,8 +1,8 @@
 """Changed copies of a dataset. Columns that an edit leaves alone are shared with the original."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,6 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 from workbench.data.column import MISSING, Column, Role
 from workbench.data.dataset import Dataset, new_key
 from workbench.data.errors import InputError
+from workbench.data.leaks.roles import guarded, own_role
+from workbench.data.limits import MAX_CATEGORY_LEVELS
 from workbench.data.styles import unused_style
 
 RowIndexes = NDArray[np.intp]
@@ -51,7 +53,8 @@ def rename_column(data: Dataset, old: str, name: str) -> Dataset:
     truth = data.truth and replace(
         data.truth, features=tuple(name if each == old else each for each in data.truth.features)
     )
-    return replace(data, columns=columns, truth=truth)
+    candidates = tuple(name if each == old else each for each in data.class_candidates)
+    return replace(data, columns=columns, truth=truth, class_candidates=candidates)
 
 
 def take_rows(data: Dataset, rows: RowIndexes | NDArray[np.bool_]) -> Dataset:
@@ -122,55 +125,141 @@ def set_values(data: Dataset, rows: RowIndexes, values: Mapping[str, ArrayLike])
     return _recomputed(data, tuple(map(changed, data.columns)), values)
 
 
-def set_role(data: Dataset, name: str, role: Role) -> Dataset:
-    """Give a column a role. The class or group column that it takes over from is ignored."""
-    column = data.column(name)
+def _recast(column: Column, role: Role) -> Column:
     if column.role == role:
-        return data
+        return column
+    if role == "class":
+        column = column.as_text()
+    elif column.role == "class":
+        # Numbers become text on becoming classes, so they turn back on leaving. Labels such as
+        # "01" would not survive that, and stay text.
+        numbers = column.as_numbers()
+        if numbers and column.levels and numbers.as_text().levels == column.levels:
+            column = numbers
+    return replace(column, role=role)
 
-    def recast(column: Column, role: Role) -> Column:
-        if role == "class":
-            column = column.as_text()
-        elif column.role == "class":
-            # Numbers become text on becoming classes, so they turn back on leaving. Labels such as
-            # "01" would not survive that, and stay text.
-            numbers = column.as_numbers()
-            if numbers and column.levels and numbers.as_text().levels == column.levels:
-                column = numbers
-        return replace(column, role=role)
+
+def taken_as_class(name: str) -> str:
+    return f"“{name}” is taken as the class column."
+
+
+def _taken_as_measurement(name: str) -> str:
+    return f"“{name}” is taken as a measurement, and not as the class."
+
+
+def _with_columns(data: Dataset, columns: Iterable[Column]) -> Dataset:
+    """If the class column changes, what was known or guessed about the old one goes."""
+    columns = tuple(columns)
+    old, new = data.target, next((column for column in columns if column.role == "class"), None)
+    if (old and old.name) == (new and new.name):
+        return replace(data, columns=columns)
+    outdated = old and taken_as_class(old.name), new and _taken_as_measurement(new.name)
+    notes = tuple(note for note in data.notes if note not in outdated)
+    return replace(data, columns=columns, styles=(), truth=None, notes=notes, class_candidates=())
+
+
+def _giving(data: Dataset, name: str, role: Role) -> Dataset:
+    """The class or group column that this one takes over from is ignored."""
+    column = data.column(name)
 
     def updated(other: Column) -> Column:
         if other is column:
-            return recast(other, role)
+            return _recast(other, role)
         displaced = other.role == role and role in ("class", "group")
-        return recast(other, "ignored") if displaced else other
+        return _recast(other, "ignored") if displaced else other
 
-    columns = tuple(map(updated, data.columns))
-    if "class" in (role, column.role):
-        return replace(data, columns=columns, styles=(), truth=None)
-    return replace(data, columns=columns)
+    return data if column.role == role else _with_columns(data, map(updated, data.columns))
 
 
-def choose_column(data: Dataset, role: Literal["class", "group"], name: str | None) -> Dataset:
-    """Give the role to this column, or to none."""
+def set_role(data: Dataset, name: str, role: Role) -> Dataset:
+    return choose_class(data, name) if role == "class" else _giving(data, name, role)
+
+
+def choose_class(data: Dataset, name: str | None) -> Dataset:
+    """Make this column the class, or none, which settles any doubt.
+
+    A table's columns get the roles that they would have if it had been read with this class.
+    """
+    data = replace(data, class_candidates=()) if data.class_candidates else data
+    old, new = data.target, None if name is None else data.column(name)
+    if new is old:
+        return data
+    if data.origin != "table":
+        if new:
+            return _giving(data, new.name, "class")
+        return _giving(data, old.name, "ignored") if old else data
+    # What the old class decided is undone. What the user decided in spite of it stands.
+    freed = tuple(_unguarded(column, data.columns) for column in data.columns)
+    guessed = guarded([old if old and old.name == c.name else c for c in freed])
+    given = {
+        column.name
+        for column, guess in zip(data.columns, guessed, strict=True)
+        if column.role != guess.role and column.role != "leak" and guess.role != "leak"
+    } - {name}
+    may_group = not any(column.role == "group" and column.name in given for column in guessed)
+    columns = [
+        _recast(column, "class") if column is new else column if column.name in given else free
+        for column, free in zip(data.columns, freed, strict=True)
+    ]
+    return _with_columns(data, guarded(columns, given, may_group))
+
+
+def for_clustering(data: Dataset) -> Dataset:
+    """A count or a rating that was only guessed to be the class is a feature to a clusterer."""
+    target = data.target
+    if not (data.class_candidates and target and len(data.classes) > 2 and target.as_numbers()):
+        return data
+    data = choose_class(data, None)
+    return replace(data, notes=(*data.notes, _taken_as_measurement(target.name)))
+
+
+def _unguarded(column: Column, columns: Sequence[Column]) -> Column:
+    if column.role not in ("class", "group", "leak", "id"):
+        return column
+    column = _recast(column, "feature")
+    return replace(column, role=own_role(column, columns))
+
+
+def choose_group(data: Dataset, name: str | None) -> Dataset:
     if name is not None:
-        return set_role(data, name, role)
-    old = data.target if role == "class" else data.group
-    return set_role(data, old.name, "ignored") if old else data
+        return set_role(data, name, "group")
+    return set_role(data, data.group.name, "ignored") if data.group else data
 
 
 def set_features(data: Dataset, names: Sequence[str]) -> Dataset:
     """Make exactly these columns the features, in this order."""
-    for name in names:
-        data = set_role(data, name, "feature")
-    chosen = iter([data.column(name) for name in dict.fromkeys(names)])
+    chosen = {name: _recast(data.column(name), "feature") for name in names}
+    waiting = iter(chosen.values())
 
     def placed(column: Column) -> Column:
-        if column.name in names:
-            return next(chosen)
+        if column.name in chosen:
+            return next(waiting)
         return replace(column, role="ignored") if column.role == "feature" else column
 
-    return replace(data, columns=tuple(map(placed, data.columns)))
+    return _with_columns(data, map(placed, data.columns))
+
+
+def make_category(data: Dataset, name: str) -> Dataset:
+    """Let each distinct number be a category, with no order or distance between them."""
+    column = data.column(name).as_text()
+    if len(column.levels or ()) > MAX_CATEGORY_LEVELS:
+        raise InputError(
+            f"“{name}” has {len(column.levels or ()):,} different values, and the limit is "
+            f"{MAX_CATEGORY_LEVELS} categories."
+        )
+    for other in data.columns:
+        if other.formula and name in other.formula.operands:
+            raise InputError(f"“{other.name}” is computed from “{name}”, which must stay numbers.")
+    return with_column(data, column)
+
+
+def make_numbers(data: Dataset, name: str) -> Dataset:
+    column = data.column(name)
+    if column.role == "class":
+        raise InputError(f"“{name}” is the class, so its values are categories.")
+    if not (numbers := column.as_numbers()):
+        raise InputError(f"“{name}” holds words, so it cannot be numbers.")
+    return with_column(data, numbers)
 
 
 def _class_column(data: Dataset) -> Column:
@@ -230,4 +319,4 @@ def clusters_as_classes(data: Dataset, labels: NDArray[np.intp]) -> Dataset:
     name = unique_name("cluster", [column.name for column in data.columns])
     levels = tuple(f"Cluster {index}" for index in range(int(labels.max(initial=-1)) + 1))
     column = Column(name, labels.astype(np.int32), levels, "ignored")
-    return set_role(with_column(data, column), name, "class")
+    return _giving(with_column(data, column), name, "class")

@@ -10,12 +10,14 @@ from workbench.data.column import MISSING
 from workbench.data.dataset import Dataset
 from workbench.data.derived import with_derived
 from workbench.data.errors import InputError
-from workbench.data.notices import counted, listed
+from workbench.data.leaks.copies import count_copied_into, count_copies
+from workbench.data.notices import cautions, class_question, counted, listed
 from workbench.jobs.errors import NeedsData
 from workbench.models.request import FitRequest
-from workbench.models.resampling import Resampling, deal_folds, held_out_rows
+from workbench.models.resampling import Resampling, deal_folds, held_out_rows, split_groups
 
 MAX_LEFT_OUT = 10_000
+_FEW_GROUPS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +85,9 @@ def plan_splits(request: FitRequest) -> SplitPlan:
 @lru_cache(maxsize=2)
 def _plan(data: Dataset, protocol: Resampling, test: Dataset | None) -> SplitPlan:
     if data.target is None:
-        raise NeedsData(f"{data.name} has no class column to score against. Choose one.")
+        raise NeedsData(
+            class_question(data) or f"{data.name} has no class column to score against. Choose one."
+        )
     if np.count_nonzero(data.class_counts) < 2:
         raise NeedsData("Scoring needs points of at least two classes.")
     labelled = np.flatnonzero(data.codes >= 0)
@@ -98,9 +102,9 @@ def _plan(data: Dataset, protocol: Resampling, test: Dataset | None) -> SplitPla
         held = held_out_rows(data, protocol)
         tested, trained = np.flatnonzero(held), labelled[~held[labelled]]
 
-    groups = None
-    if source.group:
-        groups = np.unique(source.group.values[tested], return_inverse=True)[1]
+    groups = split_groups(source)
+    if groups is not None:
+        groups = np.unique(groups[tested], return_inverse=True)[1]
     splits = _deal(codes[tested], groups, protocol)
     if protocol.kind in ("folds", "loo") and not splits[0].any():
         # One group: testing on it would leave nothing to train on.
@@ -110,6 +114,7 @@ def _plan(data: Dataset, protocol: Resampling, test: Dataset | None) -> SplitPla
     notices = _class_notices(protocol, classes, truth, splits, groups, trained_counts)
     if protocol.kind == "test":
         notices += _test_notices(data, source)
+    notices += tuple(notice.sentence for notice in cautions(data))
     description = _describe(protocol, source, splits)
     majority = int(trained_counts.argmax())
     return SplitPlan(
@@ -121,7 +126,10 @@ def _checked_test_set(data: Dataset, test: Dataset | None) -> Dataset:
     if test is None:
         raise NeedsData("Choose a dataset to test on.")
     if not test.class_counts.any():
-        raise InputError(f"{test.name} has no rows with a class, so it cannot be a test set.")
+        raise InputError(
+            class_question(test)
+            or f"{test.name} has no rows with a class, so it cannot be a test set."
+        )
     test = with_derived(test, data)
     for feature in data.features:
         test.column(feature.name)
@@ -145,13 +153,15 @@ def _deal(truth: Ints, groups: Ints | None, protocol: Resampling) -> Ints:
         folds = deal_folds(truth, protocol.folds, protocol.seed * 1000 + repeat, groups)
         # A few groups can be dealt in only a few ways, and the same folds again are no evidence.
         same = (len(np.unique(old * protocol.folds + folds)) == np.ptp(old) + 1 for old in repeats)
-        if groups is None or not any(same):
+        if groups is None or count > _FEW_GROUPS or not any(same):
             repeats.append(folds + (repeats[-1].max() + 1 if repeats else 0))
     return np.array(repeats)
 
 
 def _describe(protocol: Resampling, source: Dataset, splits: Ints) -> str:
     grouped = f", grouped by {source.group.name}" if source.group else ""
+    if not source.split_copies and count_copies(source):
+        grouped += ", with copies kept together"
     rows = counted(splits.shape[1], "row")
     if protocol.kind == "test":
         return f"Tested on {rows} of {source.name}"
@@ -206,6 +216,11 @@ def _test_notices(data: Dataset, test: Dataset) -> tuple[str, ...]:
     found = []
     if all(np.array_equal(c.values, test.column(c.name).values, True) for c in data.features):
         found.append("The test rows are the training rows, so the test error is far too low.")
+    elif copied := count_copied_into(test, data):
+        found.append(
+            f"{counted(copied, 'test row is a copy', 'test rows are copies')} of training rows, so "
+            "the test error may be too low."
+        )
     if unlabelled := int((test.codes < 0).sum()):
         found.append(f"{counted(unlabelled, 'test row')} with no class: not scored.")
     if data.group and test.group and (shared := _groups(data) & _groups(test)):

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from workbench.api.arrays import Bools, Ints
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
+from workbench.data.leaks.copies import originals
 
 ResamplingKind = Literal["folds", "loo", "holdout", "test"]
 MAX_FOLDS = 100
 MAX_REPEATS = 100
-_MOST_STRATIFIED_GROUPS = 2_000
+_MOST_WEIGHED_GROUPS = 200
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,22 @@ class Resampling:
         return protocol if repeats is None else replace(protocol, repeats=repeats)
 
 
+def split_groups(data: Dataset) -> Ints | None:
+    """A number for each row, shared by rows that no split may part: a group's, and copies."""
+    copied = None if data.split_copies else originals(data)
+    if data.group is None:
+        return copied
+    groups = np.unique(data.group.values, return_inverse=True)[1]
+    if copied is None:
+        return groups
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    links = coo_array((np.ones(len(data)), (groups, groups[copied])), (groups.max() + 1,) * 2)
+    joined: Ints = connected_components(links, directed=False)[1].astype(np.intp)[groups]
+    return joined
+
+
 def deal_folds(
     classes: NDArray[Any], folds: int, seed: int, groups: NDArray[Any] | None = None
 ) -> Ints:
@@ -83,19 +100,37 @@ def deal_folds(
         shuffled = np.random.default_rng(seed).permutation(len(classes))
         fold[shuffled[np.argsort(classes[shuffled], kind="stable")]] = np.arange(len(fold)) % folds
         return fold
-    from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
-
     distinct, groups = np.unique(groups, return_inverse=True)
     if len(distinct) <= folds:
         return groups
     shuffled = np.random.default_rng(seed).permutation(len(distinct))[groups]
-    # Stratifying weighs each group against each fold, and needs a class with a row for every fold.
-    stratifies = len(distinct) <= _MOST_STRATIFIED_GROUPS and np.bincount(classes).max() >= folds
-    splitter = StratifiedGroupKFold(folds) if stratifies else GroupKFold(folds)
+    counts = np.bincount(classes)
+    # Each group goes by its rarest class, which is the one that most needs spreading.
+    rarity = np.argsort(np.argsort(counts, kind="stable"))[classes]
+    strata = np.full(len(distinct), len(counts))
+    np.minimum.at(strata, shuffled, rarity)
+    is_mixed = (strata[shuffled] != rarity).any()
+    # scikit-learn weighs each group against each fold, and needs a class with a row for every fold.
+    if not is_mixed or len(distinct) > _MOST_WEIGHED_GROUPS or counts.max() < folds:
+        return _deal_groups(np.bincount(shuffled), strata, folds)[shuffled]
+    from sklearn.model_selection import StratifiedGroupKFold
+
     with warnings.catch_warnings(action="ignore"):  # Rare classes get a notice of our own.
-        for number, (_, tested) in enumerate(splitter.split(fold, classes, shuffled)):
+        splits = StratifiedGroupKFold(folds).split(fold, classes, shuffled)
+        for number, (_, tested) in enumerate(splits):
             fold[tested] = number
     return np.unique(fold, return_inverse=True)[1]
+
+
+def _deal_groups(sizes: Ints, strata: Ints, folds: int) -> Ints:
+    """Deal each stratum into piles, largest group first. The largest pile joins the least fold."""
+    fold, filled = np.empty(len(sizes), np.intp), np.zeros(folds)
+    for stratum in np.unique(strata):
+        members = np.flatnonzero(strata == stratum)
+        members = members[np.argsort(-sizes[members], kind="stable")]
+        fold[members] = np.argsort(filled, kind="stable")[np.arange(len(members)) % folds]
+        filled += np.bincount(fold[members], sizes[members], folds)
+    return fold
 
 
 def held_out_rows(data: Dataset, protocol: Resampling) -> Bools:
@@ -107,10 +142,10 @@ def held_out_rows(data: Dataset, protocol: Resampling) -> Bools:
     labelled = np.flatnonzero(data.codes >= 0)
     if protocol.kind != "holdout":
         return held
-    if data.group is None:
+    if (groups := split_groups(data)) is None:
         held[labelled] = _hold_out(data.codes[labelled].astype(np.intp), protocol)
         return held
-    _, first, group = np.unique(data.group.values[labelled], return_index=True, return_inverse=True)
+    _, first, group = np.unique(groups[labelled], return_index=True, return_inverse=True)
     order = np.argsort(first)
     held_groups = np.empty(len(first), bool)
     held_groups[order] = _hold_out(data.codes[labelled[first[order]]].astype(np.intp), protocol)

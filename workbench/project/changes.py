@@ -1,11 +1,13 @@
 """Edits that touch several parts of a document, which must stay in step."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from workbench.data import edits
 from workbench.data.dataset import Dataset
+from workbench.data.errors import InputError
 from workbench.models.decisions import Cost
 from workbench.project.document import Document, ModelEntry
 from workbench.registry.catalog import AlgorithmInfo, Catalog
@@ -70,6 +72,25 @@ def rename_column(document: Document, old: str, name: str) -> Document:
     return document.with_dataset(data).with_axes(replace(axes, x=x, y=y))
 
 
+def set_class(document: Document, name: str | None) -> Document:
+    """The test set follows, or else it would be scored against its old class column."""
+    if (test := document.test_set) and name:
+        document = document.with_dataset(
+            edits.choose_class(test, name if test.find_column(name) else None)
+        )
+    return document.with_dataset(edits.choose_class(document.dataset, name))
+
+
+def set_kind(document: Document, name: str, is_category: bool) -> Document:
+    """Turn numbers into categories, or back. The test set's column follows where it can."""
+    change = edits.make_category if is_category else edits.make_numbers
+    data, test = change(document.dataset, name), document.test_set
+    if test:
+        with suppress(InputError):
+            document = document.with_dataset(change(test, name))
+    return document.with_dataset(data)
+
+
 def set_parameter(
     document: Document, key: str, info: AlgorithmInfo, name: str, value: Any
 ) -> Document:
@@ -81,6 +102,13 @@ def set_parameter(
     values[name] = default if value is None else value
     idle = {each.name: None for each in info.parameters if not each.applies(values)}
     return document.with_params(key, {name: None if value == default else value, **idle})
+
+
+def ready_for_clusterers(document: Document, catalog: Catalog) -> Document:
+    """If there is a clusterer, no measurement is left standing as the class by a guess."""
+    if any(request.is_clusterer for request in document.requests(catalog).values()):
+        return document.with_dataset(edits.for_clustering(document.dataset))
+    return document
 
 
 def add_every_classifier(document: Document, catalog: Catalog) -> Document:

@@ -59,6 +59,8 @@ class DatasetRecord(Record):
     notes: tuple[str, ...]
     credit: str
     truth: TruthRecord | None
+    class_candidates: tuple[str, ...] = ()
+    split_copies: bool = False
 
 
 class DocumentRecord(Record):

@@ -11,6 +11,7 @@ from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions, read_table
 from workbench.data.reading.files import File, Piped
 from workbench.data.reading.options import AUTOMATIC
+from workbench.project.changes import set_class
 from workbench.project.document import Document, ViewState
 
 PROJECT_SUFFIX = ".pwb"
@@ -28,17 +29,39 @@ def open_document(
     features: Sequence[str] | None = None,
     group: str | None = None,
     dataset: str | None = None,
+    keep: Sequence[str] = (),
+    split_copies: bool = False,
 ) -> tuple[Document, ViewState]:
     """A project, turned to the `dataset` named, or else a table as a project with no models.
 
-    A `target` or `group` of "" means that there is no such column.
+    A `target` or `group` of "" means that there is no such column. Nobody can be asked here, so
+    a dataset with several candidates for the class keeps them, and has no class column.
     """
     if isinstance(path, Piped) or not is_project(path):
         if dataset is not None:
             raise InputError(f"{path.name} is a table. Only a project has datasets to choose from.")
         data = read_table(path, options, target=target, features=features, group=group)
-        return Document((data,), data.key), ViewState()
+        document, view = Document((data,), data.key), ViewState()
+    else:
+        document, view = _open_project(path, target, features, group, dataset)
+    data = document.dataset
+    if len(candidates := data.class_candidates) > 1:
+        data = replace(edits.choose_class(data, None), class_candidates=candidates)
+        data = edits.set_features(data, features) if features else data
+    for name in keep:
+        if data.column(name).role == "class":
+            raise InputError(f"“{name}” is the class, so it cannot be kept as a feature.")
+        data = edits.set_role(data, name, "feature")
+    return document.with_dataset(replace(data, split_copies=True) if split_copies else data), view
 
+
+def _open_project(
+    path: Path,
+    target: str | None,
+    features: Sequence[str] | None,
+    group: str | None,
+    dataset: str | None,
+) -> tuple[Document, ViewState]:
     from workbench.project.storage import load_project
 
     document, view = load_project(path)
@@ -46,11 +69,13 @@ def open_document(
     if dataset is not None and dataset not in named:
         raise InputError(f"{path.name} has no dataset “{dataset}”. It has {', '.join(named)}.")
     data = document.dataset if dataset is None else named[dataset]
+    document = replace(document, active=data.key)
     if target is not None:
-        data = edits.choose_column(data, "class", target or None)
+        document = set_class(document, target or None)
+    data = document.dataset
     if group is not None:
-        data = edits.choose_column(data, "group", group or None)
-    document = replace(document.with_dataset(data), active=data.key)
+        data = edits.choose_group(data, group or None)
+    document = document.with_dataset(data)
     if features is None:
         return document, view
     document = document.with_axes(replace(document.active_axes, only=False))

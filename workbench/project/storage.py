@@ -145,6 +145,7 @@ def _dataset(record: records.DatasetRecord, number: int, archive: zipfile.ZipFil
     _require(len({len(column.values) for column in columns}) == 1, "columns differ in length")
     _require(_distinct([column.name for column in columns]), "two columns share a name")
     _check_formulas(columns)
+    _require(set(record.class_candidates) <= {c.name for c in columns}, "a candidate is absent")
     single = [column.role for column in columns if column.role in ("class", "group")]
     _require(_distinct(list(single)), "two columns have the same role")
     _require(all(style.marker in MARKERS for style in record.styles), "a marker is unknown")
@@ -159,6 +160,8 @@ def _dataset(record: records.DatasetRecord, number: int, archive: zipfile.ZipFil
         record.notes,
         record.credit,
         _truth(record.truth) if record.truth else None,
+        class_candidates=record.class_candidates,
+        split_copies=record.split_copies,
         key=record.key,
     )
 

@@ -1,13 +1,19 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 
+from workbench.data.edits import choose_class, set_role
 from workbench.data.errors import InputError
 from workbench.data.reading import read_like, read_table
+from workbench.data.reading.roles import guess_roles
 
 N = 40
 MEASURED = np.random.default_rng(0).normal(size=N).round(3).tolist()
 KINDS = ["u", "v"] * (N // 2)
-DIGITS = [0, 1] * (N // 2)
+DIGITS = [0, 0, 1, 1] * (N // 4)
+SEXES = [*"ffffmmmm"] * (N // 8)
+COUNTS = np.random.default_rng(0).integers(2, 9, N).tolist()
 
 
 @pytest.fixture
@@ -27,7 +33,6 @@ def saved(tmp_path):
     [
         ({"Species": KINDS, "a": MEASURED, "sex": KINDS}, "Species"),
         ({"label": DIGITS, "a": MEASURED, "sex": KINDS}, "label"),
-        ({"site": KINDS, "kind": KINDS, "a": MEASURED, "n": DIGITS}, "kind"),
         ({"a": MEASURED, "kind": KINDS, "notes": KINDS, "state": ["ok"] * N}, "kind"),
         ({"a": MEASURED, "n": DIGITS}, "n"),
         ({"sex": KINDS, "a": MEASURED, "y": DIGITS}, "y"),
@@ -43,6 +48,52 @@ def test_the_class_is_guessed(columns, target, saved):
 
 
 @pytest.mark.parametrize(
+    ("columns", "candidates"),
+    [
+        ({"sex": SEXES, "a": MEASURED, "left": DIGITS}, ("left", "sex")),
+        ({"a": MEASURED, "class": KINDS, "left": DIGITS}, ("class", "left")),
+        ({"left": DIGITS, "class": KINDS, "a": MEASURED}, ("class", "left")),
+        ({"sex": SEXES, "n": COUNTS, "a": MEASURED, "left": DIGITS}, ("left", "sex", "n")),
+        ({"a": MEASURED, "visits": COUNTS}, ("visits",)),
+        ({"sex": SEXES, "a": MEASURED}, ("sex",)),
+        ({"a": MEASURED, "n": COUNTS, "kind": KINDS}, ()),
+        ({"kind": sorted(KINDS), "a": MEASURED}, ()),
+        ({"sex": SEXES, "target": DIGITS, "a": MEASURED, "kind": KINDS}, ()),
+    ],
+)
+def test_a_class_in_doubt_has_its_candidates_and_the_likeliest_stands_in(
+    columns, candidates, saved
+):
+    data = read_table(saved(columns))
+    assert data.class_candidates == candidates and data.target
+    assert not candidates or data.target.name == candidates[0]
+
+
+def test_roles_that_a_file_declares_beat_guesses_but_not_the_user(saved):
+    columns = read_table(saved({"id": range(N), "sex": SEXES, "class": KINDS}), target="").columns
+    found = guess_roles(columns, None, None, None, {"sex": "class", "id": "feature"})
+    assert found.by_name == {"id": "feature", "sex": "class", "class": "feature"}
+    assert not found.candidates
+    told = guess_roles(columns, "class", None, None, {"sex": "class"})
+    assert (told.by_name["sex"], told.by_name["class"]) == ("feature", "class")
+
+
+def test_correcting_the_class_gives_the_roles_of_reading_with_it(saved):
+    mice = [f"{'abcdefghij'[row // 4]} mouse" for row in range(N)]
+    gone = ["yes" if digit else "no" for digit in DIGITS]
+    table = {"mouse": mice, "sex": SEXES, "gone": gone, "a": MEASURED, "left": DIGITS}
+    path = saved({"id": range(N), **table, "visits": COUNTS})
+    names = ["sex", "left", "visits", ""]
+    read = {name: read_table(path, target=name) for name in names}
+    assert read["sex"].group.name == "mouse" and read["left"].column("gone").role == "leak"
+    for old, new in permutations(names, 2):
+        assert choose_class(read[old], new or None).fingerprint == read[new].fingerprint, (old, new)
+    chosen = set_role(set_role(read["sex"], "a", "ignored"), "id", "feature")
+    chosen = choose_class(chosen, "left")
+    assert [chosen.column(name).role for name in ("a", "id")] == ["ignored", "feature"]
+
+
+@pytest.mark.parametrize(
     ("name", "cells", "role"),
     [
         ("n", range(1, N + 1), "id"),
@@ -51,14 +102,25 @@ def test_the_class_is_guessed(columns, target, saved):
         ("speaker", DIGITS, "group"),
         ("subject", range(0, 3 * N, 3), "id"),
         ("who", [f"Person {i}" for i in range(N)], "id"),
-        ("when", ["2024-01-05", "2024-02-05"] * 20, "id"),
-        ("when", ["5.1.2024", "5.2.2024"] * 20, "id"),
+        ("when", sorted(["2024-01-05", "2024-02-05"] * 20), "id"),
+        ("when", sorted(["5.1.2024", "5.2.2024"] * 20), "id"),
         ("dose", range(0, 5 * N, 5), "feature"),
         ("lipid", DIGITS, "feature"),
         ("index", MEASURED, "feature"),
         ("x", range(N), "feature"),
         ("doors", [2, 3, 4, "5more"] * 10, "feature"),
         ("spare", [""] * N, "ignored"),
+        ("ref", np.cumsum(COUNTS), "id"),
+        ("ref", np.cumsum(COUNTS)[::-1], "id"),
+        ("income", np.sort(np.exp(np.array(MEASURED) + 9).round()), "feature"),
+        ("id", [row // 4 for row in range(N)], "group"),
+        ("mouse", [f"M{row // 2}" for row in range(N)], "group"),
+        ("animal", [100 * (row // 4) + 7 * (row % 2) for row in range(N)], "group"),
+        ("shop_id", DIGITS, "id"),
+        ("part", [["train", "test"][digit] for digit in DIGITS], "split"),
+        ("is_train", DIGITS, "split"),
+        ("sample", [["blood test", "urine test"][digit] for digit in DIGITS], "feature"),
+        ("code", [7, 3] * 20, "leak"),
     ],
 )
 def test_ids_are_told_from_features(name, cells, role, saved):
@@ -66,7 +128,7 @@ def test_ids_are_told_from_features(name, cells, role, saved):
 
 
 def test_text_with_too_many_levels_is_no_feature(saved):
-    path = saved({"town": [f"t{i % 250}" for i in range(1000)], "class": ["u", "v"] * 500})
+    path = saved({"class": sorted("uv" * 500), "town": [f"t{i % 250}" for i in range(1000)]})
     data = read_table(path)
     assert not data.features and "town" in data.notes[0]
     with pytest.raises(InputError, match="250 categories"):

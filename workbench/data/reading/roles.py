@@ -1,115 +1,29 @@
-"""Which column is the class, and which must not be features."""
+"""Which column is the class, or which ones it may be, and the roles of the rest."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from workbench.data.column import Column, Role
-from workbench.data.limits import MAX_CATEGORY_LEVELS, MAX_CLASSES
+from workbench.data.edits import taken_as_class
+from workbench.data.leaks.answers import recodes
+from workbench.data.leaks.ids import distinct, is_whole, known, phrase, words
+from workbench.data.leaks.roles import guarded, own_role, why_unusable
+from workbench.data.limits import MAX_CLASSES
 from workbench.data.reading.options import quoted
 
-# In order of preference.
-_CLASS_NAMES = (
-    *("class", "classes", "target", "label", "labels", "species", "diagnosis", "outcome"),
-    *("klasse", "classe", "clase", "variety", "cultivar", "survived", "churn"),
-)
-_ID_WORDS = frozenset({"id", "uuid", "guid", "idx", "rowid", "rownames", "timestamp", "date"})
-_ID_NAMES = frozenset({"", "row", "index", "no", "nr", "obs", "case", "sample", "unnamed 0"})
-_SUBJECT_NAMES = frozenset({"subject", "speaker", "patient", "participant", "person", "user"})
-_REMARK_NAMES = frozenset({"note", "comment", "remark", "description"})
-_DATE = re.compile(
-    r"(\d{4}[-/.]\d\d?([-/.]\d\d?)?|\d\d?[-/.]\d\d?[-/.]\d{2,4}"
-    r"|\d\d?[- ][^\W\d]{3,9}[- ]\d{2,4}|[^\W\d]{3,9} \d\d?, \d{4})([ T]\d.*)?|\d\d?:\d\d(:\d\d)?"
+# The second kind also name ordinary features: a ticket has a class, and a patient a diagnosis.
+_ANSWER_NAMES = ("target", "label", "labels", "outcome", "survived", "churn")
+_KIND_NAMES = (
+    *("class", "classes", "klasse", "classe", "clase"),
+    *("species", "diagnosis", "variety", "cultivar"),
 )
 _FEW_NUMBERS = 30
-
-
-def _words(name: str) -> list[str]:
-    """ "PassengerId" and "passenger_id" alike give passenger, id."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
-
-
-def is_class_name(name: str) -> bool:
-    return " ".join(_words(name)).removesuffix(" label").removesuffix(" name") in _CLASS_NAMES
-
-
-def _present(column: Column) -> int:
-    return len(column.values) - int(column.missing.sum())
-
-
-def _distinct(column: Column) -> int:
-    if column.levels is not None:
-        return len(column.levels)
-    return len(np.unique(column.values[~column.missing]))
-
-
-def _is_whole(column: Column) -> bool:
-    values = column.values
-    return column.is_number and not (values[:100] % 1 > 0).any() and not (values % 1 > 0).any()
-
-
-def _names_subjects(column: Column) -> bool:
-    return " ".join(_words(column.name)).removesuffix(" id") in _SUBJECT_NAMES
-
-
-def _is_remarks(column: Column) -> bool:
-    return not column.is_number and " ".join(_words(column.name)).removesuffix("s") in _REMARK_NAMES
-
-
-def _is_id(column: Column, width: int) -> bool:
-    words, rows = _words(column.name), _present(column)
-    if not rows or (column.is_number and not _is_whole(column)):
-        return False
-    if _ID_WORDS.intersection(words[:1] + words[-1:]) or _names_subjects(column):
-        return True
-    if column.levels is not None:
-        dates = all(map(_DATE.fullmatch, column.levels[:100]))
-        distinct = len(column.levels)
-        return dates or distinct == rows >= 5 or (distinct > 20 and distinct * 2 > rows)
-    numbering = " ".join(words) in _ID_NAMES or words[-1:] in (["no"], ["nr"], ["number"])
-    if numbering and _distinct(column) == rows:
-        return True
-    # A few points on a grid count up by chance, and a drawing needs its axes.
-    if words in (["x"], ["y"]) and width <= 3:
-        return False
-    if rows < (8 if width > 3 else 20) or width == 1:
-        return False
-    return bool(np.ptp(column.values) == rows - 1) and _distinct(column) == rows
-
-
-def _named_class(columns: Sequence[Column]) -> Column | None:
-    def rank(column: Column) -> tuple[int, int]:
-        words = _words(column.name)
-        return _CLASS_NAMES.index(words[0]), len(words)
-
-    for column in sorted((c for c in reversed(columns) if is_class_name(c.name)), key=rank):
-        distinct = _distinct(column)
-        measured = column.is_number and not _is_whole(column) and distinct > 10
-        repeats = distinct <= _FEW_NUMBERS or distinct < _present(column)
-        if not measured and repeats and (distinct <= MAX_CLASSES or not column.is_number):
-            return column
-    return None
-
-
-def _likely_class(columns: Sequence[Column], taken: Collection[str]) -> Column | None:
-    """The last text column with few levels, or else a last column of few whole numbers."""
-    if len(columns) < 2:
-        return None
-    last, names = columns[-1], [column.name.casefold() for column in columns]
-    numbered = _is_whole(last) and 2 <= _distinct(last) <= min(_FEW_NUMBERS, _present(last) / 2)
-    numbered = numbered and last.name not in taken
-    if names[-1] == "y":  # an axis beside x, and otherwise the usual name of the answer
-        numbered = numbered and "x" not in names
-        if numbered:
-            return last
-    texts = (
-        column
-        for column in reversed(columns)
-        if 2 <= len(column.levels or ()) <= MAX_CLASSES and column.name not in taken
-    )
-    return next(texts, last if numbered else None)
+_FEW_CODES = 10
+_MOST_CANDIDATES = 40
 
 
 @dataclass(frozen=True)
@@ -129,40 +43,170 @@ def guess_roles(
     declared: Mapping[str, Role],
 ) -> Roles:
     """Roles that the user gives stand, and then those that the file itself has `declared`."""
-    roles: dict[str, Role] = dict.fromkeys(features or (), "feature")
-    notes = []
-    if group:
-        roles[group] = "group"
-    if target is None and (named := _named_class([c for c in columns if c.name not in roles])):
-        target = named.name
-    if target:
-        roles[target] = "class"
-    for column in columns:
-        if column.name not in roles and _is_id(column, len(columns)):
-            roles[column.name] = "id"
-            # Rows of one person on both sides of a split would make the errors far too low.
-            is_shared = _names_subjects(column) and 2 <= _distinct(column) < _present(column)
-            if group is None and is_shared:
-                group, roles[column.name] = column.name, "group"
-    if target is None:
-        usable = [c for c in columns if roles.get(c.name) in (None, "feature") and not _unusable(c)]
-        if likely := _likely_class(usable, roles):
-            roles[likely.name] = "class"
-            notes.append(f"{quoted(likely.name)} is taken as the class column.")
-    for column in columns:
-        if column.name not in roles:
-            reason = None if features is not None else _unusable(column)
-            roles[column.name] = "feature" if features is None and not reason else "ignored"
-            if reason:
-                notes.append(f"{quoted(column.name)} is left out of the features: {reason}.")
-    return Roles(roles, notes)
+    given: dict[str, Role] = dict.fromkeys(features or (), "feature")
+    given |= {group: "group"} if group else {}
+    given |= {target: "class"} if target else {}
+    overruled = {"class": target, "group": group, "feature": features}
+    given = {n: role for n, role in declared.items() if overruled.get(role) is None} | given
+
+    def with_role(column: Column) -> Column:
+        role = given.get(column.name) or own_role(column, columns)
+        return column if role == column.role else replace(column, role=role)
+
+    cast = list(map(with_role, columns))
+    notes: list[str] = []
+    candidates: tuple[str, ...] = ()
+    if target is None and "class" not in given.values():
+        found, is_sure = _class_candidates(cast, given)
+        cast = [replace(c, role="class") if found and c is found[0] else c for c in cast]
+        candidates = () if is_sure else tuple(column.name for column in found)
+        if found and len(candidates) < 2 and not is_class_name(found[0].name):
+            notes.append(taken_as_class(found[0].name))
+    roles: dict[str, Role] = {}
+    for column in guarded(cast, given, may_group=group is None):
+        is_guessed = column.name not in given
+        is_unwanted = features is not None and is_guessed and column.role == "feature"
+        roles[column.name] = "ignored" if is_unwanted else column.role
+        if features is None and is_guessed and column.role == "ignored":
+            reason = why_unusable(column)
+            notes.append(f"{quoted(column.name)} is left out of the features: {reason}.")
+    return Roles(roles, notes, candidates)
 
 
-def _unusable(column: Column) -> str | None:
-    if not _present(column):
-        return "it is empty"
-    if _is_remarks(column):
-        return "it holds remarks"
-    if column.levels and len(column.levels) > MAX_CATEGORY_LEVELS:
-        return f"it has more than the limit of {MAX_CATEGORY_LEVELS} categories"
-    return None
+def _bare(name: str) -> str:
+    return phrase(name).removesuffix(" label").removesuffix(" name")
+
+
+def is_class_name(name: str) -> bool:
+    return _bare(name) in _ANSWER_NAMES + _KIND_NAMES
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    """A column that could be the class. The higher its `score`, the likelier.
+
+    Attributes:
+        is_weak: It raises no doubt, but is offered if others do.
+        is_convincing: With no rival, it needs no confirming.
+    """
+
+    column: Column
+    score: float
+    is_named: bool
+    is_first: bool
+    is_last: bool
+    is_weak: bool
+    is_convincing: bool
+
+    def outranks(self, rival: "_Candidate") -> bool:
+        """Whether its name leaves no doubt in spite of the rival."""
+        if not self.is_named or rival.is_named:
+            return False
+        is_plain = self.is_last or _bare(self.column.name) not in _KIND_NAMES
+        return is_plain or (self.is_first and not rival.is_last)
+
+
+def _class_candidates(
+    columns: Sequence[Column], given: Collection[str]
+) -> tuple[list[Column], bool]:
+    """The columns that may be the class, likeliest first, and whether the first surely is."""
+    table = _Table(columns)
+    weighed = (table.weigh(column) for column in columns if column.name not in given)
+    found = sorted(filter(None, weighed), key=lambda each: (each.is_weak, -each.score))
+    if not found or found[0].is_weak:
+        return [], False
+    best, *others = found[:_MOST_CANDIDATES]
+    # The same classes under other names are no second answer.
+    rivals = (c for c in others if not c.is_weak and not recodes(c.column, best.column))
+    if all(map(best.outranks, rivals)) and (best.is_convincing or best.is_last or not others):
+        return [best.column], best.is_convincing
+    return [each.column for each in (best, *others)], False
+
+
+class _Table:
+    """What the columns around a candidate say about it."""
+
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self._usable = [column for column in columns if column.role == "feature"]
+        self._end = columns[-1]
+        self._has_x = any(column.name.casefold() == "x" for column in columns)
+        self._has_names = not all(re.fullmatch(r"x\d+", column.name) for column in columns)
+        self._stems = Counter(_stem(column.name) for column in columns)
+        self._level_sets = Counter(column.levels for column in columns)
+        # A target that is a measurement means that the table was not made for classes at all.
+        self._has_target = any(_bare(column.name) in _ANSWER_NAMES for column in self._usable)
+
+    def weigh(self, column: Column) -> _Candidate | None:
+        if is_class_name(column.name) and _can_be_named_class(column):
+            is_named = True
+        elif len(self._usable) < 2 or not self._may_be_class(column):
+            return None
+        else:
+            is_named = column.name.casefold() == "y" and not self._has_x
+        usable, count = self._usable or [column], distinct(column)
+        is_first, is_last = column is usable[0], column is usable[-1] or column is self._end
+        # One of a series, such as V1 to V16, is a feature like the others.
+        is_serial = self._has_names and self._stems[_stem(column.name)] > 2
+        is_coded = column.is_number and _are_codes(column)
+        is_sorted = int(np.count_nonzero(np.diff(known(column)))) < count <= _FEW_CODES
+        # Counts and ratings are codes too, but a table is seldom sorted by one.
+        closes_unnamed = is_last and not self._has_names and count <= _FEW_CODES
+        is_label = (
+            not column.is_number or count == 2 or (is_coded and (is_sorted or closes_unnamed))
+        )
+        is_rating = is_coded and count <= _FEW_CODES and self._has_names
+        is_weak = not (is_named or is_last or (is_first and is_coded))
+        if not column.is_number or (not is_serial and (is_label or is_rating)):
+            is_weak = False
+        if is_weak and count > _FEW_CODES:
+            return None
+        score = (
+            10 * is_named
+            + 3 * bool(set(words(column.name)) & {*_ANSWER_NAMES, *_KIND_NAMES})
+            + (4 if count == 2 else 2.5 if is_label and count <= _FEW_NUMBERS else is_coded)
+            + (3 if is_last else 2 if is_first else 0.5 * (column is usable[:2][-1]))
+            - 2 * is_serial
+            - 0.75 * (not column.is_number and self._level_sets[column.levels] > 3)
+            - 1 * bool(column.missing.any())
+            - 2 * (column.role != "feature")
+        )
+        # Tables of people often open with their sex, so coming first is not enough.
+        opens = is_first and (is_sorted or not self._has_names)
+        opens = opens and (not column.is_number or len(column.values) >= _FEW_NUMBERS)
+        is_placed = (opens or is_last) and column.role == "feature" and not self._has_target
+        is_convincing = is_named or (is_label and is_placed)
+        is_last = is_last and not is_serial
+        return _Candidate(column, score, is_named, is_first, is_last, is_weak, is_convincing)
+
+    def _may_be_class(self, column: Column) -> bool:
+        if column.role != "feature":
+            # "class_id" may hold the class, and a last column called "test" a test's result.
+            is_hinted = is_class_name(phrase(column.name).removesuffix(" id"))
+            is_closing = column is self._end and column.role in ("id", "split")
+            is_open = phrase(column.name) == "test" or words(column.name)[1:] == ["id"]
+            if not (is_hinted or (is_closing and is_open)):
+                return False
+        if column.levels is not None:
+            return 2 <= len(column.levels) <= MAX_CLASSES
+        if not is_whole(column) or (column.name.casefold() == "y" and self._has_x):
+            return False
+        return 2 <= distinct(column) <= min(_FEW_NUMBERS, len(known(column)) / 2)
+
+
+def _stem(name: str) -> str:
+    return name.rstrip("0123456789")
+
+
+def _are_codes(column: Column) -> bool:
+    """Two numbers, or nearly all of those that start at -1, 0 or 1."""
+    values = np.unique(known(column))
+    return len(values) == 2 or (
+        len(values) > 2 and abs(values[0]) <= 1 and np.ptp(values) <= len(values)
+    )
+
+
+def _can_be_named_class(column: Column) -> bool:
+    count = distinct(column)
+    is_measured = column.is_number and not is_whole(column) and count > 10
+    repeats = count <= _FEW_NUMBERS or count < len(known(column))
+    return not is_measured and repeats and (count <= MAX_CLASSES or not column.is_number)

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.data.notices import counted, notices
+from workbench.data.notices import cautions, counted, notices
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ElidedLabel, label, menu_text, push_button, tool_button
 from workbench.gui.widgets.icons import icon
@@ -93,9 +93,12 @@ class StatusBar(QStatusBar):
         editor, failures = self._session.editor, self._session.plugins.catalog.failures
         manage = "Plugins…", self.plugins_wanted.emit
         self._standing = [(f"Plugin {f.distribution}: {f.error}", manage) for f in failures]
-        for notice in notices(editor.document.training_data):
-            fix = "Use it as a feature", partial(editor.set_role, notice.left_out or "", "feature")
-            self._standing.append((notice.text, fix if notice.left_out else None))
+        data = editor.document.training_data
+        for notice in (*cautions(data), *notices(data)):
+            fix = None
+            if remedy := notice.remedy:
+                fix = remedy.label, partial(editor.edit_data, "notice's fix", remedy.edit)
+            self._standing.append((notice.sentence, fix))
         self._show_notices()
 
     def _apply(self, line: Message) -> None:

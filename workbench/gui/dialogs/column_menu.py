@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
-from workbench.data.column import Column, Role
+from workbench.data.column import Column, Role, as_number
 from workbench.gui.dialogs.derive import OPERATIONS, SECOND_OPERANDS, add_derived, ask_to_derive
 from workbench.gui.widgets.basic import add_choice
 from workbench.gui.widgets.layouts import transient
@@ -16,6 +16,8 @@ MEANINGS: dict[Role, str] = {
     "class": "Class: what classifiers predict",
     "group": "Group: its rows are never split between training and testing",
     "id": "Id: names the row",
+    "split": "Split: marks training and test rows",
+    "leak": "Leak: the class under another name",
     "ignored": "Ignored",
 }
 
@@ -23,8 +25,14 @@ MEANINGS: dict[Role, str] = {
 def column_menu(viewer: Viewer, parent: QWidget, column: Column) -> QMenu:
     menu, name, editor = transient(QMenu(parent)), column.name, viewer.editor
     for role, meaning in MEANINGS.items():
-        add_choice(menu, meaning, role == column.role, partial(editor.set_role, name, role))
+        if role == column.role or role not in ("split", "leak"):
+            add_choice(menu, meaning, role == column.role, partial(editor.set_role, name, role))
     menu.addSeparator()
+    change = partial(changes.set_kind, name=name, is_category=column.is_number)
+    text = "Treat as categories" if column.is_number else "Treat as numbers"
+    kind = menu.addAction(text, lambda: editor.edit("change of type", change))
+    is_numeric = all(as_number(level) is not None for level in column.levels or ())
+    kind.setEnabled(is_numeric and column.role != "class")
     menu.addAction("Rename…", partial(_ask_for_name, viewer, parent, name))
     derived = menu.addMenu("Derive a feature")
     derived.setEnabled(column.is_number)

@@ -1,14 +1,19 @@
-"""Above the panes: a lesson's words. On an empty canvas: other ways to begin."""
+"""Above the panes: a lesson's words, or a question. On an empty canvas: other ways to begin."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
-from workbench.gui.widgets.basic import label, tool_button
-from workbench.gui.widgets.layouts import card, hbox
+from workbench.gui.widgets.basic import label, menu_text, push_button, tool_button, tooltip_text
+from workbench.gui.widgets.layouts import STRETCH, card, discard, hbox
+from workbench.project.changes import set_class
 from workbench.project.editor import Editor
+
+_MOST_ANSWERS = 3
+_WIDEST_ANSWER = 16  # letters
 
 
 class LessonBanner(QFrame):
@@ -46,6 +51,56 @@ class LessonBanner(QFrame):
             self._title.setText(lesson.title)
             self.look.setText(lesson.look)
             self.try_this.setText(lesson.try_this)
+
+
+class ClassQuestion(QFrame):
+    """The question of which column is the class, for as long as that is in doubt."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor = editor
+        self._shown: tuple[str, ...] = ()
+        self.answers: list[QPushButton] = []
+        self.others = QPushButton("Other")
+        self.others.setMenu(menu := QMenu(self))
+        menu.aboutToShow.connect(partial(self._list_others, menu))
+        none = push_button("None", partial(self._answer, None), "The table has no class column")
+        self._row = hbox()
+        question = label("Which column is the class?", "heading")
+        hbox(question, self._row, self.others, none, STRETCH, on=card(self), margins=(10, 4, 4, 4))
+        # A long name is cut off here, and never widens the window.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        editor.changed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        candidates = self._editor.dataset.class_candidates
+        if candidates == self._shown:
+            return
+        self._shown = candidates
+        discard(*self.answers)
+        self.answers = [self._button(name) for name in candidates[:_MOST_ANSWERS]]
+        for button in self.answers:
+            self._row.addWidget(button)
+        if self.answers:
+            self.answers[0].setDefault(True)
+        self.others.setVisible(len(candidates) > _MOST_ANSWERS)
+        self.setVisible(bool(candidates))
+
+    def _button(self, name: str) -> QPushButton:
+        metrics = self.fontMetrics()
+        width = _WIDEST_ANSWER * metrics.averageCharWidth()
+        text = metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideMiddle, width)
+        tip = f"{name}\nThe likeliest, which is shown meanwhile" if name == self._shown[0] else name
+        return push_button(menu_text(text), partial(self._answer, name), tooltip_text(tip))
+
+    def _list_others(self, menu: QMenu) -> None:
+        menu.clear()
+        for name in self._shown[_MOST_ANSWERS:]:
+            menu.addAction(menu_text(name), partial(self._answer, name))
+
+    def _answer(self, name: str | None) -> None:
+        self._editor.edit("choice of class", partial(set_class, name=name))
 
 
 class Welcome(QWidget):

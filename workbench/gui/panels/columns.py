@@ -19,6 +19,7 @@ from workbench.gui.widgets.basic import ComboBox, heading_row, label, tool_butto
 from workbench.gui.widgets.layouts import hbox, vbox
 from workbench.gui.widgets.table import RIGHT
 from workbench.gui.widgets.theme import theme
+from workbench.project.changes import set_class
 from workbench.project.viewer import Viewer
 
 
@@ -87,8 +88,7 @@ class ColumnList(QWidget):
         self._fill()
 
     def _choose_target(self) -> None:
-        chosen = partial(edits.choose_column, role="class", name=self.target.currentData())
-        self._editor.edit_data("role change", chosen)
+        self._editor.edit("role change", partial(set_class, name=self.target.currentData()))
         self._fill()
 
     def _offer_roles(self) -> None:
