@@ -17,6 +17,7 @@ from workbench.data.notices import notices
 from workbench.data.reading.files import STANDARD
 from workbench.jobs.errors import ModelError
 from workbench.pictures.views import COMPUTED_VIEWS, Axes
+from workbench.project.changes import ready_for_clusterers
 from workbench.project.document import ModelEntry
 from workbench.registry.spec import ModelSpec
 
@@ -59,6 +60,7 @@ def plot(
     typed = tuple(ModelEntry(ModelSpec.parse(text)) for text in models or ())
     document = replace(document, models=typed or tuple(e for e in document.models if e.shown))
     catalog = running.catalog([entry.spec for entry in document.models])
+    document = ready_for_clusterers(document, catalog)
     titles = document.titles(catalog)
     panes = [FigureModel(titles[key], each) for key, each in document.requests(catalog).items()]
     view = view if chosen == own_axes else replace(view, bounds={})
@@ -67,6 +69,8 @@ def plot(
         tasks = scheduler.wait(figure.draw(scheduler))
 
     said, failures = [notice.text for notice in notices(document.training_data)], []
+    if target := document.dataset.target:
+        said.insert(0, f"The class is “{target.name}”.")
     for index, (title, task) in enumerate(zip(titles.values(), tasks, strict=True)):
         if typed and isinstance(task.error, InputError):
             figure.close()

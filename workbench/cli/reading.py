@@ -3,7 +3,7 @@
 import csv
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -25,6 +25,13 @@ class Reading:
     group: Annotated[
         str | None, Option(metavar="COLUMN", help='Keep its rows together in splits; "" for none.')
     ] = None
+    keep: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN", help="Use it as a feature after all. Can be repeated."),
+    ] = None
+    split_copies: Annotated[
+        bool, Option("--split-copies", help="Let copied rows fall on both sides of a split.")
+    ] = False
     dataset: Annotated[str | None, Option(metavar="NAME", help="Which dataset of a project.")] = (
         None
     )
@@ -67,8 +74,10 @@ class Reading:
             features = [name.strip() for name in names]
         file = input_file(path)
         with progress(f"Reading {file.name}"):
-            choices = {"target": self.target, "group": self.group, "dataset": self.dataset}
-            document, view = open_document(file, self.options, features=features, **choices)
+            choices: dict[str, Any] = {"target": self.target, "group": self.group}
+            choices |= {"keep": self.keep or (), "split_copies": self.split_copies}
+            choices |= {"features": features, "dataset": self.dataset}
+            document, view = open_document(file, self.options, **choices)
         if self.sample and self.sample < len(data := document.dataset):
             document = document.with_dataset(replace(sample_rows(data, self.sample), key=data.key))
         return document, view

@@ -10,6 +10,7 @@ import typer
 from workbench.api.models import Kind
 from workbench.cli.options import NoPlugins
 from workbench.cli.output import progress
+from workbench.data.edits import for_clustering
 from workbench.data.errors import InputError
 from workbench.jobs.pool import WorkerPool, core_count
 from workbench.jobs.scheduler import Scheduler
@@ -66,6 +67,8 @@ class Running:
         spec = ModelSpec.parse(model)
         request = replace(document.request(spec, self.catalog([spec])), spec=spec).without_tests()
         check(request, kind)
+        if request.is_clusterer:
+            return replace(request, data=for_clustering(request.data))
         return request
 
     def result(self, work: Work[T]) -> T:

@@ -15,7 +15,7 @@ from workbench.data.errors import InputError
 from workbench.data.formulas import Formula
 from workbench.data.limits import MAX_CATEGORY_LEVELS, MAX_MAGNITUDE
 
-Role = Literal["feature", "class", "group", "id", "ignored"]
+Role = Literal["feature", "class", "group", "id", "split", "leak", "ignored"]
 Value = float | str | None
 MISSING = -1
 

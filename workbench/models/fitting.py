@@ -19,7 +19,7 @@ from workbench.models.fitted import FittedModel, cluster_labels
 from workbench.models.pipeline import Pipeline, TrainingRows
 from workbench.models.priors import prior_weights
 from workbench.models.request import FitRequest
-from workbench.models.resampling import deal_folds
+from workbench.models.resampling import deal_folds, split_groups
 from workbench.models.settings import Settings, automatic, validate
 from workbench.models.transforms import learners, resolve_scale
 from workbench.registry.catalog import AlgorithmInfo, Catalog
@@ -132,7 +132,7 @@ def _tune(request: FitRequest, rows: Ints, seed: int) -> dict[str, Any]:
     One that the algorithm refuses comes last, so its refusal is seen only if all are refused.
     """
     data = request.data
-    groups = data.group.values[rows] if data.group else None
+    groups = None if (together := split_groups(data)) is None else together[rows]
     fold_of_row = deal_folds(data.codes[rows], TUNING_FOLDS, seed, groups)
     tests = [fold_of_row == fold for fold in np.unique(fold_of_row)]
     matrix = Encoding.of(data).encode(data)

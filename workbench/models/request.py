@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.api.arrays import Ints
 from workbench.data.dataset import Dataset
+from workbench.data.notices import class_question
 from workbench.jobs.errors import NeedsData
 from workbench.jobs.task import Work
 from workbench.models.decisions import DecisionRule
@@ -79,7 +80,10 @@ class FitRequest:
                 raise NeedsData("Add some points to cluster.")
             return usable
         if data.target is None:
-            raise NeedsData("A classifier needs a class column. Choose one, or use a clusterer.")
+            raise NeedsData(
+                class_question(data)
+                or "A classifier needs a class column. Choose one, or use a clusterer."
+            )
         usable = usable[data.codes[usable] >= 0]
         if not len(usable):
             raise NeedsData("Add points of two classes to classify.")

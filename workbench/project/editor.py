@@ -9,6 +9,7 @@ from workbench.data.edits import set_role
 from workbench.data.errors import InputError
 from workbench.jobs.signals import Signal
 from workbench.pictures.views import Axes
+from workbench.project.changes import set_class
 from workbench.project.document import Document, ViewState
 from workbench.project.history import History
 from workbench.project.inputs import TableInput
@@ -90,7 +91,10 @@ class Editor:
         self.edit(label, self.document.add_dataset(data, axes))
 
     def set_role(self, name: str, role: Role) -> None:
-        self.edit_data("role change", lambda data: set_role(data, name, role))
+        if role == "class":
+            self.edit("role change", lambda document: set_class(document, name))
+        else:
+            self.edit_data("role change", lambda data: set_role(data, name, role))
 
     def set_params(self, key: str, changes: Mapping[str, Any], gesture: Hashable = None) -> None:
         self.edit("parameter change", self.document.with_params(key, changes), gesture)

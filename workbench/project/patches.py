@@ -68,7 +68,7 @@ def _bits(values: NDArray[Any]) -> NDArray[Any]:
 
 
 def _counterpart(column: Column, base: Dataset) -> NDArray[Any]:
-    for other in base.columns:
-        if other.name == column.name and other.values.dtype == column.values.dtype:
-            return other.values
+    other = base.find_column(column.name)
+    if other and other.values.dtype == column.values.dtype:
+        return other.values
     return np.zeros(len(base), column.values.dtype)

@@ -91,6 +91,12 @@ def _candidates(
     places: list[tuple[Path, ReadOptions, dict[str, Any]]] = []
     if data.key in files.tables:
         places.append((*files.tables[data.key], {}))
+        # Numbers that were made categories.
+        coded = (c.name for c in data.features if not c.is_number and c.as_numbers())
+        path, options = files.tables[data.key]
+        texts = tuple(dict.fromkeys((*options.text_columns, *coded)))
+        if texts != options.text_columns:
+            places.append((path, replace(options, text_columns=texts), {}))
     if files.project:
         places.append((files.project, ReadOptions(), {"dataset": data.name}))
     for path, options, which in places:
@@ -100,6 +106,7 @@ def _candidates(
                 "target": data.target.name if data.target else "",
                 "features": features,
                 "group": data.group.name if data.group else "",
+                "split_copies": data.split_copies or None,
             }
             yield path, roles | overrides, partial(load_data, path, options, **roles)
 
@@ -126,6 +133,7 @@ def _inlined(variable: str, data: Dataset) -> str:
         "classes": list(data.classes) if target else None,
         "name": data.name,
         "origin": data.origin,
+        "split_copies": data.split_copies or None,
     }
     arguments = ["X, y" if target else "X", *_keywords(keywords)]
     lines.append(_listing(f"{variable} = workbench.Dataset.from_arrays(", arguments, ")"))

@@ -28,7 +28,7 @@ from workbench.gui.canvas.grid import PaneGrid
 from workbench.gui.canvas.tools import Toolbox
 from workbench.gui.files.projects import Projects
 from workbench.gui.panels.axes import AxesChooser
-from workbench.gui.panels.banner import LessonBanner, Welcome
+from workbench.gui.panels.banner import ClassQuestion, LessonBanner, Welcome
 from workbench.gui.panels.classes import ClassList
 from workbench.gui.panels.columns import ColumnList
 from workbench.gui.panels.datasets import DatasetList
@@ -78,6 +78,7 @@ class MainWindow(QMainWindow):
         self.commands = CanvasCommands(session, shell, self.toolbox)
         self.timeline = TimelineBar(session, shell, self.toolbox, self.lives)
         self.banner, self.datasets = LessonBanner(editor), DatasetList(editor, shell)
+        self.question = ClassQuestion(editor)
         self.classes, self.columns = ClassList(session), ColumnList(session.viewer)
         self.axes, self.models = AxesChooser(editor), ModelsPanel(session, shell)
         self._lay_out()
@@ -96,7 +97,8 @@ class MainWindow(QMainWindow):
         self._is_painted = False
 
     def _lay_out(self) -> None:
-        centre = vbox(self.banner, (self.grid, 1), self.timeline, margins=(0, 6, 0, 0), spacing=4)
+        parts = self.banner, self.question, (self.grid, 1), self.timeline
+        centre = vbox(*parts, margins=(0, 6, 0, 0), spacing=4)
         self.setCentralWidget(holding(centre))
         data = vbox(self.datasets, self.classes, (self.columns, 3), self.axes, margins=(8, 4, 3, 6))
         self.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)

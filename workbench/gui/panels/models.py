@@ -109,7 +109,8 @@ class ModelsPanel(QWidget):
 
     def add(self, spec: ModelSpec) -> None:
         entry = ModelEntry(spec)
-        self._editor.edit("new model", self._editor.document.add_models(entry))
+        document, catalog = self._editor.document.add_models(entry), self._session.plugins.catalog
+        self._editor.edit("new model", changes.ready_for_clusterers(document, catalog))
         self._session.viewer.choose_model(entry.key)
 
     def _add_every_classifier(self) -> None:

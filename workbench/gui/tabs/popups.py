@@ -130,7 +130,7 @@ class ProtocolPopup(Popup):
 
     def _choose_group(self) -> None:
         name = self.group.currentData()
-        self.editor.edit_data("grouping", partial(edits.choose_column, role="group", name=name))
+        self.editor.edit_data("grouping", partial(edits.choose_group, name=name))
 
 
 class _Costs(QAbstractTableModel):

@@ -174,7 +174,7 @@ class RowsModel(QAbstractTableModel):
             case Item.ForegroundRole if cell is None and not output:
                 return QColor(colours.warning)
             case Item.ForegroundRole if cell is None or (
-                column.role in ("id", "ignored") and not output
+                column.role in ("id", "split", "leak", "ignored") and not output
             ):
                 return QColor(colours.muted)
             case Item.BackgroundRole if self.is_selected(row):
