@@ -115,6 +115,10 @@ def choose(open_menu, text):
 
 
 def answers(name):
+    # On a busy machine, the window manager may give the keyboard to a dialog as that closes.
+    yield from until(window.isActiveWindow, seconds=2)
+    if not window.isActiveWindow():
+        click(window.status, QPoint(window.status.width() - 3, 3))
     yield from until(window.isActiveWindow, f"the window is not active after {name}")
     window.toolbox.choose("select")
     window.grid.setFocus()
