@@ -57,6 +57,7 @@ class Column:
             with `MISSING` where missing.
         levels: The distinct texts, or None for numbers. A level need not have any rows.
         formula: How its numbers follow from other columns, if they do.
+        answered_by: The model whose answers it holds, if any. They are no truth to learn from.
     """
 
     name: str
@@ -64,6 +65,7 @@ class Column:
     levels: tuple[str, ...] | None = None
     role: Role = "feature"
     formula: Formula | None = None
+    answered_by: str = ""
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
@@ -97,7 +99,9 @@ class Column:
     @cached_property
     def digest(self) -> bytes:
         """A hash of its name and cells."""
-        hashed = hashlib.sha256(repr((self.name, self.levels, self.formula)).encode())
+        hashed = hashlib.sha256(
+            repr((self.name, self.levels, self.formula, self.answered_by)).encode()
+        )
         hashed.update(np.ascontiguousarray(self.values).data)
         return hashed.digest()
 

@@ -158,6 +158,11 @@ class Dataset:
         return next(iter(self._having("group")), None)
 
     @property
+    def answered_by(self) -> str:
+        """The model whose answers stand as the classes, if they are not real ones."""
+        return self.target.answered_by if self.target else ""
+
+    @property
     def classes(self) -> tuple[str, ...]:
         """Every class's name, including those that have no rows at present."""
         target = self.target

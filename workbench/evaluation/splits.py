@@ -12,7 +12,7 @@ from workbench.data.derived import with_derived
 from workbench.data.errors import InputError
 from workbench.data.notices import counted, listed
 from workbench.jobs.errors import NeedsData
-from workbench.models.request import FitRequest
+from workbench.models.request import FitRequest, check_real_classes
 from workbench.models.resampling import Resampling, deal_folds, held_out_rows
 
 MAX_LEFT_OUT = 10_000
@@ -82,6 +82,7 @@ def plan_splits(request: FitRequest) -> SplitPlan:
 # Every call of every model asks for the same plan.
 @lru_cache(maxsize=2)
 def _plan(data: Dataset, protocol: Resampling, test: Dataset | None) -> SplitPlan:
+    check_real_classes(data)
     if data.target is None:
         raise NeedsData(f"{data.name} has no class column to score against. Choose one.")
     if np.count_nonzero(data.class_counts) < 2:
@@ -120,6 +121,8 @@ def _plan(data: Dataset, protocol: Resampling, test: Dataset | None) -> SplitPla
 def _checked_test_set(data: Dataset, test: Dataset | None) -> Dataset:
     if test is None:
         raise NeedsData("Choose a dataset to test on.")
+    if test.answered_by:
+        raise InputError(f"The classes of {test.name} are a model's answers, so it tests nothing.")
     if not test.class_counts.any():
         raise InputError(f"{test.name} has no rows with a class, so it cannot be a test set.")
     test = with_derived(test, data)

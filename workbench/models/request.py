@@ -24,6 +24,12 @@ def time_limit(data: Dataset) -> float:
     return max(60.0, len(data) * len(data.features) / 1000)
 
 
+def check_real_classes(data: Dataset) -> None:
+    """A model that learned from another's answers, or was scored on them, would look perfect."""
+    if data.answered_by:
+        raise NeedsData(f"These classes are answers from {data.answered_by}, not real labels.")
+
+
 @dataclass(frozen=True, eq=False)
 class FitRequest:
     """The source of a model's picture, scores, sweeps, predictions and script.
@@ -71,6 +77,7 @@ class FitRequest:
     def training_rows(self, rows: Ints | None = None) -> Ints:
         """Those of `rows`, or of all, that it can learn from. Raises if they will not do."""
         info, data = self.info, self.data
+        check_real_classes(data)
         if not data.features:
             raise NeedsData("Choose at least one column as a feature.")
         usable = np.arange(len(data)) if rows is None else rows

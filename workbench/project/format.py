@@ -29,6 +29,7 @@ class ColumnRecord(Record):
     role: Role
     levels: tuple[str, ...] | None
     formula: Formula | None = None
+    answered_by: str = ""
 
 
 class StyleRecord(Record):

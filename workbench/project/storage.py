@@ -174,10 +174,12 @@ def _column(record: records.ColumnRecord, raw: bytes) -> Column:
     values = np.frombuffer(raw, _stored_type(record.levels))
     if record.levels is None:
         _require(record.role != "class", "the class column has no levels")
-        return replace(Column.of_numbers(record.name, values, record.role), formula=record.formula)
+        column = Column.of_numbers(record.name, values, record.role)
+        return replace(column, formula=record.formula, answered_by=record.answered_by)
     known = (values >= MISSING) & (values < len(record.levels))
     _require(known.all() and _distinct(record.levels), f"the levels of “{record.name}” are wrong")
-    return Column(record.name, values.astype(np.int32), record.levels, record.role)
+    codes = values.astype(np.int32)
+    return Column(record.name, codes, record.levels, record.role, answered_by=record.answered_by)
 
 
 def _truth(record: records.TruthRecord) -> Truth:
