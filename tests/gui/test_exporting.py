@@ -11,6 +11,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 import workbench
 from workbench.api.charts import Chart
 from workbench.data import edits
+from workbench.data.column import Column
 from workbench.data.reading import read_table, read_text
 from workbench.data.simulation.generators import generate
 from workbench.data.writing import save_csv
@@ -47,7 +48,9 @@ def test_predictions_leave_and_label_other_rows(user, tmp_path, monkeypatch, exp
     text = user.copied(lambda: user.choose("File", "Export", "Copy the dataset"))
     assert np.array_equal(matrix(read_text(text)), matrix(data))
 
-    save_csv([new.column("lightness"), new.column("length")], tmp_path / "new.csv")
+    new = edits.set_values(new, np.array([7]), {"length": 900})
+    ids = Column.of_texts("ref", [f"{row:03}" for row in range(30)])
+    save_csv([ids, new.column("lightness"), new.column("length")], tmp_path / "new.csv")
     monkeypatch.setattr(outputs, "ask_to_open", lambda *_: [tmp_path / "new.csv"])
     user.choose(*apply, "A file…")
     user.wait_until(lambda: user.editor.dataset.name == "new predictions")
@@ -56,7 +59,15 @@ def test_predictions_leave_and_label_other_rows(user, tmp_path, monkeypatch, exp
     out.unlink()
     user.push(user.window.status.fix)
     user.wait_until(out.exists)
-    assert np.array_equal(read_table(out).column("P(salmon)").values, salmon)
+    saved, scored = read_table(out), user.editor.dataset
+    assert np.array_equal(saved.column("P(salmon)").values, salmon)
+    assert saved.column("ref").text(7) == "007"
+    assert saved.column("unusual").text(7) == "length: far above training"
+    assert user.viewer.selection.tolist() == [7]
+    colours = np.where(abs(salmon - 0.5) < 0.1, -1, salmon < 0.2)
+    assert np.array_equal(user.pane().scene().colour_groups, colours)
+    assert scored.styles == data.styles
+    assert "answers from LDA" in user.results().problem
 
     user.editor.edit_data("rename", lambda each: edits.rename_column(each, "length", "size"))
     user.editor.turn_to(data.key)

@@ -31,7 +31,7 @@ def predict(
     as_json: AsJson = False,
     output: OutputFile = None,
 ) -> None:
-    """Label new rows. Gives CSV: NEW's columns, the class and the probabilities."""
+    """Label new rows. Gives CSV: NEW's columns, the class, the probabilities and any oddity."""
     project, _ = reading.open(train)
     data, rows = project.training_data, reading.load_like(new, project.training_data)
     request = replace(running.request(project, model), rule=deciding.rule(project))
@@ -43,6 +43,7 @@ def predict(
             "classes": found.classes,
             "predicted": found.predicted,
             "probabilities": found.probabilities,
+            "unusual": found.unusual and list(map(found.unusual.cell, range(len(rows)))),
             "notices": sentences,
         }
         give_json(result, output)

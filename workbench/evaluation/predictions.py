@@ -11,7 +11,9 @@ from workbench.data.dataset import Dataset
 from workbench.data.derived import unseen_categories
 from workbench.data.edits import unique_name
 from workbench.data.notices import counted
+from workbench.data.styles import ClassStyle
 from workbench.evaluation.clusters import Clustering, assess
+from workbench.evaluation.review.novelty import unusual
 from workbench.evaluation.trials import NO_PROBABILITIES
 from workbench.jobs.task import Work
 from workbench.models.answers import answer
@@ -23,13 +25,19 @@ from workbench.models.request import FitRequest, time_limit
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """A model's answers. `decisions` index `classes`, or are -1 for a rejected row or for noise."""
+    """A model's answers.
+
+    Attributes:
+        decisions: Indexes into `classes`, or -1 for a rejected row or for noise.
+        unusual: For new rows, what makes each unlike the training rows, if anything does.
+    """
 
     classes: tuple[str, ...]
     decisions: Ints
     probabilities: Floats | None
     notices: tuple[str, ...]
     are_clusters: bool = False
+    unusual: Column | None = None
 
     @property
     def predicted(self) -> list[str | None]:
@@ -37,7 +45,7 @@ class Predictions:
         return [names[decision] for decision in self.decisions.tolist()]
 
     def columns(self, beside: Dataset) -> list[Column]:
-        """The class or cluster, then each one's share, under names that `beside` does not have."""
+        """The class or cluster, each one's share and `unusual`, named unlike those of `beside`."""
         if self.are_clusters:
             first, pattern = Column.of_numbers("cluster", self.decisions), "membership {0}"
         else:
@@ -46,13 +54,21 @@ class Predictions:
         shares = () if self.probabilities is None else self.probabilities.T
         names = (pattern.format(*each) for each in enumerate(chain(self.classes, repeat(""))))
         taken, columns = [column.name for column in beside.columns], []
-        for column in (first, *map(Column.of_numbers, names, shares)):
+        for column in filter(None, (first, *map(Column.of_numbers, names, shares), self.unusual)):
             taken.append(unique_name(column.name, taken))
             columns.append(replace(column, name=taken[-1], role="ignored"))
         return columns
 
     def added_to(self, data: Dataset) -> tuple[Column, ...]:
         return *data.columns, *self.columns(data)
+
+    def as_classes(self, data: Dataset, model: str, styles: tuple[ClassStyle, ...]) -> Dataset:
+        """`data` with the answers added as its classes, so that they colour its rows."""
+        first, *others = self.columns(data)
+        answers = Column(first.name, self.decisions.astype(np.int32), self.classes, "class")
+        own = (replace(c, role="ignored") if c.role == "class" else c for c in data.columns)
+        columns = *own, *(replace(each, answered_by=model) for each in (answers, *others))
+        return replace(data, columns=columns, styles=styles, truth=None, class_candidates=())
 
 
 def _predict(model: FittedModel, request: FitRequest, new: Dataset | None) -> Predictions:
@@ -79,7 +95,21 @@ def _predict(model: FittedModel, request: FitRequest, new: Dataset | None) -> Pr
 
 def predict(request: FitRequest, new: Dataset | None = None) -> Predictions:
     """The answers for the model's own rows, or for those of `new`, matched by column name."""
-    return _predict(fit(request), request, new)
+    found = _predict(model := fit(request), request, new)
+    if not new:
+        return found
+    flags = unusual(model, new)
+    return replace(found, unusual=flags, notices=(*_unusual_notices(flags), *found.notices))
+
+
+def _unusual_notices(flags: Column) -> list[str]:
+    codes = flags.values[~flags.missing]
+    if not len(codes) or not flags.levels:
+        return []
+    return [
+        f"{counted(len(codes), 'row is', 'rows are')} unlike the training rows, and may be "
+        f"answered badly. The commonest reason is “{flags.levels[np.bincount(codes).argmax()]}”."
+    ]
 
 
 def prediction_work(request: FitRequest, new: Dataset | None = None) -> Work[Predictions]:

@@ -5,14 +5,17 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from workbench.data import edits
 from workbench.data.dataset import Dataset
 from workbench.data.derived import with_derived
 from workbench.data.errors import InputError
+from workbench.data.limits import MAX_CLASSES
 from workbench.data.notices import counted
 from workbench.evaluation.predictions import Predictions, prediction_work
+from workbench.gui.canvas.scene import group_style
 from workbench.gui.files import exporting
 from workbench.gui.files.importing import Importer
 from workbench.gui.files.projects import Projects
@@ -50,7 +53,7 @@ class Outputs:
         self.adopt_clusters = shell.action(
             "Models/use", "Make the &clusters the classes", self._adopt_clusters
         )
-        for signal in (session.settled, session.viewer.model_chosen):
+        for signal in (session.editor.changed, session.settled, session.viewer.model_chosen):
             signal.connect(self._name_actions)
         self._name_actions()
 
@@ -64,7 +67,9 @@ class Outputs:
         return self._session.titles.get(self._session.viewer.state.current_model or "", "the model")
 
     def _name_actions(self) -> None:
-        self.save_answers.setText(f"{self._kind.capitalize()} of {menu_text(self._title)}…")
+        title = self._editor.dataset.answered_by or self._title
+        self.save_answers.setText(f"{self._kind.capitalize()} of {menu_text(title)}…")
+        self.apply_menu.setEnabled(not self._editor.dataset.answered_by)
         self.copy_answers.setText(f"Copy the {self._kind}")
         self.adopt_clusters.setEnabled(self._kind == "clusters")
 
@@ -80,7 +85,10 @@ class Outputs:
 
     def _with_answers(self, deliver: exporting.Deliver) -> None:
         data = self._editor.dataset
-        self._predict(lambda found: deliver(found.added_to(data), *found.notices))
+        if data.answered_by:
+            deliver(data.columns)
+        else:
+            self._predict(lambda found: deliver(found.added_to(data), *found.notices))
 
     def _save_dataset(self, data: Dataset) -> None:
         exporting.save(
@@ -88,7 +96,8 @@ class Outputs:
         )
 
     def _save_answers(self) -> None:
-        name = f"{self._editor.dataset.name} {self._kind}"
+        data = self._editor.dataset
+        name = data.name if data.answered_by else f"{data.name} {self._kind}"
         exporting.save(self._session, self._window, name, self._with_answers)
 
     def _copy_script(self) -> None:
@@ -132,17 +141,27 @@ class Outputs:
     def _apply_to(self, new: Dataset) -> None:
         editor, title, kind = self._editor, self._title, self._kind
         trained, shown = editor.dataset, editor.document.active_axes
-        new = with_derived(new, trained)
+        viewer = self._session.viewer
+        new, scatter = with_derived(new, trained), viewer.scatter
 
         def add(found: Predictions) -> None:
+            assert found.unusual
+            groups, odd = range(len(found.classes)), np.flatnonzero(~found.unusual.missing)
+            styles = tuple(group_style(scatter, each, found.are_clusters) for each in groups)
             origin = f"The last columns are the answers of {title}, fitted to {trained.name}."
-            notes = origin, *found.notices, *new.notes
             result = replace(
-                new, name=f"{new.name} {kind}", columns=found.added_to(new), notes=notes, truth=None
+                new, name=f"{new.name} {kind}", notes=(origin, *found.notices, *new.notes)
             )
+            if len(groups) <= MAX_CLASSES:
+                result = found.as_classes(result, title, styles)
+            else:
+                result = replace(result, columns=found.added_to(new), truth=None)
             editor.add_dataset("predictions", result, Axes("features", shown.x, shown.y))
-            export = "Export them…", partial(self._save_dataset, editor.dataset)
-            editor.say(f"{title} has labelled {counted(len(new), 'row')}.", export)
+            viewer.select(odd)
+            text = f"{title} has labelled {counted(len(new), 'row')}."
+            if len(odd):
+                text += f" Ringed: {len(odd):,} unlike the training rows."
+            editor.say(text, ("Export all the rows…", partial(self._save_dataset, editor.dataset)))
             self.labelled.emit()
 
         self._predict(add, new)

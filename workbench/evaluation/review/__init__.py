@@ -1,0 +1,1 @@
+"""Rows that deserve a look: mislabelled, worth labelling, or unlike the training rows."""
