@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.data.column import Column
+from workbench.data.dataset import Dataset
 
 _FALSE_ALARMS = 0.05  # the chance that anything at all is said of rows that were picked at random
 _LEAST_EFFECT = 0.1  # in a large table, far smaller gaps are beyond chance but of no interest
@@ -63,6 +64,14 @@ def contrast(columns: Sequence[Column], chosen: NDArray[np.bool_]) -> list[Diffe
         if found:
             differences.append(max(found, key=lambda each: each.effect))
     return sorted(differences, key=lambda each: (-round(each.effect, 12), each.column))
+
+
+def contrast_rows(data: Dataset, rows: NDArray[np.intp]) -> list[Difference]:
+    """`contrast` over every column but the ids, and what a model has added to its classes."""
+    chosen = np.zeros(len(data), bool)
+    chosen[rows] = True
+    own = (c for c in data.columns if c.role == "class" or not c.answered_by)
+    return contrast([column for column in own if column.role != "id"], chosen)
 
 
 def rounded(value: float, gap: float) -> str:

@@ -229,3 +229,47 @@ def test_a_typed_point_that_is_out_of_view_brings_the_view_to_it(user, view):
     type_keys(user, view, "500\n")
     after = user.picture().viewport
     assert before.x1 < 500 and after.x0 < 10 and after.x1 > 500
+
+
+def test_a_filtered_table_edits_copies_and_summarises_the_right_rows(user):
+    data = generate("fish", size=60)
+    user.start(data, "lda")
+    tab = user.open_tab("Table")
+    view, lengths = tab.view, data.column("length").values
+    longest = np.argsort(-lengths)[:12]
+    user.viewer.select(longest)
+    user.wait_until(tab.only_selected.isEnabled)
+    user.qtbot.keyClick(tab.only_selected, Key.Key_Space)
+    user.wait_until(lambda: "high length" in tab.differences.sentence.text())
+    for _ in range(2):
+        user.qtbot.mouseClick(view.horizontalHeader().viewport(), LEFT, pos=QPoint(20, 8))
+
+    def shown():
+        user.wait_until(lambda: view.rows.dataset is user.editor.dataset)
+        return [view.rows.row_at(place) for place in range(view.rows.rowCount() - 1)]
+
+    click_cell(user, view, 1, 0)
+    click_cell(user, view, 3, 0, Modifier.ShiftModifier)
+    assert shown() == longest.tolist()
+    copied = read_text(user.copied(lambda: user.push(tab.copy)))
+    assert copied.column("length").values.tolist() == lengths[longest[1:4]].tolist()
+    user.push(tab.delete)
+    assert len(shown()) == 9 and len(user.editor.dataset) == 57
+    user.editor.undo()
+    assert shown() == longest.tolist()
+
+    click_cell(user, view, 11, 1)
+    QApplication.clipboard().setText("-1\n-2\n")
+    user.qtbot.keyClick(view, Key.Key_V, Modifier.ControlModifier)
+    expected = np.append(data.column("lightness").values, -2)
+    expected[longest[11]] = -1
+    assert np.array_equal(user.editor.dataset.column("lightness").values, expected)
+    assert shown() == [*longest, 60]
+
+    user.push(tab.show_summary)
+    user.viewer.select(longest[:5])
+    user.wait_until(lambda: tab.summary.isEnabled() and tab.columns.content.rows)
+    assert tab.columns.content.rows[0].cells[5] == pytest.approx(lengths[longest[:5]].mean())
+    user.push(tab.show_rows)
+    user.viewer.select(longest[:0])
+    assert len(shown()) == 61

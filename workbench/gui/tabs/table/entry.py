@@ -65,11 +65,11 @@ class EntryTable(CompactTable):
         return [place for place, each in enumerate(self.rows.dataset.columns) if not each.formula]
 
     def go_to(self, place: int, section: int) -> None:
-        self.setCurrentIndex(self.rows.index(min(max(place, 0), len(self.rows.dataset)), section))
+        self.setCurrentIndex(self.rows.index(min(max(place, 0), self.rows.count), section))
 
     def add_row(self) -> None:
         self.setFocus()
-        self.go_to(len(self.rows.dataset), self._typed_sections[0])
+        self.go_to(self.rows.count, self._typed_sections[0])
         self.edit(self.currentIndex())
         self.is_overtyping = True
 
@@ -82,7 +82,7 @@ class EntryTable(CompactTable):
             self._run_start = section if start is None else start
         elif event.key() == Key.Key_Tab:
             self.go_to(place + 1, sections[0])
-            return place < len(self.rows.dataset)
+            return place < self.rows.count
         elif event.key() == Key.Key_Backtab and (earlier := [s for s in sections if s < section]):
             self.go_to(place, earlier[-1])
             self._run_start = None if start is None else min(start, earlier[-1])

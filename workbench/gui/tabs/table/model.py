@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor
 
@@ -34,6 +35,10 @@ class RowsModel(QAbstractTableModel):
     One more place than there are rows holds a blank line, and typing there adds a row.
     The selection is the viewer's, painted as a background. Qt's own selections are lists of
     ranges, which take minutes to build for a lasso round half a million scattered rows.
+
+    Attributes:
+        only_ids: The `row_ids` of the rows to show, or None for all.
+        count: How many rows are shown.
     """
 
     def __init__(self, viewer: Viewer) -> None:
@@ -46,7 +51,10 @@ class RowsModel(QAbstractTableModel):
         self._height = self._width = 0
         self.sorted_by: tuple[str, bool] | None = None
         self._sorted_for: object = None
+        self._sorted: Ints | None = None
         self._order: Ints | None = None
+        self.only_ids: NDArray[np.int64] | None = None
+        self.count = 0
         self._typed: Dataset | None = None
 
     def show(self, outputs: Sequence[Column], are_stale: bool) -> None:
@@ -55,7 +63,8 @@ class RowsModel(QAbstractTableModel):
         self.answers_are_stale = are_stale
         self.columns = [*self.dataset.columns, *outputs]
         self._sort()
-        self._resize(len(self.dataset) + 1, len(self.columns))
+        self._filter()
+        self._resize(self.count + 1, len(self.columns))
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self._width - 1)
 
     def _resize(self, height: int, width: int) -> None:
@@ -88,27 +97,42 @@ class RowsModel(QAbstractTableModel):
     def _sort(self) -> None:
         """Missing cells go last either way, and equal cells keep their order."""
         section, count = self._sorted_section, len(self.dataset)
-        if self._order is not None and self.dataset is self._typed:
+        if self._sorted is not None and self.dataset is self._typed:
             # As in a spreadsheet, rows stay where they are while they are typed into.
-            self._order = np.append(self._order, np.arange(len(self._order), count))
+            self._sorted = np.append(self._sorted, np.arange(len(self._sorted), count))
         elif not self.sorted_by or section < 0 or len(self.columns[section].values) != count:
-            self._order = self._sorted_for = None
+            self._sorted = self._sorted_for = None
         elif self._sorted_for != (wanted := (self.columns[section], self.sorted_by)):
             keys = _sort_keys(self.columns[section])
-            self._order = np.argsort(-keys if self.sorted_by[1] else keys, kind="stable")
+            self._sorted = np.argsort(-keys if self.sorted_by[1] else keys, kind="stable")
             self._sorted_for = wanted
 
     def sort_by(self, order: tuple[str, bool] | None) -> None:
         """`order` is a column's name, and whether its values fall."""
         self.sorted_by, self._typed = order, None
 
+    @property
+    def only_rows(self) -> Ints | None:
+        """Where the rows of `only_ids` are in the viewer's dataset, in rising order."""
+        if self.only_ids is None:
+            return None
+        rows = self._viewer.editor.dataset.find_rows(self.only_ids)
+        return rows[rows >= 0]
+
+    def _filter(self) -> None:
+        rows, order = self.only_rows, self._sorted
+        if rows is not None:
+            order = rows if order is None else order[np.isin(order, rows, kind="table")]
+        self._order, self.count = order, len(self.dataset if order is None else order)
+
     def row_at(self, place: int) -> int:
-        return (
-            place if self._order is None or place >= len(self._order) else int(self._order[place])
-        )
+        """Places past the last row stand for rows that are yet to be added."""
+        if place >= self.count:
+            return len(self.dataset) + place - self.count
+        return place if self._order is None else int(self._order[place])
 
     def rows_between(self, first: int, last: int) -> Ints:
-        places = np.arange(min(first, last), min(max(first, last) + 1, len(self.dataset)))
+        places = np.arange(min(first, last), min(max(first, last) + 1, self.count))
         return places if self._order is None else self._order[places]
 
     def places_of(self, rows: Ints) -> Ints:
@@ -149,7 +173,7 @@ class RowsModel(QAbstractTableModel):
         if role in _UNUSED_ROLES:
             return None
         place, section, colours = index.row(), index.column(), theme().colours
-        if place >= len(self.dataset) or section >= len(self.columns):
+        if place >= self.count or section >= len(self.columns):
             return "" if role == Item.EditRole else None
         row, column, output = self.row_at(place), self.columns[section], self.is_answer(section)
         is_stale, scatter = output and self.answers_are_stale, self._viewer.scatter
@@ -160,9 +184,9 @@ class RowsModel(QAbstractTableModel):
             case Item.DisplayRole if is_group and output:
                 return group_name(scatter, int(column.values[row]), is_cluster)
             case Item.DisplayRole if cell is None:
-                return "…" if is_stale else "missing"
+                return "…" if is_stale else "" if column.answered_by else "missing"
             case Item.DisplayRole if isinstance(cell, float):
-                return f"{cell:.3f}" if output else _short_number(cell)
+                return f"{cell:.3f}" if output or column.answered_by else _short_number(cell)
             case Item.DisplayRole:
                 return str(cell)[:LONGEST_CELL]
             case Item.EditRole if not is_stale:
@@ -194,6 +218,8 @@ class RowsModel(QAbstractTableModel):
             label, partial(set_cells, rows=rows, texts=texts)
         ):
             self._typed = self._viewer.editor.dataset
+            if self.only_ids is not None:
+                self.only_ids = np.union1d(self.only_ids, self._typed.row_ids[rows])
             self.show(self._outputs, are_stale=True)
             self._viewer.reveal(rows)
         return accepted
@@ -205,7 +231,8 @@ class RowsModel(QAbstractTableModel):
 
     def heading(self, section: int) -> str:
         column = self.columns[section]
-        is_plain = self.is_answer(section) or column.role in ("feature", column.name.casefold())
+        is_answer = self.is_answer(section) or column.answered_by
+        is_plain = is_answer or column.role in ("feature", column.name.casefold())
         text = column.name if is_plain else f"{column.name} · {column.role}"
         if self.sorted_by and self.sorted_by[0] == column.name:
             return f"{text} {'↓' if self.sorted_by[1] else '↑'}"
@@ -214,7 +241,7 @@ class RowsModel(QAbstractTableModel):
     def headerData(self, section: int, way: Qt.Orientation, role: int = Item.DisplayRole) -> Any:
         if way == Qt.Orientation.Vertical:
             if role == Item.DisplayRole:
-                return str(self.row_at(section) + 1) if section < len(self.dataset) else "+"
+                return str(self.row_at(section) + 1) if section < self.count else "+"
             return RIGHT if role == Item.TextAlignmentRole else None
         if section >= len(self.columns):
             return None
@@ -224,7 +251,7 @@ class RowsModel(QAbstractTableModel):
                 return self.heading(section)
             case Item.TextAlignmentRole:
                 return RIGHT if column.is_number else LEFT
-            case Item.ForegroundRole if output:
+            case Item.ForegroundRole if output or column.answered_by:
                 return QColor(theme().colours.accent)
             case Item.ToolTipRole if output:
                 return tooltip_text(f"{column.name}\nThe model's answer. Click to sort.")

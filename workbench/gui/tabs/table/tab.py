@@ -17,11 +17,13 @@ from PySide6.QtWidgets import (
 from workbench.api.tables import Table
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
+from workbench.data.edits import take_rows
 from workbench.data.notices import counted
 from workbench.evaluation.predictions import prediction_work
 from workbench.gui.canvas.scene import group_style
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.session import Session
+from workbench.gui.tabs.table.differences import Differences
 from workbench.gui.tabs.table.view import RowsView
 from workbench.gui.widgets.basic import ElidedLabel, label, tool_button, tooltip_text
 from workbench.gui.widgets.layouts import hbox, holding, vbox
@@ -40,15 +42,19 @@ class TableTab(QWidget):
         super().__init__()
         self._session = session
         self._asked: FitRequest | None = None
-        self._summarised: Dataset | None = None
+        self._summarised: tuple[Dataset, object] | None = None
         self._awaits_outputs = False
         self.view = RowsView(session)
         self.columns, self.classes = TableView("Column summaries"), TableView("Class counts")
-        self.summary = holding(hbox((self.columns, 5), (self.classes, 2)))
+        self.summary = holding(hbox((self.columns, 8), (self.classes, 3)))
         offer_export(session, self.columns, self.classes)
         self._pages, self._switch = QStackedWidget(), QButtonGroup(self)
         self.show_rows = self._add_page("Rows", "Every row, to read and edit", self.view)
         self.show_summary = self._add_page("Summary", "Columns and class counts", self.summary)
+        self.differences = Differences(session)
+        self.show_differences = self._add_page(
+            "Differences", "How the selected rows differ from the rest", self.differences.table
+        )
         self.show_rows.setChecked(True)
         self._switch.idToggled.connect(self._turn_page)
         self.add = tool_button("add", "Add a row", self.view.add_row)
@@ -58,6 +64,9 @@ class TableTab(QWidget):
         self.with_outputs.setToolTip("Add the current model's predictions or clusters as columns")
         self.with_outputs.setChecked(True)
         self.with_outputs.toggled.connect(self._toggle_outputs)
+        self.only_selected = QCheckBox("Selected rows only")
+        self.only_selected.setToolTip("Show and summarise only the rows selected on the canvas")
+        self.only_selected.toggled.connect(self._toggle_filter)
         self._count, self.caption = ElidedLabel(tone="muted"), label(tone="muted", wrap=True)
         self._lay_out()
         self._catching_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
@@ -65,7 +74,7 @@ class TableTab(QWidget):
         session.editor.changed.connect(self._refresh_soon)
         for signal in (session.settled, session.viewer.model_chosen, theme().changed):
             signal.connect(self.refresh)
-        session.viewer.selection_changed.connect(self._show_count)
+        session.viewer.selection_changed.connect(self._follow_selection)
 
     def _add_page(self, title: str, tip: str, page: QWidget) -> QToolButton:
         button = QToolButton()
@@ -81,9 +90,11 @@ class TableTab(QWidget):
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         switch = hbox(*self._switch.buttons(), spacing=3)
-        side = holding(vbox(switch, commands, self.with_outputs, (self.caption, 1), spacing=3))
-        side.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 25)
-        hbox((self._pages, 1), side, on=self, margins=(0, 6, 0, 4), spacing=8)
+        options = self.only_selected, self.with_outputs
+        side = holding(vbox(switch, commands, *options, (self.caption, 1), spacing=3))
+        side.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 30)
+        main = vbox((self._pages, 1), self.differences.sentence, spacing=2)
+        hbox((main, 1), side, on=self, margins=(0, 6, 0, 4), spacing=8)
 
     def _turn_page(self) -> None:
         self._pages.setCurrentIndex(self._switch.checkedId())
@@ -92,6 +103,18 @@ class TableTab(QWidget):
     def _toggle_outputs(self, wanted: bool) -> None:
         self._awaits_outputs = wanted
         self.refresh()
+
+    def _toggle_filter(self, wanted: bool) -> None:
+        self.view.set_filtered(wanted)
+        self.refresh()
+        self.view.show_selection()
+
+    def _follow_selection(self) -> None:
+        # A pick in a table that shows every row is no request to hide the others.
+        if self.view.rows.only_ids is None and len(self._session.viewer.selection):
+            self.only_selected.setChecked(False)
+        self._show_count()
+        self._refresh_soon()
 
     def _ask(self, request: FitRequest | None) -> None:
         """Have the table show this model's answers, or none."""
@@ -131,21 +154,27 @@ class TableTab(QWidget):
         """The figures are greyed until those of the present rows arrive."""
         data, scatter = self._session.editor.dataset, self._session.viewer.scatter
 
-        def show(table: Table) -> None:
-            self._summarised = data
-            self.columns.show_table(table)
-            self.classes.show_table(
-                class_table(data), partial(group_style, scatter, is_cluster=False)
-            )
+        rows, ids = self.view.rows.only_rows, self.view.rows.only_ids
+
+        def summarise(_: object) -> tuple[Table, Table]:
+            shown = data if rows is None else take_rows(data, rows)
+            return column_table(shown), class_table(shown)
+
+        def show(tables: tuple[Table, Table]) -> None:
+            self._summarised = data, ids
+            self.columns.show_table(tables[0])
+            self.classes.show_table(tables[1], partial(group_style, scatter, is_cluster=False))
             self.classes.setVisible(bool(data.target))
             self.refresh()
 
-        self.summary.setEnabled(data is self._summarised)
-        if data is not self._summarised and self._session.is_settled:
-            self._session.tasks.in_thread(lambda _: column_table(data), key=self.summary).then(show)
+        done = self._summarised
+        self.summary.setEnabled(is_current := bool(done and done[0] is data and done[1] is ids))
+        if not is_current and self._session.is_settled:
+            self._session.tasks.in_thread(summarise, key=self.summary).then(show)
 
     def show_added_columns(self) -> None:
         self.show_rows.setChecked(True)
+        self.only_selected.setChecked(False)
         self.refresh()
         self.view.show_last_column()
 
@@ -164,12 +193,19 @@ class TableTab(QWidget):
         if not self.isVisible():
             return
         has_rows = self._pages.currentWidget() is self.view
-        if not has_rows or not self.with_outputs.isChecked():
+        can_answer = has_rows and not self._session.editor.dataset.answered_by
+        if not can_answer or not self.with_outputs.isChecked():
             self._ask(None)
         elif self._session.is_settled:
             self._ask(self._session.current_request)
-        (self.view.refresh if has_rows else self._summarise)()
-        self.with_outputs.setVisible(has_rows)
+        if has_rows:
+            self.view.refresh()
+        elif self.show_summary.isChecked():
+            self._summarise()
+        rows = self.view.rows.only_rows
+        is_told = self.differences.compare(self._session.viewer.selection if rows is None else rows)
+        self.differences.sentence.setVisible(is_told or self.show_differences.isChecked())
+        self.with_outputs.setVisible(can_answer)
         self._show_count()
 
     def _show_count(self) -> None:
@@ -177,7 +213,13 @@ class TableTab(QWidget):
             return
         selected, rows = len(self._session.viewer.selection), len(self._session.editor.dataset)
         has_rows = self._pages.currentWidget() is self.view
-        self._count.setText(f"{selected:,} selected" if selected else counted(rows, "row"))
+        if (shown := self.view.rows.only_rows) is None:
+            self._count.setText(f"{selected:,} selected" if selected else counted(rows, "row"))
+        elif 0 < selected < len(shown):
+            self._count.setText(f"{selected:,} of {len(shown):,} selected")
+        else:
+            self._count.setText(f"{len(shown):,} of {counted(rows, 'row')}")
+        self.only_selected.setEnabled(bool(selected) or self.only_selected.isChecked())
         for button in (self.add, self.copy, self.delete):
             button.setVisible(has_rows)
             button.setEnabled(button is self.add or bool(selected))

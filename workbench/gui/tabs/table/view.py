@@ -21,6 +21,12 @@ Key = Qt.Key
 
 
 class RowsView(EntryTable):
+    """A grid whose selection is the viewer's.
+
+    While it `is_filtered`, it shows the rows that were last selected elsewhere. Picking among
+    those, editing them and deleting them hide no others.
+    """
+
     def __init__(self, session: Session) -> None:
         super().__init__(session.viewer)
         self._session = session
@@ -39,7 +45,9 @@ class RowsView(EntryTable):
         self.verticalHeader().sectionEntered.connect(self._extend_to)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._show_row_menu)
-        session.viewer.selection_changed.connect(self.show_selection)
+        self.is_filtered, self._followed = False, session.editor.dataset
+        session.viewer.selection_changed.connect(self._follow_selection)
+        session.editor.changed.connect(self._follow_edit)
 
     def refresh(self) -> None:
         rows, data = self.rows, self._viewer.editor.dataset
@@ -121,6 +129,29 @@ class RowsView(EntryTable):
         deliver(self.rows.cut(self._viewer.selection))
 
     # The selection
+
+    def set_filtered(self, is_filtered: bool) -> None:
+        selection, self.is_filtered = self._viewer.selection, is_filtered
+        ids = self._viewer.editor.dataset.row_ids[selection]
+        before, self.rows.only_ids = self.rows.only_ids, ids if is_filtered and len(ids) else None
+        if self.rows.only_ids is not before:
+            self._anchor = 0
+            self.reset()  # A cell that is being edited may now be another row's.
+            self.refresh()
+            self.scrollToTop()
+
+    def _follow_selection(self) -> None:
+        """The viewer hears of an edit first, so a dataset that is new to us means one moved it."""
+        is_edit = self._followed is not self._viewer.editor.dataset
+        if self.is_filtered and not self._is_picking and not is_edit:
+            self.set_filtered(True)
+        self.show_selection()
+
+    def _follow_edit(self) -> None:
+        before, self._followed = self._followed, self._viewer.editor.dataset
+        rows = self.rows.only_rows
+        if before.key != self._followed.key or (rows is not None and not len(rows)):
+            self.rows.only_ids = None
 
     def show_selection(self) -> None:
         """Scroll to a selection that was made elsewhere, unless some of it is in sight."""
