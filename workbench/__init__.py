@@ -9,12 +9,26 @@ if TYPE_CHECKING:
         InputError,
         ModelError,
         compare,
+        contrast,
         decision_map,
+        errors,
         fit,
         load,
+        unusual,
     )
 
-__all__ = ["Dataset", "InputError", "ModelError", "compare", "decision_map", "fit", "load"]
+__all__ = [
+    "Dataset",
+    "InputError",
+    "ModelError",
+    "compare",
+    "contrast",
+    "decision_map",
+    "errors",
+    "fit",
+    "load",
+    "unusual",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -6,12 +6,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from workbench.data.contrast import Difference, contrast_rows
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions
 from workbench.evaluation import comparison
+from workbench.evaluation.review import novelty
+from workbench.evaluation.review.findings import Review, review
 from workbench.jobs.errors import ModelError
 from workbench.jobs.scheduler import Scheduler
 from workbench.models import fitting
@@ -27,7 +30,18 @@ from workbench.project.opening import load_data
 from workbench.registry.discovery import catalog_for
 from workbench.registry.spec import ModelSpec
 
-__all__ = ["Dataset", "InputError", "ModelError", "compare", "decision_map", "fit", "load"]
+__all__ = [
+    "Dataset",
+    "InputError",
+    "ModelError",
+    "compare",
+    "contrast",
+    "decision_map",
+    "errors",
+    "fit",
+    "load",
+    "unusual",
+]
 
 _MOST_PIXELS = 10**8
 
@@ -96,6 +110,27 @@ def compare(
     rule = DecisionRule(priced, reject, cuts[0] if cuts else None, rank)
     shared = data, catalog_for(parsed), protocol, test, rule
     return comparison.compare([FitRequest(spec, *shared) for spec in parsed], Scheduler())
+
+
+def errors(result: comparison.Comparison) -> Review:
+    """The `suspects` of a comparison, and the unlabelled rows most `worth_labelling`."""
+    return review(result, Scheduler())
+
+
+def unusual(model: FittedModel, new: Dataset) -> list[str | None]:
+    """For each new row, what makes it unlike the model's training rows, or None."""
+    if not isinstance(new, Dataset):
+        raise InputError("The new rows must be a Dataset, from load or Dataset.from_arrays.")
+    flags = novelty.unusual(model, new)
+    return [flags.text(row) or None for row in range(len(new))]
+
+
+def contrast(data: Dataset, rows: ArrayLike) -> list[Difference]:
+    """How some rows, given as indexes or a mask, differ from the rest, largest effect first."""
+    try:
+        return contrast_rows(data, np.asarray(rows, None if np.size(rows) else np.intp))
+    except IndexError as error:
+        raise InputError(f"These are not rows of {data.name}: {error}.") from None
 
 
 def decision_map(

@@ -29,10 +29,13 @@ from workbench.data.errors import InputError
 from workbench.data.reading.files import STANDARD
 from workbench.evaluation import comparison
 from workbench.evaluation.measures import measures_for, score_table
+from workbench.evaluation.review.findings import review
 from workbench.registry.spec import ModelSpec
 from workbench.reports import tables
 from workbench.reports.csv import as_columns
 from workbench.reports.html import report_html
+from workbench.reports.plain import as_plain
+from workbench.reports.review import review_tables
 
 
 @with_option_groups
@@ -57,6 +60,9 @@ def compare(
     details: Annotated[
         bool, Option("--details", help="Show every score, the folds and the confusion matrices.")
     ] = False,
+    errors: Annotated[
+        bool, Option("--errors", help="List the rows to check or to label. -o then writes these.")
+    ] = False,
     report: Annotated[Path | None, Option(metavar="FILE", help="Write an HTML report.")] = None,
     as_json: AsJson = False,
     output: OutputFile = None,
@@ -77,15 +83,22 @@ def compare(
     requests = [replace(each, protocol=protocol, test=test_set, rule=rule) for each in requests]
     with running.scheduler() as scheduler:
         result = comparison.compare(requests, scheduler, saved=not models)
+        found = review(result, scheduler) if errors else None
+    listed = review_tables(found) if found else {}
     if as_json:
-        give_json(result, output)
+        give_json(as_plain(result) | as_plain(found or {}), output)
     elif STANDARD in (output, report):
         show_notices(result.all_notices, stderr=True)
     else:
         say(tables.headline(data), "bold")
         _show(result, details)
+        for sentence, table in listed.items():
+            say()
+            say(sentence, "bold")
+            if table.rows:
+                show_table(table)
     if output and not as_json:
-        give_csv(as_columns(tables.full_score_table(result)), output)
+        give_csv(as_columns(*listed.values() or [tables.full_score_table(result)]), output)
     if report:
         give_bytes(report_html(result), report)
     for failure in result.failures:

@@ -15,6 +15,7 @@ from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.state.session import Session
 from workbench.gui.tabs.confusion import ConfusionTab
 from workbench.gui.tabs.curves import CurvesTab
+from workbench.gui.tabs.errors import ErrorsTab
 from workbench.gui.tabs.explain import ExplainTab
 from workbench.gui.tabs.scores import ScoresTab
 from workbench.gui.tabs.tab import ResultsTab
@@ -48,6 +49,7 @@ class Features:
         shell.add_tab("Scores", ScoresTab(self.board, self.figures, models.add_all))
         shell.add_tab("Confusion", ConfusionTab(self.board))
         shell.add_tab("Threshold", ThresholdTab(self.board))
+        shell.add_tab("Errors", ErrorsTab(self.board))
         shell.add_tab("Curves", CurvesTab(self.board))
         shell.add_tab("Explain", explain := ExplainTab(session, lives))
         shell.add_tab("Table", table := TableTab(session))
