@@ -117,9 +117,9 @@ def test_predict_flags_odd_rows_and_compare_lists_rows_to_check(run):
     )
     Path("noisy.csv").write_text("\n".join(lines))
     Path("new.csv").write_text("x1,x2,x3,x4\n5.1,3.5,1.4,0.2\n5.1,35,1.4,0.2\n")
-    flags = json.loads(run("predict iris.csv new.csv -m lda --json").out)["unusual"]
+    flags = run("predict iris.csv new.csv -m lda --json")["unusual"]
     assert flags == [None, "x2: far above training"]
-    found = json.loads(run("compare noisy.csv -m lda --folds 3 --errors --json").out)
+    found = run("compare noisy.csv -m lda --folds 3 --errors --json")
     assert (found["suspects"][0]["row"], found["worth_labelling"][0]["row"]) == (2, 70)
     assert "Of 1 unlabelled row" in run("compare noisy.csv -m lda --folds 3 --errors -o a.csv").out
     assert Path("a.csv").read_text("utf-8").splitlines()[1].startswith("3,virginica,setosa,")

@@ -71,6 +71,11 @@ class ErrorsTab(ResultsTab):
         hbox((self.wrong, 1), (self.unsure, 1), on=self.body, spacing=14)
         vbox(self.body, self.message, on=self, margins=(8, 5, 8, 4))
 
+    def pause(self) -> None:
+        """A search that was cancelled is made again when the tab is next opened."""
+        if any(task.state in ("running", "cancelled") for task in self.tasks):
+            self.ask(None, list)
+
     def redraw(self) -> None:
         results = self.board.results
         # "Every model" cannot be said of those that happen to have finished.
