@@ -98,5 +98,5 @@ def difference_table(found: Sequence[Difference]) -> Table:
 
 def difference_sentence(found: Sequence[Difference]) -> str:
     if not found:
-        return "No column sets these rows apart from the rest by more than chance."
+        return "These rows have no more in common than chance would give them."
     return f"Unlike the rest: {'; '.join(each.trait for each in found[:_MOST_TRAITS])}."
