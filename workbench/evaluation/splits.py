@@ -13,7 +13,7 @@ from workbench.data.errors import InputError
 from workbench.data.leaks.copies import count_copied_into, count_copies
 from workbench.data.notices import cautions, class_question, counted, listed
 from workbench.jobs.errors import NeedsData
-from workbench.models.request import FitRequest
+from workbench.models.request import FitRequest, check_real_classes
 from workbench.models.resampling import Resampling, deal_folds, held_out_rows, split_groups
 
 MAX_LEFT_OUT = 10_000
@@ -84,6 +84,7 @@ def plan_splits(request: FitRequest) -> SplitPlan:
 # Every call of every model asks for the same plan.
 @lru_cache(maxsize=2)
 def _plan(data: Dataset, protocol: Resampling, test: Dataset | None) -> SplitPlan:
+    check_real_classes(data)
     if data.target is None:
         raise NeedsData(
             class_question(data) or f"{data.name} has no class column to score against. Choose one."
@@ -125,6 +126,8 @@ def _plan(data: Dataset, protocol: Resampling, test: Dataset | None) -> SplitPla
 def _checked_test_set(data: Dataset, test: Dataset | None) -> Dataset:
     if test is None:
         raise NeedsData("Choose a dataset to test on.")
+    if test.answered_by:
+        raise InputError(f"The classes of {test.name} are a model's answers, so it tests nothing.")
     if not test.class_counts.any():
         raise InputError(
             class_question(test)
