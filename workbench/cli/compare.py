@@ -24,7 +24,7 @@ from workbench.cli.output import (
     show_table,
 )
 from workbench.cli.reading import Reading
-from workbench.cli.running import Running
+from workbench.cli.running import Running, Splitting
 from workbench.data.errors import InputError
 from workbench.data.reading.files import STANDARD
 from workbench.evaluation import comparison
@@ -40,20 +40,13 @@ def compare(
     file: TableFile,
     reading: Reading,
     running: Running,
+    splitting: Splitting,
     deciding: Deciding,
     models: Annotated[
         list[str] | None,
         Option("--model", "-m", metavar="SPEC", help="ID or ID:name=value,… Can be repeated."),
     ] = None,
-    folds: Annotated[
-        str | None, Option(metavar="N|loo", help="Cross-validate. The default is 10 folds.")
-    ] = None,
     repeats: Annotated[int | None, Option(metavar="N", help="Deal the folds N times.")] = None,
-    holdout: Annotated[
-        float | None, Option(metavar="SHARE", help="Test on this share of the rows.")
-    ] = None,
-    test: Annotated[Path | None, Option(metavar="FILE", help="Test on another table.")] = None,
-    seed: Annotated[int | None, Option(metavar="N", help="The seed of the splits.")] = None,
     details: Annotated[
         bool, Option("--details", help="Show every score, the folds and the confusion matrices.")
     ] = False,
@@ -70,9 +63,7 @@ def compare(
     requests = requests or [r for r in project.requests(catalog).values() if not r.is_clusterer]
     if not requests:
         raise InputError("Name at least one classifier, as in: -m lda -m knn:k=5")
-    protocol = project.active_protocol.chosen(folds, repeats, holdout, test is not None, seed)
-    test_set = project.test_set if protocol.kind == "test" else None
-    test_set = reading.load_like(test, data) if test else test_set
+    protocol, test_set = splitting.chosen(project, reading, repeats)
     rule = deciding.rule(project).among([*data.classes, *(test_set or data).classes])
     requests = [replace(each, protocol=protocol, test=test_set, rule=rule) for each in requests]
     with running.scheduler() as scheduler:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -10,11 +11,14 @@ import typer
 from workbench.api.models import Kind
 from workbench.cli.options import NoPlugins
 from workbench.cli.output import progress
+from workbench.cli.reading import Reading
+from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.jobs.pool import WorkerPool, core_count
 from workbench.jobs.scheduler import Scheduler
 from workbench.jobs.task import T, Task, Work
 from workbench.models.request import FitRequest
+from workbench.models.resampling import Resampling
 from workbench.models.settings import check
 from workbench.project.document import Document
 from workbench.registry.catalog import Catalog
@@ -27,6 +31,28 @@ _LONGEST_LIMIT_S = 1e6
 def wants_plugins(context: typer.Context, no_plugins: bool) -> bool:
     """`--no-plugins` may come before the command's name or after it."""
     return not (no_plugins or context.find_root().params.get("no_plugins"))
+
+
+@dataclass(frozen=True)
+class Splitting:
+    folds: Annotated[
+        str | None, typer.Option(metavar="N|loo", help="Cross-validate. The default is 10 folds.")
+    ] = None
+    holdout: Annotated[
+        float | None, typer.Option(metavar="SHARE", help="Test on this share of the rows.")
+    ] = None
+    test: Annotated[Path | None, typer.Option(metavar="FILE", help="Test on another table.")] = None
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The seed of the splits.")] = None
+
+    def chosen(
+        self, project: Document, reading: Reading, repeats: int | None = None
+    ) -> tuple[Resampling, Dataset | None]:
+        """The project's protocol and test set, with whichever options were given."""
+        options = self.folds, repeats, self.holdout, self.test is not None, self.seed
+        protocol = project.active_protocol.chosen(*options)
+        if self.test:
+            return protocol, reading.load_like(self.test, project.training_data)
+        return protocol, project.test_set if protocol.kind == "test" else None
 
 
 @dataclass(frozen=True)

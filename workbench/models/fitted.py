@@ -115,6 +115,12 @@ class FittedModel:
             return self.probabilities(matrix)
         return self._table("scores", matrix)
 
+    def support(self, matrix: Floats) -> Floats:
+        """Something to average over rows: probabilities if there are any, or else votes."""
+        if (table := self.probabilities(matrix)) is not None:
+            return table
+        return np.asarray(self.decide(matrix)[:, None] == np.arange(len(self.classes)), np.float64)
+
     def log_densities(self, matrix: Floats) -> Floats | None:
         table = self._table("log_densities", matrix)
         return None if table is None else table - self.pipeline.units.log_volume

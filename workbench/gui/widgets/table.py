@@ -115,17 +115,22 @@ class _Bars(QStyledItemDelegate):
         if not view.shows_bars or not isinstance(bar := row.cells[index.column()], Interval):
             return
         cells = (each.cells[index.column()] for each in view.content.rows)
-        widest = max(each.high for each in cells if isinstance(each, Interval)) or 1
+        ends = [0, *(end for each in cells if isinstance(each, Interval) for end in each)]
+        least, most = min(ends), max(ends)
         area, colours = option.rect.toRectF().adjusted(14, 0, -10, 0), theme().colours
         ink = colours.accent if row.is_bold else colours.muted
-        start, low, high, centre, end = (
-            QPointF(area.left() + x / widest * area.width(), area.center().y())
-            for x in (0, *bar, widest)
+        start, zero, low, high, centre, end = (
+            QPointF(
+                area.left() + (x - least) / (most - least or 1) * area.width(), area.center().y()
+            )
+            for x in (least, 0, *bar, most)
         )
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor(colours.border), 1))
         painter.drawLine(start, end)
+        if least < 0:
+            painter.drawLine(QPointF(zero.x(), area.top()), QPointF(zero.x(), area.bottom()))
         painter.setPen(QPen(translucent(ink, 0.4), 6, c=Qt.PenCapStyle.RoundCap))
         painter.drawLine(low, high)
         painter.setPen(QPen(QColor(ink), 7, c=Qt.PenCapStyle.RoundCap))
