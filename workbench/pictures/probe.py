@@ -1,5 +1,6 @@
 """Why a model answers as it does at one point."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,8 +10,10 @@ from workbench.api.models import Explanation
 from workbench.api.tables import Heading, Row, Table
 from workbench.jobs.errors import blamed_on
 from workbench.models.fitted import FittedModel
+from workbench.models.plane import Plane
 from workbench.models.request import FitRequest
 from workbench.pictures.drawings import NO_GROUP, Drawing, drawings_of, shown_groups
+from workbench.pictures.shares import Shares, shares_of
 from workbench.pictures.shown import ShownModel, shown_model
 from workbench.pictures.viewport import Viewport
 from workbench.pictures.views import View, slice_through
@@ -49,11 +52,7 @@ def explain_probe(
     model = shown.model
     with blamed_on(model.info.blame, "equations"):
         equations = tuple(map(str, model.call("equations"))) if model.can("equations") else ()
-    if probe and probe.row is not None:
-        point = model.encode(shown.data)[[probe.row]]
-    elif probe and plane:
-        point = plane.embed(np.array([[probe.x, probe.y]]))
-    else:
+    if not probe or (point := _point(model, plane, probe)) is None:
         return ProbeResult(model.is_clusterer, equations)
     if not model.can("explain"):
         return _from_outputs(shown, point, probe, equations)
@@ -72,6 +71,34 @@ def explain_probe(
     if model.prior_ratio is not None or shown.applies_rule:
         winner, summary = _winner(shown, point), f"{summary} {_afterwards(shown, point)}"
     return ProbeResult(model.is_clusterer, equations, winner, summary, table, drawings)
+
+
+def probe_shares(
+    request: FitRequest, step: int | None, view: View, probe: Probe
+) -> Iterator[Shares | None]:
+    """They take many answers to work out, so they follow the explanation, and can be stopped."""
+    shown = shown_model(request, step)
+    point = _point(shown.model, slice_through(view, shown.data), probe)
+    if point is not None:
+        yield from _shares(shown, point)
+
+
+def row_shares(request: FitRequest, row: int) -> Iterator[Shares | None]:
+    shown = shown_model(request)
+    return _shares(shown, shown.model.encode(shown.data)[[row]])
+
+
+def _shares(shown: ShownModel, point: Floats) -> Iterator[Shares | None]:
+    """In the answer that the rule gives, or for a rejected row in the likeliest."""
+    answer = int(shown(point)[0])
+    return shares_of(shown.model, point[0], answer if answer >= 0 else None)
+
+
+def _point(model: FittedModel, plane: Plane | None, probe: Probe) -> Floats | None:
+    """The encoded row that the probe stands for, if it stands for one."""
+    if probe.row is not None:
+        return model.encode(model.data)[[probe.row]]
+    return plane.embed(np.array([[probe.x, probe.y]])) if plane else None
 
 
 def _cell(cell: object) -> str | float:

@@ -1,11 +1,11 @@
-"""The Explain tab: each model's own calculation at the probe, side by side."""
+"""The Explain tab: each model's answer at the probe, by column and by its own calculation."""
 
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtGui import QColor, QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QBoxLayout, QScrollArea, QWidget
 
 from workbench.api.tables import Table
 from workbench.gui.canvas.scene import group_name, group_style
@@ -17,28 +17,76 @@ from workbench.gui.widgets.basic import ElidedLabel, label, show_texts
 from workbench.gui.widgets.layouts import STRETCH, card, discard, hbox, scrolling, vbox
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
+from workbench.jobs.errors import NeedsData
 from workbench.pictures.probe import ProbeResult
 from workbench.pictures.scatter import Scatter
+from workbench.pictures.shares import Shares
 
-_CARD_WIDTH, _CARD_FRAME = 330, 28
+_CARD_WIDTH, _CARD_FRAME, _SHARES_WIDTH = 330, 28, 400
+_MOST_SHARES = 8
 
 
-class Card(QScrollArea):
-    """One model's answer, its table of working, and its boundary."""
+def _whole_table(name: str) -> TableView:
+    """One that leaves scrolling to its card."""
+    table = TableView(name)
+    table.heading_letters = 12
+    table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
+    table.setStyleSheet(table.styleSheet() + "QTableView { border: 0 }")
+    table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return table
+
+
+class SharesView(QWidget):
+    """A sentence and the columns' shares. The last stay, greyed, until the next arrive."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.heading, self.table = ElidedLabel(tone="heading"), TableView("Explanation")
+        self.summary, self.table = label(wrap=True), _whole_table("Shares")
+        vbox(self.summary, self.table, STRETCH, on=self, spacing=3)
+        self.hide()
+
+    def display(self, shares: Shares | Exception | None) -> None:
+        self.setEnabled(shares is not None)
+        if shares is None:
+            return
+        self.setVisible(not isinstance(shares, NeedsData))
+        table = shares.table(_MOST_SHARES) if isinstance(shares, Shares) else Table()
+        self.summary.setText(shares.summary if isinstance(shares, Shares) else str(shares))
+        self.table.show_table(table)
+        self.table.setVisible(bool(table.rows))
+        self.table.setFixedHeight(self.table.sizeHint().height())
+
+
+class Card(QScrollArea):
+    """One model's answer, the columns' shares in it, its table of working, and its boundary."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.heading, self.table = ElidedLabel(tone="heading"), _whole_table("Explanation")
         self.summary, self.equations = label(tone="muted", wrap=True), label(wrap=True)
         self.equations.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.table.heading_letters = 12
-        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.table.setStyleSheet(self.table.styleSheet() + "QTableView { border: 0 }")
-        self.table.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.shares = SharesView()
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumWidth(_CARD_WIDTH)
-        parts = self.heading, self.table, self.summary, self.equations, STRETCH
-        card(scrolling(vbox(*parts, margins=(6, 5, 6, 5), spacing=3), self))
+        working = vbox(self.table, self.summary, self.equations, STRETCH, spacing=3)
+        self._halves, self._is_table = vbox(self.shares, (working, 1), spacing=8), False
+        card(
+            scrolling(vbox(self.heading, (self._halves, 1), margins=(6, 5, 6, 5), spacing=3), self)
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """A table's reader wants the shares first, and a drawing's the calculation."""
+        way, is_wide = (
+            QBoxLayout.Direction,
+            self.width() > self.minimumWidth() + _SHARES_WIDTH + _CARD_FRAME,
+        )
+        ways = (way.RightToLeft, way.LeftToRight) if is_wide else (way.BottomToTop, way.TopToBottom)
+        self._halves.setDirection(ways[self._is_table])
+        self.shares.setMinimumWidth(_SHARES_WIDTH if is_wide else 0)
 
     def display(self, title: str, live: LiveModel, scatter: Scatter, is_probed: bool) -> None:
         found, table = live.explanation, Table()
@@ -67,10 +115,15 @@ class Card(QScrollArea):
         )
         self.table.setVisible(bool(table.rows))
         self.table.setFixedHeight(self.table.sizeHint().height())
+        if is_probed and found.summary:
+            self.shares.display(live.shares)
+        else:
+            self.shares.hide()
         # It only ever widens, so that the cards hold still while the probe is dragged.
-        self.setMinimumWidth(
-            max(self.minimumWidth(), self.table.horizontalHeader().length() + _CARD_FRAME)
-        )
+        widest = max(each.horizontalHeader().length() for each in (self.table, self.shares.table))
+        self.setMinimumWidth(max(self.minimumWidth(), widest + _CARD_FRAME))
+        self._is_table = scatter.data.origin == "table"
+        self._arrange()
         equations = "\n".join(["Boundary:", *found.equations]) if found.equations else ""
         show_texts((self.summary, summary), (self.equations, equations))
 
@@ -106,7 +159,7 @@ class ExplainTab(QWidget):
         for place, live in enumerate(self._lives.models.values()):
             if not (each := old.pop(live, None)):
                 each = Card()
-                offer_export(self._session, each.table)
+                offer_export(self._session, each.table, each.shares.table)
                 live.explanation_changed.connect(self._write_soon)
                 live.picture_changed.connect(self._write_soon)
             self._row.insertWidget(place, each)
