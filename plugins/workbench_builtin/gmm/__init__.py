@@ -29,7 +29,7 @@ from workbench_builtin.shared.gaussian_rule import check_room
 from workbench_builtin.shared.gaussians import ClassMoments, ridge
 from workbench_builtin.shared.rules import BayesRule
 from workbench_builtin.shared.tables import blockwise, log_sum, softmax, winners
-from workbench_builtin.shared.wording import from_log, listed, spokes, table_of
+from workbench_builtin.shared.wording import density_columns, listed, spokes, table_of
 
 # In log-likelihood per point, which has no units. A clusterer reports its likelihood and must get
 # across plateaus; a classifier's boundary stops moving long before.
@@ -91,12 +91,11 @@ class SoftClusters:
 
     def explain(self, x: Floats) -> Explanation:
         terms = self.components.log_terms(x[None])[0, :, 0]
-        log_volume, gaussians = self.training.units.log_volume, self.components.gaussians
+        logs, gaussians = self.log_densities(x[None])[0], self.components.gaussians
         table: dict[str, Floats | list[float | str]] = {
             "Mahalanobis distance": gaussians.squared_distances(x[None])[:, 0] ** 0.5,
             "Weight": self.components.weights[0],
-            "Density": [from_log(log - log_volume) for log in self.log_densities(x[None])[0]],
-            "Weight × density": [from_log(log - log_volume) for log in terms],
+            **density_columns(("density", "weight"), logs, terms - logs, self.training.units),
             "Responsibility": self.memberships(x[None])[0],
         }
         ranking = np.argsort(-terms, kind="stable")

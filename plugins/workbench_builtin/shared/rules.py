@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.api import Bools, Explanation, Floats, Ints, Mark, Row, TrainingSet
 from workbench_builtin.shared.tables import TINY, blockwise, lead, softmax, winners
-from workbench_builtin.shared.wording import from_log, table_of
+from workbench_builtin.shared.wording import density_columns, table_of
 
 
 class LargestWins(ABC):
@@ -93,12 +93,11 @@ class BayesRule(Probabilistic):
         marks: Sequence[Mark] = (),
     ) -> Explanation:
         """`likelihood` is a sentence on where p(x | class) comes from, and `workings` show it."""
-        logs = self.log_densities(x[None])[0] - self.training.units.log_volume
+        logs = self.log_densities(x[None])[0]
         columns = {
             **workings,
             "Prior": self.training.priors,
-            "Likelihood": [from_log(each) for each in logs],
-            "Prior × likelihood": [from_log(each) for each in logs + self.log_priors],
+            **density_columns(("likelihood", "prior"), logs, self.log_priors, self.training.units),
             "Posterior": self.predict_proba(x[None])[0],
         }
         rule = "The posterior is prior × likelihood, as a share of the total, and the largest wins."

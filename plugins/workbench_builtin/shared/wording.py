@@ -9,6 +9,7 @@ from workbench.api import Floats, Ints, Path, Row, Units
 
 MOST_ROWS = 30
 MOST_NAMES = 4
+FEW_FEATURES = 4
 
 
 def table_of(columns: Mapping[str, Sequence[str | float] | Floats], groups: Ints) -> list[Row]:
@@ -31,6 +32,23 @@ def from_log(log: float) -> float | str:
         return 0.0
     exponent, fraction = divmod(log / math.log(10), 1)
     return f"{10**fraction:.3g}e{exponent:+.0f}"
+
+
+def density_columns(
+    names: tuple[str, str], logs: Floats, log_weights: Floats, units: Units
+) -> dict[str, list[float | str]]:
+    """Two columns: the densities in the data's units, and each times its weight.
+
+    Over many features a density's size says only what the units were, so the largest is made 1.
+    """
+    density, weight = names
+    logs, heading = logs - units.log_volume, density.capitalize()
+    if len(units.factor) > FEW_FEATURES:
+        logs, heading = logs - logs.max(), f"Relative {density}"
+    return {
+        heading: [from_log(each) for each in logs],
+        f"{weight.capitalize()} × {density}": [from_log(each) for each in logs + log_weights],
+    }
 
 
 def distance_unit(units: Units) -> tuple[str, float]:
