@@ -10,11 +10,23 @@ if TYPE_CHECKING:
         ModelError,
         compare,
         decision_map,
+        explain,
         fit,
+        importance,
         load,
     )
 
-__all__ = ["Dataset", "InputError", "ModelError", "compare", "decision_map", "fit", "load"]
+__all__ = [
+    "Dataset",
+    "InputError",
+    "ModelError",
+    "compare",
+    "decision_map",
+    "explain",
+    "fit",
+    "importance",
+    "load",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions
 from workbench.evaluation import comparison
+from workbench.evaluation.features.importance import Importance, importance_work
 from workbench.jobs.errors import ModelError
 from workbench.jobs.scheduler import Scheduler
 from workbench.models import fitting
@@ -20,14 +21,26 @@ from workbench.models.fitted import FittedModel
 from workbench.models.plane import feature_plane
 from workbench.models.request import FitRequest
 from workbench.models.resampling import Resampling
+from workbench.models.settings import check
 from workbench.models.transforms import complete_rows, typical_row
 from workbench.pictures.decision_map import AdaptiveMap
+from workbench.pictures.shares import Shares, shares_of
 from workbench.pictures.viewport import Viewport
 from workbench.project.opening import load_data
 from workbench.registry.discovery import catalog_for
 from workbench.registry.spec import ModelSpec
 
-__all__ = ["Dataset", "InputError", "ModelError", "compare", "decision_map", "fit", "load"]
+__all__ = [
+    "Dataset",
+    "InputError",
+    "ModelError",
+    "compare",
+    "decision_map",
+    "explain",
+    "fit",
+    "importance",
+    "load",
+]
 
 _MOST_PIXELS = 10**8
 
@@ -96,6 +109,31 @@ def compare(
     rule = DecisionRule(priced, reject, cuts[0] if cuts else None, rank)
     shared = data, catalog_for(parsed), protocol, test, rule
     return comparison.compare([FitRequest(spec, *shared) for spec in parsed], Scheduler())
+
+
+def importance(
+    spec: str,
+    data: Dataset,
+    *,
+    folds: int | str | None = None,
+    holdout: float | None = None,
+    test: Dataset | None = None,
+    seed: int = 0,
+) -> Importance:
+    """Rank the columns by the AUC that a classifier loses on held-out rows without each."""
+    parsed = ModelSpec.parse(spec)
+    protocol = Resampling().chosen(folds, None, holdout, test is not None, seed)
+    check(request := FitRequest(parsed, data, catalog_for([parsed]), protocol, test), "classifier")
+    scheduler = Scheduler()
+    return scheduler.wait(scheduler.start(importance_work(request)))
+
+
+def explain(model: FittedModel, X: Dataset | ArrayLike, row: int = 0) -> Shares:
+    """Each column's share in the model's answer for one row of `X`, counted from 0."""
+    matrix = model.encode(X)
+    if not 0 <= row < len(matrix):
+        raise InputError(f"The row must be from 0 to {len(matrix) - 1:,}, not {row}.")
+    return next(filter(None, shares_of(model, matrix[row])))
 
 
 def decision_map(

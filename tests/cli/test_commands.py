@@ -68,6 +68,18 @@ def test_compare_gives_fishers_confusion_and_a_report(run):
     assert "2.0%" in Path("report.html").read_text("utf-8")
 
 
+def test_importance_has_the_numbers_of_python_for_the_table_and_for_a_row(run):
+    found = run("importance iris.csv -m lda --folds 3 --json")["features"]
+    assert [(e["name"], e["importance"], tuple(e["interval"])) for e in found] == [
+        (e.name, e.importance, e.interval)
+        for e in workbench.importance("lda", IRIS, folds=3).features
+    ]
+    assert run("importance iris.csv -m lda --holdout 0.5 -o -").out.startswith("Column,Importance")
+    shares = workbench.explain(workbench.fit("lda", IRIS), IRIS, 70)
+    assert shares.summary in run("importance iris.csv -m lda --row 71").out
+    assert "no row 151" in run("importance iris.csv -m lda --row 151", 2).err
+
+
 def test_compare_prints_a_table_and_saves_the_scores(run):
     printed = run("compare iris.csv -m lda -m qda --details --cost virginica:versicolor=9 -o s.csv")
     assert all(

@@ -197,7 +197,8 @@ def test_every_table_and_chart_of_results_is_copied_and_saved_from_its_menu(user
     assert export_all(curves, 1) == ["Error by Training rows"]
     user.key("Q")
     user.click(user.viewer.scatter.positions[0])
-    assert all("says" in title for title in export_all(user.open_tab("Explain"), 2))
+    titles = export_all(user.open_tab("Explain"), 4)
+    assert sum("says" in title for title in titles) == sum("Shares" in t for t in titles) == 2
     assert export_all(user.window.timeline, 1) == ["Timeline"]
 
 

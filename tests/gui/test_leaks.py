@@ -11,7 +11,7 @@ from workbench.jobs.signals import Signal
 def visit_every_tab(user, data):
     user.start(data, "kmeans:k=2", "lda")
     user.results()
-    for title in ("Confusion", "Curves", "Explain", "Table", "Scores"):
+    for title in ("Confusion", "Curves", "Features", "Explain", "Table", "Scores"):
         user.open_tab(title)
         user.wait_until(lambda: not user.session.tasks.running)
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -3,7 +3,17 @@
 import sys
 from pathlib import Path
 
-COMMANDS = ("inspect", "compare", "predict", "cluster", "plot", "algorithms", "plugins", "desktop")
+COMMANDS = (
+    "inspect",
+    "compare",
+    "importance",
+    "predict",
+    "cluster",
+    "plot",
+    "algorithms",
+    "plugins",
+    "desktop",
+)
 
 
 def main(arguments: list[str] | None = None) -> int:

@@ -15,6 +15,7 @@ from workbench.cli.algorithms import algorithms
 from workbench.cli.cluster import cluster
 from workbench.cli.compare import compare
 from workbench.cli.desktop import desktop
+from workbench.cli.importance import importance
 from workbench.cli.inspect import inspect
 from workbench.cli.options import NoPlugins
 from workbench.cli.output import complain
@@ -29,7 +30,7 @@ MODEL_FAILED, BAD_INPUT, CLOSED_PIPE = 1, 2, 141
 
 # Without rich's markup mode, usage errors show the user's words as typed.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (inspect, compare, predict, cluster, plot, algorithms, desktop):
+for command in (inspect, compare, importance, predict, cluster, plot, algorithms, desktop):
     app.command()(command)
 app.add_typer(plugins.app, name="plugins")
 

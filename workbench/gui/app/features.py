@@ -16,6 +16,7 @@ from workbench.gui.state.session import Session
 from workbench.gui.tabs.confusion import ConfusionTab
 from workbench.gui.tabs.curves import CurvesTab
 from workbench.gui.tabs.explain import ExplainTab
+from workbench.gui.tabs.features import FeaturesTab
 from workbench.gui.tabs.scores import ScoresTab
 from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.tabs.table.tab import TableTab
@@ -49,6 +50,7 @@ class Features:
         shell.add_tab("Confusion", ConfusionTab(self.board))
         shell.add_tab("Threshold", ThresholdTab(self.board))
         shell.add_tab("Curves", CurvesTab(self.board))
+        shell.add_tab("Features", FeaturesTab(self.board))
         shell.add_tab("Explain", explain := ExplainTab(session, lives))
         shell.add_tab("Table", table := TableTab(session))
 

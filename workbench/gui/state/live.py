@@ -14,9 +14,10 @@ from workbench.jobs.errors import ModelError
 from workbench.jobs.pool import WorkerPool
 from workbench.jobs.task import GRACE_S, Task
 from workbench.pictures.picture import Picture, draw_picture
-from workbench.pictures.probe import ProbeResult, explain_probe
+from workbench.pictures.probe import ProbeResult, explain_probe, probe_shares
 from workbench.pictures.replay import Timeline
 from workbench.pictures.scatter import Scatter
+from workbench.pictures.shares import Shares
 from workbench.pictures.shown import pictured, replay_timeline
 from workbench.pictures.viewport import Viewport
 from workbench.registry.catalog import AlgorithmInfo
@@ -24,7 +25,7 @@ from workbench.registry.catalog import AlgorithmInfo
 # A picture that is replaced sooner than this is not worth marking as out of date.
 _LATE_AFTER_MS = 200
 QUICK_S = 0.025
-_PRIORITIES = {"picture": 0, "probe": 1, "timeline": 2}
+_PRIORITIES = {"picture": 0, "probe": 1, "shares": 2, "timeline": 3}
 
 
 class LiveModel(QObject):
@@ -32,6 +33,7 @@ class LiveModel(QObject):
 
     Attributes:
         picture: The latest to arrive, which shows `picture_scatter`.
+        shares: Those at the probe, or None until they are worked out.
         failure: Why there is no picture.
         is_late: Whether `picture` has been out of date for long enough to notice.
         is_quick: Whether the last picture came so soon that the next is worth waiting for.
@@ -50,6 +52,7 @@ class LiveModel(QObject):
         self.picture_scatter: Scatter | None = None
         self.failure: Exception | None = None
         self.explanation: ProbeResult | Exception | None = None
+        self.shares: Shares | Exception | None = None
         self.timeline: Timeline | Exception | None = None
         self.step: int | None = None
         self.is_late, self.is_busy, self.is_explained = False, False, False
@@ -110,6 +113,12 @@ class LiveModel(QObject):
         elif self._asked.pop("probe", None):
             self._drop("probe")
             self._take_explanation(None)
+        if self.is_explained and state.probe:
+            if self._ask("shares", probe_shares, (*common[:3], state.probe), self._take_shares):
+                self.shares = None
+        elif self._asked.pop("shares", None):
+            self._drop("shares")
+            self.shares = None
 
     def want_timeline(self) -> None:
         asked = self._asked.get("picture")
@@ -152,7 +161,7 @@ class LiveModel(QObject):
 
         def on_part(part: Any) -> None:
             # A picture may be one edit behind, as during a drag, but never from before a failure.
-            is_wanted = lane in latest if lane != "timeline" else latest.get(lane) is task
+            is_wanted = lane in latest if lane in ("picture", "probe") else latest.get(lane) is task
             if latest is self._latest and is_wanted:
                 take(part)
 
@@ -189,6 +198,11 @@ class LiveModel(QObject):
     def _take_explanation(self, explanation: ProbeResult | Exception | None) -> None:
         self.explanation = explanation
         self.explanation_changed.emit()
+
+    def _take_shares(self, shares: Shares | Exception | None) -> None:
+        if shares:
+            self.shares = shares
+            self.explanation_changed.emit()
 
     def _take_timeline(self, timeline: Timeline | Exception | None) -> None:
         if timeline:
