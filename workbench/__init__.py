@@ -12,7 +12,9 @@ if TYPE_CHECKING:
         contrast,
         decision_map,
         errors,
+        explain,
         fit,
+        importance,
         load,
         unusual,
     )
@@ -25,7 +27,9 @@ __all__ = [
     "contrast",
     "decision_map",
     "errors",
+    "explain",
     "fit",
+    "importance",
     "load",
     "unusual",
 ]

@@ -15,6 +15,7 @@ from workbench.data.edits import for_clustering
 from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions
 from workbench.evaluation import comparison
+from workbench.evaluation.features.importance import Importance, importance_work
 from workbench.evaluation.review import novelty
 from workbench.evaluation.review.findings import Review, review
 from workbench.jobs.errors import ModelError
@@ -25,8 +26,10 @@ from workbench.models.fitted import FittedModel
 from workbench.models.plane import feature_plane
 from workbench.models.request import FitRequest
 from workbench.models.resampling import Resampling
+from workbench.models.settings import check
 from workbench.models.transforms import complete_rows, typical_row
 from workbench.pictures.decision_map import AdaptiveMap
+from workbench.pictures.shares import Shares, shares_of
 from workbench.pictures.viewport import Viewport
 from workbench.project.opening import load_data
 from workbench.registry.discovery import catalog_for
@@ -40,7 +43,9 @@ __all__ = [
     "contrast",
     "decision_map",
     "errors",
+    "explain",
     "fit",
+    "importance",
     "load",
     "unusual",
 ]
@@ -144,6 +149,31 @@ def contrast(data: Dataset, rows: ArrayLike) -> list[Difference]:
         return contrast_rows(data, np.asarray(rows, None if np.size(rows) else np.intp))
     except IndexError as error:
         raise InputError(f"These are not rows of {data.name}: {error}.") from None
+
+
+def importance(
+    spec: str,
+    data: Dataset,
+    *,
+    folds: int | str | None = None,
+    holdout: float | None = None,
+    test: Dataset | None = None,
+    seed: int = 0,
+) -> Importance:
+    """Rank the columns by the AUC that a classifier loses on held-out rows without each."""
+    parsed = ModelSpec.parse(spec)
+    protocol = Resampling().chosen(folds, None, holdout, test is not None, seed)
+    check(request := FitRequest(parsed, data, catalog_for([parsed]), protocol, test), "classifier")
+    scheduler = Scheduler()
+    return scheduler.wait(scheduler.start(importance_work(request)))
+
+
+def explain(model: FittedModel, X: Dataset | ArrayLike, row: int = 0) -> Shares:
+    """Each column's share in the model's answer for one row of `X`, counted from 0."""
+    matrix = model.encode(X)
+    if not 0 <= row < len(matrix):
+        raise InputError(f"The row must be from 0 to {len(matrix) - 1:,}, not {row}.")
+    return next(filter(None, shares_of(model, matrix[row])))
 
 
 def decision_map(
