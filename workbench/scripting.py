@@ -15,6 +15,9 @@ from workbench.data.edits import for_clustering
 from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions
 from workbench.evaluation import comparison
+from workbench.evaluation.clusters import quality
+from workbench.evaluation.clusters.profiles import ProfiledClustering, profile
+from workbench.evaluation.clusters.stability import stability_work
 from workbench.evaluation.features.importance import Importance, importance_work
 from workbench.evaluation.review import novelty
 from workbench.evaluation.review.findings import Review, review
@@ -39,6 +42,7 @@ __all__ = [
     "Dataset",
     "InputError",
     "ModelError",
+    "cluster",
     "compare",
     "contrast",
     "decision_map",
@@ -89,6 +93,17 @@ def fit(spec: str, data: Dataset) -> FittedModel:
     if request.is_clusterer:
         request = replace(request, data=for_clustering(data))
     return fitting.fit(request)
+
+
+def cluster(spec: str, data: Dataset, *, stability: bool = False) -> ProfiledClustering:
+    """Find clusters, and name and profile each. `stability` refits to resamples of the rows."""
+    parsed, scheduler = ModelSpec.parse(spec), Scheduler()
+    request = FitRequest(parsed, for_clustering(data), catalog_for([parsed]))
+    check(request, "clusterer")
+    found = profile(request, quality.cluster(request))
+    if not stability:
+        return found
+    return found.with_stability(scheduler.wait(scheduler.start(stability_work(request, found))))
 
 
 def compare(

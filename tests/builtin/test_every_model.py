@@ -57,6 +57,8 @@ CLUSTERERS = [
     "agglomerative",
     "agglomerative:linkage=centroid",
     "divisive",
+    "hdbscan",
+    "hdbscan:min_cluster_size=2,selection=finest,metric=manhattan,allow_one=true",
 ]
 # Each is in an order in which the second class appears early.
 AWKWARD = {
@@ -225,7 +227,7 @@ assert not {{"scipy", "sklearn", "PySide6"}} & set(sys.modules)
 
 def test_the_manual_lists_every_parameter_under_its_method():
     manual = (Path(__file__).parents[2] / "docs" / "methods.md").read_text(encoding="utf-8")
-    assert len(ALGORITHMS) == 15
+    assert len(ALGORITHMS) == 16
     for algorithm in ALGORITHMS:
         [section] = [s for s in manual.split("\n## ") if f"`{algorithm.id}`" in s.split("\n")[0]]
         assert all(f"| `{name}` |" in section for name in algorithm.params.model_fields)

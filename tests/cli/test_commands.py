@@ -175,7 +175,17 @@ def test_cluster_gives_centres_in_the_datas_units(run):
     assert found["sizes"] == [sum(row) for row in found["by_class"]]
     assert "Silhouette" in run("cluster iris.csv -m fuzzy:k=2 -o out.csv").out
     header = Path("out.csv").read_text("utf-8-sig").splitlines()[0]
-    assert header.endswith("class,cluster,membership 0,membership 1")
+    assert header.endswith("class,cluster,membership 0,membership 1,cluster name")
+
+
+def test_cluster_gives_profiles_their_stability_and_a_report(run):
+    found = run("cluster iris.csv -m kmeans:k=auto --json --report report.html")
+    small = found["profiles"][0]
+    assert found["chosen"] == {"k": 2} and small["size"] == 50 and small["stability"] > 0.9
+    means = [small["typical"][name]["value"] for name in found["features"]]
+    assert means == pytest.approx(BUNCH.data[:50].mean(axis=0))
+    page = Path("report.html").read_text("utf-8")
+    assert small["name"] in page and "Both clusters survive" in page and "<svg" in page
 
 
 def test_algorithms(run):

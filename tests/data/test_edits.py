@@ -63,7 +63,7 @@ def test_the_truth_follows_its_classes():
 
 
 def test_clusters_take_over_as_the_classes():
-    data = edits.clusters_as_classes(DATA, np.array([0, 0, 1]))
+    data = edits.clusters_as_classes(DATA, np.array([0, 0, 1]), ["few", "many"])
     assert data.class_counts.tolist() == [2, 1] and cells(data, "class") == ["u", "v", "w"]
 
 

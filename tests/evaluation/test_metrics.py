@@ -10,7 +10,7 @@ from sklearn import metrics as reference
 
 import workbench
 from workbench.evaluation import metrics
-from workbench.evaluation.clusters import assess
+from workbench.evaluation.clusters.quality import assess
 from workbench.evaluation.intervals import error_interval
 from workbench.evaluation.significance import holm, mcnemar, paired_t
 from workbench.models.answers import Answers

@@ -11,7 +11,7 @@ from workbench.api import Units
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.edits import set_features, with_column
-from workbench.evaluation.clusters import cluster
+from workbench.evaluation.clusters.quality import cluster
 from workbench.models import fitting, transforms
 from workbench.models.pipeline import Transform
 from workbench.pictures import shown

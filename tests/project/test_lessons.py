@@ -9,7 +9,7 @@ from scipy.ndimage import binary_dilation, label
 from tests.models.kit import painted, pane, request_for
 from workbench import compare
 from workbench.data.edits import remove_rows, set_features
-from workbench.evaluation.clusters import assess
+from workbench.evaluation.clusters.quality import assess
 from workbench.evaluation.known_truth import population_of
 from workbench.evaluation.sweeps import sweep_values, sweepable
 from workbench.models.fitting import fit

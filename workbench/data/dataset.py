@@ -34,6 +34,14 @@ def new_row_ids(size: int) -> NDArray[np.int64]:
 
 
 @dataclass(frozen=True, eq=False)
+class NamedRows:
+    """The name that the user gave to a cluster, and the `row_ids` that were then in it."""
+
+    name: str
+    ids: NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
 class Dataset:
     """Named columns of equal length, each with a role. `workbench.data.edits` makes changed copies.
 
@@ -49,6 +57,7 @@ class Dataset:
         split_copies: Whether rows that are copies of each other may fall on both sides of a split.
         key: Identifies the dataset through its edits.
         row_ids: Identify the rows through edits, in rising order. They are not saved.
+        named_rows: The names given to clusters, the latest last.
         revision: Differs for every `Dataset` object, so that a worker is sent it only once.
     """
 
@@ -64,6 +73,7 @@ class Dataset:
     split_copies: bool = False
     key: str = field(default_factory=new_key, repr=False)
     row_ids: NDArray[np.int64] = field(default_factory=lambda: new_row_ids(0), repr=False)
+    named_rows: tuple[NamedRows, ...] = field(default=(), repr=False)
     revision: str = field(default_factory=new_key, init=False, repr=False)
 
     def __post_init__(self) -> None:

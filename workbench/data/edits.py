@@ -12,7 +12,7 @@ from workbench.data.dataset import Dataset, new_key
 from workbench.data.errors import InputError
 from workbench.data.leaks.roles import guarded, own_role
 from workbench.data.limits import MAX_CATEGORY_LEVELS
-from workbench.data.styles import unused_style
+from workbench.data.styles import cluster_style, unused_style
 
 RowIndexes = NDArray[np.intp]
 
@@ -314,9 +314,11 @@ def remove_class(data: Dataset, index: int) -> Dataset:
     return replace(with_column(kept, column), styles=styles, truth=truth)
 
 
-def clusters_as_classes(data: Dataset, labels: NDArray[np.intp]) -> Dataset:
-    """Add the clusters as the class column. The former one stays in the table, ignored."""
+def clusters_as_classes(data: Dataset, labels: NDArray[np.intp], names: Sequence[str]) -> Dataset:
+    """Add the clusters as the class column, in their colours. The former one stays, ignored."""
+    if not names:
+        raise InputError("There are no clusters: every row is noise.")
     name = unique_name("cluster", [column.name for column in data.columns])
-    levels = tuple(f"Cluster {index}" for index in range(int(labels.max(initial=-1)) + 1))
-    column = Column(name, labels.astype(np.int32), levels, "ignored")
-    return _giving(with_column(data, column), name, "class")
+    column = Column(name, labels.astype(np.int32), tuple(names), "ignored")
+    styles = tuple(map(cluster_style, range(len(names))))
+    return replace(_giving(with_column(data, column), name, "class"), styles=styles)

@@ -14,6 +14,8 @@ MARKERS = (
     "circle", "triangle", "square", "diamond", "down", "plus", "star", "pentagon", "cross", "right",
 )  # fmt: skip
 NO_CLASS_COLOUR = "#8a9099"
+# Starting part-way through the palette keeps cluster 0 from passing for the first class.
+FIRST_CLUSTER_STYLE = 3
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,11 @@ class ClassStyle:
 def nth_style(index: int) -> ClassStyle:
     """The two lists' lengths share no factor, so the first 110 styles all differ."""
     return ClassStyle(COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)])
+
+
+def cluster_style(number: int) -> ClassStyle:
+    """A cluster's colour, and the marker that it gets if it becomes a class."""
+    return ClassStyle(nth_style(number + FIRST_CLUSTER_STYLE).colour, nth_style(number).marker)
 
 
 def unused_style(taken: Sequence[ClassStyle]) -> ClassStyle:

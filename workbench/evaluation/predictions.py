@@ -12,11 +12,12 @@ from workbench.data.derived import unseen_categories
 from workbench.data.edits import unique_name
 from workbench.data.notices import counted
 from workbench.data.styles import ClassStyle
-from workbench.evaluation.clusters import Clustering, assess
+from workbench.evaluation.clusters.quality import Clustering, assess
 from workbench.evaluation.review.novelty import unusual
 from workbench.evaluation.trials import NO_PROBABILITIES
 from workbench.jobs.task import Work
 from workbench.models.answers import answer
+from workbench.models.clusters.names import cluster_names, numbered
 from workbench.models.decisions import REJECTED
 from workbench.models.fitted import FittedModel
 from workbench.models.fitting import fit
@@ -29,6 +30,7 @@ class Predictions:
 
     Attributes:
         decisions: Indexes into `classes`, or -1 for a rejected row or for noise.
+        names: Those of the clusters, or None for a classifier.
         unusual: For new rows, what makes each unlike the training rows, if anything does.
     """
 
@@ -36,8 +38,12 @@ class Predictions:
     decisions: Ints
     probabilities: Floats | None
     notices: tuple[str, ...]
-    are_clusters: bool = False
+    names: tuple[str, ...] | None = None
     unusual: Column | None = None
+
+    @property
+    def are_clusters(self) -> bool:
+        return self.names is not None
 
     @property
     def predicted(self) -> list[str | None]:
@@ -45,16 +51,19 @@ class Predictions:
         return [names[decision] for decision in self.decisions.tolist()]
 
     def columns(self, beside: Dataset) -> list[Column]:
-        """The class or cluster, each one's share and `unusual`, named unlike those of `beside`."""
-        if self.are_clusters:
-            first, pattern = Column.of_numbers("cluster", self.decisions), "membership {0}"
+        """The answer, the shares, a cluster's name and `unusual`, unlike `beside`'s in name."""
+        codes, named = self.decisions.astype(np.int32), None
+        if self.names is None:
+            first, pattern = Column("predicted", codes, self.classes), "P({1})"
         else:
-            first = Column("predicted", self.decisions.astype(np.int32), self.classes)
-            pattern = "P({1})"
+            first, pattern = Column.of_numbers("cluster", codes), "membership {0}"
+            if self.names != numbered(len(self.names)):
+                named = Column("cluster name", codes, self.names)
         shares = () if self.probabilities is None else self.probabilities.T
         names = (pattern.format(*each) for each in enumerate(chain(self.classes, repeat(""))))
         taken, columns = [column.name for column in beside.columns], []
-        for column in filter(None, (first, *map(Column.of_numbers, names, shares), self.unusual)):
+        added = first, *map(Column.of_numbers, names, shares), named, self.unusual
+        for column in filter(None, added):
             taken.append(unique_name(column.name, taken))
             columns.append(replace(column, name=taken[-1], role="ignored"))
         return columns
@@ -82,8 +91,11 @@ def _predict(model: FittedModel, request: FitRequest, new: Dataset | None) -> Pr
     notices += unseen_categories(data, new) if new else []
     if model.is_clusterer:
         labels = model.decide(matrix) if new else model.labels
-        names = tuple(map(str, range(max(len(model.classes), labels.max(initial=-1) + 1))))
-        return Predictions(names, labels, model.probabilities(matrix), tuple(notices), True)
+        numbers = tuple(map(str, range(max(len(model.classes), labels.max(initial=-1) + 1))))
+        names = cluster_names(data, model.labels)
+        # A new row may fall to a component that won no training row.
+        names += numbered(len(numbers))[len(names) :]
+        return Predictions(numbers, labels, model.probabilities(matrix), tuple(notices), names)
     answers = answer(model, matrix, len(data.classes))
     decisions = answers.decisions(rule, data)
     if not rule.is_plain and not answers.are_probabilities:

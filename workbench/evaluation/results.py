@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
-from workbench.evaluation.clusters import Clustering
+from workbench.evaluation.clusters.quality import Clustering
 from workbench.evaluation.comparison import Comparison, assemble
 from workbench.evaluation.scores import ModelScore, score_model
 from workbench.evaluation.splits import plan_splits

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from workbench.data.column import as_number
-from workbench.evaluation.clusters import cluster
+from workbench.evaluation.clusters.quality import cluster
 from workbench.evaluation.scores import score_model
 from workbench.evaluation.splits import plan_splits
 from workbench.evaluation.trials import WHOLE, run_trials
@@ -80,7 +80,11 @@ def _classifier_point(request: FitRequest, value: Any) -> Iterator[Point | None]
 
 
 def _clusterer_point(request: FitRequest, value: Any) -> Point:
-    return Point(value, cluster(request).stats)
+    found = cluster(request)
+    figures = dict(found.stats)
+    if "k" not in request.info.defaults:  # It finds their number itself, and may leave noise.
+        figures |= {"clusters": len(found.sizes), "noise": found.noise}
+    return Point(value, figures)
 
 
 def sweep_works(request: FitRequest, name: str, values: Sequence[Any]) -> list[Work[Any]]:

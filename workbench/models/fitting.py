@@ -14,6 +14,7 @@ from workbench.data.column import Column
 from workbench.data.dataset import Dataset, Origin
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError, Refused, TooManyRows, blamed_on
+from workbench.models.clusters.choosing import fit_chosen
 from workbench.models.encoding import Encoding
 from workbench.models.fitted import FittedModel, cluster_labels
 from workbench.models.pipeline import Pipeline, TrainingRows
@@ -36,6 +37,8 @@ def fit(request: FitRequest, rows: Ints | None = None) -> FittedModel:
     """
     info, data, algorithm = request.info, request.data, load_algorithm(request.info)
     settings, rows = validate(request.spec, info, algorithm.params), request.training_rows(rows)
+    if automatic(request.spec, info) and info.kind == "clusterer":
+        return fit_chosen(request, fit, rows, settings.common.seed)
     if automatic(request.spec, info):
         chosen = _tune(request, rows, settings.common.seed)
         return replace(fit(request.with_params(chosen), rows), chosen=chosen)

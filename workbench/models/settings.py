@@ -28,9 +28,7 @@ class Settings:
 
 
 def automatic(spec: ModelSpec, info: AlgorithmInfo) -> list[ParameterInfo]:
-    """The parameters that the spec leaves to cross-validation."""
-    if info.kind != "classifier":
-        return []
+    """The parameters that the spec leaves to be chosen from the training rows."""
     return [each for each in info.parameters if each.search and spec.params.get(each.name) == AUTO]
 
 

@@ -64,6 +64,7 @@ class Picture:
     chosen: Mapping[str, Any] = field(default_factory=dict)
     drawings: tuple[Drawing, ...] = ()
     blend: tuple[Ints, Floats] | None = None
+    suggested_names: tuple[str, ...] = ()
     regions: Regions | None = None
     uncertainty: Bytes | None = None
     agreement: float | None = None
@@ -91,6 +92,7 @@ def draw_picture(
         model.chosen,
         _drawings(shown, plane, viewport, layers, positions),
         _blend(shown),
+        shown.suggested_names,
     )
     if not plane or not model.can("predict"):
         yield picture

@@ -9,6 +9,7 @@ import numpy as np
 from workbench.api.arrays import Floats, Ints
 from workbench.api.marks import Mark
 from workbench.data.dataset import Dataset
+from workbench.models.clusters.names import suggested_names
 from workbench.models.decisions import DecisionRule
 from workbench.models.fitted import FittedModel
 from workbench.models.request import FitRequest
@@ -54,6 +55,10 @@ class ShownModel:
         if self.model.is_clusterer:
             return self.model.labels
         return np.append(self.model.codes, -1)[self.answers]
+
+    @cached_property
+    def suggested_names(self) -> tuple[str, ...]:
+        return suggested_names(self.data, self.model.labels) if self.model.is_clusterer else ()
 
     @cached_property
     def train_error(self) -> float | None:

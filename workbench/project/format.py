@@ -51,6 +51,12 @@ class TruthRecord(Record):
     seed: Annotated[int, Field(ge=0)]
 
 
+class NamedRowsRecord(Record):
+    """Its rows are a member of the archive, with a bit for each row of the dataset."""
+
+    name: Annotated[str, Field(min_length=1)]
+
+
 class DatasetRecord(Record):
     key: str
     name: str
@@ -62,6 +68,7 @@ class DatasetRecord(Record):
     truth: TruthRecord | None
     class_candidates: tuple[str, ...] = ()
     split_copies: bool = False
+    named_rows: tuple[NamedRowsRecord, ...] = ()
 
 
 class DocumentRecord(Record):

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import ValidationError
 
 from workbench.data.column import MISSING, Column
-from workbench.data.dataset import Dataset
+from workbench.data.dataset import Dataset, NamedRows, new_row_ids
 from workbench.data.errors import InputError
 from workbench.data.formulas import FUNCTIONS
 from workbench.data.limits import MAX_PROJECT_BYTES
@@ -35,7 +36,7 @@ _DAMAGE = (
 )  # fmt: skip
 
 
-def _member(dataset: int, column: int) -> str:
+def _member(dataset: int, column: int | str) -> str:
     return f"datasets/{dataset}/{column}.bin"
 
 
@@ -66,6 +67,9 @@ def save_project(
             for index, column in enumerate(data.columns):
                 values = column.values.astype(_stored_type(column.levels), copy=False)
                 archive.writestr(_member(number, index), values.tobytes())
+            for index, named in enumerate(data.named_rows):
+                bits = np.packbits(np.isin(data.row_ids, named.ids))
+                archive.writestr(_member(number, f"named-{index}"), bits.tobytes())
 
 
 def load_project(path: Path) -> tuple[Document, ViewState]:
@@ -152,6 +156,12 @@ def _dataset(record: records.DatasetRecord, number: int, archive: zipfile.ZipFil
     classes = next((column.levels or () for column in columns if column.role == "class"), ())
     sources = record.truth.sources if record.truth else ()
     _require(all(source.class_name in classes for source in sources), "a source has no class")
+    _require(_distinct([each.name for each in record.named_rows]), "two clusters share a name")
+    row_ids = new_row_ids(len(columns[0].values))
+    named_rows = tuple(
+        NamedRows(each.name, _flagged(row_ids, archive.read(_member(number, f"named-{index}"))))
+        for index, each in enumerate(record.named_rows)
+    )
     return Dataset(
         record.name,
         columns,
@@ -163,7 +173,14 @@ def _dataset(record: records.DatasetRecord, number: int, archive: zipfile.ZipFil
         class_candidates=record.class_candidates,
         split_copies=record.split_copies,
         key=record.key,
+        row_ids=row_ids,
+        named_rows=named_rows,
     )
+
+
+def _flagged(row_ids: NDArray[np.int64], bits: bytes) -> NDArray[np.int64]:
+    _require(len(bits) == (len(row_ids) + 7) // 8, "a cluster's name has the wrong rows")
+    return row_ids[np.unpackbits(np.frombuffer(bits, np.uint8), count=len(row_ids)) > 0]
 
 
 def _check_formulas(columns: tuple[Column, ...]) -> None:

@@ -19,7 +19,7 @@ _ERRORS: dict[str, tuple[str, Literal["accent", "muted", "warning"]]] = {
     "train_error": ("Training error", "muted"),
     "error": ("Test error", "accent"),
 }
-_CLUSTER_STATS = ("sse", "silhouette", "bic", "ari")
+_CLUSTER_STATS = ("clusters", "noise", "sse", "silhouette", "bic", "ari")
 
 
 class Stop(NamedTuple):

@@ -9,10 +9,11 @@ from workbench.api.tables import Heading, Row, Table
 from workbench.data.dataset import Dataset
 from workbench.data.notices import counted
 from workbench.data.summary import summarise
-from workbench.evaluation.clusters import Clustering
+from workbench.evaluation.clusters.quality import Clustering
 from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.measures import PERCENT
 from workbench.evaluation.scores import ModelScore
+from workbench.models.clusters.names import numbered
 
 _MOST_SIZES = 12
 _MOST_FOLDS = 100
@@ -23,6 +24,7 @@ _STATS = {
         "Silhouette", "Near 1 for tight, distant clusters; 0 if they overlap.", "{:.3f}"
     ),
     "ari": Heading("Agreement (ARI)", "1 if the clusters are the classes; 0 for chance.", "{:.3f}"),
+    "noise": Heading("Rows of noise"),
     "log_likelihood": Heading("Log-likelihood"),
     "bic": Heading("BIC", "The fit, with a penalty for each parameter. Lower is better."),
 }
@@ -91,17 +93,12 @@ def confusion_tables(result: Comparison) -> dict[int, Table]:
 
 
 def agreement_table(name: str, found: Clustering) -> Table | None:
-    if found.by_class is None:
+    if found.by_class is None or found.noise_by_class is None:
         return None
-    clusters = [f"Cluster {number}" for number in range(len(found.sizes))]
+    columns = [*numbered(len(found.sizes)), *(["Noise"] if found.noise else [])]
+    counts = np.vstack([found.by_class, found.noise_by_class])[: len(columns)]
     title = f"{name} · ARI {found.stats['ari']:.2f}"
-    return count_table(title, found.classes, clusters, found.by_class.T.tolist())
-
-
-def centre_table(found: Clustering) -> Table:
-    pairs = zip(found.sizes.tolist(), found.centres.tolist(), strict=True)
-    rows = [Row([str(number), size, *centre]) for number, (size, centre) in enumerate(pairs)]
-    return Table(["Cluster", "Rows", *found.features], rows, f"{found.spec}: sizes and centres")
+    return count_table(title, found.classes, columns, counts.T.tolist())
 
 
 def stat_heading(name: str) -> Heading:

@@ -13,6 +13,7 @@ from workbench.gui.panels.models import ModelsPanel
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.state.session import Session
+from workbench.gui.tabs.clusters import ClustersTab
 from workbench.gui.tabs.confusion import ConfusionTab
 from workbench.gui.tabs.curves import CurvesTab
 from workbench.gui.tabs.errors import ErrorsTab
@@ -48,6 +49,8 @@ class Features:
         help.register(shell)
 
         shell.add_tab("Scores", ScoresTab(self.board, self.figures, models.add_all))
+        clusters = ClustersTab(self.board, self.figures, self.outputs.adopt_clusters)
+        shell.add_tab("Clusters", clusters)
         shell.add_tab("Confusion", ConfusionTab(self.board))
         shell.add_tab("Threshold", ThresholdTab(self.board))
         shell.add_tab("Errors", ErrorsTab(self.board))
@@ -60,6 +63,7 @@ class Features:
             signal.connect(partial(_offer_tabs, session, shell))
         _offer_tabs(session, shell)
         self.board.errors_changed.connect(lives.set_test_errors)
+        self.importer.clustering_started.connect(lambda: shell.tabs.setCurrentWidget(clusters))
         self.outputs.labelled.connect(lambda: shell.tabs.setCurrentWidget(table))
         self.outputs.labelled.connect(table.show_added_columns)
         toolbox.changed.connect(

@@ -11,7 +11,8 @@ def figures(scene: Scene, test_error: float | None) -> str:
     if not (picture := scene.picture):
         return ""
     if picture.is_clusterer:
-        return counted(int(np.count_nonzero(np.bincount(picture.row_groups + 1)[1:])), "cluster")
+        count = int(np.count_nonzero(np.bincount(picture.row_groups + 1)[1:]))
+        return counted(count, "cluster") + (f", {scene.noise:,} noise" if scene.noise else "")
     if picture.train_error is None:
         return "all rejected"
     training = f"train {picture.train_error:.1%}"

@@ -8,6 +8,7 @@ from PySide6.QtCore import QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter, QPen
 
 from workbench.gui.canvas.captions import captions
+from workbench.gui.canvas.cluster_legend import paint_cluster_legend
 from workbench.gui.canvas.painting import paint_scene
 from workbench.gui.canvas.scene import Scene, Screen
 from workbench.gui.widgets.plots import CanvasAxis, pg
@@ -126,7 +127,9 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         painter.setPen(QPen(QColor(scene.colours.border), 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(rect.adjusted(0, 0, -1, -1))
-        self._paint_words(painter, scene, rect)
+        room = rect.adjusted(7, 5, -7, -5)
+        self._paint_words(painter, scene, rect, room)
+        paint_cluster_legend(painter, scene, self.screen, room)
 
     def _has_more_room_on_top(self, scene: Scene, depth: float) -> bool:
         assert self.screen
@@ -138,8 +141,8 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         )
         return top + 1 < bottom
 
-    def _paint_words(self, painter: QPainter, scene: Scene, rect: QRectF) -> None:
-        """Over the picture, since a footer that came and went would move the view."""
+    def _paint_words(self, painter: QPainter, scene: Scene, rect: QRectF, room: QRectF) -> None:
+        """Over the picture, since a footer would move the view. `room` shrinks to what is left."""
         self.words_area = QRectF()
         painter.setFont(self._font)
         metrics, colours = QFontMetricsF(self._font), scene.colours
@@ -149,7 +152,6 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         if not any(text for text, _ in blocks):
             return
         self.words = "\n".join([*captions(scene, brief=False), *self.notices])
-        room = rect.adjusted(7, 5, -7, -5)
         is_on_top = scene.scatter.is_line or self._has_more_room_on_top(scene, 3 * metrics.height())
         side = Qt.AlignmentFlag.AlignTop if is_on_top else Qt.AlignmentFlag.AlignBottom
         flags = int(side) | int(Qt.TextFlag.TextWordWrap)

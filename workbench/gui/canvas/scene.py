@@ -1,5 +1,6 @@
 """What one pane draws at one moment, and where on the screen it falls."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,8 +10,10 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from workbench.api.arrays import Bools, Floats, Ints
-from workbench.data.styles import NO_CLASS_COLOUR, ClassStyle, nth_style
+from workbench.data.dataset import Dataset
+from workbench.data.styles import NO_CLASS_COLOUR, ClassStyle, cluster_style
 from workbench.gui.widgets.theme import Colours
+from workbench.models.clusters.names import cluster_names, numbered
 from workbench.pictures.drawings import Drawing
 from workbench.pictures.picture import Layers, Picture
 from workbench.pictures.probe import Probe
@@ -100,6 +103,23 @@ class Scene:
     def style(self, group: int) -> ClassStyle:
         return group_style(self.scatter, group, self.shows_clusters)
 
+    def name(self, group: int) -> str:
+        return group_name(self.scatter, group, self.shows_clusters, self.cluster_names)
+
+    @cached_property
+    def cluster_names(self) -> tuple[str, ...]:
+        return names_in(self.picture, (self.picture_scatter or self.scatter).data)
+
+    @property
+    def has_named_clusters(self) -> bool:
+        return self.cluster_names != numbered(len(self.cluster_names))
+
+    @cached_property
+    def noise(self) -> int:
+        """How many rows are in no cluster."""
+        picture = self.picture
+        return int((picture.row_groups < 0).sum()) if picture and picture.is_clusterer else 0
+
     @cached_property
     def _picture_rows(self) -> Ints | None:
         """The picture's row for each present one, or -1 for a new one. None if the same."""
@@ -130,12 +150,21 @@ class Scene:
 
 def group_style(scatter: Scatter, group: int, is_cluster: bool) -> ClassStyle:
     if is_cluster and group >= 0:
-        # Starting part-way through the palette keeps cluster 0 from passing for the first class.
-        return ClassStyle(nth_style(group + 3).colour, "circle")
+        return ClassStyle(cluster_style(group).colour, "circle")
     return scatter.data.styles[group] if 0 <= group < len(scatter.data.styles) else NO_CLASS
 
 
-def group_name(scatter: Scatter, group: int, is_cluster: bool) -> str:
+def names_in(picture: Picture | None, data: Dataset) -> tuple[str, ...]:
+    """The names of the clusters in a picture of `data`."""
+    if not picture or not picture.is_clusterer:
+        return ()
+    return cluster_names(data, picture.row_groups, picture.suggested_names)
+
+
+def group_name(scatter: Scatter, group: int, is_cluster: bool, names: Sequence[str] = ()) -> str:
+    """`names` are the clusters', where they are known."""
+    if is_cluster and 0 <= group < len(names):
+        return names[group]
     if is_cluster:
         return f"Cluster {group}" if group >= 0 else "noise"
     return scatter.data.classes[group] if 0 <= group < len(scatter.data.classes) else "no answer"

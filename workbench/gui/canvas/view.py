@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QToolTip
 from workbench.api.arrays import Floats
 from workbench.gui.canvas import sources, tools
 from workbench.gui.canvas.plot_area import PlotArea
-from workbench.gui.canvas.scene import Scene, Screen, group_name
+from workbench.gui.canvas.scene import Scene, Screen
 from workbench.gui.widgets.basic import tooltip_text
 from workbench.gui.widgets.plots import pg
 from workbench.gui.widgets.theme import theme
@@ -174,5 +174,5 @@ def _describe_row(scene: Scene, row: int) -> str:
         lines.append(f"and {len(columns) - _MOST_TOOLTIP_COLUMNS} more columns")
     if scene.picture:
         group = int(scene.by_row(scene.picture.row_groups, -1)[row])
-        lines.append(f"This model says: {group_name(scene.scatter, group, scene.shows_clusters)}")
+        lines.append(f"This model says: {scene.name(group)}")
     return "\n".join(lines)

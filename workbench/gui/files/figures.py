@@ -25,10 +25,12 @@ class Figures:
         shell.action("File/export Canvas/figure", "Export the &figure…", save, "Ctrl+E", "export")
         shell.action("Edit/clipboard Canvas/figure", "Copy the fi&gure", copy, "Ctrl+Shift+C")
 
-    def draw(self, deliver: Callable[[Graphic], object]) -> None:
-        """Paint the panes afresh in workers. The graphic lasts until `deliver` returns."""
+    def draw(self, deliver: Callable[[Graphic], object], only: str | None = None) -> None:
+        """Paint the panes, or `only` one model's, afresh. It lasts until `deliver` returns."""
         session, models = self._session, []
         for key, live in self._lives.models.items():
+            if only not in (None, key):
+                continue
             error = self._lives.test_errors.get(key) if live.step is None else None
             models.append(FigureModel(session.titles[key], session.requests[key], live.step, error))
         try:

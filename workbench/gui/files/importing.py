@@ -22,6 +22,7 @@ from workbench.gui.widgets.file_dialogs import TABLES, ask_to_open
 from workbench.gui.widgets.icons import icon
 from workbench.gui.widgets.preferences import recent_files, remember_file
 from workbench.gui.widgets.shell import Shell
+from workbench.jobs.signals import Signal
 from workbench.jobs.task import Work
 from workbench.pictures.views import Axes
 from workbench.project.changes import show_only
@@ -31,7 +32,7 @@ from workbench.project.opening import is_project
 from workbench.registry.spec import ModelSpec
 
 OnLoaded = Callable[[Loaded], object]
-_FIRST_CLUSTERER = "kmeans"
+_FIRST_CLUSTERER = ModelSpec("kmeans", {"k": "auto"})
 _SAMPLE_TIME_LIMIT_S = 120
 Key = QKeySequence.StandardKey
 
@@ -41,7 +42,7 @@ class Importer:
 
     def __init__(self, session: Session, shell: Shell, projects: Projects) -> None:
         self._session, self._editor, self._window = session, session.editor, shell.window
-        self._projects = projects
+        self._projects, self.clustering_started = projects, Signal()
         self._waiting: list[tuple[TableInput, OnLoaded]] = []
         shell.action("File/open Data/add Add Welcome", "&Open…", self._open, Key.Open, "open")
         recent = shell.submenu("File/open", "Open &recent")
@@ -171,13 +172,14 @@ class Importer:
 
     def _start_clustering(self) -> None:
         """The classifiers have nothing to show, so they give up their panes."""
-        document, entry = self._editor.document, ModelEntry(ModelSpec(_FIRST_CLUSTERER))
+        document, entry = self._editor.document, ModelEntry(_FIRST_CLUSTERER)
         if not document.dataset.target:
             document = show_only(
                 document, lambda e: e.shown and self._session.requests[e.key].is_clusterer
             )
         self._editor.edit("new model", document.add_models(entry))
         self._session.viewer.choose_model(entry.key)
+        self.clustering_started.emit()
 
     def _load_sample(self, sample: Sample) -> None:
         def add(loaded: tuple[Dataset, Axes]) -> None:

@@ -16,7 +16,7 @@ _LONGEST_NAME = 260
 def legend_items(scenes: list[Scene]) -> list[LegendItem]:
     """Only what the figure shows. In a clusterer's pane a class gives the shape alone."""
     scatter, colours = scenes[0].scatter, scenes[0].colours
-    clusterings = [each.picture for each in scenes if each.picture and each.shows_clusters]
+    clusterings = [each for each in scenes if each.shows_clusters]
     has_colours = len(clusterings) < len(scenes)
     items = [
         (Stamp(style.marker, _MARKER, style.colour if has_colours else colours.muted, None), name)
@@ -27,7 +27,9 @@ def legend_items(scenes: list[Scene]) -> list[LegendItem]:
     ]
     if items and (scatter.data.codes < 0).any():
         items.append((Stamp("circle", _MARKER, NO_CLASS.colour, None), "no class"))
-    clusters = sorted({group for each in clusterings for group in set(each.row_groups.tolist())})
+    # Named clusters have a legend in their own pane.
+    plain = [each.picture for each in clusterings if each.picture and not each.has_named_clusters]
+    clusters = sorted({group for each in plain for group in set(each.row_groups.tolist())})
     for group in clusters[:_MOST_CLUSTERS]:
         colour = group_style(scatter, group, True).colour
         swatch = Stamp("square", _MARKER + 5, "#55" + colour[1:], colour, 1.5)

@@ -170,11 +170,13 @@ class Outputs:
         editor, data = self._editor, self._editor.dataset
 
         def adopt(found: Predictions) -> None:
-            change = partial(edits.clusters_as_classes, labels=found.decisions)
+            names = found.names or ()
+            change = partial(edits.clusters_as_classes, labels=found.decisions, names=names)
             if editor.dataset is not data:
                 editor.say("The data changed while it was being clustered. Try again.")
             elif editor.edit_data("clusters as classes", change):
                 kept = f" “{data.target.name}” stays in the table, ignored." if data.target else ""
-                editor.say(f"The clusters are now the classes.{kept}")
+                noise = " Noise is left with no class." if (found.decisions < 0).any() else ""
+                editor.say(f"The clusters are now the classes.{noise}{kept}")
 
         self._predict(adopt)

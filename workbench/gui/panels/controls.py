@@ -57,7 +57,7 @@ class _Slider(QSlider):
 class TextControl(Control):
     """A field, with a slider if the parameter has a range and a switch if it can be `auto`."""
 
-    def __init__(self, info: ParameterInfo, can_tune: bool) -> None:
+    def __init__(self, info: ParameterInfo) -> None:
         self.slider, self.field = _Slider(Qt.Orientation.Horizontal), QLineEdit()
         self.auto = QToolButton()
         super().__init__(info, self.slider, self.field, self.auto)
@@ -79,8 +79,8 @@ class TextControl(Control):
         self.field.returnPressed.connect(self.field.clearFocus)
         self.auto.setText(AUTO)
         self.auto.setCheckable(True)
-        self.auto.setToolTip("Choose it by cross-validation inside the training rows")
-        self.auto.setVisible(can_tune and bool(info.search))
+        self.auto.setToolTip("Choose the value that does best on the training rows alone")
+        self.auto.setVisible(bool(info.search))
         self.auto.clicked.connect(lambda on: self.edited.emit(AUTO if on else None, None))
 
     def _start_drag(self) -> None:
@@ -202,7 +202,7 @@ class ModelsControl(Control):
         self.edited.emit(others if spec in self._chosen else [*others, spec], None)
 
 
-def control_for(info: ParameterInfo, can_tune: bool) -> Control:
+def control_for(info: ParameterInfo) -> Control:
     match info.editor:
         case "choice":
             return ChoiceControl(info)
@@ -212,4 +212,4 @@ def control_for(info: ParameterInfo, can_tune: bool) -> Control:
             return PlacedControl(info)
         case "models":
             return ModelsControl(info)
-    return TextControl(info, can_tune)
+    return TextControl(info)

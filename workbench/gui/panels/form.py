@@ -46,7 +46,7 @@ class ParameterForm(QWidget):
         self.refresh()
 
     def _add(self, parameter: ParameterInfo) -> None:
-        control = control_for(parameter, can_tune=self.info.kind == "classifier")
+        control = control_for(parameter)
         control.edited.connect(partial(self._edit, parameter.name))
         control.refused.connect(self._session.editor.say)
         name = label(parameter.label, wrap=len(parameter.label) > _LONGEST_LABEL)

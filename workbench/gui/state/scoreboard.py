@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.evaluation.clusters import cluster
+from workbench.evaluation.clusters.quality import cluster
 from workbench.evaluation.results import Results
 from workbench.evaluation.scores import ModelScore
 from workbench.evaluation.trials import scoring_work

@@ -8,7 +8,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox
 
 from workbench.api.arrays import Ints
-from workbench.evaluation.clusters import Clustering
+from workbench.data.styles import ClassStyle
+from workbench.evaluation.clusters.quality import Clustering
 from workbench.evaluation.results import Results
 from workbench.gui.canvas.scene import group_style
 from workbench.gui.files.exporting import offer_export
@@ -17,6 +18,7 @@ from workbench.gui.tabs.matrix import Counts, Matrix
 from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import ElidedLabel
 from workbench.gui.widgets.layouts import STRETCH, discard, hbox, scrolling, vbox
+from workbench.models.fitted import NOISE
 from workbench.pictures.scatter import Scatter
 from workbench.reports.tables import agreement_table, confusion_tables
 
@@ -81,20 +83,30 @@ class ConfusionTab(ResultsTab):
 
 
 def _all_counts(results: Results, scatter: Scatter) -> dict[str, Counts]:
-    classes, clusters = (partial(group_style, scatter, is_cluster=each) for each in (False, True))
+    classes = partial(group_style, scatter, is_cluster=False)
     tables = confusion_tables(results.comparison) if results.comparison else {}
     keys = list(results.scores)
     found = {keys[place]: Counts(table, classes, classes, True) for place, table in tables.items()}
     for key, each in results.clusterings.items():
         if isinstance(each, Clustering) and (table := agreement_table(results.names[key], each)):
-            found[key] = Counts(table, classes, clusters, False)
+            found[key] = Counts(table, classes, partial(_column_style, scatter, each), False)
     return found
+
+
+def _cluster(found: Clustering, column: int) -> int:
+    return column if column < len(found.sizes) else NOISE
+
+
+def _column_style(scatter: Scatter, found: Clustering, column: int) -> ClassStyle:
+    return group_style(scatter, _cluster(found, column), is_cluster=True)
 
 
 def _rows_in(results: Results, key: str, row: int, column: int) -> Ints:
     found = results.clusterings.get(key)
     if isinstance(found, Clustering):
-        return np.flatnonzero((results.data.codes == row) & (found.labels == column))
+        return np.flatnonzero(
+            (results.data.codes == row) & (found.labels == _cluster(found, column))
+        )
     pooled, comparison = results.scores[key].pooled, results.comparison
     assert pooled and comparison
     tested = np.tile(comparison.plan.tested, comparison.plan.repeats)

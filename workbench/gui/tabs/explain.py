@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QScrollArea, QWidget
 
 from workbench.api.tables import Table
-from workbench.gui.canvas.scene import group_name, group_style
+from workbench.gui.canvas.scene import group_name, group_style, names_in
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.live import LiveModel
 from workbench.gui.state.live_models import LiveModels
@@ -94,7 +94,8 @@ class Card(QScrollArea):
             problem = live.failure or (found if isinstance(found, Exception) else None)
             found, summary = ProbeResult(False, ()), str(problem or "Fitting…")
         elif is_probed and found.summary:
-            name = partial(group_name, scatter, is_cluster=found.is_clusterer)
+            names = names_in(live.picture, (live.picture_scatter or scatter).data)
+            name = partial(group_name, scatter, is_cluster=found.is_clusterer, names=names)
             title, summary = f"{title} says {name(found.winner)}", found.summary
             table = replace(found.table, title=title)
             if any(row.group is not None for row in table.rows):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QMenu, QSizePolicy
 
 from workbench.api.tables import Table
 from workbench.data.notices import counted
-from workbench.evaluation.clusters import Clustering
+from workbench.evaluation.clusters.quality import Clustering
 from workbench.evaluation.results import Results
 from workbench.gui.files import exporting
 from workbench.gui.files.figures import Figures
@@ -140,7 +140,7 @@ class ScoresTab(ResultsTab):
             context = [subject, *comparison.context, comparison.verdict.method if details else ""]
             notices = comparison.cautions
         elif results.clusterings and not results.problem:
-            context = ["The Curves tab shows these figures for each number of clusters."]
+            context = ["The Clusters tab describes each cluster, and Curves tries other settings."]
         for key, found in results.clusterings.items():
             if isinstance(found, Clustering):
                 notices += [f"{results.names[key]}: {each}" for each in found.notices]

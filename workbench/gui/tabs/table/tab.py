@@ -119,7 +119,8 @@ class TableTab(QWidget):
     def _ask(self, request: FitRequest | None) -> None:
         """Have the table show this model's answers, or none."""
         session, view = self._session, self.view
-        if request == self._asked:
+        names = [each and each.data.named_rows for each in (request, self._asked)]
+        if request == self._asked and names[0] == names[1]:
             return
         self._asked, title = request, session.titles.get(session.viewer.state.current_model or "")
         session.tasks.abandon(self)

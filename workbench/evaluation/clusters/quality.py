@@ -1,19 +1,20 @@
 """What a clusterer found, and how good it is."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from workbench.api.arrays import Floats, Ints
 from workbench.data.notices import counted
 from workbench.jobs.errors import ModelError, blamed_on
+from workbench.models.clusters.choosing import MOST_ROWS, setting, silhouette
+from workbench.models.clusters.names import suggested_names
 from workbench.models.fitted import FittedModel
 from workbench.models.fitting import fit
 from workbench.models.request import FitRequest
 from workbench.models.transforms import complete_rows
-
-SILHOUETTE_ROWS = 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,9 @@ class Clustering:
         centres: Clusters × `features`, in the data's units.
         heights: A hierarchy's merge heights, ascending.
         by_class: Clusters × `classes`, counting the rows that have a class.
+        noise_by_class: The same for the noise.
+        chosen: What `auto` picked, by parameter.
+        suggested: A name for each cluster. `cluster_names` puts the user's in their place.
     """
 
     spec: str
@@ -37,7 +41,10 @@ class Clustering:
     stats: Mapping[str, float]
     classes: tuple[str, ...]
     by_class: Ints | None
+    noise_by_class: Ints | None
     notices: tuple[str, ...]
+    chosen: Mapping[str, Any]
+    suggested: tuple[str, ...] = field(repr=False)
 
 
 def cluster_means(X: Floats, labels: Ints, count: int) -> Floats:
@@ -48,7 +55,7 @@ def cluster_means(X: Floats, labels: Ints, count: int) -> Floats:
 
 def assess(model: FittedModel) -> Clustering:
     """Distances are those that the model saw, after scaling."""
-    from sklearn.metrics import adjusted_rand_score, silhouette_score
+    from sklearn.metrics import adjusted_rand_score
 
     data = model.data
     matrix = model.encoding.encode(data)[model.rows]
@@ -59,22 +66,25 @@ def assess(model: FittedModel) -> Clustering:
     stats = {"sse": float(((X - means[members]) ** 2).sum())} if count else {}
     stats |= model.stats
     notices = list(model.notices)
+    if model.chosen and count > 1:
+        judge = "the lowest BIC" if "bic" in stats else "the best silhouette"
+        among = f" on a sample of {MOST_ROWS:,} rows" if len(labels) > MOST_ROWS else ""
+        notices.insert(0, f"auto chose {setting(model.chosen)}, which has {judge}{among}.")
 
-    sample = np.random.default_rng(0).permutation(len(X))[:SILHOUETTE_ROWS]
-    if 1 < len(np.unique(members[sample])) < len(sample):
-        # Centred, because distances from dot products lose their digits far from the origin.
-        stats["silhouette"] = float(silhouette_score(X[sample] - X[0], members[sample]))
+    sample = np.random.default_rng(0).permutation(len(X))[:MOST_ROWS]
+    if (width := silhouette(X[sample], members[sample])) is not None:
+        stats["silhouette"] = width
         if len(sample) < len(X):
             notices.append(f"The silhouette is that of a sample of {len(sample):,} rows.")
     if noise := len(labels) - len(members):
         notices.append(f"{counted(noise, 'row')} in no cluster (noise).")
 
-    by_class, codes = None, data.codes[model.rows]
+    by_class, noise_by_class, codes = None, None, data.codes[model.rows]
     if (codes >= 0).any():
-        # Noise counts as one more cluster in the agreement, and is left out of the table.
+        # Noise counts as one more cluster in the agreement.
         table = np.zeros((count + 1, len(data.classes)), np.intp)
         np.add.at(table, (labels[codes >= 0], codes[codes >= 0]), 1)
-        by_class = table[:count]
+        by_class, noise_by_class = table[:count], table[count]
         stats["ari"] = float(adjusted_rand_score(codes[codes >= 0], labels[codes >= 0]))
     return Clustering(
         spec=str(model.spec),
@@ -89,7 +99,10 @@ def assess(model: FittedModel) -> Clustering:
         stats=stats,
         classes=data.classes,
         by_class=by_class,
+        noise_by_class=noise_by_class,
         notices=tuple(notices),
+        chosen=model.chosen,
+        suggested=suggested_names(data, labels),
     )
 
 

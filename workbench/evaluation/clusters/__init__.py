@@ -1,0 +1,1 @@
+"""What a clusterer found: its quality, its profiles and its stability."""
