@@ -188,3 +188,22 @@ main(["-"])
     said = subprocess.check_output([sys.executable, "-c", code], input=table, text=True, timeout=90)
     titles = ["standard input • — Pattern Workbench"]
     assert said.strip() == ascii(("Added 2 rows as a new dataset.", [2.5, 4.5], titles))
+
+
+def test_a_notice_leads_to_another_encoding_and_to_a_columns_codes(user, tmp_path):
+    lines = [f"{n % 7}.5,{-999 if n == 3 else n % 5},{['щука', 'сом'][n % 2]}" for n in range(20)]
+    (path := tmp_path / "a.csv").write_bytes("\n".join(["a,b,class", *lines]).encode("cp1251"))
+    user.window.open_paths([path])
+    user.wait_until(lambda: "not Unicode" in user.window.status.text.text())
+    assert user.editor.dataset.column("b").cell(3) is None
+    user.push(user.window.status.fix)
+    dialog = user.shown(ImportPreview)
+    user.wait_until(dialog.accept_button.isEnabled)
+    user.qtbot.keyClicks(dialog.form.choices["encoding"], "Cy")
+    user.qtbot.keyClicks(dialog.form.missing_in, "b")
+    user.qtbot.keyClicks(dialog.form.missing, "4")
+    user.wait_until(dialog.accept_button.isEnabled)
+    user.push(dialog.accept_button)
+    data = user.editor.dataset
+    assert data.classes == ("сом", "щука")
+    assert [data.column("b").cell(row) for row in (3, 4)] == [-999, None]

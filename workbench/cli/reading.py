@@ -10,6 +10,7 @@ from typer import Option
 from workbench.cli.output import progress
 from workbench.data.dataset import Dataset
 from workbench.data.edits import sample_rows
+from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions, read_like
 from workbench.data.reading.sources import input_file
 from workbench.project.document import Document, ViewState
@@ -31,7 +32,7 @@ class Reading:
     sample: Annotated[
         int | None, Option(min=1, metavar="N", help="Use N of the rows, drawn at random.")
     ] = None
-    encoding: Annotated[str | None, Option(metavar="NAME", help="Such as utf-8 or cp1252.")] = None
+    encoding: Annotated[str | None, Option(metavar="NAME", help="Such as cp1251 or cp932.")] = None
     separator: Annotated[
         str | None, Option(metavar="CHAR", help="One character, tab or space.")
     ] = None
@@ -41,6 +42,10 @@ class Reading:
     ] = None
     missing: Annotated[
         list[str] | None, Option(metavar="WORD", help="Also means missing. Can be repeated.")
+    ] = None
+    missing_in: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN=WORD", help="The same for one column; COLUMN= for no code at all."),
     ] = None
     text: Annotated[
         list[str] | None, Option(metavar="COLUMN", help="Read as text. Can be repeated.")
@@ -57,7 +62,17 @@ class Reading:
             missing=tuple(self.missing) if self.missing else None,
             text_columns=tuple(self.text or ()),
             sheet=self.sheet,
+            missing_in=self._missing_by_column() or None,
         )
+
+    def _missing_by_column(self) -> dict[str, list[str]]:
+        words: dict[str, list[str]] = {}
+        for given in self.missing_in or ():
+            column, _, word = given.rpartition("=")
+            if not column:
+                raise InputError(f"--missing-in takes COLUMN=WORD, not “{given}”.")
+            words.setdefault(column, []).extend([word] if word else [])
+        return words
 
     def open(self, path: Path) -> tuple[Document, ViewState]:
         features = None

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.reading.cells import GAPS_IN_NUMBERS, cell_text, gaps_among, parse_number
 from workbench.data.reading.options import quoted
+from workbench.data.spellings import respellings
 
 
 def clipboard_cells(text: str) -> list[list[str]]:
@@ -76,6 +78,8 @@ def _codes(data: Dataset, column: Column, cells: Sequence[str]) -> tuple[Dataset
     known = column.levels or ()
     gaps = {""} | gaps_among({*known, *map(str.strip, cells)}).difference(known)
     texts = [None if cell.strip() in gaps else cell_text(cell) for cell in cells]
+    usual = respellings(Counter(filter(None, texts)), known)
+    texts = [text and usual.get(text, text) for text in texts]
     levels = tuple(dict.fromkeys([*known, *filter(None, texts)]))
     if column.role == "class":
         for level in levels[len(known) :]:

@@ -4,15 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.data.column import Column
-from workbench.data.dataset import Dataset
+from workbench.data.dataset import Dataset, Rereading
 
 
 @dataclass(frozen=True)
 class Notice:
     """One sentence. `left_out` names a column that the user may want as a feature after all."""
 
-    text: str
+    sentence: str
     left_out: str | None = None
+    rereading: Rereading | None = None
+
+    @property
+    def text(self) -> str:
+        if self.rereading:
+            return f"{self.sentence} To change that, add {self.rereading.flags}"
+        return self.sentence
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -29,8 +36,12 @@ def _names(columns: Sequence[Column]) -> str:
     return listed([column.name for column in columns])
 
 
+def reading_notices(data: Dataset) -> list[Notice]:
+    return [Notice(note, rereading=data.rereadings.get(note)) for note in data.notes]
+
+
 def notices(data: Dataset) -> list[Notice]:
-    found = [Notice(note) for note in data.notes]
+    found = reading_notices(data)
     found += [
         Notice(f"“{column.name}” is left out of the features, as an id.", column.name)
         for column in data.columns

@@ -13,6 +13,7 @@ from workbench.data.column import Column, as_number, number_text
 from workbench.data.progress import Progress, no_progress
 from workbench.data.reading import cells
 from workbench.data.reading.layout import HEAD_ROWS
+from workbench.data.reading.measurements import are_measurements
 from workbench.data.reading.roles import is_class_name
 from workbench.data.saving import replacing
 
@@ -40,7 +41,7 @@ def write_csv(
     def field(text: str) -> str:
         return '"' + text.replace('"', '""') + '"' if special.search(text) else text
 
-    names = (_guarded(column.name) for column in columns)
+    names = (cells.guarded(column.name) for column in columns)
     stream.write(separator.join(map(field, names)) + "\n")
     formatters = [_formatter(column, field) for column in columns]
     # A row of empty cells would be skipped as a blank line.
@@ -73,10 +74,6 @@ def _formatter(column: Column, field: Callable[[str], str]) -> Callable[[slice],
     return lambda rows: list(fields[column.values[rows]])
 
 
-def _guarded(text: str) -> str:
-    return f"'{text}" if cells.could_be_guarded(text) else text
-
-
 def _guarded_levels(column: Column) -> list[str]:
     levels = column.levels or ()
     counts = np.bincount(column.values + 1, minlength=len(levels) + 1)[1:].tolist()
@@ -84,7 +81,9 @@ def _guarded_levels(column: Column) -> list[str]:
     used = [index for index, count in enumerate(counts) if count]
     used_texts = {texts[index]: counts[index] for index in used}
     if _mistaken_for_numbers(used_texts, column) or _opens_like_a_heading(column):
-        texts = list(map(_guarded, levels))
+        texts = list(map(cells.guarded, levels))
+    if are_measurements(used_texts):
+        texts = [f"'{text}" if cells.split_quantity(text) else text for text in texts]
     if "NA" in cells.gaps_among([texts[index] for index in used]):
         texts[texts.index("NA")] = "'NA"
     return texts

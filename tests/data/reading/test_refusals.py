@@ -37,7 +37,7 @@ def refusal(text, options=None):
         (GOOD + "12%,2,u\n", "unit"),
         (GOOD + '"1,5",2,u\n', "Line 14, “a”: “1,5” has “,” as its decimal mark"),
         ("a\tb\n1,234\t1\n2,345\t2\n", "ambiguous"),
-        ("," * 5001 + "a\n", "limit is 5,000"),
+        pytest.param("," * 100_000 + "a\n", "limit of 100,000 columns", id="wide"),
     ],
 )
 def test_a_refusal_names_its_cause(text, cause):
@@ -108,24 +108,24 @@ def zipped(members):
 
 
 FILES = {
-    "line longer than the limit": lambda: gzip.compress(b"0" * 3_000_000),
+    "line longer than the limit": lambda: gzip.compress(b"0" * 7_000_000),
     "limit of 10,000,000 rows": lambda: gzip.compress(b"\n" * 1_000_000) * 12,
     "limit of 20 MB": lambda: gzip.compress((b"1" * 999 + b"\n") * 1000) * 21,
     "or is incomplete": lambda: gzip.compress(b"1,2\n" * 5_100_000, 1),
     "unpacks to more": lambda: zipped({"xl/workbook.xml": b" " * 21_000_000}),
     "reaches row 1,048,576": lambda: workbook(A1=1, XFD1048576=2),
     "damaged or incomplete gzip": lambda: gzip.compress(GOOD.encode())[:-12],
-    "not a readable xlsx": lambda: workbook(A1=1)[:-30],
+    "not a readable workbook": lambda: workbook(A1=1)[:-30],
     "not an xlsx": lambda: zipped({"a.csv": GOOD}),
     "The table is empty": workbook,
-    "neither text nor a workbook": lambda: bytes(range(256)),
-    "old-style": lambda: b"\xd0\xcf\x11\xe0" + bytes(100),
+    "is not a table": lambda: bytes(range(256)),
+    "is not a readable": lambda: b"\xd0\xcf\x11\xe0" + bytes(100),
 }
 
 
 @pytest.mark.parametrize("cause", FILES)
 def test_damaged_and_oversized_files_are_refused(cause, tmp_path, monkeypatch):
-    for module in ("files", "sources", "workbooks"):
+    for module in ("files", "sources", "formats.workbooks"):
         monkeypatch.setattr(f"workbench.data.reading.{module}.MAX_FILE_BYTES", 20_000_000)
     (tmp_path / "file").write_bytes(FILES[cause]())
     with pytest.raises(TableError, match=cause):

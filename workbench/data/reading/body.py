@@ -8,8 +8,8 @@ from workbench.data.notices import counted
 from workbench.data.reading.cells import TOTALS, is_blank, is_number, is_word
 from workbench.data.reading.layout import Layout
 from workbench.data.reading.options import TableError, quoted
+from workbench.data.reading.raw import RawTable
 from workbench.data.reading.separators import Block, NumberedRow, PlainBlock, follows_gap
-from workbench.data.reading.sources import RawTable
 
 Chunk = tuple[Sequence[int], list[str]]
 _FOOTER_ROWS = 10
@@ -21,7 +21,7 @@ class Body:
 
     def __init__(self, source: RawTable, layout: Layout) -> None:
         self._source, self._layout, self._width = source, layout, len(layout.names)
-        self._header = layout.header[1] if layout.header else None
+        self._header = layout.header[1] if layout.header and not source.declared else None
         self._mended: dict[str, list[int]] = {}
         self._footer: list[str] = []
 
@@ -34,6 +34,10 @@ class Body:
 
     def __iter__(self) -> Iterator[Chunk]:
         """Rows are checked a block at a time, since a step of Python for each doubles the time."""
+        if self._source.declared:
+            for block in self._source.blocks():
+                yield from self._chunk([row for row in block if row[0] >= self._layout.start])
+            return
         held: Block = []  # the last rows, which may turn out to be a footer
         held_cells = None
         for block in self._source.blocks():
@@ -94,7 +98,8 @@ class Body:
                 self._mended.setdefault("A run of tabs is read as one", []).append(line)
                 yield line, list(filter(None, cells))
             else:
-                raise TableError(f"Line {line} has {counted(len(cells), 'field')}, not {width}.")
+                fields = counted(len(cells), "field")
+                raise TableError(f"Line {line} has {fields}, not {width}.", line=line)
 
     def _lacks_only_unnamed(self, cells: list[str]) -> bool:
         lacking = range(len(cells), self._width)

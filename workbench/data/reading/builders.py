@@ -2,9 +2,10 @@
 
 import math
 from array import array
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -19,26 +20,37 @@ from workbench.data.reading.cells import (
     cell_text,
     gaps_among,
     parse_number,
+    split_quantity,
 )
 from workbench.data.reading.layout import Layout
-from workbench.data.reading.options import Fix, ReadOptions, TableError, quoted
+from workbench.data.reading.measurements import unit_name
+from workbench.data.reading.options import Fix, Note, ReadOptions, TableError, quoted
+from workbench.data.spellings import MOST_SPELLINGS, look_alikes, respellings
 
 _REMEMBERED_WORDS = 6
 _SWAP_MARKS = str.maketrans(OTHER_MARK)
 
 
 class TextBuilder:
-    """A column of text in the making. `known` levels are never taken for missing values."""
+    """A column of text in the making. `known` levels are never respelled or taken for missing."""
 
     def __init__(self, name: str, options: ReadOptions, known: Collection[str] = ()) -> None:
-        self.name, self._known = name, known
-        self._missing = {"", *(word.strip() for word in options.missing or ())}
+        self.name, self._known, self._options = name, known, options
+        self._missing = {"", *options.missing_words(name)}
         self._codes = array("i")
         self._code_of: dict[str, int] = defaultdict(count().__next__)
-        self.notes: list[str] = []
+        self.notes: list[Note] = []
 
     def add(self, cells: list[str], lines: Sequence[int]) -> None:
         self._codes.extend(map(self._code_of.__getitem__, cells))
+
+    def _counts(self) -> list[int]:
+        return list(np.bincount(np.frombuffer(self._codes, np.intc)).tolist())
+
+    def cells(self) -> dict[str, int]:
+        """How often each cell comes, as it is written, apart from those that mean missing."""
+        counts = zip(self._code_of, self._counts(), strict=True)
+        return {cell: count for cell, count in counts if cell.strip() not in self._missing}
 
     def column(self) -> Column:
         bare = [cell.strip() for cell in self._code_of]
@@ -47,17 +59,37 @@ class TextBuilder:
             None if plain in gaps or plain in self._missing else cell_text(cell)
             for cell, plain in zip(self._code_of, bare, strict=True)
         ]
+        texts = self._respelled(texts)
         levels = sorted_levels({text for text in texts if text is not None})
         code_of: dict[str | None, int] = {level: code for code, level in enumerate(levels)}
         recoded = np.array([code_of.get(text, MISSING) for text in texts], np.int32)
-        name = quoted(self.name)
+        name, notes = quoted(self.name), []
         if gaps:
-            self.notes.append(f"{', '.join(map(quoted, sorted(gaps)))} in {name} means missing.")
+            notes.append(f"{', '.join(map(quoted, sorted(gaps)))} in {name} means missing.")
         if "NA" in bare and "NA" in code_of:
-            self.notes.append(f"“NA” in {name} is read as a name, not as a missing value.")
+            notes.append(f"“NA” in {name} is read as a name, not as a missing value.")
         if any("\n" in level for level in levels):
-            self.notes.append(f"A quoted cell in {name} runs over several lines.")
+            notes.append(f"A quoted cell in {name} runs over several lines.")
+        if twins := " and ".join(map(quoted, look_alikes(levels[:MOST_SPELLINGS]))):
+            notes.append(f"{twins} in {name} look alike, but are kept apart.")
+        self.notes += map(Note, notes)
         return Column(self.name, recoded[np.frombuffer(self._codes, np.intc)], tuple(levels))
+
+    def _respelled(self, texts: list[str | None]) -> list[str | None]:
+        if self.name in self._options.text_columns or len(texts) > MOST_SPELLINGS:
+            return texts
+        counts: Counter[str] = Counter()
+        for text, number in zip(texts, self._counts(), strict=True):
+            counts.update({text: number} if text else {})
+        if usual := respellings(counts, self._known):
+            odd = min(usual)
+            note = (
+                f"Spellings in {quoted(self.name)} that differ only in case are one value: "
+                f"{quoted(odd)} is read as {quoted(usual[odd])}."
+            )
+            fix = replace(Fix.as_text(self._options, self.name), label="Keep them apart")
+            self.notes.append(Note(note, fix))
+        return [text and usual.get(text, text) for text in texts]
 
 
 def _plain_numbers(cells: list[str]) -> NDArray[np.float64]:
@@ -69,17 +101,24 @@ def _plain_numbers(cells: list[str]) -> NDArray[np.float64]:
 
 
 class NumberBuilder:
-    """A column of numbers in the making. Other cells become NaN, and are kept for `refusal`."""
+    """A column of numbers in the making. Other cells become NaN, and are kept for `refusal`.
 
-    def __init__(self, name: str, options: ReadOptions, layout: Layout) -> None:
-        self.name, self._options = name, options
+    In a column of `measurements`, "1.4 cm" and "<0.5" are numbers too.
+    """
+
+    def __init__(
+        self, name: str, options: ReadOptions, layout: Layout, measurements: bool = False
+    ) -> None:
+        self.name, self._options, self._measurements = name, options, measurements
         self._mark, self._sure = layout.decimal, layout.sure_of_decimal
-        self._missing = {word.strip() for word in options.missing or ()}
+        self._missing = options.missing_words(name)
         self._values = array("d")
         self._word_count = 0
         self._words: dict[str, int] = {}  # the first few, each with its first line
         self._units: dict[str, tuple[int, str]] = {}  # each with its first line and cell
-        self._unit_count = 0
+        self._unit_rows = array("q")
+        self._bound: tuple[str, str] | None = None  # the first such cell, and its number
+        self.has_quantities = False
         self._grouped: tuple[int, str] | None = None
         self._other_mark: tuple[int, str] | None = None
 
@@ -90,27 +129,31 @@ class NumberBuilder:
         values = _plain_numbers(plain)
         if not np.abs(values).max() <= MAX_MAGNITUDE:
             for row in np.flatnonzero(~(np.abs(values) <= MAX_MAGNITUDE)).tolist():
-                values[row] = self._unusual(cells[row].strip(), lines[row])
+                values[row] = self._unusual(cells[row].strip(), lines[row], len(self._values) + row)
         for word in self._missing:
             if number := parse_number(word, self._mark) or parse_number(word, "."):
                 values[values == number[0]] = math.nan
         self._values.frombytes(values.tobytes())
 
-    def _unusual(self, cell: str, line: int) -> float:
+    def _unusual(self, cell: str, line: int, row: int) -> float:
         if cell.casefold() in GAPS_IN_NUMBERS or cell in self._missing:
             return math.nan
-        number = parse_number(cell, self._mark)
-        if number and abs(number[0]) <= MAX_MAGNITUDE:
-            value, unit = number
-            if unit:
-                self._units.setdefault(unit, (line, cell))
-                self._unit_count += value != 0
-            if OTHER_MARK[self._mark] in cell and self._mark not in cell:
-                self._grouped = self._grouped or (line, cell)
-            return value
-        if not number and parse_number(cell, OTHER_MARK[self._mark]):
+        quantity = split_quantity(cell)
+        self.has_quantities |= bool(quantity)
+        bound, digits, unit = quantity if quantity and self._measurements else ("", cell, "")
+        number = parse_number(digits, self._mark)
+        if not number and parse_number(digits, OTHER_MARK[self._mark]):
             self._other_mark = self._other_mark or (line, cell)
-            return self._unusual(cell.translate(_SWAP_MARKS), line)
+            number = parse_number(digits := digits.translate(_SWAP_MARKS), self._mark)
+        if number and abs(number[0]) <= MAX_MAGNITUDE:
+            if unit := number[1] + unit.strip():
+                self._units.setdefault(unit, (line, cell))
+                self._unit_rows.append(row)
+            if bound:
+                self._bound = self._bound or (cell, digits)
+            if OTHER_MARK[self._mark] in digits and self._mark not in digits:
+                self._grouped = self._grouped or (line, cell)
+            return number[0]
         self._word_count += 1
         if len(self._words) < _REMEMBERED_WORDS:
             self._words.setdefault(cell, line)
@@ -120,15 +163,21 @@ class NumberBuilder:
         return Column(self.name, np.frombuffer(self._values, np.float64))
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         name = quoted(self.name)
-        notes = [f"{name} is read as numbers, without the “{unit}”." for unit in self._units]
+        fixable = [f"{name} is read as numbers, without the “{unit}”." for unit in self._units][:1]
+        if self._bound:
+            cell, number = self._bound
+            fixable.append(f"A bound in {name} is read as its limit: {quoted(cell)} is {number}.")
+        notes = []
         if self._other_mark:
             notes.append(f"{name} is read with either decimal mark, as its numbers need.")
         if self._grouped:
             cell = quoted(self._grouped[1])
             notes.append(f"“{OTHER_MARK[self._mark]}” in {name}, as in {cell}, marks thousands.")
-        return notes
+        return [Note(text, Fix.as_text(self._options, self.name)) for text in fixable] + list(
+            map(Note, notes)
+        )
 
     def holds_text(self) -> bool:
         """Whether there are too many words for them to be slips."""
@@ -147,7 +196,8 @@ class NumberBuilder:
         line, cell, cause, fixes = problem
         if may_be_text:
             fixes.append(Fix.as_text(self._options, self.name))
-        return TableError(f"Line {line}, {quoted(self.name)}: {quoted(cell)} {cause}.", (*fixes,))
+        message = f"Line {line}, {quoted(self.name)}: {quoted(cell)} {cause}."
+        return TableError(message, tuple(fixes), line)
 
     def _problem(self) -> tuple[int, str, str, list[Fix]] | None:
         options, mark, other = self._options, self._mark, OTHER_MARK[self._mark]
@@ -170,10 +220,20 @@ class NumberBuilder:
             fix = Fix.as_missing(options, list(self._words) if few else [word])
             return line, word, cause, [fix]
         # 12% beside 0.12, or $5 beside €5, would be read on different scales.
-        if len(self._units) > 1 or ("%" in self._units and self._has_bare_numbers()):
+        if len(set(map(unit_name, self._units))) > 1 or self._bare_numbers_differ():
             cause = "has a unit that other numbers in the column do not share"
             return *max(self._units.values()), cause, []
         return None
 
-    def _has_bare_numbers(self) -> bool:
-        return int((np.abs(self.column().values) > 0).sum()) > self._unit_count
+    def _bare_numbers_differ(self) -> bool:
+        """Whether numbers with no unit may be on another scale: 1200 beside 3k, 0.12 beside 12%."""
+        if not self._units:
+            return False
+        values, rows = self.column().values, np.frombuffer(self._unit_rows, np.int64)
+        bare = np.delete(values, rows)
+        bare, marked = bare[np.abs(bare) > 0], values[rows][np.abs(values[rows]) > 0]
+        if not len(bare) or not len(marked):
+            return "%" in self._units and bool(len(bare))
+        few, many = sorted((bare, marked), key=len)
+        is_within = many.min() / 2 <= np.median(few) <= many.max() * 2 or many.min() < 0
+        return "%" in self._units or (self.has_quantities and not is_within)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 from functools import lru_cache
+from typing import NamedTuple
 
 # In a column of numbers, none of these can mean anything but "no value".
 GAPS_IN_NUMBERS = frozenset(
@@ -27,6 +28,13 @@ _NUMBER = {
     for mark, other in OTHER_MARK.items()
 }
 _WRAPPING = re.compile(rf"([+-]?)([{_UNITS}]?)\s?([+-]?)([\d.,].*?)\s?([{_UNITS}]?)")
+_PLAIN = re.compile(r"-?\d{1,99}(\.\d{1,99})?", re.ASCII)
+_PLAIN_LIST = re.compile(rf"({_PLAIN.pattern}\0)*+", re.ASCII)
+_LETTERS = r"(?:[^\W\d_]|°){1,12}[23]?"
+_QUANTITY = re.compile(
+    rf"([<>]=?|[≤≥]|)\s?([-+−{_UNITS}]{{0,2}}[\d.,]*\d(?:[eE][+-]?\d+)?(?:\s?[{_UNITS}])?)"
+    rf"(\s?{_LETTERS}(?:/{_LETTERS}){{0,2}}|)"
+)
 _CODE = re.compile(r"0\d+|\d{16,}")
 
 
@@ -49,7 +57,28 @@ def parse_number(text: str, mark: str) -> tuple[float, str] | None:
 @lru_cache(maxsize=16_384)  # the first rows are looked at several times
 def is_number(text: str) -> bool:
     """Whether the text is a number with either decimal mark."""
-    return bool(parse_number(text, ".") or parse_number(text, ","))
+    return bool(_PLAIN.fullmatch(text) or parse_number(text, ".") or parse_number(text, ","))
+
+
+def are_plain_numbers(cells: list[str]) -> bool:
+    """A quick yes for most columns, which counts when there are many thousands."""
+    return bool(_PLAIN_LIST.fullmatch("\0".join(cells) + "\0"))
+
+
+class Quantity(NamedTuple):
+    """The parts of "<0.5 mg/l", as they are written. The unit keeps a space in front of it."""
+
+    bound: str
+    number: str
+    unit: str
+
+
+def split_quantity(text: str) -> Quantity | None:
+    """None unless the text is a number with a bound, a unit in letters, or both."""
+    parts = _QUANTITY.fullmatch(text.strip()) if len(text) < 80 else None
+    if not parts or is_number(text) or not is_number(parts[2]):
+        return None
+    return Quantity(*parts.groups())
 
 
 def is_word(text: str) -> bool:
@@ -84,6 +113,8 @@ def are_strays(words: int, distinct_words: int, numbers: int, distinct_numbers: 
 
 def could_be_guarded(text: str) -> bool:
     """Whether the writer might put an apostrophe in front, to keep this text as it is."""
+    if text.startswith("'") and split_quantity(text.lstrip("'")):
+        return True
     text = text.lstrip("'")
     return (
         text.startswith((*FORMULA_STARTS, "#", "sep=", "\ufeff"))
@@ -93,8 +124,12 @@ def could_be_guarded(text: str) -> bool:
     )
 
 
+def guarded(text: str) -> str:
+    return f"'{text}" if could_be_guarded(text) else text
+
+
 def cell_text(cell: str) -> str:
     """A cell without its padding, or without the apostrophe that guards it."""
-    guarded = cell.startswith("'") and could_be_guarded(cell[1:])
+    is_guarded = cell.startswith("'") and could_be_guarded(cell)
     # An accent can be written in two ways that look alike, and must not split a class.
-    return unicodedata.normalize("NFC", cell[1:] if guarded else cell.strip())
+    return unicodedata.normalize("NFC", cell[1:] if is_guarded else cell.strip())

@@ -2,12 +2,17 @@
 
 import io
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal, Self
 
-from workbench.data.limits import MAX_FILE_BYTES
+from workbench.data.limits import MAX_CELLS, MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 from workbench.data.reading.options import TableError, quoted
+
+# For choosing files and for the desktop. The reader itself goes by content.
+SUFFIXES = ("csv", "tsv", "tab", "arff", "xlsx", "xls", "ods", "parquet")
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,27 @@ def check_size(name: str, size: int) -> None:
         raise TableError(
             f"{quoted(name)} holds more than the limit of {MAX_FILE_BYTES / 1e6:,.0f} MB."
         )
+
+
+def check_shape(rows: int, columns: int) -> None:
+    for count, limit, what in (
+        (columns, MAX_COLUMNS, "columns"),
+        (rows, MAX_ROWS, "rows"),
+        (rows * columns, MAX_CELLS, "cells"),
+    ):
+        if count > limit:
+            raise TableError(f"The table has more than the limit of {limit:,} {what}.")
+
+
+@contextmanager
+def refusing_failures(message: Callable[[BaseException], str]) -> Iterator[None]:
+    """A panic in a Rust library is a `BaseException` whose class cannot be imported."""
+    try:
+        yield
+    except (TableError, KeyboardInterrupt, SystemExit, GeneratorExit):
+        raise
+    except BaseException as error:
+        raise TableError(message(error)) from None
 
 
 def why_refused(error: OSError) -> str:

@@ -3,9 +3,19 @@
 from collections import Counter
 from itertools import pairwise
 
-from workbench.data.reading.cells import is_blank, is_number, is_word
+from workbench.data.reading.cells import (
+    are_plain_numbers,
+    cell_text,
+    is_blank,
+    is_number,
+    is_word,
+    split_quantity,
+)
 from workbench.data.reading.roles import is_class_name
 from workbench.data.reading.separators import NumberedRow, follows_gap
+
+_MOST_HEADER_ROWS = 3
+_ENOUGH_ROWS = 8  # to tell that a column holds categories
 
 
 def usual_width(rows: list[list[str]]) -> int:
@@ -17,6 +27,8 @@ def columns_of(rows: list[list[str]], width: int) -> list[list[str]]:
 
 
 def mostly_numbers(cells: list[str]) -> bool:
+    if are_plain_numbers(cells):
+        return True
     words = sum(map(is_word, cells))
     return not words or words <= sum(map(is_number, cells))
 
@@ -32,8 +44,31 @@ def find_header(head: list[NumberedRow], given: int | None) -> tuple[int | None,
     at, top = (0, 0) if given else shape.locate()
     if at is None:
         return None, top
-    has_units = at + 2 < len(head) and shape.is_units(head[at + 1][1])
-    return at, at + 1 + has_units
+    if not given and at > 0 and shape.is_upper_header(at - 1):
+        at -= 1
+    first, most = at + 1, min(at + _MOST_HEADER_ROWS, len(head) - 1)
+    while first < most and shape.is_lower_header(at, first):
+        first += 1
+    return at, first
+
+
+def joined_titles(titles: list[str], lower: list[list[str]]) -> list[str]:
+    """A title that spans columns, by repeating or by leaving blanks, takes the words below it."""
+    for cells in lower:
+        below = [*map(cell_text, cells), *[""] * len(titles)]
+        counts, joined, carried = Counter(titles), [], ""
+        for index, title in enumerate(titles):
+            carried = title or carried
+            opens_span = titles[index + 1 : index + 2] == [""] and below[index + 1]
+            if below[index] not in ("", title) and (not title or counts[title] > 1 or opens_span):
+                title = f"{carried} {below[index]}".strip()
+            joined.append(title)
+        titles = joined
+    return titles
+
+
+def _is_bound(cell: str) -> bool:
+    return bool((quantity := split_quantity(cell)) and quantity.bound)
 
 
 def _filled(cells: list[str]) -> int:
@@ -68,14 +103,49 @@ class _Shape:
             return max(wordy, key=self._merit), top
         return top if self._is_header(rows[top], rows[top + 1 :]) else None, top
 
-    def is_units(self, cells: list[str]) -> bool:
+    def is_upper_header(self, index: int) -> bool:
+        """Whether a row names columns that the next leaves blank, or groups its repeated names."""
+        upper, lower = self._rows[index : index + 2]
+        if len(upper) != len(lower) or follows_gap(self._head[index + 1], self._head[index]):
+            return False
+        if _filled(upper) < 2 or is_blank(upper[2:]) or any(map(is_number, upper)):
+            return False
+        names = [cell for cell in lower if cell.strip()]
+        completes = any(a.strip() and not b.strip() for a, b in zip(upper, lower, strict=True))
+        return completes or len(set(names)) < len(names)
+
+    def is_lower_header(self, at: int, index: int) -> bool:
+        """Whether a row under the header at `at` describes its columns, and is like no data."""
+        cells, titles = self._rows[index], self._rows[at]
+        numeric, signs = set(self._numeric), 0
+        below = self._rows[index + 1 :]
+        for column, (title, cell) in enumerate(zip(titles, cells, strict=False)):
+            if not cell.strip():
+                continue
+            values = [row[column] for row in below if column < len(row) and row[column].strip()]
+            # A box to tick is named by the answer that it holds.
+            is_tick_box = set(values) == {cell} and len(values) < len(below)
+            # The row below may be one more header, with the same word.
+            recurs = cell != "-" and cell in values[1:]
+            if is_tick_box:
+                signs += not title.strip()
+            elif recurs or (column in numeric and (is_number(cell) or _is_bound(cell))):
+                return False
+            elif is_word(cell):
+                has_categories = len(values) >= max(_ENOUGH_ROWS, 4 * len(set(values)))
+                signs += cell == title or column in numeric or has_categories
+        return signs > 1 or (index == at + 1 and self._is_units(cells))
+
+    def _is_units(self, cells: list[str]) -> bool:
         """Whether a row has no number and no category of the data, and units above numbers."""
         if any(map(is_number, cells)) or self._recurring(cells):
             return False
         units = [
             i for i in self._numeric if i < len(cells) and (is_word(cells[i]) or cells[i] == "-")
         ]
-        return len(units) > 1 or (len(units) == 1 and len(self._numeric) > 2)
+        return len(units) > 1 or (
+            len(units) == 1 and (len(self._numeric) > 2 or _filled(cells) == 1 < len(cells) - 1)
+        )
 
     def _is_title(self, cells: list[str]) -> bool:
         if cells[0].startswith("#") and len(cells) != self._width:

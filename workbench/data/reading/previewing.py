@@ -23,6 +23,7 @@ class Preview:
         lines: The line on which each row starts.
         options: As given, with all that could be worked out filled in.
         names: The columns' names, as `ReadOptions.text_columns` takes them.
+        has_schema: Whether the format itself fixes the header and how numbers are written.
         problem: What stopped the preview, if anything did. Later rows are not checked.
     """
 
@@ -32,6 +33,7 @@ class Preview:
     sheets: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
     problem: str | None = None
+    has_schema: bool = False
 
 
 def preview(path_or_text: str | PathLike[str] | Piped, options: ReadOptions = AUTOMATIC) -> Preview:
@@ -44,6 +46,7 @@ def preview(path_or_text: str | PathLike[str] | Piped, options: ReadOptions = AU
             file = path_or_text if isinstance(path_or_text, Piped) else Path(path_or_text)
             source = open_file(file, options, no_progress)
         found = replace(found, options=source.options, sheets=source.sheets)
+        found = replace(found, has_schema=bool(source.declared))
         for line, cells in islice(source.rows(), _ROWS):
             row = tuple(cells[:_COLUMNS])
             found = replace(found, rows=(*found.rows, row), lines=(*found.lines, line))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import chain, dropwhile, islice, repeat
 from typing import TYPE_CHECKING
 
-from workbench.data.reading.cells import is_number
+from workbench.data.reading.cells import is_number, split_quantity
 from workbench.data.reading.options import TableError, quoted
 
 if TYPE_CHECKING:
@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 NumberedRow = tuple[int, list[str]]  # the line on which it starts, and its cells
 NumberedRows = Iterator[NumberedRow]
 
-_BLOCK_LINES = 500
+_BLOCK_LINES, _LEAST_BLOCK_LINES, _BLOCK_CELLS = 500, 25, 1_000_000
+_SAMPLE_LINES, _LEAST_SAMPLE_LINES, _SAMPLE_CHARACTERS = 100, 6, 500_000
 _NAMED = {"\t": "tab", "\\t": "tab", " ": "space", "comma": ",", "semicolon": ";"}
 _CHARACTERS = {"tab": "\t", "space": " "}
 _DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*')  # Excel's first line
@@ -52,8 +53,13 @@ class PlainBlock:
 Block = Iterable[NumberedRow]  # to be used up before the next is asked for
 
 
-def in_blocks(rows: NumberedRows) -> Iterator[Block]:
-    return iter(lambda: list(islice(rows, _BLOCK_LINES)), [])
+def block_rows(width: int) -> int:
+    """How many rows to hold as text at a time."""
+    return max(_LEAST_BLOCK_LINES, min(_BLOCK_LINES, _BLOCK_CELLS // max(width, 1)))
+
+
+def in_blocks(rows: NumberedRows, width: int) -> Iterator[Block]:
+    return iter(lambda: list(islice(rows, block_rows(width))), [])
 
 
 def split_lines(lines: Iterable[str], separator: str) -> NumberedRows:
@@ -66,8 +72,9 @@ def split_blocks(lines: Iterable[str], separator: str) -> Iterator[Block]:
     lines = chain(["" if _DECLARATION.fullmatch(first) else first], lines)
     if separator == "space":
         lines = (line.replace("\t", " ").strip() for line in lines)
-    done = 0
-    while block := list(islice(lines, _BLOCK_LINES)):
+    done = width = 0
+    while block := list(islice(lines, block_rows(width) if done else _LEAST_BLOCK_LINES)):
+        width = block[-1].count(delimiter)
         text = "".join(block)
         if '"' in text or (" " in text and f"{delimiter} " in text):
             # A quoted cell may run past the block, so the reader can take more lines.
@@ -88,12 +95,13 @@ def _read_rows(reader: "Reader", before: int, least_lines: int) -> NumberedRows:
     except csv.Error as error:
         line = before + start + 1
         if reader.line_num > start + 1 or "end of data" in str(error):
-            raise TableError(f"A quote opened on line {line} never closes.") from None
+            raise TableError(f"A quote opened on line {line} never closes.", line=line) from None
         if "limit" in str(error):
             raise TableError(
-                f"Line {line} has a cell past the limit of {csv.field_size_limit():,} characters."
+                f"Line {line} has a cell past the limit of {csv.field_size_limit():,} characters.",
+                line=line,
             ) from None
-        raise TableError(f"Line {line} has text after a closing quote.") from None
+        raise TableError(f"Line {line} has text after a closing quote.", line=line) from None
 
 
 def follows_gap(row: NumberedRow, previous: NumberedRow) -> bool:
@@ -102,8 +110,13 @@ def follows_gap(row: NumberedRow, previous: NumberedRow) -> bool:
     return row[0] > previous[0] + breaks + 1
 
 
-def choose_separator(lines: list[str], given: str | None) -> str:
-    """The separator of a table that starts with these lines: a character, "tab" or "space"."""
+def choose_separator(text: Iterable[str], given: str | None) -> str:
+    """The separator of a table with these lines: a character, "tab" or "space"."""
+    lines: list[str] = []
+    for line in islice(text, _SAMPLE_LINES):
+        lines.append(line)
+        if len(lines) >= _LEAST_SAMPLE_LINES and len(lines) * len(line) > _SAMPLE_CHARACTERS:
+            break
     if given is None and lines and (declared := _DECLARATION.fullmatch(lines[0])):
         given = declared[1]
     if given is None:
@@ -172,7 +185,10 @@ def _later_cells(rows: list[list[str]]) -> list[str]:
 
 def _number_share(rows: list[list[str]]) -> float:
     cells = _later_cells(rows)
-    return sum(is_number(cell) and cell[-1] != "," for cell in cells) / max(len(cells), 1)
+    numbers = sum(
+        cell[-1] != "," and bool(is_number(cell) or split_quantity(cell)) for cell in cells
+    )
+    return numbers / max(len(cells), 1)
 
 
 def _outdoes(rows: list[list[str]], by_comma: list[list[str]]) -> bool:
@@ -191,7 +207,7 @@ def _spaces_separate(rows: list[list[str]], rivals: list[list[list[str]]]) -> bo
     return all(
         _number_share(rows) > _number_share(rival)
         # An even split whose first row spaces do not fit is a header above cells with spaces.
-        and (len(set(map(len, rival))) > 1 or abs(len(rows[0]) - width) <= 1)
+        and (len(set(map(len, rival))) > 1 or (len(rows[0]) > 1 and abs(len(rows[0]) - width) <= 1))
         and any(len(cell.split()) > 1 and not is_number(cell) for cell in rival[-1])
         for rival in rivals
     )

@@ -1,53 +1,37 @@
 """Files and pasted text, opened as numbered rows of text cells."""
 
+import codecs
 import gzip
 import io
+import re
 import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import IO, TextIO, cast
 
 from workbench.data.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_ROWS
 from workbench.data.progress import Progress
 from workbench.data.reading.files import STANDARD, File, Piped, check_size, why_refused
-from workbench.data.reading.options import ReadOptions, TableError, quoted
-from workbench.data.reading.separators import (
-    Block,
-    NumberedRows,
-    choose_separator,
-    in_blocks,
-    split_blocks,
-)
-from workbench.data.reading.workbooks import open_sheet
+from workbench.data.reading.formats.arff import is_arff, open_arff
+from workbench.data.reading.formats.parquet import open_parquet
+from workbench.data.reading.formats.workbooks import is_workbook, open_sheet
+from workbench.data.reading.options import ENCODINGS, Fix, Note, ReadOptions, TableError, quoted
+from workbench.data.reading.raw import RawTable
+from workbench.data.reading.separators import choose_separator, split_blocks
 
 # Offered every encoding, chardet garbles short files.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_OFFERED = ("cp1250", "cp1251", "cp1253", "cp932", "gb18030")
+# With the byte that follows, since PAR1 is also the name of a gene and of a light sensor.
+_PARQUET_STARTS = b"PAR1\x15", b"PAR1\x19"
 _BEST_GZIP_RATIO = 1032
+_SURVEY_BYTES = 1_000_000
 _BATCH_CHARACTERS = 2**15
-
-
-@dataclass(frozen=True)
-class RawTable:
-    """A table that can be gone through any number of times.
-
-    Attributes:
-        blocks: Starts a pass over the rows, a few hundred at a time.
-        lines: About how many there are.
-        options: As given, with the encoding, separator and sheet filled in.
-    """
-
-    blocks: Callable[[], Iterator[Block]]
-    lines: int
-    options: ReadOptions
-    sheets: tuple[str, ...] = ()
-
-    def rows(self) -> NumberedRows:
-        return chain.from_iterable(self.blocks())
 
 
 @contextmanager
@@ -65,16 +49,12 @@ def open_file(path: File, options: ReadOptions, progress: Progress) -> RawTable:
         if isinstance(path, Path) and path.exists() and not path.is_file():
             raise TableError(f"“{path}” is a folder, pipe or device, not a file.")
         with path.open("rb") as file:
-            magic = file.read(4)
+            magic = file.read(5)
             check_size(path.name, file.seek(0, io.SEEK_END))
-        if magic == b"\xd0\xcf\x11\xe0":
-            raise TableError(
-                f"{quoted(path.name)} is an old-style or password-protected Office file. "
-                "Save it as xlsx or CSV, with no password."
-            )
-        if magic == b"PK\x03\x04":
-            rows, count, given, sheets = open_sheet(path, options, partial(progress, 0.0))
-            return RawTable(lambda: in_blocks(rows()), count, given, sheets)
+        if is_workbook(path):
+            return open_sheet(path, options, partial(progress, 0.0))
+        if magic.startswith(_PARQUET_STARTS):
+            return open_parquet(path, options, partial(progress, 0.0))
 
         if packed := magic.startswith(b"\x1f\x8b"):
             _check_declared_size(path)
@@ -86,7 +66,7 @@ def open_file(path: File, options: ReadOptions, progress: Progress) -> RawTable:
 
         with open_bytes() as stream:
             lines, sample = _survey(path, stream, progress)
-    encoding = options.encoding or _encoding_of(path, sample)
+    encoding = options.encoding or _encoding_of(path, sample, options)
 
     @contextmanager
     def open_text() -> Iterator[TextIO]:
@@ -95,7 +75,8 @@ def open_file(path: File, options: ReadOptions, progress: Progress) -> RawTable:
                 yield io.TextIOWrapper(stream, encoding, newline="")
             except UnicodeError:
                 raise TableError(
-                    f"{quoted(path.name)} is not {encoding} text throughout. Choose its encoding."
+                    f"{quoted(path.name)} is not {encoding} text throughout. Choose its encoding.",
+                    _other_encodings(options),
                 ) from None
 
     try:
@@ -109,16 +90,21 @@ def open_file(path: File, options: ReadOptions, progress: Progress) -> RawTable:
             yield from iter(partial(text.readlines, _BATCH_CHARACTERS), [])
 
     given = replace(options, encoding=encoding)
-    return _delimited(lambda: chain.from_iterable(batches()), lines, given)
+    table = _from_text(lambda: chain.from_iterable(batches()), lines, given)
+    if options.encoding or encoding.startswith("utf") or sample.isascii():
+        return table
+    return replace(table, notes=(_assumed(encoding, sample, options),))
 
 
 def open_pasted(text: str, options: ReadOptions) -> RawTable:
     text = text.removeprefix("\ufeff")
-    return _delimited(partial(io.StringIO, text, newline=""), text.count("\n") + 1, options)
+    return _from_text(partial(io.StringIO, text, newline=""), text.count("\n") + 1, options)
 
 
-def _delimited(text: Callable[[], Iterator[str]], lines: int, options: ReadOptions) -> RawTable:
-    separator = choose_separator(list(islice(text(), 100)), options.separator)
+def _from_text(text: Callable[[], Iterator[str]], lines: int, options: ReadOptions) -> RawTable:
+    if is_arff(text()):
+        return open_arff(text, lines, options)
+    separator = choose_separator(text(), options.separator)
     return RawTable(
         lambda: split_blocks(text(), separator), lines, replace(options, separator=separator)
     )
@@ -139,11 +125,12 @@ def _check_declared_size(path: File) -> None:
 
 def _survey(path: File, stream: IO[bytes], progress: Progress) -> tuple[int, bytes]:
     """Check the limits before any parsing. Gives the line count and the first telling bytes."""
-    size, lines, sample = 0, 0, b""
-    while block := stream.read(MAX_LINE_BYTES):
+    size, lines, unbroken, sample = 0, 0, 0, b""
+    while block := stream.read(_SURVEY_BYTES):
         progress(0.0)
         breaks = block.count(b"\n") or block.count(b"\r")
-        if not breaks and len(block) == MAX_LINE_BYTES:
+        unbroken = 0 if breaks else unbroken + len(block)
+        if unbroken >= MAX_LINE_BYTES:
             raise TableError(
                 f"{quoted(path.name)} has a line longer than the limit of {MAX_LINE_BYTES:,} bytes."
             )
@@ -156,13 +143,32 @@ def _survey(path: File, stream: IO[bytes], progress: Progress) -> tuple[int, byt
     return lines + 1, sample
 
 
-def _encoding_of(path: File, sample: bytes) -> str:
+def _encoding_of(path: File, sample: bytes, options: ReadOptions) -> str:
     import chardet
 
-    found = chardet.detect(sample, max_bytes=MAX_LINE_BYTES, include_encodings=_ENCODINGS)
+    found = chardet.detect(sample, max_bytes=_SURVEY_BYTES, include_encodings=_ENCODINGS)
     if not found["encoding"]:
-        raise TableError(f"{quoted(path.name)} is not a table: it is neither text nor a workbook.")
-    return found["encoding"].lower()
+        raise TableError(
+            f"{quoted(path.name)} is not a table, or is text whose encoding has to be chosen.",
+            _other_encodings(options),
+        )
+    return codecs.lookup(found["encoding"]).name
+
+
+def _other_encodings(options: ReadOptions) -> tuple[Fix, ...]:
+    return tuple(Fix.encoding(options, name) for name in _OFFERED if name != options.encoding)
+
+
+def _assumed(encoding: str, sample: bytes, options: ReadOptions) -> Note:
+    """It quotes a word, which shows at a glance whether the assumption is right."""
+    words = re.findall(rb"[A-Za-z\x80-\xff]+", sample)
+    word = next(word for word in words if not word.isascii()).decode(encoding, "replace")
+    others = ", ".join(f"{name} ({ENCODINGS[name]})" for name in _OFFERED)
+    return Note(
+        f"The file is not Unicode, so a Western encoding ({encoding}) is assumed, which gives "
+        f"{quoted(word)}.",
+        Fix("Choose the encoding", options, f"--encoding with {others} or another"),
+    )
 
 
 def input_file(path: Path) -> File:

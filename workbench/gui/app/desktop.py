@@ -1,4 +1,4 @@
-"""One user's menu entry and `.pwb` association, on each kind of desktop."""
+"""One user's menu entry, `.pwb` association and Open With for tables, on each kind of desktop."""
 
 import ctypes
 import platform
@@ -14,12 +14,18 @@ from pathlib import Path
 from platformdirs import user_data_path
 from PySide6.QtCore import QFile, QSettings, QStandardPaths
 
+from workbench.data.reading.files import SUFFIXES
 from workbench.gui.widgets.icons import application_icon
 from workbench.registry.folders import user_folder
 
 _NAME, _ID = "Pattern Workbench", "pattern-workbench"
 _KIND, _MIME_TYPE = f"{_NAME} project", f"application/x-{_ID}"
-_PROGRAM_ID = "PatternWorkbench.Project"
+_PROGRAM_ID, _TABLE_ID = "PatternWorkbench.Project", "PatternWorkbench.Table"
+_TABLE_TYPES = (
+    "text/csv;text/tab-separated-values;text/x-arff;application/vnd.apache.parquet;"
+    "application/vnd.ms-excel;application/vnd.oasis.opendocument.spreadsheet;"
+    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+)
 _LSREGISTER = (
     "/System/Library/Frameworks/CoreServices.framework/Frameworks/LaunchServices.framework"
     "/Support/lsregister"
@@ -31,13 +37,16 @@ Comment=Classify and cluster points and tables
 Exec={{command}} %F
 Icon={_ID}
 Categories=Education;Science;
-MimeType={_MIME_TYPE};
+MimeType={_MIME_TYPE};{_TABLE_TYPES};
 StartupWMClass={_NAME}
 """
 _MIME_INFO = f"""<?xml version="1.0" encoding="UTF-8"?>
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
   <mime-type type="{_MIME_TYPE}">
     <comment>{_KIND}</comment><icon name="{_ID}"/><glob pattern="*.pwb"/>
+  </mime-type>
+  <mime-type type="text/x-arff">
+    <comment>ARFF table</comment><sub-class-of type="text/plain"/><glob pattern="*.arff"/>
   </mime-type>
 </mime-info>
 """
@@ -94,13 +103,19 @@ class MacOS:
             "CFBundleTypeRole": "Editor",
             "LSHandlerRank": "Owner",
         }
+        tables = {
+            "CFBundleTypeName": "Table",
+            "CFBundleTypeExtensions": list(SUFFIXES),
+            "CFBundleTypeRole": "Viewer",
+            "LSHandlerRank": "Alternate",
+        }
         info = {
             "CFBundleName": _NAME,
             "CFBundleIdentifier": f"local.{_ID}",
             "CFBundlePackageType": "APPL",
             "CFBundleExecutable": _ID,
             "CFBundleIconFile": "icon.icns",
-            "CFBundleDocumentTypes": [kind],
+            "CFBundleDocumentTypes": [kind, tables],
             # A script names no processor, so macOS would otherwise start it under Rosetta.
             "LSArchitecturePriority": [platform.machine()],
         }
@@ -137,14 +152,20 @@ class Windows:
             _PROGRAM_ID: _KIND,
             f"{_PROGRAM_ID}/DefaultIcon": str(self._icon),
             f"{_PROGRAM_ID}/shell/open/command": f'"{program}" "%1"',
+            f"{_TABLE_ID}/shell/open/command": f'"{program}" "%1"',
         }.items():
             self._classes.setValue(f"{key}/Default", value)
+        for suffix in SUFFIXES:
+            self._classes.setValue(f".{suffix}/OpenWithProgids/{_TABLE_ID}", "")
         self._refresh()
 
     def remove(self) -> None:
         self.entry.unlink(missing_ok=True)
         self._icon.unlink(missing_ok=True)
         self._classes.remove(_PROGRAM_ID)
+        self._classes.remove(_TABLE_ID)
+        for suffix in SUFFIXES:
+            self._classes.remove(f".{suffix}/OpenWithProgids/{_TABLE_ID}")
         if self._classes.value(".pwb/Default") == _PROGRAM_ID:
             self._classes.remove(".pwb/Default")
         self._refresh()

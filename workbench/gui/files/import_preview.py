@@ -1,6 +1,5 @@
 """The import preview: a table's first lines, the ways to read them, and the columns that result."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -78,8 +77,9 @@ class ImportPreview(Dialog):
         tasks.in_thread(lambda _: source.preview(), text, self).then(look)
 
     def _refuse(self, found: Preview, error: Exception) -> None:
-        self._say(str(error), "error", error.fixes if isinstance(error, TableError) else ())
-        self._show_lines(found, str(error))
+        fixes, line = (error.fixes, error.line) if isinstance(error, TableError) else ((), None)
+        self._say(str(error), "error", fixes)
+        self._show_lines(found, line)
         self.columns.show_table(Table([""], [Row(["None, until the table can be read."])]))
 
     def _show(self, found: Preview, loaded: Loaded, columns: Table) -> None:
@@ -102,11 +102,10 @@ class ImportPreview(Dialog):
         for place, button in enumerate(self.fix_buttons):
             self._fixes.insertWidget(place, button)
 
-    def _show_lines(self, found: Preview, problem: str = "") -> None:
-        """The header is shaded, and so are the lines that a refusal names."""
+    def _show_lines(self, found: Preview, at_fault: int | None = None) -> None:
+        """The header is shaded, and so is the line that a refusal names."""
         colours = theme().colours
-        named = {int(n.replace(",", "")) for n in re.findall(r"\b[Ll]ine (\d[\d,]{0,12})", problem)}
-        faulty = [row for row, line in enumerate(found.lines) if line in named]
+        faulty = [row for row, line in enumerate(found.lines) if line == at_fault]
         shades = {
             row: QColor(colours.selected)
             for row, line in enumerate(found.lines)

@@ -8,8 +8,9 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
-from workbench.data.dataset import Dataset
+from workbench.data.dataset import Dataset, Rereading
 from workbench.data.notices import counted
+from workbench.data.reading import ReadOptions
 from workbench.data.reading.files import File
 from workbench.data.samples import SAMPLES, Sample
 from workbench.data.simulation.generators import GENERATORS, generate
@@ -59,7 +60,9 @@ class Importer:
         for each in GENERATORS:
             choice = self.generators_menu.addAction(each.name, partial(self._generate, each.id))
             choice.setToolTip(tooltip_text(f"{each.description}."))
-        self.read_again = shell.action("Data/change", "&Read again with options…", self._read_again)
+        self.read_again = shell.action(
+            "Data/change", "&Read again with options…", lambda: self.reread(None)
+        )
         session.editor.changed.connect(self._enable_actions)
         self._enable_actions()
 
@@ -143,8 +146,12 @@ class Importer:
         for path in ask_to_open(self._window, "Import with options", f"Tables ({TABLES})"):
             self._ask(TableInput(path), self._add)
 
-    def _read_again(self) -> None:
+    def reread(self, way: Rereading | None) -> None:
+        """Show the present dataset's file in the preview, as it was read or in another `way`."""
         editor, viewer, old = self._editor, self._session.viewer, self._editor.dataset
+        if not (source := editor.inputs.get(old.key)):
+            return
+        source = replace(source, options=ReadOptions(**way.options)) if way else source
 
         def put_in(loaded: Loaded) -> None:
             editor.inputs[old.key] = loaded.source
@@ -152,7 +159,7 @@ class Importer:
             editor.edit("new reading", editor.document.with_dataset(data).with_axes(loaded.axes))
             viewer.set_bounds(viewer.scatter.fitted_bounds())
 
-        self._ask(editor.inputs[old.key], put_in, "This replaces the dataset and your edits to it.")
+        self._ask(source, put_in, "This replaces the dataset and your edits to it.")
 
     def _add(self, loaded: Loaded) -> None:
         editor, source = self._editor, loaded.source

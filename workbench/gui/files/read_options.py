@@ -11,29 +11,9 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from workbench.data.reading import Preview, ReadOptions
+from workbench.data.reading.options import ENCODINGS
 from workbench.gui.widgets.basic import ComboBox, label, push_button
 
-_ENCODINGS = {
-    "utf-8": "UTF-8",
-    "utf-16": "UTF-16",
-    "cp1252": "Western",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "koi8-r": "Cyrillic (KOI8-R)",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "cp1257": "Baltic",
-    "cp1258": "Vietnamese",
-    "cp874": "Thai",
-    "cp932": "Japanese",
-    "gb18030": "Simplified Chinese",
-    "big5": "Traditional Chinese",
-    "cp949": "Korean",
-    "mac-roman": "Mac Roman",
-    "cp850": "DOS Western",
-}
 _SEPARATORS = {
     ",": "Comma", ";": "Semicolon", "tab": "Tab", "space": "Spaces", "|": "Bar |", ":": "Colon",
 }  # fmt: skip
@@ -54,10 +34,13 @@ class OptionsForm(QWidget):
         self._on_change, self._options = on_change, ReadOptions()
         self.choices = {field: ComboBox(title) for field, title in _TITLES.items()}
         self._labels = {field: label(title, "muted") for field, title in _TITLES.items()}
-        self.missing = QLineEdit(placeholderText="such as -999, absent")
+        self.missing = QLineEdit()
         self.missing.setAccessibleName("Words that mean missing")
         self.missing.setToolTip("Besides empty cells, NA, ? and the like. Put commas between them.")
         self.missing.textEdited.connect(self._type_missing)
+        self.missing_in = ComboBox("The column in which they mean missing")
+        self.missing_in.setToolTip("In a column with a list of its own, no code is guessed")
+        self.missing_in.activated.connect(self._show_missing)
         self.reset = push_button("Reset", lambda: on_change(ReadOptions(sheet=self._options.sheet)))
         self.reset.setToolTip("Forget every override and fix")
         grid = QGridLayout(self)
@@ -69,13 +52,15 @@ class OptionsForm(QWidget):
             grid.addWidget(choice, 1, place)
         grid.addWidget(label("Also missing", "muted"), 0, len(_TITLES))
         grid.addWidget(self.missing, 1, len(_TITLES))
-        grid.addWidget(self.reset, 1, len(_TITLES) + 1)
+        grid.addWidget(label("In", "muted"), 0, len(_TITLES) + 1)
+        grid.addWidget(self.missing_in, 1, len(_TITLES) + 1)
+        grid.addWidget(self.reset, 1, len(_TITLES) + 2)
 
     def show_options(self, options: ReadOptions, found: Preview) -> None:
         self._options = options
         names: dict[str, dict[Any, str]] = {
             "sheet": {name: name for name in found.sheets},
-            "encoding": _ENCODINGS,
+            "encoding": ENCODINGS,
             "separator": _SEPARATORS,
             "decimal": {".": "Point", ",": "Comma"},
             "header": {0: "None"} | {line: f"Line {line}" for line in found.lines},
@@ -89,16 +74,32 @@ class OptionsForm(QWidget):
                 guess = names[field].get({"\t": "tab"}.get(detected, detected), detected)
                 automatic = f"Auto: {guess}" if guess and given is None else "Auto"
                 choice.offer([(automatic, None), *items], given)
-            is_for_text = field in ("encoding", "separator")
-            applies = bool(found.sheets) if field == "sheet" else not (is_for_text and found.sheets)
+            applies = {
+                "sheet": bool(found.sheets),
+                "encoding": bool(detected) or not found.rows,
+                "separator": not found.sheets and not found.has_schema,
+            }.get(field, not found.has_schema)
             choice.setVisible(applies)
             self._labels[field].setVisible(applies)
-        if self._typed_words() != (options.missing or ()):
+        chosen = self.missing_in.currentData()
+        if not self.missing_in.count():
+            chosen = next(reversed(list(options.missing_in or ())), None)
+        columns: list[tuple[str, object]] = [(name, name) for name in found.names]
+        self.missing_in.offer(
+            [("Every column", None), *columns], chosen if chosen in found.names else None
+        )
+        self._show_missing()
+        self.reset.setEnabled(options != ReadOptions(sheet=options.sheet))
+
+    def _show_missing(self) -> None:
+        column, own = self.missing_in.currentData(), self._options.missing_in or {}
+        words = tuple(own.get(column, ()) if column else self._options.missing or ())
+        self.missing.setPlaceholderText("nothing" if column in own else "such as -999, absent")
+        if self._typed_words() != words:
             line = io.StringIO()
-            csv.writer(line, lineterminator="").writerow(options.missing or ())
+            csv.writer(line, lineterminator="").writerow(words)
             with QSignalBlocker(self.missing):
                 self.missing.setText(line.getvalue())
-        self.reset.setEnabled(options != ReadOptions(sheet=options.sheet))
 
     def _typed_words(self) -> tuple[str, ...]:
         """As a line of CSV, so that a word with a comma can be quoted."""
@@ -107,12 +108,16 @@ class OptionsForm(QWidget):
         return tuple(word.strip() for word in words if word.strip())
 
     def _type_missing(self) -> None:
-        self._change(missing=self._typed_words() or None)
+        words = self._typed_words()
+        if column := self.missing_in.currentData():
+            self._change(missing_in={**(self._options.missing_in or {}), column: words})
+        else:
+            self._change(missing=words or None)
 
     def _choose(self, field: str, _: int) -> None:
         if field == "sheet":
             # Its header and its columns have nothing to do with those of the last one.
-            self._options = replace(self._options, header=None, text_columns=())
+            self._options = replace(self._options, header=None, text_columns=(), missing_in=None)
         self._change(**{field: self.choices[field].currentData()})
 
     def _change(self, **changes: Any) -> None:

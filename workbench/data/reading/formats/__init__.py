@@ -1,0 +1,1 @@
+"""The formats that are more than delimited text, each opened as rows of text cells."""
