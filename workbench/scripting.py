@@ -47,7 +47,8 @@ def load(
         target: The class column, or "" for none.
         group: Rows that share this column's value stay on one side of every split; "" for none.
         dataset: Which dataset of a project, by name.
-        options: `encoding`, `separator`, `decimal`, `header`, `missing`, `text_columns`, `sheet`.
+        options: `encoding`, `separator`, `decimal`, `header`, `missing`, `text_columns`, `sheet`,
+            and `missing_in`, as in `{"age": [-1]}`.
     """
     roles: dict[str, Any] = {"target": target, "features": features, "group": group}
     return load_data(Path(path), ReadOptions(**options), dataset=dataset, **roles)

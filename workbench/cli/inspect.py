@@ -1,15 +1,18 @@
 """`pattern-workbench inspect`."""
 
+from dataclasses import replace
 from typing import Any
 
 from workbench.cli.options import AsJson, NoPlugins, OutputFile, TableFile, with_option_groups
 from workbench.cli.output import give_csv, give_json, say, show_notices, show_table
 from workbench.cli.reading import Reading
 from workbench.data.column import Column
-from workbench.data.notices import notices
+from workbench.data.notices import counted, notices
 from workbench.data.reading.files import STANDARD
 from workbench.data.summary import summarise
 from workbench.reports.tables import class_table, column_table, headline
+
+_END_COLUMNS = 250
 
 
 @with_option_groups
@@ -42,7 +45,11 @@ def inspect(
         return
     say(headline(data), "bold")
     say()
-    show_table(column_table(data))
+    shown = data.columns
+    if (left_out := len(shown) - 2 * _END_COLUMNS) > 0:
+        shown = shown[:_END_COLUMNS] + shown[-_END_COLUMNS:]
+        sentences.append(f"{counted(left_out, 'column')} in the middle: listed only by --json.")
+    show_table(column_table(replace(data, columns=shown)))
     if data.classes:
         show_table(class_table(data))
     show_notices(sentences)

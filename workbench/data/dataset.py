@@ -31,6 +31,15 @@ def new_row_ids(size: int) -> NDArray[np.int64]:
     return next(_ROW_ID_BLOCKS) + np.arange(size, dtype=np.int64)
 
 
+@dataclass(frozen=True)
+class Rereading:
+    """Another way to read a dataset's file: a button, the fields of `ReadOptions`, and flags."""
+
+    label: str
+    options: Mapping[str, Any]
+    flags: str
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Named columns of equal length, each with a role. `workbench.data.edits` makes changed copies.
@@ -44,6 +53,7 @@ class Dataset:
         truth: The densities behind simulated data.
         label_values: The Python value that each class name stands for, when built from arrays.
         class_candidates: The columns that may be the class, likeliest first, while it is in doubt.
+        rereadings: For some of the notes, the way to undo what they tell of. They are not saved.
         key: Identifies the dataset through its edits.
         row_ids: Identify the rows through edits, in rising order. They are not saved.
         revision: Differs for every `Dataset` object, so that a worker is sent it only once.
@@ -58,6 +68,7 @@ class Dataset:
     truth: Truth | None = None
     label_values: Mapping[str, Any] = field(default_factory=dict, repr=False)
     class_candidates: tuple[str, ...] = ()
+    rereadings: Mapping[str, Rereading] = field(default_factory=dict, repr=False)
     key: str = field(default_factory=new_key, repr=False)
     row_ids: NDArray[np.int64] = field(default_factory=lambda: new_row_ids(0), repr=False)
     revision: str = field(default_factory=new_key, init=False, repr=False)

@@ -10,6 +10,7 @@ from workbench.data.edits import unique_name
 from workbench.data.errors import InputError
 from workbench.data.formulas import FUNCTIONS, Formula, Operation
 from workbench.data.notices import counted, listed
+from workbench.data.spellings import spelled_like
 
 # The name, and the reason that a cell can be impossible.
 _WORDS: dict[Operation, tuple[str, str]] = {
@@ -42,7 +43,11 @@ def derive(data: Dataset, operation: Operation, first: str, second: str | None =
 
 
 def with_derived(new: Dataset, training: Dataset) -> Dataset:
-    """Give `new` whichever of `training`'s derived columns it lacks and has the operands for."""
+    """Give `new` whichever of `training`'s derived columns it lacks and has the operands for.
+
+    Its categories and classes take their spelling in `training`.
+    """
+    new = spelled_like(new, training)
     columns = {column.name: column for column in new.columns}
     # A column may be derived from one that comes after it, so this goes round until none is added.
     while ready := [

@@ -203,7 +203,7 @@ def _class_notices(
 
 
 def _test_notices(data: Dataset, test: Dataset) -> tuple[str, ...]:
-    found = []
+    found = [f"In {test.name}: {note}" for note in test.notes if note not in data.notes]
     if all(np.array_equal(c.values, test.column(c.name).values, True) for c in data.features):
         found.append("The test rows are the training rows, so the test error is far too low.")
     if unlabelled := int((test.codes < 0).sum()):

@@ -1,6 +1,5 @@
 """A file or pasted text, and what comes of reading it."""
 
-import zipfile
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -10,6 +9,7 @@ from workbench.data.errors import InputError
 from workbench.data.progress import Progress
 from workbench.data.reading import Preview, ReadOptions, preview, read_like, read_table, read_text
 from workbench.data.reading.files import File
+from workbench.data.reading.formats.workbooks import is_workbook
 from workbench.data.reading.options import AUTOMATIC
 from workbench.data.samples import load_sample
 from workbench.data.summary import best_pairs
@@ -51,7 +51,7 @@ class TableInput:
     def _has_several_tables(self) -> bool:
         """Empty sheets and cover notes do not count."""
         path = self.place
-        if not (isinstance(path, Path) and path.is_file() and zipfile.is_zipfile(path)):
+        if not (isinstance(path, Path) and is_workbook(path)):
             return False
         sheets = self.preview().sheets
         starts = (preview(path, replace(self.options, sheet=name)).rows for name in sheets)

@@ -38,6 +38,7 @@ class Features:
         simulation.register(session, shell)
         derive.register(session.editor, shell)
         status.plugins_wanted.connect(plugins.register(session, shell).trigger)
+        status.rereading_wanted.connect(self.importer.reread)
         lessons.register(shell, projects)
         help.register(shell)
 

@@ -33,6 +33,7 @@ class StatusBar(QStatusBar):
     """A line for what was just said, ahead of the standing notices about plugins and the data."""
 
     plugins_wanted = Signal()
+    rereading_wanted = Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -95,7 +96,10 @@ class StatusBar(QStatusBar):
         self._standing = [(f"Plugin {f.distribution}: {f.error}", manage) for f in failures]
         for notice in notices(editor.document.training_data):
             fix = "Use it as a feature", partial(editor.set_role, notice.left_out or "", "feature")
-            self._standing.append((notice.text, fix if notice.left_out else None))
+            offer: Offer | None = fix if notice.left_out else None
+            if (again := notice.rereading) and editor.dataset.key in editor.inputs:
+                offer = f"{again.label}…", partial(self.rereading_wanted.emit, again)
+            self._standing.append((notice.sentence, offer))
         self._show_notices()
 
     def _apply(self, line: Message) -> None:

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from workbench.data.reading.files import SUFFIXES
 from workbench.gui.widgets.preferences import last_folder
 
-TABLES = "*.csv *.tsv *.txt *.data *.dat *.tab *.gz *.xlsx"
+TABLES = " ".join(f"*.{suffix}" for suffix in (*SUFFIXES, "txt", "data", "dat", "gz"))
 
 
 def ask_to_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
