@@ -12,7 +12,7 @@ import numpy as np
 from workbench.data.column import MISSING, Column, Role, as_number, number_text
 from workbench.data.dataset import Dataset
 from workbench.data.derived import with_derived
-from workbench.data.edits import set_features
+from workbench.data.edits import set_features, taken_as_class
 from workbench.data.limits import MAX_CATEGORY_LEVELS
 from workbench.data.notices import listed
 from workbench.data.progress import Progress, no_progress
@@ -124,7 +124,7 @@ def _with_roles(
         notes.append(f"The file itself keeps {listed(aside)} out of the features.")
     stated = [column for column, role in declared.items() if role == roles[column] == "class"]
     if stated and target is None and not is_class_name(stated[0]):
-        notes.append(f"{quoted(stated[0])} is the class column, going by the file's header.")
+        notes.append(taken_as_class(stated[0]))
     data = replace(table.dataset(name, roles, notes), class_candidates=guessed.candidates)
     return set_features(data, features) if features else data
 
