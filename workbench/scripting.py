@@ -56,7 +56,8 @@ def load(
         dataset: Which dataset of a project, by name.
         keep: Columns to use as features, though they look like ids or leaks.
         split_copies: Let copied rows fall on both sides of a split.
-        options: `encoding`, `separator`, `decimal`, `header`, `missing`, `text_columns`, `sheet`.
+        options: `encoding`, `separator`, `decimal`, `header`, `missing`, `text_columns`, `sheet`,
+            and `missing_in`, as in `{"age": [-1]}`.
     """
     roles: dict[str, Any] = {"target": target, "features": features, "group": group}
     roles |= {"keep": keep, "split_copies": split_copies}

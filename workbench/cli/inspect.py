@@ -1,5 +1,6 @@
 """`pattern-workbench inspect`."""
 
+from dataclasses import replace
 from typing import Any
 
 from workbench.cli.options import AsJson, NoPlugins, OutputFile, TableFile, with_option_groups
@@ -7,10 +8,12 @@ from workbench.cli.output import give_csv, give_json, say, show_notices, show_ta
 from workbench.cli.reading import Reading
 from workbench.data.column import Column
 from workbench.data.edits import choose_class
-from workbench.data.notices import cautions, class_question, notices
+from workbench.data.notices import cautions, class_question, counted, notices
 from workbench.data.reading.files import STANDARD
 from workbench.data.summary import summarise
 from workbench.reports.tables import class_table, column_table, headline
+
+_END_COLUMNS = 250
 
 
 @with_option_groups
@@ -48,7 +51,11 @@ def inspect(
         return
     say(headline(data), "bold")
     say()
-    show_table(column_table(data))
+    shown = data.columns
+    if (left_out := len(shown) - 2 * _END_COLUMNS) > 0:
+        shown = shown[:_END_COLUMNS] + shown[-_END_COLUMNS:]
+        sentences.append(f"{counted(left_out, 'column')} in the middle: listed only by --json.")
+    show_table(column_table(replace(data, columns=shown)))
     if data.classes:
         show_table(class_table(data))
     show_notices(sentences)
