@@ -17,12 +17,12 @@ from workbench.jobs.scheduler import Scheduler
 from workbench.models import fitting
 from workbench.models.decisions import Cost, DecisionRule
 from workbench.models.fitted import FittedModel
-from workbench.models.plane import feature_plane
 from workbench.models.request import FitRequest
 from workbench.models.resampling import Resampling
-from workbench.models.transforms import complete_rows, typical_row
-from workbench.pictures.decision_map import AdaptiveMap
+from workbench.pictures.picture import region_labels
+from workbench.pictures.shown import ShownModel
 from workbench.pictures.viewport import Viewport
+from workbench.pictures.views import Axes
 from workbench.project.opening import load_data
 from workbench.registry.discovery import catalog_for
 from workbench.registry.spec import ModelSpec
@@ -91,12 +91,19 @@ def compare(
 
 
 def decision_map(
-    model: FittedModel, bounds: Sequence[float], size: Sequence[int]
+    model: FittedModel,
+    bounds: Sequence[float],
+    size: Sequence[int],
+    features: Sequence[str] = (),
 ) -> NDArray[np.int16]:
     """A `height × width` array of indexes into `model.classes`, with row 0 at `y0`.
 
-    `bounds` is `(x0, x1, y0, y1)` over the first two features, and `size` is `(width, height)`.
-    Any other features are held at their typical values.
+    These are the canvas's regions. If the model looks at more than the two `features`, they are
+    its answers at the data's rows, smoothed.
+
+    Args:
+        bounds, size: `(x0, x1, y0, y1)` and `(width, height)`. Categories stand at 0, 1, ….
+        features: The names of the two axes. By default the first two, numbers before categories.
     """
     x0, x1, y0, y1 = map(float, bounds)
     width, height = map(int, size)
@@ -104,13 +111,11 @@ def decision_map(
         raise InputError(f"The bounds must enclose a finite area, unlike {tuple(bounds)}.")
     if min(width, height) < 1 or width * height > _MOST_PIXELS:
         raise InputError(f"A map has 1 to {_MOST_PIXELS:,} pixels, not {width} × {height}.")
-    columns = list(range(len(model.encoding.names))[:2])
-    typical = typical_row(model.encode(model.data)[model.rows], model.encoding.categories)
-    plane = feature_plane(("x", "y"), columns, typical)
-    points = plane.project(complete_rows(model.data)[model.rows])
-
-    def decide(positions: NDArray[np.float64]) -> NDArray[np.intp]:
-        return model.decide(plane.embed(positions))
-
-    view = Viewport(x0, x1, y0, y1, width, height)
-    return AdaptiveMap(decide, view, points, decide(points)).finish()
+    data, names = model.data, tuple(features) or model.pair
+    if names and not len(names) == len({c.name for c in data.features} & set(names)) == 2:
+        raise InputError(f"The axes must be two of the model's features, unlike {names}.")
+    x, y = names or (None, None)
+    view = Axes(x=x, y=y).resolved(data).view(data)
+    return region_labels(
+        ShownModel(model, DecisionRule()), view, Viewport(x0, x1, y0, y1, width, height)
+    )

@@ -43,6 +43,16 @@ def test_an_svg_has_titles_axes_and_a_legend_as_text(plot, tmp_path):
     assert {"k-NN (k=1)", "train 0.0%", "<b>x</b>", "<=5", "R&D", "Cluster 1"} <= words
 
 
+def test_a_category_is_an_axis_with_its_names_and_the_picture_is_captioned(plot, tmp_path):
+    rows = "".join(
+        f"{n / 4},{n * n % 7},{('<i>', 'R&D')[n % 2]},{'uv'[n % 2]}\n" for n in range(12)
+    )
+    (tmp_path / "wide.csv").write_text(f"a,b,team,class\n{rows}")
+    assert plot("wide.csv", "-m", "knn", "--y", "team", "-o", "a.svg") == 0
+    words = " ".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
+    assert all(each in words for each in ("<i>", "R&D", "nearby rows"))
+
+
 def test_a_project_is_plotted_with_its_own_models(plot, tmp_path):
     assert plot(PROJECT, "-o", "a.pdf") == 0
     assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")

@@ -14,7 +14,8 @@ from workbench.gui.dialogs.help import ShortcutSheet
 from workbench.gui.state.spares import SpareWorker
 from workbench.gui.widgets.plots import tick_texts
 from workbench.models.plane import projected_plane
-from workbench.pictures import views
+from workbench.pictures import projections
+from workbench.pictures.views import Axes
 from workbench.project.saved import SavedFile
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -67,13 +68,46 @@ def test_the_form_follows_the_declaration_and_priors_move_the_boundary(user):
     assert form.controls["degree"].isVisible()
 
 
+def test_a_probe_takes_the_nearest_row_and_shows_its_slice_until_it_is_removed(user):
+    user.start(load_sample("penguins"), "lda")
+    user.editor.edit("axes", user.editor.document.with_axes(Axes(y="island")))
+    user.wait_for_pictures()
+    user.key("Q")
+    user.drag((59.5, 2), (40, 1))
+    probe, data = user.viewer.state.probe, user.editor.dataset
+    assert probe.is_moved and data.column("island").cell(probe.row) != "Biscoe"
+    assert user.picture().kind == "slice"
+    user.wait_until(lambda: f"row {probe.row + 1} changed" in user.pane().area.words)
+    user.key(Qt.Key.Key_Escape)
+    assert user.picture().kind == "smoothed"
+    user.wait_until(lambda: "nearby rows" in user.pane().area.words)
+
+
+def test_a_listed_pair_is_picked_again_by_each_fit_and_ones_own_is_not(user):
+    chooser = user.window.axes
+    user.start(load_sample("iris"), "lda")
+    chooser.pairs.popup(chooser.mapToGlobal(QPoint()))
+    user.wait_until(lambda: len(chooser.pairs.actions()) > 1)
+    second = chooser.pairs.actionGeometry(chooser.pairs.actions()[1])
+    user.qtbot.mouseClick(chooser.pairs, LEFT, pos=second.center())
+    user.qtbot.keyClick(chooser.only, Qt.Key.Key_Space)
+    assert str(user.session.current_request.spec) == "lda:best_pair=2"
+    assert user.picture().kind == "exact"
+    shown = user.viewer.scatter.view.names
+    user.pick(
+        chooser.x_axis, next(c.name for c in user.editor.dataset.features if c.name not in shown)
+    )
+    request = user.session.current_request
+    assert (str(request.spec), len(request.data.features)) == ("lda", 2)
+
+
 def test_columns_axes_and_datasets_are_chosen_in_the_data_dock(user):
     window = user.window
     user.start(load_sample("penguins"), "lda")
-    assert user.picture().agreement < 1
+    assert user.picture().kind == "smoothed"
     user.pick(window.axes.y_axis, "body_mass_g")
     user.qtbot.keyClick(window.axes.only, Qt.Key.Key_Space)
-    assert user.picture().agreement is None
+    assert user.picture().kind == "exact"
     assert [c.name for c in user.editor.document.training_data.features] == [
         "bill_length_mm",
         "body_mass_g",
@@ -86,7 +120,7 @@ def test_columns_axes_and_datasets_are_chosen_in_the_data_dock(user):
     assert added["body_mass_g"] == pytest.approx(3000, abs=30) and added["island"] is None
 
     user.pick(window.axes.kind, "Principal axes")
-    assert user.picture().agreement == 1
+    assert user.picture().kind == "exact"
     window.columns.target.showPopup()
     popup = window.columns.target.view()
     user.qtbot.keyClicks(popup, "isl")
@@ -217,7 +251,7 @@ def test_principal_axes_come_from_a_worker_and_depend_on_the_data_alone(
     rows = random.normal(size=(30, 4)) @ random.normal(size=(4, 4))
     user.start(Dataset.from_arrays(rows, list("ab" * 15)), "lda")
     here = []
-    monkeypatch.setattr(views, "projected_plane", lambda *_: here.append("in the window"))
+    monkeypatch.setattr(projections, "projected_plane", lambda *_: here.append("in the window"))
     user.pick(user.window.axes.kind, "Principal axes")
     assert viewer.scatter.is_pending and not viewer.scatter.view
     user.wait_for_pictures()
@@ -243,8 +277,8 @@ def test_principal_axes_come_from_a_worker_and_depend_on_the_data_alone(
     user.wait_for_pictures()
     assert np.array_equal(viewer.scatter.positions, last) and viewer.bounds == bounds
     assert not here
-    monkeypatch.setattr(views, "projected_plane", projected_plane)
-    assert last == pytest.approx(views.projected_view("principal", user.editor.dataset).positions)
+    monkeypatch.setattr(projections, "projected_plane", projected_plane)
+    assert last == pytest.approx(projections.principal_view(user.editor.dataset).positions)
 
 
 def test_the_timeline_belongs_to_the_picture_while_a_pane_lags_behind_an_edit(user):

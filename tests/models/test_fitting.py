@@ -18,7 +18,7 @@ from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.jobs.errors import NeedsData, Refused, TooManyRows
 from workbench.models.fitting import fit
-from workbench.pictures.views import Axes, slice_through
+from workbench.pictures.views import Axes
 from workbench.registry.builtins import builtin_catalog
 
 X, y = load_wine(return_X_y=True)
@@ -69,7 +69,7 @@ def test_discriminant_axes_are_fishers():
 @pytest.mark.parametrize("kind", ["features", "principal", "discriminant"])
 def test_a_position_is_where_its_own_row_falls(kind):
     two_classes = edits.take_rows(WINE, y < 2)
-    plane = slice_through(Axes(kind).resolved(two_classes).view(two_classes), two_classes)
+    plane = Axes(kind).resolved(two_classes).view(two_classes).plane
     positions = np.array([[0.5, -2.0], [3.0, 1.0]])
     assert plane.project(plane.embed(positions)) == pytest.approx(positions)
 

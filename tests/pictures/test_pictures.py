@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.stats import norm
-from sklearn.linear_model import LinearRegression
 
 import workbench
 from tests.models.kit import document_of, painted, pane
@@ -19,7 +18,6 @@ from workbench.pictures.picture import Layers
 from workbench.pictures.probe import Probe, explain_probe
 from workbench.pictures.shown import replay_timeline
 from workbench.pictures.viewport import Viewport
-from workbench.pictures.views import Axes
 from workbench.project.document import Document
 from workbench.registry.builtins import builtin_catalog
 
@@ -77,16 +75,6 @@ def test_an_ellipse_lies_at_its_mahalanobis_distance_in_the_datas_units():
     offsets = next(d for d in strokes if d.group == 1).positions - rows.mean(axis=0)
     squared = np.sum(offsets @ np.linalg.inv(np.cov(rows.T, bias=True)) * offsets, axis=1)
     assert np.sqrt(squared) == pytest.approx(round(squared[0] ** 0.5), rel=1e-3)
-
-
-def test_a_slice_reports_its_agreement_and_training_on_two_makes_it_exact():
-    wine = load_sample("wine")
-    model, rows = workbench.fit("lda", wine), complete_rows(wine)
-    sliced = LinearRegression().fit(rows[:, :2], rows).predict(rows[:, :2])
-    expected = (model.predict(sliced) == model.predict(rows)).mean()
-    assert picture_of(wine, "lda").agreement == pytest.approx(expected)
-    assert picture_of(wine, "lda", Axes(only=True)).agreement is None
-    assert picture_of(wine, "lda", Axes("principal", only=True)).agreement == 1
 
 
 def test_one_feature_has_a_threshold_where_the_weighted_densities_cross():

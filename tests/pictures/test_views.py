@@ -1,17 +1,23 @@
 import numpy as np
 import pytest
 from sklearn.decomposition import PCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import scale
 
 import workbench
 from tests.models.kit import document_of, painted, pane
 from workbench.data import edits
+from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.samples import load_sample
 from workbench.models.transforms import complete_rows
+from workbench.pictures import projections
 from workbench.pictures.picture import Layers
+from workbench.pictures.positions import View
 from workbench.pictures.probe import Probe, explain_probe
-from workbench.pictures.views import COMPUTED_VIEWS, Axes, View
+from workbench.pictures.views import COMPUTED_VIEWS, Axes
 
 WINE = load_sample("wine")
 
@@ -27,15 +33,35 @@ def ranked(monkeypatch):
     return document_of(WINE, Axes("ranks"))
 
 
-def test_principal_axes_are_scikit_learns():
-    expected = PCA(2).fit_transform(scale(complete_rows(WINE)))
-    assert np.abs(Axes("principal").resolved(WINE).view(WINE).positions) == pytest.approx(
+@pytest.mark.parametrize("rows", [178, 9])
+def test_principal_axes_are_scikit_learns(rows):
+    data = edits.take_rows(WINE, np.arange(rows))
+    expected = PCA(2).fit_transform(scale(complete_rows(data)))
+    assert np.abs(Axes("principal").resolved(data).view(data).positions) == pytest.approx(
         np.abs(expected)
     )
 
 
+@pytest.mark.parametrize("width", [30, 2000])
+@pytest.mark.parametrize(("gap", "least", "most"), [(0.0, 0.0, 0.68), (1.5, 0.9, 1.0)])
+def test_discriminant_axes_part_the_classes_only_if_they_differ(width, gap, least, most):
+    X, y = np.random.default_rng(0).normal(size=(60, width)), np.arange(60) % 2
+    X[:, :30] += gap * y[:, None]
+    positions = projections.discriminant_view(Dataset.from_arrays(X, y)).positions
+    assert least <= LinearDiscriminantAnalysis().fit(positions, y).score(positions, y) <= most
+
+
+def test_t_sne_keeps_neighbours_together_beyond_its_sample(monkeypatch):
+    monkeypatch.setattr(projections, "_TSNE_ROWS", 50)
+    view = Axes("tsne").resolved(WINE).view(WINE)
+    assert view.plane is None and "50" in view.note
+    assert cross_val_score(KNeighborsClassifier(), view.positions, WINE.codes).mean() > 0.85
+    with pytest.raises(InputError, match="four different rows"):
+        projections.tsne_view(Dataset.from_arrays(np.ones((9, 3))))
+
+
 @pytest.mark.parametrize("spec", ["lda", "svm", "kmeans", "agglomerative"])
-def test_without_a_plane_a_model_answers_at_the_rows_alone(ranked, spec):
+def test_without_a_plane_the_answers_at_the_rows_are_smoothed(ranked, spec):
     request, view, viewport = pane(ranked, spec)
     assert view.plane is None and (view.positions == ranks(WINE).positions).all()
     picture, model = (
@@ -44,7 +70,7 @@ def test_without_a_plane_a_model_answers_at_the_rows_alone(ranked, spec):
     )
     expected = model.labels if model.is_clusterer else model.decide(complete_rows(WINE))
     assert (picture.row_groups == expected).all()
-    assert picture.regions is None and picture.uncertainty is None
+    assert picture.kind == "smoothed" and set(picture.regions.unpack().flat) == set(expected)
     assert len(picture.drawings) == (spec == "agglomerative")  # Its tree needs no plane.
     on_row, beside = (
         explain_probe(request, None, view, viewport, Probe(3, 4, row)) for row in (100, None)

@@ -94,7 +94,7 @@ def test_the_selection_and_the_probe_follow_their_rows(editor, viewer):
     assert viewer.selection.tolist() == [3, 7] and viewer.state.probe == Probe(*place, 3)
     viewer.delete_selection()
     assert (len(editor.dataset), len(viewer.selection), len(changes)) == (len(WINE) - 4, 0, 2)
-    assert viewer.state.probe == Probe(*place)
+    assert viewer.state.probe is None
 
 
 def test_bounds_outlast_an_edit_but_not_a_change_of_axes(editor, viewer):

@@ -16,8 +16,9 @@ from workbench.data.errors import InputError
 from workbench.data.notices import notices
 from workbench.data.reading.files import STANDARD
 from workbench.jobs.errors import ModelError
-from workbench.pictures.views import COMPUTED_VIEWS, Axes
+from workbench.pictures.views import COMPUTED_VIEWS, Axes, telling_axes
 from workbench.project.document import ModelEntry
+from workbench.project.opening import is_project
 from workbench.registry.spec import ModelSpec
 
 _KINDS = ("features", *COMPUTED_VIEWS)
@@ -53,6 +54,8 @@ def plot(
     kind = "png" if output == STANDARD else picture_format(output)
     document, view = reading.open(file)
     own_axes = document.axes.get(document.active, Axes())
+    if not (is_project(file) or axes or x or y):
+        own_axes = telling_axes(document.dataset)
     chosen = _chosen_axes(own_axes, document.dataset, axes, x, y)
     document = document.with_axes(replace(chosen, only=chosen.only or only))
     view = replace(view, layers=replace(view.layers, confidence=view.layers.confidence or shading))
@@ -61,7 +64,7 @@ def plot(
     catalog = running.catalog([entry.spec for entry in document.models])
     titles = document.titles(catalog)
     panes = [FigureModel(titles[key], each) for key, each in document.requests(catalog).items()]
-    view = view if chosen == own_axes else replace(view, bounds={})
+    view = view if chosen == own_axes else replace(view, bounds={}, probe=None)
     figure = Figure(document.scatter().completed(), view, panes)
     with running.scheduler() as scheduler:
         tasks = scheduler.wait(figure.draw(scheduler))
@@ -86,8 +89,8 @@ def _chosen_axes(base: Axes, data: Dataset, kind: str | None, x: str | None, y: 
     if kind not in (None, *_KINDS):
         raise InputError(f"--axes is one of {', '.join(_KINDS)}, not “{kind}”.")
     for name in filter(None, (x, y)):
-        if data.column(name) not in data.features or not data.column(name).is_number:
-            raise InputError(f"“{name}” cannot be an axis, because it is not a numeric feature.")
+        if data.column(name) not in data.features:
+            raise InputError(f"“{name}” cannot be an axis, because it is not a feature.")
     if x or y:
-        return replace(base, kind=kind or "features", x=x, y=y)
+        return Axes(kind or "features", x, y, base.only)
     return replace(base, kind=kind or base.kind)

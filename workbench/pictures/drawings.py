@@ -17,6 +17,7 @@ from workbench.pictures.viewport import Viewport
 NO_GROUP = -1
 _CONTOUR_SAMPLES = 6_000
 _HATCH_SAMPLES = 40_000
+_MOST_COLUMNS = 1_000
 _CIRCLE = np.array([f(np.linspace(0, 2 * np.pi, 73)) for f in (np.cos, np.sin)]).T
 _BREAK = np.full((1, 2), np.nan)
 
@@ -75,14 +76,29 @@ def trace(values: Floats, grid: Viewport, levels: Iterable[float]) -> Floats:
 
 
 def drawings_of(
-    given: Iterable[marks.Mark], model: FittedModel, plane: Plane | None, viewport: Viewport
+    given: Iterable[marks.Mark],
+    model: FittedModel,
+    plane: Plane | None,
+    viewport: Viewport,
+    is_cut: bool = True,
 ) -> tuple[Drawing, ...]:
-    """Marks have a place only if there is a way from the model's space to the plane and back."""
+    """Marks have a place only if there is a way from the model's space to the plane and back.
+
+    Those that show where a surface meets the plane are left out unless the picture `is_cut` on it.
+    """
     with blamed_on(model.info.blame, "marks"):
-        # On a line, regions and density curves say all that marks in a plane would.
-        if not plane or plane.is_line or not model.pipeline.has_inverse:
+        if not plane or not _has_places(model, plane):
             return tuple(_panel(mark) for mark in given if isinstance(mark, marks.Panel))
-        return tuple(map(_Projector(model, plane, viewport).convert, given))
+        cuts = () if is_cut else (marks.Hyperplane, marks.Contours, marks.Hatch)
+        kept = (mark for mark in given if not isinstance(mark, cuts))
+        return tuple(map(_Projector(model, plane, viewport).convert, kept))
+
+
+def _has_places(model: FittedModel, plane: Plane) -> bool:
+    # On a line, regions and density curves say all that marks in a plane would.
+    if plane.is_line or any(plane.levels) or not model.pipeline.has_inverse:
+        return False
+    return set(model.pair) <= set(plane.names) and len(plane.origin) <= _MOST_COLUMNS
 
 
 def _panel(mark: marks.Panel) -> marks.Panel:

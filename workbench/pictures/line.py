@@ -44,7 +44,7 @@ def curves(shown: ShownModel, plane: Plane, viewport: Viewport, values: Floats) 
             positions = np.column_stack([along[:, 0], np.minimum(column, 2 * HEIGHT_RANGE[1])])
             strokes.append(Stroke(positions, int(group), "dashed" if dashed else "solid", 0.7))
 
-    if log_densities is not None and not plane.is_slice:
+    if log_densities is not None and not plane.levels[0]:
         unit_height = histograms(values, shown.data.codes.astype(int))[2]
         densities = np.exp(np.minimum(log_densities[:, : len(model.weights)], 500))
         add(densities * model.weights * unit_height, dashed=False)
@@ -57,6 +57,8 @@ def thresholds(
     shown: ShownModel, plane: Plane, viewport: Viewport, labels: Ints
 ) -> tuple[float, ...]:
     """Where the answer changes along a row of pixels, narrowed down by bisection."""
+    if plane.levels[0]:
+        return ()
     columns = np.flatnonzero(np.diff(labels))
     low, high = (viewport.centres(0 * columns, each) for each in (columns, columns + 1))
     for _ in range(_BISECTIONS if len(columns) <= MOST_THRESHOLDS else 0):

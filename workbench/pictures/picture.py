@@ -3,7 +3,8 @@
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import partial
+from typing import Any, Literal
 
 import numpy as np
 
@@ -14,12 +15,19 @@ from workbench.models.request import FitRequest
 from workbench.pictures import line
 from workbench.pictures.decision_map import AdaptiveMap, Labels
 from workbench.pictures.drawings import Drawing, drawings_of
+from workbench.pictures.positions import View
 from workbench.pictures.regions import Bytes, Regions
+from workbench.pictures.shading import sureness_at, uncertainty_on, veil
 from workbench.pictures.shown import ShownModel, shown_model
+from workbench.pictures.smoothing import Vote
 from workbench.pictures.viewport import Viewport
-from workbench.pictures.views import View, slice_through
 
-_SHADING_SAMPLES = 5_000
+Kind = Literal["exact", "smoothed", "slice"]
+
+_FADING_SAMPLES = 8_000
+# Pixels × columns. A slice of thousands of columns is coarser, so that it comes in seconds.
+_SLICE_CELLS = 10**9
+_FADED_OUT = 245
 _DRAFT_STEP = 4
 _DRAFT_AFTER_S = 0.003
 
@@ -43,10 +51,12 @@ class Picture:
     Images cover `viewport`. A group is a cluster, or a class by its index in the dataset.
 
     Attributes:
+        kind: What the regions are: the model itself, its answers at the rows `smoothed`, or a
+            `slice` through the probed row.
         row_groups: The whole model's answer for each row, or -1 for rejected or noise.
         blend: For soft clusters, each row's second cluster and that one's share of the two.
-        uncertainty: 0 where the model is sure, and 255 where it is guessing.
-        agreement: In a slice, the share of rows for which the slice gives the model's answer.
+        uncertainty: 0 where the model is sure, and 255 where it is guessing. In a smoothed
+            picture it is also high where the answers are mixed, and 255 far from any row.
         trained_rows: The row of the dataset behind each row that the plugin saw.
         train_error: A classifier's, over the rows that it answers.
         group_numbers: The group for each of the plugin's own class or cluster numbers.
@@ -54,6 +64,7 @@ class Picture:
     """
 
     viewport: Viewport
+    kind: Kind
     is_clusterer: bool
     row_groups: Ints
     trained_rows: Ints
@@ -66,7 +77,6 @@ class Picture:
     blend: tuple[Ints, Floats] | None = None
     regions: Regions | None = None
     uncertainty: Bytes | None = None
-    agreement: float | None = None
     thresholds: tuple[float, ...] = ()
     true_boundary: Floats | None = None
     excess: Bytes | None = None
@@ -74,13 +84,24 @@ class Picture:
 
 
 def draw_picture(
-    request: FitRequest, step: int | None, view: View, viewport: Viewport, layers: Layers
+    request: FitRequest,
+    step: int | None,
+    view: View,
+    viewport: Viewport,
+    layers: Layers,
+    row: int | None = None,
 ) -> Iterator[Picture]:
-    """The exact picture, after a draft if that would come noticeably sooner."""
+    """The picture, after a draft if that would come noticeably sooner. `row` is the probed one."""
     started, shown = time.perf_counter(), shown_model(request, step)
-    model, plane, positions = shown.model, slice_through(view, shown.data), view.positions
+    fitted, model = time.perf_counter(), shown.model
+    kind: Kind = "exact" if view.is_exact_for(model) else "smoothed"
+    plane = view.plane
+    if kind == "smoothed" and plane and row is not None and model.can("predict"):
+        kind, viewport = "slice", viewport.coarse(_SLICE_CELLS // len(plane.origin))
+        plane = view.plane_through(model, row)
     picture = Picture(
         viewport,
+        kind,
         model.is_clusterer,
         shown.row_groups,
         model.rows,
@@ -89,30 +110,33 @@ def draw_picture(
         model.notices,
         model.can("steps") or step is not None,
         model.chosen,
-        _drawings(shown, plane, viewport, layers, positions),
+        _drawings(shown, plane, viewport, kind, view.positions) if layers.marks else (),
         _blend(shown),
     )
-    if not plane or not model.can("predict"):
-        yield picture
-        return
-
-    on_plane = shown(plane.embed(positions)) if plane.is_slice else shown.answers
-    if plane.is_slice:
-        picture = replace(picture, agreement=float((on_plane == shown.answers).mean()))
-    if layers.confidence:
-        picture = replace(picture, uncertainty=_uncertainty(shown, plane, viewport))
 
     def with_regions(labels: Labels) -> Picture:
         groups = np.arange(labels.max() + 1) if model.is_clusterer else model.codes
-        return _with_truth(picture, Regions.pack(labels, groups), shown, plane, layers)
+        packed = replace(picture, regions=Regions.pack(labels, groups))
+        return _with_truth(packed, shown, view.names, layers)
 
-    if plane.is_line:
-        row = shown(plane.embed(replace(viewport, height=1).all_centres()))
-        picture = replace(picture, thresholds=line.thresholds(shown, plane, viewport, row))
-        yield with_regions(np.tile(row.astype(np.int16), (viewport.height, 1)))
+    if kind == "smoothed" and np.isfinite(view.positions).any():
+        vote, grid = _vote(shown, view, layers), viewport.coarse(_FADING_SAMPLES)
+        picture = replace(picture, uncertainty=veil(vote.strength(grid.all_centres()), grid))
+        regions = vote.map(viewport)
+    elif not plane or not model.can("predict"):
+        yield picture
         return
-    fitted = time.perf_counter()
-    regions = AdaptiveMap(lambda points: shown(plane.embed(points)), viewport, positions, on_plane)
+    else:
+        if layers.confidence:
+            picture = replace(picture, uncertainty=uncertainty_on(shown, plane, viewport))
+        if plane.is_line:
+            along = shown.on(plane, replace(viewport, height=1).all_centres())
+            picture = replace(picture, thresholds=line.thresholds(shown, plane, viewport, along))
+            yield with_regions(np.tile(along.astype(np.int16), (viewport.height, 1)))
+            return
+        rows = slice(row, row + 1) if kind == "slice" and row is not None else slice(None)
+        decide = partial(shown.on, plane)
+        regions = AdaptiveMap(decide, viewport, view.positions[rows], shown.answers[rows])
     while regions.step > _DRAFT_STEP:
         regions.refine()
     if regions.step > 1 and time.perf_counter() - fitted > _DRAFT_AFTER_S + (fitted - started) / 10:
@@ -120,15 +144,30 @@ def draw_picture(
     yield with_regions(regions.finish())
 
 
+def region_labels(shown: ShownModel, view: View, viewport: Viewport) -> Labels:
+    """The regions alone of a picture with no probe, as indexes into the model's classes."""
+    if view.plane and view.is_exact_for(shown.model):
+        decide = partial(shown.on, view.plane)
+        return AdaptiveMap(decide, viewport, view.positions, shown.answers).finish()
+    return _vote(shown, view, Layers()).map(viewport).finish()
+
+
+def _vote(shown: ShownModel, view: View, layers: Layers) -> Vote:
+    model = shown.model
+    answers = model.labels if model.is_clusterer else shown.answers
+    sureness = sureness_at(model, model.encode(shown.data)) if layers.confidence else None
+    is_banded = view.levels[0] is not None, view.levels[1] is not None
+    sureness = np.ones(len(answers)) if sureness is None else sureness
+    return Vote(view.positions, answers, is_banded, sureness)
+
+
 def _drawings(
-    shown: ShownModel, plane: Plane | None, viewport: Viewport, layers: Layers, positions: Floats
+    shown: ShownModel, plane: Plane | None, viewport: Viewport, kind: Kind, positions: Floats
 ) -> tuple[Drawing, ...]:
     model = shown.model
-    if not layers.marks:
-        return ()
     with blamed_on(model.info.blame, "marks"):
         own = list(model.call("marks")) if model.can("marks") else []
-    drawings = drawings_of([*own, *shown.step_marks], model, plane, viewport)
+    drawings = drawings_of([*own, *shown.step_marks], model, plane, viewport, kind != "smoothed")
     if plane and plane.is_line:
         return (*drawings, *line.curves(shown, plane, viewport, positions[:, 0]))
     return drawings
@@ -147,42 +186,21 @@ def _blend(shown: ShownModel) -> tuple[Ints, Floats] | None:
     return second, shares[rows, second] / np.maximum(shares[rows, second] + own_share, 1e-300)
 
 
-def _uncertainty(shown: ShownModel, plane: Plane, viewport: Viewport) -> Bytes | None:
-    """From the lead of the best class over the second, so it is greatest on the boundary."""
-    model, grid = shown.model, viewport.coarse(_SHADING_SAMPLES)
-
-    def lead(matrix: Floats) -> Floats | None:
-        scores = model.scores(matrix)
-        if scores is None or scores.shape[1] < 2:
-            return None
-        ranked = np.sort(np.clip(scores, -1e300, 1e300), axis=1)
-        return ranked[:, -1] - ranked[:, -2]
-
-    sureness = lead(plane.embed(grid.all_centres()))
-    if sureness is None:
-        return None
-    if not model.has_probabilities:
-        at_rows = lead(model.encoding.encode(shown.data)[:_SHADING_SAMPLES])
-        sureness = np.tanh(sureness / (float(np.median(np.asarray(at_rows))) or 1.0))
-    uncertainty: Bytes = (255 * (1 - sureness.clip(0, 1))).astype(np.uint8)
-    return uncertainty.reshape(grid.height, grid.width)
-
-
 def _with_truth(
-    picture: Picture, regions: Regions, shown: ShownModel, plane: Plane, layers: Layers
+    picture: Picture, shown: ShownModel, names: tuple[str, str], layers: Layers
 ) -> Picture:
-    picture, known = replace(picture, regions=regions), shown.data.truth
+    regions, known = picture.regions, shown.data.truth
     if not known or picture.is_clusterer or not (layers.true_boundary or layers.excess):
         return picture
     from workbench.pictures import truth
 
-    if not truth.covers(known, plane.names):
+    if not truth.covers(known, names):
         return picture
     if layers.true_boundary:
-        boundary = truth.bayes_boundary(known, plane.names, picture.viewport)
+        boundary = truth.bayes_boundary(known, names, picture.viewport)
         picture = replace(picture, true_boundary=boundary)
-    if layers.excess:
-        excess = truth.excess_error(known, plane.names, picture.viewport, shown, regions.unpack())
+    if layers.excess and regions and picture.kind == "exact":
+        excess = truth.excess_error(known, names, picture.viewport, shown, regions.unpack())
         picture = replace(picture, excess=excess)
     return picture
 
@@ -194,4 +212,10 @@ def disagreement(pictures: Iterable[Picture | None]) -> Bools | None:
     if len(maps) < 2 or len({each.viewport for each in classified}) > 1:
         return None
     differs: Bools = np.logical_or.reduce([each != maps[0] for each in maps[1:]])
+    for each in classified:
+        if each.kind == "smoothed" and (faded := each.uncertainty) is not None:
+            rows, columns = (
+                np.arange(n) * m // n for n, m in zip(differs.shape, faded.shape, strict=True)
+            )
+            differs &= (faded < _FADED_OUT)[rows][:, columns]
     return differs

@@ -11,9 +11,9 @@ from workbench.jobs.errors import blamed_on
 from workbench.models.fitted import FittedModel
 from workbench.models.request import FitRequest
 from workbench.pictures.drawings import NO_GROUP, Drawing, drawings_of, shown_groups
+from workbench.pictures.positions import View
 from workbench.pictures.shown import ShownModel, shown_model
 from workbench.pictures.viewport import Viewport
-from workbench.pictures.views import View, slice_through
 
 _MOST_ROWS = 60
 _DIGITS = "{:.4g}"
@@ -21,11 +21,15 @@ _DIGITS = "{:.4g}"
 
 @dataclass(frozen=True)
 class Probe:
-    """A position on the plane. On a data point it stands for that whole `row`."""
+    """A position on the plane. On a data point it stands for that whole `row`.
+
+    One that `is_moved` from its row stands for that row with the shown values changed.
+    """
 
     x: float
     y: float
     row: int | None = None
+    is_moved: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,11 +49,11 @@ def explain_probe(
 ) -> ProbeResult:
     """Without a probe there are only the equations."""
     shown = shown_model(request, step)
-    plane = slice_through(view, shown.data)
     model = shown.model
+    plane = view.plane_through(model, probe.row) if probe else None
     with blamed_on(model.info.blame, "equations"):
         equations = tuple(map(str, model.call("equations"))) if model.can("equations") else ()
-    if probe and probe.row is not None:
+    if probe and probe.row is not None and not probe.is_moved:
         point = model.encode(shown.data)[[probe.row]]
     elif probe and plane:
         point = plane.embed(np.array([[probe.x, probe.y]]))
@@ -116,7 +120,7 @@ def _from_outputs(
 ) -> ProbeResult:
     model = shown.model
     if not model.can("predict"):
-        winner = NO_GROUP if probe.row is None else int(model.labels[probe.row])
+        winner = NO_GROUP if probe.row is None or probe.is_moved else int(model.labels[probe.row])
         summary = "This model labels only its own points. Click on one to see its cluster."
         return ProbeResult(model.is_clusterer, equations, winner, summary)
     scores = model.scores(point)

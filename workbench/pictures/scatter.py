@@ -15,8 +15,10 @@ from workbench.models.plane import Plane
 from workbench.models.resampling import Resampling, held_out_rows
 from workbench.models.transforms import complete_rows
 from workbench.pictures import line
+from workbench.pictures.positions import View
+from workbench.pictures.probe import Probe
 from workbench.pictures.viewport import Viewport
-from workbench.pictures.views import Axes, View
+from workbench.pictures.views import Axes
 
 Bounds = tuple[float, float, float, float]
 
@@ -77,6 +79,12 @@ class Scatter:
         return bool(self.view and not self.view.names[1])
 
     @property
+    def shows_all(self) -> bool:
+        """Whether the axes hold all that the models learn from."""
+        is_flat = self.axes.only or (len(self.data.features) <= 2 and not self.axes.is_computed)
+        return is_flat and bool(self.view and self.view.plane)
+
+    @property
     def has_equal_axes(self) -> bool:
         return self.data.origin != "table" and not self.is_line
 
@@ -88,6 +96,11 @@ class Scatter:
     def held_out(self) -> Bools | None:
         return held_out_rows(self.data, self.protocol) if self.protocol.kind == "holdout" else None
 
+    def sliced_row(self, probe: Probe | None) -> int | None:
+        """The row that a picture is a slice through."""
+        is_sliced = probe and self.view and self.view.plane and not self.shows_all
+        return probe.row if probe and is_sliced else None
+
     def fitted_bounds(self) -> Bounds:
         if not len(self.positions):
             return _EMPTY_BOUNDS
@@ -97,6 +110,10 @@ class Scatter:
             span[:] = span.max()
         margin = np.where(span > 0, span * _MARGIN, np.where(high != 0, np.abs(high) / 10, 1.0))
         (x0, y0), (x1, y1) = (low - margin).tolist(), (high + margin).tolist()
+        across, up = self.view.levels if self.view else (None, None)
+        x0, x1 = (-0.5, len(across.names) - 0.5) if across else (x0, x1)
+        # Bands are full to their edges, so room is left for a caption.
+        y0, y1 = (-0.5, len(up.names) * (1 + _MARGIN) - 0.5) if up else (y0, y1)
         return x0, x1, y0, y1
 
     def viewport(self, bounds: Bounds, width: int, height: int) -> Viewport:
@@ -114,23 +131,35 @@ class Scatter:
 
     def with_points(self, positions: Floats, class_index: int | None) -> Dataset:
         """The data with new rows at these positions. Features that are not shown stay missing."""
-        values = self._shown_columns(self._plane().embed(positions))
+        values = self._cells_at(positions)
         if self.data.target and class_index is not None:
             values[self.data.target.name] = np.full(len(positions), class_index)
         return edits.append_rows(self.data, len(positions), values)
 
     def with_moved(self, rows: Ints, shift: Floats) -> Dataset:
-        moved = complete_rows(self.training_data)[rows] + shift @ self._plane().basis
-        return edits.set_values(self.data, rows, self._shown_columns(moved))
+        if self.axes.is_computed:
+            moved = complete_rows(self.training_data)[rows] + shift @ self._plane().basis
+            return edits.set_values(self.data, rows, self._numbers_of(moved))
+        return edits.set_values(self.data, rows, self._cells_at(self.positions[rows] + shift))
 
     def _plane(self) -> Plane:
         if not self.view or not self.view.plane:
             raise InputError("A position on these axes is no row. Edit the rows in the Table tab.")
         return self.view.plane
 
-    def _shown_columns(self, matrix: Floats) -> dict[str, Floats]:
-        numbers = Encoding.of(self.training_data).numeric
-        shown = {n: matrix[:, i] for n, i in numbers.items() if self._plane().dual[i].any()}
+    def _cells_at(self, positions: Floats) -> dict[str, Floats]:
+        plane = self._plane()
+        if self.axes.is_computed:
+            return self._numbers_of(plane.embed(positions))
+        return {
+            name: levels.cells[levels.nearest(along)] if levels else along
+            for name, levels, along in zip(plane.names, plane.levels, positions.T, strict=True)
+            if name
+        }
+
+    def _numbers_of(self, matrix: Floats) -> dict[str, Floats]:
+        numbers, dual = Encoding.of(self.training_data).numeric, self._plane().dual
+        shown = {name: matrix[:, i] for name, i in numbers.items() if dual[i].any()}
         if not shown:
-            raise InputError("These axes are categories. Edit the rows in the Table tab.")
+            raise InputError("These axes mix categories. Edit the rows in the Table tab.")
         return shown

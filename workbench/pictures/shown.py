@@ -11,11 +11,12 @@ from workbench.api.marks import Mark
 from workbench.data.dataset import Dataset
 from workbench.models.decisions import DecisionRule
 from workbench.models.fitted import FittedModel
+from workbench.models.plane import Plane
 from workbench.models.request import FitRequest
 from workbench.models.resampling import held_out_rows
 from workbench.pictures.replay import Replay, Timeline
 
-_BATCH = 16_384
+_BATCH, _BATCH_CELLS = 16_384, 4_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,12 @@ class ShownModel:
         if self.applies_rule and (posteriors := self.model.probabilities(matrix)) is not None:
             return self.rule.decide(posteriors, [self.data.classes[c] for c in self.model.codes])
         return self.model.decide(matrix)
+
+    def on(self, plane: Plane, positions: Floats) -> Ints:
+        """Its answers at these positions, whose rows are made a few at a time if they are wide."""
+        size = 1 + _BATCH_CELLS // max(len(plane.origin), 1)
+        starts = range(0, max(len(positions), 1), size)
+        return np.concatenate([self(plane.embed(positions[at : at + size])) for at in starts])
 
     @cached_property
     def answers(self) -> Ints:

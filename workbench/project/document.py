@@ -172,6 +172,11 @@ class Document:
             request, protocol=self.active_protocol, test=self.test_set, rule=self.active_rule
         )
 
+    def typed_request(self, spec: ModelSpec, catalog: Catalog) -> FitRequest:
+        """For a spec that was typed. It has the document's features, but not its projection."""
+        request = self.request(spec, catalog)
+        return replace(request, spec=spec) if self.active_axes.is_computed else request
+
     def requests(self, catalog: Catalog) -> dict[str, FitRequest]:
         """By model key."""
         specs = {each.key: each.resolved(catalog) for each in self.models}

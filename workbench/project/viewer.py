@@ -13,9 +13,9 @@ from workbench.jobs.pool import WorkerPool
 from workbench.jobs.scheduler import Scheduler
 from workbench.jobs.signals import Signal
 from workbench.jobs.task import Work
+from workbench.pictures.positions import View
 from workbench.pictures.probe import Probe
 from workbench.pictures.scatter import Bounds, Scatter
-from workbench.pictures.views import View
 from workbench.project.document import ModelEntry
 from workbench.project.editor import Editor
 
@@ -82,7 +82,9 @@ class Viewer:
             return probe
         rows = scatter.data.find_rows(before.data.row_ids[probe.row :][:1])
         if not len(rows) or (row := int(rows[0])) < 0:
-            return replace(probe, row=None)
+            return Probe(probe.x, probe.y) if before.shows_all else None
+        if probe.is_moved:
+            return replace(probe, row=row)
         x, y = scatter.positions[row].tolist() if scatter.view else (probe.x, probe.y)
         return Probe(x, y, row)
 

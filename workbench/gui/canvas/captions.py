@@ -5,6 +5,7 @@ import numpy as np
 from workbench.data.notices import counted
 from workbench.gui.canvas.scene import Scene
 from workbench.pictures.line import MOST_THRESHOLDS
+from workbench.pictures.picture import Picture
 
 
 def figures(scene: Scene, test_error: float | None) -> str:
@@ -18,20 +19,30 @@ def figures(scene: Scene, test_error: float | None) -> str:
     return training if test_error is None else f"{training} · test {test_error:.1%}"
 
 
+def _reading(scene: Scene, picture: Picture, brief: bool) -> str:
+    """What the regions are, unless they are simply the model."""
+    if picture.kind == "slice" and scene.probe and scene.probe.row is not None:
+        row = f"row {scene.probe.row + 1:,}"
+        if brief:
+            return f"Slice through {row}"
+        moved = (
+            "moved along these axes"
+            if scene.scatter.axes.is_computed
+            else "changed only in these two"
+        )
+        return f"Slice: what the model would say if {row} {moved}"
+    if picture.kind != "smoothed":
+        return ""
+    if brief:
+        return "Answers at nearby rows"
+    return "The model’s answers at nearby rows; pale if mixed"
+
+
 def captions(scene: Scene, brief: bool) -> list[str]:
     picture, scatter = scene.picture, scene.scatter
     if not picture or not scatter.view:
         return []
-    lines = []
-    if picture.agreement is not None and not scatter.axes.only:
-        count, share = len(scatter.training_data.features), f"{int(picture.agreement * 100)}%"
-        lines.append(
-            f"Slice, true to {share} of points"
-            if brief
-            else f"A slice of {count} features, true to the full model at {share} of the points"
-        )
-        if picture.agreement < 0.7 and not brief and not scene.is_export:
-            lines.append("“Train on these two only” is exact")
+    lines = [line for line in (_reading(scene, picture, brief), scatter.view.note) if line]
     if picture.chosen:
         lines.append("auto chose " + ", ".join(f"{k} = {v}" for k, v in picture.chosen.items()))
     if 0 < len(picture.thresholds) <= MOST_THRESHOLDS:

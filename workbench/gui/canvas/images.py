@@ -15,10 +15,12 @@ from workbench.pictures.regions import NO_ANSWER, Bytes, Regions
 
 _REGION_TINT = 0.2
 _SURE_TINT = 0.42
+_SMOOTHED_TINT = 0.3
 _NO_ANSWER_TINT = 0.38
 # The line's strength by how many of a pixel's neighbours lie across the boundary.
 _LINE = np.array([0.0, 0.06, 0.22, 0.42, 0.55, 0.66, 0.74, 0.8])
 _UNCERTAINTY = np.linspace(0, 0.92, 256)
+_FADE = np.linspace(0, 1, 256)
 _EXCESS = np.linspace(0, 0.7, 256)
 _HATCH_SPACING = 7
 
@@ -65,11 +67,12 @@ def draw_image(painter: QPainter, target: QRectF, image: QImage, smooth: bool = 
 
 
 def paint_regions(painter: QPainter, scene: Scene, screen: Screen, picture: Picture) -> None:
-    """An export's boundary is left to `traced_boundary`."""
+    """An export's boundary is left to `traced_boundary`. Smoothed answers have none."""
     regions, colours, target = picture.regions, scene.colours, screen.rect_of(picture.viewport)
     if regions is None:
         return
-    uncertainty = picture.uncertainty if scene.layers.confidence else None
+    is_smoothed = picture.kind == "smoothed"
+    uncertainty = picture.uncertainty if scene.layers.confidence or is_smoothed else None
     excess = picture.excess if scene.layers.excess else None
     line_apart = uncertainty is not None or excess is not None
     hues = tuple(scene.style(group).colour for group in regions.groups)
@@ -77,7 +80,9 @@ def paint_regions(painter: QPainter, scene: Scene, screen: Screen, picture: Pict
     line = np.tile(line, len(hues))
 
     def fill() -> QImage:
-        tint = _REGION_TINT if uncertainty is None else _SURE_TINT
+        tint = (
+            _REGION_TINT if uncertainty is None else _SMOOTHED_TINT if is_smoothed else _SURE_TINT
+        )
         tints = np.where(regions.groups == NO_ANSWER, _NO_ANSWER_TINT, tint)[:, None]
         table = rgb(colours.canvas) * (1 - tints) + np.array([rgb(hue) for hue in hues]) * tints
         table = table.repeat(regions.shades, axis=0)
@@ -88,10 +93,11 @@ def paint_regions(painter: QPainter, scene: Scene, screen: Screen, picture: Pict
     key = (hues, colours, uncertainty is None, line_apart, scene.is_export)
     draw_image(painter, target, cached_image(regions, key, fill))
     if uncertainty is not None:
-        draw_image(painter, target, _veil(uncertainty, colours.canvas, _UNCERTAINTY), smooth=True)
+        veil = _veil(uncertainty, colours.canvas, _FADE if is_smoothed else _UNCERTAINTY)
+        draw_image(painter, target, veil, smooth=True)
     if excess is not None:
         draw_image(painter, target, _veil(excess, colours.error, _EXCESS), smooth=True)
-    if line_apart and not scene.is_export:
+    if line_apart and not scene.is_export and not is_smoothed:
         image = cached_image(regions, colours, lambda: _veil(regions.pixels, colours.text, line))
         draw_image(painter, target, image)
 

@@ -86,7 +86,7 @@ def _is_on_top(drawing: Drawing) -> bool:
 def _paint_picture(painter: QPainter, scene: Scene, screen: Screen, picture: Picture) -> None:
     text = scene.colours.text
     paint_regions(painter, scene, screen, picture)
-    if scene.is_export and picture.regions:
+    if scene.is_export and picture.regions and picture.kind != "smoothed":
         boundary = screen.to_pixels(traced_boundary(picture, picture.regions))
         draw_line(painter, boundary, QPen(QColor(text).lighter(180), 0.8 * scene.size))
     if scene.disagreement is not None:

@@ -7,10 +7,11 @@ from typing import Any
 from PySide6.QtCore import QMarginsF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter, QPen
 
+from workbench.gui.canvas.axis import FeatureAxis
 from workbench.gui.canvas.captions import captions
 from workbench.gui.canvas.painting import paint_scene
 from workbench.gui.canvas.scene import Scene, Screen
-from workbench.gui.widgets.plots import CanvasAxis, pg
+from workbench.gui.widgets.plots import pg
 from workbench.gui.widgets.theme import Colours, translucent
 from workbench.pictures.scatter import Bounds, Scatter
 from workbench.pictures.viewport import Viewport
@@ -62,7 +63,7 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         super().__init__()
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
-        self._x, self._y = CanvasAxis("bottom"), CanvasAxis("left")
+        self._x, self._y = FeatureAxis("bottom"), FeatureAxis("left")
         self.addItem(self._y, 0, 0)
         self.addItem(self.box, 0, 1)
         self.addItem(self._x, 1, 1)
@@ -104,6 +105,9 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         x_name, y_name = scene.scatter.view.names if scene.scatter.view else ("", "")
         self._x.set_name(x_name)
         self._y.set_name("posterior (dashed)" if scene.scatter.is_line else y_name)
+        levels = scene.scatter.view.levels if scene.scatter.view else (None, None)
+        for axis, own in zip((self._x, self._y), levels, strict=True):
+            axis.set_levels(own.names if own else ())
         self._y.lowest_tick = 0 if scene.scatter.is_line else -math.inf
         if not self.screen or self.screen.viewport != viewport:
             self._x.setRange(viewport.x0, viewport.x1)

@@ -206,19 +206,38 @@ class Band(Gesture):
 
 @dataclass(eq=False)
 class MoveProbe(Gesture):
-    """A probe: of the very row that is pressed, or of the plane once it is dragged."""
+    """A probe: of the very row that is pressed, or of the plane once it is dragged.
+
+    Where a position leaves other features unknown, it takes them from the nearest row.
+    """
 
     def press(self) -> None:
-        positions = self.viewer.scatter.positions
-        if len(rows := self.screen.near(positions, self.start, GRAB_RADIUS)):
-            x, y = positions[rows[0]].tolist()
-            self.viewer.set(probe=Probe(x, y, int(rows[0])))
-        else:
-            self.viewer.set(probe=Probe(*self.position(self.start).tolist()))
+        scatter = self.viewer.scatter
+        rows = self.screen.near(scatter.positions, self.start, GRAB_RADIUS)
+        if not len(rows) and not scatter.shows_all:
+            rows = self._nearest(self.start)
+        self._row = None if scatter.shows_all or not len(rows) else int(rows[0])
+        self._probe(rows, self.start)
 
     def drag(self, pixel: Floats) -> None:
-        if np.hypot(*(pixel - self.start)) > _DRAG_THRESHOLD:
-            self.viewer.set(probe=Probe(*self.position(pixel).tolist()))
+        view = self.viewer.scatter.view
+        if np.hypot(*(pixel - self.start)) <= _DRAG_THRESHOLD or not view:
+            return
+        if view.plane:
+            x, y = self.position(pixel).tolist()
+            self.viewer.set(probe=Probe(x, y, self._row, is_moved=self._row is not None))
+        else:
+            self._probe(self._nearest(pixel), pixel)
+
+    def _nearest(self, pixel: Floats) -> Ints:
+        distances = np.hypot(*(self.screen.to_pixels(self.viewer.scatter.positions) - pixel).T)
+        return np.flatnonzero(distances == np.fmin.reduce(distances, initial=np.inf))
+
+    def _probe(self, rows: Ints, pixel: Floats) -> None:
+        x, y = (
+            self.viewer.scatter.positions[rows[0]] if len(rows) else self.position(pixel)
+        ).tolist()
+        self.viewer.set(probe=Probe(x, y, int(rows[0]) if len(rows) else None))
 
 
 @dataclass(eq=False)

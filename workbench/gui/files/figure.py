@@ -78,7 +78,9 @@ class Figure:
         self.font = QFont()
         self.font.setPixelSize(_FONT_PIXELS)
         self._cell_size = QSize(640, 460) if len(models) <= 1 else QSize(470, 370)
-        self._scene = Scene(scatter, LIGHT, view.layers, is_export=True)
+        self._row = scatter.sliced_row(view.probe)
+        probe = None if self._row is None else view.probe
+        self._scene = Scene(scatter, LIGHT, view.layers, probe=probe, is_export=True)
         self._cells = [
             _Cell(self._scene, self._cell_size, self.font) for _ in range(len(models) or 1)
         ]
@@ -87,7 +89,7 @@ class Figure:
 
     def draw(self, scheduler: Scheduler) -> Task[Sequence[Task[Picture]]]:
         def start(index: int, model: FigureModel) -> Task[Picture]:
-            shown = model.step, self._scatter.view, self._viewport, self._layers
+            shown = model.step, self._scatter.view, self._viewport, self._layers, self._row
             task = scheduler.start(attempt(pictured(model.request).work, draw_picture, *shown))
             return task.on_end(lambda: self._take(index, task))
 

@@ -100,7 +100,8 @@ class LiveModel(QObject):
             return
         common = request, self.step, scatter.view, self._viewport
         layers = replace(state.layers, mistakes=True, disagreement=False)
-        if self._ask("picture", draw_picture, (*common, layers), partial(self._take, scatter)):
+        drawn = *common, layers, scatter.sliced_row(state.probe)
+        if self._ask("picture", draw_picture, drawn, partial(self._take, scatter)):
             self._asked_at = self._asked_at or time.monotonic()
             self._set_busy(True)
         elif self.picture and not self.is_busy:

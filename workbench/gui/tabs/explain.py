@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
@@ -139,10 +140,15 @@ def _where(session: Session) -> str:
     probe, scatter = session.viewer.state.probe, session.viewer.scatter
     if not probe or not scatter.view:
         return "Click on the canvas with the probe tool (Q) to see why a point gets its class."
-    place = zip(scatter.view.names, (probe.x, probe.y), strict=True)
-    at = ", ".join(f"{name} = {value:.5g}" for name, value in place if name)
-    if probe.row is not None:
-        actual = scatter.data.target and scatter.data.target.text(probe.row)
-        return f"Row {probe.row + 1:,}" + (f", of class {actual}" if actual else "") + f", at {at}"
-    is_slice = scatter.view.plane and scatter.view.plane.is_slice
-    return f"At {at}, with the rest at typical values" if is_slice else f"At {at}"
+    place = zip(scatter.view.names, scatter.view.levels, (probe.x, probe.y), strict=True)
+    at = ", ".join(
+        f"{name} = {levels.names[levels.nearest(np.array(value))] if levels else f'{value:.5g}'}"
+        for name, levels, value in place
+        if name
+    )
+    if probe.row is None:
+        return f"At {at}" if scatter.shows_all else f"At {at}, with the rest at typical values"
+    if probe.is_moved:
+        return f"Row {probe.row + 1:,}, if it were at {at}"
+    actual = scatter.data.target and scatter.data.target.text(probe.row)
+    return f"Row {probe.row + 1:,}" + (f", of class {actual}" if actual else "") + f", at {at}"

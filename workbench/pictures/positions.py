@@ -1,0 +1,127 @@
+"""A view: where rows are drawn. This module also makes the view of one or two features."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from workbench.api.arrays import Floats, Ints
+from workbench.data.column import MISSING, Column
+from workbench.data.dataset import Dataset, new_key
+from workbench.models.encoding import Encoding, Feature
+from workbench.models.fitted import FittedModel
+from workbench.models.plane import Levels, Plane
+from workbench.models.transforms import complete_rows, filled, typical_row
+
+_BANDS = (-0.21, -0.03)
+_GOLDEN_RATIO = 0.6180339887
+_JITTER = 0.35
+_TRIED_ROWS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A position for each row, as a pure function of the data.
+
+    Attributes:
+        plane: The way back from a position to a row. Without one, points cannot be drawn or
+            moved, and there is no slice.
+        shows_features: Whether the axes are columns, and `plane` leaves the others out.
+        note: What must be said of how the rows were placed.
+    """
+
+    names: tuple[str, str]
+    positions: Floats
+    plane: Plane | None = None
+    shows_features: bool = False
+    note: str = ""
+    revision: str = field(default_factory=new_key, init=False)
+
+    def __post_init__(self) -> None:
+        # Column-major, because drawing and picking work on one coordinate at a time.
+        object.__setattr__(self, "positions", np.asfortranarray(self.positions))
+
+    @property
+    def levels(self) -> tuple[Levels | None, Levels | None]:
+        return self.plane.levels if self.plane else (None, None)
+
+    def carried(self, old: Dataset, new: Dataset) -> "View":
+        """A stand-in for the view of `new`, in which the rows of `old` stay where they are."""
+        if self.plane:
+            return replace(self, positions=self.plane.project(complete_rows(new)))
+        known = np.vstack([self.positions, [np.nan, np.nan]])
+        return replace(self, positions=known[old.find_rows(new.row_ids)])
+
+    def is_exact_for(self, model: FittedModel) -> bool:
+        """Whether a position holds all that the model looks at."""
+        if self.shows_features:
+            return set(model.pair or (f.name for f in model.encoding.features)) <= set(self.names)
+        if not self.plane or model.spec.params.get("project", "none") == "none":
+            return False
+        # The model found axes of its own, which are these if its rows and its scale were the same.
+        rows = complete_rows(model.data)[:: 1 + len(model.data) // _TRIED_ROWS]
+        flattened = self.plane.embed(self.plane.project(rows))
+        return np.allclose(model.pipeline(flattened), model.pipeline(rows), atol=1e-3)
+
+    def plane_through(self, model: FittedModel, row: int | None) -> Plane | None:
+        """The plane on which all that is not shown is as in `row`, or else typical."""
+        if not (plane := self.plane) or (self.shows_features and self.is_exact_for(model)):
+            return plane
+        matrix = model.encoding.encode(model.data)
+        if not self.shows_features:
+            origin = (
+                plane.origin if row is None else matrix[row] - self.positions[row] @ plane.basis
+            )
+            return replace(plane, origin=origin)
+        values = typical_row(matrix, model.encoding.categories) if row is None else matrix[row]
+        return replace(plane, origin=np.where(plane.basis.any(axis=0), 0.0, values))
+
+
+def feature_view(data: Dataset, x: str, y: str | None) -> View:
+    """This runs at every move of a drag, so the other features' cells are not looked at."""
+    encoding, positions = Encoding.of(data), np.empty((len(data), 2), order="F")
+    basis = np.zeros((2, len(encoding.names)))
+    levels: list[Levels | None] = [None, None]
+    for axis, column in enumerate(map(data.column, filter(None, (x, y)))):
+        span = encoding.spans[Feature(column.name, column.levels)]
+        if column.is_number and not _is_flag(column, data):
+            values = column.values[:, None]
+            if column.missing.any():
+                values = filled(values, typical_row(values, ()))
+            basis[axis, span], positions[:, axis] = 1, values[:, 0]
+        else:
+            levels[axis], places = _levels(column, span)
+            jitter = np.random.default_rng(axis).uniform(-_JITTER, _JITTER, len(data))
+            positions[:, axis] = places + jitter
+    if not y:
+        positions[:, 1] = band_heights(data.codes.astype(int), len(data.classes))
+    origin = np.zeros(len(encoding.names))
+    plane = Plane((x, y or ""), origin, basis, basis.T, levels=(levels[0], levels[1]))
+    return View(plane.names, positions, plane, shows_features=True)
+
+
+def _is_flag(column: Column, data: Dataset) -> bool:
+    """Whether it is a category that someone wrote as 0 and 1. Two features make a whole plane."""
+    if data.origin != "table" or len(data.features) <= 2:
+        return False
+    zero, one = column.values == 0, column.values == 1
+    return bool(zero.any() and one.any() and (zero | one | column.missing).all())
+
+
+def _levels(column: Column, span: slice) -> tuple[Levels, Ints]:
+    """The column's categories, with one more for its gaps, and each row's place among them."""
+    text = column.as_text()
+    names = text.levels or ()
+    codes = np.arange(len(names), dtype=np.int32)
+    if text.missing.any() or not names:
+        names, codes = (*names, "(missing)"), np.append(codes, np.int32(MISSING))
+    encoded = np.empty((len(codes), span.stop - span.start))
+    Feature(text.name, text.levels).encode(text.with_values(codes), encoded)
+    cells = encoded[:, 0] if column.is_number else codes
+    return Levels(names, cells, span, encoded), np.where(text.missing, len(names) - 1, text.values)
+
+
+def band_heights(classes: Ints, class_count: int) -> Floats:
+    """Below a single axis: a band for each class, with its rows spread so that they hide less."""
+    spread = np.arange(len(classes)) * _GOLDEN_RATIO % 1 * 0.8 + 0.1
+    share = np.where(classes >= 0, (classes + spread) / max(class_count, 1), spread)
+    return _BANDS[1] + (_BANDS[0] - _BANDS[1]) * share
