@@ -14,6 +14,7 @@ from pathlib import Path
 
 NAMES = (
     "maps",
+    "pictures",
     "response",
     "stall",
     "launch",

@@ -69,7 +69,7 @@ def compare(
     project, _ = reading.open(file)
     data = project.training_data
     catalog = running.catalog(typed or [entry.spec for entry in project.models])
-    requests = [replace(project.request(spec, catalog), spec=spec) for spec in typed]
+    requests = [project.typed_request(spec, catalog) for spec in typed]
     requests = requests or [r for r in project.requests(catalog).values() if not r.is_clusterer]
     if not requests:
         raise InputError("Name at least one classifier, as in: -m lda -m knn:k=5")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import typer
@@ -64,7 +64,7 @@ class Running:
     def request(self, document: Document, model: str, kind: Kind | None = None) -> FitRequest:
         """The checked request for one model that was typed, to be fitted on all the rows."""
         spec = ModelSpec.parse(model)
-        request = replace(document.request(spec, self.catalog([spec])), spec=spec).without_tests()
+        request = document.typed_request(spec, self.catalog([spec])).without_tests()
         check(request, kind)
         return request
 

@@ -37,6 +37,7 @@ class FittedModel:
         priors: The probability that it assumes for each of `classes`.
         prior_ratio: Chosen priors over the classes' shares, when the engine must apply them.
         chosen: What `auto` picked, by parameter.
+        pair: The two features that `best_pair` picked, which are all that it looks at.
     """
 
     spec: ModelSpec
@@ -53,6 +54,7 @@ class FittedModel:
     priors: Floats | None = None
     prior_ratio: Floats | None = None
     chosen: Mapping[str, Any] = field(default_factory=dict)
+    pair: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"<{self.spec} fitted to {len(self.rows):,} rows of {self.data.name}>"

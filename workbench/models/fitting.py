@@ -16,6 +16,7 @@ from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError, Refused, TooManyRows, blamed_on
 from workbench.models.encoding import Encoding
 from workbench.models.fitted import FittedModel, cluster_labels
+from workbench.models.pairs import fit_on_pair
 from workbench.models.pipeline import Pipeline, TrainingRows
 from workbench.models.priors import prior_weights
 from workbench.models.request import FitRequest
@@ -36,6 +37,8 @@ def fit(request: FitRequest, rows: Ints | None = None) -> FittedModel:
     """
     info, data, algorithm = request.info, request.data, load_algorithm(request.info)
     settings, rows = validate(request.spec, info, algorithm.params), request.training_rows(rows)
+    if settings.common.best_pair:
+        return fit_on_pair(fit, request, rows, settings.common.best_pair)
     if automatic(request.spec, info):
         chosen = _tune(request, rows, settings.common.seed)
         return replace(fit(request.with_params(chosen), rows), chosen=chosen)

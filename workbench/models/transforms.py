@@ -28,7 +28,7 @@ def impute(rows: TrainingRows) -> tuple[Transform, TrainingRows]:
 
 def project(kind: Projection, scale: Scale, rows: TrainingRows) -> tuple[Transform, TrainingRows]:
     factor = learn_units(rows.X, scale).factor
-    plane = projected_plane(kind, rows.X, rows.classes, factor, rows.names)
+    plane = projected_plane(kind, rows.X, rows.classes, factor)
     projected = replace(rows, X=plane.project(rows.X), names=plane.names, categories=())
     return Transform(plane.project, plane.embed), projected
 

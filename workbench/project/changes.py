@@ -66,8 +66,9 @@ def rename_column(document: Document, old: str, name: str) -> Document:
         return document
     if test and any(column.name == old for column in test.columns):
         document = document.with_dataset(edits.rename_column(test, old, name))
-    x, y = (name.strip() if each == old else each for each in (axes.x, axes.y))
-    return document.with_dataset(data).with_axes(replace(axes, x=x, y=y))
+    named = axes.x, axes.y, axes.ranked_for
+    x, y, target = (name.strip() if each == old else each for each in named)
+    return document.with_dataset(data).with_axes(replace(axes, x=x, y=y, ranked_for=target))
 
 
 def set_parameter(

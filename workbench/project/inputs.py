@@ -12,8 +12,7 @@ from workbench.data.reading import Preview, ReadOptions, preview, read_like, rea
 from workbench.data.reading.files import File
 from workbench.data.reading.options import AUTOMATIC
 from workbench.data.samples import load_sample
-from workbench.data.summary import best_pairs
-from workbench.pictures.views import Axes
+from workbench.pictures.views import Axes, telling_axes
 
 
 @dataclass(frozen=True)
@@ -72,13 +71,6 @@ class NeedsPreview:
 
     preview: Preview
     error: InputError | None = None
-
-
-def telling_axes(data: Dataset) -> Axes:
-    """The pair of features that separates the classes best, if there is a choice."""
-    has_choice = sum(column.is_number for column in data.features) > 2
-    pairs = best_pairs(data, 1) if has_choice else []
-    return Axes("features", *pairs[0][:2]) if pairs else Axes()
 
 
 def open_sample(id: str) -> tuple[Dataset, Axes]:

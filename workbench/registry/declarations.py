@@ -21,6 +21,14 @@ class CommonParams(Params):
         "Train on the two leading axes of this kind, found from the training rows.",
         advanced=True,
     )
+    best_pair: int = parameter(
+        0,
+        "Train on the pair of features with this rank in the training rows: 1 is the pair that "
+        "separates the classes best, and 0 keeps every feature.",
+        ge=0,
+        le=10,
+        advanced=True,
+    )
     seed: int = parameter(0, "The same seed gives the same model.", ge=0, le=2**31, advanced=True)
 
 

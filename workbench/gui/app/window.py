@@ -79,7 +79,7 @@ class MainWindow(QMainWindow):
         self.timeline = TimelineBar(session, shell, self.toolbox, self.lives)
         self.banner, self.datasets = LessonBanner(editor), DatasetList(editor, shell)
         self.classes, self.columns = ClassList(session), ColumnList(session.viewer)
-        self.axes, self.models = AxesChooser(editor), ModelsPanel(session, shell)
+        self.axes, self.models = AxesChooser(session), ModelsPanel(session, shell)
         self._lay_out()
         self.presentation = Presentation(self, self.grid, self.toolbox, self.docks[2])
         self.commands.escape.triggered.connect(self.presentation.leave)
