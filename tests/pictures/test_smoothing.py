@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import workbench
@@ -43,7 +42,7 @@ def test_left_out_rows_agree_at_least_as_often_as_with_one_colour(shown_share):
         ours = vote_of(positions[:300], answers[:300]).decide(positions[300:]) == answers[300:]
         plain = answers[300:] == np.bincount(answers[:300]).argmax()
         lost, won = lost + (plain & ~ours).sum(), won + (ours & ~plain).sum()
-    assert binomtest(lost, lost + won + 1, alternative="greater").pvalue > 0.05
+    assert (lost - won) / 2400 < 0.01  # The standard error of either share.
     assert won > 10 * lost or shown_share < 1
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -64,7 +63,7 @@ def rank_pairs(data: Dataset) -> Ranking:
     for fold in np.unique(folds):
         rule = _Rule(sample, folds != fold)
         (i, j), _ = rule.ranked()[0]
-        is_right[folds == fold] = rule.is_right(i, j)[folds == fold]
+        is_right[folds == fold] = rule.is_right(i, [j])[0, folds == fold]
     sizes = np.bincount(labels)
     held_out, chance = float(np.mean(np.bincount(labels, is_right) / sizes)), 1 / len(sizes)
     error = chance * np.sqrt(chance * (1 - chance) * np.sum(1 / sizes))
@@ -162,31 +161,40 @@ class _Rule:
             self._costs[len(means) + i] = -2 * np.log(smoothed)[sample.categories[i]]
 
     def ranked(self) -> list[tuple[tuple[int, int], float]]:
-        weights = self._averaging.mean(axis=1)
-        scored = [(at, float(weights @ self.is_right(*at))) for at in combinations(self._costs, 2)]
+        weights, kept = self._averaging.mean(axis=1), list(self._costs)
+        scored = [
+            ((i, j), score)
+            for at, i in enumerate(kept[:-1], 1)
+            for j, score in zip(
+                kept[at:], (self.is_right(i, kept[at:]) @ weights).tolist(), strict=True
+            )
+        ]
         return sorted(scored, key=lambda pair: -round(pair[1], 12))
 
-    def is_right(self, i: int, j: int) -> Bools:
+    def is_right(self, i: int, partners: list[int]) -> Bools:
+        """Partners × rows. They come after `i`, in order."""
         numbers = self._sample.numbers
-        if j < len(numbers):
-            costs = _gaussian_costs(numbers[i], numbers[j], self._averaging)
-        else:
-            costs = self._costs[i] + self._costs[j]
-        is_right: Bools = costs.argmin(axis=1) == self._sample.labels
-        return is_right
+        numeric = [j for j in partners if j < len(numbers)]
+        answers = [
+            (self._costs[i] + self._costs[j]).argmin(axis=1) for j in partners[len(numeric) :]
+        ]
+        if numeric:
+            answers[:0] = _gaussian_answers(numbers[i], numbers[numeric], self._averaging)
+        return np.asarray(np.array(answers) == self._sample.labels)
 
 
 def _highest(values: Floats, most: int) -> list[int]:
     return sorted(np.argsort(-values, kind="stable")[:most].tolist())
 
 
-def _gaussian_costs(x: Floats, y: Floats, averaging: Floats) -> Floats:
-    """Quadratic discriminants, as one product with the terms of a quadratic."""
-    terms = np.array([x, y, x * x, y * y, x * y, np.ones_like(x)])
+def _gaussian_answers(x: Floats, y: Floats, averaging: Floats) -> list[Ints]:
+    """Quadratic discriminants on `x` and each row of `y`, as products with a quadratic's terms."""
+    terms = np.array(np.broadcast_arrays(x, y, x * x, y * y, x * y, 1.0))
     mx, my, xx, yy, xy, _ = terms @ averaging
     vx, vy, cov = xx - mx**2 + _RIDGE, yy - my**2 + _RIDGE, xy - mx * my
     determinant = vx * vy - cov**2
     a, b, c = vy / determinant, vx / determinant, -cov / determinant  # the inverse covariance
     px, py = a * mx + c * my, c * mx + b * my
     constant = mx * px + my * py + np.log(determinant)
-    return np.asarray(terms.T @ np.array([-2 * px, -2 * py, a, b, 2 * c, constant]))
+    factors = np.array([-2 * px, -2 * py, a, b, 2 * c, constant])
+    return [(terms[:, j].T @ factors[:, j]).argmin(axis=1) for j in range(len(y))]

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import get_args
 
+import numpy as np
+
 from workbench.data.dataset import Dataset
 from workbench.data.edits import set_features
 from workbench.jobs.errors import NeedsData
@@ -20,8 +22,8 @@ COMPUTED_VIEWS: dict[str, tuple[str, Callable[[Dataset], View]]] = {
     "discriminant": ("Discriminant axes", discriminant_view),
     "tsne": ("t-SNE", tsne_view),
 }
-# A number makes a better axis than a category does, which is worth this much of a pair's score.
-_NUMBERS_LEAD = 0.02
+# Rows hide each other less along a number of many values, which is worth this much of a score.
+_SPREAD_LEAD, _FEW_VALUES = 0.02, 12
 
 
 @dataclass(frozen=True)
@@ -90,9 +92,11 @@ def telling_axes(data: Dataset) -> Axes:
     """The best pair if it parts held-out rows too, or else a view that is blind to the classes."""
     if len(data.features) <= 2:
         return Axes()
-    numbers, ranking = {c.name for c in data.features if c.is_number}, rank_pairs(data)
+    numbers, ranking = {c.name: c.values for c in data.features if c.is_number}, rank_pairs(data)
     if not (ranking.holds and data.target):
         return Axes("principal" if len(numbers) > 2 else "features")
-    best = max(ranking.pairs, key=lambda p: p.score + _NUMBERS_LEAD * len({p.x, p.y} & numbers))
+    names = {name for pair in ranking.pairs for name in pair[:2] if name in numbers}
+    spread = {name for name in names if len(np.unique(numbers[name][:10_000])) > _FEW_VALUES}
+    best = max(ranking.pairs, key=lambda p: p.score + _SPREAD_LEAD * len({p.x, p.y} & spread))
     rank = ranking.pairs.index(best) + 1
     return Axes("features", best.x, best.y, rank=rank, ranked_for=data.target.name)

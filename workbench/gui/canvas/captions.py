@@ -35,7 +35,7 @@ def _reading(scene: Scene, picture: Picture, brief: bool) -> str:
         return ""
     if brief:
         return "Answers at nearby rows"
-    return "The model’s answers at nearby rows; pale if mixed"
+    return "The model’s answers at nearby rows; faint if mixed"
 
 
 def captions(scene: Scene, brief: bool) -> list[str]:
