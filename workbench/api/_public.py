@@ -36,7 +36,7 @@ from workbench.api.models import (
 from workbench.api.params import Params, parameter
 from workbench.api.renderers import Host, MarkRenderer, PanelRenderer, PanelView, Renderer
 from workbench.api.tables import Cell, Heading, Interval, Row, Table
-from workbench.api.training import CannotFit, TrainingSet, Units
+from workbench.api.training import CannotFit, TrainingSet, Units, row_order
 from workbench.api.wrapping import from_sklearn
 
 __all__ = [
@@ -46,5 +46,5 @@ __all__ = [
     "HasSteps", "Hatch", "Heading", "Host", "Hyperplane", "Interval", "Ints", "Kind", "Mark",
     "MarkRenderer", "Model", "Panel", "PanelRenderer", "PanelView", "Params", "Path", "Points",
     "Renderer", "Row", "Series", "Step", "Table", "TrainingSet", "Units", "assert_conforms",
-    "check_algorithm", "from_sklearn", "hookimpl", "parameter",
+    "check_algorithm", "from_sklearn", "hookimpl", "parameter", "row_order",
 ]  # fmt: skip

@@ -1,8 +1,8 @@
 """What an algorithm's `fit` receives, and how it declines."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,6 +11,19 @@ from workbench.api.arrays import Floats, Ints
 
 class CannotFit(Exception):
     """A refusal from `fit`, in a sentence that tells the user what the data or settings lack."""
+
+
+def row_order(X: Floats) -> Ints:
+    """The order that sorts rows by their first column, then by their second, and so on.
+
+    Draw random rows from `X[row_order(X)]`, and the result cannot depend on how a file was sorted.
+    """
+    order = np.argsort(X[:, 0])
+    if np.diff(X[order, 0]).all():
+        return order
+    # Big-endian floats that are not negative sort as their bytes do, so one sort does every column.
+    cells = np.ascontiguousarray(np.abs(X - X.min(axis=0)), ">f8")
+    return np.argsort(cells.view(f"S{8 * X.shape[1]}")[:, 0], kind="stable")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +62,10 @@ class TrainingSet:
         seed: Seed all randomness with it.
         fit_other: `fit_other(spec, X, y)` fits another classifier on rows in the units of `X`.
             The result has `predict`, `predict_proba` (votes of 0 and 1 where the model has no
-            probabilities) and `notices`. Its classes are numbered as here.
-        categories: For each text feature, the columns of `X` that stand for its categories.
+            probabilities) and `notices`. Its classes and `categories` are as here. A fourth
+            argument gives the rows' weights.
+        categories: For each feature of text, or of just 0 and 1, the columns of `X` that stand for
+            its categories. A lone column tells two apart.
         weights: How much each row counts, or None if they all count alike.
     """
 
@@ -61,10 +76,16 @@ class TrainingSet:
     priors: Floats
     units: Units
     seed: int
-    fit_other: Callable[[str, Floats, Ints], Any]
+    fit_other: Callable[..., Any]
     categories: tuple[range, ...] = ()
     weights: Floats | None = None
 
     @property
     def n_classes(self) -> int:
         return len(self.class_names)
+
+    def in_order(self) -> Self:
+        """A classifier's rows in `row_order`, with equal rows by class."""
+        order = row_order(np.column_stack([self.X, self.y]))
+        weights = None if self.weights is None else self.weights[order]
+        return replace(self, X=self.X[order], y=self.y[order], weights=weights)
