@@ -109,7 +109,8 @@ def test_categories_are_matched_by_name_and_a_new_one_counts_as_missing():
     colour = Column.of_texts("colour", ["red", "red", "red", "green", "blue"])
     data = Dataset("t", (colour, Column.of_texts("class", list("aaabc"), "class")))
     new = Dataset("n", (Column.of_texts("colour", ["green", "violet", None, "blue"]),))
-    assert workbench.fit("knn:k=1", data).predict(new).tolist() == ["b", "a", "a", "c"]
+    with pytest.warns(UserWarning, match="violet"):
+        assert workbench.fit("knn:k=1", data).predict(new).tolist() == ["b", "a", "a", "c"]
 
 
 def test_an_erased_class_leaves_the_others_their_names():

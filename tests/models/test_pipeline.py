@@ -44,8 +44,8 @@ def drop_first(rows):
 def _selecting(monkeypatch):
     """Models of `DATA` drop x1, and so must equal those of `WITHOUT`, which have no such step."""
 
-    def learners(scale, projection, width):
-        usual = transforms.learners(scale, projection, width)
+    def learners(scale, projection, width, categories_as):
+        usual = transforms.learners(scale, projection, width, categories_as)
         return [*usual, drop_first] if width == 6 else usual
 
     monkeypatch.setattr(fitting, "learners", learners)
@@ -89,3 +89,9 @@ def test_every_model_paints_and_explains(algorithm):
         )
 
     assert seen(DATA) == seen(WITHOUT)
+
+
+def test_a_member_is_told_of_the_weights_and_the_categories():
+    ensemble = workbench.fit("ensemble:members=lda", DATA).model
+    training = ensemble.members[0].fitted.model.training
+    assert (training.weights == 1 + training.y).all() and training.categories == (range(2, 5),)

@@ -86,8 +86,13 @@ class Encoding:
 
     def encode(self, rows: Dataset | ArrayLike) -> Floats:
         """A dataset's columns are matched by name, and an array's by position."""
+        table = self.parse(rows)
+        return _encode_dataset(self, table) if isinstance(table, Dataset) else table
+
+    def parse(self, rows: Dataset | ArrayLike) -> Dataset | Floats:
+        """An array becomes a dataset if any feature is text."""
         if isinstance(rows, Dataset):
-            return _encode_dataset(self, rows)
+            return rows
         all_numbers = len(self.numeric) == len(self.features)
         try:
             cells = np.atleast_2d(np.asarray(rows, dtype=np.float64 if all_numbers else object))
@@ -98,13 +103,17 @@ class Encoding:
             columns = tuple(
                 Column.of_numbers(feature.name, values)
                 if feature.levels is None
-                else Column.of_texts(feature.name, [str(value) for value in values])
+                else Column.of_texts(feature.name, list(map(_text, values)))
                 for feature, values in zip(self.features, cells.T, strict=True)
             )
         except (TypeError, ValueError) as error:
             names = ", ".join(feature.name for feature in self.features)
             raise InputError(f"X needs one column for each of {names}, but {error}.") from None
-        return self.encode(Dataset("X", columns))
+        return Dataset("X", columns)
+
+
+def _text(cell: object) -> str | None:
+    return None if cell is None or cell != cell else str(cell)  # Only NaN differs from itself.
 
 
 # Edits seldom change the features, and one object keeps what its cached properties worked out.
@@ -118,7 +127,8 @@ def _encoding(features: tuple[tuple[str, tuple[str, ...] | None], ...]) -> Encod
 def _encode_dataset(encoding: Encoding, data: Dataset) -> Floats:
     # Column-major, since it is filled, and mostly read, a column at a time.
     matrix = np.empty((len(data), len(encoding.names)), order="F")
+    named = {column.name: column for column in data.columns}  # `column` searches them all.
     for feature, span in encoding.spans.items():
-        feature.encode(data.column(feature.name), matrix[:, span])
+        feature.encode(named.get(feature.name) or data.column(feature.name), matrix[:, span])
     matrix.flags.writeable = False
     return matrix

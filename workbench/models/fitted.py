@@ -1,5 +1,6 @@
 """A plugin's model with its preprocessing, and a check on everything that it answers."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from workbench.api.arrays import Floats, Ints
 from workbench.data.dataset import Dataset
-from workbench.data.derived import with_derived
+from workbench.data.derived import unseen_categories, with_derived
 from workbench.jobs.errors import ModelError, blamed_on
 from workbench.models.encoding import Encoding
 from workbench.models.pipeline import Pipeline
@@ -24,8 +25,8 @@ NOISE = -1
 class FittedModel:
     """A model with its pipeline, as `fit` returns it.
 
-    `predict` and `predict_proba` are for users. The other methods take an encoded matrix in the
-    data's units, and number the classes by their place in `classes`.
+    `predict` and `predict_proba` are for users, and warn of unseen categories. The other methods
+    take an encoded matrix in the data's units, and number the classes by their place in `classes`.
 
     Attributes:
         spec: With every `auto` replaced by the value chosen.
@@ -59,12 +60,18 @@ class FittedModel:
 
     def predict(self, X: Dataset | ArrayLike) -> NDArray[Any]:
         """The class or cluster of each row. A `Dataset`'s columns are matched by name."""
-        indexes = self.decide(self.encode(X))
+        indexes = self.decide(self._encode_and_warn(X))
         return indexes if self.is_clusterer else self.classes[indexes]
 
     def predict_proba(self, X: Dataset | ArrayLike) -> Floats | None:
         """Rows × `classes`, or None if the model has no probabilities or memberships."""
-        return self.probabilities(self.encode(X))
+        return self.probabilities(self._encode_and_warn(X))
+
+    def _encode_and_warn(self, X: Dataset | ArrayLike) -> Floats:
+        if isinstance(table := self.encoding.parse(X), Dataset):
+            for sentence in unseen_categories(self.data, table):
+                warnings.warn(sentence, stacklevel=3)
+        return self.encode(table)
 
     def encode(self, X: Dataset | ArrayLike) -> Floats:
         """The matrix of these rows. A dataset gets the derived features that it lacks."""

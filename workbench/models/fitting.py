@@ -1,8 +1,8 @@
 """Fitting: a pure function from a request to a model."""
 
-import itertools
 import warnings
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,20 +13,19 @@ from workbench.api.training import TrainingSet, Units
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset, Origin
 from workbench.data.errors import InputError
-from workbench.jobs.errors import ModelError, Refused, TooManyRows, blamed_on
+from workbench.jobs.errors import ModelError, TooManyRows, blamed_on
 from workbench.models.encoding import Encoding
 from workbench.models.fitted import FittedModel, cluster_labels
 from workbench.models.pipeline import Pipeline, TrainingRows
 from workbench.models.priors import prior_weights
 from workbench.models.request import FitRequest
-from workbench.models.resampling import deal_folds
 from workbench.models.settings import Settings, automatic, validate
 from workbench.models.transforms import learners, resolve_scale
+from workbench.models.tuning import tune
 from workbench.registry.catalog import AlgorithmInfo, Catalog
 from workbench.registry.loading import load_algorithm
+from workbench.registry.parameters import INHERITED
 from workbench.registry.spec import ModelSpec
-
-TUNING_FOLDS = 5
 
 
 def fit(request: FitRequest, rows: Ints | None = None) -> FittedModel:
@@ -34,26 +33,34 @@ def fit(request: FitRequest, rows: Ints | None = None) -> FittedModel:
 
     A fold's `rows` may happen to hold a single class. The model then predicts that class.
     """
+    rows = request.training_rows(rows)
+    return _fit(_encoded(request.data), request, rows)
+
+
+def _encoded(data: Dataset) -> TrainingRows:
+    encoding = Encoding.of(data)
+    unscaled = Units(np.zeros(len(encoding.names)), np.ones(len(encoding.names)))
+    X, classes = encoding.encode(data), data.codes.astype(int)
+    return TrainingRows(X, classes, encoding.names, encoding.categories, unscaled)
+
+
+def _fit(table: TrainingRows, request: FitRequest, rows: Ints) -> FittedModel:
+    """`table` holds all the rows of the request's dataset."""
     info, data, algorithm = request.info, request.data, load_algorithm(request.info)
-    settings, rows = validate(request.spec, info, algorithm.params), request.training_rows(rows)
+    settings = validate(request.spec, info, algorithm.params)
     if automatic(request.spec, info):
-        chosen = _tune(request, rows, settings.common.seed)
-        return replace(fit(request.with_params(chosen), rows), chosen=chosen)
+        chosen = tune(request, partial(_fit, table), table.X, rows, settings.common.seed)
+        return replace(_fit(table, request.with_params(chosen), rows), chosen=chosen)
     if algorithm.max_rows is not None and len(rows) > algorithm.max_rows:
         raise TooManyRows(
             f"{info.name} would need too much memory or time for {len(rows):,} rows. "
             f"It can take a sample of {algorithm.max_rows:,}.",
             algorithm.max_rows,
         )
-    encoding = Encoding.of(data)
-    matrix, width = encoding.encode(data)[rows], len(encoding.names)
-    unscaled = Units(np.zeros(width), np.ones(width))
-    given = TrainingRows(
-        matrix, data.codes[rows].astype(int), encoding.names, encoding.categories, unscaled
-    )
     scale = resolve_scale(settings.common.scale, data.origin)
     axes = None if settings.common.project == "none" else settings.common.project
-    pipeline, ready = Pipeline.learn(learners(scale, axes, width), given)
+    steps = learners(scale, axes, len(table.names), settings.common.categories_as)
+    pipeline, ready = Pipeline.learn(steps, table.take(rows))
 
     codes, y, shares = np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0)
     priors, weights = shares, None
@@ -64,7 +71,7 @@ def fit(request: FitRequest, rows: Ints | None = None) -> FittedModel:
         if (weights := prior_weights(settings.priors, data.classes)) is not None:
             priors = weights[codes] / weights[codes].sum()
     names = tuple(data.classes[code] for code in codes)
-    others = _OtherModels(request.catalog, ready.names, names, ready.units, settings, data.origin)
+    others = _OtherModels(request.catalog, ready, names, settings, data.origin)
     ready.X.flags.writeable = y.flags.writeable = False
     known = ready.X, y, names, ready.names, priors, ready.units
     training = TrainingSet(
@@ -76,7 +83,7 @@ def fit(request: FitRequest, rows: Ints | None = None) -> FittedModel:
     if len({type(data.label_values.get(name, name)) for name in names}) > 1:
         classes = np.array([data.label_values.get(name, name) for name in names], object)
     fitted = FittedModel(
-        request.spec, info, model, encoding, pipeline, data, rows, classes, codes, notices
+        request.spec, info, model, Encoding.of(data), pipeline, data, rows, classes, codes, notices
     )
     if info.kind == "clusterer":
         return _number_clusters(fitted)
@@ -126,55 +133,33 @@ def _number_clusters(fitted: FittedModel) -> FittedModel:
     return replace(fitted, classes=clusters, codes=clusters, cluster_numbers=numbers)
 
 
-def _tune(request: FitRequest, rows: Ints, seed: int) -> dict[str, Any]:
-    """The candidate with the fewest cross-validated errors, and the simplest of those that tie.
-
-    One that the algorithm refuses comes last, so its refusal is seen only if all are refused.
-    """
-    data = request.data
-    groups = data.group.values[rows] if data.group else None
-    fold_of_row = deal_folds(data.codes[rows], TUNING_FOLDS, seed, groups)
-    tests = [fold_of_row == fold for fold in np.unique(fold_of_row)]
-    matrix = Encoding.of(data).encode(data)
-
-    def errors(candidate: dict[str, Any]) -> float:
-        wrong = 0
-        for test in tests if len(tests) > 1 else ():
-            try:
-                model = fit(request.with_params(candidate), rows[~test])
-            except (Refused, InputError):
-                return np.inf
-            predicted = model.codes[model.decide(matrix[rows[test]])]
-            wrong += int((predicted != data.codes[rows[test]]).sum())
-        return wrong
-
-    grid = {each.name: each.search for each in automatic(request.spec, request.info)}
-    candidates = (dict(zip(grid, each, strict=True)) for each in itertools.product(*grid.values()))
-    return min(candidates, key=errors)
-
-
 @dataclass(frozen=True, eq=False)
 class _OtherModels:
     """The source of `TrainingSet.fit_other`. Each model scales as its owner does by default."""
 
     catalog: Catalog
-    feature_names: tuple[str, ...]
+    prepared: TrainingRows
     class_names: tuple[str, ...]
-    units: Units
     owner: Settings
     origin: Origin
 
-    def fit(self, text: str, X: Floats, y: Ints) -> "_Member":
-        spec = ModelSpec.parse(text)
+    def fit(self, text: str, X: Floats, y: Ints, weights: Floats | None = None) -> "_Member":
+        spec, prepared = ModelSpec.parse(text), self.prepared
         if self.catalog[spec.algorithm].kind != "classifier":
             raise InputError(f"{spec.algorithm} is not a classifier.")
-        inherited = self.owner.common.model_dump(include={"scale", "seed"})
+        inherited = self.owner.common.model_dump(include=set(INHERITED))
         spec = ModelSpec(spec.algorithm, {**inherited, **spec.params})
-        features = map(Column.of_numbers, self.feature_names, self.units.to_data(X).T)
+        # Numbered, since the names of encoded columns may clash.
+        features = (Column.of_numbers(str(i), x) for i, x in enumerate(prepared.units.to_data(X).T))
         target = Column("", np.array(y, np.int32), self.class_names, "class")
         data = Dataset("", (*features, target), self.origin)
-        model = fit(FitRequest(spec, data, self.catalog), np.arange(len(data)))
-        return _Member(model, self.units, len(self.class_names))
+        if weights is None and X is prepared.X:  # The very rows that the owner was given.
+            weights = prepared.weights
+        table = replace(
+            _encoded(data), names=prepared.names, categories=prepared.categories, weights=weights
+        )
+        model = _fit(table, FitRequest(spec, data, self.catalog), np.arange(len(data)))
+        return _Member(model, prepared.units, len(self.class_names))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,10 @@
 """A pipeline: the fitted steps between a table's rows and a model's own space."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
+
+import numpy as np
 
 from workbench.api.arrays import Floats, Ints
 from workbench.api.training import Units
@@ -23,6 +25,10 @@ class TrainingRows:
     units: Units
     weights: Floats | None = None
 
+    def take(self, rows: Ints) -> Self:
+        weights = None if self.weights is None else self.weights[rows]
+        return replace(self, X=self.X[rows], classes=self.classes[rows], weights=weights)
+
 
 @dataclass(frozen=True, eq=False)
 class Transform:
@@ -32,6 +38,7 @@ class Transform:
     inverse: Callable[[Floats], Floats] | None = None
 
 
+UNCHANGED = Transform(np.asarray, np.asarray)
 Learner = Callable[[TrainingRows], tuple[Transform, TrainingRows]]
 
 

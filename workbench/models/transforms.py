@@ -8,17 +8,22 @@ import numpy as np
 from workbench.api.arrays import Floats
 from workbench.api.training import Units
 from workbench.data.dataset import Dataset, Origin
+from workbench.models.categories import find_flags, forget_categories, keep_missing
 from workbench.models.encoding import Encoding
 from workbench.models.pipeline import Learner, TrainingRows, Transform
 from workbench.models.plane import Projection, projected_plane
 from workbench.registry.parameters import Scale
 
 
-def learners(scale: Scale, projection: Projection | None, width: int) -> list[Learner]:
+def learners(
+    scale: Scale, projection: Projection | None, width: int, categories_as: str = "categories"
+) -> list[Learner]:
     """The steps for a model with these settings, on rows of this many columns."""
     if projection and width > 2:
         return [impute, partial(project, projection, scale), partial(rescale, "uniform")]
-    return [impute, partial(rescale, scale)]
+    if categories_as == "numbers":
+        return [impute, forget_categories, partial(rescale, scale)]
+    return [find_flags, keep_missing, impute, partial(rescale, scale)]
 
 
 def impute(rows: TrainingRows) -> tuple[Transform, TrainingRows]:
@@ -34,7 +39,7 @@ def project(kind: Projection, scale: Scale, rows: TrainingRows) -> tuple[Transfo
 
 
 def rescale(scale: Scale, rows: TrainingRows) -> tuple[Transform, TrainingRows]:
-    units = learn_units(rows.X, scale)
+    units = learn_units(rows.X, scale, rows.categories)
     scaled = replace(rows, X=units.to_model(rows.X), units=units)
     return Transform(units.to_model, units.to_data), scaled
 
@@ -48,6 +53,9 @@ def resolve_scale(scale: Scale, origin: Origin) -> Scale:
 def typical_row(matrix: Floats, categories: tuple[range, ...]) -> Floats:
     """Each number's mean and each text's commonest category, ignoring what is missing."""
     known = ~np.isnan(matrix)
+    if not known.all():
+        matrix = np.sort(matrix, axis=0)  # For the same reason as in `learn_units`.
+        known = ~np.isnan(matrix)
     typical: Floats = matrix.sum(axis=0, where=known) / np.maximum(known.sum(axis=0), 1)
     for span in categories:
         shares = typical[span]
@@ -72,15 +80,22 @@ def filled(matrix: Floats, typical: Floats) -> Floats:
     return np.where(missing, typical, matrix) if missing.any() else matrix
 
 
-def learn_units(matrix: Floats, scale: Scale) -> Units:
+def learn_units(matrix: Floats, scale: Scale, categories: tuple[range, ...] = ()) -> Units:
+    """`standard` leaves `categories` at 0 and 1, or else the rarest would count for most."""
     width = matrix.shape[1]
     if scale == "none":
         return Units(np.zeros(width), np.ones(width))
+    # Rounding in a sum follows the order of its terms, and would later settle ties.
+    matrix = np.array(matrix, order="F")
+    matrix.sort(axis=0)
     # A constant such as 0.1 has a mean and a variance that are off by rounding. Dividing by that
     # variance would blow the rounding up into a feature.
-    varies = (matrix != matrix[0]).any(axis=0)
+    varies = matrix[0] != matrix[-1]
     variance = np.where(varies, matrix.var(axis=0), 0.0)
     if scale == "uniform":
         variance = np.full(width, variance.mean())
     offset = np.where(varies, matrix.mean(axis=0), matrix[0])
+    if scale == "standard":
+        indicators = [column for span in categories for column in span]
+        offset[indicators], variance[indicators] = 0, 1
     return Units(offset, np.where(variance > 0, np.sqrt(variance), 1.0))

@@ -13,12 +13,18 @@ class CommonParams(Params):
 
     scale: Scale = parameter(
         "auto",
-        "standard scales each feature by its spread; uniform scales all by one factor, so that "
+        "standard scales each number by its spread; uniform scales all by one factor, so that "
         "distances on screen hold; auto is uniform for drawn data and standard for tables.",
     )
     project: Literal["none", "principal", "discriminant"] = parameter(
         "none",
         "Train on the two leading axes of this kind, found from the training rows.",
+        advanced=True,
+    )
+    categories_as: Literal["categories", "numbers"] = parameter(
+        "categories",
+        "As categories, columns of 0 and 1 are not standardised, and missing is a value of its "
+        "own. As numbers, they are treated like any others, and the commonest fills a gap.",
         advanced=True,
     )
     seed: int = parameter(0, "The same seed gives the same model.", ge=0, le=2**31, advanced=True)

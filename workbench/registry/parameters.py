@@ -7,6 +7,8 @@ from typing import Any, Literal
 Scale = Literal["auto", "standard", "uniform", "none"]
 EditorKind = Literal["int", "float", "bool", "choice", "text", "models", "canvas"]
 PRIORS, FROM_DATA = "priors", "data"
+# What an ensemble's member takes from its owner, unless it has its own.
+INHERITED = ("scale", "categories_as", "seed")
 
 
 @dataclass(frozen=True)
