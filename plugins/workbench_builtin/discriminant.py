@@ -14,6 +14,7 @@ import numpy as np
 
 from workbench.api import (
     Algorithm,
+    Bools,
     Explanation,
     Floats,
     Mark,
@@ -24,13 +25,23 @@ from workbench.api import (
 )
 from workbench_builtin.shared.centres import centre_marks, explain_nearest
 from workbench_builtin.shared.equations import Quadratic, boundary_equations
-from workbench_builtin.shared.gaussian_rule import GaussianRule, check_room
-from workbench_builtin.shared.gaussians import FLAT, ClassMoments, Gaussians
+from workbench_builtin.shared.gaussian_rule import GaussianRule
+from workbench_builtin.shared.gaussians import (
+    FLAT,
+    RIDGE,
+    ClassMoments,
+    Gaussians,
+    WideGaussians,
+    check_room,
+    whiteners,
+)
 from workbench_builtin.shared.rules import Scored
 from workbench_builtin.shared.tables import columns, middle, nearness
 from workbench_builtin.shared.wording import listed
 
 SHRINKAGES = (1.0, 0.7, 0.5, 0.3, 0.1, 0.03, 0.01, 0.0)
+# With fewer rows than this for each feature, the smallest variances are far too small.
+ROWS_PER_FEATURE = 3
 
 
 class CovarianceParams(Params):
@@ -42,9 +53,10 @@ class CovarianceParams(Params):
 
 
 class LdaParams(CovarianceParams):
-    shrinkage: float = parameter(
-        0.0,
-        "How far the covariance is drawn towards its diagonal, which ignores correlations.",
+    shrinkage: float | None = parameter(
+        None,
+        "How far the covariance is drawn towards its diagonal, which ignores correlations. Left "
+        "unset, it is 0 unless the rows are few for the features.",
         ge=0,
         le=1,
         slider=(0, 1),
@@ -56,7 +68,7 @@ class QdaParams(CovarianceParams):
     shrinkage: float | None = parameter(
         None,
         "How far each covariance is drawn towards the pooled one; 1 gives LDA. Left unset, only "
-        "a class with too little spread for a covariance of its own is shrunk.",
+        "a class with too few rows or too little spread for a covariance of its own is shrunk.",
         ge=0,
         le=1,
         slider=(0, 1),
@@ -90,48 +102,94 @@ class NearestMean(Scored):
 
 class Lda(GaussianRule):
     def __init__(self, training: TrainingSet, params: LdaParams) -> None:
-        check_room(1, training)
-        moments = ClassMoments.of(training)
-        pooled, shrinkage = pooled_covariance(moments, params), params.shrinkage
-        covariance = (1 - shrinkage) * pooled + np.diag(shrinkage * np.diag(pooled) + moments.ridge)
-        super().__init__(training, Gaussians(moments.means, covariance[None]))
+        check_room(1, min(training.X.shape))
+        moments, notices = ClassMoments.of(training), []
+        shrinkage = needed_shrinkage(moments) if params.shrinkage is None else params.shrinkage
+        if params.shrinkage is None and shrinkage:
+            notices.append(
+                f"The rows are few for {training.X.shape[1]:,} features, so the covariance is "
+                f"drawn towards its diagonal (shrinkage {shrinkage:.2g})."
+            )
+        rows = pooled_rows(moments, params)
+        diagonal = shrinkage * (rows**2).sum(axis=0) + moments.ridge
+        rows *= np.sqrt(1 - shrinkage)
+        gaussians = (
+            WideGaussians(moments.means, diagonal[None], rows)
+            if len(rows) < len(diagonal)
+            else Gaussians(moments.means, (rows.T @ rows + np.diag(diagonal))[None])
+        )
+        super().__init__(training, gaussians, notices)
 
-        # Where Σ is white, LDA is the nearest mean with a head start of ln P.
-        self.origin, W = middle(moments.means), self.gaussians.whiteners[0]
-        self.weights = nearness((moments.means - self.origin) @ W.T)
-        self.weights[:, :-1] = self.weights[:, :-1] @ W
-        self.weights[:, -1] += self.log_priors
+        # Measured from the origin, g(x) = μᵀΣ⁻¹ x − ½ μᵀΣ⁻¹ μ + ln P.
+        self.origin = middle(moments.means)
+        means = moments.means - self.origin
+        w = gaussians.solve(means)
+        self.weights = np.column_stack([w, self.log_priors - 0.5 * np.vecdot(w, means)])
 
     def discriminants(self, X: Floats) -> Floats:
         return self.weights @ columns(X, self.origin)
 
-    def discriminant(self, c: int) -> Quadratic:
-        return Quadratic(self.origin, self.weights[c, :-1], self.weights[c, -1])
+    def equations(self) -> list[str]:
+        W = self.weights
+        return boundary_equations(
+            self.training, lambda c: Quadratic(self.origin, W[c, :-1], W[c, -1])
+        )
 
 
-def pooled_covariance(moments: ClassMoments, params: CovarianceParams) -> Floats:
+def are_few(spare_rows: Floats, width: int) -> Bools:
+    """Whether so many rows, beyond one for each mean, are too few for a covariance matrix."""
+    return spare_rows < ROWS_PER_FEATURE * (width - 1)
+
+
+def needed_shrinkage(moments: ClassMoments) -> float:
+    is_few = are_few((moments.counts - 1).sum(), moments.means.shape[1])
+    return moments.correlation_noise if is_few else 0.0
+
+
+def pooled_rows(moments: ClassMoments, params: CovarianceParams) -> Floats:
+    """The R for which RᵀR is the pooled covariance."""
     means_estimated = len(moments.counts) if params.divisor == "n-1" else 0
-    return moments.pooled_scatter / max(len(moments.deviations) - means_estimated, 1)
+    rows: Floats = moments.deviations / np.sqrt(max(len(moments.deviations) - means_estimated, 1))
+    return rows
 
 
 def fit_qda(training: TrainingSet, params: QdaParams) -> GaussianRule:
-    check_room(training.n_classes, training)
+    width = training.X.shape[1]
+    check_room(training.n_classes, width)
     moments = ClassMoments.of(training)
     divisors = np.maximum(moments.counts - (params.divisor == "n-1"), 1)
-    own, pooled = moments.scatters / divisors[:, None, None], pooled_covariance(moments, params)
-    floor, notices = moments.ridge, []
+    own, rows = moments.scatters / divisors[:, None, None], pooled_rows(moments, params)
+    pooled, floor, notices = rows.T @ rows, moments.ridge, []
     if params.shrinkage is None:
-        flat = _rank(own, floor) < _rank(pooled, floor)
-        shrinkage = np.where(flat, moments.borrowing, 0.0)
-        if flat.any():
+        pooled += needed_shrinkage(moments) * (np.diag(np.diag(pooled)) - pooled)
+        few = are_few(moments.counts - 1, width)
+        poor = few | (_rank(own, floor) < _rank(pooled, floor))
+        shrinkage = np.where(poor, moments.borrowing, 0.0)
+        for c in np.flatnonzero(few):
+            noise = _noise_share(moments.deviations[training.y == c], pooled, floor)
+            shrinkage[c] = max(shrinkage[c], noise)
+        if poor.any():
             notices.append(
-                f"In {listed(training.class_names[c] for c in np.flatnonzero(flat))}, the points "
-                "do not spread in every direction, so the covariance borrows from the pooled one."
+                f"In {listed(training.class_names[c] for c in np.flatnonzero(poor))}, the points "
+                "are too few or too flat for a covariance, so it borrows from the pooled one."
             )
     else:
         shrinkage = np.full(training.n_classes, params.shrinkage)
     covariances = own + shrinkage[:, None, None] * (pooled - own) + np.diag(floor)
     return GaussianRule(training, Gaussians(moments.means, covariances), notices)
+
+
+def _noise_share(deviations: Floats, pooled: Floats, floor: Floats) -> float:
+    """How much of a class's departure from the pooled covariance is sampling error.
+
+    It is Ledoit and Wolf's best shrinkage, measured where the pooled covariance is white.
+    """
+    W = whiteners(pooled + np.diag(floor))
+    Z = deviations @ W.T
+    own = Z.T @ Z / len(Z)
+    noise = (np.mean(np.vecdot(Z, Z) ** 2) - np.vdot(own, own)) / len(Z)
+    departure = np.sum((own - W @ pooled @ W.T) ** 2)
+    return float(noise / max(departure, noise, RIDGE))
 
 
 def _rank(covariances: Floats, floor: Floats) -> Floats:

@@ -1,7 +1,12 @@
 import numpy as np
 import pytest
 from scipy.stats import norm
-from sklearn.naive_bayes import GaussianNB
+from sklearn.naive_bayes import CategoricalNB, GaussianNB
+
+import workbench
+from workbench.data.column import Column
+from workbench.data.dataset import Dataset
+from workbench.data.edits import with_column
 
 
 def test_naive_bayes_matches_scikit_learn(fit, wine):
@@ -53,3 +58,24 @@ def test_the_explanation_multiplies_out_in_the_datas_units(fit):
     assert cells[0]["Mahalanobis distance"] == pytest.approx(7 / 5, rel=1e-4)
     assert cells[1]["Prior × likelihood"] == pytest.approx(joint[1], rel=1e-4)
     assert cells[1]["Posterior"] == pytest.approx(joint[1] / joint.sum(), rel=1e-4)
+
+
+@pytest.mark.parametrize("scale", ["standard", "uniform"])
+def test_naive_bayes_counts_categories_as_scikit_learn_does(scale):
+    rng, y = np.random.default_rng(0), np.arange(90) % 3
+    number, codes = rng.normal(y)[:, None], rng.binomial([1, 3], 0.2 + 0.2 * y[:, None])
+    data = Dataset.from_arrays(np.column_stack([number, codes[:, 0]]), y)
+    data = with_column(data, Column.of_texts("grade", ["abcd"[code] for code in codes[:, 1]]))
+    expected = GaussianNB(var_smoothing=0).fit(number, y).predict_joint_log_proba(number)
+    expected += CategoricalNB().fit(codes, y).predict_joint_log_proba(codes) + 2 * np.log(3)
+    fitted = workbench.fit(f"bayes:scale={scale}", data)
+    assert fitted.log_densities(fitted.encode(data)) == pytest.approx(expected, abs=1e-3)
+    explanation = fitted.model.explain(fitted.model.training.X[0])
+    cells = dict(zip(explanation.columns, explanation.rows[0].cells, strict=True))
+    assert cells["From categories"] * cells["From numbers"] == pytest.approx(cells["Likelihood"])
+
+
+def test_a_naive_gaussian_is_no_narrower_than_the_resolution(fit):
+    ratings, y = [3] * 49 + [4] + [1, 2, 3, 4, 5] * 10, [0] * 50 + [1] * 50
+    peak = fit("bayes", ratings, y).log_densities(np.array([[3.02]]))[0, 0]
+    assert np.exp(peak) == pytest.approx(1)

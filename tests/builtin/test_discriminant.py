@@ -101,3 +101,36 @@ def test_printed_equations_give_the_predictions(fit, spec, moons, blobs, around)
 def test_an_equation_measures_a_timestamp_from_nearby(fit):
     [line] = fit("lda", 1.7e9 + np.array([-3, -1, 1, 3]), [0, 0, 1, 1]).model.equations()
     assert line.startswith("−4 (x1 − 1700000000) = 0")
+
+
+def correlated(rows, width):
+    rng, y = np.random.default_rng(rows), np.arange(rows) % 2
+    noise = rng.normal(size=(rows, width)) + 0.7 * rng.normal(size=(rows, 1))
+    return noise + y[:, None] * (np.arange(width) % 2), y
+
+
+@pytest.mark.parametrize("spec, rows", [("lda", 44), ("qda", 90)])
+def test_few_rows_for_the_features_are_shrunk(fit, spec, rows):
+    (X, y), (new, truth) = correlated(rows, 40), correlated(1000, 40)
+    shrunk, plain = fit(spec, X, y), fit(f"{spec}:shrinkage=0", X, y)
+    assert (shrunk.predict(new) != truth).mean() < (plain.predict(new) != truth).mean() / 2
+    assert "few" in shrunk.notices[0] and not plain.notices
+
+
+@pytest.mark.parametrize("spec", ["lda", "qda"])
+def test_enough_rows_are_not_shrunk(fit, spec):
+    X, y = correlated(60, 10)
+    default, plain = fit(spec, X, y), fit(f"{spec}:shrinkage=0", X, y)
+    assert default.log_densities(X) == pytest.approx(plain.log_densities(X))
+
+
+def test_lda_with_more_features_than_rows_matches_scipy(fit):
+    X, y = correlated(12, 30)
+    means = np.array([X[y == c].mean(axis=0) for c in range(2)])
+    pooled = np.cov((X - means[y]).T, ddof=0)
+    shrunk = 0.6 * pooled + 0.4 * np.diag(np.diag(pooled))
+    expected = np.column_stack([multivariate_normal(mean, shrunk).logpdf(X) for mean in means])
+    fitted = fit("lda:shrinkage=0.4", X, y)
+    assert fitted.log_densities(X) == pytest.approx(expected, rel=1e-4)
+    odds = np.log(np.divide(*fitted.predict_proba(X).T))
+    assert odds == pytest.approx(expected[:, 0] - expected[:, 1], rel=1e-4)

@@ -42,3 +42,11 @@ def test_blocks_of_unequal_classes_change_nothing(fit, monkeypatch):
     whole = fit("gmm-bayes", X, y).predict_proba(X)
     monkeypatch.setattr(em, "BATCH_CELLS", 1)
     assert fit("gmm-bayes", X, y).predict_proba(X) == pytest.approx(whole)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_gaussian_sits_on_one_value_of_a_rating(fit, kind):
+    ratings = np.random.default_rng(0).integers(1, 6, (150, 2))
+    stats = fit(f"gmm:k=5,covariance={kind},restarts=3,max_iterations=100", ratings).stats
+    # Nothing can beat the truth, 1/25 for each pair, by more than chance.
+    assert stats["log_likelihood"] < 150 * np.log(1 / 25) + 25

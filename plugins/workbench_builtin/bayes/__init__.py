@@ -1,28 +1,22 @@
 """The Bayes classifier: pick the class with the largest P(class) p(x | class).
 
-The three kinds differ only in how they estimate p(x | class). The naive one takes the features to
-be independent Gaussians:
-
-    p(x | class) = Π N(xᵢ; μᵢ, σᵢ²)
+The three kinds differ only in how they estimate p(x | class).
 """
 
 from collections.abc import Sequence
 from typing import Literal
 
-import numpy as np
-
 from workbench.api import Algorithm, Params, TrainingSet, hookimpl, parameter
 from workbench_builtin.bayes.histogram import Histogram
+from workbench_builtin.bayes.naive import fit_naive
 from workbench_builtin.bayes.parzen import Parzen
-from workbench_builtin.shared.gaussian_rule import GaussianRule
-from workbench_builtin.shared.gaussians import FLAT, ClassMoments, Gaussians
 from workbench_builtin.shared.rules import BayesRule
 
 
 class BayesParams(Params):
     density: Literal["naive", "histogram", "parzen"] = parameter(
         "naive",
-        "A Gaussian for each feature, counts in a grid of cells, or a bump on every point.",
+        "Each feature by itself, counts in a grid of cells, or a bump on every point.",
     )
     bins: int = parameter(
         8,
@@ -54,16 +48,6 @@ class BayesParams(Params):
     )
 
 
-def fit_naive(training: TrainingSet) -> GaussianRule:
-    moments = ClassMoments.of(training)
-    floor = moments.ridge
-    variances = moments.variances
-    pooled = moments.counts @ variances / len(training.X)
-    # Otherwise one feature that never varied in a class would rule that class out by itself.
-    variances = np.where(variances > FLAT * floor, variances, np.outer(moments.borrowing, pooled))
-    return GaussianRule(training, Gaussians(moments.means, variances + floor))
-
-
 def fit(training: TrainingSet, params: BayesParams) -> BayesRule:
     if params.density == "histogram":
         return Histogram(training, params.bins, params.smoothing)
@@ -83,8 +67,9 @@ def workbench_algorithms() -> Sequence[Algorithm]:
             params=BayesParams,
             priors="own",
             help="Bayes' rule picks the class with the largest prior × likelihood, which makes the "
-            "fewest errors if the likelihoods are right. They are estimated with an independent "
-            "Gaussian for each feature (naive), by counting points in cells (histogram), or by "
-            "adding up a small Gaussian on every point (Parzen).",
+            "fewest errors if the likelihoods are right. They are estimated for each feature by "
+            "itself (naive), with a Gaussian for a number and shares for a category; by counting "
+            "points in cells (histogram); or by adding up a small Gaussian on every point "
+            "(Parzen).",
         )
     ]

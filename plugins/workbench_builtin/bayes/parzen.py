@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.api import Contours, Ellipse, Explanation, Floats, Ints, Mark, TrainingSet
 from workbench_builtin.shared.gaussian_rule import FEW_CLASSES
-from workbench_builtin.shared.gaussians import LOG_2PI, ClassMoments, ridge
+from workbench_builtin.shared.gaussians import LOG_2PI, ClassMoments, is_narrow, ridge
 from workbench_builtin.shared.kernels import Radial, spans_of
 from workbench_builtin.shared.rules import BayesRule, confirmed
 from workbench_builtin.shared.tables import FAR, blockwise, lead, middle, yardsticks
@@ -19,7 +19,7 @@ LEVEL_POINTS = 100
 
 class Parzen(BayesRule):
     def __init__(self, training: TrainingSet, width: float | None) -> None:
-        super().__init__(training)
+        super().__init__(training := training.in_order())
         X, counts = training.X, np.bincount(training.y)
         self.h = width or default_width(training)
         self.points, self.spans = X[np.argsort(training.y, kind="stable")], spans_of(counts)
@@ -59,12 +59,15 @@ class Parzen(BayesRule):
 
     def explain(self, x: Floats) -> Explanation:
         within = np.linalg.norm(self.points - x.clip(-FAR, FAR), axis=1) <= 2 * self.h
+        marks = []
+        if is_narrow(1, len(x)):
+            marks.append(Ellipse(x, self.h**2 * np.eye(len(x)), weight=0.2, style="dashed"))
         return self.explain_posterior(
             x,
             f"A class's likelihood is the mean of Gaussians of width {self.h:.3g} (in scaled "
             "units), one on each of its points.",
             {"Within two widths": [float(within[span].sum()) for span in self.spans]},
-            [Ellipse(x, self.h**2 * np.eye(len(x)), weight=0.2, style="dashed")],
+            marks,
         )
 
 

@@ -20,13 +20,13 @@ from workbench.api import (
     TrainingSet,
     hookimpl,
     parameter,
+    row_order,
 )
 from workbench_builtin.gmm.em import Covariance, Shape
 from workbench_builtin.gmm.mixture import Components, MixtureFit
 from workbench_builtin.shared import seeding
 from workbench_builtin.shared.centres import centre_marks
-from workbench_builtin.shared.gaussian_rule import check_room
-from workbench_builtin.shared.gaussians import ClassMoments, ridge
+from workbench_builtin.shared.gaussians import ClassMoments, check_room, narrowest, ridge
 from workbench_builtin.shared.rules import BayesRule
 from workbench_builtin.shared.tables import blockwise, log_sum, softmax, winners
 from workbench_builtin.shared.wording import from_log, listed, spokes, table_of
@@ -35,6 +35,8 @@ from workbench_builtin.shared.wording import from_log, listed, spokes, table_of
 # across plateaus; a classifier's boundary stops moving long before.
 CLUSTER_TOLERANCE = 1e-7
 CLASS_TOLERANCE = 1e-4
+# EM holds about this many matrices for each Gaussian.
+WORKING_MATRICES = 4
 COVARIANCE_HELP = "Any ellipse, one ellipse for all, ellipses along the axes, or circles."
 
 
@@ -107,9 +109,10 @@ class SoftClusters:
 
 class Gmm(SoftClusters):
     def __init__(self, training: TrainingSet, params: GmmParams) -> None:
-        X, (n, d) = training.X, training.X.shape
+        X, (n, d) = training.X[row_order(training.X)], training.X.shape
         k, notices = seeding.usable_clusters(X, params.k)
-        shape = Shape(params.covariance, ridge(X), 0, np.zeros(1))
+        check_room(WORKING_MATRICES * k, d)
+        shape = Shape(params.covariance, ridge(X), narrowest(X), 0, np.zeros(1))
         self.fit = MixtureFit(
             training, [X], k, shape, params.restarts, params.max_iterations, CLUSTER_TOLERANCE
         )
@@ -155,12 +158,13 @@ class ClassMixtures(BayesRule):
 
 class GmmBayes(ClassMixtures):
     def __init__(self, training: TrainingSet, params: GmmBayesParams) -> None:
+        training = training.in_order()
         X, k, (n, d) = training.X, params.components, training.X.shape
-        check_room(1, training)
+        check_room(WORKING_MATRICES * k * training.n_classes, d)
         groups = [X[training.y == c] for c in range(training.n_classes)]
         # k equal Gaussians that fill a class's volume each have this covariance.
         typical = ClassMoments.of(training).pooled_scatter / n / k ** (2 / d)
-        shape = Shape(params.covariance, ridge(X), params.prior_points, typical)
+        shape = Shape(params.covariance, ridge(X), narrowest(X), params.prior_points, typical)
         self.fit = MixtureFit(
             training, groups, k, shape, params.restarts, params.max_iterations, CLASS_TOLERANCE
         )

@@ -15,7 +15,7 @@ import numpy as np
 
 from workbench.api import Floats, Ints
 from workbench_builtin.shared import seeding
-from workbench_builtin.shared.gaussians import LOG_2PI, whiteners
+from workbench_builtin.shared.gaussians import LOG_2PI, whiteners, widened
 from workbench_builtin.shared.tables import (
     BATCH_CELLS,
     TINY,
@@ -35,10 +35,14 @@ TRIAL_ITERATIONS = 20
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """What is asked of the covariances. `floor` is added to their diagonals."""
+    """What is asked of the covariances.
+
+    `floor` is added to their diagonals, and none is narrower than the variances in `least`.
+    """
 
     kind: Covariance
     floor: Floats
+    least: Floats
     nu: float
     psi: Floats
 
@@ -110,9 +114,12 @@ class Em:
             scatter = scatter.sum(axis=2, keepdims=True)
         sigma = scatter / rows + identity * shape.floor
         if shape.kind == "diag":
-            sigma *= identity
+            sigma = identity * np.maximum(sigma, shape.least)
         elif shape.kind == "spherical":
-            sigma = identity * np.einsum("...dd->...", sigma)[..., None, None] / len(identity)
+            variance = np.einsum("...dd->...", sigma)[..., None, None] / len(identity)
+            sigma = identity * np.maximum(variance, shape.least.max())
+        elif (shape.least > shape.floor).any():
+            sigma = widened(sigma, shape.least)
         return n[..., 0, 0] / self.sizes[:, None], mu[..., 0], sigma
 
 

@@ -7,8 +7,7 @@ import numpy as np
 
 from workbench.api import Ellipse, Floats, Ints, Mark, Model, Step, TrainingSet
 from workbench_builtin.gmm.em import Em, Mixtures, Shape, best_seeds
-from workbench_builtin.shared.gaussian_rule import check_room, ellipses_fit
-from workbench_builtin.shared.gaussians import Gaussians
+from workbench_builtin.shared.gaussians import Gaussians, is_narrow
 from workbench_builtin.shared.tables import TINY, middle
 from workbench_builtin.shared.wording import unconverged
 
@@ -33,11 +32,12 @@ class Components:
 
     def ellipses(self, groups: Ints) -> list[Mark]:
         gaussians, weights = self.gaussians, self.weights.ravel()
+        has_room = is_narrow(*gaussians.means.shape)
         return [
             Ellipse(
                 gaussians.means[i], gaussians.covariance(i), int(groups[i]), 2, float(weights[i])
             )
-            for i in (np.flatnonzero(weights > UNUSED).tolist() if ellipses_fit(gaussians) else ())
+            for i in (np.flatnonzero(weights > UNUSED).tolist() if has_room else ())
         ]
 
 
@@ -54,7 +54,6 @@ class MixtureFit:
         limit: int,
         tolerance: float,
     ) -> None:
-        check_room(4 * k * len(groups), training)
         self.em = Em(groups, np.array([middle(X) for X in groups]), k, shape)
         self.seeds = best_seeds(groups, k, shape, restarts, training.seed)
         # The change of units adds a constant, for the points and for the prior's pretended ones.

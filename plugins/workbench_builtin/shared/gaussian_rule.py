@@ -4,31 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.api import CannotFit, Ellipse, Explanation, Floats, Mark, TrainingSet
+from workbench.api import Ellipse, Explanation, Floats, Mark, TrainingSet
 from workbench_builtin.shared.centres import centre_marks
 from workbench_builtin.shared.equations import Quadratic, boundary_equations
-from workbench_builtin.shared.gaussians import Gaussians
+from workbench_builtin.shared.gaussians import Gaussians, is_narrow
 from workbench_builtin.shared.rules import BayesRule
 from workbench_builtin.shared.wording import spokes
 
-MOST_COVARIANCE_CELLS = 30_000_000
 # With more classes than this, a second ellipse for each is clutter.
 FEW_CLASSES = 3
-
-
-def check_room(matrices: int, training: TrainingSet) -> None:
-    width = training.X.shape[1]
-    if matrices * width**2 > MOST_COVARIANCE_CELLS:
-        raise CannotFit(
-            f"Covariance matrices of {width:,} features need too much memory. "
-            "Choose fewer features, or another model."
-        )
-
-
-def ellipses_fit(gaussians: Gaussians) -> bool:
-    """An `Ellipse` carries a whole matrix, which a wide table has no room for."""
-    count, width = gaussians.means.shape
-    return bool(count * width**2 <= MOST_COVARIANCE_CELLS // 10)
 
 
 class GaussianRule(BayesRule):
@@ -49,12 +33,13 @@ class GaussianRule(BayesRule):
         return Quadratic(gaussians.means[c], np.zeros(len(W)), peak, -0.5 * W.T @ W)
 
     def equations(self) -> list[str]:
-        return boundary_equations(self.training, self.discriminant)
+        has_room = is_narrow(*self.gaussians.means.shape)
+        return boundary_equations(self.training, self.discriminant) if has_room else []
 
     def marks(self) -> list[Mark]:
         means = self.gaussians.means
         marks: list[Mark] = [centre_marks(means)]
-        for c, mean in enumerate(means if ellipses_fit(self.gaussians) else ()):
+        for c, mean in enumerate(means if is_narrow(*means.shape) else ()):
             marks.append(Ellipse(mean, self.gaussians.covariance(c), c, radius=2, weight=0.3))
             if len(means) <= FEW_CLASSES:
                 marks.append(Ellipse(mean, self.gaussians.covariance(c), c, 1, 0.2, "faint"))

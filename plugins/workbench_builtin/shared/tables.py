@@ -16,6 +16,8 @@ T = TypeVar("T", bound=np.generic)
 CACHE_CELLS = 2**16
 # Fits take rows and restarts in batches whose working tables hold about this many numbers.
 BATCH_CELLS = 2**19
+# However wide a table is, a block of its rows holds about this many numbers at most.
+MOST_BLOCK_CELLS = 2**22
 # Its square, even in units of a very narrow Gaussian, is still a finite number.
 FAR = 1e100
 TINY = float(np.finfo(float).tiny)
@@ -29,7 +31,8 @@ def blockwise(function: Callable[[Floats], NDArray[T]], X: Floats, width: int) -
     `width` is how many numbers it works on for each row. Blocks stay in the processor's cache,
     and memory does not grow with the rows. Coordinates beyond `FAR` are drawn in to it.
     """
-    size = max(CACHE_CELLS // width, 32)
+    size = max(CACHE_CELLS // (width or 1), 32)
+    size = min(size, MOST_BLOCK_CELLS // max(width, X.shape[1], 1) + 1)
     parts = [function(X[at : at + size].clip(-FAR, FAR)) for at in range(0, len(X) or 1, size)]
     return parts[0] if len(parts) == 1 else np.concatenate(parts, axis=-1)
 
