@@ -65,8 +65,9 @@ class EnsembleParams(Params):
 
 class Ensemble:
     def __init__(self, training: TrainingSet, params: EnsembleParams) -> None:
-        self.training, self.params = training, params
-        self.members = [training.fit_other(spec, training.X, training.y) for spec in params.members]
+        self.training, self.params = (training := training.in_order()), params
+        rows = training.X, training.y, training.weights
+        self.members = [training.fit_other(spec, *rows) for spec in params.members]
         self.weights = np.full(len(self.members), 1 / len(self.members))
         if params.weights == "learned":
             self.weights = learn_weights(held_out_likelihoods(training, params.members))
@@ -116,8 +117,11 @@ def held_out_likelihoods(training: TrainingSet, specs: Sequence[str]) -> Floats:
     for fold in range(min(FOLDS, len(y))):
         test = by_class[fold::FOLDS]
         train = np.setdiff1d(by_class, test)
+        weights = None if training.weights is None else training.weights[train]
         for line, spec in zip(table, specs, strict=True):
-            posteriors = training.fit_other(spec, X[train], y[train]).predict_proba(X[test])
+            posteriors = training.fit_other(spec, X[train], y[train], weights).predict_proba(
+                X[test]
+            )
             line[test] = posteriors[np.arange(len(test)), y[test]]
     return table
 

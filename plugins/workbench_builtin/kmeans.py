@@ -18,6 +18,7 @@ from workbench.api import (
     TrainingSet,
     hookimpl,
     parameter,
+    row_order,
 )
 from workbench_builtin.shared import seeding
 from workbench_builtin.shared.centres import (
@@ -55,7 +56,7 @@ class KMeans(Cells):
         X, limit, self.is_manual = training.X, params.max_iterations, params.init == "manual"
         k, self.notices = seeding.usable_clusters(X, params.k)
         rng = np.random.default_rng(training.seed)
-        rows = X if self.is_manual else seeding.audition(X, k, rng)
+        rows = X[row_order(X)] if self.is_manual else seeding.audition(X, k, rng)
         starts = _starts(rows, k, training, params, rng)
         if len(starts) > FINALISTS:
             sse = Lloyd(rows, k).settle(starts, TRIAL_ITERATIONS)[1]

@@ -1,8 +1,9 @@
 """The k-nearest-neighbour rule.
 
-    P(class | x) = (the class's votes among the k training points nearest to x) / k
+    P(class | x) = the class's share of the votes of the k training points nearest to x
 
-The most votes win. Among classes that tie, the one with the nearest neighbour wins.
+Any point as near as the k-th votes too, so the order of the rows never decides. The most votes
+win. Among classes that tie, the one with the nearest neighbour wins.
 """
 
 from collections.abc import Sequence
@@ -23,12 +24,14 @@ from workbench.api import (
     hookimpl,
     parameter,
 )
-from workbench_builtin.shared.neighbours import Metric, Neighbours
+from workbench_builtin.shared.neighbours import Metric, Neighbours, Space
 from workbench_builtin.shared.tables import FAR, blockwise, winners
 from workbench_builtin.shared.wording import MOST_ROWS, counted
 
-# Moved to the winner of a tied vote, so that the likeliest class is the predicted one.
+# Added to the winner of a tied vote, so that the likeliest class is the predicted one.
 CASTING_VOTE = 1e-9
+# Distances that differ by less than this share differ only by rounding.
+EQUALLY_NEAR = 1e-11
 
 
 class KnnParams(Params):
@@ -45,48 +48,68 @@ class KnnParams(Params):
 
 
 class Knn:
+    """Copies of a row are kept as one voter, at `X` and for `y`, with a vote for each copy."""
+
     def __init__(self, training: TrainingSet, params: KnnParams) -> None:
-        self.training = training
-        self.k = min(params.k, len(training.X))
-        self.neighbours = Neighbours(training.X, params.metric, self.k)
+        self.training = training = training.in_order()
+        X, y = training.X, training.y
+        firsts = np.flatnonzero(np.append(True, (X[1:] != X[:-1]).any(axis=1) | (y[1:] != y[:-1])))
+        self.X, self.y, self.copies = X[firsts], y[firsts], np.diff(firsts, append=len(y))
+        self.k = min(params.k, len(X))
+        self.neighbours = Neighbours(self.X, Space(X, params.metric))
         self.notices = []
         if self.k < params.k:
             self.notices.append(f"k is {params.k}, but there are only {self.k} points. All vote.")
 
-    def vote(self, neighbours: Ints) -> tuple[Ints, Ints]:
-        """Each class's votes at each point, and the winners."""
-        ballots = self.training.y.take(neighbours)
-        classes, count = self.training.n_classes, ballots.shape[1]
-        boxes = ballots * count + np.arange(count)
-        votes = np.bincount(boxes.ravel(), minlength=classes * count)
-        # Neighbours are in order, so this is the nearest of those whose class has the most votes.
-        decider = winners(votes.take(boxes))
-        return votes.reshape(classes, count), ballots[decider, np.arange(count)]
+    def poll(self, X: Floats, asked: int) -> tuple[Ints, Ints]:
+        """Neighbours × points: the `asked` nearest voters, and their votes: 0 beyond the k-th."""
+        found, remoteness = self.neighbours.nearest(X, min(asked, len(self.X)))
+        votes = self.copies.take(found)
+        if len(self.X) == len(self.training.X):
+            reach = remoteness[self.k - 1]
+        else:
+            reach = remoteness[(votes.cumsum(axis=0) < self.k).sum(axis=0), np.arange(len(X))]
+        votes *= remoteness <= reach * (1 + EQUALLY_NEAR)
+        return found, votes
 
-    def predict(self, X: Floats) -> Ints:
-        def decide(rows: Floats) -> Ints:
-            neighbours = self.neighbours.nearest(rows)
-            return self.training.y.take(neighbours[0]) if self.k == 1 else self.vote(neighbours)[1]
+    def tally(self, X: Floats, asked: int) -> Floats:
+        """Classes × points: the votes, with the casting vote.
 
-        # One neighbour needs no table of votes.
-        return blockwise(decide, X, 1 if self.k == 1 else self.k + self.training.n_classes)
+        One more than k are asked at first. Only where the last of them votes are more asked.
+        """
 
-    def predict_proba(self, X: Floats) -> Floats:
-        def shares(rows: Floats) -> Floats:
-            votes, winner = self.vote(self.neighbours.nearest(rows))
-            tied = (votes == votes.max(axis=0)).sum(axis=0) > 1
-            table = votes / self.k
-            table[:, tied] *= 1 - CASTING_VOTE
-            table[winner[tied], tied] += CASTING_VOTE
+        def count(rows: Floats) -> Floats:
+            found, votes = self.poll(rows, asked)
+            each, classes = np.arange(len(rows)), self.training.n_classes
+            boxes = self.y.take(found) * len(rows) + each
+            totals = np.bincount(boxes.ravel(), votes.ravel(), classes * len(rows))
+            # Neighbours are in order, so this is the nearest whose class has the most votes.
+            decider = winners(totals.take(boxes))
+            table: Floats = totals.astype(float, copy=False).reshape(classes, len(rows))
+            is_tied = (table == table.max(axis=0)).sum(axis=0) > 1
+            totals[boxes[decider, each]] += CASTING_VOTE * is_tied
+            if asked < len(self.X) and (unfinished := votes[-1] > 0).any():
+                table[:, unfinished] = self.tally(rows[unfinished], 4 * asked)
             return table
 
-        return blockwise(shares, X, self.k + self.training.n_classes).T
+        return blockwise(count, X, min(asked, len(self.X)) + self.training.n_classes)
+
+    def predict(self, X: Floats) -> Ints:
+        classes = self.training.n_classes
+        return blockwise(lambda rows: winners(self.tally(rows, self.k + 1)), X, classes)
+
+    def predict_proba(self, X: Floats) -> Floats:
+        votes = self.tally(X, self.k + 1)
+        shares: Floats = votes / votes.sum(axis=0)
+        return shares.T
 
     def explain(self, x: Floats) -> Explanation:
-        X, y, point = self.training.X, self.training.y, x[None].clip(-FAR, FAR)
-        found = self.neighbours.nearest(point)
-        votes, winner = (each[..., 0] for each in self.vote(found))
-        shown = found[:MOST_ROWS, 0]
+        X, y, point = self.X, self.y, x[None].clip(-FAR, FAR)
+        tally = self.tally(point, self.k + 1)[:, 0]
+        votes, winner = tally.astype(np.intp), int(tally.argmax())
+        found, cast = self.poll(point, votes.sum())
+        voters = found[:, 0].repeat(cast[:, 0])
+        shown = voters[:MOST_ROWS]
         heading, unit = self.neighbours.space.unit(self.training.units)
         distances = unit * self.neighbours.space.distances(point, self.neighbours.X[shown])[0]
         rows = [
@@ -94,15 +117,17 @@ class Knn:
             for place, (row, distance) in enumerate(zip(shown, distances, strict=True), 1)
         ]
         marks: list[Mark] = [Path(np.array([x, X[row]]), int(y[row])) for row in shown]
-        marks.append(Points(X[found[:, 0]], y[found[:, 0]], "halo"))
-        name = self.training.class_names[int(winner)]
-        summary = f"“{name}” has {votes[winner]} of the {counted(self.k, 'vote')}."
+        marks.append(Points(X[found[cast > 0]], y[found[cast > 0]], "halo"))
+        name = self.training.class_names[winner]
+        summary = f"“{name}” has {votes[winner]:,} of the {counted(len(voters), 'vote')}."
+        if len(voters) > self.k:
+            summary += f" k is {self.k}, but points that are equally near all vote."
         if (votes == votes.max()).sum() > 1:
             summary += " The vote is tied, so the nearest neighbour of the tied classes decides."
-        if self.k > len(shown):
+        if len(voters) > len(shown):
             summary += f" The nearest {len(shown)} neighbours are listed."
         headings = ["Neighbour", heading, "Votes for its class"]
-        return Explanation(int(winner), summary, headings, rows, marks)
+        return Explanation(winner, summary, headings, rows, marks)
 
 
 @hookimpl

@@ -31,6 +31,7 @@ from workbench.api import (
     parameter,
 )
 from workbench_builtin.shared.equations import MOST_LINES, Quadratic, Writer, more
+from workbench_builtin.shared.gaussians import is_narrow
 from workbench_builtin.shared.kernels import Kernel, Polynomial, Radial, spans_of
 from workbench_builtin.shared.rules import Scored, confirmed
 from workbench_builtin.shared.tables import FAR, blockwise, lead, middle, single, variances
@@ -83,7 +84,7 @@ class Svm(Scored):
     """An SVM. `alpha[j, s]` is support vector s's weight against class j; `b[i, j]` favours i."""
 
     def __init__(self, training: TrainingSet, params: SvmParams) -> None:
-        super().__init__(training)
+        super().__init__(training := training.in_order())
         X, classes = training.X, training.n_classes
         gamma = params.gamma or 1 / (float(variances(X).sum()) or 1.0)
         # Only the polynomial kernel depends on where zero is. Centring keeps the others precise.
@@ -209,6 +210,8 @@ class FlatOrQuadraticSvm(Svm):
     kernel: Polynomial
 
     def equations(self) -> list[str]:
+        if self.kernel.degree == 2 and not is_narrow(1, len(self.origin)):
+            return []
         writer, lines = Writer(self.training), []
         pairs = list(itertools.combinations(range(len(self.b)), 2))
         for i, j in pairs[:MOST_LINES]:

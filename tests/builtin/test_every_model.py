@@ -4,16 +4,19 @@ import dataclasses
 import re
 import subprocess
 import sys
+import tracemalloc
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.metrics import adjusted_rand_score
 
 import workbench
 from workbench.api import Contours, Hatch
 from workbench.api.conformance import assert_conforms
+from workbench.jobs.errors import Refused
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.loading import load_algorithm
 
@@ -149,6 +152,38 @@ def test_the_seed_repeats_and_the_last_step_is_the_model(fit, spec, blobs, aroun
         assert len(steps) > 1 and steps[-1].model is first
         assert len({tuple(step.objective) for step in steps}) == 1
         exercise(steps[0].model, first.training.X)
+
+
+@pytest.mark.parametrize(
+    "spec", [*CLASSIFIERS, *CLUSTERERS, "knn", "knn:metric=hamming", "knn:k=auto"]
+)
+def test_shuffling_rows_that_are_full_of_ties_changes_nothing(fit, spec):
+    rng = np.random.default_rng(0)
+    X = rng.integers([4, 3, 2], size=(45, 3)) * [0.1, 7, 1]
+    y = np.array(["c", "a", "b"])[(np.arange(45) // 15 + (X[:, 0] > 0.15)) % 3]
+    X[::11, 1:], order = np.nan, rng.permutation(45)
+    first, second = fit(spec, X, y), fit(spec, X[order], y[order])
+    if first.is_clusterer:
+        assert adjusted_rand_score(first.labels[order], second.labels) == 1
+    else:
+        assert (first.predict(X) == second.predict(X)).all()
+        assert first.scores(first.encode(X)) == pytest.approx(second.scores(first.encode(X)))
+
+
+@pytest.mark.parametrize("id", [algorithm.id for algorithm in ALGORITHMS])
+def test_a_wide_table_takes_no_matrix_of_features_by_features(fit, id):
+    X, y = np.random.default_rng(0).normal(size=(12, 4000)), np.arange(12) % 2
+    fit(id, X[:, :2], y)  # Imports are not what is measured.
+    tracemalloc.start()
+    try:
+        model = fit(id, X, y).model
+        exercise(model, model.training.X)
+    except Refused as refusal:
+        assert id in ("qda", "gmm", "gmm-bayes", "ensemble") and "fewer features" in str(refusal)
+    finally:
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    assert peak < 4000**2 * 8 / 4
 
 
 @pytest.mark.parametrize("factor, offset", [(1e-12, 0), (1e12, 0), (1, 1.7e9)])

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier
 
 
@@ -30,3 +31,21 @@ def test_k_above_the_points_lets_all_vote(fit):
     fitted = fit("knn:k=9", [0, 1, 2], [0, 0, 1])
     assert fitted.predict_proba([[2]])[0] == pytest.approx([2 / 3, 1 / 3])
     assert "only 3 points" in fitted.notices[0]
+
+
+@pytest.mark.parametrize("width", [2, 14])
+@pytest.mark.parametrize("k", [1, 5, 40])
+def test_all_rows_as_near_as_the_kth_vote(fit, width, k):
+    rng = np.random.default_rng(0)
+    X, points = np.split(rng.integers(3, size=(300, width)), [250])
+    y, squares = rng.integers(3, size=250), cdist(points, X, "sqeuclidean")
+    votes = (squares <= np.sort(squares)[:, [k - 1]]) @ np.eye(3)[y]
+    fitted = fit(f"knn:k={k},scale=uniform", X / 10, y)
+    expected = votes / votes.sum(axis=1, keepdims=True)
+    assert fitted.predict_proba(points / 10) == pytest.approx(expected, abs=1e-8)
+
+
+def test_the_explanation_counts_every_voter(fit):
+    model = fit("knn", [5] * 50 + [9], ["ill"] * 10 + ["well"] * 40 + ["ill"]).model
+    summary = model.explain(model.training.X[0]).summary
+    assert summary.startswith("“well” has 40 of the 50 votes. k is 5")

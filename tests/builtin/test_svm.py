@@ -13,7 +13,7 @@ def test_contests_and_predictions_match_libsvm(fit, around, request, kernel, dat
     # libsvm stops at a tolerance, so the peer must see the very same numbers.
     points = around(model.training.X, 3000)
     peer = SVC(kernel=kernel, C=2, gamma=0.7, coef0=1, break_ties=True)
-    peer.fit(model.training.X - model.origin, y)
+    peer.fit(model.training.X - model.origin, model.training.y)
     assert (model.predict(points) == peer.predict(points - model.origin)).all()
     peer.set_params(decision_function_shape="ovo")
     expected = peer.decision_function(points - model.origin).T

@@ -8,6 +8,7 @@ from scipy.ndimage import binary_dilation, label
 
 from tests.models.kit import painted, pane, request_for
 from workbench import compare
+from workbench.api import row_order
 from workbench.data.edits import remove_rows, set_features
 from workbench.evaluation.clusters import assess
 from workbench.evaluation.known_truth import population_of
@@ -252,7 +253,9 @@ def test_support_vectors_alone_fix_the_boundary():
     lesson = Opened("09-support-vectors")
 
     def supports(model):
-        return set(lesson.fit(model).model.support)
+        fitted = lesson.fit(model)
+        order = row_order(fitted.pipeline(complete_rows(lesson.data)))
+        return set(order[fitted.model.support])
 
     before = [lesson.regions(model) for model in (0, 1)]
     assert bend(before[0]) < 1.5 < 20 < bend(before[1])

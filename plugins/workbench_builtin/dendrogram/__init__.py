@@ -21,6 +21,7 @@ from workbench.api import (
     TrainingSet,
     hookimpl,
     parameter,
+    row_order,
 )
 from workbench_builtin.dendrogram.building import agglomerate, divide
 from workbench_builtin.dendrogram.tree import Tree
@@ -90,13 +91,15 @@ class Hierarchy(Cut):
     """A tree with its cut. `linkage` is None for a divisive one."""
 
     def __init__(self, training: TrainingSet, k: int, metric: Metric, linkage: str | None) -> None:
-        X, self.is_divisive = training.X, linkage is None
+        # Which of two equally near pairs merges first must not depend on the table's order.
+        order = row_order(training.X)
+        X, self.is_divisive = training.X[order], linkage is None
         k, self.notices = seeding.usable_clusters(X, k)
         if linkage not in (None, *ANY_METRIC) and metric != "euclidean":
             self.notices.append(f"The {linkage} linkage uses Euclidean distance, not {metric}.")
             metric = "euclidean"
         space = Space(X, metric)
-        tree = _grow(space(X).tobytes(), len(X), space.name, linkage)
+        tree = _grow(space(X).tobytes(), len(X), space.name, linkage).of_rows(order)
         super().__init__(training, space, tree, k, seeding.distinct_rows(X, seeding.MOST_CLUSTERS))
 
     def steps(self) -> Iterator[Step]:

@@ -25,6 +25,11 @@ class Tree:
         self.sizes, self.firsts = np.array(sizes), np.array(firsts)
         self.order = np.argsort(self.firsts[:n])
 
+    def of_rows(self, rows: Ints) -> "Tree":
+        """The same tree, with `rows[i]` in the place of point i."""
+        nodes = np.append(rows, np.arange(self.n, 2 * self.n - 1))
+        return Tree(nodes[self.children], self.heights)
+
     def rows(self, node: int) -> Ints:
         return self.order[self.firsts[node] : self.firsts[node] + self.sizes[node]]
 

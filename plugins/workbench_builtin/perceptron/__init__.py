@@ -72,6 +72,7 @@ class LinearMachine(Scored):
 
 class Perceptron(LinearMachine):
     def __init__(self, training: TrainingSet, params: PerceptronParams) -> None:
+        training = training.in_order()
         basis, y, self.params = Basis(training.X, params.degree), training.y, params
         Z = basis(training.X)
         work = training.n_classes * len(y) * (basis.size + 10)

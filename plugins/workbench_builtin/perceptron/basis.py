@@ -21,7 +21,8 @@ class Basis:
         if self.size > MOST_TERMS or self.size * len(X) > MOST_CELLS:
             raise CannotFit(
                 f"Degree {degree} on {width:,} features makes {self.size:,} terms, too many for "
-                f"{len(X):,} rows. Lower the degree, or choose fewer features."
+                f"{len(X):,} rows. Choose fewer features, or "
+                f"{'a lower degree' if degree > 1 else 'another model'}."
             )
         self.origin, self.unit = middle(X), np.sqrt(yardsticks(X))
         # Each term is one of the degree below, times its last or a later feature.

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from workbench.api import Floats, Ints, Units
-from workbench_builtin.shared.gaussians import ridge, whiteners
+from workbench_builtin.shared.gaussians import check_room, ridge, whiteners
 from workbench_builtin.shared.tables import blockwise, columns, middle, nearness
 from workbench_builtin.shared.wording import distance_unit
 
@@ -30,6 +30,7 @@ class Space:
         self.origin = middle(X)
         self.whitener = None
         if metric == "mahalanobis":
+            check_room(2, X.shape[1])  # The covariance, and its whitener.
             centred = X - self.origin
             self.whitener = whiteners(centred.T @ centred / len(X) + np.diag(ridge(X)))
 
@@ -50,9 +51,8 @@ class Space:
 
 
 class Neighbours:
-    def __init__(self, X: Floats, metric: Metric, k: int) -> None:
-        self.space, self.k = Space(X, metric), k
-        self.X = self.space(X)
+    def __init__(self, X: Floats, space: Space) -> None:
+        self.space, self.X = space, space(X)
         self.tree = None
         if self.space.name in MINKOWSKI_POWERS and X.shape[1] <= TREE_FEATURES:
             from scipy.spatial import cKDTree
@@ -60,28 +60,36 @@ class Neighbours:
             self.tree = cKDTree(self.X, balanced_tree=False)
         else:
             self.origin = middle(self.X)
-            self.weights = np.ascontiguousarray(nearness(self.X - self.origin).T)
+            self.weights = np.ascontiguousarray(-nearness(self.X - self.origin).T)
 
-    def nearest(self, X: Floats) -> Ints:
-        """k × points: the indexes of each point's neighbours, the nearest first."""
+    def nearest(self, X: Floats, k: int) -> tuple[Ints, Floats]:
+        """k × points: each point's neighbours, the nearest first, and how remote they are.
+
+        Remoteness rises with distance, and its rounding error is small beside its own size.
+        """
         if self.tree is None:
-            return blockwise(self._by_comparing_all, X, len(self.X))
+            both = blockwise(lambda rows: self._by_comparing_all(rows, k), X, len(self.X))
+            return both[0].astype(np.intp), both[1]
         power = MINKOWSKI_POWERS[self.space.name]
         threads = min(MOST_THREADS, os.cpu_count() or 1, 1 + len(X) // POINTS_PER_THREAD)
-        found: Ints = self.tree.query(self.space(X), self.k, p=power, workers=threads)[1]
-        return np.ascontiguousarray(found.reshape(len(X), self.k).T)
+        distances, found = self.tree.query(self.space(X), k, p=power, workers=threads)
+        return found.reshape(len(X), k).T.copy(), distances.reshape(len(X), k).T.copy()
 
-    def _by_comparing_all(self, X: Floats) -> Ints:
+    def _by_comparing_all(self, X: Floats, k: int) -> Floats:
         if self.space.name == "euclidean":
-            closeness = columns(self.space(X), self.origin).T @ self.weights
+            # This is ½ (distance² − |x|²), so adding |x|² makes it positive.
+            points = columns(self.space(X), self.origin)
+            table, lift = points.T @ self.weights, np.einsum("dn,dn->n", points[:-1], points[:-1])
         else:
-            closeness = -self.space.distances(X, self.X)
-        if self.k > FEW_NEIGHBOURS:
-            best = np.argpartition(-closeness, self.k - 1, axis=1)[:, : self.k]
-            order = np.argsort(-np.take_along_axis(closeness, best, axis=1), axis=1, kind="stable")
-            return np.take_along_axis(best, order, axis=1).T
-        found, each = np.empty((self.k, len(X)), np.intp), np.arange(len(X))
-        for place in found:
-            closeness.argmax(axis=1, out=place)
-            closeness[each, place] = -np.inf
-        return found
+            table, lift = self.space.distances(X, self.X), np.zeros(len(X))
+        each = np.arange(len(X))
+        if k > FEW_NEIGHBOURS:
+            found = np.argpartition(table, k - 1, axis=1)[:, :k].T
+            found = np.take_along_axis(found, np.argsort(table[each, found], axis=0), axis=0)
+            return np.array([found, table[each, found] + lift])
+        both = np.empty((2, k, len(X)))
+        for place in range(k):
+            found = table.argmin(axis=1)
+            both[:, place] = found, table[each, found] + lift
+            table[each, found] = np.inf
+        return both

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.api import Floats, parameter
+from workbench.api import Floats, parameter, row_order
 from workbench_builtin.shared.tables import BATCH_CELLS, columns, middle, squared_distances
 from workbench_builtin.shared.wording import counted
 
@@ -45,7 +45,8 @@ def usable_clusters(X: Floats, k: int) -> tuple[int, list[str]]:
 
 
 def audition(X: Floats, k: int, rng: np.random.Generator) -> Floats:
-    """The rows on which restarts compete."""
+    """The rows on which restarts compete, in an order that does not depend on the table's."""
+    X = X[row_order(X)]
     if len(X) <= AUDITION_ROWS:
         return X
     sample = X[rng.choice(len(X), AUDITION_ROWS, replace=False)]
