@@ -3,6 +3,9 @@ import pytest
 from scipy.optimize import approx_fprime
 from sklearn.metrics import log_loss
 
+import workbench
+from workbench.data.simulation.generators import generate
+from workbench.models.transforms import complete_rows
 from workbench_builtin.mlp.network import Network
 
 
@@ -48,3 +51,18 @@ def test_early_stopping_goes_back_to_the_lowest_validation_loss(fit, blobs):
 def test_weight_decay_shrinks_the_weights(fit, moons):
     light, heavy = (fit(f"mlp:weight_decay={decay}", *moons).model for decay in (0.001, 3))
     assert np.linalg.norm(heavy.layers[1][:, :-1]) < np.linalg.norm(light.layers[1][:, :-1]) / 3
+
+
+def test_noise_in_a_table_is_not_learned(fit):
+    rng, y = np.random.default_rng(0), np.arange(2200) % 2
+    X = rng.normal(size=(2200, 20)) + 0.3 * y[:, None]
+    ours, free = (fit(spec, X[:200], y[:200]) for spec in ("mlp", "mlp:weight_decay=0.03"))
+    losses = [log_loss(y[200:], model.predict_proba(X[200:])) for model in (ours, free)]
+    assert losses[0] < losses[1] / 2
+
+
+@pytest.mark.parametrize("shape", ["spirals", "rings", "xor"])
+def test_drawn_shapes_are_learned(shape):
+    new = generate(shape, seed=1)
+    answers = workbench.fit("mlp", generate(shape)).decide(complete_rows(new))
+    assert (answers != new.codes).mean() < 0.06

@@ -17,7 +17,7 @@ from workbench.api import (
 )
 from workbench_builtin.mlp.network import Network
 from workbench_builtin.mlp.params import MlpParams
-from workbench_builtin.mlp.training import Trainer
+from workbench_builtin.mlp.training import Trainer, default_decay
 from workbench_builtin.shared.rules import Probabilistic
 from workbench_builtin.shared.tables import FAR, blockwise, columns, middle, variances
 from workbench_builtin.shared.wording import unconverged
@@ -80,7 +80,10 @@ class Net(Probabilistic):
 
 class Mlp(Net):
     def __init__(self, training: TrainingSet, params: MlpParams) -> None:
+        training = training.in_order()
         X, self.params = training.X, params
+        given = params.weight_decay
+        self.decay = default_decay(X, training.y) if given is None else given
         sizes = [X.shape[1], *params.hidden_sizes, training.n_classes]
         self.training, self.network = training, Network(sizes, params.activation, params.loss)
         # Raw values such as hertz would saturate every unit from the start.
@@ -90,7 +93,7 @@ class Mlp(Net):
         super().__init__(training, self.network, trainer.weights, self.origin, self.unit)
         epochs = len(trainer.history) - 1
         self.stats = {"iterations": epochs, "objective": trainer.history[trainer.kept_epoch]}
-        self.notices = []
+        self.stats["weight_decay"], self.notices = self.decay, []
         if trainer.diverged:
             self.notices.append("The weights grew and did not converge. Lower the learning rate.")
         elif not (trainer.finished or trainer.settled):
@@ -102,7 +105,7 @@ class Mlp(Net):
         training = self.training
         inputs = columns(training.X, self.origin)
         inputs[:-1] /= self.unit
-        return Trainer(self.network, inputs, training.y, self.params, training.seed)
+        return Trainer(self.network, inputs, training.y, self.params, self.decay, training.seed)
 
     def steps(self) -> Iterator[Step]:
         # SciPy's optimiser calls back and cannot be paused, so the run comes before the steps.
@@ -136,7 +139,7 @@ def workbench_algorithms() -> Sequence[Algorithm]:
             fit=Mlp,
             params=MlpParams,
             help="A multi-layer perceptron passes weighted sums of the features through hidden "
-            "units, each a soft step across a line, and weighs those to give each class's "
+            "units, each a ramp or a soft step at a line, and weighs those to give each class's "
             "posterior. Back-propagation finds how the loss depends on every weight, and training "
             "follows that slope. More units and epochs fit more closely, and can overtrain.",
         )

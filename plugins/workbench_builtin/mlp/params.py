@@ -13,20 +13,21 @@ MOST_UNITS = 1024
 
 class MlpParams(Params):
     hidden: str = parameter(
-        "10",
+        "20",
         "The number of units in each hidden layer: 5 for one layer, or 16x8 for two.",
         label="Hidden units",
         search=("1", "2", "3", "5", "10", "20", "40"),
     )
     activation: Literal["tanh", "sigmoid", "relu"] = parameter(
-        "tanh", "The function that each hidden unit applies to its weighted sum."
+        "relu", "The function that each hidden unit applies to its weighted sum."
     )
     epochs: int = parameter(
         500, "The most passes through the data.", ge=1, le=100_000, slider=(1, 2000), log=True
     )
-    weight_decay: float = parameter(
-        0.03,
-        "Adds ½ × this × Σw² to the total loss. More gives a smoother boundary.",
+    weight_decay: float | None = parameter(
+        None,
+        "Adds ½ × this × Σw² to the total loss. More gives a smoother boundary. Left unset, it "
+        "grows with the features, and with how much the classes overlap.",
         ge=0,
         le=1e6,
         slider=(0.0001, 10),

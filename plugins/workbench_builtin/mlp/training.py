@@ -8,6 +8,7 @@ import numpy as np
 from workbench.api import Bools, Floats, Ints
 from workbench_builtin.mlp.network import Network
 from workbench_builtin.mlp.params import MlpParams
+from workbench_builtin.shared.neighbours import Neighbours, Space
 from workbench_builtin.shared.tables import one_hot, single
 
 # It has settled when this many epochs lower the loss by less than this share.
@@ -17,12 +18,28 @@ TOLERANCE = 2e-3
 PATIENCE = 25
 # A loss above this, or no number at all, means that the steps are too long.
 DIVERGED = 1e9
+# Without the upper limit, a few rows could not move the weights off zero.
+LEAST_DECAY, MOST_DECAY_PER_ROW = 0.03, 0.02
+OVERLAP_ROWS = 500
+
+
+def default_decay(X: Floats, y: Ints) -> float:
+    """Features × the share of rows whose nearest neighbour is of another class.
+
+    Noise in the classes is what a network overfits, and each feature gives it more ways to.
+    """
+    asked = np.linspace(0, len(X) - 1, min(len(X), OVERLAP_ROWS)).astype(np.intp)
+    found = Neighbours(X, Space(X, "euclidean")).nearest(X[asked], 2)[0]
+    overlap = float((y[np.where(found[0] == asked, found[1], found[0])] != y[asked]).mean())
+    return max(min(X.shape[1] * overlap, MOST_DECAY_PER_ROW * len(X)), LEAST_DECAY)
 
 
 class Trainer:
     """One run. `watch(epoch, weights)` sees the starting weights and those after every epoch."""
 
-    def __init__(self, network: Network, inputs: Floats, y: Ints, params: MlpParams, seed: int):
+    def __init__(
+        self, network: Network, inputs: Floats, y: Ints, params: MlpParams, decay: float, seed: int
+    ) -> None:
         self.network, self.params, self.rng = network, params, np.random.default_rng(seed)
         self.weights = network.random_weights(self.rng)
         share = params.validation
@@ -34,7 +51,7 @@ class Trainer:
         self.learned = inputs.compress(~held, axis=1), targets.compress(~held, axis=1)
         self.held = (inputs[:, held], targets[:, held]) if held.any() else None
         self.lacks_validation = self.held is None and (share > 0 or params.early_stopping)
-        self.decay = np.full(len(self.weights), params.weight_decay / (~held).sum())
+        self.decay = np.full(len(self.weights), decay / (~held).sum())
         for layer in network.layers(self.decay):
             layer[:, -1] = 0
         self.history: list[float] = []
