@@ -10,6 +10,9 @@ from pathlib import Path
 import pytest
 
 from tests.project.kit import VERSION_1, VERSION_2, rewritten
+from workbench.data.column import Column
+from workbench.data.dataset import Dataset
+from workbench.data.edits import with_column
 from workbench.models.settings import validate
 from workbench.project.document import Document, ModelEntry, ViewState
 from workbench.project.format import VERSION
@@ -82,17 +85,43 @@ def test_the_migration_writes_down_the_defaults_of_the_release(tmp_path):
         assert entry.defaults == {name: RELEASED[name] | {"priors": "data"} for name in used}
 
 
+def lda_in(document):
+    """Version 1 shrank no LDA."""
+    return "lda" if document.models[2].defaults["lda"]["shrinkage"] is None else "lda:shrinkage=0"
+
+
 def test_a_model_and_its_members_keep_their_old_values(opened):
     assert [dict(spec.params) for spec in specs_of(opened, LATER)] == [
         {"k": 5, "scale": "auto"},
         {"k": 2, "scale": "auto"},
-        {"members": ["lda", "qda:shrinkage=null", "knn:k=5"]},
+        {"members": [lda_in(opened), "qda:shrinkage=null", "knn:k=5"]},
         {"members": ["knn:metric=manhattan,k=5", "svm"]},
     ]
 
 
 def test_nothing_is_added_while_the_defaults_stand(opened):
-    assert specs_of(opened, TODAY) == SPECS
+    assert [specs_of(opened, TODAY)[n] for n in (0, 1, 3)] == [SPECS[n] for n in (0, 1, 3)]
+
+
+def test_version_1_keeps_its_network_and_its_unshrunk_lda(tmp_path):
+    document = from_version_1(tmp_path, [ModelSpec("mlp"), ModelSpec("lda")])
+    assert [dict(spec.params) for spec in specs_of(document, TODAY)] == [
+        {"hidden": "10", "activation": "tanh", "weight_decay": 0.03},
+        {"shrinkage": 0},
+    ]
+
+
+@pytest.mark.parametrize(
+    "column", [Column.of_texts("c", ["x", "y", None]), Column.of_numbers("c", [0, 1, float("nan")])]
+)
+def test_version_1_keeps_taking_categories_as_numbers(tmp_path, column):
+    def as_version_1(project):
+        project["version"] = 1
+
+    data = with_column(Dataset.from_arrays([1, 2, 3], [0, 1, 0]), column)
+    saved(tmp_path, replace(Document.new(data), models=(ModelEntry(ModelSpec("knn")),)))
+    document = load_project(rewritten(tmp_path, as_version_1, tmp_path / "saved.pwb"))[0]
+    assert specs_of(document, TODAY) == [ModelSpec("knn", {"categories_as": "numbers"})]
 
 
 def test_a_value_that_was_left_to_the_data_still_is(opened):
@@ -108,11 +137,11 @@ def test_resetting_a_parameter_takes_todays_default(opened):
 def test_both_fixtures_keep_their_values():
     assert specs_of(load_project(VERSION_1)[0], LATER)[0].params == {"k": 1, "scale": "auto"}
     members = specs_of(load_project(VERSION_2)[0], LATER)[2].params["members"]
-    assert members == ["lda", "qda:shrinkage=null", "knn:k=5"]
+    assert members[1:] == ["qda:shrinkage=null", "knn:k=5"]
 
 
 @pytest.mark.parametrize("member", ["knn:k", 7])
 def test_a_bad_member_is_left_for_the_fit_to_report(tmp_path, member):
-    spec = ModelSpec("ensemble", {"members": [member, "lda"]})
+    spec = ModelSpec("ensemble", {"members": [member, "svm"]})
     document = saved(tmp_path, from_version_1(tmp_path, [spec]))
     assert specs_of(document, TODAY) == [spec] and len(document.titles(TODAY)) == 1

@@ -18,6 +18,7 @@ from workbench.pictures.scatter import Bounds, Scatter
 from workbench.pictures.views import Axes
 from workbench.project.titles import model_titles
 from workbench.registry.catalog import Catalog
+from workbench.registry.parameters import INHERITED
 from workbench.registry.spec import ModelSpec
 
 DEFAULT_MODEL = "qda"
@@ -46,7 +47,7 @@ class ModelEntry:
             return spec
         saved, params = self.defaults.get(info.id, {}), dict(spec.params)
         for each in info.all_parameters:
-            if is_member and each.name in ("scale", "seed"):  # It takes these from its owner.
+            if is_member and each.name in INHERITED:
                 continue
             value = params.get(each.name, saved.get(each.name, each.default))
             if each.editor == "models" and isinstance(value, list):

@@ -2,6 +2,11 @@
 
 from collections.abc import Callable
 from typing import Any
+from zipfile import ZipFile
+
+import numpy as np
+
+from workbench.models.categories import are_flags
 
 _COMMON = {"scale": "auto", "project": "none", "seed": 0, "priors": "data"}
 # These are history, and must not follow the algorithms' defaults.
@@ -28,14 +33,29 @@ _VERSION_1_DEFAULTS: dict[str, dict[str, Any]] = {
 }
 
 
-def _write_down_defaults(project: Any) -> None:
+def _write_down_defaults(project: Any, archive: ZipFile) -> None:
+    # Left out where it would change nothing, since it shows in every model's title.
+    common = _COMMON | ({"categories_as": "numbers"} if _has_categories(project, archive) else {})
     for model in project["document"]["models"]:
         own = model["spec"]["algorithm"]
         # An ensemble, or a plugin's algorithm, may fit any of the others as a member.
         is_alone = own in _VERSION_1_DEFAULTS and own != "ensemble"
         known = {own: _VERSION_1_DEFAULTS[own]} if is_alone else {own: {}} | _VERSION_1_DEFAULTS
-        model["defaults"] = {id: _COMMON | defaults for id, defaults in known.items()}
+        model["defaults"] = {id: common | defaults for id, defaults in known.items()}
+
+
+def _has_categories(project: Any, archive: ZipFile) -> bool:
+    def is_flag(member: str) -> bool:
+        values = np.frombuffer(archive.read(member), "<f8")
+        return bool(len(values) and are_flags(values[:, None])[0])
+
+    return any(
+        column["levels"] is not None or is_flag(f"datasets/{number}/{index}.bin")
+        for number, data in enumerate(project["document"]["datasets"])
+        for index, column in enumerate(data["columns"])
+        if column["role"] == "feature"
+    )
 
 
 # By the version that each starts from.
-MIGRATIONS: dict[int, Callable[[Any], None]] = {1: _write_down_defaults}
+MIGRATIONS: dict[int, Callable[[Any, ZipFile], None]] = {1: _write_down_defaults}

@@ -106,7 +106,7 @@ def _read_description(archive: zipfile.ZipFile, path: Path) -> records.ProjectRe
         )
     project = json.loads(description)
     for step in range(version, records.VERSION):
-        MIGRATIONS[step](project)
+        MIGRATIONS[step](project, archive)
     return records.ProjectRecord.model_validate(project)
 
 

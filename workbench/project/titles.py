@@ -9,7 +9,7 @@ from workbench.registry.spec import ModelSpec
 _ROOM = 26
 _NEED_THEIR_NAME = {
     "auto", "none", "standard", "uniform", "principal", "discriminant", "equal", "data",
-    "true", "false", "n",
+    "true", "false", "n", "numbers",
 }  # fmt: skip
 
 
