@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.samples import load_sample
 from workbench.evaluation.comparison import compare
@@ -109,3 +110,15 @@ def test_every_classifier_is_added_once_and_without_a_pane():
     assert changes.add_every_classifier(document, CATALOG) == document
     only = changes.show_only(document, lambda entry: entry.spec.algorithm == "knn")
     assert [entry.spec.algorithm for entry in only.models if entry.shown] == ["knn"]
+
+
+def test_only_the_first_table_replaces_only_the_untouched_starting_model():
+    def algorithms(document, origin="table"):
+        data = Dataset.from_arrays([1, 2], [0, 1], origin=origin)
+        return [entry.spec.algorithm for entry in changes.add_table(document, data, Axes()).models]
+
+    new = Document.new()
+    assert algorithms(new) == ["lda"]
+    assert algorithms(new, "drawn") == ["qda"]
+    assert algorithms(new.with_params(new.models[0].key, {"shrinkage": 0.5})) == ["qda"]
+    assert algorithms(Document.new(Dataset.from_arrays([1, 2], [0, 1]))) == ["qda"]

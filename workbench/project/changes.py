@@ -7,10 +7,14 @@ from typing import Any
 from workbench.data import edits
 from workbench.data.dataset import Dataset
 from workbench.models.decisions import Cost
-from workbench.project.document import Document, ModelEntry
+from workbench.pictures.views import Axes
+from workbench.project.document import DEFAULT_MODEL, Document, ModelEntry
 from workbench.registry.catalog import AlgorithmInfo, Catalog
 from workbench.registry.parameters import PRIORS
 from workbench.registry.spec import ModelSpec
+
+# It is quick at any size, and copes with categories, rare classes and more features than rows.
+_TABLE_MODEL = "lda"
 
 
 def rename_class(document: Document, index: int, name: str) -> Document:
@@ -81,6 +85,15 @@ def set_parameter(
     values[name] = default if value is None else value
     idle = {each.name: None for each in info.parameters if not each.applies(values)}
     return document.with_params(key, {name: None if value == default else value, **idle})
+
+
+def add_table(document: Document, data: Dataset, axes: Axes) -> Document:
+    """The first table changes the starting model, if nobody has touched it, to one for tables."""
+    is_first = data.origin == "table" and all(d.origin != "table" for d in document.datasets)
+    models = [(entry.spec, entry.defaults) for entry in document.models]
+    if is_first and models == [(ModelSpec(DEFAULT_MODEL), {})] and not document.lesson:
+        document = document.with_model(replace(document.models[0], spec=ModelSpec(_TABLE_MODEL)))
+    return document.add_dataset(data, axes)
 
 
 def add_every_classifier(document: Document, catalog: Catalog) -> Document:

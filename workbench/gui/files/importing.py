@@ -24,7 +24,7 @@ from workbench.gui.widgets.preferences import recent_files, remember_file
 from workbench.gui.widgets.shell import Shell
 from workbench.jobs.task import Work
 from workbench.pictures.views import Axes
-from workbench.project.changes import show_only
+from workbench.project.changes import add_table, show_only
 from workbench.project.document import ModelEntry
 from workbench.project.inputs import Loaded, NeedsPreview, TableInput, open_sample
 from workbench.project.opening import is_project
@@ -156,7 +156,7 @@ class Importer:
 
     def _add(self, loaded: Loaded) -> None:
         editor, source = self._editor, loaded.source
-        editor.add_dataset("import", loaded.data, loaded.axes)
+        editor.edit("import", add_table(editor.document, loaded.data, loaded.axes))
         if isinstance(source.place, Path):
             editor.inputs[editor.dataset.key] = source
             remember_file(source.place)
@@ -181,7 +181,7 @@ class Importer:
 
     def _load_sample(self, sample: Sample) -> None:
         def add(loaded: tuple[Dataset, Axes]) -> None:
-            self._editor.add_dataset("sample", *loaded)
+            self._editor.edit("sample", add_table(self._editor.document, *loaded))
             self._editor.say(f"{sample.description}. {sample.credit}")
 
         # In a worker, because importing scikit-learn would hold the window up.
