@@ -14,7 +14,7 @@ from workbench.jobs.task import Work
 from workbench.models.decisions import DecisionRule
 from workbench.models.resampling import Resampling
 from workbench.registry.catalog import AlgorithmInfo, Catalog
-from workbench.registry.spec import ModelSpec
+from workbench.registry.spec import AUTO, ModelSpec
 
 T = TypeVar("T")
 
@@ -41,9 +41,10 @@ class FitRequest:
 
     @cached_property
     def fits_key(self) -> Hashable:
-        """What decides the fitted models. The rule only acts on their answers."""
+        """What decides the fitted models. Of the rule, only the costs do, and only for `auto`."""
         test = self.test and tuple((column.role, column.digest) for column in self.test.columns)
-        return str(self.spec), self.data.fingerprint, self.catalog.revision, self.protocol, test
+        model = str(self.spec), self.rule.costs if AUTO in self.spec.params.values() else ()
+        return model, self.data.fingerprint, self.catalog.revision, self.protocol, test
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, FitRequest):
