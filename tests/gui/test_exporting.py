@@ -124,7 +124,7 @@ def test_only_a_dataset_itself_is_exported_over_its_open_file(user, tmp_path, ex
     before = path.read_bytes()
     user.window.open_paths([other, path])
     user.wait_until(lambda: user.editor.dataset.name == "fish")
-    for target, command in ((path, "Predictions of QDA…"), (other, "Dataset…")):
+    for target, command in ((path, "Predictions of LDA…"), (other, "Dataset…")):
         user.wait_for_pictures()
         export_to(target)
         user.choose("File", "Export", command)

@@ -63,7 +63,7 @@ def test_clear_tables_open_with_no_dialog(user, tmp_path):
 
     user.push(user.window.status.fix)
     assert [(m.spec.algorithm, m.shown) for m in user.editor.document.models] == [
-        ("qda", False),
+        ("lda", False),
         ("kmeans", True),
     ]
 
