@@ -10,10 +10,14 @@ from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.models.decisions import Cost
 from workbench.models.priors import priors_among
-from workbench.project.document import Document, ModelEntry
+from workbench.pictures.views import Axes
+from workbench.project.document import DEFAULT_MODEL, Document, ModelEntry
 from workbench.registry.catalog import AlgorithmInfo, Catalog
 from workbench.registry.parameters import FROM_DATA, PRIORS
 from workbench.registry.spec import ModelSpec
+
+# It is quick at any size, and copes with categories, rare classes and more features than rows.
+_TABLE_MODEL = "lda"
 
 
 def rename_class(document: Document, index: int, name: str) -> Document:
@@ -110,6 +114,15 @@ def ready_for_clusterers(document: Document, catalog: Catalog) -> Document:
     if any(request.is_clusterer for request in document.requests(catalog).values()):
         return document.with_dataset(edits.for_clustering(document.dataset))
     return document
+
+
+def add_table(document: Document, data: Dataset, axes: Axes) -> Document:
+    """The first table changes the starting model, if nobody has touched it, to one for tables."""
+    is_first = data.origin == "table" and all(d.origin != "table" for d in document.datasets)
+    models = [(entry.spec, entry.defaults) for entry in document.models]
+    if is_first and models == [(ModelSpec(DEFAULT_MODEL), {})] and not document.lesson:
+        document = document.with_model(replace(document.models[0], spec=ModelSpec(_TABLE_MODEL)))
+    return document.add_dataset(data, axes)
 
 
 def add_every_classifier(document: Document, catalog: Catalog) -> Document:
