@@ -91,7 +91,7 @@ class Running:
     def request(self, document: Document, model: str, kind: Kind | None = None) -> FitRequest:
         """The checked request for one model that was typed, to be fitted on all the rows."""
         spec = ModelSpec.parse(model)
-        request = replace(document.request(spec, self.catalog([spec])), spec=spec).without_tests()
+        request = document.typed_request(spec, self.catalog([spec])).without_tests()
         check(request, kind)
         if request.is_clusterer:
             return replace(request, data=for_clustering(request.data))

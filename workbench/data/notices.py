@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from workbench.data.column import Column
-from workbench.data.dataset import Dataset
+from workbench.data.dataset import Dataset, Rereading
 from workbench.data.edits import set_role
 from workbench.data.leaks.answers import give_aways
 from workbench.data.leaks.copies import count_copies
@@ -32,13 +32,13 @@ class Notice:
     """One sentence. The window shows its remedy as a button, and `text` names the flags."""
 
     sentence: str
-    remedy: Remedy | None = None
+    remedy: Remedy | Rereading | None = None
 
     @property
     def text(self) -> str:
         if not self.remedy or not self.remedy.flags:
             return self.sentence
-        return f"{self.sentence} To undo that, add {self.remedy.flags}"
+        return f"{self.sentence} To change that, add {self.remedy.flags}"
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -103,7 +103,7 @@ def _leak_notices(data: Dataset) -> list[Notice]:
 
 
 def notices(data: Dataset) -> list[Notice]:
-    found = [*map(Notice, data.notes), *_leak_notices(data)]
+    found = [Notice(note, data.rereadings.get(note)) for note in data.notes] + _leak_notices(data)
     if data.class_candidates and not data.target:
         found.insert(0, Notice(f"No column is set aside as the class. {class_question(data)}"))
     if texts := [column for column in data.features if not column.is_number]:

@@ -19,7 +19,7 @@ from workbench.pictures.scatter import Bounds, Scatter
 from workbench.pictures.views import Axes
 from workbench.project.titles import model_titles
 from workbench.registry.catalog import Catalog
-from workbench.registry.parameters import PRIORS
+from workbench.registry.parameters import INHERITED, PRIORS
 from workbench.registry.spec import ModelSpec
 
 DEFAULT_MODEL = "qda"
@@ -48,7 +48,7 @@ class ModelEntry:
             return spec
         saved, params = self.defaults.get(info.id, {}), dict(spec.params)
         for each in info.all_parameters:
-            if is_member and each.name in ("scale", "seed"):  # It takes these from its owner.
+            if is_member and each.name in INHERITED:
                 continue
             value = params.get(each.name, saved.get(each.name, each.default))
             if each.editor == "models" and isinstance(value, list):
@@ -171,6 +171,11 @@ class Document:
         return replace(
             request, protocol=self.active_protocol, test=self.test_set, rule=self.active_rule
         )
+
+    def typed_request(self, spec: ModelSpec, catalog: Catalog) -> FitRequest:
+        """For a spec that was typed. It has the document's features, but not its projection."""
+        request = self.request(spec, catalog)
+        return replace(request, spec=spec) if self.active_axes.is_computed else request
 
     def requests(self, catalog: Catalog) -> dict[str, FitRequest]:
         """By model key."""

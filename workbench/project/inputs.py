@@ -1,6 +1,5 @@
 """A file or pasted text, and what comes of reading it."""
 
-import zipfile
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -10,10 +9,10 @@ from workbench.data.errors import InputError
 from workbench.data.progress import Progress
 from workbench.data.reading import Preview, ReadOptions, preview, read_like, read_table, read_text
 from workbench.data.reading.files import File
+from workbench.data.reading.formats.workbooks import is_workbook
 from workbench.data.reading.options import AUTOMATIC
 from workbench.data.samples import load_sample
-from workbench.data.summary import best_pairs
-from workbench.pictures.views import Axes
+from workbench.pictures.views import Axes, telling_axes
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ class TableInput:
     def _has_several_tables(self) -> bool:
         """Empty sheets and cover notes do not count."""
         path = self.place
-        if not (isinstance(path, Path) and path.is_file() and zipfile.is_zipfile(path)):
+        if not (isinstance(path, Path) and is_workbook(path)):
             return False
         sheets = self.preview().sheets
         starts = (preview(path, replace(self.options, sheet=name)).rows for name in sheets)
@@ -72,13 +71,6 @@ class NeedsPreview:
 
     preview: Preview
     error: InputError | None = None
-
-
-def telling_axes(data: Dataset) -> Axes:
-    """The pair of features that separates the classes best, if there is a choice."""
-    has_choice = sum(column.is_number for column in data.features) > 2
-    pairs = best_pairs(data, 1) if has_choice else []
-    return Axes("features", *pairs[0][:2]) if pairs else Axes()
 
 
 def open_sample(id: str) -> tuple[Dataset, Axes]:

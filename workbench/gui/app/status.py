@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.data.notices import cautions, counted, notices
+from workbench.data.notices import Remedy, cautions, counted, notices
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ElidedLabel, label, menu_text, push_button, tool_button
 from workbench.gui.widgets.icons import icon
@@ -33,6 +33,7 @@ class StatusBar(QStatusBar):
     """A line for what was just said, ahead of the standing notices about plugins and the data."""
 
     plugins_wanted = Signal()
+    rereading_wanted = Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -95,9 +96,11 @@ class StatusBar(QStatusBar):
         self._standing = [(f"Plugin {f.distribution}: {f.error}", manage) for f in failures]
         data = editor.document.training_data
         for notice in (*cautions(data), *notices(data)):
-            fix = None
-            if remedy := notice.remedy:
+            fix: Offer | None = None
+            if isinstance(remedy := notice.remedy, Remedy):
                 fix = remedy.label, partial(editor.edit_data, "notice's fix", remedy.edit)
+            elif remedy and editor.dataset.key in editor.inputs:
+                fix = f"{remedy.label}…", partial(self.rereading_wanted.emit, remedy)
             self._standing.append((notice.sentence, fix))
         self._show_notices()
 
