@@ -26,10 +26,8 @@ from workbench.models.fitted import FittedModel
 from workbench.models.request import FitRequest
 from workbench.models.resampling import Resampling
 from workbench.models.settings import check
-from workbench.models.transforms import complete_rows, typical_row
-from workbench.pictures.decision_map import AdaptiveMap
-from workbench.pictures.shares import Shares, shares_of
 from workbench.pictures.picture import region_labels
+from workbench.pictures.shares import Shares, shares_of
 from workbench.pictures.shown import ShownModel
 from workbench.pictures.viewport import Viewport
 from workbench.pictures.views import Axes
