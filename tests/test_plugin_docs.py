@@ -14,7 +14,8 @@ import pytest
 from tests.registry.kit import place, write_table
 from workbench import api
 from workbench.api import hooks
-from workbench.cli import main, plugins
+from workbench.cli import main
+from workbench.cli.commands import plugins
 
 PAGE = (Path(__file__).parents[1] / "docs" / "plugins.md").read_text(encoding="utf-8")
 FIRST, ADDITION, WRAPPED, RENDERED = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)

@@ -10,17 +10,17 @@ from typing import Annotated
 
 import typer
 
-from workbench.cli import plugins
-from workbench.cli.algorithms import algorithms
-from workbench.cli.cluster import cluster
-from workbench.cli.compare import compare
-from workbench.cli.desktop import desktop
-from workbench.cli.importance import importance
-from workbench.cli.inspect import inspect
+from workbench.cli.commands import plugins
+from workbench.cli.commands.algorithms import algorithms
+from workbench.cli.commands.cluster import cluster
+from workbench.cli.commands.compare import compare
+from workbench.cli.commands.desktop import desktop
+from workbench.cli.commands.importance import importance
+from workbench.cli.commands.inspect import inspect
+from workbench.cli.commands.plot import plot
+from workbench.cli.commands.predict import predict
 from workbench.cli.options import NoPlugins
 from workbench.cli.output import complain
-from workbench.cli.plot import plot
-from workbench.cli.predict import predict
 from workbench.data.errors import InputError
 from workbench.data.reading import TableError
 from workbench.jobs.errors import ModelError, TooManyRows
