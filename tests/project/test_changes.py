@@ -119,3 +119,15 @@ def test_the_test_set_follows_a_new_class_column():
     document = Document((data, test), data.key, protocol=Resampling("test", test_key=test.key))
     document = changes.set_class(document, "x2")
     assert document.test_set.classes == document.dataset.classes == ("5", "6")
+
+
+def test_only_the_first_table_replaces_only_the_untouched_starting_model():
+    def algorithms(document, origin="table"):
+        data = Dataset.from_arrays([1, 2], [0, 1], origin=origin)
+        return [entry.spec.algorithm for entry in changes.add_table(document, data, Axes()).models]
+
+    new = Document.new()
+    assert algorithms(new) == ["lda"]
+    assert algorithms(new, "drawn") == ["qda"]
+    assert algorithms(new.with_params(new.models[0].key, {"shrinkage": 0.5})) == ["qda"]
+    assert algorithms(Document.new(Dataset.from_arrays([1, 2], [0, 1]))) == ["qda"]

@@ -13,10 +13,10 @@ from workbench.models.fitted import FittedModel
 from workbench.models.plane import Plane
 from workbench.models.request import FitRequest
 from workbench.pictures.drawings import NO_GROUP, Drawing, drawings_of, shown_groups
+from workbench.pictures.positions import View
 from workbench.pictures.shares import Shares, shares_of
 from workbench.pictures.shown import ShownModel, shown_model
 from workbench.pictures.viewport import Viewport
-from workbench.pictures.views import View, slice_through
 
 _MOST_ROWS = 60
 _DIGITS = "{:.4g}"
@@ -24,11 +24,15 @@ _DIGITS = "{:.4g}"
 
 @dataclass(frozen=True)
 class Probe:
-    """A position on the plane. On a data point it stands for that whole `row`."""
+    """A position on the plane. On a data point it stands for that whole `row`.
+
+    One that `is_moved` from its row stands for that row with the shown values changed.
+    """
 
     x: float
     y: float
     row: int | None = None
+    is_moved: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +52,8 @@ def explain_probe(
 ) -> ProbeResult:
     """Without a probe there are only the equations."""
     shown = shown_model(request, step)
-    plane = slice_through(view, shown.data)
     model = shown.model
+    plane = view.plane_through(model, probe.row) if probe else None
     with blamed_on(model.info.blame, "equations"):
         equations = tuple(map(str, model.call("equations"))) if model.can("equations") else ()
     if not probe or (point := _point(model, plane, probe)) is None:
@@ -78,7 +82,7 @@ def probe_shares(
 ) -> Iterator[Shares | None]:
     """They take many answers to work out, so they follow the explanation, and can be stopped."""
     shown = shown_model(request, step)
-    point = _point(shown.model, slice_through(view, shown.data), probe)
+    point = _point(shown.model, view.plane_through(shown.model, probe.row), probe)
     if point is not None:
         yield from _shares(shown, point)
 
@@ -96,7 +100,7 @@ def _shares(shown: ShownModel, point: Floats) -> Iterator[Shares | None]:
 
 def _point(model: FittedModel, plane: Plane | None, probe: Probe) -> Floats | None:
     """The encoded row that the probe stands for, if it stands for one."""
-    if probe.row is not None:
+    if probe.row is not None and not probe.is_moved:
         return model.encode(model.data)[[probe.row]]
     return plane.embed(np.array([[probe.x, probe.y]])) if plane else None
 
@@ -145,7 +149,7 @@ def _from_outputs(
 ) -> ProbeResult:
     model = shown.model
     if not model.can("predict"):
-        winner = NO_GROUP if probe.row is None else int(model.labels[probe.row])
+        winner = NO_GROUP if probe.row is None or probe.is_moved else int(model.labels[probe.row])
         summary = "This model labels only its own points. Click on one to see its cluster."
         return ProbeResult(model.is_clusterer, equations, winner, summary)
     scores = model.scores(point)
