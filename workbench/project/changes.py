@@ -12,6 +12,7 @@ from workbench.models.decisions import Cost
 from workbench.models.priors import priors_among
 from workbench.pictures.views import Axes
 from workbench.project.document import DEFAULT_MODEL, Document, ModelEntry
+from workbench.project.linking.links import Link
 from workbench.registry.catalog import AlgorithmInfo, Catalog
 from workbench.registry.parameters import FROM_DATA, PRIORS
 from workbench.registry.spec import ModelSpec
@@ -28,6 +29,8 @@ def rename_class(document: Document, index: int, name: str) -> Document:
     test, rule = document.test_set, document.rule
     if test and old in test.classes and name not in test.classes:
         document = document.with_dataset(edits.rename_class(test, test.classes.index(old), name))
+        document = _class_renamed(document, test, old, name)
+    document = _class_renamed(document, data, old, name)
     for each in document.rule.costs:
         true, predicted = (name if n == old else n for n in (each.true, each.predicted))
         rule = rule.with_cost(Cost(true, predicted, each.cost))
@@ -41,6 +44,18 @@ def rename_class(document: Document, index: int, name: str) -> Document:
         return {**priors, name: priors[old]} if old in priors else priors
 
     return _after_class_change(replace(document, rule=rule), data, renamed)
+
+
+def _class_renamed(document: Document, data: Dataset, old: str, name: str) -> Document:
+    link, target = document.links.get(data.key), data.target
+    return document.with_link(
+        data.key, link.with_class_renamed(target.name, old, name) if link and target else link
+    )
+
+
+def _column_renamed(document: Document, data: Dataset, old: str, name: str) -> Document:
+    link = document.links.get(data.key)
+    return document.with_link(data.key, link and link.with_column_renamed(old, name.strip()))
 
 
 def remove_class(document: Document, index: int) -> Document:
@@ -75,6 +90,8 @@ def rename_column(document: Document, old: str, name: str) -> Document:
         return document
     if test and any(column.name == old for column in test.columns):
         document = document.with_dataset(edits.rename_column(test, old, name))
+        document = _column_renamed(document, test, old, name)
+    document = _column_renamed(document, data, old, name)
     named = axes.x, axes.y, axes.ranked_for
     x, y, target = (name.strip() if each == old else each for each in named)
     return document.with_dataset(data).with_axes(replace(axes, x=x, y=y, ranked_for=target))
@@ -119,13 +136,19 @@ def ready_for_clusterers(document: Document, catalog: Catalog) -> Document:
     return document
 
 
-def add_table(document: Document, data: Dataset, axes: Axes) -> Document:
+def add_table(document: Document, data: Dataset, axes: Axes, link: Link | None = None) -> Document:
     """The first table changes the starting model, if nobody has touched it, to one for tables."""
     is_first = data.origin == "table" and all(d.origin != "table" for d in document.datasets)
     models = [(entry.spec, entry.defaults) for entry in document.models]
     if is_first and models == [(ModelSpec(DEFAULT_MODEL), {})] and not document.lesson:
         document = document.with_model(replace(document.models[0], spec=ModelSpec(_TABLE_MODEL)))
-    return document.add_dataset(data, axes)
+    return document.add_dataset(data, axes, link)
+
+
+def add_sample(document: Document, size: int) -> Document:
+    """Some of the active dataset's rows. Reloading it draws as many from the file."""
+    data, link = edits.sample_rows(document.dataset, size), document.links.get(document.active)
+    return document.add_dataset(data, link=link and replace(link, sample=size).holding(data))
 
 
 def add_every_classifier(document: Document, catalog: Catalog) -> Document:

@@ -17,6 +17,7 @@ from workbench.pictures.picture import Layers
 from workbench.pictures.probe import Probe
 from workbench.pictures.scatter import Bounds, Scatter
 from workbench.pictures.views import Axes
+from workbench.project.linking.links import Link
 from workbench.project.titles import model_titles
 from workbench.registry.catalog import Catalog
 from workbench.registry.parameters import INHERITED, PRIORS
@@ -106,7 +107,7 @@ def _learning(axes: Axes, data: Dataset) -> tuple[Axes, Dataset]:
 class Document:
     """A project's contents, with at least one dataset.
 
-    `active` and the keys of `axes` are datasets' keys.
+    `active` and the keys of `axes` and `links` are datasets' keys.
     """
 
     datasets: tuple[Dataset, ...]
@@ -116,6 +117,7 @@ class Document:
     protocol: Resampling = field(default_factory=Resampling)
     rule: DecisionRule = field(default_factory=DecisionRule)
     lesson: Lesson | None = None
+    links: Mapping[str, Link] = field(default_factory=dict)
 
     @classmethod
     def new(cls, data: Dataset | None = None) -> Self:
@@ -158,6 +160,12 @@ class Document:
     def test_set(self) -> Dataset | None:
         protocol = self.active_protocol
         return self.find_dataset(protocol.test_key) if protocol.kind == "test" else None
+
+    @property
+    def links_in_use(self) -> dict[str, Link]:
+        """Those of the active dataset and its test set."""
+        keys = (data.key for data in (self.dataset, self.test_set) if data)
+        return {key: self.links[key] for key in keys if key in self.links}
 
     @property
     def active_rule(self) -> DecisionRule:
@@ -208,14 +216,21 @@ class Document:
         datasets = tuple(data if old.key == data.key else old for old in self.datasets)
         return replace(self, datasets=datasets)
 
-    def add_dataset(self, data: Dataset, axes: Axes | None = None) -> Self:
+    def with_link(self, key: str, link: Link | None) -> Self:
+        others = {other: each for other, each in self.links.items() if other != key}
+        return replace(self, links=others | {key: link} if link else others)
+
+    def add_dataset(
+        self, data: Dataset, axes: Axes | None = None, link: Link | None = None
+    ) -> Self:
         """Add a dataset and turn to it. It takes the place of a lone drawing with no points."""
         kept = self.datasets
-        if len(kept) == 1 and not len(kept[0]) and len(data):
+        if len(kept) == 1 and not len(kept[0]) and len(data) and not self.links:
             kept = ()
         name = unique_name(data.name, [other.name for other in kept])
         data = replace(data, name=name, key=new_key())
-        return replace(self, datasets=(*kept, data), active=data.key).with_axes(axes or Axes())
+        added = replace(self, datasets=(*kept, data), active=data.key)
+        return added.with_axes(axes or Axes()).with_link(data.key, link)
 
     def remove_dataset(self, key: str) -> Self:
         kept = tuple(data for data in self.datasets if data.key != key)
@@ -225,7 +240,7 @@ class Document:
             kind = "folds" if protocol.kind == "test" else protocol.kind
             protocol = replace(protocol, kind=kind, test_key=None)
         active = kept[-1].key if self.active == key else self.active
-        return replace(self, datasets=kept, active=active, protocol=protocol)
+        return replace(self, datasets=kept, active=active, protocol=protocol).with_link(key, None)
 
     def with_axes(self, axes: Axes) -> Self:
         return replace(self, axes={**self.axes, self.active: axes})

@@ -25,13 +25,11 @@ class Editor:
         changed: It fires at every move of a drag, so listeners must be quick.
         saved_changed: Whether there is unsaved work may have changed.
         said: The arguments of `say`.
-        inputs: The table behind each dataset that was read in this run, by key.
     """
 
     def __init__(self) -> None:
         self.opened, self.changed = Signal(), Signal()
         self.saved_changed, self.said = Signal(), Signal()
-        self.inputs: dict[str, TableInput] = {}
         self.open(Document.new())
 
     def open(
@@ -49,6 +47,12 @@ class Editor:
     @property
     def dataset(self) -> Dataset:
         return self.document.dataset
+
+    @property
+    def inputs(self) -> dict[str, TableInput]:
+        """The table behind each dataset whose file has a place on this computer, by key."""
+        links = self.document.links.items()
+        return {key: TableInput(link.path, link.options) for key, link in links if link.path}
 
     @property
     def is_modified(self) -> bool:

@@ -11,10 +11,12 @@ from pydantic import BaseModel, ConfigDict, Field
 from workbench.data.column import Role
 from workbench.data.dataset import Origin
 from workbench.data.formulas import Formula
+from workbench.data.reading.options import ReadOptions
 from workbench.models.decisions import DecisionRule
 from workbench.models.resampling import Resampling
 from workbench.pictures.views import Axes
 from workbench.project.document import Lesson, ModelEntry, ViewState
+from workbench.project.linking.links import Content
 
 FORMAT = "pattern-workbench-project"
 VERSION = 2
@@ -71,6 +73,19 @@ class DatasetRecord(Record):
     named_rows: tuple[NamedRowsRecord, ...] = ()
 
 
+class LinkRecord(Record):
+    """A link without its path, which never leaves this computer."""
+
+    place: str
+    options: ReadOptions
+    content: Content
+    titles: dict[str, str]
+    cells: str
+    labels: dict[str, dict[str, str]]
+    sample: Annotated[int, Field(ge=1)] | None
+    key: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+
+
 class DocumentRecord(Record):
     datasets: Annotated[tuple[DatasetRecord, ...], Field(min_length=1)]
     active: str
@@ -79,6 +94,7 @@ class DocumentRecord(Record):
     protocol: Resampling
     rule: DecisionRule
     lesson: Lesson | None
+    links: dict[str, LinkRecord] = {}
 
 
 class Header(BaseModel):

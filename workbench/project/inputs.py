@@ -13,15 +13,23 @@ from workbench.data.reading.formats.workbooks import is_workbook
 from workbench.data.reading.options import AUTOMATIC
 from workbench.data.samples import load_sample
 from workbench.pictures.views import Axes, telling_axes
+from workbench.project.linking.links import Content, Link
+from workbench.project.reloading import Reloaded, reload_table
 
 
 @dataclass(frozen=True)
 class TableInput:
-    """A table to read: a file, or else the text itself. It takes types and roles from `like`."""
+    """A table to read: a file, or else the text itself.
+
+    Attributes:
+        like: The training data, whose types and roles it takes.
+        replaces: The dataset that it is a later version of, with its link.
+    """
 
     place: File | str
     options: ReadOptions = AUTOMATIC
     like: Dataset | None = None
+    replaces: tuple[Dataset, Link] | None = None
 
     @property
     def name(self) -> str:
@@ -33,8 +41,17 @@ class TableInput:
     def read(self, progress: Progress) -> "Loaded":
         if isinstance(self.place, str):
             data = read_text(self.place, options=self.options)
+        elif self.replaces:
+            reloaded = reload_table(*self.replaces, self.place, self.options, progress)
+            return Loaded(self, reloaded.data, Axes(), reloaded.link, reloaded)
         elif self.like:
             data = read_like(self.place, self.like, self.options)
+        elif isinstance(self.place, Path):
+            # First, so that a file that changes while it is read counts as changed.
+            content = Content.of(self.place)
+            data = read_table(self.place, self.options, progress=progress)
+            link = Link.to(self.place, self.options, content, data)
+            return Loaded(self, data, telling_axes(data), link)
         else:
             data = read_table(self.place, self.options, progress=progress)
         return Loaded(self, data, telling_axes(data))
@@ -50,7 +67,7 @@ class TableInput:
     def _has_several_tables(self) -> bool:
         """Empty sheets and cover notes do not count."""
         path = self.place
-        if not (isinstance(path, Path) and is_workbook(path)):
+        if self.replaces or not (isinstance(path, Path) and is_workbook(path)):
             return False
         sheets = self.preview().sheets
         starts = (preview(path, replace(self.options, sheet=name)).rows for name in sheets)
@@ -63,6 +80,8 @@ class Loaded:
     source: TableInput
     data: Dataset
     axes: Axes
+    link: Link | None = None
+    reloaded: Reloaded | None = None
 
 
 @dataclass(frozen=True)

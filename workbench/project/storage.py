@@ -25,6 +25,8 @@ from workbench.data.truth import Source, Truth
 from workbench.pictures.views import COMPUTED_VIEWS
 from workbench.project import format as records
 from workbench.project.document import Document, ViewState
+from workbench.project.linking.links import Link
+from workbench.project.linking.places import located, stored
 from workbench.project.migrations import MIGRATIONS
 from workbench.registry.catalog import Catalog
 
@@ -49,7 +51,9 @@ def save_project(
 ) -> None:
     """Either the whole new file is there afterwards, or the old one is untouched."""
     document = replace(
-        document, models=tuple(each.with_defaults(catalog) for each in document.models)
+        document,
+        models=tuple(each.with_defaults(catalog) for each in document.models),
+        links={key: stored(link, path) for key, link in document.links.items()},
     )
     record = records.ProjectRecord.model_validate(
         {"format": records.FORMAT, "version": records.VERSION, "document": document, "view": view},
@@ -76,7 +80,7 @@ def load_project(path: Path) -> tuple[Document, ViewState]:
     try:
         with zipfile.ZipFile(path) as archive:
             record = _read_description(archive, path)
-            return _document(record.document, archive), _view(record.view)
+            return _document(record.document, archive, path), _view(record.view)
     except _Refusal:
         raise
     except OSError as error:
@@ -122,7 +126,7 @@ def _distinct(names: list[str] | tuple[str, ...]) -> bool:
     return len(set(names)) == len(names)
 
 
-def _document(record: records.DocumentRecord, archive: zipfile.ZipFile) -> Document:
+def _document(record: records.DocumentRecord, archive: zipfile.ZipFile, path: Path) -> Document:
     datasets = tuple(_dataset(each, number, archive) for number, each in enumerate(record.datasets))
     keys = [data.key for data in datasets]
     _require(_distinct(keys) and record.active in keys, "its datasets' keys do not match")
@@ -131,8 +135,25 @@ def _document(record: records.DocumentRecord, archive: zipfile.ZipFile) -> Docum
     _require(kinds <= {"features", *COMPUTED_VIEWS}, "a kind of axes is unknown")
     cut = record.rule.threshold
     replace(record.rule, costs=()).check([cut.answer] if cut else ())
-    fields: dict[str, Any] = dict(record, datasets=datasets)
+    _require(set(record.links) <= set(keys), "a table's file has no dataset")
+    fields: dict[str, Any] = dict(record, datasets=datasets, links=_links(record, path))
     return Document(**fields)
+
+
+def _links(record: records.DocumentRecord, path: Path) -> dict[str, Link]:
+    for each in record.links.values():
+        _require(_distinct(list(each.titles.values())), "two columns share a title")
+    return {key: located(Link(path=None, **dict(each)), path) for key, each in record.links.items()}
+
+
+def linked_tables(path: Path) -> list[Path]:
+    """The files that a project's datasets were read from. One that cannot be opened has none."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            links = _links(_read_description(archive, path).document, path)
+    except (OSError, *_DAMAGE):
+        return []
+    return [link.path for link in links.values() if link.path]
 
 
 def _view(view: ViewState) -> ViewState:

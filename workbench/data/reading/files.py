@@ -13,6 +13,7 @@ from workbench.data.reading.options import TableError, quoted
 
 # For choosing files and for the desktop. The reader itself goes by content.
 SUFFIXES = ("csv", "tsv", "tab", "arff", "xlsx", "xls", "ods", "parquet")
+ALL_SUFFIXES = (*SUFFIXES, "txt", "data", "dat", "gz")
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,16 @@ class ReadOptions:
     sheet: str | None = None
     missing_in: Mapping[str, Sequence[str | float]] | None = None
 
+    def updated(self, given: "ReadOptions") -> "ReadOptions":
+        """With those `given` that are set. Missing words and text columns are added to its own."""
+        chosen = {name: value for name, value in vars(given).items() if value is not None}
+        return replace(
+            replace(self, **chosen),
+            missing=(*(self.missing or ()), *(given.missing or ())) or None,
+            text_columns=(*self.text_columns, *given.text_columns),
+            missing_in={**(self.missing_in or {}), **(given.missing_in or {})} or None,
+        )
+
     def missing_words(self, column: str) -> set[str]:
         own = (self.missing_in or {}).get(column, ())
         words = (*(self.missing or ()), *([own] if isinstance(own, str | int | float) else own))

@@ -37,7 +37,7 @@ def read_table(
     path = path if isinstance(path, Piped) else Path(path)
     source = open_file(path, options, progress)
     table = Assembly(source, find_layout(source), options, progress)
-    data = _with_roles(table, _name_of(path), target, features, group)
+    data = _with_roles(table, name_of(path), target, features, group)
     progress(1.0)
     return data
 
@@ -77,7 +77,7 @@ def read_like(
     for feature in measured:
         if feature.is_number and not table.columns[feature.name].is_number:
             raise TableError(f"{quoted(feature.name)} must hold numbers, as it does in training.")
-    data = with_derived(table.dataset(_name_of(path), roles, []), training)
+    data = with_derived(table.dataset(name_of(path), roles, []), training)
     styles = (*training.styles, *data.styles[len(training.styles) :])
     return replace(data, styles=styles) if data.target else data
 
@@ -129,7 +129,7 @@ def _with_roles(
     return set_features(data, features) if features else data
 
 
-def _name_of(path: File) -> str:
+def name_of(path: File) -> str:
     if isinstance(path, Piped):
         return path.name
     return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem

@@ -39,7 +39,8 @@ class ImportPreview(Dialog):
         on_loaded: Callable[[Loaded], object],
         warning: str = "",
     ) -> None:
-        super().__init__(parent, f"Import {source.name}", "Open")
+        verb, accept = ("Reload", "Reload") if source.replaces else ("Import", "Open")
+        super().__init__(parent, f"{verb} {source.name}", accept)
         self._session, self._source, self._on_loaded = session, source, on_loaded
         self._loaded: Loaded | None = None
         self.form = OptionsForm(self._read)

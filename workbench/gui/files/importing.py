@@ -155,20 +155,18 @@ class Importer:
         source = replace(source, options=ReadOptions(**way.options)) if way else source
 
         def put_in(loaded: Loaded) -> None:
-            editor.inputs[old.key] = loaded.source
             data = replace(loaded.data, name=old.name, key=old.key)
-            editor.edit("new reading", editor.document.with_dataset(data).with_axes(loaded.axes))
+            document = editor.document.with_dataset(data).with_link(old.key, loaded.link)
+            editor.edit("new reading", document.with_axes(loaded.axes))
             viewer.set_bounds(viewer.scatter.fitted_bounds())
 
         self._ask(source, put_in, "This replaces the dataset and your edits to it.")
 
     def _add(self, loaded: Loaded) -> None:
         editor, source = self._editor, loaded.source
-        editor.edit("import", add_table(editor.document, loaded.data, loaded.axes))
+        editor.edit("import", add_table(editor.document, loaded.data, loaded.axes, loaded.link))
         if isinstance(source.place, Path):
-            editor.inputs[editor.dataset.key] = source
             remember_file(source.place)
-            self._enable_actions()
         else:
             editor.say(f"Added {counted(len(loaded.data), 'row')} as a new dataset.")
         if not loaded.data.target and not any(

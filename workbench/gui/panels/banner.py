@@ -1,16 +1,28 @@
-"""Above the panes: a lesson's words, or a question. On an empty canvas: other ways to begin."""
+"""Above the panes: a lesson, a question or news. On an empty canvas: other ways to begin."""
 
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
-from workbench.gui.widgets.basic import label, menu_text, push_button, tool_button, tooltip_text
-from workbench.gui.widgets.layouts import STRETCH, card, discard, hbox
+from workbench.gui.widgets.basic import (
+    ElidedLabel,
+    label,
+    menu_text,
+    push_button,
+    show_texts,
+    tool_button,
+    tooltip_text,
+)
+from workbench.gui.widgets.layouts import STRETCH, card, discard, hbox, vbox
 from workbench.project.changes import set_class
 from workbench.project.editor import Editor
+
+if TYPE_CHECKING:
+    from workbench.gui.files.reloading import Reloader
 
 _MOST_ANSWERS = 3
 _WIDEST_ANSWER = 16  # letters
@@ -101,6 +113,32 @@ class ClassQuestion(QFrame):
 
     def _answer(self, name: str | None) -> None:
         self._editor.edit("choice of class", partial(set_class, name=name))
+
+
+class ReloadBanner(QFrame):
+    """The news that a table's file has changed, and then of how its columns and classes did."""
+
+    def __init__(self, reloader: "Reloader") -> None:
+        super().__init__()
+        self._reloader = reloader
+        self.title, self.text = ElidedLabel(tone="heading"), label(wrap=True)
+        tip = "Read the file again, keeping roles, names, derived features, models and costs"
+        self.reload_button = push_button("Reload", reloader.reload_changed, tip)
+        self.close_button = tool_button("close", "Hide this message", reloader.dismiss)
+        row = hbox(self.title, self.reload_button, STRETCH, self.close_button, spacing=10)
+        vbox(row, self.text, on=card(self), margins=(10, 4, 4, 4), spacing=0)
+        self.text.setContentsMargins(0, 0, 6, 3)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        reloader.changed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        changed, outcome = self._reloader.changed_links.values(), self._reloader.outcome
+        title, *rest = [link.change_sentence for link in changed] or outcome or [""]
+        show_texts((self.title, title), (self.text, " ".join(rest)))
+        self.reload_button.setVisible(bool(changed))
+        self.reload_button.setDefault(True)
+        self.setVisible(bool(title))
 
 
 class Welcome(QWidget):

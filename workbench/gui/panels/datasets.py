@@ -43,7 +43,7 @@ class DatasetList(QWidget):
     def _refresh(self) -> None:
         document = self._editor.document
         entries = [
-            Entry(data.key, data.name, f"{data.name}\n{data.credit}".strip(), _GLYPHS[data.origin])
+            Entry(data.key, data.name, self._describe(data), _GLYPHS[data.origin])
             for data in document.datasets
         ]
         self.list.fill(entries, document.active)
@@ -53,6 +53,12 @@ class DatasetList(QWidget):
             features = f"2 axes of {features}"
         size = f"{counted(len(data), 'row')}, {features}"
         self._size.setText(f"{size}, simulated" if data.credit.startswith("Simulated") else size)
+
+    def _describe(self, data: Dataset) -> str:
+        lines = [data.name, data.credit]
+        if link := self._editor.document.links.get(data.key):
+            lines.append(f"From {link.path or link.name + ', which is not with the project'}")
+        return "\n".join(filter(None, lines))
 
     def _turn_to(self, item: QListWidgetItem | None) -> None:
         if item:
@@ -70,8 +76,10 @@ class DatasetList(QWidget):
         self._editor.add_dataset("new drawing", Dataset.empty_drawing())
 
     def _duplicate(self) -> None:
-        self._editor.add_dataset(
-            "duplicate", self._editor.dataset, self._editor.document.active_axes
+        document = self._editor.document
+        link = document.links.get(document.active)
+        self._editor.edit(
+            "duplicate", document.add_dataset(document.dataset, document.active_axes, link)
         )
 
     def _remove(self) -> None:

@@ -1,0 +1,1 @@
+"""The files that datasets were read from: remembering, watching and finding them."""
