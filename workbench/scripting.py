@@ -1,6 +1,7 @@
 """The functions that `import workbench` offers. Models run in the caller's own process."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -66,6 +67,7 @@ def load(
     dataset: str | None = None,
     keep: Sequence[str] = (),
     split_copies: bool = False,
+    reload: bool | str | os.PathLike[str] = False,
     **options: Any,
 ) -> Dataset:
     """Read a table, or a dataset of a `.pwb` project. What is not given is worked out.
@@ -79,12 +81,19 @@ def load(
         dataset: Which dataset of a project, by name.
         keep: Columns to use as features, though they look like ids or leaks.
         split_copies: Let copied rows fall on both sides of a split.
+        reload: Read a project's table again, or this file in its place. Otherwise a table that
+            has changed gives a warning.
         options: `encoding`, `separator`, `decimal`, `header`, `missing`, `text_columns`, `sheet`,
             and `missing_in`, as in `{"age": [-1]}`.
     """
     roles: dict[str, Any] = {"target": target, "features": features, "group": group}
     roles |= {"keep": keep, "split_copies": split_copies}
-    return load_data(Path(path), ReadOptions(**options), dataset=dataset, **roles)
+    said: list[str] = []
+    roles |= {"reload": reload if isinstance(reload, bool) else Path(reload), "tell": said.append}
+    data = load_data(Path(path), ReadOptions(**options), dataset=dataset, **roles)
+    for sentence in said:
+        warnings.warn(sentence, stacklevel=2)
+    return data
 
 
 def fit(spec: str, data: Dataset) -> FittedModel:

@@ -10,6 +10,8 @@ from typing import TextIO
 
 from workbench.data.errors import InputError
 from workbench.data.reading.files import STANDARD
+from workbench.project.opening import is_project
+from workbench.project.storage import linked_tables
 
 _OUTPUTS = {"output": "-o", "report": "--report"}
 
@@ -24,6 +26,8 @@ def check_files(arguments: Mapping[str, object]) -> None:
         raise InputError("--json and --report cannot share standard output. Add -o FILE.")
     taken = {_identity(STANDARD, sys.stdin): "the file on standard input"}
     taken |= {_identity(path, sys.stdin): f"the input “{path}”" for path in {*inputs} - {STANDARD}}
+    for project in (p for p in inputs if paths.keys() & _OUTPUTS and is_project(p) and p.is_file()):
+        taken |= {_identity(p, None): f"a table of “{project}”" for p in linked_tables(project)}
     for name, flag in _OUTPUTS.items():
         if name in paths:
             if (file := _identity(paths[name], sys.stdout)) in taken:

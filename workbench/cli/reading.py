@@ -36,6 +36,12 @@ class Reading:
     dataset: Annotated[str | None, Option(metavar="NAME", help="Which dataset of a project.")] = (
         None
     )
+    reload: Annotated[
+        bool, Option("--reload", help="Read a project's tables again, if they have changed.")
+    ] = False
+    reload_from: Annotated[
+        Path | None, Option(metavar="FILE", help="The same, with this as the dataset's table.")
+    ] = None
     sample: Annotated[
         int | None, Option(min=1, metavar="N", help="Use N of the rows, drawn at random.")
     ] = None
@@ -92,6 +98,7 @@ class Reading:
             choices: dict[str, Any] = {"target": self.target, "group": self.group}
             choices |= {"keep": self.keep or (), "split_copies": self.split_copies}
             choices |= {"features": features, "dataset": self.dataset}
+            choices["reload"] = input_file(self.reload_from) if self.reload_from else self.reload
             document, view = open_document(file, self.options, **choices)
         if self.sample and self.sample < len(data := document.dataset):
             document = document.with_dataset(replace(sample_rows(data, self.sample), key=data.key))
@@ -102,5 +109,5 @@ class Reading:
         file = input_file(path)
         with progress(f"Reading {file.name}"):
             if is_project(path):
-                return load_data(file)
+                return load_data(file, reload=self.reload)
             return read_like(file, training, self.options)

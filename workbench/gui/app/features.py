@@ -9,6 +9,7 @@ from workbench.gui.files.figures import Figures
 from workbench.gui.files.importing import Importer
 from workbench.gui.files.outputs import Outputs
 from workbench.gui.files.projects import Projects
+from workbench.gui.files.reloading import Reloader
 from workbench.gui.panels.models import ModelsPanel
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.scoreboard import Scoreboard
@@ -40,6 +41,7 @@ class Features:
         status: StatusBar,
     ) -> None:
         self.importer = Importer(session, shell, projects)
+        self.reloader = Reloader(session, shell, self.importer)
         self.outputs = Outputs(session, shell, self.importer, projects)
         self.figures, self.board = Figures(session, shell, lives), Scoreboard(session)
         simulation.register(session, shell)

@@ -28,7 +28,7 @@ from workbench.gui.canvas.grid import PaneGrid
 from workbench.gui.canvas.tools import Toolbox
 from workbench.gui.files.projects import Projects
 from workbench.gui.panels.axes import AxesChooser
-from workbench.gui.panels.banner import ClassQuestion, LessonBanner, Welcome
+from workbench.gui.panels.banner import ClassQuestion, LessonBanner, ReloadBanner, Welcome
 from workbench.gui.panels.classes import ClassList
 from workbench.gui.panels.columns import ColumnList
 from workbench.gui.panels.datasets import DatasetList
@@ -98,8 +98,8 @@ class MainWindow(QMainWindow):
 
     def _lay_out(self) -> None:
         parts = self.banner, self.question, (self.grid, 1), self.timeline
-        centre = vbox(*parts, margins=(0, 6, 0, 0), spacing=4)
-        self.setCentralWidget(holding(centre))
+        self._centre = vbox(*parts, margins=(0, 6, 0, 0), spacing=4)
+        self.setCentralWidget(holding(self._centre))
         data = vbox(self.datasets, self.classes, (self.columns, 3), self.axes, margins=(8, 4, 3, 6))
         self.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
         self.docks = [
@@ -134,6 +134,7 @@ class MainWindow(QMainWindow):
 
         parts = self.lives, self.toolbox, self.projects, self.models, self.status
         features = Features(self.session, self.shell, *parts)
+        self._centre.insertWidget(0, ReloadBanner(features.reloader))
         Welcome(self.session.editor, self.grid, self.shell.menus["Welcome"].actions())
         QTimer.singleShot(0, self, self.completed.emit)
         return features

@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QP
 from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.api.arrays import Bools
-from workbench.data.edits import sample_rows
 from workbench.gui.canvas.captions import figures
 from workbench.gui.canvas.plot_area import PlotArea
 from workbench.gui.canvas.renderers import Renderers
@@ -24,6 +23,7 @@ from workbench.gui.widgets.theme import theme
 from workbench.jobs.errors import Cancelled, ModelError, NeedsData, TooManyRows
 from workbench.pictures.probe import ProbeResult
 from workbench.pictures.viewport import Viewport
+from workbench.project.changes import add_sample
 from workbench.project.editor import Offer
 
 _LONGEST_MESSAGE = 300
@@ -227,9 +227,8 @@ class Pane(QWidget):
         if isinstance(failure, Cancelled):
             return text, ("Fit again", live.retry)
         if isinstance(failure, TooManyRows):
-            data, limit = session.editor.dataset, failure.limit
-            add = partial(session.editor.add_dataset, "sample")
-            return text, (f"Make a sample of {limit:,} rows", lambda: add(sample_rows(data, limit)))
+            add = partial(session.editor.edit, "sample", partial(add_sample, size=failure.limit))
+            return text, (f"Make a sample of {failure.limit:,} rows", add)
         if isinstance(failure, ModelError) and failure.details:
             return text, ("Details…", lambda: tell(self, self.title[0], text, failure.details))
         if isinstance(failure, ModelError):

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from workbench.data.reading.files import SUFFIXES
+from workbench.data.reading.files import ALL_SUFFIXES
 from workbench.gui.widgets.preferences import last_folder
 
-TABLES = " ".join(f"*.{suffix}" for suffix in (*SUFFIXES, "txt", "data", "dat", "gz"))
+TABLES = " ".join(f"*.{suffix}" for suffix in ALL_SUFFIXES)
 
 
 def ask_to_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
