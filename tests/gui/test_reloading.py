@@ -38,7 +38,7 @@ def test_a_changed_table_and_test_set_reload_at_one_click_and_one_undo(user, tmp
 def test_a_file_that_is_gone_gives_way_to_another_which_may_need_a_fix(user, tmp_path, monkeypatch):
     user.window.open_paths([table := write(tmp_path / "march.csv", month())])
     user.wait_until(lambda: len(user.editor.dataset))
-    user.key("L", CTRL)
+    user.choose("Data", "Reload")
     user.wait_until(lambda: "has not changed" in user.window.status.text.text())
     table.unlink()
     user.wait_until(lambda: "no longer there" in user.window.status.text.text())

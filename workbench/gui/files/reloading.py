@@ -40,7 +40,7 @@ class Reloader(QObject):
         self.outcome: list[str] = []
         self._watches: dict[str, Watch] = {}
         self._actions = (
-            shell.action("Data/change", "Re&load", self._reload_in_use, "Ctrl+L"),
+            shell.action("Data/change", "Re&load", self._reload_in_use),
             shell.action("Data/change", "Rel&oad from…", self.reload_from),
             shell.action("Data/change", "For&get the file", self._forget),
         )
