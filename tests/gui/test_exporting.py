@@ -194,7 +194,7 @@ def test_every_table_and_chart_of_results_is_copied_and_saved_from_its_menu(user
     curves = user.open_tab("Curves")
     assert "Error against rejection" in export_all(curves, 4)
     user.pick(curves.kind, "Learning curve")
-    assert export_all(curves, 1) == ["Error by Training rows"]
+    assert export_all(curves, 1) == ["LDA: Error by Training rows"]
     user.key("Q")
     user.click(user.viewer.scatter.positions[0])
     assert all("says" in title for title in export_all(user.open_tab("Explain"), 2))
