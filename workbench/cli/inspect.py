@@ -62,4 +62,4 @@ def inspect(
 
 
 def _describe(column: Column) -> dict[str, Any]:
-    return {"name": column.name, **vars(summarise(column))}
+    return {"name": column.name, **vars(summarise(column)), "levels": column.levels}

@@ -83,6 +83,14 @@ class Column:
         values = np.fromiter(map(codes.__getitem__, texts), np.int32, len(texts))
         return cls(name, values, tuple(levels), role)
 
+    @cached_property
+    def is_category(self) -> bool:
+        """Whether it holds text, or both 0 and 1 and no other number."""
+        if not self.is_number:
+            return True
+        zero, one = self.values == 0, self.values == 1
+        return bool(zero.any() and one.any() and (zero | one | self.missing).all())
+
     @property
     def is_number(self) -> bool:
         return self.levels is None

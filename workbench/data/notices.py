@@ -11,11 +11,13 @@ from workbench.data.edits import set_role
 from workbench.data.leaks.answers import give_aways
 from workbench.data.leaks.copies import count_copies
 
+_MOST_NAMED = 12
 _WHY_LEFT_OUT = {
     "id": "as an id",
     "split": "as a mark of training and test rows",
     "leak": "as the class under another name",
 }
+_GAP_TREATMENTS = {False: "filled in with the training rows' mean", True: "kept as a category"}
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def class_question(data: Dataset) -> str:
     if len(names := data.class_candidates) < 2:
         return ""
     return (
-        f"The class column of {data.name} is in doubt: it may be {listed(names, len(names))}. "
+        f"The class column of {data.name} is in doubt: it may be {listed(names, _MOST_NAMED)}. "
         f"Name it, as in --target {shlex.quote(names[0])} (in Python, target={names[0]!r})."
     )
 
@@ -108,14 +110,11 @@ def notices(data: Dataset) -> list[Notice]:
         found.insert(0, Notice(f"No column is set aside as the class. {class_question(data)}"))
     if texts := [column for column in data.features if not column.is_number]:
         found.append(Notice(f"Text in {_names(texts)} is encoded as 0 or 1 for each category."))
-    if gaps := [column for column in data.features if column.missing.any()]:
-        values = counted(sum(int(column.missing.sum()) for column in gaps), "missing value")
-        found.append(
-            Notice(
-                f"{values} in {_names(gaps)}: filled in with the training rows' mean or commonest "
-                "category."
-            )
-        )
+    gaps = [column for column in data.features if column.missing.any()]
+    for are_categories, treatment in _GAP_TREATMENTS.items():
+        if columns := [column for column in gaps if column.is_category == are_categories]:
+            values = counted(sum(int(column.missing.sum()) for column in columns), "missing value")
+            found.append(Notice(f"{values} in {_names(columns)}: {treatment}."))
     if data.target and (unlabelled := int(data.target.missing.sum())):
         rows = counted(unlabelled, "row")
         found.append(Notice(f"{rows} with no class: predicted, but not trained on or scored."))

@@ -101,10 +101,7 @@ def feature_view(data: Dataset, x: str, y: str | None) -> View:
 
 def _is_flag(column: Column, data: Dataset) -> bool:
     """Whether it is a category that someone wrote as 0 and 1. Two features make a whole plane."""
-    if data.origin != "table" or len(data.features) <= 2:
-        return False
-    zero, one = column.values == 0, column.values == 1
-    return bool(zero.any() and one.any() and (zero | one | column.missing).all())
+    return data.origin == "table" and len(data.features) > 2 and column.is_category
 
 
 def _levels(column: Column, span: slice) -> tuple[Levels, Ints]:

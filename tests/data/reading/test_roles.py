@@ -5,6 +5,7 @@ import pytest
 
 from workbench.data.edits import choose_class, set_role
 from workbench.data.errors import InputError
+from workbench.data.notices import notices
 from workbench.data.reading import read_like, read_table
 from workbench.data.reading.roles import guess_roles
 
@@ -125,6 +126,21 @@ def test_correcting_the_class_gives_the_roles_of_reading_with_it(saved):
 )
 def test_ids_are_told_from_features(name, cells, role, saved):
     assert read_table(saved({name: cells, "a": MEASURED, "class": KINDS})).column(name).role == role
+
+
+def test_a_count_of_runs_is_a_group_only_if_they_share_a_trait(saved):
+    random, runs = np.random.default_rng(0), np.arange(120) // 4 + 1
+    others = {"a": random.normal(size=120), "class": random.choice(["u", "v"], 120)}
+    for trait, role in ((random.integers(20, 70, 31)[runs], "group"), (runs // 2, "feature")):
+        data = read_table(saved({"traveller": runs, "trait": trait, **others}))
+        assert data.column("traveller").role == role
+
+
+def test_gaps_in_numbers_are_said_to_be_filled_and_those_in_categories_kept(saved):
+    columns = {"a": ["", *MEASURED[1:]], "sex": ["", *SEXES[1:]], "class": KINDS}
+    said = [each.text for each in notices(read_table(saved(columns), target="class"))]
+    assert "1 missing value in “a”: filled in with the training rows' mean." in said
+    assert "1 missing value in “sex”: kept as a category." in said
 
 
 def test_text_with_too_many_levels_is_no_feature(saved):

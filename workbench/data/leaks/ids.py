@@ -71,11 +71,27 @@ def is_key(column: Column, columns: Sequence[Column]) -> bool:
         stems = {level.rstrip("0123456789_- ") for level in column.levels[:100]}
         is_coded = len(column.levels) >= _ENOUGH_ROWS and len(stems) == 1 and min(stems).isalpha()
         return is_coded and column.name == columns[0].name
+    if column.name == columns[0].name and _numbers_subjects(column, columns[1:]):
+        return True
     if not _opens_unnamed(column, columns) or len(values := known(column)) < _ENOUGH_ROWS:
         return False
     # Amounts of six digits are mostly round.
     is_long = np.median(values) >= 1e5 and (values % 10 == 0).mean() < 0.5
     return bool(is_long and distinct(column) > 0.8 * len(values))
+
+
+def _numbers_subjects(column: Column, others: Sequence[Column]) -> bool:
+    """Whether it goes 1, 1, 1, 2, 2, …, and another column holds a trait of each such run.
+
+    A sorted measurement can go like that too, but what it settles rises or falls with it.
+    """
+    steps = np.diff(column.values)
+    is_counting = column.values[0] in (0, 1) and ((steps == 0) | (steps == 1)).all()
+    if not is_counting or not _ENOUGH_ROWS <= steps.sum() <= len(steps) / 2:
+        return False
+    changes = (np.nan_to_num(np.diff(other.values)) for other in others)
+    traits = (each for each in changes if not each[steps == 0].any())
+    return any(min((each > 0).sum(), (each < 0).sum()) > steps.sum() / 8 for each in traits)
 
 
 def is_id(column: Column, columns: Sequence[Column]) -> bool:
