@@ -90,6 +90,7 @@ def test_inspect(run):
     found = run("inspect iris.csv --features x3,x1 --json")
     assert found["classes"] == {"setosa": 50, "versicolor": 50, "virginica": 50}
     assert [each["mean"] for each in found["features"]] == pytest.approx([3.758, 5.8433], 1e-4)
+    assert run("inspect iris.csv --text x4 --json")["features"][3]["levels"][:2] == ["0.1", "0.2"]
     assert run("--no-plugins inspect iris.csv --sample 20 --json")["rows"] == 20
 
 

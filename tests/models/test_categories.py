@@ -21,7 +21,7 @@ CELLS = np.column_stack([NUMBERS, COLOURS])
 
 
 def test_flags_and_categories_are_not_standardised_and_missing_is_a_value():
-    steps = (StandardScaler(), [0]), ("passthrough", [1]), (OneHotEncoder(), [2])
+    steps = (StandardScaler(), [0]), (OneHotEncoder(), [1, 2])
     peer = make_pipeline(make_column_transformer(*steps), KNeighborsClassifier(5)).fit(CELLS, y)
     model = workbench.fit("knn", DATA)
     assert model.predict_proba(CELLS) == pytest.approx(peer.predict_proba(CELLS))

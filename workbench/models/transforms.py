@@ -81,7 +81,7 @@ def filled(matrix: Floats, typical: Floats) -> Floats:
 
 
 def learn_units(matrix: Floats, scale: Scale, categories: tuple[range, ...] = ()) -> Units:
-    """`standard` leaves `categories` at 0 and 1, or else the rarest would count for most."""
+    """`standard` sets any two categories √2 apart, or else the rarest would count for most."""
     width = matrix.shape[1]
     if scale == "none":
         return Units(np.zeros(width), np.ones(width))
@@ -98,4 +98,6 @@ def learn_units(matrix: Floats, scale: Scale, categories: tuple[range, ...] = ()
     if scale == "standard":
         indicators = [column for span in categories for column in span]
         offset[indicators], variance[indicators] = 0, 1
+        # Two rows of different categories differ in two columns, unless there is only one.
+        variance[[span.start for span in categories if len(span) == 1]] = 0.5
     return Units(offset, np.where(variance > 0, np.sqrt(variance), 1.0))
