@@ -147,3 +147,14 @@ def test_a_number_and_a_category_are_two_features():
     request, view, viewport = pane(document_of(data), "knn:k=1")
     picture = painted(request, view, viewport)
     assert picture.kind == "exact" and (at_rows(picture, view) == data.codes).all()
+
+
+def test_rows_that_share_a_rating_are_spread_around_it_and_keep_it_when_moved():
+    X = np.random.default_rng(0).integers([1, -2, 0], [6, 3, 99], (200, 3)).astype(float)
+    X[7, 0] = np.nan
+    scatter = document_of(Dataset.from_arrays(X, X[:, 1] > 0), Axes()).scatter().completed()
+    assert len(np.unique(scatter.positions, axis=0)) == 200
+    assert (scatter.positions.round() == np.nan_to_num(X[:, :2], nan=6)).all()
+    assert scatter.fitted_bounds()[:3] == (0.5, 6.5, -2.5)
+    moved = scatter.with_moved(np.array([0]), np.zeros(2))
+    assert [moved.column(name).cell(0) for name in ("x1", "x2")] == list(X[0, :2])

@@ -18,7 +18,7 @@ _RIDGE = 1e-6
 
 @dataclass(frozen=True, eq=False)
 class Levels:
-    """An axis of categories, which stand at 0, 1, ….
+    """An axis of categories, which stand at `first`, `first` + 1, ….
 
     Attributes:
         cells: What the dataset's column holds for each.
@@ -29,9 +29,10 @@ class Levels:
     cells: NDArray[Any]
     columns: slice
     encoded: Floats
+    first: int = 0
 
     def nearest(self, coordinates: Floats) -> Ints:
-        return coordinates.round().clip(0, len(self.names) - 1).astype(np.intp)
+        return (coordinates.round() - self.first).clip(0, len(self.names) - 1).astype(np.intp)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,8 +1,10 @@
 """A view: where rows are drawn. This module also makes the view of one or two features."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.api.arrays import Floats, Ints
 from workbench.data.column import MISSING, Column
@@ -16,6 +18,7 @@ _BANDS = (-0.21, -0.03)
 _GOLDEN_RATIO = 0.6180339887
 _JITTER = 0.35
 _TRIED_ROWS = 20
+FEW_VALUES, _ROWS_PER_VALUE = 12, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +86,7 @@ def feature_view(data: Dataset, x: str, y: str | None) -> View:
     levels: list[Levels | None] = [None, None]
     for axis, column in enumerate(map(data.column, filter(None, (x, y)))):
         span = encoding.spans[Feature(column.name, column.levels)]
-        if column.is_number and not _is_flag(column, data):
+        if column.is_number and not _is_rating(column, data):
             values = column.values[:, None]
             if column.missing.any():
                 values = filled(values, typical_row(values, ()))
@@ -99,22 +102,35 @@ def feature_view(data: Dataset, x: str, y: str | None) -> View:
     return View(plane.names, positions, plane, shows_features=True)
 
 
-def _is_flag(column: Column, data: Dataset) -> bool:
-    """Whether it is a category that someone wrote as 0 and 1. Two features make a whole plane."""
-    return data.origin == "table" and len(data.features) > 2 and column.is_category
+def _is_rating(column: Column, data: Dataset) -> bool:
+    """Whether it holds a few whole numbers, on which rows would hide each other.
+
+    Two features make a whole plane, in which every position has an answer.
+    """
+    values = column.values
+    if data.origin != "table" or len(data.features) <= 2 or (values[:100] % 1 > 0).any():
+        return False
+    span = np.fmax.reduce(values, initial=-np.inf) - np.fmin.reduce(values, initial=np.inf)
+    is_crowded = 0 < span < FEW_VALUES and len(values) >= _ROWS_PER_VALUE * (span + 1)
+    return column.is_category or bool(is_crowded and not (values % 1 > 0).any())
 
 
-def _levels(column: Column, span: slice) -> tuple[Levels, Ints]:
-    """The column's categories, with one more for its gaps, and each row's place among them."""
-    text = column.as_text()
-    names = text.levels or ()
-    codes = np.arange(len(names), dtype=np.int32)
-    if text.missing.any() or not names:
-        names, codes = (*names, "(missing)"), np.append(codes, np.int32(MISSING))
-    encoded = np.empty((len(codes), span.stop - span.start))
-    Feature(text.name, text.levels).encode(text.with_values(codes), encoded)
-    cells = encoded[:, 0] if column.is_number else codes
-    return Levels(names, cells, span, encoded), np.where(text.missing, len(names) - 1, text.values)
+def _levels(column: Column, span: slice) -> tuple[Levels, Floats]:
+    """The column's values, with one more for its gaps, and each row's position among them."""
+    cells: NDArray[Any]
+    if column.levels is None:
+        first, last = int(np.nanmin(column.values)), int(np.nanmax(column.values))
+        names, gap = tuple(map(str, range(first, last + 1))), np.nan
+        cells = np.arange(first, last + 1.0)
+    else:
+        first, names, gap = 0, column.levels, MISSING
+        cells = np.arange(len(names), dtype=np.int32)
+    if column.missing.any() or not names:
+        names, cells = (*names, "(missing)"), np.append(cells, cells.dtype.type(gap))
+    encoded = np.empty((len(cells), span.stop - span.start))
+    Feature(column.name, column.levels).encode(column.with_values(cells), encoded)
+    places = np.where(column.missing, first + len(names) - 1.0, column.values)
+    return Levels(names, cells, span, encoded, first), places
 
 
 def band_heights(classes: Ints, class_count: int) -> Floats:

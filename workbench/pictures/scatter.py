@@ -111,9 +111,10 @@ class Scatter:
         margin = np.where(span > 0, span * _MARGIN, np.where(high != 0, np.abs(high) / 10, 1.0))
         (x0, y0), (x1, y1) = (low - margin).tolist(), (high + margin).tolist()
         across, up = self.view.levels if self.view else (None, None)
-        x0, x1 = (-0.5, len(across.names) - 0.5) if across else (x0, x1)
-        # Bands are full to their edges, so room is left for a caption.
-        y0, y1 = (-0.5, len(up.names) * (1 + _MARGIN) - 0.5) if up else (y0, y1)
+        if across:
+            x0, x1 = across.first - 0.5, across.first - 0.5 + len(across.names)
+        if up:  # Bands are full to their edges, so room is left for a caption.
+            y0, y1 = up.first - 0.5, up.first - 0.5 + len(up.names) * (1 + _MARGIN)
         return x0, x1, y0, y1
 
     def viewport(self, bounds: Bounds, width: int, height: int) -> Viewport:

@@ -12,7 +12,7 @@ from workbench.jobs.errors import NeedsData
 from workbench.models.encoding import Encoding
 from workbench.models.pairs import rank_pairs
 from workbench.models.plane import Projection
-from workbench.pictures.positions import View, feature_view
+from workbench.pictures.positions import FEW_VALUES, View, feature_view
 from workbench.pictures.projections import discriminant_view, principal_view, tsne_view
 from workbench.registry.spec import ModelSpec
 
@@ -23,7 +23,7 @@ COMPUTED_VIEWS: dict[str, tuple[str, Callable[[Dataset], View]]] = {
     "tsne": ("t-SNE", tsne_view),
 }
 # Rows hide each other less along a number of many values, which is worth this much of a score.
-_SPREAD_LEAD, _FEW_VALUES = 0.02, 12
+_SPREAD_LEAD = 0.02
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ def telling_axes(data: Dataset) -> Axes:
     if not (ranking.holds and data.target):
         return Axes("principal" if len(numbers) > 2 else "features")
     names = {name for pair in ranking.pairs for name in pair[:2] if name in numbers}
-    spread = {name for name in names if len(np.unique(numbers[name][:10_000])) > _FEW_VALUES}
+    spread = {name for name in names if len(np.unique(numbers[name][:10_000])) > FEW_VALUES}
     best = max(ranking.pairs, key=lambda p: p.score + _SPREAD_LEAD * len({p.x, p.y} & spread))
     rank = ranking.pairs.index(best) + 1
     return Axes("features", best.x, best.y, rank=rank, ranked_for=data.target.name)

@@ -7,16 +7,18 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from workbench.gui.widgets.plots import CanvasAxis
+from workbench.models.plane import Levels
 
 _FEWEST_LETTERS = 4
 
 
 class FeatureAxis(CanvasAxis):
-    """Categories stand at 0, 1, …. Their names run along the axis, whose width is fixed."""
+    """Categories stand at whole numbers. Their names run along the axis, whose width is fixed."""
 
-    _levels: tuple[str, ...] = ()
+    _levels: tuple[tuple[int, str], ...] = ()
 
-    def set_levels(self, names: tuple[str, ...]) -> None:
+    def set_levels(self, levels: Levels | None) -> None:
+        names = tuple(enumerate(levels.names, levels.first)) if levels else ()
         if names != self._levels:
             self._levels, self.picture = names, None
             self.update()
@@ -35,7 +37,7 @@ class FeatureAxis(CanvasAxis):
         band = length / (high - low)
         stride = math.ceil(_FEWEST_LETTERS * metrics.averageCharWidth() / max(band, 1e-9))
         room = min(band * stride, length)
-        for place, name in list(enumerate(self._levels))[::stride]:
+        for place, name in self._levels[::stride]:
             if low < place < high:
                 text = " ".join(name.split())
                 text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room - 4)

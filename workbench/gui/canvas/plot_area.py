@@ -107,7 +107,7 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         self._y.set_name("posterior (dashed)" if scene.scatter.is_line else y_name)
         levels = scene.scatter.view.levels if scene.scatter.view else (None, None)
         for axis, own in zip((self._x, self._y), levels, strict=True):
-            axis.set_levels(own.names if own else ())
+            axis.set_levels(own)
         self._y.lowest_tick = 0 if scene.scatter.is_line else -math.inf
         if not self.screen or self.screen.viewport != viewport:
             self._x.setRange(viewport.x0, viewport.x1)
