@@ -21,6 +21,7 @@ from workbench.api import (
     TrainingSet,
     hookimpl,
     parameter,
+    row_order,
 )
 from workbench_builtin.shared.tables import FAR
 from workbench_builtin.shared.wording import MOST_ROWS, distance_unit
@@ -68,7 +69,7 @@ class Hdbscan:
         samples = min(params.min_samples or max(2, round(np.log(n))), n)
         self.training, self.power, self.notices = training, POWERS[params.metric], []
         # Equal distances are settled by the order of the rows, so that must not be the table's.
-        self.points = X[np.lexsort(X.T[::-1])]
+        self.points = X[row_order(X)]
         self.tree, self.groups = cKDTree(self.points), np.full(n, NOISE)
         self.core_distances = self.tree.query(self.points, [samples], p=self.power)[0][:, 0]
         if n >= size:

@@ -7,7 +7,8 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.api.arrays import Bools, Ints
+from workbench.api.arrays import Bools, Floats, Ints
+from workbench.api.training import row_order
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.leaks.copies import originals
@@ -86,6 +87,12 @@ def split_groups(data: Dataset) -> Ints | None:
     links = coo_array((np.ones(len(data)), (groups, groups[copied])), (groups.max() + 1,) * 2)
     joined: Ints = connected_components(links, directed=False)[1].astype(np.intp)[groups]
     return joined
+
+
+def in_order(matrix: Floats, rows: Ints) -> Ints:
+    """The rows by their values, so that what is drawn from them ignores the table's order."""
+    cells = matrix[rows]
+    return rows[row_order(np.nan_to_num(cells, nan=np.fmax.reduce(cells, None, initial=0) + 1))]
 
 
 def deal_folds(

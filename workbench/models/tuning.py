@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 
 from workbench.api.arrays import Bools, Floats, Ints
-from workbench.api.training import row_order
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.jobs.errors import Refused
 from workbench.models.decisions import DecisionRule
 from workbench.models.fitted import FittedModel
 from workbench.models.request import FitRequest
-from workbench.models.resampling import deal_folds, split_groups
+from workbench.models.resampling import deal_folds, in_order, split_groups
 from workbench.models.settings import automatic
 
 FOLDS = 5
@@ -51,8 +50,7 @@ def tune(request: FitRequest, fit: Fitter, matrix: Floats, rows: Ints, seed: int
 
 def _deal(data: Dataset, matrix: Floats, rows: Ints, seed: int) -> tuple[Ints, Ints]:
     """The rows in order of their values, and their folds, which so ignore the table's order."""
-    cells = np.column_stack([matrix[rows], data.codes[rows]])
-    rows = rows[row_order(np.nan_to_num(cells, nan=np.nanmax(cells) + 1))]
+    rows = in_order(np.column_stack([matrix, data.codes]), rows)
     if (groups := split_groups(data)) is not None:
         _, first_rows, numbers = np.unique(groups[rows], return_index=True, return_inverse=True)
         groups = first_rows[numbers]

@@ -13,11 +13,11 @@ import numpy as np
 from workbench.api.arrays import Floats, Ints
 from workbench.evaluation.clusters.quality import Clustering
 from workbench.jobs.task import Work
-from workbench.models.clusters.choosing import in_order
 from workbench.models.clusters.names import SAME_CLUSTER, likeness
 from workbench.models.encoding import Encoding
 from workbench.models.fitting import fit
 from workbench.models.request import FitRequest
+from workbench.models.resampling import in_order
 
 RESAMPLES = 20
 _DOUBTFUL = 0.6

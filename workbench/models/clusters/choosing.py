@@ -17,10 +17,10 @@ from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.edits import take_rows
 from workbench.jobs.errors import Refused
-from workbench.models.clusters.typical import is_category
 from workbench.models.encoding import Encoding
 from workbench.models.fitted import FittedModel
 from workbench.models.request import FitRequest
+from workbench.models.resampling import in_order
 from workbench.models.settings import automatic
 
 MOST_ROWS = 2_000
@@ -31,11 +31,6 @@ _LEAST_MARGIN = 0.3
 _PATIENCE = 3
 
 Fitter = Callable[[FitRequest, Ints | None], FittedModel]
-
-
-def in_order(matrix: Floats, rows: Ints) -> Ints:
-    """The rows by their values, so that what is drawn from them ignores the table's order."""
-    return rows[np.lexsort(matrix[rows].T[::-1])]
 
 
 def silhouette(X: Floats, labels: Ints) -> float | None:
@@ -125,7 +120,7 @@ def _score(model: FittedModel) -> float:
 
 def _clouds(data: Dataset, random: np.random.Generator) -> Iterator[Dataset]:
     """Even boxes and Gaussians with the measurements' covariance, and the categories shuffled."""
-    categories = [each for each in data.features if is_category(each)]
+    categories = [each for each in data.features if each.is_category]
     measured = [each for each in data.features if each not in categories]
     X = np.array([each.values for each in measured]).reshape(-1, len(data)).T
     spreads = np.nanstd(X, axis=0)

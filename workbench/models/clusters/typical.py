@@ -22,12 +22,6 @@ class Typical:
     shift: float = 0.0
 
 
-def is_category(column: Column) -> bool:
-    """Whether it holds text, or just 0 and 1."""
-    values = column.values
-    return not column.is_number or bool(((values == 0) | (values == 1) | column.missing).all())
-
-
 def typical(column: Column, groups: Ints, count: int) -> list[Typical]:
     """For each of the `groups` 0 to `count` − 1. Noise, at -1, counts among the other rows."""
     known = ~column.missing
@@ -37,7 +31,7 @@ def typical(column: Column, groups: Ints, count: int) -> list[Typical]:
     sizes = np.bincount(slots, minlength=count + 1)[1:]
     # Turns a gap from all the rows into the gap from the other rows.
     leverage = len(values) / np.maximum(len(values) - sizes, 1)
-    if is_category(column):
+    if column.is_category:
         levels = column.levels or ("0", "1")
         cells = slots * len(levels) + values.astype(np.intp)
         counts = np.bincount(cells, minlength=(count + 1) * len(levels)).reshape(count + 1, -1)
