@@ -13,7 +13,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits import set_features, with_column
 from workbench.evaluation.clusters import cluster
 from workbench.models import fitting, transforms
-from workbench.models.pipeline import Transform
+from workbench.models.pipeline import Take
 from workbench.pictures import shown
 from workbench.pictures.picture import Layers
 from workbench.pictures.probe import Probe, explain_probe
@@ -27,12 +27,10 @@ WITHOUT = set_features(DATA, ["x2", "x3", "side"])
 
 
 def drop_first(rows):
-    def forward(matrix):
-        return matrix[:, 1:]
-
-    return Transform(forward), replace(
+    step = Take(np.arange(1, len(rows.names)))
+    return step, replace(
         rows,
-        X=forward(rows.X),
+        X=step.forward(rows.X),
         names=rows.names[1:],
         categories=tuple(range(span.start - 1, span.stop - 1) for span in rows.categories),
         units=Units(rows.units.offset[1:], rows.units.factor[1:]),

@@ -1,11 +1,11 @@
 """The steps that treat categories as categories: finding flags, and keeping what is missing."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from workbench.api.arrays import Bools, Floats, Ints
-from workbench.models.pipeline import UNCHANGED, TrainingRows, Transform
+from workbench.api.arrays import Bools, Floats
+from workbench.models.pipeline import TrainingRows, Widen
 
 
 def are_flags(X: Floats) -> Bools:
@@ -16,27 +16,27 @@ def are_flags(X: Floats) -> Bools:
     return flags
 
 
-def find_flags(rows: TrainingRows) -> tuple[Transform, TrainingRows]:
+def find_flags(rows: TrainingRows) -> tuple[None, TrainingRows]:
     """A column of numbers that holds just 0 and 1 is a category that someone has encoded."""
     is_flag = are_flags(rows.X)
     is_flag[[column for span in rows.categories for column in span]] = False
     flags = (range(column, column + 1) for column in np.flatnonzero(is_flag).tolist())
     categories = tuple(sorted((*rows.categories, *flags), key=lambda span: span.start))
-    return UNCHANGED, replace(rows, categories=categories)
+    return None, replace(rows, categories=categories)
 
 
-def forget_categories(rows: TrainingRows) -> tuple[Transform, TrainingRows]:
-    return UNCHANGED, replace(rows, categories=())
+def forget_categories(rows: TrainingRows) -> tuple[None, TrainingRows]:
+    return None, replace(rows, categories=())
 
 
-def keep_missing(rows: TrainingRows) -> tuple[Transform, TrainingRows]:
+def keep_missing(rows: TrainingRows) -> tuple[Widen | None, TrainingRows]:
     """Where training rows lack a category, "missing" becomes one more, with its own column.
 
     One column cannot tell three values apart, so a feature that had just one gains two.
     """
     gappy = tuple(span for span in rows.categories if np.isnan(rows.X[:, span.start]).any())
     if not gappy:
-        return UNCHANGED, rows
+        return None, rows
     added, names = np.zeros(len(rows.names) + 1, np.intp), [[name] for name in rows.names]
     for span in gappy:
         last = rows.names[span[-1]]
@@ -44,31 +44,10 @@ def keep_missing(rows: TrainingRows) -> tuple[Transform, TrainingRows]:
         names[span[-1]] += [*others, f"{last.partition('=')[0]} missing"]
         added[span.stop] = len(others) + 1
     places = np.arange(len(added)) + added.cumsum()
-    widening = _Widening(gappy, places)
-    return Transform(widening.forward, widening.inverse), replace(
+    widening = Widen(gappy, places)
+    return widening, replace(
         rows,
         X=widening.forward(rows.X),
         names=tuple(name for each in names for name in each),
         categories=tuple(range(places[span.start], places[span.stop]) for span in rows.categories),
     )
-
-
-@dataclass(frozen=True, eq=False)
-class _Widening:
-    """The room made for "missing". `places` has each old column's new place, and then the width."""
-
-    gappy: tuple[range, ...]
-    places: Ints
-
-    def forward(self, matrix: Floats) -> Floats:
-        wide = np.zeros((len(matrix), self.places[-1]))
-        wide[:, self.places[:-1]] = matrix
-        for span in self.gappy:
-            own = wide[:, self.places[span.start] : self.places[span.stop]]
-            if len(span) == 1:
-                own[:, 1] = 1 - own[:, 0]
-            own[np.isnan(own[:, 0])] = np.arange(own.shape[1]) == own.shape[1] - 1
-        return wide
-
-    def inverse(self, wide: Floats) -> Floats:
-        return wide[..., self.places[:-1]]

@@ -146,7 +146,7 @@ class _OtherModels:
     owner: Settings
     origin: Origin
 
-    def fit(self, text: str, X: Floats, y: Ints, weights: Floats | None = None) -> "_Member":
+    def fit(self, text: str, X: Floats, y: Ints, weights: Floats | None = None) -> "Member":
         spec, prepared = ModelSpec.parse(text), self.prepared
         if self.catalog[spec.algorithm].kind != "classifier":
             raise InputError(f"{spec.algorithm} is not a classifier.")
@@ -162,11 +162,13 @@ class _OtherModels:
             _encoded(data), names=prepared.names, categories=prepared.categories, weights=weights
         )
         model = _fit(table, FitRequest(spec, data, self.catalog), np.arange(len(data)))
-        return _Member(model, prepared.units, len(self.class_names))
+        return Member(model, prepared.units, len(self.class_names))
 
 
 @dataclass(frozen=True, eq=False)
-class _Member:
+class Member:
+    """What `fit_other` returns. `fitted` takes its owner's columns, after `units.to_data`."""
+
     fitted: FittedModel
     units: Units
     n_classes: int

@@ -10,7 +10,7 @@ from workbench.api.arrays import Bools, Floats, Ints
 from workbench.data.dataset import Dataset
 from workbench.models.encoding import Encoding
 from workbench.models.fitted import FittedModel
-from workbench.models.pipeline import Transform
+from workbench.models.pipeline import Take
 from workbench.models.request import FitRequest
 from workbench.models.resampling import deal_folds
 
@@ -82,13 +82,7 @@ def fit_on_pair(
     kept = tuple(c for c in data.columns if c.role != "feature" or c.name in names)
     model = fit(replace(plain, data=replace(data, columns=kept)), rows)
     columns = np.r_[tuple(encoding.spans[feature] for feature in model.encoding.features)]
-
-    def widened(narrow: Floats) -> Floats:
-        matrix = np.zeros((len(narrow), len(encoding.names)))
-        matrix[:, columns] = narrow
-        return matrix
-
-    steps = Transform(lambda matrix: matrix[:, columns], widened), *model.pipeline.steps
+    steps = Take(columns, np.zeros(len(encoding.names))), *model.pipeline.steps
     notice = f"Trained on “{names[0]}” and “{names[1]}”, a pair that each fit picks afresh."
     return replace(
         model,

@@ -31,20 +31,100 @@ class TrainingRows:
 
 
 @dataclass(frozen=True, eq=False)
-class Transform:
-    """One fitted step. A step that loses what its columns meant has no `inverse`."""
+class Take:
+    """Keeps some `columns`. The way back takes the others from the row `rest`, if there is one."""
 
-    forward: Callable[[Floats], Floats]
-    inverse: Callable[[Floats], Floats] | None = None
+    columns: Ints
+    rest: Floats | None = None
+
+    def forward(self, matrix: Floats) -> Floats:
+        return matrix[:, self.columns]
+
+    def inverse(self, X: Floats) -> Floats:
+        assert self.rest is not None
+        matrix = np.tile(self.rest, (*X.shape[:-1], 1))
+        matrix[..., self.columns] = X
+        return matrix
 
 
-UNCHANGED = Transform(np.asarray, np.asarray)
-Learner = Callable[[TrainingRows], tuple[Transform, TrainingRows]]
+@dataclass(frozen=True, eq=False)
+class Fill:
+    """Puts each column's one of `values` where it has NaN."""
+
+    values: Floats
+
+    def forward(self, matrix: Floats) -> Floats:
+        missing = np.isnan(matrix)
+        return np.where(missing, self.values, matrix) if missing.any() else matrix
+
+    def inverse(self, X: Floats) -> Floats:
+        return X
+
+
+@dataclass(frozen=True, eq=False)
+class Widen:
+    """Makes "missing" one more category of each feature in `gappy`, in a last column of its own.
+
+    A feature of one column, x, becomes x, 1 − x and missing. `places` has each old column's new
+    place, and then the width.
+    """
+
+    gappy: tuple[range, ...]
+    places: Ints
+
+    def forward(self, matrix: Floats) -> Floats:
+        wide = np.zeros((len(matrix), self.places[-1]))
+        wide[:, self.places[:-1]] = matrix
+        for span in self.gappy:
+            own = wide[:, self.places[span.start] : self.places[span.stop]]
+            if len(span) == 1:
+                own[:, 1] = 1 - own[:, 0]
+            own[np.isnan(own[:, 0])] = np.arange(own.shape[1]) == own.shape[1] - 1
+        return wide
+
+    def inverse(self, X: Floats) -> Floats:
+        return X[..., self.places[:-1]]
+
+
+@dataclass(frozen=True, eq=False)
+class Rescale:
+    """`(x − units.offset) / units.factor`, column by column."""
+
+    units: Units
+
+    def forward(self, matrix: Floats) -> Floats:
+        return self.units.to_model(matrix)
+
+    def inverse(self, X: Floats) -> Floats:
+        return self.units.to_data(X)
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    """`x @ axes + shift`. The way back, `z @ basis + origin`, lands on the flat that they span."""
+
+    axes: Floats
+    shift: Floats
+    basis: Floats
+    origin: Floats
+
+    def forward(self, matrix: Floats) -> Floats:
+        return matrix @ self.axes + self.shift
+
+    def inverse(self, X: Floats) -> Floats:
+        return X @ self.basis + self.origin
+
+
+Step = Take | Fill | Widen | Rescale | Project
+# One that changes no cell gives no step.
+Learner = Callable[[TrainingRows], tuple[Step | None, TrainingRows]]
 
 
 @dataclass(frozen=True, eq=False)
 class Pipeline:
-    steps: tuple[Transform, ...]
+    """Steps as plain data, in order. `units` is the last scaling."""
+
+    steps: tuple[Step, ...]
     units: Units
 
     @classmethod
@@ -53,7 +133,8 @@ class Pipeline:
         steps = []
         for learn in learners:
             step, rows = learn(rows)
-            steps.append(step)
+            if step:
+                steps.append(step)
         return cls(tuple(steps), rows.units), rows
 
     def __call__(self, matrix: Floats) -> Floats:
@@ -63,11 +144,10 @@ class Pipeline:
 
     @property
     def has_inverse(self) -> bool:
-        return all(step.inverse for step in self.steps)
+        return not any(isinstance(step, Take) and step.rest is None for step in self.steps)
 
     def inverse(self, X: Floats) -> Floats:
         """Encoded rows in the data's units, from positions in the model's space."""
         for step in reversed(self.steps):
-            assert step.inverse
             X = step.inverse(X)
         return X

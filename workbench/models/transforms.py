@@ -10,7 +10,7 @@ from workbench.api.training import Units
 from workbench.data.dataset import Dataset, Origin
 from workbench.models.categories import find_flags, forget_categories, keep_missing
 from workbench.models.encoding import Encoding
-from workbench.models.pipeline import Learner, TrainingRows, Transform
+from workbench.models.pipeline import Fill, Learner, Project, Rescale, TrainingRows
 from workbench.models.plane import Projection, projected_plane
 from workbench.registry.parameters import Scale
 
@@ -26,22 +26,21 @@ def learners(
     return [find_flags, keep_missing, impute, partial(rescale, scale)]
 
 
-def impute(rows: TrainingRows) -> tuple[Transform, TrainingRows]:
-    fill = partial(filled, typical=typical_row(rows.X, rows.categories))
-    return Transform(fill, np.asarray), replace(rows, X=fill(rows.X))
+def impute(rows: TrainingRows) -> tuple[Fill, TrainingRows]:
+    fill = Fill(typical_row(rows.X, rows.categories))
+    return fill, replace(rows, X=fill.forward(rows.X))
 
 
-def project(kind: Projection, scale: Scale, rows: TrainingRows) -> tuple[Transform, TrainingRows]:
+def project(kind: Projection, scale: Scale, rows: TrainingRows) -> tuple[Project, TrainingRows]:
     factor = learn_units(rows.X, scale).factor
     plane = projected_plane(kind, rows.X, rows.classes, factor)
-    projected = replace(rows, X=plane.project(rows.X), names=plane.names, categories=())
-    return Transform(plane.project, plane.embed), projected
+    step = Project(plane.dual, np.asarray(plane.shift), plane.basis, plane.origin)
+    return step, replace(rows, X=step.forward(rows.X), names=plane.names, categories=())
 
 
-def rescale(scale: Scale, rows: TrainingRows) -> tuple[Transform, TrainingRows]:
+def rescale(scale: Scale, rows: TrainingRows) -> tuple[Rescale, TrainingRows]:
     units = learn_units(rows.X, scale, rows.categories)
-    scaled = replace(rows, X=units.to_model(rows.X), units=units)
-    return Transform(units.to_model, units.to_data), scaled
+    return Rescale(units), replace(rows, X=units.to_model(rows.X), units=units)
 
 
 def resolve_scale(scale: Scale, origin: Origin) -> Scale:
@@ -76,8 +75,7 @@ def complete_rows(data: Dataset) -> Floats:
 
 
 def filled(matrix: Floats, typical: Floats) -> Floats:
-    missing = np.isnan(matrix)
-    return np.where(missing, typical, matrix) if missing.any() else matrix
+    return Fill(typical).forward(matrix)
 
 
 def learn_units(matrix: Floats, scale: Scale, categories: tuple[range, ...] = ()) -> Units:
