@@ -14,6 +14,7 @@ from workbench.data.column import Column
 from workbench.data.dataset import Dataset, Origin
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError, TooManyRows, blamed_on
+from workbench.models.clusters.choosing import fit_chosen
 from workbench.models.encoding import Encoding
 from workbench.models.fitted import FittedModel, cluster_labels
 from workbench.models.pairs import fit_on_pair
@@ -51,6 +52,8 @@ def _fit(table: TrainingRows, request: FitRequest, rows: Ints) -> FittedModel:
     settings = validate(request.spec, info, algorithm.params)
     if settings.common.best_pair:
         return fit_on_pair(fit, request, rows, settings.common.best_pair)
+    if automatic(request.spec, info) and info.kind == "clusterer":
+        return fit_chosen(request, fit, rows, settings.common.seed)
     if automatic(request.spec, info):
         chosen = tune(request, partial(_fit, table), table.X, rows, settings.common.seed)
         return replace(_fit(table, request.with_params(chosen), rows), chosen=chosen)

@@ -75,6 +75,7 @@ class Picture:
     chosen: Mapping[str, Any] = field(default_factory=dict)
     drawings: tuple[Drawing, ...] = ()
     blend: tuple[Ints, Floats] | None = None
+    suggested_names: tuple[str, ...] = ()
     regions: Regions | None = None
     uncertainty: Bytes | None = None
     thresholds: tuple[float, ...] = ()
@@ -112,6 +113,7 @@ def draw_picture(
         model.chosen,
         _drawings(shown, plane, viewport, kind, view.positions) if layers.marks else (),
         _blend(shown),
+        shown.suggested_names,
     )
 
     def with_regions(labels: Labels) -> Picture:
