@@ -11,8 +11,8 @@ from sklearn.metrics import roc_auc_score
 import workbench
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
-from workbench.evaluation.features.association import association, associations
 from workbench.evaluation.features.shuffling import MOST_COLUMNS
+from workbench.models.subsets.association import association, associations
 from workbench.reports.features import dependence_curves, importance_chart
 
 

@@ -24,6 +24,8 @@ class Algorithm:
             `"reweight"`: the workbench rescales the model's probabilities. `"none"`: the model has
             no probabilities, and the form offers no priors.
         max_rows: The most rows that it can take. Above that, the workbench offers a sample.
+        takes_weights: Whether `fit` uses `TrainingSet.weights`. If not, the workbench gives them
+            effect through the priors or by repeating rows.
     """
 
     id: str
@@ -34,3 +36,4 @@ class Algorithm:
     params: type[Params] = Params
     priors: Literal["own", "reweight", "none"] = "reweight"
     max_rows: int | None = None
+    takes_weights: bool = False

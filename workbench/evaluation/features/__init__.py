@@ -1,1 +1,1 @@
-"""What the columns are worth: each alone, and to a model."""
+"""What the columns are worth to a model."""

@@ -10,7 +10,6 @@ import numpy as np
 from workbench.api.arrays import Floats, Ints
 from workbench.api.tables import Heading, Interval, Row, Table
 from workbench.data.notices import counted, listed, notices
-from workbench.evaluation.features.association import associations
 from workbench.evaluation.features.dependence import Dependence
 from workbench.evaluation.features.shuffling import MOST_COLUMNS, Shuffled, shuffle_columns
 from workbench.evaluation.intervals import RESAMPLING_FACTOR
@@ -19,6 +18,7 @@ from workbench.evaluation.splits import SplitPlan, plan_splits
 from workbench.jobs.errors import NeedsData
 from workbench.jobs.task import Work
 from workbench.models.request import FitRequest, time_limit
+from workbench.models.subsets.association import associations
 
 _MOST_SPLITS, _ENOUGH_ROWS = 10, 20_000
 _MOST_NAMED = 3

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.api.arrays import Floats, Ints
-from workbench.evaluation.features.association import associations
 from workbench.evaluation.features.dependence import Dependence, grid, summed_answers
 from workbench.evaluation.splits import plan_splits
 from workbench.models.fitted import FittedModel
 from workbench.models.fitting import fit
 from workbench.models.request import FitRequest
+from workbench.models.subsets.association import associations
 
 MOST_COLUMNS = 100
 # These are shared among the splits.

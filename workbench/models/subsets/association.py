@@ -10,9 +10,9 @@ _MOST_ROWS, _MOST_CELLS = 100_000, 10_000_000
 _MOST_BINS, _FEWEST_IN_LEVEL = 20, 3
 
 
-def associations(data: Dataset, rows: Ints) -> dict[str, float]:
+def associations(data: Dataset, rows: Ints, may_sample: bool = True) -> dict[str, float]:
     """Each feature's `association` with the class in these labelled rows, or a sample of them."""
-    if len(rows) > (most := min(_MOST_ROWS, _MOST_CELLS // len(data.features))):
+    if may_sample and len(rows) > (most := min(_MOST_ROWS, _MOST_CELLS // len(data.features))):
         rows = np.random.default_rng(0).choice(rows, most, replace=False)
     classes = np.unique(data.codes[rows], return_inverse=True)[1]
     return {each.name: association(_levels(each, rows), classes) for each in data.features}

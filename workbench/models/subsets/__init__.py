@@ -1,0 +1,1 @@
+"""Which columns and rows a model learns from."""
