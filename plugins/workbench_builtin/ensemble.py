@@ -70,7 +70,9 @@ class Ensemble:
         self.members = [training.fit_other(spec, *rows) for spec in params.members]
         self.weights = np.full(len(self.members), 1 / len(self.members))
         if params.weights == "learned":
-            self.weights = learn_weights(held_out_likelihoods(training, params.members))
+            likelihoods = held_out_likelihoods(training, params.members)
+            self.weights = learn_weights(likelihoods, training.weights)
+        self.used_columns = {column for member in self.members for column in member.used_columns}
         named = zip(params.members, self.members, strict=True)
         self.notices = [f"{spec}: {notice}" for spec, member in named for notice in member.notices]
 
@@ -126,12 +128,13 @@ def held_out_likelihoods(training: TrainingSet, specs: Sequence[str]) -> Floats:
     return table
 
 
-def learn_weights(likelihoods: Floats) -> Floats:
+def learn_weights(likelihoods: Floats, row_weights: Floats | None = None) -> Floats:
     """EM for the weights of a mixture whose components are fixed."""
     likelihoods = likelihoods + SLIVER
+    counts = np.ones(likelihoods.shape[1]) if row_weights is None else row_weights
     weights = np.full(len(likelihoods), 1 / len(likelihoods))
     for _ in range(EM_ITERATIONS):
-        weights *= likelihoods @ (1 / (weights @ likelihoods)) / likelihoods.shape[1]
+        weights *= likelihoods @ (counts / (weights @ likelihoods)) / counts.sum()
     return weights
 
 
@@ -144,8 +147,10 @@ def workbench_algorithms() -> Sequence[Algorithm]:
             kind="classifier",
             fit=Ensemble,
             params=EnsembleParams,
+            takes_weights=True,
             help="An ensemble adds up its members' posteriors, each times a weight, and the "
-            "largest sum wins. It gains most when the members make different mistakes. A member "
-            "without probabilities gives its whole weight to the class that it predicts.",
+            "largest sum wins. It gains most when the members make different mistakes, as "
+            "those with different features do. A member without probabilities gives its whole "
+            "weight to the class that it predicts.",
         )
     ]

@@ -72,8 +72,12 @@ def test_noise_does_not_open_on_the_pair_that_flatters_it():
 def test_a_fit_picks_its_pair_from_its_own_rows_and_takes_whole_rows():
     rows = np.arange(20)
     model = fit(request_for("lda:best_pair=2", NOISE), rows)
-    assert model.pair == best_pairs(edits.take_rows(NOISE, rows))[1][:2] != best_pairs(NOISE)[1][:2]
-    shown = X_NOISE[:, [int(name[1:]) - 1 for name in model.pair]]
+    assert (
+        model.features
+        == best_pairs(edits.take_rows(NOISE, rows))[1][:2]
+        != best_pairs(NOISE)[1][:2]
+    )
+    shown = X_NOISE[:, [int(name[1:]) - 1 for name in model.features]]
     expected = LinearDiscriminantAnalysis().fit(shown[rows], NOISE.codes[rows]).predict(shown)
     assert (model.predict(X_NOISE) == expected).all()
 

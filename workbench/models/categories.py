@@ -45,9 +45,5 @@ def keep_missing(rows: TrainingRows) -> tuple[Widen | None, TrainingRows]:
         added[span.stop] = len(others) + 1
     places = np.arange(len(added)) + added.cumsum()
     widening = Widen(gappy, places)
-    return widening, replace(
-        rows,
-        X=widening.forward(rows.X),
-        names=tuple(name for each in names for name in each),
-        categories=tuple(range(places[span.start], places[span.stop]) for span in rows.categories),
-    )
+    flat = tuple(name for each in names for name in each)
+    return widening, rows.moved(widening.forward(rows.X), flat, places)

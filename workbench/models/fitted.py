@@ -36,9 +36,10 @@ class FittedModel:
         codes: The place of each of `classes` in the dataset's own list.
         cluster_numbers: The number shown for each of the plugin's clusters: by first appearance.
         priors: The probability that it assumes for each of `classes`.
-        prior_ratio: Chosen priors over the classes' shares, when the engine must apply them.
+        prior_ratio: Chosen priors over the shares that the plugin saw, if the engine applies them.
         chosen: What `auto` picked, by parameter.
-        pair: The two features that `best_pair` picked, which are all that it looks at.
+        features: The table's columns that it looks at, in the table's order.
+        drawn: If classes were balanced by repeating or dropping rows, those that the plugin saw.
     """
 
     spec: ModelSpec
@@ -55,7 +56,8 @@ class FittedModel:
     priors: Floats | None = None
     prior_ratio: Floats | None = None
     chosen: Mapping[str, Any] = field(default_factory=dict)
-    pair: tuple[str, ...] = ()
+    features: tuple[str, ...] = ()
+    drawn: Ints | None = None
 
     def __repr__(self) -> str:
         return f"<{self.spec} fitted to {len(self.rows):,} rows of {self.data.name}>"

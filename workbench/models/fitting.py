@@ -17,16 +17,17 @@ from workbench.jobs.errors import ModelError, TooManyRows, blamed_on
 from workbench.models.clusters.choosing import fit_chosen
 from workbench.models.encoding import Encoding
 from workbench.models.fitted import FittedModel, cluster_labels
-from workbench.models.pairs import fit_on_pair
 from workbench.models.pipeline import Pipeline, TrainingRows
 from workbench.models.priors import prior_weights
 from workbench.models.request import FitRequest
 from workbench.models.settings import Settings, automatic, validate
+from workbench.models.subsets.balancing import balance, class_shares
+from workbench.models.subsets.columns import narrow, own_features, picked_pair, selected
 from workbench.models.transforms import learners, resolve_scale
 from workbench.models.tuning import tune
 from workbench.registry.catalog import AlgorithmInfo, Catalog
 from workbench.registry.loading import load_algorithm
-from workbench.registry.parameters import INHERITED
+from workbench.registry.parameters import BEST_PAIR, FEATURES, INHERITED, SELECT
 from workbench.registry.spec import ModelSpec
 
 
@@ -43,46 +44,81 @@ def _encoded(data: Dataset) -> TrainingRows:
     encoding = Encoding.of(data)
     unscaled = Units(np.zeros(len(encoding.names)), np.ones(len(encoding.names)))
     X, classes = encoding.encode(data), data.codes.astype(int)
-    return TrainingRows(X, classes, encoding.names, encoding.categories, unscaled)
+    features = {each.name: range(span.start, span.stop) for each, span in encoding.spans.items()}
+    return TrainingRows(X, classes, encoding.names, features, encoding.categories, unscaled)
 
 
 def _fit(table: TrainingRows, request: FitRequest, rows: Ints) -> FittedModel:
-    """`table` holds all the rows of the request's dataset."""
-    info, data, algorithm = request.info, request.data, load_algorithm(request.info)
+    """`table` holds all the rows of the request's dataset. Each branch settles one parameter."""
+    info, algorithm = request.info, load_algorithm(request.info)
     settings = validate(request.spec, info, algorithm.params)
-    if settings.common.best_pair:
-        return fit_on_pair(fit, request, rows, settings.common.best_pair)
+    common, fit_on = settings.common, partial(_fit_on, table, request, rows)
+    if common.features:
+        return fit_on(FEATURES, own_features(common.features, table.features))
+    if common.best_pair:
+        return fit_on(BEST_PAIR, *picked_pair(table, rows, common.best_pair))
     if automatic(request.spec, info) and info.kind == "clusterer":
-        return fit_chosen(request, fit, rows, settings.common.seed)
+        return fit_chosen(request, fit, rows, common.seed)
     if automatic(request.spec, info):
-        chosen = tune(request, partial(_fit, table), table.X, rows, settings.common.seed)
+        chosen = tune(request, partial(_fit, table), table.X, rows, common.seed)
         return replace(_fit(table, request.with_params(chosen), rows), chosen=chosen)
-    if algorithm.max_rows is not None and len(rows) > algorithm.max_rows:
+    if common.select:
+        return fit_on(SELECT, *selected(table, rows, common.select))
+    return _fit_settled(table, request, rows, algorithm, settings)
+
+
+def _fit_on(
+    table: TrainingRows,
+    request: FitRequest,
+    rows: Ints,
+    parameter: str,
+    features: list[str],
+    notice: str = "",
+) -> FittedModel:
+    """A model of the `features` that `parameter` asked for. It takes whole rows like any other."""
+    step, narrowed, data = narrow(table, request.data, features)
+    model = _fit(narrowed, replace(request.with_params({parameter: None}), data=data), rows)
+    steps = (step,) if len(step.columns) < step.width else ()
+    return replace(
+        model,
+        spec=request.spec.with_params(model.chosen),
+        data=request.data,
+        encoding=Encoding.of(request.data),
+        pipeline=replace(model.pipeline, steps=(*steps, *model.pipeline.steps)),
+        notices=(notice, *model.notices) if notice else model.notices,
+    )
+
+
+def _fit_settled(
+    table: TrainingRows, request: FitRequest, rows: Ints, algorithm: Algorithm, settings: Settings
+) -> FittedModel:
+    info, data, common = request.info, request.data, settings.common
+    limit = None if common.balance == "undersample" else algorithm.max_rows
+    if limit is not None and len(rows) > limit:
         raise TooManyRows(
             f"{info.name} would need too much memory or time for {len(rows):,} rows. "
-            f"It can take a sample of {algorithm.max_rows:,}.",
-            algorithm.max_rows,
+            f"It can take a sample of {limit:,}.",
+            limit,
         )
-    scale = resolve_scale(settings.common.scale, data.origin)
-    axes = None if settings.common.project == "none" else settings.common.project
-    steps = learners(scale, axes, len(table.names), settings.common.categories_as)
+    scale = resolve_scale(common.scale, data.origin)
+    axes = None if common.project == "none" else common.project
+    steps = learners(scale, axes, len(table.names), common.categories_as, common.pca)
     pipeline, ready = Pipeline.learn(steps, table.take(rows))
 
     codes, y, shares = np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0)
-    priors, weights = shares, None
+    priors, weights, drawn = shares, None, None
     if info.kind == "classifier":
         counts = np.bincount(data.codes[rows])
         codes, y = np.flatnonzero(counts), (np.cumsum(counts > 0) - 1)[data.codes[rows]]
-        priors = shares = counts[codes] / len(rows)
+        ready, y, drawn = balance(ready, y, algorithm, common.balance, common.seed)
+        priors = shares = class_shares(y, ready.weights)
         if (weights := prior_weights(settings.priors, data.classes)) is not None:
             priors = weights[codes] / weights[codes].sum()
     names = tuple(data.classes[code] for code in codes)
     others = _OtherModels(request.catalog, ready, names, settings, data.origin)
     ready.X.flags.writeable = y.flags.writeable = False
     known = ready.X, y, names, ready.names, priors, ready.units
-    training = TrainingSet(
-        *known, settings.common.seed, others.fit, ready.categories, ready.weights
-    )
+    training = TrainingSet(*known, common.seed, others.fit, ready.categories, ready.weights)
     model, notices = _run(algorithm, info, training, settings)
 
     classes = np.array([data.label_values.get(name, name) for name in names])
@@ -91,6 +127,8 @@ def _fit(table: TrainingRows, request: FitRequest, rows: Ints) -> FittedModel:
     fitted = FittedModel(
         request.spec, info, model, Encoding.of(data), pipeline, data, rows, classes, codes, notices
     )
+    features = tuple(table.features) if pipeline.projects else _used_features(model, ready, info)
+    fitted = replace(fitted, features=features, drawn=None if drawn is None else rows[drawn])
     if info.kind == "clusterer":
         return _number_clusters(fitted)
     fitted = replace(fitted, priors=priors)
@@ -101,6 +139,14 @@ def _fit(table: TrainingRows, request: FitRequest, rows: Ints) -> FittedModel:
     if not fitted.has_probabilities:
         raise InputError(f"{info.name} gives no probabilities, so it cannot take priors.")
     return replace(fitted, prior_ratio=priors / shares)
+
+
+def _used_features(model: object, ready: TrainingRows, info: AlgorithmInfo) -> tuple[str, ...]:
+    with blamed_on(info.blame, "used_columns"):
+        if (columns := getattr(model, "used_columns", None)) is None:
+            return tuple(ready.features)
+        used = set(map(int, columns))
+    return tuple(name for name, span in ready.features.items() if not used.isdisjoint(span))
 
 
 class _OnlyClass:
@@ -151,21 +197,28 @@ class _OtherModels:
 
     def fit(self, text: str, X: Floats, y: Ints, weights: Floats | None = None) -> "Member":
         spec, prepared = ModelSpec.parse(text), self.prepared
-        if self.catalog[spec.algorithm].kind != "classifier":
+        if (info := self.catalog[spec.algorithm]).kind != "classifier":
             raise InputError(f"{spec.algorithm} is not a classifier.")
-        inherited = self.owner.common.model_dump(include=set(INHERITED))
+        inherited = self.owner.common.model_dump(include=set(filter(info.has_common, INHERITED)))
+        if self.owner.common.pca:  # The components are to keep their sizes.
+            inherited["scale"] = "uniform"
         spec = ModelSpec(spec.algorithm, {**inherited, **spec.params})
         # Numbered, since the names of encoded columns may clash.
-        features = (Column.of_numbers(str(i), x) for i, x in enumerate(prepared.units.to_data(X).T))
+        columns = (Column.of_numbers(str(i), x) for i, x in enumerate(prepared.units.to_data(X).T))
         target = Column("", np.array(y, np.int32), self.class_names, "class")
-        data = Dataset("", (*features, target), self.origin)
+        data = Dataset("", (*columns, target), self.origin)
         if weights is None and X is prepared.X:  # The very rows that the owner was given.
             weights = prepared.weights
+        names, features, categories = prepared.names, prepared.features, prepared.categories
         table = replace(
-            _encoded(data), names=prepared.names, categories=prepared.categories, weights=weights
+            _encoded(data), names=names, features=features, categories=categories, weights=weights
         )
-        model = _fit(table, FitRequest(spec, data, self.catalog), np.arange(len(data)))
-        return Member(model, prepared.units, len(self.class_names))
+        try:
+            model = _fit(table, FitRequest(spec, data, self.catalog), np.arange(len(data)))
+        except InputError as error:
+            raise InputError(f"In the member {text}: {error}") from None
+        used = tuple(column for name in model.features for column in features[name])
+        return Member(model, prepared.units, len(self.class_names), used)
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,6 +228,7 @@ class Member:
     fitted: FittedModel
     units: Units
     n_classes: int
+    used_columns: tuple[int, ...]
 
     @property
     def notices(self) -> tuple[str, ...]:

@@ -1,17 +1,12 @@
 """Picking the pairs of features that separate the classes best, and checking the pick."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from workbench.api.arrays import Bools, Floats, Ints
 from workbench.data.dataset import Dataset
-from workbench.models.encoding import Encoding
-from workbench.models.fitted import FittedModel
-from workbench.models.pipeline import Take
-from workbench.models.request import FitRequest
 from workbench.models.resampling import deal_folds
 
 MOST_PAIRS = 10
@@ -69,30 +64,6 @@ def rank_pairs(data: Dataset) -> Ranking:
     error = chance * np.sqrt(chance * (1 - chance) * np.sum(1 / sizes))
     enough = max(chance + _STANDARD_ERRORS * error, pairs[0].score - _MOST_OPTIMISM)
     return Ranking(pairs, held_out, bool(held_out > enough))
-
-
-def fit_on_pair(
-    fit: Callable[[FitRequest, Ints], FittedModel], request: FitRequest, rows: Ints, rank: int
-) -> FittedModel:
-    """A model of the `rank`-th best pair in `rows`, which takes whole rows like any other."""
-    data, plain = request.data, request.with_params({"best_pair": None})
-    if not (pairs := best_pairs(data, rows)[:rank]):
-        return replace(fit(plain, rows), spec=request.spec)
-    names, encoding = pairs[-1][:2], Encoding.of(data)
-    kept = tuple(c for c in data.columns if c.role != "feature" or c.name in names)
-    model = fit(replace(plain, data=replace(data, columns=kept)), rows)
-    columns = np.r_[tuple(encoding.spans[feature] for feature in model.encoding.features)]
-    steps = Take(columns, np.zeros(len(encoding.names))), *model.pipeline.steps
-    notice = f"Trained on “{names[0]}” and “{names[1]}”, a pair that each fit picks afresh."
-    return replace(
-        model,
-        spec=model.spec.with_params({"best_pair": rank}),
-        data=data,
-        encoding=encoding,
-        pipeline=replace(model.pipeline, steps=steps),
-        pair=names,
-        notices=(*model.notices, notice),
-    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """A pipeline: the fitted steps between a table's rows and a model's own space."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -15,12 +15,14 @@ class TrainingRows:
     """The training rows as one step hands them to the next. `TrainingSet` explains the fields.
 
     A step may change the columns and the `weights`, but keeps the rows. `classes` are the
-    dataset's codes, and `units` is the latest scaling.
+    dataset's codes, and `units` is the latest scaling. `features` has the columns of `X` that
+    stand for each of the table's own.
     """
 
     X: Floats
     classes: Ints
     names: tuple[str, ...]
+    features: Mapping[str, range]
     categories: tuple[range, ...]
     units: Units
     weights: Floats | None = None
@@ -29,20 +31,37 @@ class TrainingRows:
         weights = None if self.weights is None else self.weights[rows]
         return replace(self, X=self.X[rows], classes=self.classes[rows], weights=weights)
 
+    def moved(self, X: Floats, names: tuple[str, ...], places: Ints) -> Self:
+        """With other columns. `places` has where each old one's now begin, and then the width."""
+        at = places.tolist()
+        features = {name: range(at[s.start], at[s.stop]) for name, s in self.features.items()}
+        categories = (range(at[span.start], at[span.stop]) for span in self.categories)
+        return replace(
+            self,
+            X=X,
+            names=names,
+            features={name: span for name, span in features.items() if span},
+            categories=tuple(filter(None, categories)),
+        )
+
+    def on_axes(self, X: Floats, names: tuple[str, ...]) -> Self:
+        """With new columns of numbers, each a feature of its own."""
+        features = {name: range(at, at + 1) for at, name in enumerate(names)}
+        return replace(self, X=X, names=names, features=features, categories=())
+
 
 @dataclass(frozen=True, eq=False)
 class Take:
-    """Keeps some `columns`. The way back takes the others from the row `rest`, if there is one."""
+    """Keeps some `columns` out of `width`. The way back has zeros for the others."""
 
     columns: Ints
-    rest: Floats | None = None
+    width: int
 
     def forward(self, matrix: Floats) -> Floats:
         return matrix[:, self.columns]
 
     def inverse(self, X: Floats) -> Floats:
-        assert self.rest is not None
-        matrix = np.tile(self.rest, (*X.shape[:-1], 1))
+        matrix = np.zeros((*X.shape[:-1], self.width))
         matrix[..., self.columns] = X
         return matrix
 
@@ -144,7 +163,17 @@ class Pipeline:
 
     @property
     def has_inverse(self) -> bool:
-        return not any(isinstance(step, Take) and step.rest is None for step in self.steps)
+        """Whether `inverse` has something to say of every column."""
+        return not any(isinstance(step, Take) for step in self.steps)
+
+    @property
+    def projects(self) -> bool:
+        return any(isinstance(step, Project) for step in self.steps)
+
+    @property
+    def flattens(self) -> bool:
+        """Whether it projects onto fewer axes than there were, so rows do not come back whole."""
+        return any(isinstance(s, Project) and len(s.basis) < len(s.axes) for s in self.steps)
 
     def inverse(self, X: Floats) -> Floats:
         """Encoded rows in the data's units, from positions in the model's space."""

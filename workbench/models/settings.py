@@ -11,6 +11,7 @@ from workbench.api.params import Params
 from workbench.data.errors import InputError
 from workbench.models.priors import prior_weights
 from workbench.models.request import FitRequest
+from workbench.models.subsets.columns import fitted_to, own_features
 from workbench.registry.catalog import AlgorithmInfo
 from workbench.registry.declarations import CommonParams
 from workbench.registry.loading import load_algorithm
@@ -29,7 +30,17 @@ class Settings:
 
 def automatic(spec: ModelSpec, info: AlgorithmInfo) -> list[ParameterInfo]:
     """The parameters that the spec leaves to be chosen from the training rows."""
-    return [each for each in info.parameters if each.search and spec.params.get(each.name) == AUTO]
+    parameters = *info.common_parameters, *info.parameters
+    return [each for each in parameters if each.search and spec.params.get(each.name) == AUTO]
+
+
+def search_grid(request: FitRequest) -> dict[str, tuple[Any, ...]]:
+    """The values to try for each of those, on this data."""
+    info = request.info
+    return {
+        each.name: (fitted_to(each, request.data) if info.has_common(each.name) else each).search
+        for each in automatic(request.spec, info)
+    }
 
 
 def check_names(spec: ModelSpec, info: AlgorithmInfo) -> None:
@@ -41,12 +52,18 @@ def check_names(spec: ModelSpec, info: AlgorithmInfo) -> None:
 def validate(spec: ModelSpec, info: AlgorithmInfo, params: type[Params]) -> Settings:
     """A parameter that is still `auto` takes its default."""
     check_names(spec, info)
-    values = spec.with_params({each.name: None for each in automatic(spec, info)}).params
-    return Settings(
-        _validated(params, values, info.id),
-        _validated(CommonParams, values, info.id),
-        values.get(PRIORS, FROM_DATA),
-    )
+    values = _given(spec, info)
+    own = _validated(params, values, info.id)
+    return Settings(own, _common(values, info), values.get(PRIORS, FROM_DATA))
+
+
+def _given(spec: ModelSpec, info: AlgorithmInfo) -> Mapping[str, Any]:
+    return spec.with_params({each.name: None for each in automatic(spec, info)}).params
+
+
+def _common(values: Mapping[str, Any], info: AlgorithmInfo) -> CommonParams:
+    ours = {name: value for name, value in values.items() if info.has_common(name)}
+    return _validated(CommonParams, ours, info.id)
 
 
 def check(request: FitRequest, kind: Kind | None = None) -> None:
@@ -58,6 +75,8 @@ def check(request: FitRequest, kind: Kind | None = None) -> None:
     if info.plugin.is_builtin:
         validate(spec, info, load_algorithm(info).params)
     request.training_rows()
+    if features := _common(_given(spec, info), info).features:
+        own_features(features, dict.fromkeys(each.name for each in request.data.features))
     prior_weights(spec.params.get(PRIORS, FROM_DATA), request.data.classes)
 
 

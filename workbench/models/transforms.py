@@ -1,4 +1,4 @@
-"""The steps that prepare rows for a model: imputing, projecting and scaling."""
+"""The steps that prepare rows for a model: imputing, scaling and projecting."""
 
 from dataclasses import replace
 from functools import partial
@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from workbench.api.arrays import Floats
-from workbench.api.training import Units
+from workbench.api.training import Units, row_order
 from workbench.data.dataset import Dataset, Origin
 from workbench.models.categories import find_flags, forget_categories, keep_missing
 from workbench.models.encoding import Encoding
@@ -14,16 +14,28 @@ from workbench.models.pipeline import Fill, Learner, Project, Rescale, TrainingR
 from workbench.models.plane import Projection, projected_plane
 from workbench.registry.parameters import Scale
 
+# Of the first component's spread. What is thinner than this is rounding.
+_FLAT = 1e-10
+
 
 def learners(
-    scale: Scale, projection: Projection | None, width: int, categories_as: str = "categories"
+    scale: Scale,
+    projection: Projection | None,
+    width: int,
+    categories_as: str = "categories",
+    components: int | None = None,
 ) -> list[Learner]:
     """The steps for a model with these settings, on rows of this many columns."""
-    if projection and width > 2:
-        return [impute, partial(project, projection, scale), partial(rescale, "uniform")]
+    steps: list[Learner] = [find_flags, keep_missing, impute, partial(rescale, scale)]
     if categories_as == "numbers":
-        return [impute, forget_categories, partial(rescale, scale)]
-    return [find_flags, keep_missing, impute, partial(rescale, scale)]
+        steps = [impute, forget_categories, partial(rescale, scale)]
+    if components:
+        steps += [partial(principal_components, components), partial(rescale, "uniform")]
+    if not projection or width <= 2:
+        return steps
+    # Scaling components one by one would make the least of them count as much as the first.
+    before, scale = (steps, "none") if components else ([impute], scale)
+    return [*before, partial(project, projection, scale), partial(rescale, "uniform")]
 
 
 def impute(rows: TrainingRows) -> tuple[Fill, TrainingRows]:
@@ -31,11 +43,29 @@ def impute(rows: TrainingRows) -> tuple[Fill, TrainingRows]:
     return fill, replace(rows, X=fill.forward(rows.X))
 
 
-def project(kind: Projection, scale: Scale, rows: TrainingRows) -> tuple[Project, TrainingRows]:
+def project(
+    kind: Projection, scale: Scale, rows: TrainingRows
+) -> tuple[Project | None, TrainingRows]:
+    if len(rows.names) <= 2:
+        return None, rows
     factor = learn_units(rows.X, scale).factor
     plane = projected_plane(kind, rows.X, rows.classes, factor)
     step = Project(plane.dual, np.asarray(plane.shift), plane.basis, plane.origin)
-    return step, replace(rows, X=step.forward(rows.X), names=plane.names, categories=())
+    return step, rows.on_axes(step.forward(rows.X), plane.names)
+
+
+def principal_components(count: int, rows: TrainingRows) -> tuple[Project, TrainingRows]:
+    """The leading `count`, less any along which the rows do not vary."""
+    X = rows.X[row_order(rows.X)]  # For the same reason as in `learn_units`.
+    mean = X.mean(axis=0)
+    _, lengths, axes = np.linalg.svd(X - mean, full_matrices=False)
+    axes = axes[: np.clip(np.count_nonzero(lengths > _FLAT * lengths[0]), 1, count)]
+    # An axis's sign is arbitrary, and so is fixed here.
+    largest = np.abs(axes).round(9).argmax(axis=1)
+    axes = axes * np.sign(axes[np.arange(len(axes)), largest])[:, None]
+    step = Project(axes.T, -mean @ axes.T, axes, mean)
+    names = tuple(f"PC{number + 1}" for number in range(len(axes)))
+    return step, rows.on_axes(step.forward(rows.X), names)
 
 
 def rescale(scale: Scale, rows: TrainingRows) -> tuple[Rescale, TrainingRows]:

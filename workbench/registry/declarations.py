@@ -1,16 +1,59 @@
 """The parameters that every model takes, and reading descriptions out of a `Params` class."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from typing import Any, Literal
 
+from pydantic import field_validator
+
+from workbench.api.models import Kind
 from workbench.api.params import Params, parameter
-from workbench.registry.parameters import EditorKind, ParameterInfo, Scale
+from workbench.registry.parameters import (
+    BALANCE,
+    FEATURES,
+    PCA,
+    PRIORS,
+    SELECT,
+    Balance,
+    EditorKind,
+    ParameterInfo,
+    Scale,
+)
 
 _EDITORS: dict[str, EditorKind] = {"integer": "int", "number": "float", "boolean": "bool"}
+# No plugin may use these names. Any other common parameter gives way to a plugin's own.
+RESERVED = frozenset({"scale", "project", "seed", PRIORS})
+_COUNTS = (1, 2, 3, 5, 8, 12, 20, 30, 50, 100)
 
 
 class CommonParams(Params):
     """What every model takes. The engine applies them."""
 
+    features: list[str] | str | None = parameter(
+        None, "The features that this model looks at, as in length+width.", advanced=True
+    )
+    select: int | None = parameter(
+        None,
+        "Keep this many features: those that say most about the class in the training rows.",
+        label="Keep the best",
+        ge=1,
+        search=_COUNTS,
+        advanced=True,
+    )
+    pca: int | None = parameter(
+        None,
+        "Train on this many principal components of the scaled training rows.",
+        label="PCA",
+        ge=1,
+        search=_COUNTS,
+        advanced=True,
+    )
+    balance: Balance = parameter(
+        "none",
+        "Make every class count the same in training: by giving rare classes' rows more weight, "
+        "or by leaving out rows of the common ones.",
+        advanced=True,
+    )
     scale: Scale = parameter(
         "auto",
         "standard scales each number by its spread; uniform scales all by one factor, so that "
@@ -36,6 +79,13 @@ class CommonParams(Params):
         advanced=True,
     )
     seed: int = parameter(0, "The same seed gives the same model.", ge=0, le=2**31, advanced=True)
+
+    @field_validator(FEATURES, mode="before")
+    @classmethod
+    def _names_some(cls, names: Any) -> Any:
+        if names is not None and not (names and isinstance(names, str | list | tuple)):
+            raise ValueError("it should name one or more columns, as in length+width")
+        return names
 
 
 def describe_params(params: type[Params]) -> tuple[ParameterInfo, ...]:
@@ -76,4 +126,18 @@ def _describe(
     )
 
 
-COMMON_PARAMETERS = describe_params(CommonParams)
+_HINTS: dict[str, dict[str, Any]] = {
+    FEATURES: {"editor": "features", "unset": "all"},
+    SELECT: {"unset": "all"},
+    PCA: {"unset": "off"},
+}
+_COMMON = tuple(replace(p, **_HINTS.get(p.name, {})) for p in describe_params(CommonParams))
+
+
+def common_parameters(kind: Kind, own_names: Collection[str]) -> tuple[ParameterInfo, ...]:
+    """Those that suit an algorithm of this kind, less any whose name it uses itself."""
+    offered = tuple(each for each in _COMMON if each.name not in own_names)
+    if kind == "classifier":
+        return offered
+    # Clusters in spaces of different sizes cannot be compared, so `auto` has nothing to go by.
+    return tuple(replace(each, search=()) for each in offered if each.name not in (SELECT, BALANCE))

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Scale = Literal["auto", "standard", "uniform", "none"]
-EditorKind = Literal["int", "float", "bool", "choice", "text", "models", "canvas"]
+Balance = Literal["none", "weights", "undersample"]
+EditorKind = Literal["int", "float", "bool", "choice", "text", "models", "canvas", "features"]
+FEATURES, SELECT, PCA, BALANCE, BEST_PAIR = "features", "select", "pca", "balance", "best_pair"
 PRIORS, FROM_DATA = "priors", "data"
 # What an ensemble's member takes from its owner, unless it has its own.
 INHERITED = ("scale", "categories_as", "seed")
@@ -13,7 +15,10 @@ INHERITED = ("scale", "categories_as", "seed")
 
 @dataclass(frozen=True)
 class ParameterInfo:
-    """One field of a `Params` class. `workbench.api.parameter` explains the hints."""
+    """One field of a `Params` class. `workbench.api.parameter` explains the hints.
+
+    `unset` says what None means, where that is not "work it out from the data".
+    """
 
     name: str
     label: str
@@ -29,6 +34,7 @@ class ParameterInfo:
     search: tuple[Any, ...] = ()
     only_if: Mapping[str, list[Any]] = field(default_factory=dict)
     advanced: bool = False
+    unset: str = ""
 
     def applies(self, values: Mapping[str, Any]) -> bool:
         """Whether it has any effect while the parameters have these values."""

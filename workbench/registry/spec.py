@@ -2,16 +2,19 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from workbench.data.column import number_text
 from workbench.data.errors import InputError
+from workbench.registry.parameters import FEATURES
 
 AUTO = "auto"
 _NAME = re.compile(r"\s*([^=,\s]+)\s*=\s*")
 _BARE_VALUE = re.compile(r"""[^,\[{"\s]([^,]*[^,\s])?""")
+# The plus in a number such as 1e+3 joins nothing.
+_JOINT = re.compile(r"(?<![0-9.][eE])\+|\+(?![0-9])")
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,47 @@ class ModelSpec:
             self.algorithm, {k: v for k, v in merged if changes.get(k, 0) is not None}
         )
 
+    def throughout(self, change: "Callable[[ModelSpec], ModelSpec]") -> "ModelSpec":
+        """With `change` made to it, and to each model that is written in its parameters."""
+        params = {
+            name: value if name == FEATURES else _changed_members(value, change)
+            for name, value in self.params.items()
+        }
+        return change(ModelSpec(self.algorithm, params))
+
     def __str__(self) -> str:
         params = ",".join(f"{name}={_value_text(value)}" for name, value in self.params.items())
         return f"{self.algorithm}:{params}" if params else self.algorithm
+
+
+def member_specs(value: Any) -> list[str]:
+    """The models in a parameter that lists them, or joins them with +."""
+    texts = _JOINT.split(value) if isinstance(value, str) else map(str, value or ())
+    return [text.strip() for text in texts]
+
+
+def feature_names(value: Any, columns: Collection[str]) -> list[str]:
+    """The names in a list, or in a text that joins them with + and is not one of `columns`."""
+    if not isinstance(value, str):
+        return list(dict.fromkeys(map(str, value))) if isinstance(value, list | tuple) else []
+    return [value] if value in columns else [*dict.fromkeys(map(str.strip, value.split("+")))]
+
+
+def _changed_members(value: Any, change: Callable[[ModelSpec], ModelSpec]) -> Any:
+    """It goes by the look of the value, so that it also serves a model whose plugin is absent."""
+
+    def changed(text: str) -> str:
+        try:
+            old = ModelSpec.parse(text)
+        except InputError:
+            return text
+        new = old.throughout(change) if old.params else old
+        return text if new == old else str(new)
+
+    if not isinstance(value, str | list | tuple):
+        return value
+    members = member_specs(value)
+    return value if (after := list(map(changed, members))) == members else after
 
 
 def _split_value(text: str) -> tuple[Any, str]:

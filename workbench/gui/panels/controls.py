@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -27,9 +28,9 @@ from workbench.gui.widgets.basic import (
 )
 from workbench.gui.widgets.layouts import hbox
 from workbench.registry.parameters import ParameterInfo
-from workbench.registry.spec import AUTO
+from workbench.registry.spec import AUTO, member_specs
 
-_SLIDER_STEPS = 200
+_SLIDER_STEPS, _LONGEST_EVEN_COUNT = 200, 30
 
 
 class Control(QWidget):
@@ -64,16 +65,10 @@ class TextControl(Control):
         self._value: Any = None
         self._drag = object()
         self._is_whole = info.editor == "int"
-        self.slider.setVisible(bool(info.slider))
-        if info.slider:
-            low, high = info.slider
-            is_short = self._is_whole and not info.log and high - low <= _SLIDER_STEPS
-            self.slider.setRange(0, int(high - low) if is_short else _SLIDER_STEPS)
-            self.slider.setPageStep(max(1, self.slider.maximum() // 10))
-            self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.0001") + 12)
+        self.set_range(info.slider, info.log)
         self.slider.sliderPressed.connect(self._start_drag)
         self.slider.valueChanged.connect(self._slid)
-        self.field.setPlaceholderText("default" if info.optional else "")
+        self.field.setPlaceholderText(info.unset or ("default" if info.optional else ""))
         self.field.editingFinished.connect(self._typed)
         # Otherwise Ctrl+Z and the class keys would go on typing into the field.
         self.field.returnPressed.connect(self.field.clearFocus)
@@ -82,6 +77,17 @@ class TextControl(Control):
         self.auto.setToolTip("Choose the value that does best on the training rows alone")
         self.auto.setVisible(bool(info.search))
         self.auto.clicked.connect(lambda on: self.edited.emit(AUTO if on else None, None))
+
+    def set_range(self, ends: tuple[float, ...], log: bool) -> None:
+        self.info = replace(self.info, slider=ends, log=log)
+        self.slider.setVisible(bool(ends))
+        if ends:
+            low, high = ends
+            is_short = self._is_whole and not log and high - low <= _SLIDER_STEPS
+            with QSignalBlocker(self.slider):
+                self.slider.setRange(0, int(high - low) if is_short else _SLIDER_STEPS)
+            self.slider.setPageStep(max(1, self.slider.maximum() // 10))
+            self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.0001") + 12)
 
     def _start_drag(self) -> None:
         self._drag = object()
@@ -103,6 +109,7 @@ class TextControl(Control):
             return
         self.field.setModified(False)
         text, info = self.field.text().strip(), self.info
+        text = "" if text == info.unset else text
         if not text or info.editor == "text" or (text == AUTO and not self.auto.isHidden()):
             self.edited.emit(text or None, None)
         elif (number := as_number(text)) is not None and self._allows(number):
@@ -136,6 +143,22 @@ class TextControl(Control):
             math.log(number / low, high / low) if self._is_log else (number - low) / (high - low)
         )
         set_quietly(self.slider, round(share * self.slider.maximum()))
+
+
+class CountControl(TextControl):
+    """How many of the data's columns to keep. The end of the slider leaves the parameter unset."""
+
+    def count_to(self, most: int) -> None:
+        self.set_range((1, max(most, 2)), most > _LONGEST_EVEN_COUNT)
+
+    def _slid(self) -> None:
+        is_at_end = self.slider.value() == self.slider.maximum()
+        self.edited.emit(None if is_at_end else self._slider_value(), self._drag)
+
+    def display(self, value: Any) -> None:
+        super().display(value)
+        if value is None:
+            set_quietly(self.slider, self.slider.maximum())
 
 
 class ChoiceControl(Control):
@@ -187,7 +210,7 @@ class ModelsControl(Control):
         self.button.setMenu(self._menu)
 
     def display(self, value: Any) -> None:
-        self._chosen = value.split("+") if isinstance(value, str) else list(map(str, value or ()))
+        self._chosen = member_specs(value)
         self.button.setText(f"{len(self._chosen)} chosen")
 
     def _list(self) -> None:
@@ -212,4 +235,6 @@ def control_for(info: ParameterInfo) -> Control:
             return PlacedControl(info)
         case "models":
             return ModelsControl(info)
+        case "int" if info.unset:
+            return CountControl(info)
     return TextControl(info)

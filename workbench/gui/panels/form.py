@@ -5,14 +5,31 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from workbench.gui.panels.controls import ChoiceControl, Control, ModelsControl, control_for
+from workbench.data.dataset import Dataset
+from workbench.gui.panels.controls import (
+    ChoiceControl,
+    Control,
+    CountControl,
+    ModelsControl,
+    control_for,
+)
+from workbench.gui.panels.features import FeaturesControl
 from workbench.gui.panels.priors import PriorsControl
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import label, tool_button, tooltip_text
+from workbench.models.subsets.columns import most_of
 from workbench.models.transforms import resolve_scale
 from workbench.project.changes import set_parameter
 from workbench.registry.catalog import AlgorithmInfo
-from workbench.registry.parameters import FROM_DATA, PRIORS, ParameterInfo
+from workbench.registry.parameters import (
+    BALANCE,
+    FEATURES,
+    FROM_DATA,
+    PCA,
+    PRIORS,
+    SELECT,
+    ParameterInfo,
+)
 
 _LONGEST_LABEL = 14
 
@@ -46,7 +63,7 @@ class ParameterForm(QWidget):
         self.refresh()
 
     def _add(self, parameter: ParameterInfo) -> None:
-        control = control_for(parameter)
+        control = (FeaturesControl if parameter.editor == "features" else control_for)(parameter)
         control.edited.connect(partial(self._edit, parameter.name))
         control.refused.connect(self._session.editor.say)
         name = label(parameter.label, wrap=len(parameter.label) > _LONGEST_LABEL)
@@ -63,7 +80,11 @@ class ParameterForm(QWidget):
     def refresh(self) -> None:
         session, data = self._session, self._session.editor.dataset
         entry = session.editor.document.find_model(self.key)
-        shown = (session.editor.document.models, data.origin, data.classes, self.more.isChecked())
+        document = session.editor.document
+        features, idle = [column.name for column in data.features], self._idle(data)
+        counts = {name: most_of(name, document.training_data) for name in (SELECT, PCA)}
+        about = data.origin, data.classes, features, idle, counts
+        shown = (document.models, about, self.more.isChecked(), document.active_axes.only)
         if not entry or shown == self._shown:
             return
         if self.priors:
@@ -76,9 +97,25 @@ class ParameterForm(QWidget):
                 control.names = {"auto": f"auto ({resolve_scale('auto', data.origin)})"}
             if isinstance(control, ModelsControl):
                 control.offered = self._other_classifiers()
+            if isinstance(control, FeaturesControl):
+                control.offered = features
+                control.setEnabled(not document.active_axes.only)
+            if isinstance(control, CountControl):
+                control.count_to(counts[name])
             control.display(values[name])
-            is_open = self.more.isChecked() or not control.info.advanced or name in params
-            self._form.setRowVisible(control, is_open and control.info.applies(values))
+            is_open = (self.more.isChecked() or not control.info.advanced) and name not in idle
+            is_wanted = is_open or name in params
+            self._form.setRowVisible(control, is_wanted and control.info.applies(values))
+
+    def _idle(self, data: Dataset) -> set[str]:
+        """The common parameters that have nothing to work on in this data."""
+        trained = self._session.editor.document.training_data
+        idle = {FEATURES} if self._session.editor.document.active_axes.only else set()
+        if len(trained.features) < 2:
+            idle |= {FEATURES, SELECT, PCA}
+        if len(set(data.class_counts.tolist()) - {0}) < 2:
+            idle.add(BALANCE)
+        return set(filter(self.info.has_common, idle))
 
     def _other_classifiers(self) -> list[tuple[str, str]]:
         """The project's own, with their parameters, and then each algorithm with its defaults."""
