@@ -205,7 +205,7 @@ def decision_map(
 
     Args:
         bounds, size: `(x0, x1, y0, y1)` and `(width, height)`. Categories stand at 0, 1, ….
-        features: The names of the two axes. By default the first two, numbers before categories.
+        features: The names of the two axes. By default the model's first two, numbers before text.
     """
     x0, x1, y0, y1 = map(float, bounds)
     width, height = map(int, size)
@@ -213,7 +213,8 @@ def decision_map(
         raise InputError(f"The bounds must enclose a finite area, unlike {tuple(bounds)}.")
     if min(width, height) < 1 or width * height > _MOST_PIXELS:
         raise InputError(f"A map has 1 to {_MOST_PIXELS:,} pixels, not {width} × {height}.")
-    data, names = model.data, tuple(features) or model.pair
+    own = sorted(model.features, key=lambda name: name not in model.encoding.numeric)
+    data, names = model.data, tuple(features or (own[:2] if len(own) > 1 else ()))
     if names and not len(names) == len({c.name for c in data.features} & set(names)) == 2:
         raise InputError(f"The axes must be two of the model's features, unlike {names}.")
     x, y = names or (None, None)

@@ -157,7 +157,7 @@ def test_bad_input_is_named(specs, options, word):
 
 def test_a_sweep_gives_the_scores_of_each_value():
     spec, catalog = ModelSpec.parse("knn:k=4"), builtin_catalog()
-    values = sweep_values(spec, sweepable(spec, catalog["knn"])[0])
+    values = sweep_values(spec, sweepable(spec, catalog["knn"], WINE)[0])
     assert {1, 4} <= set(values) and values == sorted(values)
     one, four = results(sweep_works(request_for(spec, WINE), "k", [1, 4]))
     assert one.figures["train_error"] == 0

@@ -77,7 +77,7 @@ class Opened:
     def swept(self, model):
         """The parameter that the Curves tab sweeps first, and its values."""
         spec = self.spec(model)
-        parameter = sweepable(spec, builtin_catalog()[spec.algorithm])[0]
+        parameter = sweepable(spec, builtin_catalog()[spec.algorithm], self.data)[0]
         return parameter.name, sweep_values(spec, parameter)
 
 

@@ -57,13 +57,13 @@ class TrainingSet:
             Empty for a clusterer.
         class_names: The name of each class, for explanations and notices.
         feature_names: The name of each column of `X`.
-        priors: One probability per class: its share of the rows, unless the user chose others.
+        priors: One probability per class: its share of the weight, unless the user chose others.
         units: Converts between `X` and the data's own units.
         seed: Seed all randomness with it.
         fit_other: `fit_other(spec, X, y)` fits another classifier on rows in the units of `X`.
             The result has `predict`, `predict_proba` (votes of 0 and 1 where the model has no
-            probabilities) and `notices`. Its classes and `categories` are as here. A fourth
-            argument gives the rows' weights.
+            probabilities), `notices` and `used_columns`. Its classes and `categories` are as here.
+            A fourth argument gives the rows' weights.
         categories: For each feature of text, or of just 0 and 1, the columns of `X` that stand for
             its categories. A lone column tells two apart.
         weights: How much each row counts, or None if they all count alike.

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from workbench.data.column import as_number
+from workbench.data.dataset import Dataset
 from workbench.evaluation.clusters.quality import cluster
 from workbench.evaluation.scores import score_model
 from workbench.evaluation.splits import plan_splits
 from workbench.evaluation.trials import WHOLE, run_trials
 from workbench.jobs.task import Work
 from workbench.models.request import FitRequest
+from workbench.models.subsets.columns import fitted_to
 from workbench.registry.catalog import AlgorithmInfo
 from workbench.registry.parameters import ParameterInfo
 from workbench.registry.spec import ModelSpec
@@ -29,11 +31,12 @@ class Point:
     figures: Mapping[str, float]
 
 
-def sweepable(spec: ModelSpec, info: AlgorithmInfo) -> list[ParameterInfo]:
+def sweepable(spec: ModelSpec, info: AlgorithmInfo, data: Dataset) -> list[ParameterInfo]:
     """The parameters that are in effect and have a range to try, the likeliest first."""
     values = info.defaults | dict(spec.params)
-    found = [p for p in info.parameters if p.applies(values) and len(sweep_values(spec, p)) > 1]
-    return sorted(found, key=lambda each: (not each.search, each.advanced))
+    own = sorted(info.parameters, key=lambda each: (not each.search, each.advanced))
+    common = [fitted_to(each, data) for each in info.common_parameters if each.search]
+    return [p for p in (*own, *common) if p.applies(values) and len(sweep_values(spec, p)) > 1]
 
 
 def current_value(spec: ModelSpec, parameter: ParameterInfo) -> Any:

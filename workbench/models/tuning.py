@@ -15,7 +15,7 @@ from workbench.models.decisions import DecisionRule
 from workbench.models.fitted import FittedModel
 from workbench.models.request import FitRequest
 from workbench.models.resampling import deal_folds, split_groups
-from workbench.models.settings import automatic
+from workbench.models.settings import search_grid
 
 FOLDS = 5
 # A difference of this many standard errors is more than chance.
@@ -43,7 +43,7 @@ def tune(request: FitRequest, fit: Fitter, matrix: Floats, rows: Ints, seed: int
             table[:, test] = _losses(request, model, matrix[rows[test]], data.codes[rows[test]])
         return table
 
-    grid = {each.name: each.search for each in automatic(request.spec, request.info)}
+    grid = search_grid(request)
     candidates = [dict(zip(grid, each, strict=True)) for each in itertools.product(*grid.values())]
     costs, briers = np.stack([losses(candidate) for candidate in candidates], axis=1)
     return candidates[choose(costs, briers, tuple(map(len, grid.values())))]

@@ -20,6 +20,8 @@ _HATCH_SAMPLES = 40_000
 _MOST_COLUMNS = 1_000
 _CIRCLE = np.array([f(np.linspace(0, 2 * np.pi, 73)) for f in (np.cos, np.sin)]).T
 _BREAK = np.full((1, 2), np.nan)
+_CUTS = marks.Hyperplane, marks.Contours, marks.Hatch
+_PLACED = marks.Points, marks.Handles, marks.Path, marks.Ellipse, marks.Custom
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,18 +89,19 @@ def drawings_of(
     Those that show where a surface meets the plane are left out unless the picture `is_cut` on it.
     """
     with blamed_on(model.info.blame, "marks"):
-        if not plane or not _has_places(model, plane):
+        # On a line, regions and density curves say all that marks in a plane would.
+        if not plane or plane.is_line or any(plane.levels) or len(plane.origin) > _MOST_COLUMNS:
             return tuple(_panel(mark) for mark in given if isinstance(mark, marks.Panel))
-        cuts = () if is_cut else (marks.Hyperplane, marks.Contours, marks.Hatch)
-        kept = (mark for mark in given if not isinstance(mark, cuts))
+        hidden = (*(() if is_cut else _CUTS), *(() if _has_places(model, plane) else _PLACED))
+        kept = (mark for mark in given if not isinstance(mark, hidden))
         return tuple(map(_Projector(model, plane, viewport).convert, kept))
 
 
 def _has_places(model: FittedModel, plane: Plane) -> bool:
-    # On a line, regions and density curves say all that marks in a plane would.
-    if plane.is_line or any(plane.levels) or not model.pipeline.has_inverse:
-        return False
-    return set(model.pair) <= set(plane.names) and len(plane.origin) <= _MOST_COLUMNS
+    """Whether a point of the model's space tells where it is on both axes."""
+    if set(plane.names) <= model.encoding.numeric.keys():
+        return set(plane.names) <= set(model.features) and not model.pipeline.flattens
+    return model.pipeline.has_inverse
 
 
 def _panel(mark: marks.Panel) -> marks.Panel:

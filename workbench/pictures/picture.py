@@ -105,7 +105,7 @@ def draw_picture(
         kind,
         model.is_clusterer,
         shown.row_groups,
-        model.rows,
+        model.rows if model.drawn is None else model.drawn,
         shown.train_error,
         model.codes if model.cluster_numbers is None else model.cluster_numbers,
         model.notices,

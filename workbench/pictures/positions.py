@@ -54,8 +54,8 @@ class View:
     def is_exact_for(self, model: FittedModel) -> bool:
         """Whether a position holds all that the model looks at."""
         if self.shows_features:
-            return set(model.pair or (f.name for f in model.encoding.features)) <= set(self.names)
-        if not self.plane or model.spec.params.get("project", "none") == "none":
+            return set(model.features) <= set(self.names)
+        if not self.plane or not model.pipeline.projects:
             return False
         # The model found axes of its own, which are these if its rows and its scale were the same.
         rows = complete_rows(model.data)[:: 1 + len(model.data) // _TRIED_ROWS]

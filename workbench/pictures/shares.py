@@ -90,8 +90,11 @@ def shares_of(
     if not own.any():
         raise NeedsData("This row is in no cluster, so there is no answer to share out.")
     group = int(own.argmax()) if group is None else group
-    features, spans = model.encoding.features, model.encoding.spans.values()
-    players = np.repeat(np.arange(len(features)), [span.stop - span.start for span in spans])
+    used, spans = set(model.features), model.encoding.spans
+    features = [each for each in spans if each.name in used] or list(spans)
+    players = np.zeros(len(point), np.intp)  # The other columns change nothing, whoever has them.
+    for player, feature in enumerate(features):
+        players[spans[feature]] = player
     rows, answers = _sample(model)
     # Rows spread evenly from the lowest answer to the highest have very nearly the mean of all.
     order = np.argsort(answers[:, group], kind="stable")

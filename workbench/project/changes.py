@@ -13,8 +13,8 @@ from workbench.models.priors import priors_among
 from workbench.pictures.views import Axes
 from workbench.project.document import DEFAULT_MODEL, Document, ModelEntry
 from workbench.registry.catalog import AlgorithmInfo, Catalog
-from workbench.registry.parameters import FROM_DATA, PRIORS
-from workbench.registry.spec import ModelSpec
+from workbench.registry.parameters import FEATURES, FROM_DATA, PRIORS
+from workbench.registry.spec import ModelSpec, feature_names
 
 # It is quick at any size, and copes with categories, rare classes and more features than rows.
 _TABLE_MODEL = "lda"
@@ -59,22 +59,38 @@ def _after_class_change(
 ) -> Document:
     document = document.with_dataset(data)
     classes = [name for each in document.datasets for name in each.classes]
-    for entry in document.models:
-        if PRIORS in entry.spec.params:
-            kept = priors_among(priors(entry.spec.params[PRIORS]), classes)
-            kept = None if kept == FROM_DATA else kept
-            document = document.with_params(entry.key, {PRIORS: kept})
-    return replace(document, rule=document.rule.among(classes))
+
+    def followed(spec: ModelSpec) -> ModelSpec:
+        if PRIORS not in spec.params:
+            return spec
+        kept = priors_among(priors(spec.params[PRIORS]), classes)
+        return spec.with_params({PRIORS: None if kept == FROM_DATA else kept})
+
+    return replace(_with_specs(document, followed), rule=document.rule.among(classes))
+
+
+def _with_specs(document: Document, change: Callable[[ModelSpec], ModelSpec]) -> Document:
+    """Change every model, and every member of one."""
+    models = (replace(entry, spec=entry.spec.throughout(change)) for entry in document.models)
+    return replace(document, models=tuple(models))
 
 
 def rename_column(document: Document, old: str, name: str) -> Document:
-    """The axes and the test set follow."""
+    """The axes, the test set and the models' own features follow."""
     data = edits.rename_column(document.dataset, old, name)
     axes, test = document.active_axes, document.test_set
     if data is document.dataset:
         return document
     if test and any(column.name == old for column in test.columns):
         document = document.with_dataset(edits.rename_column(test, old, name))
+    columns = {column.name for column in document.dataset.columns}
+
+    def followed(spec: ModelSpec) -> ModelSpec:
+        if old not in (names := feature_names(spec.params.get(FEATURES), columns)):
+            return spec
+        return spec.with_params({FEATURES: [name.strip() if n == old else n for n in names]})
+
+    document = _with_specs(document, followed)
     named = axes.x, axes.y, axes.ranked_for
     x, y, target = (name.strip() if each == old else each for each in named)
     return document.with_dataset(data).with_axes(replace(axes, x=x, y=y, ranked_for=target))

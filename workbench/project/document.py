@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, Self
 
 from workbench.data.dataset import Dataset, new_key
@@ -19,7 +19,7 @@ from workbench.pictures.scatter import Bounds, Scatter
 from workbench.pictures.views import Axes
 from workbench.project.titles import model_titles
 from workbench.registry.catalog import Catalog
-from workbench.registry.parameters import INHERITED, PRIORS
+from workbench.registry.parameters import FEATURES, INHERITED, PRIORS
 from workbench.registry.spec import ModelSpec
 
 DEFAULT_MODEL = "qda"
@@ -180,9 +180,14 @@ class Document:
     def requests(self, catalog: Catalog) -> dict[str, FitRequest]:
         """By model key."""
         specs = {each.key: each.resolved(catalog) for each in self.models}
-        return {key: self.request(self._for_dataset(spec), catalog) for key, spec in specs.items()}
+        suited = partial(self._for_dataset, catalog)
+        return {key: self.request(spec.throughout(suited), catalog) for key, spec in specs.items()}
 
-    def _for_dataset(self, spec: ModelSpec) -> ModelSpec:
+    def _for_dataset(self, catalog: Catalog, spec: ModelSpec) -> ModelSpec:
+        """Training on the axes alone overrides a model's own features."""
+        info = catalog.algorithms.get(spec.algorithm)
+        if self.active_axes.only and info and info.has_common(FEATURES):
+            spec = spec.with_params({FEATURES: None})
         if PRIORS not in spec.params:
             return spec
         priors = priors_among(spec.params[PRIORS], self.dataset.classes)

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 
 from workbench.data.edits import unique_name
+from workbench.data.notices import counted
 from workbench.registry.catalog import Catalog
+from workbench.registry.parameters import FEATURES
 from workbench.registry.spec import ModelSpec
 
 _ROOM = 26
 _NEED_THEIR_NAME = {
     "auto", "none", "standard", "uniform", "principal", "discriminant", "equal", "data",
-    "true", "false", "n", "numbers",
+    "true", "false", "n", "numbers", "weights",
 }  # fmt: skip
 
 
@@ -40,6 +42,9 @@ def _settings(spec: ModelSpec, siblings: Sequence[ModelSpec]) -> str:
 def _setting(name: str, value: object) -> str:
     if isinstance(value, dict):
         return f"own {name}"
+    if name == FEATURES and isinstance(value, list) and value:
+        names = " + ".join(" ".join(str(each).split()) for each in value)
+        return names if len(names) <= _ROOM else counted(len(value), "feature")
     if isinstance(value, list):
         return f"{len(value)} {name}" if all(isinstance(each, str) for each in value) else ""
     # "SVM (linear)" is clear, but "SVM (none)" and "k-NN (auto)" are not.

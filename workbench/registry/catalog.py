@@ -57,6 +57,10 @@ class AlgorithmInfo:
     def defaults(self) -> dict[str, Any]:
         return {each.name: each.default for each in self.all_parameters}
 
+    def has_common(self, name: str) -> bool:
+        """Whether this parameter is the workbench's, and not the algorithm's own."""
+        return any(each.name == name for each in self.common_parameters)
+
     def members(self, spec: ModelSpec) -> Iterator[ModelSpec]:
         """The models that this one fits in its turn. Bad values are left for `fit` to report."""
         for parameter in (each for each in self.parameters if each.editor == "models"):

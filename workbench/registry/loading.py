@@ -14,9 +14,8 @@ from workbench.api.algorithm import Algorithm
 from workbench.api.renderers import Renderer
 from workbench.jobs.errors import ModelError, blamed_on
 from workbench.registry.catalog import AlgorithmInfo, Plugin
-from workbench.registry.declarations import COMMON_PARAMETERS, CommonParams, describe_params
+from workbench.registry.declarations import RESERVED, common_parameters, describe_params
 from workbench.registry.environment import add_to_path, clear_path
-from workbench.registry.parameters import PRIORS
 
 _ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
 _third_party_packages: set[str] = set()
@@ -72,7 +71,7 @@ def _check(algorithm: object, earlier: Mapping[str, Algorithm]) -> None:
         raise ValueError(f"the kind of {algorithm.id} must be classifier or clusterer")
     if algorithm.priors not in ("own", "reweight", "none"):
         raise ValueError(f"the priors of {algorithm.id} must be own, reweight or none")
-    if taken := {PRIORS, *CommonParams.model_fields} & set(algorithm.params.model_fields):
+    if taken := set(algorithm.params.model_fields) & RESERVED:
         raise ValueError(f"the parameter name “{taken.pop()}” belongs to the workbench")
 
 
@@ -88,7 +87,8 @@ def describe_algorithm(algorithm: Algorithm, plugin: Plugin) -> AlgorithmInfo:
         parameters = describe_params(algorithm.params)
     name, paragraph = str(algorithm.name), " ".join(str(algorithm.help).split())
     about = algorithm.id, name, algorithm.kind, paragraph
-    return AlgorithmInfo(*about, parameters, algorithm.priors, plugin, COMMON_PARAMETERS)
+    common = common_parameters(algorithm.kind, algorithm.params.model_fields)
+    return AlgorithmInfo(*about, parameters, algorithm.priors, plugin, common)
 
 
 def describe_plugin(plugin: Plugin) -> list[AlgorithmInfo]:

@@ -53,6 +53,10 @@ class _StandIn:
     n_classes: int
     notices: tuple[str, ...] = ()
 
+    @property
+    def used_columns(self) -> range:
+        return range(self.X.shape[1])
+
     def predict(self, X: Floats) -> Ints:
         nearest: Ints = np.square(X[:, None] - self.X).sum(axis=2).argmin(axis=1)
         return self.y[nearest]

@@ -55,7 +55,7 @@ def _show(info: AlgorithmInfo) -> None:
         values = ", ".join(map(str, each.choices)) or _KINDS.get(each.editor, "text")
         if each.search and info.kind == "classifier":
             values += f", {AUTO}"
-        default = "from the data" if each.default is None else str(each.default)
+        default = (each.unset or "from the data") if each.default is None else str(each.default)
         return Row([each.name, default, values, each.help])
 
     say(f"{info.id}: {info.name}, a {info.kind} from {info.plugin.distribution}", "bold")

@@ -65,8 +65,9 @@ def shuffle_columns(request: FitRequest, split: int, splits: int) -> Iterator[Sh
     features = list(model.encoding.features)
     if len(features) > MOST_COLUMNS:
         # Picking them on the test rows too would make noise look important.
-        alone = associations(data, model.rows)
-        features = sorted(features, key=lambda each: (-alone[each.name], each.name))[:MOST_COLUMNS]
+        alone, used = associations(data, model.rows), set(model.features)
+        features.sort(key=lambda each: (each.name not in used, -alone[each.name], each.name))
+        features = features[:MOST_COLUMNS]
     losses, dependences = {}, {}
     for feature in features:
         span = model.encoding.spans[feature]

@@ -102,7 +102,7 @@ class CurvesTab(ResultsTab):
             if request.is_clusterer:
                 return Curves(hint="A learning curve needs a classifier.")
             return self._drawn(request, partial(learning_works, request), learning_curves)
-        parameters = sweepable(request.spec, info)
+        parameters = sweepable(request.spec, info, request.data)
         items: list[tuple[str, object]] = [(each.label, each.name) for each in parameters]
         self.offer(self.parameter, items, items[0][1] if items else None)
         if not parameters:
