@@ -68,6 +68,40 @@ def test_the_form_follows_the_declaration_and_priors_move_the_boundary(user):
     assert form.controls["degree"].isVisible()
 
 
+def test_a_model_gets_its_own_features_from_a_checklist(user):
+    user.start(load_sample("penguins"), "lda")
+    form, axes = user.window.models.form, user.editor.document.active_axes
+    control = form.controls["features"]
+    user.push(form.more)
+
+    def tick(text):
+        control.search.clear()
+        user.qtbot.keyClicks(control.search, text)
+        box = control.list.visualItemRect(control.list.item(0)).topLeft() + QPoint(10, 10)
+        user.qtbot.mouseClick(control.list.viewport(), LEFT, PLAIN, box)
+
+    control.menu.popup(control.mapToGlobal(QPoint()))
+    user.push(control.none)
+    tick(axes.x)
+    assert not form.controls["select"].isVisible()
+    tick(axes.y)
+    assert control.menu.isVisible() and control.button.text().startswith("2 of")
+    user.qtbot.keyClick(control.menu, Qt.Key.Key_Escape)
+    assert user.picture().kind == "exact"
+
+    user.editor.set_role(axes.y, "ignored")
+    assert control.button.text() == "1 missing"
+    control.menu.popup(control.mapToGlobal(QPoint()))
+    assert control.list.item(0).text() == f"{axes.y} (not a feature)"
+    tick("")
+    assert user.viewer.current_model.spec.params == {"features": [axes.x]}
+    user.push(control.all)
+    control.menu.close()
+    user.type_into(form.controls["select"].field, "1")
+    assert str(user.viewer.current_model.spec) == "lda:select=1"
+    assert "Selection kept 1 of" in user.picture().notices[0]
+
+
 def test_a_probe_takes_the_nearest_row_and_shows_its_slice_until_it_is_removed(user):
     user.start(load_sample("penguins"), "lda")
     user.editor.edit("axes", user.editor.document.with_axes(Axes(y="island")))

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.feature_selection import SelectKBest
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -29,6 +30,7 @@ from workbench.pictures.probe import Probe, explain_probe
 from workbench.pictures.views import Axes
 from workbench.project import changes
 from workbench.project.document import ModelEntry
+from workbench.project.script import Files, python_script
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import Catalog, Plugin
 from workbench.registry.loading import describe_plugin
@@ -115,6 +117,16 @@ def test_selection_keeps_whole_columns_and_says_which():
     assert "Selection kept 2 of 5 features: “side”, “x2”." in model.notices
     assert workbench.fit("ensemble:members=lda:select=2", DATA).features == model.features
     assert workbench.fit("lda:select=auto", DATA).chosen == {"select": 1}
+
+
+def test_selection_finds_faint_shifts_as_the_f_test_does_and_a_difference_in_spread_too():
+    wide = np.random.default_rng(0).normal(size=(60, 200))
+    wide[:, :5] += 1.3 * y[:, None]
+    wide[:, 5] *= 1 + 30 * y
+    wide[y == 1, 5] -= wide[y == 1, 5].mean()
+    shifted = SelectKBest(k=5).fit(wide, y).get_support(indices=True)
+    kept = workbench.fit("lda:select=6", Dataset.from_arrays(wide, y)).features
+    assert set(kept) == {f"x{column + 1}" for column in (*shifted, 5)}
 
 
 def test_selection_sees_only_the_training_rows():
@@ -251,5 +263,8 @@ def test_renames_reach_models_and_members_and_the_axes_override_them():
 
     for before, after in zip(fitted(document), fitted(renamed), strict=True):
         assert after.predict_proba(X) == pytest.approx(before.predict_proba(X))
+    exec(python_script(renamed, builtin_catalog(), Files({})), made := {})
+    assert [each.failure for each in made["comparison"].models] == [None, None]
     only = renamed.with_axes(Axes(x="x3", y="x4", only=True))
     assert [model.features for model in fitted(only)] == [("x3", "x4")] * 2
+    assert list(only.titles(builtin_catalog()).values()) == ["LDA", "Ensemble (2 members)"]

@@ -37,10 +37,12 @@ class FeaturesControl(Control):
         buttons = hbox((self._hint, 1), self.all, self.none, spacing=4)
         content = holding(vbox(self.search, self.list, buttons, margins=(6, 6, 6, 6), spacing=4))
         content.setMinimumWidth(self.fontMetrics().averageCharWidth() * 44)
+        # Otherwise a click between the parts would reach the menu, and close it.
+        content.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.menu = QMenu(self)
-        holder = QWidgetAction(self.menu)
-        holder.setDefaultWidget(content)
-        self.menu.addAction(holder)
+        self._holder = QWidgetAction(self.menu)
+        self._holder.setDefaultWidget(content)
+        self.menu.addAction(self._holder)
         self.menu.aboutToShow.connect(self._open)
         self.button.setMenu(self.menu)
 
@@ -55,6 +57,10 @@ class FeaturesControl(Control):
         self._ticked = set(self._chosen)
         self.search.clear()
         self._list()
+        # It keeps this height while a search shortens it. The menu measures again only if told.
+        self.list.setFixedHeight(self.list.sizeHint().height())
+        self.menu.removeAction(self._holder)
+        self.menu.addAction(self._holder)
         self.search.setFocus()
 
     def _listed(self) -> list[str]:

@@ -1,11 +1,11 @@
 """A model's parameter form, made from its algorithm's declaration."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from workbench.data.dataset import Dataset
 from workbench.gui.panels.controls import (
     ChoiceControl,
     Control,
@@ -30,6 +30,7 @@ from workbench.registry.parameters import (
     SELECT,
     ParameterInfo,
 )
+from workbench.registry.spec import feature_names
 
 _LONGEST_LABEL = 14
 
@@ -43,7 +44,7 @@ class ParameterForm(QWidget):
         self._shown: object = None
         self.controls: dict[str, Control] = {}
         self.priors = PriorsControl(lambda: session.editor.dataset) if info.takes_priors else None
-        self.more = tool_button("down", "Show the less usual parameters", self.refresh, "More")
+        self.more = tool_button("down", "Show features, balancing and more", self.refresh, "More")
         self.more.setCheckable(True)
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
@@ -78,19 +79,19 @@ class ParameterForm(QWidget):
         self._session.editor.edit("parameter change", change, gesture)
 
     def refresh(self) -> None:
-        session, data = self._session, self._session.editor.dataset
-        entry = session.editor.document.find_model(self.key)
-        document = session.editor.document
-        features, idle = [column.name for column in data.features], self._idle(data)
-        counts = {name: most_of(name, document.training_data) for name in (SELECT, PCA)}
-        about = data.origin, data.classes, features, idle, counts
-        shown = (document.models, about, self.more.isChecked(), document.active_axes.only)
-        if not entry or shown == self._shown:
+        session, document = self._session, self._session.editor.document
+        if not (entry := document.find_model(self.key)):
+            return
+        data, params = document.dataset, entry.resolved(session.plugins.catalog).params
+        features, only = [column.name for column in data.features], document.active_axes.only
+        counts = self._counts(None if only else params.get(FEATURES))
+        idle = self._idle(counts)
+        about = data.origin, data.classes, features, only, counts, idle
+        if (shown := (document.models, about, self.more.isChecked())) == self._shown:
             return
         if self.priors:
             self.priors.display(entry.spec.params.get(PRIORS, FROM_DATA))
             self._form.setRowVisible(self.priors, self.priors.is_typed)
-        params = entry.resolved(session.plugins.catalog).params
         self._shown, values = shown, {**self.info.defaults, **params}
         for name, control in self.controls.items():
             if name == "scale" and isinstance(control, ChoiceControl):
@@ -99,7 +100,7 @@ class ParameterForm(QWidget):
                 control.offered = self._other_classifiers()
             if isinstance(control, FeaturesControl):
                 control.offered = features
-                control.setEnabled(not document.active_axes.only)
+                control.setEnabled(not only)
             if isinstance(control, CountControl):
                 control.count_to(counts[name])
             control.display(values[name])
@@ -107,13 +108,20 @@ class ParameterForm(QWidget):
             is_wanted = is_open or name in params
             self._form.setRowVisible(control, is_wanted and control.info.applies(values))
 
-    def _idle(self, data: Dataset) -> set[str]:
+    def _counts(self, own_features: object) -> dict[str, int]:
+        """The most that `select` and `pca` can keep."""
+        columns = {each.name: each for each in self._session.editor.document.training_data.features}
+        names = feature_names(own_features, columns) if self.info.has_common(FEATURES) else []
+        kept = [columns[name] for name in names or columns if name in columns]
+        return {name: most_of(name, kept) for name in (SELECT, PCA)}
+
+    def _idle(self, counts: Mapping[str, int]) -> set[str]:
         """The common parameters that have nothing to work on in this data."""
-        trained = self._session.editor.document.training_data
-        idle = {FEATURES} if self._session.editor.document.active_axes.only else set()
-        if len(trained.features) < 2:
-            idle |= {FEATURES, SELECT, PCA}
-        if len(set(data.class_counts.tolist()) - {0}) < 2:
+        document = self._session.editor.document
+        idle = {name for name, most in counts.items() if most < 2}
+        if document.active_axes.only or len(document.dataset.features) < 2:
+            idle.add(FEATURES)
+        if len(set(document.dataset.class_counts.tolist()) - {0}) < 2:
             idle.add(BALANCE)
         return set(filter(self.info.has_common, idle))
 

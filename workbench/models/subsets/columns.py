@@ -1,6 +1,6 @@
 """Which of a table's columns a model keeps: its own `features`, `best_pair` and `select`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -14,7 +14,7 @@ from workbench.data.notices import listed
 from workbench.models.encoding import Encoding, Feature
 from workbench.models.pairs import best_pairs
 from workbench.models.pipeline import Take, TrainingRows
-from workbench.models.subsets.association import associations
+from workbench.models.subsets.association import evidence
 from workbench.registry.parameters import SELECT, ParameterInfo
 from workbench.registry.spec import feature_names
 
@@ -44,7 +44,7 @@ def picked_pair(table: TrainingRows, rows: Ints, rank: int) -> tuple[list[str], 
 
 
 def selected(table: TrainingRows, rows: Ints, count: int) -> tuple[list[str], str]:
-    """The `count` features that say most alone about the class in `rows`, and a notice."""
+    """The `count` features most clearly related to the class in `rows`, and a notice."""
     if count >= (total := len(table.features)):
         return list(table.features), "Selection kept every feature."
     names = list(_ranking(table, rows.astype(np.intp).tobytes())[:count])
@@ -54,8 +54,10 @@ def selected(table: TrainingRows, rows: Ints, count: int) -> tuple[list[str], st
 @lru_cache(maxsize=_REMEMBERED)
 def _ranking(table: TrainingRows, rows: bytes) -> tuple[str, ...]:
     """Names settle ties, so that the order of the columns does not."""
-    alone = associations(_whole_columns(table), np.frombuffer(rows, np.intp), may_sample=False)
-    return tuple(sorted(alone, key=lambda name: (-round(alone[name], 12), name)))
+    places = np.frombuffer(rows, np.intp)
+    classes = np.unique(table.classes[places], return_inverse=True)[1]
+    found = {c.name: evidence(c, places, classes) for c in _whole_columns(table).features}
+    return tuple(sorted(found, key=lambda name: (-round(found[name], 6), name)))
 
 
 def _whole_columns(table: TrainingRows) -> Dataset:
@@ -95,9 +97,8 @@ def narrow(
     return step, rest, replace(data, columns=columns)
 
 
-def most_of(parameter: str, data: Dataset) -> int:
-    """How many features `select` can keep, or how many columns `pca` starts from."""
-    features = data.features
+def most_of(parameter: str, features: Sequence[Column]) -> int:
+    """How many of these features `select` can keep, or how many columns `pca` starts from."""
     if parameter == SELECT:
         return len(features)
     return sum(len(Feature(c.name, c.levels).indicated) if c.levels else 1 for c in features)
@@ -105,5 +106,5 @@ def most_of(parameter: str, data: Dataset) -> int:
 
 def fitted_to(parameter: ParameterInfo, data: Dataset) -> ParameterInfo:
     """A common parameter that counts columns, with a search range that ends at those of `data`."""
-    most = max(most_of(parameter.name, data), 1)
+    most = max(most_of(parameter.name, data.features), 1)
     return replace(parameter, search=(*(n for n in parameter.search if n < most), most))
