@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from workbench.data.dataset import Dataset, new_key
@@ -179,15 +179,22 @@ class Document:
 
     def requests(self, catalog: Catalog) -> dict[str, FitRequest]:
         """By model key."""
-        specs = {each.key: each.resolved(catalog) for each in self.models}
-        suited = partial(self._for_dataset, catalog)
-        return {key: self.request(spec.throughout(suited), catalog) for key, spec in specs.items()}
+        return {
+            key: self.request(spec.throughout(self._for_dataset), catalog)
+            for key, spec in self._specs(catalog).items()
+        }
 
-    def _for_dataset(self, catalog: Catalog, spec: ModelSpec) -> ModelSpec:
-        """Training on the axes alone overrides a model's own features."""
-        info = catalog.algorithms.get(spec.algorithm)
-        if self.active_axes.only and info and info.has_common(FEATURES):
-            spec = spec.with_params({FEATURES: None})
+    def _specs(self, catalog: Catalog) -> dict[str, ModelSpec]:
+        """By model key. Training on the axes alone overrides a model's own features."""
+
+        def in_force(spec: ModelSpec) -> ModelSpec:
+            info = catalog.algorithms.get(spec.algorithm)
+            is_overridden = self.active_axes.only and info and info.has_common(FEATURES)
+            return spec.with_params({FEATURES: None}) if is_overridden else spec
+
+        return {each.key: each.resolved(catalog).throughout(in_force) for each in self.models}
+
+    def _for_dataset(self, spec: ModelSpec) -> ModelSpec:
         if PRIORS not in spec.params:
             return spec
         priors = priors_among(spec.params[PRIORS], self.dataset.classes)
@@ -195,8 +202,8 @@ class Document:
 
     def titles(self, catalog: Catalog) -> dict[str, str]:
         """What each model is called, by key."""
-        titles = model_titles([entry.resolved(catalog) for entry in self.models], catalog)
-        return {entry.key: title for entry, title in zip(self.models, titles, strict=True)}
+        specs = self._specs(catalog)
+        return dict(zip(specs, model_titles(list(specs.values()), catalog), strict=True))
 
     def scatter(self) -> Scatter:
         """The active dataset on its axes, as yet without a view."""
