@@ -67,13 +67,14 @@ def _whole_columns(table: TrainingRows) -> Dataset:
     def column(name: str, span: range) -> Column:
         cells = table.X[:, span.start : span.stop]
         if span not in categories:
-            return Column(name, cells[:, 0] if span else np.zeros(len(cells)))
+            return Column(name, cells[:, 0])
         codes = cells[:, 0] > 0.5 if len(span) == 1 else cells.argmax(axis=1)
         values = np.where(np.isnan(cells[:, 0]), MISSING, codes).astype(np.int32)
         return Column(name, values, _numbered(max(len(span), 2)))
 
     target = Column("", table.classes.astype(np.int32), _numbered(table.classes.max() + 1), "class")
-    return Dataset("", (*(column(*each) for each in table.features.items()), target))
+    columns = (column(name, span) for name, span in table.features.items() if span)
+    return Dataset("", (*columns, target))
 
 
 def _numbered(count: int) -> tuple[str, ...]:
