@@ -1,6 +1,6 @@
 """A pipeline: the fitted steps between a table's rows and a model's own space."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -15,12 +15,14 @@ class TrainingRows:
     """The training rows as one step hands them to the next. `TrainingSet` explains the fields.
 
     A step may change the columns and the `weights`, but keeps the rows. `classes` are the
-    dataset's codes, and `units` is the latest scaling.
+    dataset's codes, and `units` is the latest scaling. `features` has the columns of `X` that
+    stand for each of the table's own.
     """
 
     X: Floats
     classes: Ints
     names: tuple[str, ...]
+    features: Mapping[str, range]
     categories: tuple[range, ...]
     units: Units
     weights: Floats | None = None
@@ -29,22 +31,119 @@ class TrainingRows:
         weights = None if self.weights is None else self.weights[rows]
         return replace(self, X=self.X[rows], classes=self.classes[rows], weights=weights)
 
+    def moved(self, X: Floats, names: tuple[str, ...], places: Ints) -> Self:
+        """With other columns. `places` has where each old one's now begin, and then the width."""
+        at = places.tolist()
+        features = {name: range(at[s.start], at[s.stop]) for name, s in self.features.items()}
+        categories = (range(at[span.start], at[span.stop]) for span in self.categories)
+        return replace(
+            self,
+            X=X,
+            names=names,
+            features={name: span for name, span in features.items() if span},
+            categories=tuple(filter(None, categories)),
+        )
+
+    def on_axes(self, X: Floats, names: tuple[str, ...]) -> Self:
+        """With new columns of numbers, each a feature of its own."""
+        features = {name: range(at, at + 1) for at, name in enumerate(names)}
+        return replace(self, X=X, names=names, features=features, categories=())
+
 
 @dataclass(frozen=True, eq=False)
-class Transform:
-    """One fitted step. A step that loses what its columns meant has no `inverse`."""
+class Take:
+    """Keeps some `columns` out of `width`. The way back has zeros for the others."""
 
-    forward: Callable[[Floats], Floats]
-    inverse: Callable[[Floats], Floats] | None = None
+    columns: Ints
+    width: int
+
+    def forward(self, matrix: Floats) -> Floats:
+        return matrix[:, self.columns]
+
+    def inverse(self, X: Floats) -> Floats:
+        matrix = np.zeros((*X.shape[:-1], self.width))
+        matrix[..., self.columns] = X
+        return matrix
 
 
-UNCHANGED = Transform(np.asarray, np.asarray)
-Learner = Callable[[TrainingRows], tuple[Transform, TrainingRows]]
+@dataclass(frozen=True, eq=False)
+class Fill:
+    """Puts each column's one of `values` where it has NaN."""
+
+    values: Floats
+
+    def forward(self, matrix: Floats) -> Floats:
+        missing = np.isnan(matrix)
+        return np.where(missing, self.values, matrix) if missing.any() else matrix
+
+    def inverse(self, X: Floats) -> Floats:
+        return X
+
+
+@dataclass(frozen=True, eq=False)
+class Widen:
+    """Makes "missing" one more category of each feature in `gappy`, in a last column of its own.
+
+    A feature of one column, x, becomes x, 1 − x and missing. `places` has each old column's new
+    place, and then the width.
+    """
+
+    gappy: tuple[range, ...]
+    places: Ints
+
+    def forward(self, matrix: Floats) -> Floats:
+        wide = np.zeros((len(matrix), self.places[-1]))
+        wide[:, self.places[:-1]] = matrix
+        for span in self.gappy:
+            own = wide[:, self.places[span.start] : self.places[span.stop]]
+            if len(span) == 1:
+                own[:, 1] = 1 - own[:, 0]
+            own[np.isnan(own[:, 0])] = np.arange(own.shape[1]) == own.shape[1] - 1
+        return wide
+
+    def inverse(self, X: Floats) -> Floats:
+        return X[..., self.places[:-1]]
+
+
+@dataclass(frozen=True, eq=False)
+class Rescale:
+    """`(x − units.offset) / units.factor`, column by column."""
+
+    units: Units
+
+    def forward(self, matrix: Floats) -> Floats:
+        return self.units.to_model(matrix)
+
+    def inverse(self, X: Floats) -> Floats:
+        return self.units.to_data(X)
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    """`x @ axes + shift`. The way back, `z @ basis + origin`, lands on the flat that they span."""
+
+    axes: Floats
+    shift: Floats
+    basis: Floats
+    origin: Floats
+
+    def forward(self, matrix: Floats) -> Floats:
+        return matrix @ self.axes + self.shift
+
+    def inverse(self, X: Floats) -> Floats:
+        return X @ self.basis + self.origin
+
+
+Step = Take | Fill | Widen | Rescale | Project
+# One that changes no cell gives no step.
+Learner = Callable[[TrainingRows], tuple[Step | None, TrainingRows]]
 
 
 @dataclass(frozen=True, eq=False)
 class Pipeline:
-    steps: tuple[Transform, ...]
+    """Steps as plain data, in order. `units` is the last scaling."""
+
+    steps: tuple[Step, ...]
     units: Units
 
     @classmethod
@@ -53,7 +152,8 @@ class Pipeline:
         steps = []
         for learn in learners:
             step, rows = learn(rows)
-            steps.append(step)
+            if step:
+                steps.append(step)
         return cls(tuple(steps), rows.units), rows
 
     def __call__(self, matrix: Floats) -> Floats:
@@ -63,11 +163,20 @@ class Pipeline:
 
     @property
     def has_inverse(self) -> bool:
-        return all(step.inverse for step in self.steps)
+        """Whether `inverse` has something to say of every column."""
+        return not any(isinstance(step, Take) for step in self.steps)
+
+    @property
+    def projects(self) -> bool:
+        return any(isinstance(step, Project) for step in self.steps)
+
+    @property
+    def flattens(self) -> bool:
+        """Whether it projects onto fewer axes than there were, so rows do not come back whole."""
+        return any(isinstance(s, Project) and len(s.basis) < len(s.axes) for s in self.steps)
 
     def inverse(self, X: Floats) -> Floats:
         """Encoded rows in the data's units, from positions in the model's space."""
         for step in reversed(self.steps):
-            assert step.inverse
             X = step.inverse(X)
         return X

@@ -20,7 +20,7 @@ from workbench.pictures.views import Axes
 from workbench.project.linking.links import Link
 from workbench.project.titles import model_titles
 from workbench.registry.catalog import Catalog
-from workbench.registry.parameters import INHERITED, PRIORS
+from workbench.registry.parameters import FEATURES, INHERITED, PRIORS
 from workbench.registry.spec import ModelSpec
 
 DEFAULT_MODEL = "qda"
@@ -187,8 +187,20 @@ class Document:
 
     def requests(self, catalog: Catalog) -> dict[str, FitRequest]:
         """By model key."""
-        specs = {each.key: each.resolved(catalog) for each in self.models}
-        return {key: self.request(self._for_dataset(spec), catalog) for key, spec in specs.items()}
+        return {
+            key: self.request(spec.throughout(self._for_dataset), catalog)
+            for key, spec in self._specs(catalog).items()
+        }
+
+    def _specs(self, catalog: Catalog) -> dict[str, ModelSpec]:
+        """By model key. Training on the axes alone overrides a model's own features."""
+
+        def in_force(spec: ModelSpec) -> ModelSpec:
+            info = catalog.algorithms.get(spec.algorithm)
+            is_overridden = self.active_axes.only and info and info.has_common(FEATURES)
+            return spec.with_params({FEATURES: None}) if is_overridden else spec
+
+        return {each.key: each.resolved(catalog).throughout(in_force) for each in self.models}
 
     def _for_dataset(self, spec: ModelSpec) -> ModelSpec:
         if PRIORS not in spec.params:
@@ -198,8 +210,8 @@ class Document:
 
     def titles(self, catalog: Catalog) -> dict[str, str]:
         """What each model is called, by key."""
-        titles = model_titles([entry.resolved(catalog) for entry in self.models], catalog)
-        return {entry.key: title for entry, title in zip(self.models, titles, strict=True)}
+        specs = self._specs(catalog)
+        return dict(zip(specs, model_titles(list(specs.values()), catalog), strict=True))
 
     def scatter(self) -> Scatter:
         """The active dataset on its axes, as yet without a view."""
