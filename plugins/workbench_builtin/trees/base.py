@@ -1,0 +1,68 @@
+"""What the models made of scikit-learn's trees share."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from workbench.api import Floats, TrainingSet, Units, parameter
+from workbench_builtin.shared.rules import LargestWins
+from workbench_builtin.shared.kernels import SINGLE_FAR
+from workbench_builtin.shared.tables import FAR
+
+# A few times the rounding of single precision.
+ROUNDING = 5e-7
+
+
+def leaf_size(default: int | None, unset: str = "") -> Any:
+    return parameter(
+        default,
+        f"The fewest training rows in a leaf. More give a smoother boundary. {unset}".strip(),
+        label="Rows per leaf",
+        ge=1,
+        le=1_000_000,
+        slider=(1, 100),
+        log=True,
+        search=(50, 20, 10, 5, 2, 1),
+    )
+
+
+def typical_units(X: Floats) -> Units:
+    """Each column's median, and its median distance from that among the rows that differ.
+
+    Trees split in single precision. In these units neither an offset nor an outlier uses it up.
+    """
+    median = np.sort(X, axis=0)[len(X) // 2]
+    distances = np.sort(np.abs(X - median), axis=0)
+    halfway = np.minimum(((distances == 0).sum(axis=0) + len(X)) // 2, len(X) - 1)
+    spread = distances[halfway, np.arange(X.shape[1])]
+    return Units(median, np.where(spread > 0, spread, 1.0))
+
+
+def settle_ties(tree: Any) -> None:
+    """Send a value that is exactly on a threshold to the left, however it was rounded."""
+    tree.threshold[:] += ROUNDING * (1 + np.abs(tree.threshold))
+
+
+class Trees(LargestWins):
+    """A fitted scikit-learn `estimator`, which sees rows in `inner` units."""
+
+    def __init__(self, training: TrainingSet, estimator: Any) -> None:
+        super().__init__(training := training.in_order())
+        self.inner = typical_units(training.X)
+        self.estimator = estimator.set_params(random_state=training.seed)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            estimator.fit(self.inputs(training.X), training.y, training.weights)
+
+    def inputs(self, X: Floats) -> Floats:
+        return self.inner.to_model(X.clip(-FAR, FAR)).clip(-SINGLE_FAR, SINGLE_FAR)
+
+    def discriminants(self, X: Floats) -> Floats:
+        if not len(X):
+            return np.empty((self.training.n_classes, 0))
+        table: Floats = self.estimator.predict_proba(self.inputs(X)).T
+        return table
+
+    def predict_proba(self, X: Floats) -> Floats:
+        return self.tabulate(X).T

@@ -1,0 +1,73 @@
+"""The decision tree (CART): P(class | x) = the class's share of the training rows in x's leaf.
+
+Each split is the threshold on one feature that leaves the two sides purest.
+"""
+
+from typing import Literal
+
+import numpy as np
+
+from workbench.api import Explanation, Floats, Params, Row, TrainingSet, parameter
+from workbench_builtin.shared.wording import MOST_ROWS, counted
+from workbench_builtin.trees.base import ROUNDING, Trees, leaf_size, settle_ties
+
+
+class CartParams(Params):
+    depth: int = parameter(
+        5,
+        "The most questions on the way to a leaf. More follow the training points more closely.",
+        ge=1,
+        le=100,
+        slider=(1, 20),
+        search=(1, 2, 3, 4, 5, 7, 10, 15, 30),
+    )
+    leaf_size: int = leaf_size(1)
+    impurity: Literal["gini", "entropy"] = parameter(
+        "gini", "The measure of how mixed the classes are, which each split lowers.", advanced=True
+    )
+
+
+class Cart(Trees):
+    def __init__(self, training: TrainingSet, params: CartParams) -> None:
+        from sklearn.tree import DecisionTreeClassifier
+
+        estimator = DecisionTreeClassifier(
+            criterion=params.impurity, max_depth=params.depth, min_samples_leaf=params.leaf_size
+        )
+        super().__init__(training, estimator)
+        settle_ties(estimator.tree_)
+        self.stats = {"leaves": estimator.get_n_leaves(), "depth": estimator.get_depth()}
+
+    def explain(self, x: Floats) -> Explanation:
+        tree, winner = self.estimator.tree_, int(self.predict(x[None])[0])
+        path = self.estimator.decision_path(self.inputs(x[None])).indices
+        steps = ["all rows", *map(self.condition, path[:-1], path[1:])]
+        sizes, shares = tree.n_node_samples[path].tolist(), tree.value[path, 0]
+        rows = [
+            Row([step, size, float(share[winner])], int(share.argmax()))
+            for step, size, share in zip(steps, sizes, shares, strict=True)
+        ]
+        name = self.training.class_names[winner]
+        summary = (
+            f"The point reaches a leaf of {counted(sizes[-1], 'training row')} after "
+            f"{counted(len(path) - 1, 'question')}. “{name}” has {shares[-1, winner]:.0%} of it."
+        )
+        if len(rows) > MOST_ROWS:
+            summary += f" The last {MOST_ROWS} questions are listed."
+        return Explanation(winner, summary, ["Path", "Rows", f"Share of {name}"], rows[-MOST_ROWS:])
+
+    def condition(self, node: int, child: int) -> str:
+        """What holds of the rows that go from a node to this child, in the data's own terms."""
+        training, tree = self.training, self.estimator.tree_
+        column, is_above = tree.feature[node], child == tree.children_right[node]
+        name = training.feature_names[column]
+        if any(column in span for span in training.categories):
+            feature, equals, level = name.partition("=")
+            if equals:
+                return f"{feature} {'is' if is_above else 'is not'} {level}"
+            return f"{name}: {'yes' if is_above else 'no'}"
+        cut, unit = tree.threshold[node], self.inner.factor[column] * training.units.factor[column]
+        value = training.units.to_data(self.inner.to_data(cut))[column]
+        # Every digit that rounding has not touched, however large the offset is.
+        digits = -int(np.ceil(np.log10(4 * ROUNDING * (1 + abs(cut)) * unit)))
+        return f"{name} {'>' if is_above else '≤'} {round(float(value), digits) + 0.0:.15g}"
