@@ -15,6 +15,8 @@ from workbench.data.errors import InputError
 from workbench.data.limits import MAX_CLASSES
 from workbench.data.notices import counted
 from workbench.evaluation.predictions import Predictions, prediction_work
+from workbench.exports.result import Exported
+from workbench.exports.work import Form, export_work
 from workbench.gui.canvas.scene import group_style
 from workbench.gui.files import exporting
 from workbench.gui.files.importing import Importer
@@ -25,6 +27,8 @@ from workbench.gui.widgets.file_dialogs import TABLES, ask_to_open
 from workbench.gui.widgets.shell import Shell
 from workbench.jobs.errors import ModelError
 from workbench.jobs.signals import Signal
+from workbench.jobs.task import T, Work
+from workbench.models.request import FitRequest
 from workbench.pictures.views import Axes
 from workbench.project.inputs import TableInput
 from workbench.project.script import Files, NeedsSaving, python_script
@@ -45,8 +49,15 @@ class Outputs:
             "&Copy the dataset", lambda: copy(lambda to: to(self._editor.dataset.columns))
         )
         self.copy_answers = add("", lambda: copy(self._with_answers))
-        actions = self.save_dataset, self.save_answers, self.copy_dataset, self.copy_answers
-        shell.submenu("File/export", "&Export", *actions).insertSeparator(self.copy_dataset)
+        self.save_model, self.save_formula = add("", self._save_model), add("", self._save_formula)
+        rows = self.save_dataset, self.save_answers
+        models, copies = (
+            (self.save_model, self.save_formula),
+            (self.copy_dataset, self.copy_answers),
+        )
+        menu = shell.submenu("File/export", "&Export", *rows, *models, *copies)
+        for first in (self.save_model, self.copy_dataset):
+            menu.insertSeparator(first)
         shell.action("Edit/clipboard", "Copy as P&ython", self._copy_script)
         self.apply_menu = shell.submenu("Models/use", "A&pply to another dataset")
         self.apply_menu.aboutToShow.connect(self._list_datasets)
@@ -72,16 +83,58 @@ class Outputs:
         self.apply_menu.setEnabled(not self._editor.dataset.answered_by)
         self.copy_answers.setText(f"Copy the {self._kind}")
         self.adopt_clusters.setEnabled(self._kind == "clusters")
+        self.save_model.setText(f"{menu_text(title[0].upper() + title[1:])} as ONNX…")
+        self.save_formula.setText(f"Formula of {menu_text(title)}…")
+        for each in (self.save_model, self.save_formula):
+            each.setEnabled(self._kind != "clusters" and not self._editor.dataset.answered_by)
 
-    def _predict(self, use: Callable[[Predictions], object], new: Dataset | None = None) -> None:
+    def _run(
+        self, verb: str, plan: Callable[[FitRequest], Work[T]], use: Callable[[T], object]
+    ) -> None:
         title = self._title
         try:
             if not (request := self._session.current_request):
                 raise InputError("Add a model first.")
-            task = self._session.tasks.start(prediction_work(request, new), f"Running {title}")
-            task.then(use, lambda error: tell(self._window, f"Cannot run {title}", str(error)))
+            task = self._session.tasks.start(plan(request), f"Running {title}")
+            task.then(use, lambda error: tell(self._window, f"Cannot {verb} {title}", str(error)))
         except (InputError, ModelError) as error:
             self._editor.say(str(error))
+
+    def _predict(self, use: Callable[[Predictions], object], new: Dataset | None = None) -> None:
+        self._run("run", partial(prediction_work, new=new), use)
+
+    def _export(self, form: Form, deliver: exporting.Deliver) -> None:
+        """A file that would give training rows away is written only if the user agrees."""
+        title = self._title
+
+        def confirm(found: Exported) -> None:
+            write = partial(deliver, partial(bytes, found.content), *found.notices)
+            if not found.cautions:
+                write()
+                return
+            box = message_box(self._window, f"Export {title}", "\n\n".join(found.cautions))
+            box.addButton("&Export anyway", QMessageBox.ButtonRole.AcceptRole)
+            box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+            box.accepted.connect(write)
+            box.open()
+
+        self._run("export", partial(export_work, form=form), confirm)
+
+    def _save_model(self) -> None:
+        name, make = f"{self._editor.dataset.name} model", partial(self._export, "onnx")
+        exporting.save(self._session, self._window, name, make, [("ONNX model", "onnx")])
+
+    def _save_formula(self) -> None:
+        """The fit comes first, so that nobody names a file for a model that has no formula."""
+        name = f"{self._editor.dataset.name} formula"
+
+        def save(content: exporting.Content, /, *notices: str) -> None:
+            kinds = [("Text", "txt")]
+            exporting.save(
+                self._session, self._window, name, lambda to: to(content, *notices), kinds
+            )
+
+        self._export("formula", save)
 
     def _with_answers(self, deliver: exporting.Deliver) -> None:
         data = self._editor.dataset

@@ -1,0 +1,1 @@
+"""A fitted classifier's calculation, recorded on a `Tensor`."""
