@@ -1,6 +1,7 @@
 """The functions that `import workbench` offers. Models run in the caller's own process."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits import for_clustering
 from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions
+from workbench.data.saving import replacing
 from workbench.evaluation import comparison
 from workbench.evaluation.clusters import quality
 from workbench.evaluation.clusters.profiles import ProfiledClustering, profile
@@ -21,6 +23,7 @@ from workbench.evaluation.clusters.stability import stability_work
 from workbench.evaluation.features.importance import Importance, importance_work
 from workbench.evaluation.review import novelty
 from workbench.evaluation.review.findings import Review, review
+from workbench.exports.work import export_model, form_of
 from workbench.jobs.errors import ModelError
 from workbench.jobs.scheduler import Scheduler
 from workbench.models import fitting
@@ -48,6 +51,7 @@ __all__ = [
     "decision_map",
     "errors",
     "explain",
+    "export",
     "fit",
     "importance",
     "load",
@@ -133,6 +137,18 @@ def compare(
     """
     parsed = [ModelSpec.parse(spec) for spec in ([specs] if isinstance(specs, str) else specs)]
     protocol = Resampling().chosen(folds, repeats, holdout, test is not None, seed)
+    rule = _rule(data, costs, reject, threshold, rank)
+    shared = data, catalog_for(parsed), protocol, test, rule
+    return comparison.compare([FitRequest(spec, *shared) for spec in parsed], Scheduler())
+
+
+def _rule(
+    data: Dataset,
+    costs: Mapping[tuple[Any, Any], float] | None,
+    reject: float,
+    threshold: Mapping[Any, float] | None,
+    rank: Rank | None = None,
+) -> DecisionRule:
     names = {value: name for name, value in data.label_values.items()}
     priced = tuple(
         Cost(names.get(true, str(true)), names.get(predicted, str(predicted)), cost)
@@ -141,9 +157,30 @@ def compare(
     cuts = [Threshold(names.get(each, str(each)), at) for each, at in (threshold or {}).items()]
     if cuts[1:]:
         raise InputError("Only one class can have a threshold.")
-    rule = DecisionRule(priced, reject, cuts[0] if cuts else None, rank)
-    shared = data, catalog_for(parsed), protocol, test, rule
-    return comparison.compare([FitRequest(spec, *shared) for spec in parsed], Scheduler())
+    return DecisionRule(priced, reject, cuts[0] if cuts else None, rank)
+
+
+def export(
+    model: FittedModel,
+    path: str | os.PathLike[str],
+    *,
+    costs: Mapping[tuple[Any, Any], float] | None = None,
+    reject: float = 0.0,
+    threshold: Mapping[Any, float] | None = None,
+) -> None:
+    """Write a classifier to an `.onnx` file, or a linear one's formula to a `.txt`.
+
+    It warns before it writes a file that holds training rows. The options are those of `compare`.
+    """
+    if not isinstance(model, FittedModel):
+        raise InputError("Export a fitted model, as in export(fit('lda', data), 'model.onnx').")
+    rule = _rule(model.data, costs, reject, threshold)
+    rule.check(model.data.classes)
+    found = export_model(model, rule, form_of(Path(path)))
+    for sentence in (*found.cautions, *found.notices):
+        warnings.warn(sentence, stacklevel=2)
+    with replacing(Path(path)) as file:
+        file.write(found.content)
 
 
 def errors(result: comparison.Comparison) -> Review:

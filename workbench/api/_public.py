@@ -4,6 +4,7 @@ from workbench.api.algorithm import Algorithm
 from workbench.api.arrays import Bools, Floats, Ints
 from workbench.api.charts import Axis, Chart, Series
 from workbench.api.conformance import CheckResult, assert_conforms, check_algorithm
+from workbench.api.graphs import HasGraph, HasLinear, Linear, Tensor
 from workbench.api.hooks import hookimpl
 from workbench.api.marks import (
     Contours,
@@ -42,9 +43,10 @@ from workbench.api.wrapping import from_sklearn
 __all__ = [
     "Algorithm", "Axis", "Bools", "CannotFit", "Cell", "Chart", "CheckResult", "Classifier",
     "Clusterer", "Contours", "Custom", "Ellipse", "Explains", "Explanation", "Floats", "Handles",
-    "HasDensities", "HasEquations", "HasMarks", "HasMemberships", "HasProbabilities", "HasScores",
-    "HasSteps", "Hatch", "Heading", "Host", "Hyperplane", "Interval", "Ints", "Kind", "Mark",
-    "MarkRenderer", "Model", "Panel", "PanelRenderer", "PanelView", "Params", "Path", "Points",
-    "Renderer", "Row", "Series", "Step", "Table", "TrainingSet", "Units", "assert_conforms",
-    "check_algorithm", "from_sklearn", "hookimpl", "parameter", "row_order",
+    "HasDensities", "HasEquations", "HasGraph", "HasLinear", "HasMarks", "HasMemberships",
+    "HasProbabilities", "HasScores", "HasSteps", "Hatch", "Heading", "Host", "Hyperplane",
+    "Interval", "Ints", "Kind", "Linear", "Mark", "MarkRenderer", "Model", "Panel", "PanelRenderer",
+    "PanelView", "Params", "Path", "Points", "Renderer", "Row", "Series", "Step", "Table", "Tensor",
+    "TrainingSet", "Units", "assert_conforms", "check_algorithm", "from_sklearn", "hookimpl",
+    "parameter", "row_order",
 ]  # fmt: skip

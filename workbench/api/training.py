@@ -62,8 +62,8 @@ class TrainingSet:
         seed: Seed all randomness with it.
         fit_other: `fit_other(spec, X, y)` fits another classifier on rows in the units of `X`.
             The result has `predict`, `predict_proba` (votes of 0 and 1 where the model has no
-            probabilities) and `notices`. Its classes and `categories` are as here. A fourth
-            argument gives the rows' weights.
+            probabilities), its `graph`, and `notices`. Its classes and `categories` are as here.
+            A fourth argument gives the rows' weights.
         categories: For each feature of text, or of just 0 and 1, the columns of `X` that stand for
             its categories. A lone column tells two apart.
         weights: How much each row counts, or None if they all count alike.

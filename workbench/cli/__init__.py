@@ -8,6 +8,7 @@ COMMANDS = (
     "compare",
     "importance",
     "predict",
+    "export",
     "cluster",
     "plot",
     "algorithms",

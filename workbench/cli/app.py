@@ -15,6 +15,7 @@ from workbench.cli.commands.algorithms import algorithms
 from workbench.cli.commands.cluster import cluster
 from workbench.cli.commands.compare import compare
 from workbench.cli.commands.desktop import desktop
+from workbench.cli.commands.export import export
 from workbench.cli.commands.importance import importance
 from workbench.cli.commands.inspect import inspect
 from workbench.cli.commands.plot import plot
@@ -30,7 +31,7 @@ MODEL_FAILED, BAD_INPUT, CLOSED_PIPE = 1, 2, 141
 
 # Without rich's markup mode, usage errors show the user's words as typed.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (inspect, compare, importance, predict, cluster, plot, algorithms, desktop):
+for command in (inspect, compare, importance, predict, export, cluster, plot, algorithms, desktop):
     app.command()(command)
 app.add_typer(plugins.app, name="plugins")
 

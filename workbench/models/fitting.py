@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.api.algorithm import Algorithm
 from workbench.api.arrays import Floats, Ints
+from workbench.api.graphs import Tensor
 from workbench.api.training import TrainingSet, Units
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset, Origin
@@ -17,6 +18,7 @@ from workbench.jobs.errors import ModelError, TooManyRows, blamed_on
 from workbench.models.clusters.choosing import fit_chosen
 from workbench.models.encoding import Encoding
 from workbench.models.fitted import FittedModel, cluster_labels
+from workbench.models.graphs.answers import support_graph
 from workbench.models.pairs import fit_on_pair
 from workbench.models.pipeline import Pipeline, TrainingRows
 from workbench.models.priors import prior_weights
@@ -190,3 +192,7 @@ class Member:
         table = np.zeros((len(X), self.n_classes))
         table[:, self.fitted.codes] = posteriors
         return table
+
+    def graph(self, X: Tensor) -> Tensor:
+        own = support_graph(self.fitted, X * self.units.factor + self.units.offset)
+        return own @ np.eye(self.n_classes)[self.fitted.codes]
