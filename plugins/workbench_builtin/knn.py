@@ -3,7 +3,8 @@
     P(class | x) = the class's share of the votes of the k training points nearest to x
 
 Any point as near as the k-th votes too, so the order of the rows never decides. The most votes
-win. Among classes that tie, the one with the nearest neighbour wins.
+win. Among classes that tie, the one with the nearest neighbour wins, and of equally near ones the
+first by its values.
 """
 
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ from workbench.api import (
     Path,
     Points,
     Row,
+    Tensor,
     TrainingSet,
     hookimpl,
     parameter,
@@ -61,8 +63,8 @@ class Knn:
         if self.k < params.k:
             self.notices.append(f"k is {params.k}, but there are only {self.k} points. All vote.")
 
-    def poll(self, X: Floats, asked: int) -> tuple[Ints, Ints]:
-        """Neighbours × points: the `asked` nearest voters, and their votes: 0 beyond the k-th."""
+    def poll(self, X: Floats, asked: int) -> tuple[Ints, Ints, Floats]:
+        """Neighbours × points: the `asked` nearest, their votes (0 past the k-th), how remote."""
         found, remoteness = self.neighbours.nearest(X, min(asked, len(self.X)))
         votes = self.copies.take(found)
         if len(self.X) == len(self.training.X):
@@ -70,7 +72,7 @@ class Knn:
         else:
             reach = remoteness[(votes.cumsum(axis=0) < self.k).sum(axis=0), np.arange(len(X))]
         votes *= remoteness <= reach * (1 + EQUALLY_NEAR)
-        return found, votes
+        return found, votes, remoteness
 
     def tally(self, X: Floats, asked: int) -> Floats:
         """Classes × points: the votes, with the casting vote.
@@ -79,15 +81,17 @@ class Knn:
         """
 
         def count(rows: Floats) -> Floats:
-            found, votes = self.poll(rows, asked)
+            found, votes, remoteness = self.poll(rows, asked)
             each, classes = np.arange(len(rows)), self.training.n_classes
             boxes = self.y.take(found) * len(rows) + each
             totals = np.bincount(boxes.ravel(), votes.ravel(), classes * len(rows))
-            # Neighbours are in order, so this is the nearest whose class has the most votes.
-            decider = winners(totals.take(boxes))
             table: Floats = totals.astype(float, copy=False).reshape(classes, len(rows))
-            is_tied = (table == table.max(axis=0)).sum(axis=0) > 1
-            totals[boxes[decider, each]] += CASTING_VOTE * is_tied
+            leads = table == table.max(axis=0)
+            if len(tied := np.flatnonzero(leads.sum(axis=0) > 1)):
+                rivals = np.where(leads.take(boxes[:, tied]), remoteness[:, tied], np.inf)
+                is_nearest = rivals <= rivals.min(axis=0) * (1 + EQUALLY_NEAR)
+                decider = np.where(is_nearest, found[:, tied], len(self.X)).min(axis=0)
+                table[self.y[decider], tied] += CASTING_VOTE
             if asked < len(self.X) and (unfinished := votes[-1] > 0).any():
                 table[:, unfinished] = self.tally(rows[unfinished], 4 * asked)
             return table
@@ -103,11 +107,33 @@ class Knn:
         shares: Floats = votes / votes.sum(axis=0)
         return shares.T
 
+    def graph(self, X: Tensor) -> Tensor:
+        voters = np.arange(len(self.X)).repeat(self.copies)
+        y, classes = Tensor.of(self.y[voters]), np.arange(self.training.n_classes)
+        ballots = Tensor.of(np.eye(len(classes))[self.y[voters]])
+
+        def within(distances: Tensor, reach: Tensor) -> Tensor:
+            # onnxruntime would drop a product with 1 + EQUALLY_NEAR, taking it for 1.
+            return (distances <= reach + reach * EQUALLY_NEAR).astype(float)
+
+        def tally(x: Tensor) -> Tensor:
+            distances = self.neighbours.space.graph(x, self.neighbours.X[voters])
+            reach = distances.apply("TopK", [self.k], largest=0).max(1)
+            votes = within(distances, reach) @ ballots
+            leads = votes >= votes.max(1)
+            rivals = leads.take(y, axis=1).where(distances, np.inf)
+            nearest = within(rivals, rivals.min(1)).argmax(1)
+            is_tied = leads.astype(float).sum(1) > 1
+            return votes + (y.take(nearest).equals(classes) & is_tied).astype(float) * CASTING_VOTE
+
+        votes = X.each_row(tally).holding(f"all {len(voters):,} training rows")
+        return votes / votes.sum(1)
+
     def explain(self, x: Floats) -> Explanation:
         X, y, point = self.X, self.y, x[None].clip(-FAR, FAR)
         tally = self.tally(point, self.k + 1)[:, 0]
         votes, winner = tally.astype(np.intp), int(tally.argmax())
-        found, cast = self.poll(point, votes.sum())
+        found, cast, _ = self.poll(point, votes.sum())
         voters = found[:, 0].repeat(cast[:, 0])
         shown = voters[:MOST_ROWS]
         heading, unit = self.neighbours.space.unit(self.training.units)
