@@ -17,6 +17,7 @@ from workbench.api import (
     Bools,
     Explanation,
     Floats,
+    Linear,
     Mark,
     Params,
     TrainingSet,
@@ -86,6 +87,9 @@ class NearestMean(Scored):
     def discriminants(self, X: Floats) -> Floats:
         return self.weights @ columns(X, self.origin)
 
+    def linear(self) -> Linear:
+        return Linear(self.origin, self.weights[:, :-1].T, self.weights[:, -1])
+
     def marks(self) -> list[Mark]:
         return [centre_marks(self.means)]
 
@@ -128,6 +132,9 @@ class Lda(GaussianRule):
 
     def discriminants(self, X: Floats) -> Floats:
         return self.weights @ columns(X, self.origin)
+
+    def linear(self) -> Linear:
+        return Linear(self.origin, self.weights[:, :-1].T, self.weights[:, -1], "softmax")
 
     def equations(self) -> list[str]:
         W = self.weights

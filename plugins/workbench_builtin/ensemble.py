@@ -19,6 +19,7 @@ from workbench.api import (
     Ints,
     Params,
     Row,
+    Tensor,
     TrainingSet,
     hookimpl,
     parameter,
@@ -91,6 +92,16 @@ class Ensemble:
 
     def predict(self, X: Floats) -> Ints:
         return blockwise(lambda rows: winners(self.combine(rows)), X, self.training.n_classes)
+
+    def graph(self, X: Tensor) -> Tensor:
+        posteriors = [member.graph(X) for member in self.members]
+        weights = list(self.weights)
+        if self.params.weights == "confidence":
+            confidence = [p.max(1) - 1 / self.training.n_classes + SLIVER for p in posteriors]
+            total = sum(confidence[1:], confidence[0])
+            weights = [each / total for each in confidence]
+        terms: list[Tensor] = [p * w for p, w in zip(posteriors, weights, strict=True)]
+        return sum(terms[1:], terms[0])
 
     def explain(self, x: Floats) -> Explanation:
         total = self.predict_proba(x[None])[0]

@@ -14,6 +14,7 @@ from workbench.api import (
     Algorithm,
     Explanation,
     Floats,
+    Linear,
     Params,
     Row,
     TrainingSet,
@@ -67,6 +68,9 @@ class Logreg(Probabilistic):
 
     def discriminants(self, X: Floats) -> Floats:
         return self.W @ (X - self.origin).T + self.b[:, None]
+
+    def linear(self) -> Linear:
+        return Linear(self.origin, self.W.T, self.b, "softmax")
 
     def equations(self) -> list[str]:
         def g(c: int) -> Quadratic:

@@ -7,7 +7,7 @@ where `count` of the class's n points share x's cell. In an empty cell the prior
 
 import numpy as np
 
-from workbench.api import Bools, Explanation, Floats, Hatch, Ints, Mark, Path, TrainingSet
+from workbench.api import Bools, Explanation, Floats, Hatch, Ints, Mark, Path, Tensor, TrainingSet
 from workbench_builtin.shared.rules import BayesRule
 from workbench_builtin.shared.tables import TINY, blockwise, yardsticks
 
@@ -57,6 +57,20 @@ class Histogram(BayesRule):
     def log_likelihoods(self, X: Floats) -> Floats:
         heights: Floats = self.log_heights.take(self.cells(X), axis=1)
         return heights
+
+    def graph(self, X: Tensor) -> Tensor:
+        steps = ((X - self.corner) / self.side).apply("Floor")
+        digits = (steps.apply("Max", -1).apply("Min", self.bins) + 1).astype(np.int64)
+        keys = (digits @ self.places.view(np.int64)[:, None]).reshape(-1)
+        cells = keys.apply(
+            "LabelEncoder",
+            keys_int64s=self.keys.view(np.int64).tolist(),
+            values_int64s=range(len(self.keys)),
+            default_int64=len(self.keys),
+        )
+        if 2 * (alone := np.count_nonzero(self.counts.sum(axis=0) == 1)) > self.sizes.sum():
+            cells = cells.holding(f"the cells of {alone:,} training rows that are alone in theirs")
+        return Tensor.of(self.log_heights.T + self.log_priors).take(cells).softmax()
 
     def is_empty(self, X: Floats) -> Bools:
         empty: Bools = blockwise(self.cells, X, X.shape[1]) == len(self.keys)

@@ -6,7 +6,7 @@ a category   P(xᵢ | class) = (the class's rows with that value + 1) / (its row
 
 import numpy as np
 
-from workbench.api import Explanation, Floats, Mark, TrainingSet
+from workbench.api import Explanation, Floats, Mark, Tensor, TrainingSet
 from workbench_builtin.shared.centres import centre_marks
 from workbench_builtin.shared.equations import Quadratic, boundary_equations
 from workbench_builtin.shared.gaussian_rule import GaussianRule
@@ -55,6 +55,12 @@ class WithCategories(BayesRule):
     def log_likelihoods(self, X: Floats) -> Floats:
         table = self.weights @ columns(X, self.origin)
         return table + self.gaussians.log_densities(X[:, self.numbers])
+
+    def graph(self, X: Tensor) -> Tensor:
+        logs = (X - self.origin) @ self.weights[:, :-1].T + self.weights[:, -1]
+        if self.numbers.any():
+            logs += self.gaussians.graph(X.take(np.flatnonzero(self.numbers), axis=1))
+        return (logs + self.log_priors).softmax()
 
     def discriminant(self, c: int) -> Quadratic:
         precisions, w = np.zeros(len(self.numbers)), self.weights[c]

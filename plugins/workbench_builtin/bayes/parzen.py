@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from workbench.api import Contours, Ellipse, Explanation, Floats, Ints, Mark, TrainingSet
+from workbench.api import Contours, Ellipse, Explanation, Floats, Ints, Mark, Tensor, TrainingSet
 from workbench_builtin.shared.gaussian_rule import FEW_CLASSES
 from workbench_builtin.shared.gaussians import LOG_2PI, ClassMoments, is_narrow, ridge
 from workbench_builtin.shared.kernels import Radial, spans_of
@@ -24,7 +24,7 @@ class Parzen(BayesRule):
         self.h = width or default_width(training)
         self.points, self.spans = X[np.argsort(training.y, kind="stable")], spans_of(counts)
         self.windows = Radial(self.points, middle(X), 0.5 / self.h**2)
-        self.log_scales = -np.log(counts) - X.shape[1] * (np.log(self.h) + LOG_2PI / 2)
+        self.log_scales: Floats = -np.log(counts) - X.shape[1] * (np.log(self.h) + LOG_2PI / 2)
         self.stats = {"width": self.h}
 
     def log_likelihood(self, windows: Radial, c: int, X: Floats) -> Floats:
@@ -43,6 +43,16 @@ class Parzen(BayesRule):
             return confirmed(g, lead(g) < 4 * self.windows.slack(rows), rows, self.discriminants)
 
         return blockwise(decide, X, len(self.spans))
+
+    def graph(self, X: Tensor) -> Tensor:
+        def log_sums(x: Tensor) -> Tensor:
+            exponents = self.windows.exponents_graph(x)
+            parts = (exponents.apply("Slice", [s.start], [s.stop], [1]) for s in self.spans)
+            first, *others = (part.log_sum_exp(1) for part in parts)
+            return first.apply("Concat", *others, axis=1)
+
+        logs = X.each_row(log_sums).holding(f"all {len(self.points):,} training rows")
+        return (logs + self.log_scales + self.log_priors).softmax()
 
     def marks(self) -> list[Mark]:
         """Contours that enclose half of each class's points and, with few classes, nine tenths."""

@@ -17,6 +17,7 @@ from workbench.api import (
     Mark,
     Params,
     Step,
+    Tensor,
     TrainingSet,
     hookimpl,
     parameter,
@@ -28,7 +29,7 @@ from workbench_builtin.shared import seeding
 from workbench_builtin.shared.centres import centre_marks
 from workbench_builtin.shared.gaussians import ClassMoments, check_room, narrowest, ridge
 from workbench_builtin.shared.rules import BayesRule
-from workbench_builtin.shared.tables import blockwise, log_sum, softmax, winners
+from workbench_builtin.shared.tables import TINY, blockwise, log_sum, softmax, winners
 from workbench_builtin.shared.wording import density_columns, listed, spokes, table_of
 
 # In log-likelihood per point, which has no units. A clusterer reports its likelihood and must get
@@ -138,6 +139,16 @@ class ClassMixtures(BayesRule):
     def log_likelihoods(self, X: Floats) -> Floats:
         width = self.components.weights.size
         return blockwise(lambda rows: log_sum(self.components.log_terms(rows)), X, width)
+
+    def graph(self, X: Tensor) -> Tensor:
+        weights = self.components.weights
+        log_weights: Floats = np.log(np.maximum(weights, TINY))
+        terms = self.components.gaussians.graph(X).reshape(0, *weights.shape) + log_weights
+        logs = terms.log_sum_exp(2).reshape(0, len(weights))
+        sizes = weights * np.bincount(self.training.y)[:, None]
+        if lone := np.count_nonzero(sizes.round() == 1):
+            logs = logs.holding(f"the training rows that have a Gaussian to themselves ({lone:,})")
+        return (logs + self.log_priors).softmax()
 
     def marks(self) -> list[Mark]:
         classes, k = self.components.weights.shape

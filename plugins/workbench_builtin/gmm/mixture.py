@@ -20,7 +20,7 @@ class Components:
 
     def __init__(self, mixtures: Mixtures, origins: Floats) -> None:
         d = origins.shape[1]
-        self.weights = mixtures.weights[0]
+        self.weights: Floats = mixtures.weights[0]
         means = (mixtures.means[0] + origins[:, None]).reshape(-1, d)
         self.gaussians = Gaussians(means, mixtures.covariances.reshape(-1, d, d))
 

@@ -1,6 +1,7 @@
 """The multi-layer perceptron: P(class | x) = softmax(W₂ F(W₁ x + b₁) + b₂), or deeper."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from workbench.api import (
     Mark,
     Row,
     Step,
+    Tensor,
     TrainingSet,
     hookimpl,
 )
@@ -44,6 +46,13 @@ class Net(Probabilistic):
 
     def discriminants(self, X: Floats) -> Floats:
         return blockwise(lambda rows: self.forward(rows)[1], X, self.network.units)
+
+    def graph(self, X: Tensor) -> Tensor:
+        F: Any = self.network.activation.F
+        h, (*hidden, top) = X - self.origin, self.layers
+        for W in hidden:
+            h = F(h @ W[:, :-1].T + W[:, -1])
+        return (h @ top[:, :-1].T + top[:, -1]).softmax()
 
     def marks(self) -> list[Mark]:
         """Where each first-layer unit's sum is zero, for the units that count for most."""

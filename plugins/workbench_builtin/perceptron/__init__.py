@@ -13,9 +13,11 @@ from workbench.api import (
     Explanation,
     Floats,
     Hyperplane,
+    Linear,
     Mark,
     Points,
     Step,
+    Tensor,
     TrainingSet,
     hookimpl,
 )
@@ -41,6 +43,16 @@ class LinearMachine(Scored):
 
     def discriminants(self, X: Floats) -> Floats:
         return blockwise(lambda rows: self.W @ self.basis(rows), X, self.basis.size)
+
+    def linear(self) -> Linear | None:
+        if self.basis.degree > 1:
+            return None
+        sums = [self.basis.quadratic(w) for w in self.W]
+        weights, bias = np.transpose([g.w for g in sums]), np.array([g.b for g in sums])
+        return Linear(self.basis.origin, weights, bias)
+
+    def graph(self, X: Tensor) -> Tensor:
+        return self.basis.graph(X) @ self.W[:, :-1].T + self.W[:, -1]
 
     def marks(self) -> list[Mark]:
         """Any other separator is the edge of the regions, which is drawn already."""

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from workbench.api import CannotFit, Floats, Ints
+from workbench.api import CannotFit, Floats, Ints, Tensor
 from workbench_builtin.shared.equations import Quadratic
 from workbench_builtin.shared.tables import middle, yardsticks
 
@@ -49,6 +49,13 @@ class Basis:
         Z -= self.mean[:, None]
         Z /= self.spread[:, None]
         return Z
+
+    def graph(self, X: Tensor) -> Tensor:
+        """Rows × terms, without the constant."""
+        terms = [(X - self.origin) / self.unit]
+        for lower, last in self.recipes:
+            terms.append(terms[-1].take(lower, axis=1) * terms[0].take(last, axis=1))
+        return (terms[0].apply("Concat", *terms[1:], axis=1) - self.mean[:-1]) / self.spread[:-1]
 
     def quadratic(self, w: Floats) -> Quadratic:
         """w·z as a function of the features, when the degree is 1 or 2."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.api import Ellipse, Explanation, Floats, Mark, TrainingSet
+from workbench.api import Ellipse, Explanation, Floats, Mark, Tensor, TrainingSet
 from workbench_builtin.shared.centres import centre_marks
 from workbench_builtin.shared.equations import Quadratic, boundary_equations
 from workbench_builtin.shared.gaussians import Gaussians, is_narrow
@@ -25,6 +25,9 @@ class GaussianRule(BayesRule):
 
     def log_likelihoods(self, X: Floats) -> Floats:
         return self.gaussians.log_densities(X)
+
+    def graph(self, X: Tensor) -> Tensor:
+        return (self.gaussians.graph(X) + self.log_priors).softmax()
 
     def discriminant(self, c: int) -> Quadratic:
         gaussians = self.gaussians

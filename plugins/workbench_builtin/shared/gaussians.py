@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.api import CannotFit, Floats, TrainingSet
+from workbench.api import CannotFit, Floats, Tensor, TrainingSet
 from workbench_builtin.shared.tables import blockwise, columns, middle, one_hot, yardsticks
 
 RIDGE = 1e-6
@@ -116,6 +116,17 @@ class Gaussians:
         table *= -0.5
         table += self.log_peaks[:, None]
         return table
+
+    def graph(self, X: Tensor) -> Tensor:
+        """Rows × Gaussians: the log densities."""
+        k, d = self.means.shape
+        if self.is_diagonal:
+            white = (X.reshape(0, 1, d) - self.means) * self.whiteners
+        else:
+            W = np.broadcast_to(self.whiteners, (k, d, d))
+            shifts = np.einsum("kij,kj->ki", W, self.means - self.means[0])
+            white = ((X - self.means[0]) @ W.reshape(-1, d).T).reshape(0, k, d) - shifts
+        return (white * white).sum(2).reshape(0, k) * -0.5 + self.log_peaks
 
     def _squared_distances(self, X: Floats) -> Floats:
         if self.is_diagonal:

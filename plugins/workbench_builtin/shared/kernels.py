@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from workbench.api import Floats, Ints
+from workbench.api import Floats, Ints, Tensor
 from workbench_builtin.shared.tables import (
     FAR,
     blockwise,
@@ -45,6 +45,10 @@ class Kernel(ABC):
     @abstractmethod
     def values(self, X: Floats, span: slice = slice(None)) -> Floats:
         """Vectors × points."""
+
+    @abstractmethod
+    def graph(self, X: Tensor) -> Tensor:
+        """Rows × vectors: the `values`."""
 
     def sums(self, weights: Floats, spans: Sequence[slice], X: Floats) -> Floats:
         """Spans × lines of `weights` × points: Σ weight × K(s, x) over the vectors in each span."""
@@ -93,6 +97,14 @@ class Radial(Kernel):
             np.minimum(table, 0, out=table)
         return exponentiate(table)
 
+    def exponents_graph(self, X: Tensor) -> Tensor:
+        """Rows × vectors."""
+        u = (X - self.origin) * np.full(len(self.origin), self.root)
+        return u @ self.weights[:, :-2].T + self.weights[:, -2] - (u * u).sum(1)
+
+    def graph(self, X: Tensor) -> Tensor:
+        return self.exponents_graph(X).apply("Min", 0).apply("Exp")
+
     def log_sum(self, span: slice, X: Floats) -> Floats:
         size = span.stop - span.start
         return blockwise(lambda rows: log_sum(self.exponents(rows, span)), X, size).astype(float)
@@ -115,6 +127,9 @@ class Polynomial(Kernel):
         for _ in range(self.degree - 1):
             table *= base
         return table
+
+    def graph(self, X: Tensor) -> Tensor:
+        return ((X - self.origin) @ self.weights[:, :-1].T + self.weights[:, -1]) ** self.degree
 
     def sums(self, weights: Floats, spans: Sequence[slice], X: Floats) -> Floats:
         if self.degree > 1:

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.api import Floats, Ints, Units
+from workbench.api import Floats, Ints, Tensor, Units
 from workbench_builtin.shared.gaussians import check_room, ridge, whiteners
 from workbench_builtin.shared.tables import blockwise, columns, middle, nearness
 from workbench_builtin.shared.wording import distance_unit
@@ -43,6 +43,15 @@ class Space:
 
         table: Floats = cdist(self(X), placed, self.name)
         return table
+
+    def graph(self, x: Tensor, placed: Floats) -> Tensor:
+        """The `distances` from one row, give or take a constant factor."""
+        x = x if self.whitener is None else (x - self.origin) @ self.whitener.T
+        gaps = abs(x - placed)
+        if self.name == "euclidean":
+            return (gaps * gaps).sum(1).apply("Sqrt").reshape(1, -1)
+        gaps = (gaps > 0).astype(float) if self.name == "hamming" else gaps
+        return (gaps.max(1) if self.name == "chebyshev" else gaps.sum(1)).reshape(1, -1)
 
     def unit(self, units: Units) -> tuple[str, float]:
         """As `distance_unit`, except that Mahalanobis and Hamming distances have no units."""

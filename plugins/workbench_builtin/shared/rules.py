@@ -71,7 +71,7 @@ class BayesRule(Probabilistic):
 
     def __init__(self, training: TrainingSet) -> None:
         super().__init__(training)
-        self.log_priors = np.log(np.maximum(training.priors, TINY))
+        self.log_priors: Floats = np.log(np.maximum(training.priors, TINY))
 
     @abstractmethod
     def log_likelihoods(self, X: Floats) -> Floats:

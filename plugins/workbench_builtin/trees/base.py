@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from workbench.api import Floats, TrainingSet, Units, parameter
-from workbench_builtin.shared.rules import LargestWins
+from workbench.api import Floats, Tensor, TrainingSet, Units, parameter
 from workbench_builtin.shared.kernels import SINGLE_FAR
+from workbench_builtin.shared.rules import LargestWins
 from workbench_builtin.shared.tables import FAR
+from workbench_builtin.trees.nodes import Nodes, sum_of_leaves
 
 # A few times the rounding of single precision.
 ROUNDING = 5e-7
@@ -66,3 +67,12 @@ class Trees(LargestWins):
 
     def predict_proba(self, X: Floats) -> Floats:
         return self.tabulate(X).T
+
+    def inputs_graph(self, X: Tensor) -> Tensor:
+        scaled = (X - self.inner.offset) / self.inner.factor
+        return scaled.apply("Max", -SINGLE_FAR).apply("Min", SINGLE_FAR)
+
+    def graph(self, X: Tensor) -> Tensor:
+        estimators = getattr(self.estimator, "estimators_", [self.estimator])
+        rounded = self.inputs_graph(X).astype(np.float32).astype(float)
+        return sum_of_leaves(rounded, [Nodes.of(e.tree_) for e in estimators]) / len(estimators)

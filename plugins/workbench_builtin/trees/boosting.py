@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from workbench.api import Explanation, Floats, Params, TrainingSet, parameter
+from workbench.api import Explanation, Floats, Params, Tensor, TrainingSet, parameter
 from workbench_builtin.shared.tables import softmax
 from workbench_builtin.shared.wording import counted
 from workbench_builtin.trees.base import Trees, leaf_size
+from workbench_builtin.trees.nodes import Nodes, sum_of_leaves
 
 LARGEST_USUAL_LEAF = 20
 MOST_BINS = 255
@@ -97,6 +98,20 @@ class Boosting(Trees):
     def discriminants(self, X: Floats) -> Floats:
         with _thread_pools().limit(limits=1):
             return super().discriminants(X)
+
+    def graph(self, X: Tensor) -> Tensor:
+        def nodes(tree: Any) -> Nodes:
+            splits = (tree[name] for name in ("feature_idx", "num_threshold", "left", "right"))
+            return Nodes._make(
+                (tree["is_leaf"] > 0, *splits, tree["value"][:, None], tree["depth"].max())
+            )
+
+        # scikit-learn has no public way to these trees.
+        by_class = zip(*self.estimator._predictors, strict=True)
+        inputs = self.inputs_graph(X)
+        first, *others = (sum_of_leaves(inputs, [nodes(t.nodes) for t in own]) for own in by_class)
+        sums: Tensor = first.apply("Concat", *others, axis=1) + self.estimator._baseline_prediction
+        return (sums if others else sums * np.array([0.0, 1.0])).softmax()
 
     def explain(self, x: Floats) -> Explanation:
         with _thread_pools().limit(limits=1):
