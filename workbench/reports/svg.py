@@ -38,8 +38,13 @@ def _scale(
     if not ticks:
         least = span / max(pixels // _PIXELS_PER_TICK, 2)
         power = 10.0 ** math.floor(math.log10(least))
-        step = next(s * power for s in (1, 2, 2.5, 5, 10) if s * power >= least * 0.999)
-        places = np.arange(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1) * step
+        steps = [s * power for s in (0.5, 1, 2, 2.5, 5, 10)]
+        roomy = next(n for n, step in enumerate(steps) if step >= least * 0.999)
+        # One tick gives no scale, so a small chart takes a finer step.
+        for step in steps[roomy::-1]:
+            places = np.arange(math.ceil(low / step - 1e-9), high / step + 1e-9) * step
+            if len(places) > 1:
+                break
         ticks = [(x, f"{100 * x:.4g}%" if axis.is_share else f"{x:,.10g}") for x in places.tolist()]
     return low - 0.04 * span, high + 0.04 * span, ticks
 

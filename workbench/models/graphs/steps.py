@@ -18,7 +18,7 @@ def plain_steps(pipeline: Pipeline) -> Iterator[Take | Fill | Rescale | Project]
         # Each new column is x, 1 − x or 0 × x, with a value of its own where x is missing.
         width = len(step.places) - 1
         at_0, at_1, at_missing = step.forward(np.repeat([[0.0], [1.0], [np.nan]], width, axis=1))
-        yield Take(np.arange(width).repeat(np.diff(step.places)))
+        yield Take(np.arange(width).repeat(np.diff(step.places)), width)
         yield Rescale(Units(at_0, np.where(at_0 == at_1, np.inf, at_1 - at_0)))
         yield Fill(at_missing)
 
