@@ -28,8 +28,13 @@ from workbench.cli.running import Running, Splitting
 from workbench.data.errors import InputError
 from workbench.data.reading.files import STANDARD
 from workbench.evaluation import comparison
+from workbench.evaluation.features.importance import importance_work
 from workbench.evaluation.measures import measures_for, score_table
 from workbench.evaluation.review.findings import review
+from workbench.jobs.errors import attempt
+from workbench.jobs.scheduler import Scheduler
+from workbench.models.request import FitRequest
+from workbench.project.titles import model_titles
 from workbench.registry.spec import ModelSpec
 from workbench.reports import tables
 from workbench.reports.csv import as_columns
@@ -75,6 +80,7 @@ def compare(
     with running.scheduler() as scheduler:
         result = comparison.compare(requests, scheduler, saved=not models)
         found = review(result, scheduler) if errors else None
+        page = _report(result, requests, scheduler) if report else b""
     listed = review_tables(found) if found else {}
     if as_json:
         give_json(as_plain(result) | as_plain(found or {}), output)
@@ -91,11 +97,24 @@ def compare(
     if output and not as_json:
         give_csv(as_columns(*listed.values() or [tables.full_score_table(result)]), output)
     if report:
-        give_bytes(report_html(result), report)
+        give_bytes(page, report)
     for failure in result.failures:
         complain(failure)
     if result.failures:
         raise typer.Exit(1)
+
+
+def _report(
+    result: comparison.Comparison, requests: list[FitRequest], scheduler: Scheduler
+) -> bytes:
+    """The models have the names that they have in the window."""
+    titles = model_titles([each.spec for each in requests], result.request.catalog)
+    named = [replace(model, name=title) for model, title in zip(result.models, titles, strict=True)]
+    result = comparison.assemble(named, result.request)
+    if result.verdict.best is None:
+        return report_html(result)
+    (task,) = scheduler.run([attempt(importance_work, requests[result.verdict.best])], "Weighing")
+    return report_html(result, importance=task.outcome)
 
 
 def _show(result: comparison.Comparison, details: bool) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.evaluation.clusters.quality import cluster
+from workbench.evaluation.features.importance import Importance
 from workbench.evaluation.results import Results
 from workbench.evaluation.scores import ModelScore
 from workbench.evaluation.trials import scoring_work
@@ -36,6 +37,8 @@ class Scoreboard(QObject):
         super().__init__(session)
         self.session, self._asked = session, Results(session.editor.dataset, {}, {})
         self.results, self.is_stale = self._asked, False
+        # By `fits_key`. The Features tab finds them, and the report uses them too.
+        self.importances: dict[Hashable, Importance] = {}
         self._fits: dict[Hashable, Task[Any]] = {}
         self._scored: dict[Hashable, ModelScore] = {}
         self._all: Task[Any] | None = None

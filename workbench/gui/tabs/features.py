@@ -1,6 +1,5 @@
 """The Features tab: the columns that a model relies on, and how its answer moves with each."""
 
-from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 
@@ -34,7 +33,6 @@ class FeaturesTab(ResultsTab):
         self.table.shows_bars = True
         self.table.chosen.connect(self._choose)
         offer_export(self.session, self.table)
-        self._found: dict[Hashable, Importance] = {}
         self._shown: Importance | None = None
         self._column = ""
         hbox(self.table, (self.view, 1), on=self.body, spacing=10)
@@ -63,18 +61,19 @@ class FeaturesTab(ResultsTab):
         """Or else why there is none. Each model's is kept for as long as it holds."""
         results = self.board.results
         request, wanted = results.requests[key], {r.fits_key for r in results.requests.values()}
-        self._found = {fits: each for fits, each in self._found.items() if fits in wanted}
-        if request.fits_key not in self._found and not results.scores[key].failure:
+        known = {fits: each for fits, each in self.board.importances.items() if fits in wanted}
+        self.board.importances = known
+        if request.fits_key not in known and not results.scores[key].failure:
             if request != self.session.requests.get(key):
                 return "Scoring…"
             start = partial(self.start, lambda: [importance_work(request)])
             self.ask(request.fits_key, start, "Weighing the columns")
             if (task := self.tasks[0]).state != "done":
                 return str(task.error or "Shuffling each column, to see what the model loses…")
-            self._found[request.fits_key] = task.result
+            known[request.fits_key] = task.result
         else:
             self.ask(None, list)
-        found = self._found.get(request.fits_key)
+        found = known.get(request.fits_key)
         return (
             replace(found, name=results.names[key]) if found else f"{results.scores[key].failure}"
         )

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QFrame, QLayout, QMenu, QSizePolicy
 from workbench.api.tables import Table
 from workbench.data.notices import counted
 from workbench.evaluation.clusters.quality import Clustering
+from workbench.evaluation.comparison import Comparison
+from workbench.evaluation.features.importance import Importance, importance_work
 from workbench.evaluation.results import Results
 from workbench.gui.files import exporting
 from workbench.gui.files.figures import Figures
@@ -20,6 +22,7 @@ from workbench.gui.widgets.basic import add_choice, label, menu_text, show_texts
 from workbench.gui.widgets.layouts import STRETCH, hbox, scrolling, vbox
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
+from workbench.jobs.errors import attempt
 from workbench.models.criteria import CRITERIA
 from workbench.models.decisions import DecisionRule
 from workbench.models.resampling import Resampling
@@ -180,20 +183,37 @@ class ScoresTab(ResultsTab):
         self.board.when_complete().then(take)
 
     def _report(self, deliver: exporting.Deliver) -> None:
-        """It has the panes too, when there are any."""
-
         def take(results: Results) -> None:
-            comparison, editor = results.comparison, self.session.editor
-            if not comparison:
-                editor.say("A report compares classifiers, and none has been scored.")
-            elif self.session.viewer.scatter.view and any(e.shown for e in editor.document.models):
-                self._figures.draw(
-                    lambda panes: deliver(partial(report_html, comparison, panes.encode("png")))
-                )
+            if not (comparison := results.comparison):
+                self.session.editor.say("A report compares classifiers, and none has been scored.")
+                return
+            write = partial(self._write_report, deliver, comparison)
+            if comparison.verdict.best is None:
+                write(None)
+                return
+            request = list(results.classifiers.values())[comparison.verdict.best]
+            if known := self.board.importances.get(request.fits_key):
+                write(known)
+            elif isinstance(work := attempt(importance_work, request), Exception):
+                write(work)
             else:
-                deliver(partial(report_html, comparison))
+                self.session.tasks.start(work, "Weighing the columns").then(write, write)
 
         self.board.when_complete().then(take)
+
+    def _write_report(
+        self, deliver: exporting.Deliver, result: Comparison, found: Importance | Exception | None
+    ) -> None:
+        """That of a drawing or a simulation has the panes too."""
+        page, session = partial(report_html, result, importance=found), self.session
+        has_panes = session.viewer.scatter.view and any(
+            e.shown for e in session.editor.document.models
+        )
+        data = result.request.data
+        if has_panes and data.origin != "table" and data.key == session.editor.dataset.key:
+            self._figures.draw(lambda panes: deliver(partial(page, panes.encode("png"))))
+        else:
+            deliver(page)
 
 
 def _clusterers(results: Results, details: bool) -> Table:
