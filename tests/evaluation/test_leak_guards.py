@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 import workbench
+from workbench.api.folds import deal_folds
 from workbench.data.dataset import Dataset
 from workbench.data.leaks.answers import give_aways
 from workbench.data.leaks.copies import count_copies
 from workbench.data.notices import cautions, notices
-from workbench.models.resampling import Resampling, deal_folds, held_out_rows, split_groups
+from workbench.models.resampling import Resampling, held_out_rows, split_groups
 
 ROWS = 300
 RANDOM = np.random.default_rng(0)

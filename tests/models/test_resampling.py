@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_wine
 
-from workbench.models.resampling import deal_folds
+from workbench.api.folds import deal_folds
 
 
 def test_folds_spread_each_class_and_keep_groups_whole():

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from workbench.api.arrays import Ints
+from workbench.api.folds import deal_folds
 from workbench.data.column import MISSING
 from workbench.data.dataset import Dataset
 from workbench.data.derived import with_derived
@@ -14,7 +15,7 @@ from workbench.data.leaks.copies import count_copied_into, count_copies
 from workbench.data.notices import cautions, class_question, counted, listed
 from workbench.jobs.errors import NeedsData
 from workbench.models.request import FitRequest, check_real_classes
-from workbench.models.resampling import Resampling, deal_folds, held_out_rows, split_groups
+from workbench.models.resampling import Resampling, held_out_rows, split_groups
 
 MAX_LEFT_OUT = 10_000
 _FEW_GROUPS = 50

@@ -7,12 +7,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from workbench.api.arrays import Bools, Floats, Ints
+from workbench.api.folds import deal_folds
 from workbench.data.dataset import Dataset
 from workbench.models.encoding import Encoding
 from workbench.models.fitted import FittedModel
 from workbench.models.pipeline import Transform
 from workbench.models.request import FitRequest
-from workbench.models.resampling import deal_folds
 
 MOST_PAIRS = 10
 _MOST_ROWS, _MOST_CELLS = 2_000, 10_000_000

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from workbench.api.arrays import Bools, Floats, Ints
+from workbench.api.folds import deal_folds
 from workbench.api.training import row_order
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
@@ -14,7 +15,7 @@ from workbench.jobs.errors import Refused
 from workbench.models.decisions import DecisionRule
 from workbench.models.fitted import FittedModel
 from workbench.models.request import FitRequest
-from workbench.models.resampling import deal_folds, split_groups
+from workbench.models.resampling import split_groups
 from workbench.models.settings import automatic
 
 FOLDS = 5

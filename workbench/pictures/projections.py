@@ -3,11 +3,11 @@
 import numpy as np
 
 from workbench.api.arrays import Bools, Floats, Ints
+from workbench.api.folds import deal_folds
 from workbench.data.dataset import Dataset
 from workbench.jobs.errors import NeedsData
 from workbench.models.encoding import Encoding
 from workbench.models.plane import projected_plane
-from workbench.models.resampling import deal_folds
 from workbench.models.transforms import complete_rows, learn_units, resolve_scale
 from workbench.pictures.positions import View
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from workbench.api import Floats, TrainingSet, Units, parameter
-from workbench_builtin.shared.rules import LargestWins
 from workbench_builtin.shared.kernels import SINGLE_FAR
+from workbench_builtin.shared.rules import LargestWins
 from workbench_builtin.shared.tables import FAR
 
 # A few times the rounding of single precision.
