@@ -10,12 +10,15 @@ import signal
 import sys
 import threading
 import traceback
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import IO, Any
 
 from workbench.data.errors import InputError
 from workbench.jobs.clock import Clock
-from workbench.jobs.errors import ModelError, cause
+from workbench.jobs.errors import Cancelled, ModelError, cause
 from workbench.jobs.process import priority_class
+from workbench.jobs.running import CURRENT, Runner
 from workbench.jobs.wire import receive, send, unpack
 
 
@@ -26,6 +29,38 @@ def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[bytes]") -> None:
             inbox.put(receive(requests))
     finally:
         os._exit(0)
+
+
+@dataclass
+class _WorkerRunner(Runner):
+    replies: IO[bytes]
+    inbox: "queue.SimpleQueue[bytes]"
+    clock: Clock
+    time_limit: float | None
+
+    def ask(self, kind: str, value: Any) -> Any:
+        """The parent's answer. Waiting for it does not count against the job."""
+        self.clock.stop()
+        send(self.replies, (kind, value))
+        answer = pickle.loads(self.inbox.get())
+        self.renew()
+        return answer
+
+    def give(self, part: Any) -> None:
+        if not self.ask("part", part):
+            raise Cancelled
+
+    def renew(self) -> None:
+        self.clock.start(self.time_limit)
+
+    def _claim(self, keys: Sequence[str]) -> tuple[str, bytes | None]:
+        claimed: tuple[str, bytes | None] | None = self.ask("claim", keys)
+        if not claimed:
+            raise Cancelled
+        return claimed
+
+    def _store(self, key: str, result: bytes | None) -> None:
+        send(self.replies, ("store", (key, result)))
 
 
 def main(niceness: int, preloads: list[str]) -> None:
@@ -54,16 +89,15 @@ def main(niceness: int, preloads: list[str]) -> None:
             del request
             held = {key: held[key] if each is None else each for key, each in unsent.items()}
             call = unpack(packed, held)
-            clock.start(time_limit)
+            CURRENT.set(runner := _WorkerRunner(replies, inbox, clock, time_limit))
+            runner.renew()
             result = call()
             if not inspect.isgenerator(result):
                 send(replies, ("result", result))
                 continue
             for part in result:
-                send(replies, ("part", part))
-                if not pickle.loads(inbox.get()):
+                if not runner.ask("part", part):
                     result.close()
-                clock.start(time_limit)
             send(replies, ("end", None))
         except (InputError, ModelError) as error:
             send(replies, ("error", error))

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.jobs.errors import ModelError, cause
+from workbench.jobs.memo import MEMO
 from workbench.jobs.process import WorkerProcess
 
 _WATCH_INTERVAL_S = 0.25
@@ -105,6 +106,7 @@ class WorkerPool:
     def _serve(self, slot: _Slot) -> None:
         while job := self._take(slot):
             error = self._execute(slot, job)
+            MEMO.release(slot)
             with self._changed:
                 slot.job = None
             if slot.killed_for:
@@ -144,7 +146,13 @@ class WorkerPool:
                         left, limit = value
                         slot.hung_at = time.monotonic() + left
                     continue
+                if kind == "store":
+                    MEMO.store(*value)
+                    continue
                 slot.hung_at = float("inf")
+                if kind == "claim":
+                    process.answer(self._claim(slot, value))
+                    continue
                 if kind == "part":
                     process.answer(slot.stale_at == float("inf"))
                 if kind in ("part", "result"):
@@ -160,6 +168,13 @@ class WorkerPool:
             # The pipe may hold half a message, so the process cannot be used again.
             self._discard_process(slot)
             return ModelError(f"{job.culprit} failed: {cause(error)}", traceback.format_exc())
+
+    def _claim(self, slot: _Slot, keys: list[str]) -> tuple[str, bytes | None] | None:
+        """None tells the worker that its job is no longer wanted."""
+        while slot.stale_at == float("inf"):
+            if claimed := MEMO.claim(keys, slot, _WATCH_INTERVAL_S):
+                return claimed
+        return None
 
     def _discard_process(self, slot: _Slot) -> str:
         with self._changed:

@@ -78,8 +78,8 @@ class WorkerProcess:
         message: tuple[str, Any] = pickle.loads(receive(self._replies))
         return message
 
-    def answer(self, go_on: bool) -> None:
-        send(self._requests, go_on)
+    def answer(self, reply: object) -> None:
+        send(self._requests, reply)
 
     def kill(self) -> None:
         self._process.kill()

@@ -10,6 +10,7 @@ from typing import Any, Self, TypeVar
 from workbench.data.progress import Progress
 from workbench.jobs.errors import Cancelled
 from workbench.jobs.pool import Job, WorkerPool
+from workbench.jobs.running import CURRENT, WAIT_S, Runner
 from workbench.jobs.signals import Signal
 from workbench.jobs.task import Task, Work
 
@@ -18,8 +19,6 @@ Call = Callable[[], object]
 
 FOR_THE_USER, FOR_SCORES, FOR_CURVES = -1.0, 0.0, 1e6  # priorities: lower goes first
 
-# On Windows, Ctrl+C cannot interrupt a wait.
-_WAIT_S = 0.1
 _LONGEST_PAUSE_S = 0.25
 _SIBLING_GRACE_S = 0.5
 
@@ -94,7 +93,8 @@ class Scheduler:
                 on_part(part)
             if task.is_running:
                 task.parts.append(part)
-                task.report(len(task.parts) / work.parts if work.parts > 1 else None)
+                counted = len(task.parts) / work.parts if work.parts > 1 else None
+                task.report(getattr(part, "progress", counted))
                 release(getattr(part, "seconds", 0))
 
         def release(seconds: float) -> None:
@@ -191,7 +191,7 @@ class Scheduler:
         """Block until it ends, and give its result or raise its error."""
         while task.is_running:
             try:
-                call = self._inbox.get(timeout=_WAIT_S)
+                call = self._inbox.get(timeout=WAIT_S)
             except Empty:
                 continue
             call()
@@ -205,6 +205,7 @@ class Scheduler:
 
 
 def _run_here(job: Job) -> None:
+    token = CURRENT.set(Runner(job.on_part))
     try:
         result = job.call()
         for part in result if inspect.isgenerator(result) else [result]:
@@ -212,3 +213,5 @@ def _run_here(job: Job) -> None:
         job.on_end(None)
     except Exception as error:
         job.on_end(error)
+    finally:
+        CURRENT.reset(token)

@@ -22,7 +22,8 @@ class Work(Generic[T]):
 
     Attributes:
         calls: Partials of module-level functions. Each returns a part, or yields several.
-        parts: How many there will be in all, for the progress.
+        parts: How many there will be in all, for the progress. A part that knows better has a
+            `progress` of its own.
         time_limit: Seconds without a part, imports aside, after which a call counts as hung.
         culprit: Who to name if a call crashes or hangs.
         collect: Makes the result of the parts. By default it is the last one.
