@@ -24,6 +24,8 @@ class Algorithm:
             `"reweight"`: the workbench rescales the model's probabilities. `"none"`: the model has
             no probabilities, and the form offers no priors.
         max_rows: The most rows that it can take. Above that, the workbench offers a sample.
+        searches: Whether it chooses among other models. It then gets the user's `TrainingSet.goal`,
+            is fitted again when that changes, and has a leaderboard: its model's `standings`.
     """
 
     id: str
@@ -34,3 +36,4 @@ class Algorithm:
     params: type[Params] = Params
     priors: Literal["own", "reweight", "none"] = "reweight"
     max_rows: int | None = None
+    searches: bool = False

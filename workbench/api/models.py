@@ -7,6 +7,7 @@ attributes:
     stats     Figures by name, such as `sse`, `objective`, `log_likelihood` and `bic`.
     centres   A clusterer's centres, one row per cluster. Without it, the clusters' means are used.
     heights   A hierarchy's merge heights.
+    standings The final `Standings` of an algorithm that `searches`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

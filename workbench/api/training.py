@@ -1,12 +1,14 @@
 """What an algorithm's `fit` receives, and how it declines."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
 
-from workbench.api.arrays import Floats, Ints
+from workbench.api.arrays import Bools, Floats, Ints
+from workbench.api.folds import deal_folds
+from workbench.api.searching import Goal, Standings
 
 
 class CannotFit(Exception):
@@ -47,6 +49,20 @@ class Units:
         return float(np.log(self.factor).sum())
 
 
+Outcomes = Iterator[tuple[str, Floats | str]]
+
+
+def try_other(spec: str, train: "TrainingSet", X: Floats) -> Floats:
+    table: Floats = train.fit_other(
+        spec, train.X, train.y, train.weights, train.groups
+    ).predict_proba(X)
+    return table
+
+
+def _try_in_turn(specs: Sequence[str], train: "TrainingSet", X: Floats) -> Outcomes:
+    return ((spec, try_other(spec, train, X)) for spec in specs)
+
+
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
     """Rows that are ready to learn from: numeric, complete, scaled and read-only.
@@ -63,10 +79,17 @@ class TrainingSet:
         fit_other: `fit_other(spec, X, y)` fits another classifier on rows in the units of `X`.
             The result has `predict`, `predict_proba` (votes of 0 and 1 where the model has no
             probabilities) and `notices`. Its classes and `categories` are as here. A fourth
-            argument gives the rows' weights.
+            argument gives the rows' weights, and a fifth their groups.
         categories: For each feature of text, or of just 0 and 1, the columns of `X` that stand for
             its categories. A lone column tells two apart.
         weights: How much each row counts, or None if they all count alike.
+        groups: A number for each row, shared by rows that no split may part: those of one
+            subject, and copies. None if any split will do.
+        goal: The user's score and costs, for an algorithm that `searches`.
+        try_others: `try_others(specs, train, X)` fits each classifier to `train`, which comes from
+            `take`. It yields each spec, in any order, with its probabilities for `X`, or with a
+            sentence on why it failed. Each fit has its own time limit, and none is made twice.
+        report: Shows a search's `Standings` so far on the leaderboard.
     """
 
     X: Floats
@@ -79,13 +102,33 @@ class TrainingSet:
     fit_other: Callable[..., Any]
     categories: tuple[range, ...] = ()
     weights: Floats | None = None
+    groups: Ints | None = None
+    goal: Goal = field(default_factory=Goal)
+    try_others: Callable[[Sequence[str], "TrainingSet", Floats], Outcomes] = _try_in_turn
+    report: Callable[[Standings], None] = lambda _: None
 
     @property
     def n_classes(self) -> int:
         return len(self.class_names)
 
+    def take(self, rows: Ints | Bools) -> Self:
+        """Some of a classifier's rows. Classes keep their numbers, even if one is left no row."""
+        weights = None if self.weights is None else self.weights[rows]
+        groups = None if self.groups is None else self.groups[rows]
+        return replace(self, X=self.X[rows], y=self.y[rows], weights=weights, groups=groups)
+
     def in_order(self) -> Self:
         """A classifier's rows in `row_order`, with equal rows by class."""
-        order = row_order(np.column_stack([self.X, self.y]))
-        weights = None if self.weights is None else self.weights[order]
-        return replace(self, X=self.X[order], y=self.y[order], weights=weights)
+        groups = () if self.groups is None else (self.groups,)
+        ordered = self.take(row_order(np.column_stack([self.X, self.y, *groups])))
+        if ordered.groups is None:
+            return ordered
+        _, firsts, numbers = np.unique(ordered.groups, return_index=True, return_inverse=True)
+        return replace(ordered, groups=firsts[numbers])
+
+    def folds(self, count: int) -> Ints:
+        """Each row's fold, as 0, 1, …. Classes are spread evenly, and a group is never split.
+
+        With too few rows or groups there are fewer folds. Call it on rows that are `in_order`.
+        """
+        return deal_folds(self.y, count, self.seed, self.groups)

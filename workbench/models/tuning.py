@@ -12,6 +12,7 @@ from workbench.api.training import row_order
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.jobs.errors import Refused
+from workbench.jobs.running import runner
 from workbench.models.decisions import DecisionRule
 from workbench.models.fitted import FittedModel
 from workbench.models.request import FitRequest
@@ -37,6 +38,7 @@ def tune(request: FitRequest, fit: Fitter, matrix: Floats, rows: Ints, seed: int
     def losses(candidate: dict[str, Any]) -> Floats:
         table = np.zeros((2, len(rows)))
         for test in tests if len(tests) > 1 else ():
+            runner().renew()
             try:
                 model = fit(request.with_params(candidate), rows[~test])
             except (Refused, InputError):

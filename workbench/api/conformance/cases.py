@@ -35,7 +35,7 @@ class Case:
             priors=np.bincount(y) / max(len(y), 1),
             units=Units(np.full(width, 10.0), np.full(width, 2.0)),
             seed=1,
-            fit_other=lambda spec, X, y, weights=None: _StandIn(X, y, self.n_classes),
+            fit_other=lambda spec, X, y, weights=None, groups=None: _StandIn(X, y, self.n_classes),
         )
 
     def queries(self) -> Floats:

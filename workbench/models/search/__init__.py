@@ -1,0 +1,1 @@
+"""What the engine does for a model that searches among others."""
