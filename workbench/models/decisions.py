@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, Self, get_args
+from typing import Self, get_args
 
 import numpy as np
 
 from workbench.api.arrays import Floats, Ints
+from workbench.api.searching import Rank as Rank
 from workbench.data.errors import InputError
 
 REJECTED = -1
-Rank = Literal["error", "balanced", "auc", "log-loss", "cost"]
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,14 @@ class DecisionRule:
     @property
     def ranks_by(self) -> Rank:
         return self.rank or ("cost" if self.is_priced else "error")
+
+    @property
+    def for_search(self) -> "DecisionRule":
+        """What a search goes by. A threshold or rejection applies afterwards, to what it found."""
+        is_plain = self.rank is None or (self.rank == "cost" and not self.costs)
+        return DecisionRule(
+            self.costs, rank=DecisionRule(self.costs).ranks_by if is_plain else self.rank
+        )
 
     def check(self, classes: Sequence[str]) -> None:
         if not 0 <= self.reject <= 1:

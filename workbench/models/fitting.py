@@ -21,6 +21,7 @@ from workbench.models.pairs import fit_on_pair
 from workbench.models.pipeline import Pipeline, TrainingRows
 from workbench.models.priors import prior_weights
 from workbench.models.request import FitRequest
+from workbench.models.search.equipping import equipped
 from workbench.models.settings import Settings, automatic, validate
 from workbench.models.transforms import learners, resolve_scale
 from workbench.models.tuning import tune
@@ -83,6 +84,9 @@ def _fit(table: TrainingRows, request: FitRequest, rows: Ints) -> FittedModel:
     training = TrainingSet(
         *known, settings.common.seed, others.fit, ready.categories, ready.weights
     )
+    if info.kind == "classifier":
+        setting = repr((request.catalog.revision, settings.common, data.origin))
+        training = equipped(training, request, rows, setting)
     model, notices = _run(algorithm, info, training, settings)
 
     classes = np.array([data.label_values.get(name, name) for name in names])
@@ -149,7 +153,14 @@ class _OtherModels:
     owner: Settings
     origin: Origin
 
-    def fit(self, text: str, X: Floats, y: Ints, weights: Floats | None = None) -> "Member":
+    def fit(
+        self,
+        text: str,
+        X: Floats,
+        y: Ints,
+        weights: Floats | None = None,
+        groups: Ints | None = None,
+    ) -> "Member":
         spec, prepared = ModelSpec.parse(text), self.prepared
         if self.catalog[spec.algorithm].kind != "classifier":
             raise InputError(f"{spec.algorithm} is not a classifier.")
@@ -158,7 +169,8 @@ class _OtherModels:
         # Numbered, since the names of encoded columns may clash.
         features = (Column.of_numbers(str(i), x) for i, x in enumerate(prepared.units.to_data(X).T))
         target = Column("", np.array(y, np.int32), self.class_names, "class")
-        data = Dataset("", (*features, target), self.origin)
+        grouping = () if groups is None else (Column.of_numbers("group", groups, "group"),)
+        data = Dataset("", (*features, target, *grouping), self.origin)
         if weights is None and X is prepared.X:  # The very rows that the owner was given.
             weights = prepared.weights
         table = replace(

@@ -48,10 +48,11 @@ class FitRequest:
 
     @cached_property
     def fits_key(self) -> Hashable:
-        """What decides the fitted models. Of the rule, only the costs do, and only for `auto`."""
+        """What decides the fitted models. The rule has a say only in `auto` and in a search."""
         test = self.test and tuple((column.role, column.digest) for column in self.test.columns)
         model = str(self.spec), self.rule.costs if AUTO in self.spec.params.values() else ()
-        return model, self.data.fingerprint, self.catalog.revision, self.protocol, test
+        goal = self.rule.for_search if self.searches else None
+        return model, goal, self.data.fingerprint, self.catalog.revision, self.protocol, test
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, FitRequest):
@@ -68,6 +69,11 @@ class FitRequest:
     @property
     def is_clusterer(self) -> bool:
         return self.catalog.is_clusterer(self.spec)
+
+    @property
+    def searches(self) -> bool:
+        info = self.catalog.algorithms.get(self.spec.algorithm)
+        return info is not None and info.searches
 
     def with_params(self, changes: Mapping[str, Any]) -> Self:
         return replace(self, spec=self.spec.with_params(changes))

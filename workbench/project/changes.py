@@ -131,7 +131,8 @@ def add_table(document: Document, data: Dataset, axes: Axes) -> Document:
 def add_every_classifier(document: Document, catalog: Catalog) -> Document:
     """They get scores but no panes, which would crowd the canvas."""
     present = {entry.spec.algorithm for entry in document.models}
-    wanted = (i.id for i in catalog.algorithms.values() if i.kind == "classifier")
+    infos = (each for each in catalog.algorithms.values() if not each.searches)
+    wanted = (each.id for each in infos if each.kind == "classifier")
     return document.add_models(
         *(ModelEntry(ModelSpec(id), False) for id in wanted if id not in present)
     )

@@ -36,12 +36,17 @@ _VERSION_1_DEFAULTS: dict[str, dict[str, Any]] = {
 def _write_down_defaults(project: Any, archive: ZipFile) -> None:
     # Left out where it would change nothing, since it shows in every model's title.
     common = _COMMON | ({"categories_as": "numbers"} if _has_categories(project, archive) else {})
+    is_priced = any(project["document"].get("rule", {}).values())
     for model in project["document"]["models"]:
         own = model["spec"]["algorithm"]
         # An ensemble, or a plugin's algorithm, may fit any of the others as a member.
         is_alone = own in _VERSION_1_DEFAULTS and own != "ensemble"
         known = {own: _VERSION_1_DEFAULTS[own]} if is_alone else {own: {}} | _VERSION_1_DEFAULTS
         model["defaults"] = {id: common | defaults for id, defaults in known.items()}
+        # An SVM had no probabilities, and they would change what these make of its answers.
+        is_tuned = "auto" in model["spec"]["params"].values()
+        if "svm" in known and (is_priced or is_tuned or not is_alone):
+            model["defaults"]["svm"]["probabilities"] = False
 
 
 def _has_categories(project: Any, archive: ZipFile) -> bool:

@@ -43,6 +43,7 @@ class AlgorithmInfo:
     priors: Literal["own", "reweight", "none"]
     plugin: Plugin
     common_parameters: tuple[ParameterInfo, ...] = ()
+    searches: bool = False
 
     @property
     def takes_priors(self) -> bool:

@@ -88,7 +88,8 @@ def describe_algorithm(algorithm: Algorithm, plugin: Plugin) -> AlgorithmInfo:
         parameters = describe_params(algorithm.params)
     name, paragraph = str(algorithm.name), " ".join(str(algorithm.help).split())
     about = algorithm.id, name, algorithm.kind, paragraph
-    return AlgorithmInfo(*about, parameters, algorithm.priors, plugin, COMMON_PARAMETERS)
+    rest = algorithm.priors, plugin, COMMON_PARAMETERS, bool(algorithm.searches)
+    return AlgorithmInfo(*about, parameters, *rest)
 
 
 def describe_plugin(plugin: Plugin) -> list[AlgorithmInfo]:
