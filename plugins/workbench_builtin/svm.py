@@ -5,11 +5,16 @@
 votes for i where it is positive. The α, between 0 and C, give the widest margin, at f = ±1. The
 most votes win, and the sum of a class's f breaks a tie. libsvm finds the α; predicting is done
 here, as matrix products.
+
+    P(class | x) = softmax(β × the class's f in its closest contest)
+
+where β is learned on held-out training rows, when a probability is first asked for.
 """
 
 import itertools
 import warnings
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -30,11 +35,21 @@ from workbench.api import (
     hookimpl,
     parameter,
 )
+from workbench_builtin.shared.calibration import sharpness
 from workbench_builtin.shared.equations import MOST_LINES, Quadratic, Writer, more
 from workbench_builtin.shared.gaussians import is_narrow
 from workbench_builtin.shared.kernels import Kernel, Polynomial, Radial, spans_of
 from workbench_builtin.shared.rules import Scored, confirmed
-from workbench_builtin.shared.tables import FAR, blockwise, lead, middle, single, variances
+from workbench_builtin.shared.tables import (
+    FAR,
+    blockwise,
+    lead,
+    middle,
+    single,
+    softmax,
+    variances,
+    winners,
+)
 
 # A quartic kernel on 200 well-scaled points can need 270,000.
 LEAST_ITERATIONS = 1_000_000
@@ -43,6 +58,7 @@ LARGEST_KERNEL_DIGITS = 36
 MOST_HALOS = 150
 MOST_MARGIN_CLASSES = 4
 WEIGHTIEST = 10
+CASTING_VOTE = 1e-9
 
 
 class SvmParams(Params):
@@ -78,6 +94,11 @@ class SvmParams(Params):
         search=range(1, 7),
         only_if={"kernel": ["poly"]},
     )
+    probabilities: bool = parameter(
+        True,
+        "Learn probabilities from a few more fits, so that costs, priors and thresholds apply.",
+        advanced=True,
+    )
 
 
 class Svm(Scored):
@@ -102,7 +123,10 @@ class Svm(Scored):
         # scikit-learn turns the sign round when there are two classes.
         self.b[np.triu_indices(classes, 1)] = solved.intercept_ * (-1 if classes == 2 else 1)
         self.b = self.b - self.b.T
-        self.C = params.C
+        self.params = params
+        self.C = params.C if training.weights is None else params.C * training.weights[self.support]
+        if params.probabilities:
+            self.predict_proba = self.posteriors
         self.no_contest = np.diag(np.full(classes, np.inf, np.float32))[:, :, None]
         # Blocks larger than usual, since each costs a turn round all the classes.
         self.width = self.b.size // 2
@@ -136,6 +160,30 @@ class Svm(Scored):
 
     def discriminants(self, X: Floats) -> Floats:
         return blockwise(lambda rows: tally(self.contests(rows, self.kernel)[0]), X, self.width)
+
+    def closest(self, X: Floats) -> Floats:
+        """Classes × points: each class's f in its closest contest. At most one is above 0."""
+
+        def least(rows: Floats) -> Floats:
+            table: Floats = (self.contests(rows, self.kernel)[0] + self.no_contest).min(axis=1)
+            return table
+
+        return blockwise(least, X, self.width)
+
+    @cached_property
+    def beta(self) -> Floats:
+        """By the class that is the answer. It takes more fits, which a picture does without."""
+        return sharpness(self.training, lambda train, X: Svm(train, self.params).closest(X))
+
+    def posteriors(self, X: Floats) -> Floats:
+        def calibrated(rows: Floats) -> Floats:
+            f = self.contests(rows, self.kernel)[0]
+            answers, g = winners(tally(f)), (f + self.no_contest).min(axis=1)
+            # Where every class loses a contest, the vote's winner is lifted just above the rest.
+            g[answers, np.arange(len(rows))] = g.max(axis=0) + CASTING_VOTE
+            return softmax(self.beta[answers] * g)
+
+        return blockwise(calibrated, X, self.width).T
 
     def margin(self, X: Floats) -> Floats:
         """The strongest class's f in its closest contest, which is 1 on a margin."""
@@ -180,6 +228,8 @@ class Svm(Scored):
         )
         if len(f) > 2:
             summary += f" “{first}” wins {(f[i] > 0).sum()} of its {len(f) - 1} contests."
+        if self.params.probabilities:
+            summary += f" Calibrated, its probability is {self.posteriors(point)[0, i]:.0%}."
         vectors, owners = self.training.X[self.support[shown]], self.owners[shown]
         marks = [Path(np.array([x, s]), int(c)) for s, c in zip(vectors, owners, strict=True)]
         return Explanation(i, summary, ["±α", "Kernel", "±α × kernel"], rows, marks)
@@ -259,7 +309,7 @@ def _solve(X: Floats, training: TrainingSet, params: SvmParams, gamma: float) ->
     ):
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")
-        return solver.fit(X, training.y)
+        return solver.fit(X, training.y, training.weights)
 
 
 def fit(training: TrainingSet, params: SvmParams) -> Svm:
@@ -278,7 +328,6 @@ def workbench_algorithms() -> Sequence[Algorithm]:
             kind="classifier",
             fit=fit,
             params=SvmParams,
-            priors="none",
             help="A support vector machine separates two classes by the widest margin that it can, "
             "paying C for each point inside it. Only the points on or inside the margin, the "
             "support vectors, shape the boundary, and a kernel lets it curve. With more classes, "
