@@ -16,6 +16,7 @@ if TYPE_CHECKING:
         explain,
         fit,
         importance,
+        leaderboard,
         load,
         unusual,
     )
@@ -32,6 +33,7 @@ __all__ = [
     "explain",
     "fit",
     "importance",
+    "leaderboard",
     "load",
     "unusual",
 ]

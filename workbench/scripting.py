@@ -19,6 +19,7 @@ from workbench.evaluation.clusters import quality
 from workbench.evaluation.clusters.profiles import ProfiledClustering, profile
 from workbench.evaluation.clusters.stability import stability_work
 from workbench.evaluation.features.importance import Importance, importance_work
+from workbench.evaluation.leaderboard import Leaderboard, leaderboard_work
 from workbench.evaluation.review import novelty
 from workbench.evaluation.review.findings import Review, review
 from workbench.jobs.errors import ModelError
@@ -50,6 +51,7 @@ __all__ = [
     "explain",
     "fit",
     "importance",
+    "leaderboard",
     "load",
     "unusual",
 ]
@@ -133,6 +135,18 @@ def compare(
     """
     parsed = [ModelSpec.parse(spec) for spec in ([specs] if isinstance(specs, str) else specs)]
     protocol = Resampling().chosen(folds, repeats, holdout, test is not None, seed)
+    rule = _rule(data, costs, reject, threshold, rank)
+    shared = data, catalog_for(parsed), protocol, test, rule
+    return comparison.compare([FitRequest(spec, *shared) for spec in parsed], Scheduler())
+
+
+def _rule(
+    data: Dataset,
+    costs: Mapping[tuple[Any, Any], float] | None,
+    reject: float,
+    threshold: Mapping[Any, float] | None,
+    rank: Rank | None,
+) -> DecisionRule:
     names = {value: name for name, value in data.label_values.items()}
     priced = tuple(
         Cost(names.get(true, str(true)), names.get(predicted, str(predicted)), cost)
@@ -141,9 +155,22 @@ def compare(
     cuts = [Threshold(names.get(each, str(each)), at) for each, at in (threshold or {}).items()]
     if cuts[1:]:
         raise InputError("Only one class can have a threshold.")
-    rule = DecisionRule(priced, reject, cuts[0] if cuts else None, rank)
-    shared = data, catalog_for(parsed), protocol, test, rule
-    return comparison.compare([FitRequest(spec, *shared) for spec in parsed], Scheduler())
+    return DecisionRule(priced, reject, cuts[0] if cuts else None, rank)
+
+
+def leaderboard(
+    data: Dataset,
+    spec: str = "best",
+    *,
+    costs: Mapping[tuple[Any, Any], float] | None = None,
+    rank: Rank | None = None,
+) -> Leaderboard:
+    """The models that a search tries inside the rows, best first. `compare` tests the search."""
+    parsed, rule = ModelSpec.parse(spec), _rule(data, costs, 0.0, None, rank)
+    rule.check(data.classes)
+    check(request := FitRequest(parsed, data, catalog_for([parsed]), rule=rule), "classifier")
+    scheduler = Scheduler()
+    return scheduler.wait(scheduler.start(leaderboard_work(request)))
 
 
 def errors(result: comparison.Comparison) -> Review:

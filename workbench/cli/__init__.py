@@ -6,6 +6,7 @@ from pathlib import Path
 COMMANDS = (
     "inspect",
     "compare",
+    "best",
     "importance",
     "predict",
     "cluster",

@@ -12,6 +12,7 @@ import typer
 
 from workbench.cli.commands import plugins
 from workbench.cli.commands.algorithms import algorithms
+from workbench.cli.commands.best import best
 from workbench.cli.commands.cluster import cluster
 from workbench.cli.commands.compare import compare
 from workbench.cli.commands.desktop import desktop
@@ -30,7 +31,7 @@ MODEL_FAILED, BAD_INPUT, CLOSED_PIPE = 1, 2, 141
 
 # Without rich's markup mode, usage errors show the user's words as typed.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (inspect, compare, importance, predict, cluster, plot, algorithms, desktop):
+for command in (inspect, compare, best, importance, predict, cluster, plot, algorithms, desktop):
     app.command()(command)
 app.add_typer(plugins.app, name="plugins")
 

@@ -13,19 +13,19 @@ _NEED_THEIR_NAME = {
 }  # fmt: skip
 
 
-def model_titles(specs: Sequence[ModelSpec], catalog: Catalog) -> list[str]:
+def model_titles(specs: Sequence[ModelSpec], catalog: Catalog, room: int = _ROOM) -> list[str]:
     """Such as "k-NN (k=5)". No two are the same."""
     titles: list[str] = []
     for spec in specs:
         info = catalog.algorithms.get(spec.algorithm)
         siblings = [other for other in specs if other.algorithm == spec.algorithm]
-        settings = _settings(spec, siblings)
+        settings = _settings(spec, siblings, room)
         name = info.name if info else spec.algorithm
         titles.append(unique_name(f"{name} ({settings})" if settings else name, titles))
     return titles
 
 
-def _settings(spec: ModelSpec, siblings: Sequence[ModelSpec]) -> str:
+def _settings(spec: ModelSpec, siblings: Sequence[ModelSpec], room: int) -> str:
     """Those that tell it from its siblings come first, and a title has room for only a few."""
 
     def sharers(name: str) -> int:
@@ -33,7 +33,7 @@ def _settings(spec: ModelSpec, siblings: Sequence[ModelSpec]) -> str:
 
     words = [_setting(name, spec.params[name]) for name in sorted(spec.params, key=sharers)]
     words = [word for word in words if word]
-    fitting = sum(len(", ".join(words[: count + 1])) <= _ROOM for count in range(len(words))) or 1
+    fitting = sum(len(", ".join(words[: count + 1])) <= room for count in range(len(words))) or 1
     return ", ".join(words[:fitting] + (["…"] if fitting < len(words) else []))
 
 

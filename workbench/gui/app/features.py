@@ -19,6 +19,7 @@ from workbench.gui.tabs.curves import CurvesTab
 from workbench.gui.tabs.errors import ErrorsTab
 from workbench.gui.tabs.explain import ExplainTab
 from workbench.gui.tabs.features import FeaturesTab
+from workbench.gui.tabs.leaderboard import LeaderboardTab
 from workbench.gui.tabs.scores import ScoresTab
 from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.tabs.table.tab import TableTab
@@ -50,6 +51,8 @@ class Features:
         help.register(shell)
 
         shell.add_tab("Scores", ScoresTab(self.board, self.figures, models.add_all))
+        shell.add_tab("Leaderboard", leaderboard := LeaderboardTab(self.board, lives))
+        models.searching.connect(lambda: shell.tabs.setCurrentWidget(leaderboard))
         clusters = ClustersTab(self.board, self.figures, self.outputs.adopt_clusters)
         shell.add_tab("Clusters", clusters)
         shell.add_tab("Confusion", ConfusionTab(self.board))
@@ -74,6 +77,7 @@ class Features:
 
 def _offer_tabs(session: Session, shell: Shell) -> None:
     kinds = {"clusterer" if r.is_clusterer else "classifier" for r in session.requests.values()}
+    kinds |= {"search" for each in session.requests.values() if each.searches}
     for place in range(shell.tabs.count()):
         tab = shell.tabs.widget(place)
         if isinstance(tab, ResultsTab) and tab.needs:

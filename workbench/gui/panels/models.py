@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidgetItem, QMenu, QWidget
 
 from workbench.data.notices import counted
@@ -26,8 +26,12 @@ from workbench.project.document import ModelEntry
 from workbench.registry.catalog import AlgorithmInfo
 from workbench.registry.spec import ModelSpec
 
+BEST = "best"
+
 
 class ModelsPanel(QWidget):
+    searching = Signal()
+
     def __init__(self, session: Session, shell: Shell) -> None:
         super().__init__()
         self._session, self._editor = session, session.editor
@@ -39,13 +43,16 @@ class ModelsPanel(QWidget):
         self.list.currentItemChanged.connect(self._choose)
         self.list.itemChanged.connect(self._ticked)
         self.add_all = action(self, "Add every classifier", self._add_every_classifier)
+        tip = "Try the usual methods and their parameters, and combine the leaders"
+        self.find_best = action(self, "Find the best", self._find_best, glyph="best", tip=tip)
+        self.best_button = tool_button("best", tip, self._find_best, "Find the best")
         action(self.list, "Duplicate model", self._duplicate)
         self.remove = action(self.list, "Remove model", self._remove)
         action(self.list, "Show only this model", self._show_only)
         self.add_button = tool_button("add", "Add a model", self.add_menu, "Add")
         self._name, self._help = ElidedLabel(tone="heading"), label(tone="muted", wrap=True)
         self._help.setAlignment(Qt.AlignmentFlag.AlignTop)
-        shell.add("Models/list", self.add_menu, self.add_all, *self.list.actions())
+        shell.add("Models/list", self.add_menu, self.find_best, self.add_all, *self.list.actions())
         self._lay_out()
         for signal in (
             session.editor.changed,
@@ -66,7 +73,7 @@ class ModelsPanel(QWidget):
         self._details = holding(self._column)
         scroll = scrolling(vbox(self._details))
         scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        heading = heading_row("Models", self.add_button)
+        heading = heading_row("Models", self.best_button, self.add_button)
         vbox(heading, self.list, 6, (scroll, 1), on=self, margins=(3, 4, 8, 6), spacing=2)
 
     def _fill_menu(self) -> None:
@@ -112,6 +119,15 @@ class ModelsPanel(QWidget):
         document, catalog = self._editor.document.add_models(entry), self._session.plugins.catalog
         self._editor.edit("new model", changes.ready_for_clusterers(document, catalog))
         self._session.viewer.choose_model(entry.key)
+
+    def _find_best(self) -> None:
+        """A project that has the search already gains no second one."""
+        models = self._editor.document.models
+        if entry := next((each for each in models if each.spec.algorithm == BEST), None):
+            self._session.viewer.choose_model(entry.key)
+        else:
+            self.add(ModelSpec(BEST))
+        self.searching.emit()
 
     def _add_every_classifier(self) -> None:
         editor = self._editor

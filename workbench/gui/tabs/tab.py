@@ -1,7 +1,7 @@
 """The base of the tabs that show the scoreboard."""
 
 from collections.abc import Callable, Collection, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -26,7 +26,7 @@ class ResultsTab(QWidget):
         tasks: Those of the last `ask`.
     """
 
-    needs: Kind | None = None
+    needs: Kind | Literal["search"] | None = None
 
     def __init__(self, board: Scoreboard) -> None:
         super().__init__()

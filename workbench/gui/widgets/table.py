@@ -28,12 +28,13 @@ ROOT = QModelIndex()
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LONGEST_CELL = 300
-_WIDEST_COLUMN = 260
 _BAR_WIDTH = 170
 
 
 class CompactTable(QTableView):
     """A grid with low rows, which leaves selecting to its subclass."""
+
+    widest_column = 260
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -52,7 +53,7 @@ class CompactTable(QTableView):
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
 
     def set_width(self, column: int, pixels: int) -> None:
-        self.setColumnWidth(column, min(pixels, _WIDEST_COLUMN))
+        self.setColumnWidth(column, min(pixels, self.widest_column))
 
 
 class _Rows(QAbstractTableModel):
