@@ -61,7 +61,11 @@ class Leaderboard:
         score = criterion.name.removeprefix("test ")
         headings = [
             Heading("Model"),
-            Heading(score[0].upper() + score[1:], f"On held-out training rows. {CAUTION}", criterion.format),
+            Heading(
+                score[0].upper() + score[1:],
+                f"On held-out training rows. {CAUTION}",
+                criterion.format,
+            ),
             Heading("Weight", "Its share of the combined model.", "{:.0%}"),
             Heading("Trained on", "The rows in its largest fit. The leaders get more."),
             Heading("Tested on", "Scores compare only where these rows are the same."),

@@ -10,6 +10,7 @@ from workbench.api import Candidate, Floats, Ints, Standings, TrainingSet
 
 FOLDS = 5
 PICKS = 20
+USUAL_MINORITY, MOST_STRETCH = 0.2, 5
 
 
 @dataclass(frozen=True)
@@ -37,13 +38,14 @@ class Round:
         self.lines: dict[str, Candidate] = {}
 
     def _sample(self, rows: Ints, most: int) -> Ints:
-        """Evenly spaced among the shuffled rows of each class, whose first row is always kept."""
+        """Evenly spaced among the shuffled rows of each class, and at least one of each."""
         if len(rows) <= most:
             return rows
         y, rows = self.training.y, np.random.default_rng(self.training.seed).permutation(rows)
         rows = rows[np.argsort(y[rows], kind="stable")]
-        firsts = np.unique(y[rows], return_index=True)[1]
-        return np.sort(rows[np.union1d(np.arange(most) * len(rows) // most, firsts)])
+        spaced = rows[np.arange(most) * len(rows) // most]
+        classes, firsts = np.unique(y[rows], return_index=True)
+        return np.union1d(spaced, rows[firsts[~np.isin(classes, y[spaced])]])
 
     def record(self, spec: str, outcome: Floats | str) -> None:
         """Take a candidate's probabilities for its next fold, or why it has none."""
@@ -100,7 +102,12 @@ class Race:
         self.rounds: list[Round] = []
 
     def begin(self, budget: Budget) -> Round:
-        self.rounds.append(Round(self.training, budget))
+        # It takes more rows to see enough of a rare class.
+        minority = 1 - np.bincount(self.training.y).max() / len(self.training.y)
+        more = int(np.clip(USUAL_MINORITY / minority, 1, MOST_STRETCH))
+        self.rounds.append(
+            Round(self.training, Budget(budget.trained * more, budget.tested * more))
+        )
         return self.rounds[-1]
 
     def run(self, specs: Sequence[str], until: float) -> None:

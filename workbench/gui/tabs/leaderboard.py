@@ -99,7 +99,9 @@ class LeaderboardTab(ResultsTab):
             return f"{CAUTION} The whole search is now being tested on rows that it has not seen…"
         if score.error is None:
             return CAUTION
-        return f"{CAUTION} On rows that it has not seen, the whole search has {score.error:.1%} error."
+        return (
+            f"{CAUTION} On rows that it has not seen, the whole search has {score.error:.1%} error."
+        )
 
     def _show(self, found: Leaderboard) -> None:
         if found is not self._shown:
@@ -125,7 +127,10 @@ class LeaderboardTab(ResultsTab):
 
     def _add(self) -> None:
         if self._shown and (line := self._line()) is not None and self.add.isEnabled():
-            entry, editor = ModelEntry(ModelSpec.parse(self._shown.specs[line])), self.session.editor
+            entry, editor = (
+                ModelEntry(ModelSpec.parse(self._shown.specs[line])),
+                self.session.editor,
+            )
             editor.edit("new model", editor.document.add_models(entry))
             editor.say(f"Added {self.session.titles[entry.key]}.")
 
