@@ -50,3 +50,25 @@ def test_a_solver_that_cannot_finish_stops_and_says_so(fit, monkeypatch):
     X = np.random.default_rng(0).uniform(0, 800, (30, 2))
     [notice] = fit("svm:kernel=poly,gamma=1,scale=none", X, np.arange(30) % 2).notices
     assert "converge" in notice
+
+
+def test_probabilities_are_near_the_true_posteriors_of_unequal_classes(fit):
+    rng = np.random.default_rng(0)
+    y = rng.random(1000) < 0.25
+    X = rng.normal(size=(1000, 2)) + np.c_[2 * y, 0 * y]
+    truth = 1 / (1 + 3 * np.exp(2 - 2 * X[:, 0]))
+    found = fit("svm:kernel=linear,C=1", X, y).predict_proba(X)[:, 1]
+    assert np.abs(found - truth).mean() < 0.03
+
+
+def test_copies_do_not_make_it_sure_of_noise(fit):
+    X = np.random.default_rng(0).normal(size=(80, 8))
+    fitted = fit("svm", np.tile(X, (3, 1)), np.arange(240) % 2, origin="table")
+    assert fitted.predict_proba(X).max() < 0.7
+
+
+def test_drawing_needs_no_calibration(fit, moons):
+    fitted = fit("svm", *moons)
+    fitted.predict(moons[0]), fitted.model.marks()
+    assert "beta" not in vars(fitted.model)
+    assert fit("svm:probabilities=false", *moons).predict_proba(moons[0]) is None
