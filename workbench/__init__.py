@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         export,
         fit,
         importance,
+        leaderboard,
         load,
         unusual,
     )
@@ -34,6 +35,7 @@ __all__ = [
     "export",
     "fit",
     "importance",
+    "leaderboard",
     "load",
     "unusual",
 ]

@@ -21,6 +21,7 @@ from workbench.evaluation.clusters import quality
 from workbench.evaluation.clusters.profiles import ProfiledClustering, profile
 from workbench.evaluation.clusters.stability import stability_work
 from workbench.evaluation.features.importance import Importance, importance_work
+from workbench.evaluation.leaderboard import Leaderboard, leaderboard_work
 from workbench.evaluation.review import novelty
 from workbench.evaluation.review.findings import Review, review
 from workbench.exports.work import export_model, form_of
@@ -54,6 +55,7 @@ __all__ = [
     "export",
     "fit",
     "importance",
+    "leaderboard",
     "load",
     "unusual",
 ]
@@ -181,6 +183,21 @@ def export(
         warnings.warn(sentence, stacklevel=2)
     with replacing(Path(path)) as file:
         file.write(found.content)
+
+
+def leaderboard(
+    data: Dataset,
+    spec: str = "best",
+    *,
+    costs: Mapping[tuple[Any, Any], float] | None = None,
+    rank: Rank | None = None,
+) -> Leaderboard:
+    """The models that a search tries inside the rows, best first. `compare` tests the search."""
+    parsed, rule = ModelSpec.parse(spec), _rule(data, costs, 0.0, None, rank)
+    rule.check(data.classes)
+    check(request := FitRequest(parsed, data, catalog_for([parsed]), rule=rule), "classifier")
+    scheduler = Scheduler()
+    return scheduler.wait(scheduler.start(leaderboard_work(request)))
 
 
 def errors(result: comparison.Comparison) -> Review:
