@@ -1,5 +1,6 @@
 """How a classifier describes its calculation, so that it can leave as ONNX or as a formula."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, runtime_checkable
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from workbench.api.arrays import Floats
 
+CASTING_VOTE = 1e-9
 _UFUNCS = {
     "add": "Add", "subtract": "Sub", "multiply": "Mul", "divide": "Div", "matmul": "MatMul",
     "power": "Pow", "maximum": "Max", "minimum": "Min", "absolute": "Abs", "negative": "Neg",
@@ -127,18 +129,42 @@ class Linear:
     """The sums `(X − origin) @ weights + bias`, and the way that they decide.
 
     Attributes:
-        weights: Features × classes.
+        weights: Features × classes, or for `"pairs"` features × the pairs of classes.
         rule: `"largest"`: that sum wins. `"softmax"`: the sums' softmax gives the probabilities.
+            `"pairs"`: each pair, in the order of `itertools.combinations`, votes for its first
+            class if its sum is above 0. The most votes win, and then the largest total of sums.
+        sharpness: For `"pairs"` with probabilities, a factor for each class that may win. They are
+            the softmax of that × each class's least sum, with the winner's put just above the rest.
     """
 
     origin: Floats
     weights: Floats
     bias: Floats
-    rule: Literal["largest", "softmax"] = "largest"
+    rule: Literal["largest", "softmax", "pairs"] = "largest"
+    sharpness: Floats | None = None
 
     def graph(self, X: Tensor) -> Tensor:
         sums = (X - self.origin) @ self.weights + self.bias
+        if self.rule == "pairs":
+            return self._vote(sums)
         return sums.softmax() if self.rule == "softmax" else sums
+
+    def _vote(self, sums: Tensor) -> Tensor:
+        classes = np.arange(math.isqrt(2 * len(self.bias)) + 1)
+        signs = np.sign(classes - classes[:, None]).astype(float)
+        places = np.zeros(signs.shape, np.int64)
+        places[signs > 0] = np.arange(len(self.bias))
+        f: Tensor = sums.take(places + places.T, axis=1) * signs
+        total = f.sum(2)
+        votes = ((f > 0).astype(float).sum(2) + total / (3 * (abs(total) + 1))).reshape(
+            0, len(signs)
+        )
+        if self.sharpness is None:
+            return votes
+        least = (f + np.where(signs, 0, np.inf)).min(2).reshape(0, len(signs))
+        winner = votes.argmax(1).reshape(0, 1)
+        lifted = winner.equals(classes).where(least.max(1) + CASTING_VOTE, least)
+        return (Tensor.of(self.sharpness).take(winner) * lifted).softmax()
 
 
 @runtime_checkable

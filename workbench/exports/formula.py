@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 
 import numpy as np
 
-from workbench.api.graphs import Linear
+from workbench.api.arrays import Floats
+from workbench.api.graphs import CASTING_VOTE, Linear
 from workbench.data.column import Column, number_text
 from workbench.data.errors import InputError
 from workbench.data.formulas import Operation
@@ -35,16 +37,24 @@ def as_formula(model: FittedModel, rule: DecisionRule) -> Exported:
     names = [_quoted(name) for name in class_names(model)]
     weights, bias = linear.weights, linear.bias - linear.origin @ linear.weights
     titles = [f"score({name})" for name in names]
+    # Priors that the workbench applies add to the exponents, which for a softmax are the sums.
+    shifts = None if model.prior_ratio is None else np.log(model.prior_ratio)
+    if shifts is not None and linear.rule == "softmax":
+        bias, shifts = bias + shifts, None
     if len(names) == 2:
-        weights, bias, titles = np.diff(weights), np.diff(bias), ["score"]
+        towards_second = np.array([[-1.0]] if linear.rule == "pairs" else [[-1.0], [1.0]])
+        weights, bias, titles = weights @ towards_second, bias @ towards_second, ["score"]
+    elif linear.rule == "pairs":
+        titles = [f"f({first}, {second})" for first, second in combinations(names, 2)]
     sums = through_pipeline(model, weights, bias)
     used = features_in(model, sums)
     paragraphs = [
         [f"{model.info.name}: the formula for {_quoted(model.data.target.name)}"],
         list(_derivations(used, model)),
         *(list(_sum(title, model, used, sums, place)) for place, title in enumerate(titles)),
-        _probabilities(linear, names),
-        list(_decision(rule, class_names(model), model.has_probabilities)),
+        list(_contests(linear, names)) if linear.rule == "pairs" else [],
+        list(_probabilities(linear, names, shifts)) if model.has_probabilities else [],
+        list(_decision(rule, model, by_sign=len(names) == 2 and shifts is None)),
     ]
     text = "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
     return Exported(f"{text}\n".encode(errors="replace"), tuple(check_privacy(model, used, ())))
@@ -86,22 +96,48 @@ def _sum(
         yield f"      {gap} if it is missing, or anything else"
 
 
-def _probabilities(linear: Linear, names: Sequence[str]) -> list[str]:
-    if linear.rule == "largest":
-        return []
+def _probabilities(linear: Linear, names: Sequence[str], shifts: Floats | None) -> Iterator[str]:
+    factor = "" if linear.sharpness is None else "k * "
     if len(names) == 2:
-        return [f"P({names[1]}) = 1 / (1 + exp(-score))", f"P({names[0]}) = 1 - P({names[1]})"]
-    total = " + ".join(f"exp(score({name}))" for name in names)
-    return [f"total = {total}", *(f"P({name}) = exp(score({name})) / total" for name in names)]
+        shift = "" if shifts is None else f" + {_number(shifts[0] - shifts[1])}"
+        yield f"P({names[1]}) = 1 / (1 + exp(-{factor}score{shift}))"
+        yield f"P({names[0]}) = 1 - P({names[1]})"
+        return
+    added = [""] * len(names) if shifts is None else [f" + {_number(each)}" for each in shifts]
+    terms = {n: f"exp({factor}score({n}){shift})" for n, shift in zip(names, added, strict=True)}
+    yield f"total = {' + '.join(terms.values())}"
+    yield from (f"P({name}) = {term} / total" for name, term in terms.items())
 
 
-def _decision(rule: DecisionRule, classes: Sequence[str], has_probabilities: bool) -> Iterator[str]:
+def _contests(linear: Linear, names: Sequence[str]) -> Iterator[str]:
+    """From the pairs' sums to each class's score, and to the factor k of its probabilities."""
+    if len(names) == 2:
+        if linear.sharpness is not None:
+            below, above = map(_number, 2 * linear.sharpness)
+            yield f"k = {above} if score > 0, and otherwise {below}"
+        return
+    own = {
+        name: [f"f({name}, {b})" for b in names[at + 1 :]]
+        + [f"-f({a}, {name})" for a in names[:at]]
+        for at, name in enumerate(names)
+    }
+    yield from (f"sums({name}) = {', '.join(sums)}" for name, sums in own.items())
+    yield "The leader has the most sums above 0, or in a tie, the largest total of them."
+    yield "Each class's score is the least of its sums."
+    yield f"The leader's score then becomes the largest score + {CASTING_VOTE}."
+    if linear.sharpness is not None:
+        factors = zip(linear.sharpness, names, strict=True)
+        yield from (f"k = {_number(k)} if the leader is {name}" for k, name in factors)
+
+
+def _decision(rule: DecisionRule, model: FittedModel, by_sign: bool) -> Iterator[str]:
+    classes = class_names(model)
     names, cut = [_quoted(name) for name in classes], rule.threshold
-    if rule.is_plain and len(names) == 2:
+    if rule.is_plain and by_sign:
         yield f"The answer is {names[1]} if score > 0, and otherwise {names[0]}."
         return
     rest = [name for name in names if not cut or name != _quoted(cut.answer)]
-    measure = "largest P" if has_probabilities else "largest score"
+    measure = "largest P" if model.has_probabilities else "largest score"
     if rule.costs and rest[1:]:
         measure = "least cost"
         for name, costs in zip(names, rule.cost_matrix(classes).T, strict=True):
@@ -116,5 +152,5 @@ def _decision(rule: DecisionRule, classes: Sequence[str], has_probabilities: boo
     yield (
         f"  whichever of {', '.join(rest)} is first with the {measure}"
         if rest[1:]
-        else f"  {rest[0]}"
+        else f"  {rest[0]}, otherwise"
     )

@@ -15,7 +15,6 @@ from workbench.data.edits import unique_name
 from workbench.exports.inputs import matrix_graph, sources
 from workbench.exports.privacy import check_privacy
 from workbench.exports.result import Exported
-from workbench.exports.sums import used_features
 from workbench.exports.writer import Port, Writer
 from workbench.jobs.errors import ModelError, Refused, blamed_on
 from workbench.models.decisions import DecisionRule
@@ -29,7 +28,7 @@ _TRIAL_ROWS = 40
 
 def as_onnx(model: FittedModel, rule: DecisionRule) -> Exported:
     data, names = model.data, class_names(model)
-    used = used_features(model) or data.features[:1]
+    used = [each for each in data.features if each.name in model.features] or data.features[:1]
     inputs = _inputs(sources(data.features, data), sources(used, data))
     cells = {column.name: port.tensor for column, port in inputs.items()}
     support = support_graph(model, matrix_graph(model.encoding, data, used, cells))

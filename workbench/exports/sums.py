@@ -55,10 +55,3 @@ def features_in(model: FittedModel, sums: Sums) -> list[Column]:
     matters = np.hstack([sums.weights, sums.if_missing])
     names = {each.name for each, span in model.encoding.spans.items() if matters[span].any()}
     return [column for column in model.data.features if column.name in names]
-
-
-def used_features(model: FittedModel) -> list[Column]:
-    """Those that get through the pipeline. Uneven weights keep two columns from cancelling."""
-    width = model.pipeline(np.zeros((1, len(model.encoding.names)))).shape[1]
-    uneven = np.sqrt(np.arange(2.0, width + 2))[:, None]
-    return features_in(model, through_pipeline(model, uneven, np.zeros(1)))
