@@ -14,6 +14,7 @@ where β is learned on held-out training rows, when a probability is first asked
 import itertools
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -26,11 +27,13 @@ from workbench.api import (
     Explanation,
     Floats,
     Ints,
+    Linear,
     Mark,
     Params,
     Path,
     Points,
     Row,
+    Tensor,
     TrainingSet,
     hookimpl,
     parameter,
@@ -185,6 +188,17 @@ class Svm(Scored):
 
         return blockwise(calibrated, X, self.width).T
 
+    def pairs(self) -> Linear:
+        """Every pair's f, as a weighted sum of the kernel's values."""
+        first, second = np.triu_indices(len(self.b), 1)
+        signed = np.transpose(list(map(self.signed_alpha, first.tolist(), second.tolist())))
+        beta = self.beta if self.params.probabilities else None
+        return Linear(np.zeros(len(signed)), signed, self.b[first, second], "pairs", beta)
+
+    def graph(self, X: Tensor) -> Tensor:
+        answers = X.each_row(lambda x: self.pairs().graph(self.kernel.graph(x)))
+        return answers.holding(f"{len(self.support):,} training rows, the support vectors")
+
     def margin(self, X: Floats) -> Floats:
         """The strongest class's f in its closest contest, which is 1 on a margin."""
 
@@ -258,6 +272,13 @@ class FlatOrQuadraticSvm(Svm):
     """An SVM with a kernel of degree 1 or 2, whose each f can be written out in the features."""
 
     kernel: Polynomial
+
+    def linear(self) -> Linear | None:
+        if self.kernel.degree > 1:
+            return None
+        pairs = self.pairs()
+        both = self.kernel.weights.T @ pairs.weights
+        return replace(pairs, origin=self.origin, weights=both[:-1], bias=pairs.bias + both[-1])
 
     def equations(self) -> list[str]:
         if self.kernel.degree == 2 and not is_narrow(1, len(self.origin)):

@@ -234,3 +234,21 @@ def test_every_table_of_data_is_copied_and_saved_from_its_menu(
     assert saved.read_text("utf-8-sig") == copied
     user.push(tab.show_summary)
     assert export_all(tab, 2) == ["Classes", "Columns"]
+
+
+def test_a_model_leaves_but_its_rows_only_by_consent(user, tmp_path, export_to):
+    data, onnx = generate("fish", size=30), export_to(tmp_path / "model.onnx")
+    user.start(data, "knn")
+    user.choose("File", "Export", "Formula of k-NN…")
+    box = user.shown(QMessageBox)
+    assert "has no formula" in box.text()
+    box.close()
+    for answer in ("Cancel", "Export anyway"):
+        user.choose("File", "Export", "k-NN as ONNX…")
+        box = user.shown(QMessageBox)
+        assert "all 30 training rows" in box.text() and not onnx.exists()
+        user.push(next(each for each in box.buttons() if each.text().endswith(answer)))
+    user.wait_until(onnx.exists)
+    with pytest.warns(UserWarning):
+        workbench.export(workbench.fit("knn", data), tmp_path / "python.onnx")
+    assert onnx.read_bytes() == (tmp_path / "python.onnx").read_bytes()

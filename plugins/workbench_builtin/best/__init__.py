@@ -20,6 +20,7 @@ from workbench.api import (
     Params,
     Row,
     Standings,
+    Tensor,
     TrainingSet,
     hookimpl,
     parameter,
@@ -127,6 +128,11 @@ class Best(LargestWins):
 
     def predict_proba(self, X: Floats) -> Floats:
         return self.tabulate(X).T
+
+    def graph(self, X: Tensor) -> Tensor:
+        terms = [m.graph(X) * w for m, w in zip(self.members, self.weights, strict=True)]
+        total: Tensor = sum(terms[1:], terms[0])
+        return total
 
     def explain(self, x: Floats) -> Explanation:
         opinions, total = (

@@ -83,7 +83,7 @@ class Outputs:
         self.apply_menu.setEnabled(not self._editor.dataset.answered_by)
         self.copy_answers.setText(f"Copy the {self._kind}")
         self.adopt_clusters.setEnabled(self._kind == "clusters")
-        self.save_model.setText(f"{menu_text(title[0].upper() + title[1:])} as ONNX…")
+        self.save_model.setText(f"{menu_text(title)} as ONNX…")
         self.save_formula.setText(f"Formula of {menu_text(title)}…")
         for each in (self.save_model, self.save_formula):
             each.setEnabled(self._kind != "clusters" and not self._editor.dataset.answered_by)
