@@ -8,7 +8,6 @@ import numpy as np
 
 from workbench.api.arrays import Bools, Floats, Ints
 from workbench.api.folds import deal_folds
-from workbench.api.training import row_order
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.jobs.errors import Refused
@@ -16,7 +15,7 @@ from workbench.jobs.running import runner
 from workbench.models.decisions import DecisionRule
 from workbench.models.fitted import FittedModel
 from workbench.models.request import FitRequest
-from workbench.models.resampling import split_groups
+from workbench.models.resampling import in_order, split_groups
 from workbench.models.settings import search_grid
 
 FOLDS = 5
@@ -54,8 +53,7 @@ def tune(request: FitRequest, fit: Fitter, matrix: Floats, rows: Ints, seed: int
 
 def _deal(data: Dataset, matrix: Floats, rows: Ints, seed: int) -> tuple[Ints, Ints]:
     """The rows in order of their values, and their folds, which so ignore the table's order."""
-    cells = np.column_stack([matrix[rows], data.codes[rows]])
-    rows = rows[row_order(np.nan_to_num(cells, nan=np.nanmax(cells) + 1))]
+    rows = in_order(np.column_stack([matrix, data.codes]), rows)
     if (groups := split_groups(data)) is not None:
         _, first_rows, numbers = np.unique(groups[rows], return_index=True, return_inverse=True)
         groups = first_rows[numbers]
