@@ -121,6 +121,7 @@ def workbench_algorithms() -> Sequence[Algorithm]:
             kind="classifier",
             fit=Logreg,
             params=LogregParams,
+            takes_weights=True,
             help="Logistic regression takes the log odds of a class to be a weighted sum of the "
             "features, so its boundaries are straight. It finds the weights that make the training "
             "classes likeliest, with a penalty that keeps them small.",

@@ -328,6 +328,7 @@ def workbench_algorithms() -> Sequence[Algorithm]:
             kind="classifier",
             fit=fit,
             params=SvmParams,
+            takes_weights=True,
             help="A support vector machine separates two classes by the widest margin that it can, "
             "paying C for each point inside it. Only the points on or inside the margin, the "
             "support vectors, shape the boundary, and a kernel lets it curve. With more classes, "

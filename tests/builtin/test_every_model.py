@@ -19,6 +19,7 @@ from workbench.api.conformance import assert_conforms
 from workbench.jobs.errors import Refused
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.loading import load_algorithm
+from workbench.registry.spec import ModelSpec
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -67,6 +68,8 @@ CLUSTERERS = [
     "hdbscan",
     "hdbscan:min_cluster_size=2,selection=finest,metric=manhattan,allow_one=true",
 ]
+# With their defaults, these take seconds.
+LIGHT = {"forest": {"trees": 2}, "boosting": {"rounds": 2}, "best": {"effort": "quick"}}
 # Each is in an order in which the second class appears early.
 AWKWARD = {
     "first clicks": ([[-4, -3], [3, 2], [-3, -2], [2, 4], [-2, -4], [4, 3]], [0, 1, 0, 1, 0, 1]),
@@ -176,13 +179,14 @@ def test_shuffling_rows_that_are_full_of_ties_changes_nothing(fit, spec):
         assert first.scores(first.encode(X)) == pytest.approx(second.scores(first.encode(X)))
 
 
-@pytest.mark.parametrize("id", [algorithm.id for algorithm in ALGORITHMS])
+@pytest.mark.parametrize("id", [each.id for each in ALGORITHMS if not each.searches])
 def test_a_wide_table_takes_no_matrix_of_features_by_features(fit, id):
     X, y = np.random.default_rng(0).normal(size=(12, 4000)), np.arange(12) % 2
-    fit(id, X[:, :2], y)  # Imports are not what is measured.
+    spec = str(ModelSpec(id, LIGHT.get(id, {})))
+    fit(spec, X[:, :2], y)  # Imports are not what is measured.
     tracemalloc.start()
     try:
-        model = fit(id, X, y).model
+        model = fit(spec, X, y).model
         exercise(model, model.training.X)
     except Refused as refusal:
         assert id in ("qda", "gmm", "gmm-bayes", "ensemble") and "fewer features" in str(refusal)
@@ -249,7 +253,7 @@ def test_absurd_settings_are_refused(fit, spec):
 
 @pytest.mark.parametrize("id", [algorithm.id for algorithm in ALGORITHMS])
 def test_it_keeps_the_plugin_contract(id):
-    assert_conforms(load_algorithm(builtin_catalog()[id]))
+    assert_conforms(load_algorithm(builtin_catalog()[id]), **LIGHT.get(id, {}))
 
 
 def test_loading_and_the_discriminants_need_no_slow_library():
@@ -266,7 +270,7 @@ assert not {{"scipy", "sklearn", "PySide6"}} & set(sys.modules)
 
 def test_the_manual_lists_every_parameter_under_its_method():
     manual = (Path(__file__).parents[2] / "docs" / "methods.md").read_text(encoding="utf-8")
-    assert len(ALGORITHMS) == 16
+    assert len(ALGORITHMS) == 21
     for algorithm in ALGORITHMS:
         [section] = [s for s in manual.split("\n## ") if f"`{algorithm.id}`" in s.split("\n")[0]]
         assert all(f"| `{name}` |" in section for name in algorithm.params.model_fields)

@@ -14,13 +14,12 @@ def test_it_matches_scikit_learn_on_standardised_features(fit, wine, scale):
     assert ours == pytest.approx(peer.predict_proba(wine[0]), abs=2e-3)
 
 
-def test_the_equation_has_the_published_coefficients_for_hours_of_study(fit):
-    """The example in Wikipedia's "Logistic regression": log odds = 1.5046 hours − 4.0777."""
-    hours = [2, 3, 4, 5, 6, 7, 7, 8, 9, 10, 11, 12, 13, 14, 16, 17, 18, 19, 20, 22]
-    passed = [0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 1, 1, 1, 1, 1]
-    [line] = fit("logreg:C=1e6", np.c_[hours] / 4, passed).model.equations()
-    slope, constant = re.fullmatch(r"log odds of 1 = (\S+) x1 − (\S+)", line).groups()
-    assert (float(slope), float(constant)) == pytest.approx((1.5046, 4.0777), abs=1e-3)
+def test_the_equation_of_two_doses_has_their_log_odds_ratio(fit):
+    """The odds are 1 to 3 at a dose of 10, and 3 to 1 at 14."""
+    doses, cured = np.c_[[10] * 4 + [14] * 4], [0, 0, 0, 1, 0, 1, 1, 1]
+    [line] = fit("logreg:C=1e6", doses, cured).model.equations()
+    slope, constant = map(float, re.fullmatch(r"log odds of 1 = (\S+) x1 − (\S+)", line).groups())
+    assert (slope, constant) == pytest.approx((np.log(9) / 4, 3 * np.log(9)), abs=1e-3)
 
 
 def test_the_terms_add_up_to_the_log_odds(fit, wine):

@@ -165,3 +165,18 @@ def test_a_worker_in_mid_fit_ends_when_its_parent_is_killed():
             return True
 
     assert any(is_gone() or time.sleep(0.05) for _ in range(600))
+
+
+def test_each_shared_call_has_its_own_time_limit_and_no_other_worker_repeats_it():
+    code = """
+import os, time
+from workbench.jobs.running import runner
+calls = {f"nap {n}": lambda: time.sleep(0.2) or os.getpid() for n in range(4)}
+runner().give(dict(runner().shared(calls)))
+"""
+    found = []
+    for _ in range(2):
+        with Scheduler(WorkerPool(1)) as scheduler:
+            (task,) = scheduler.run([work(exec, (code, {}), time_limit=0.6)])
+        found.append(task.parts[0])
+    assert found[0] == found[1] and len(found[0]) == 4

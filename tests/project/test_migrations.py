@@ -29,7 +29,7 @@ SPECS = [
     ModelSpec("knn"),
     ModelSpec("knn", {"k": 2}),
     ModelSpec("ensemble"),
-    ModelSpec("ensemble", {"members": ["knn:metric=manhattan", "svm"]}),
+    ModelSpec("ensemble", {"members": ["knn:metric=manhattan", "bayes"]}),
 ]
 
 
@@ -82,7 +82,18 @@ def test_the_migration_writes_down_the_defaults_of_the_release(tmp_path):
     for entry in from_version_1(tmp_path, list(map(ModelSpec, RELEASED))).models:
         own = entry.spec.algorithm
         used = RELEASED if own == "ensemble" else [own]
-        assert entry.defaults == {name: RELEASED[name] | {"priors": "data"} for name in used}
+        expected = {name: RELEASED[name] | {"priors": "data"} for name in used}
+        if "svm" in used:  # The project has costs.
+            expected["svm"]["probabilities"] = False
+        assert entry.defaults == expected
+
+
+def test_an_old_svm_gains_probabilities_only_where_they_change_no_answer(tmp_path):
+    specs = map(ModelSpec.parse, ["svm", "svm:C=auto", 'ensemble:members=["svm"]'])
+    models = [{"key": str(n), "spec": vars(spec), "shown": True} for n, spec in enumerate(specs)]
+    plain = {"models": models, "rule": {"costs": [], "reject": 0}}
+    document = load_project(rewritten(tmp_path, lambda old: old["document"].update(plain)))[0]
+    assert ["probabilities=false" in str(s) for s in specs_of(document, TODAY)] == [0, 1, 1]
 
 
 def lda_in(document):
@@ -95,7 +106,7 @@ def test_a_model_and_its_members_keep_their_old_values(opened):
         {"k": 5, "scale": "auto"},
         {"k": 2, "scale": "auto"},
         {"members": [lda_in(opened), "qda:shrinkage=null", "knn:k=5"]},
-        {"members": ["knn:metric=manhattan,k=5", "svm"]},
+        {"members": ["knn:metric=manhattan,k=5", "bayes"]},
     ]
 
 
@@ -142,6 +153,6 @@ def test_both_fixtures_keep_their_values():
 
 @pytest.mark.parametrize("member", ["knn:k", 7])
 def test_a_bad_member_is_left_for_the_fit_to_report(tmp_path, member):
-    spec = ModelSpec("ensemble", {"members": [member, "svm"]})
+    spec = ModelSpec("ensemble", {"members": [member, "bayes"]})
     document = saved(tmp_path, from_version_1(tmp_path, [spec]))
     assert specs_of(document, TODAY) == [spec] and len(document.titles(TODAY)) == 1

@@ -155,6 +155,7 @@ def workbench_algorithms() -> Sequence[Algorithm]:
             kind="classifier",
             fit=Best,
             params=BestParams,
+            takes_weights=True,
             searches=True,
             help="It tries the usual methods on folds of the training rows, tunes the leaders, and "
             "combines the few that do best together. The search is repeated inside every test "

@@ -17,6 +17,7 @@ def workbench_algorithms() -> Sequence[Algorithm]:
             kind="classifier",
             fit=Cart,
             params=CartParams,
+            takes_weights=True,
             help="A decision tree asks about one feature at a time, choosing each question to part "
             "the classes best. A point follows its answers to a leaf, and gets the commonest class "
             "there. A shallow tree is easy to read; a deep one follows the noise.",
@@ -27,6 +28,7 @@ def workbench_algorithms() -> Sequence[Algorithm]:
             kind="classifier",
             fit=Forest,
             params=ForestParams,
+            takes_weights=True,
             help="A random forest averages many deep trees. Each learns from a resample of the "
             "rows, and may ask about only a random few features at each split, so their mistakes "
             "differ and tend to cancel. It seldom needs tuning.",
@@ -37,6 +39,7 @@ def workbench_algorithms() -> Sequence[Algorithm]:
             kind="classifier",
             fit=Boosting,
             params=BoostingParams,
+            takes_weights=True,
             help="Gradient boosting adds up small trees, each fitted to what those before it still "
             "get wrong. More rounds, more leaves and a higher learning rate all fit more closely. "
             "It is often the strongest method on a large table.",
