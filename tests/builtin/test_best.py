@@ -41,7 +41,9 @@ def test_every_real_candidate_fits(fit, moons):
     training = fit("lda", moons[0][:30], moons[1][:30]).model.training
     specs = [spec for family in families(training) for spec in family.specs]
     light = [spec.replace("trees=100", "trees=2") for spec in specs]
-    assert not [s for s, got in training.try_others(light, training, training.X) if type(got) is str]
+    assert not [
+        s for s, got in training.try_others(light, training, training.X) if type(got) is str
+    ]
 
 
 def test_it_is_the_weighted_sum_of_its_members_and_ignores_the_order_of_rows(fit, moons, around):
@@ -50,7 +52,9 @@ def test_it_is_the_weighted_sum_of_its_members_and_ignores_the_order_of_rows(fit
     model = fitted.model
     parts = [fit(spec, X, y).predict_proba(points) for spec in model.specs]
     assert fitted.predict_proba(points) == pytest.approx(np.tensordot(model.weights, parts, 1))
-    assert [model.explain(x).winner for x in model.training.X[:9]] == list(fitted.predict(fitted.pipeline.inverse(model.training.X[:9])))
+    assert [model.explain(x).winner for x in model.training.X[:9]] == list(
+        fitted.predict(fitted.pipeline.inverse(model.training.X[:9]))
+    )
     assert model.standings == fit("best", X, y).model.standings
     assert model.specs[0].startswith("knn") and model.weights.sum() == pytest.approx(1)
     assert fit("best:combine=1", X, y).model.specs == [model.standings.candidates[0].spec]
@@ -60,7 +64,11 @@ def test_the_leaderboards_scores_are_those_of_cross_validation():
     rows = workbench.fit("best", data := skewed()).model.training
     folds = rows.folds(5)
     held = cross_val_predict(
-        LinearDiscriminantAnalysis(), rows.X, rows.y, cv=PredefinedSplit(folds), method="predict_proba"
+        LinearDiscriminantAnalysis(),
+        rows.X,
+        rows.y,
+        cv=PredefinedSplit(folds),
+        method="predict_proba",
     )[:, 1]
     expected = {
         "error": np.mean((held > 0.5) != rows.y),
