@@ -123,7 +123,7 @@ def _fit_settled(
     known = ready.X, y, names, ready.names, priors, ready.units
     training = TrainingSet(*known, common.seed, others.fit, ready.categories, ready.weights)
     if info.kind == "classifier":
-        setting = repr((request.catalog.revision, common, data.origin))
+        setting = repr((request.catalog.revision, common, data.origin, ready.features))
         training = equipped(training, request, rows if drawn is None else rows[drawn], setting)
     model, notices = _run(algorithm, info, training, settings)
 

@@ -88,8 +88,7 @@ def describe_algorithm(algorithm: Algorithm, plugin: Plugin) -> AlgorithmInfo:
     name, paragraph = str(algorithm.name), " ".join(str(algorithm.help).split())
     about = algorithm.id, name, algorithm.kind, paragraph
     common = common_parameters(algorithm.kind, algorithm.params.model_fields)
-    rest = algorithm.priors, plugin, common, bool(algorithm.searches)
-    return AlgorithmInfo(*about, parameters, *rest)
+    return AlgorithmInfo(*about, parameters, algorithm.priors, plugin, common, algorithm.searches)
 
 
 def describe_plugin(plugin: Plugin) -> list[AlgorithmInfo]:
