@@ -49,7 +49,8 @@ class Outputs:
             "&Copy the dataset", lambda: copy(lambda to: to(self._editor.dataset.columns))
         )
         self.copy_answers = add("", lambda: copy(self._with_answers))
-        self.save_model, self.save_formula = add("", self._save_model), add("", self._save_formula)
+        self.save_model = add("", lambda: self._save_model("onnx", "model", ("ONNX", "onnx")))
+        self.save_formula = add("", lambda: self._save_model("formula", "formula", ("Text", "txt")))
         rows = self.save_dataset, self.save_answers
         models, copies = (
             (self.save_model, self.save_formula),
@@ -120,21 +121,9 @@ class Outputs:
 
         self._run("export", partial(export_work, form=form), confirm)
 
-    def _save_model(self) -> None:
-        name, make = f"{self._editor.dataset.name} model", partial(self._export, "onnx")
-        exporting.save(self._session, self._window, name, make, [("ONNX model", "onnx")])
-
-    def _save_formula(self) -> None:
-        """The fit comes first, so that nobody names a file for a model that has no formula."""
-        name = f"{self._editor.dataset.name} formula"
-
-        def save(content: exporting.Content, /, *notices: str) -> None:
-            kinds = [("Text", "txt")]
-            exporting.save(
-                self._session, self._window, name, lambda to: to(content, *notices), kinds
-            )
-
-        self._export("formula", save)
+    def _save_model(self, form: Form, what: str, kind: tuple[str, str]) -> None:
+        name, make = f"{self._editor.dataset.name} {what}", partial(self._export, form)
+        exporting.save(self._session, self._window, name, make, [kind])
 
     def _with_answers(self, deliver: exporting.Deliver) -> None:
         data = self._editor.dataset
