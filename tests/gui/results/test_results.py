@@ -251,7 +251,7 @@ def test_scores_leave_as_text_csv_and_report(user, scores, tmp_path, monkeypatch
     user.wait_until(lambda: all((tmp_path / f"iris {n}").exists() for n in ("scores", "report")))
     assert "LDA,lda,0.02," in (tmp_path / "iris scores").read_text("utf-8")
     page = (tmp_path / "iris report").read_text("utf-8")
-    assert "LDA gets “species” right for 98.0%" in page and "It relies most on “x3”" in page
+    assert "LDA gets “class” right for 98.0%" in page and "It relies most on “x3”" in page
 
 
 def test_one_action_adds_every_classifier_once(user, scores):
