@@ -6,8 +6,8 @@ from workbench_builtin.ensemble import EnsembleParams
 
 def test_equal_weights_average_posteriors_and_votes(fit, blobs):
     X = blobs[0]
-    parts = [fit("lda", *blobs).predict_proba(X), np.eye(4)[fit("svm", *blobs).predict(X)]]
-    together = fit("ensemble:members=lda+svm", *blobs).predict_proba(X)
+    parts = [fit("lda", *blobs).predict_proba(X), np.eye(4)[fit("nearest-mean", *blobs).predict(X)]]
+    together = fit("ensemble:members=lda+nearest-mean", *blobs).predict_proba(X)
     assert together == pytest.approx(np.mean(parts, axis=0))
 
 

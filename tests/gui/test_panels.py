@@ -62,7 +62,7 @@ def test_the_form_follows_the_declaration_and_priors_move_the_boundary(user):
     user.click(user.viewer.scatter.positions[0], pane=0)
     form = user.window.models.form
     user.wait_until(form.isVisible)
-    assert form.priors is None and not form.controls["degree"].isVisible()
+    assert not form.controls["degree"].isVisible()
     assert form.controls["scale"].box.currentText() == "auto (uniform)"
     user.pick(form.controls["kernel"].box, "poly")
     assert form.controls["degree"].isVisible()

@@ -60,9 +60,8 @@ class Monkey:
     def model(self):
         models = self.window.models
         if len(self.editor.document.models) < 3:
-            models.add(
-                ModelSpec(self.random.choice(list(self.user.session.plugins.catalog.algorithms)))
-            )
+            infos = self.user.session.plugins.catalog.algorithms.values()
+            models.add(ModelSpec(self.random.choice([i.id for i in infos if not i.searches])))
         else:
             models.remove.trigger()
 

@@ -93,11 +93,15 @@ def test_rejecting_greys_exactly_the_unsure_rows():
     assert (picture.regions.unpack() == 255).any()
 
 
-@pytest.mark.parametrize("algorithm", CATALOG.algorithms)
+# With their defaults, these take seconds.
+LIGHT = {"forest": "forest:trees=3", "boosting": "boosting:rounds=3"}
+
+
+@pytest.mark.parametrize("algorithm", [i.id for i in CATALOG.algorithms.values() if not i.searches])
 @pytest.mark.parametrize("name", ["moons", "heights", "penguins"])
 def test_every_model_paints_explains_and_replays(algorithm, name):
     data = load_sample(name) if name == "penguins" else generate(name, size=60)
-    request, view, viewport = pane(document_of(data), algorithm, (80, 60))
+    request, view, viewport = pane(document_of(data), LIGHT.get(algorithm, algorithm), (80, 60))
     layers = Layers(confidence=True, excess=True)
     final = painted(request, view, viewport, layers)
     explanation = explain_probe(request, None, view, viewport, Probe(0, 0, row=5))

@@ -257,9 +257,8 @@ def test_one_action_adds_every_classifier_once(user, scores):
     score(user, "knn:k=3", data=Dataset.empty_drawing())
     user.push(scores.add_all)
     user.push(scores.add_all)
-    wanted = [
-        each.id for each in builtin_catalog().algorithms.values() if each.kind == "classifier"
-    ]
+    infos = builtin_catalog().algorithms.values()
+    wanted = {each.id for each in infos if each.kind == "classifier"} - {"best"}
     assert sorted(each.spec.algorithm for each in user.editor.document.models) == sorted(wanted)
 
 
