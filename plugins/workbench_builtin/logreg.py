@@ -1,7 +1,7 @@
 """Logistic regression: P(class | x) = softmax(W (x − origin) + b).
 
 W and b minimise C × the log loss of the training rows + a penalty on W. The penalty is on the
-weights of standardised numbers and of categories as 0 and 1, so units change nothing.
+weights of standardised numbers, and of a 0 or 1 for each category, so units change nothing.
 """
 
 import warnings
@@ -51,8 +51,9 @@ class Logreg(Probabilistic):
     def __init__(self, training: TrainingSet, params: LogregParams) -> None:
         super().__init__(training := training.in_order())
         self.origin, spread = middle(training.X), np.sqrt(variances(training.X))
-        indicators = [column for span in training.categories for column in span]
-        spread[indicators] = 1 / training.units.factor[indicators]
+        for span in training.categories:
+            # A lone column does the work of two.
+            spread[span] = (1 if len(span) > 1 else 0.5**0.5) / training.units.factor[span]
         spread[spread == 0] = 1
         solved = _solve((training.X - self.origin) / spread, training, params)
         self.W: Floats = solved.coef_ / spread

@@ -52,9 +52,8 @@ def test_it_is_the_weighted_sum_of_its_members_and_ignores_the_order_of_rows(fit
     model = fitted.model
     parts = [fit(spec, X, y).predict_proba(points) for spec in model.specs]
     assert fitted.predict_proba(points) == pytest.approx(np.tensordot(model.weights, parts, 1))
-    assert [model.explain(x).winner for x in model.training.X[:9]] == list(
-        fitted.predict(fitted.pipeline.inverse(model.training.X[:9]))
-    )
+    rows = model.training.X[::12]
+    assert [model.explain(x).winner for x in rows] == list(model.predict(rows))
     assert model.standings == fit("best", X, y).model.standings
     assert model.specs[0].startswith("knn") and model.weights.sum() == pytest.approx(1)
     assert fit("best:combine=1", X, y).model.specs == [model.standings.candidates[0].spec]

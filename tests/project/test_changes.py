@@ -107,7 +107,9 @@ def test_a_saved_default_decides_what_applies():
 def test_every_classifier_is_added_once_and_without_a_pane():
     document = changes.add_every_classifier(Document.new(), CATALOG)
     classifiers = [id for id, info in CATALOG.algorithms.items() if info.kind == "classifier"]
-    assert sorted(entry.spec.algorithm for entry in document.models) == sorted({*classifiers} - {"best"})
+    assert sorted(entry.spec.algorithm for entry in document.models) == sorted(
+        {*classifiers} - {"best"}
+    )
     assert [entry.spec.algorithm for entry in document.models if entry.shown] == ["qda"]
     assert changes.add_every_classifier(document, CATALOG) == document
     only = changes.show_only(document, lambda entry: entry.spec.algorithm == "knn")
