@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QListWidgetItem, QMenu, QWidget
+from PySide6.QtWidgets import QListWidgetItem, QMenu, QToolButton, QWidget
 
 from workbench.data.notices import counted
 from workbench.gui.panels.form import ParameterForm
@@ -45,7 +45,8 @@ class ModelsPanel(QWidget):
         self.add_all = action(self, "Add every classifier", self._add_every_classifier)
         tip = "Try the usual methods and their parameters, and combine the leaders"
         self.find_best = action(self, "Find the best", self._find_best, glyph="best", tip=tip)
-        self.best_button = tool_button("best", tip, self._find_best, "Find the best")
+        self.best_button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.best_button.setDefaultAction(self.find_best)
         action(self.list, "Duplicate model", self._duplicate)
         self.remove = action(self.list, "Remove model", self._remove)
         action(self.list, "Show only this model", self._show_only)
