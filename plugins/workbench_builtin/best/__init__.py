@@ -114,6 +114,8 @@ class Best(LargestWins):
         self.stats = {"candidates": len(lines), "members": len(chosen)}
         named = zip(self.specs, self.members, strict=True)
         self.notices = [f"{spec}: {notice}" for spec, member in named for notice in member.notices]
+        if training.groups is not None and not np.ptp(training.groups):
+            self.notices.append("All rows are of one group, so the search could hold none out.")
         asked = (each for each in lines if each.failure and each.spec in params.also)
         self.notices += [f"{each.spec} could not be tried: {each.failure}" for each in asked]
 

@@ -77,7 +77,7 @@ class Round:
     def ranked(self, specs: Sequence[str]) -> list[str]:
         """Those that did not fail, by their penalty. Of equals, the earlier comes first."""
         working = (spec for spec in specs if spec in self.tables)
-        return sorted(working, key=lambda spec: self.penalty(self.table(spec)))
+        return sorted(working, key=lambda spec: round(self.penalty(self.table(spec)), 6))
 
     def mix(self, specs: Sequence[str], most: int) -> dict[str, float]:
         """Weights by greedy selection, with replacement, after the candidate of least loss."""
