@@ -14,8 +14,10 @@ if TYPE_CHECKING:
         decision_map,
         errors,
         explain,
+        export,
         fit,
         importance,
+        leaderboard,
         load,
         unusual,
     )
@@ -30,8 +32,10 @@ __all__ = [
     "decision_map",
     "errors",
     "explain",
+    "export",
     "fit",
     "importance",
+    "leaderboard",
     "load",
     "unusual",
 ]

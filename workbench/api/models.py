@@ -8,6 +8,7 @@ attributes:
     centres   A clusterer's centres, one row per cluster. Without it, the clusters' means are used.
     heights   A hierarchy's merge heights.
     used_columns   The only columns of `X` that its answers depend on, if it ignores some.
+    standings The final `Standings` of an algorithm that `searches`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

@@ -6,8 +6,10 @@ from pathlib import Path
 COMMANDS = (
     "inspect",
     "compare",
+    "best",
     "importance",
     "predict",
+    "export",
     "cluster",
     "plot",
     "algorithms",

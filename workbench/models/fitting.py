@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.api.algorithm import Algorithm
 from workbench.api.arrays import Floats, Ints
+from workbench.api.graphs import Tensor
 from workbench.api.training import TrainingSet, Units
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset, Origin
@@ -17,9 +18,11 @@ from workbench.jobs.errors import ModelError, TooManyRows, blamed_on
 from workbench.models.clusters.choosing import fit_chosen
 from workbench.models.encoding import Encoding
 from workbench.models.fitted import FittedModel, cluster_labels
+from workbench.models.graphs.answers import support_graph
 from workbench.models.pipeline import Pipeline, TrainingRows
 from workbench.models.priors import prior_weights
 from workbench.models.request import FitRequest
+from workbench.models.search.equipping import equipped
 from workbench.models.settings import Settings, automatic, validate
 from workbench.models.subsets.balancing import balance, class_shares
 from workbench.models.subsets.columns import narrow, own_features, picked_pair, selected
@@ -119,6 +122,9 @@ def _fit_settled(
     ready.X.flags.writeable = y.flags.writeable = False
     known = ready.X, y, names, ready.names, priors, ready.units
     training = TrainingSet(*known, common.seed, others.fit, ready.categories, ready.weights)
+    if info.kind == "classifier":
+        setting = repr((request.catalog.revision, common, data.origin, ready.features))
+        training = equipped(training, request, rows if drawn is None else rows[drawn], setting)
     model, notices = _run(algorithm, info, training, settings)
 
     classes = np.array([data.label_values.get(name, name) for name in names])
@@ -195,7 +201,14 @@ class _OtherModels:
     owner: Settings
     origin: Origin
 
-    def fit(self, text: str, X: Floats, y: Ints, weights: Floats | None = None) -> "Member":
+    def fit(
+        self,
+        text: str,
+        X: Floats,
+        y: Ints,
+        weights: Floats | None = None,
+        groups: Ints | None = None,
+    ) -> "Member":
         spec, prepared = ModelSpec.parse(text), self.prepared
         if (info := self.catalog[spec.algorithm]).kind != "classifier":
             raise InputError(f"{spec.algorithm} is not a classifier.")
@@ -206,7 +219,8 @@ class _OtherModels:
         # Numbered, since the names of encoded columns may clash.
         columns = (Column.of_numbers(str(i), x) for i, x in enumerate(prepared.units.to_data(X).T))
         target = Column("", np.array(y, np.int32), self.class_names, "class")
-        data = Dataset("", (*columns, target), self.origin)
+        grouping = () if groups is None else (Column.of_numbers("group", groups, "group"),)
+        data = Dataset("", (*columns, target, *grouping), self.origin)
         if weights is None and X is prepared.X:  # The very rows that the owner was given.
             weights = prepared.weights
         names, features, categories = prepared.names, prepared.features, prepared.categories
@@ -244,3 +258,7 @@ class Member:
         table = np.zeros((len(X), self.n_classes))
         table[:, self.fitted.codes] = posteriors
         return table
+
+    def graph(self, X: Tensor) -> Tensor:
+        own = support_graph(self.fitted, X * self.units.factor + self.units.offset)
+        return own @ np.eye(self.n_classes)[self.fitted.codes]

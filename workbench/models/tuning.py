@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 
 from workbench.api.arrays import Bools, Floats, Ints
+from workbench.api.folds import deal_folds
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.jobs.errors import Refused
+from workbench.jobs.running import runner
 from workbench.models.decisions import DecisionRule
 from workbench.models.fitted import FittedModel
 from workbench.models.request import FitRequest
-from workbench.models.resampling import deal_folds, in_order, split_groups
+from workbench.models.resampling import in_order, split_groups
 from workbench.models.settings import search_grid
 
 FOLDS = 5
@@ -35,6 +37,7 @@ def tune(request: FitRequest, fit: Fitter, matrix: Floats, rows: Ints, seed: int
     def losses(candidate: dict[str, Any]) -> Floats:
         table = np.zeros((2, len(rows)))
         for test in tests if len(tests) > 1 else ():
+            runner().renew()
             try:
                 model = fit(request.with_params(candidate), rows[~test])
             except (Refused, InputError):
