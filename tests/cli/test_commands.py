@@ -26,6 +26,8 @@ from workbench.project.document import Document, ModelEntry, ViewState
 from workbench.project.storage import save_project
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.spec import ModelSpec
+from workbench_builtin import best
+from workbench_builtin.best.candidates import Family
 
 BUNCH = load_iris()
 IRIS = Dataset.from_arrays(BUNCH.data, BUNCH.target_names[BUNCH.target], name="iris")
@@ -257,3 +259,12 @@ def test_every_command_is_routed_and_every_option_documented():
     assert {name for name in options if name.startswith("--")} <= set(
         re.findall(r"--[\w-]+", manual)
     )
+
+
+def test_best_gives_the_leaderboard_that_python_does(run, monkeypatch):
+    monkeypatch.setattr("workbench.cli.running.WorkerPool", lambda size: None)
+    monkeypatch.setattr(best, "families", lambda training: [Family("lda"), Family("cart")])
+    lines = workbench.leaderboard(IRIS, rank="log-loss").candidates
+    assert run("best iris.csv --rank log-loss --json")["candidates"] == list(map(vars, lines))
+    assert "Of 2 models tried" in run("best iris.csv").out
+    assert "does not search" in run("best iris.csv -m lda", status=2).err
