@@ -10,6 +10,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions, read_table
 from workbench.data.reading.files import File, Piped
+from workbench.data.reading.formats.frames import Frame
 from workbench.data.reading.options import AUTOMATIC
 from workbench.project.changes import set_class
 from workbench.project.document import Document, ViewState
@@ -22,7 +23,7 @@ def is_project(path: Path) -> bool:
 
 
 def open_document(
-    path: File,
+    path: File | Frame,
     options: ReadOptions = AUTOMATIC,
     *,
     target: str | None = None,
@@ -37,7 +38,7 @@ def open_document(
     A `target` or `group` of "" means that there is no such column. Nobody can be asked here, so
     a dataset with several candidates for the class keeps them, and has no class column.
     """
-    if isinstance(path, Piped) or not is_project(path):
+    if isinstance(path, Piped | Frame) or not is_project(path):
         if dataset is not None:
             raise InputError(f"{path.name} is a table. Only a project has datasets to choose from.")
         data = read_table(path, options, target=target, features=features, group=group)
@@ -82,6 +83,6 @@ def _open_project(
     return document.with_dataset(edits.set_features(data, features)), replace(view, bounds={})
 
 
-def load_data(path: File, options: ReadOptions = AUTOMATIC, **choices: Any) -> Dataset:
+def load_data(path: File | Frame, options: ReadOptions = AUTOMATIC, **choices: Any) -> Dataset:
     """What the models of `open_document` learn from."""
     return open_document(path, options, **choices)[0].training_data

@@ -137,6 +137,15 @@ class Assembly:
 
     def _fill(self, names: Sequence[str]) -> None:
         position = {name: index for index, name in enumerate(self._layout.names)}
+        if whole := self._source.column:
+            for name in names:
+                is_numeric = isinstance(builder := self._builders[name], NumberBuilder)
+                if isinstance(column := whole(position[name], is_numeric), list):
+                    builder.add(column, range(self._layout.start, self._source.lines))
+                elif isinstance(builder, NumberBuilder):
+                    builder.add_numbers(column)
+                self.columns[name] = builder.column()
+            return
         body = Body(self._source, self._layout)
         for lines, cells in body:
             for name in names:

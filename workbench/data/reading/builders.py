@@ -111,7 +111,7 @@ class NumberBuilder:
     ) -> None:
         self.name, self._options, self._measurements = name, options, measurements
         self._mark, self._sure = layout.decimal, layout.sure_of_decimal
-        self._missing = options.missing_words(name)
+        self._missing, self._line_word = options.missing_words(name), layout.line_word
         self._values = array("d")
         self._word_count = 0
         self._words: dict[str, int] = {}  # the first few, each with its first line
@@ -130,6 +130,9 @@ class NumberBuilder:
         if not np.abs(values).max() <= MAX_MAGNITUDE:
             for row in np.flatnonzero(~(np.abs(values) <= MAX_MAGNITUDE)).tolist():
                 values[row] = self._unusual(cells[row].strip(), lines[row], len(self._values) + row)
+        self.add_numbers(values)
+
+    def add_numbers(self, values: NDArray[np.float64]) -> None:
         for word in self._missing:
             if number := parse_number(word, self._mark) or parse_number(word, "."):
                 values[values == number[0]] = math.nan
@@ -196,7 +199,7 @@ class NumberBuilder:
         line, cell, cause, fixes = problem
         if may_be_text:
             fixes.append(Fix.as_text(self._options, self.name))
-        message = f"Line {line}, {quoted(self.name)}: {quoted(cell)} {cause}."
+        message = f"{self._line_word} {line}, {quoted(self.name)}: {quoted(cell)} {cause}."
         return TableError(message, tuple(fixes), line)
 
     def _problem(self) -> tuple[int, str, str, list[Fix]] | None:

@@ -59,6 +59,7 @@ class Layout:
     notes: tuple[str, ...]
     texts: Mapping[str, Sequence[str]]
     roles: Mapping[str, Role]
+    line_word: str
 
 
 def find_layout(source: RawTable) -> Layout:
@@ -100,6 +101,7 @@ def find_layout(source: RawTable) -> Layout:
         (*notes, *renamed),
         {names[index]: levels for index, levels in declared.texts.items()},
         roles,
+        declared.line_word,
     )
 
 

@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
+import numpy as np
+from numpy.typing import NDArray
+
 from workbench.data.column import Role
 from workbench.data.reading.options import Note, ReadOptions
 from workbench.data.reading.separators import Block, NumberedRows
@@ -17,6 +20,7 @@ class Declared:
         start: The first line that can hold data.
         texts: The columns of categories or text, each with the values listed for it, if any.
         likely_class: The class by the format's custom, unless another column is named as one.
+        line_word: What messages call a line.
     """
 
     titles: Sequence[str]
@@ -24,6 +28,7 @@ class Declared:
     texts: Mapping[int, Sequence[str]] = field(default_factory=dict)
     roles: Mapping[int, Role] = field(default_factory=dict)
     likely_class: int | None = None
+    line_word: str = "Line"
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ class RawTable:
         lines: About how many there are.
         options: As given, with the encoding, separator and sheet filled in.
         declared: For a format with a schema. Its first row holds the titles, and all others data.
+        column: For a source that is held by column: one whole, as numbers if they are asked for
+            and it has them.
     """
 
     blocks: Callable[[], Iterator[Block]]
@@ -43,6 +50,7 @@ class RawTable:
     sheets: tuple[str, ...] = ()
     declared: Declared | None = None
     notes: tuple[Note, ...] = ()
+    column: Callable[[int, bool], list[str] | NDArray[np.float64]] | None = None
 
     def rows(self) -> NumberedRows:
         return chain.from_iterable(self.blocks())

@@ -18,6 +18,7 @@ from workbench.data.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_ROWS
 from workbench.data.progress import Progress
 from workbench.data.reading.files import STANDARD, File, Piped, check_size, why_refused
 from workbench.data.reading.formats.arff import is_arff, open_arff
+from workbench.data.reading.formats.frames import Frame
 from workbench.data.reading.formats.parquet import open_parquet
 from workbench.data.reading.formats.workbooks import is_workbook, open_sheet
 from workbench.data.reading.options import ENCODINGS, Fix, Note, ReadOptions, TableError, quoted
@@ -44,7 +45,9 @@ def refusing_unreadable(path: File) -> Iterator[None]:
         raise TableError(f"“{path}” cannot be read: {why_refused(error)}") from None
 
 
-def open_file(path: File, options: ReadOptions, progress: Progress) -> RawTable:
+def open_file(path: File | Frame, options: ReadOptions, progress: Progress) -> RawTable:
+    if isinstance(path, Frame):
+        return path.open(options)
     with refusing_unreadable(path):
         if isinstance(path, Path) and path.exists() and not path.is_file():
             raise TableError(f"“{path}” is a folder, pipe or device, not a file.")

@@ -18,6 +18,7 @@ from workbench.data.notices import listed
 from workbench.data.progress import Progress, no_progress
 from workbench.data.reading.assembly import Assembly
 from workbench.data.reading.files import File, Piped
+from workbench.data.reading.formats.frames import Frame
 from workbench.data.reading.layout import Layout, find_layout
 from workbench.data.reading.options import AUTOMATIC, ReadOptions, TableError, quoted
 from workbench.data.reading.roles import guess_roles, is_class_name
@@ -25,7 +26,7 @@ from workbench.data.reading.sources import open_file, open_pasted
 
 
 def read_table(
-    path: str | PathLike[str] | Piped,
+    path: str | PathLike[str] | Piped | Frame,
     options: ReadOptions = AUTOMATIC,
     *,
     target: str | None = None,
@@ -34,7 +35,7 @@ def read_table(
     progress: Progress = no_progress,
 ) -> Dataset:
     """Read a file, and guess the roles that are not given. `target=""` means no class column."""
-    path = path if isinstance(path, Piped) else Path(path)
+    path = path if isinstance(path, Piped | Frame) else Path(path)
     source = open_file(path, options, progress)
     table = Assembly(source, find_layout(source), options, progress)
     data = _with_roles(table, _name_of(path), target, features, group)
@@ -49,13 +50,13 @@ def read_text(text: str, name: str = "Pasted", options: ReadOptions = AUTOMATIC)
 
 
 def read_like(
-    path: str | PathLike[str] | Piped, training: Dataset, options: ReadOptions = AUTOMATIC
+    path: str | PathLike[str] | Piped | Frame, training: Dataset, options: ReadOptions = AUTOMATIC
 ) -> Dataset:
     """Read a test set or new rows. Columns take the role and type of their namesakes.
 
     The classes start with those of `training`, in its order and with its styles.
     """
-    path = path if isinstance(path, Piped) else Path(path)
+    path = path if isinstance(path, Piped | Frame) else Path(path)
     source = open_file(path, options, no_progress)
     table = Assembly(source, _skipping_class(find_layout(source), training), options)
     measured = [column for column in training.features if not column.formula]
@@ -129,8 +130,8 @@ def _with_roles(
     return set_features(data, features) if features else data
 
 
-def _name_of(path: File) -> str:
-    if isinstance(path, Piped):
+def _name_of(path: File | Frame) -> str:
+    if isinstance(path, Piped | Frame):
         return path.name
     return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
 
