@@ -1,10 +1,15 @@
 """A table of results as plain data. The window, the terminal, CSV and HTML all show this one."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from workbench.api.notebooks import data_frame, macros, notebook_html
 
 
 class Interval(NamedTuple):
@@ -52,7 +57,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    """Rows with one cell for each column. It prints as text."""
+    """Rows with one cell for each column. It prints as text, and shows as HTML in Jupyter."""
 
     columns: Sequence[str | Heading] = ()
     rows: Sequence[Row] = ()
@@ -76,3 +81,49 @@ class Table:
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         layout = [f"{'<' if t else '>'}{w}" for t, w in zip(self.holds_text, widths, strict=True)]
         return "\n".join("  ".join(map(format, line, layout)).rstrip() for line in lines)
+
+    def first(self, count: int) -> "Table":
+        return replace(self, rows=self.rows[:count])
+
+    def html(
+        self,
+        caption: bool = True,
+        tints: Mapping[tuple[int, int], tuple[str, float]] | None = None,
+        colours: Callable[[int], str] | None = None,
+    ) -> str:
+        """Markup with every text escaped. `tints` has a colour and opacity by row and column."""
+        return str(macros().table(self, caption, tints or {}, colours))
+
+    def _repr_html_(self) -> str:
+        return notebook_html([self])
+
+    def to_frame(self, library: str | None = None) -> Any:
+        """A "pandas" or "polars" DataFrame, at full precision. By default, whichever there is."""
+        return data_frame(by_column(self), library)
+
+
+def by_column(*tables: Table) -> list[tuple[str, Any]]:
+    """The tables' rows, one table after another, as named arrays of numbers and lists of text.
+
+    An interval takes two columns, and failures take one.
+    """
+    found: dict[tuple[str, int], dict[int, Any]] = defaultdict(dict)
+    lines = [(table, row) for table in tables for row in table.rows]
+    for line, (table, row) in enumerate(lines):
+        seen: Counter[str] = Counter()
+        failure = [(Heading("Failure"), row.failure)] if row.failure else []
+        for heading, cell in [*zip(table.headings, row.cells, strict=True), *failure]:
+            seen[heading.name] += 1
+            found[heading.name, seen[heading.name]][line] = cell
+    columns: list[tuple[str, Any]] = []
+    for (name, _), by_line in found.items():
+        cells = list(map(by_line.get, range(len(lines))))
+        if any(isinstance(cell, Interval) for cell in cells):
+            for end, word in enumerate(("from", "to")):
+                columns.append((f"{name} {word}", np.array([c and c[end] for c in cells], float)))
+        elif any(isinstance(cell, str) for cell in cells):
+            columns.append((name, [None if cell is None else str(cell) for cell in cells]))
+        else:
+            are_counts = all(isinstance(cell, Integral) for cell in cells)
+            columns.append((name, np.array(cells, int if are_counts else float)))
+    return columns
