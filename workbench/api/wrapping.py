@@ -66,14 +66,31 @@ def _kind_of(estimator: Any) -> Kind:
 
 
 def _fit(template: Any, name: str, kind: Kind, data: TrainingSet, params: Params) -> Any:
+    estimator = seeded_clone(template, data.seed).set_params(**params.model_dump())
+    return fit_estimator(estimator, name, kind, data)
+
+
+def params_named(estimator: Any, name: str) -> dict[str, Any]:
+    """The parameters of this name, its own and its steps', by the paths that `set_params` takes."""
+    return {p: value for p, value in estimator.get_params().items() if p.split("__")[-1] == name}
+
+
+def seeded_clone(template: Any, seed: int) -> Any:
     from sklearn.base import clone
 
     estimator = clone(template)
     # One score for each class, where SVC could give one for each pair.
-    fixed = {"random_state": data.seed, "decision_function_shape": "ovr"}
-    paths = {path: path.rpartition("__")[2] for path in estimator.get_params()}
-    estimator.set_params(**{path: fixed[last] for path, last in paths.items() if last in fixed})
-    estimator.set_params(**params.model_dump())
+    for name, value in {"random_state": seed, "decision_function_shape": "ovr"}.items():
+        estimator.set_params(**dict.fromkeys(params_named(estimator, name), value))
+    # A splitter is no estimator, so `set_params` does not reach into it.
+    for splitter in params_named(estimator, "cv").values():
+        if getattr(splitter, "random_state", seed) is None:
+            splitter.random_state = seed
+    return estimator
+
+
+def fit_estimator(estimator: Any, name: str, kind: Kind, data: TrainingSet) -> Any:
+    """Fit this very estimator, and give it the methods of a `Model`."""
     try:
         model = _Wrapped(estimator, kind, data)
         model.try_out(data.X[:_TRIAL_ROWS])

@@ -45,6 +45,13 @@ class Feature:
         out[:] = codes[:, None] == [own[level] for level in self.indicated]
         out[codes == MISSING] = np.nan
 
+    def decode(self, encoded: Floats) -> Column:
+        """The column that `encode` turned into these numbers, none of which is missing."""
+        if self.levels is None:
+            return Column.of_numbers(self.name, encoded[:, 0])
+        codes = encoded[:, 0] > 0.5 if len(self.levels) == 2 else encoded.argmax(axis=1)
+        return Column(self.name, codes.astype(np.int32), self.levels)
+
 
 @dataclass(frozen=True)
 class Encoding:

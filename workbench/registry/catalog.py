@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from workbench.api.models import Kind
 from workbench.data.dataset import new_key
@@ -12,6 +12,9 @@ from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError
 from workbench.registry.parameters import PRIORS_PARAMETER, ParameterInfo
 from workbench.registry.spec import ModelSpec
+
+if TYPE_CHECKING:
+    from workbench.api.algorithm import Algorithm
 
 OWN_DISTRIBUTION = "pattern-workbench"
 
@@ -33,7 +36,10 @@ class Plugin:
 
 @dataclass(frozen=True)
 class AlgorithmInfo:
-    """An `Algorithm` without its code."""
+    """An `Algorithm` without its code, unless a script has `given` it in place of a plugin.
+
+    `presets` replace the defaults of the parameters that every model takes.
+    """
 
     id: str
     name: str
@@ -43,6 +49,8 @@ class AlgorithmInfo:
     priors: Literal["own", "reweight", "none"]
     plugin: Plugin
     common_parameters: tuple[ParameterInfo, ...] = ()
+    given: "Algorithm | None" = None
+    presets: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def takes_priors(self) -> bool:
@@ -68,7 +76,8 @@ class AlgorithmInfo:
     @property
     def blame(self) -> str:
         """How to name it in a failure."""
-        origin = "" if self.plugin.is_builtin else f" (plugin {self.plugin.distribution})"
+        is_plugin = not (self.plugin.is_builtin or self.given)
+        origin = f" (plugin {self.plugin.distribution})" if is_plugin else ""
         return self.name + origin
 
 

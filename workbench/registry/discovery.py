@@ -1,6 +1,7 @@
 """Building a catalog from the installed entry points."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from workbench.data.errors import InputError
@@ -45,6 +46,14 @@ def catalog_for(specs: Iterable[ModelSpec], third_party: bool = True) -> Catalog
         _remembered.clear()
         _remembered[state] = extended(builtins, installed)
     return _remembered[state]
+
+
+def catalog_with(given: Sequence[AlgorithmInfo], specs: Sequence[ModelSpec]) -> Catalog:
+    """`catalog_for` the specs, and for the members of a script's own algorithms, with those too."""
+    own = {info.id: info for info in given}
+    members = [member for info in given for member in info.members(ModelSpec(info.id))]
+    catalog = catalog_for(spec for spec in (*specs, *members) if spec.algorithm not in own)
+    return replace(catalog, algorithms={**catalog.algorithms, **own}) if own else catalog
 
 
 def extended(catalog: Catalog, installed: Sequence[Installed]) -> Catalog:

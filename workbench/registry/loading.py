@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import EntryPoint
 from typing import Any
@@ -12,6 +13,7 @@ import pluggy
 from workbench.api import hooks
 from workbench.api.algorithm import Algorithm
 from workbench.api.renderers import Renderer
+from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError, blamed_on
 from workbench.registry.catalog import AlgorithmInfo, Plugin
 from workbench.registry.declarations import COMMON_PARAMETERS, CommonParams, describe_params
@@ -19,6 +21,7 @@ from workbench.registry.environment import add_to_path, clear_path
 from workbench.registry.parameters import PRIORS
 
 _ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
+_SCRIPT = Plugin("", "", "The script", "")
 _third_party_packages: set[str] = set()
 
 
@@ -68,6 +71,10 @@ def _check(algorithm: object, earlier: Mapping[str, Algorithm]) -> None:
         raise ValueError(f"the id “{algorithm.id}” may hold only a-z, 0-9, - and _")
     if algorithm.id in earlier:
         raise ValueError(f"it repeats the id “{algorithm.id}”")
+    _check_declaration(algorithm)
+
+
+def _check_declaration(algorithm: Algorithm) -> None:
     if algorithm.kind not in ("classifier", "clusterer"):
         raise ValueError(f"the kind of {algorithm.id} must be classifier or clusterer")
     if algorithm.priors not in ("own", "reweight", "none"):
@@ -77,7 +84,7 @@ def _check(algorithm: object, earlier: Mapping[str, Algorithm]) -> None:
 
 
 def load_algorithm(info: AlgorithmInfo) -> Algorithm:
-    algorithm = load_algorithms(info.plugin).get(info.id)
+    algorithm = info.given or load_algorithms(info.plugin).get(info.id)
     if algorithm is None:
         raise ModelError(f"{info.plugin.distribution} no longer has “{info.id}”. Reload plugins.")
     return algorithm
@@ -89,6 +96,15 @@ def describe_algorithm(algorithm: Algorithm, plugin: Plugin) -> AlgorithmInfo:
     name, paragraph = str(algorithm.name), " ".join(str(algorithm.help).split())
     about = algorithm.id, name, algorithm.kind, paragraph
     return AlgorithmInfo(*about, parameters, algorithm.priors, plugin, COMMON_PARAMETERS)
+
+
+def describe_given(algorithm: Algorithm) -> AlgorithmInfo:
+    """One that a script hands over. No worker could import it, so it runs in this process."""
+    try:
+        _check_declaration(algorithm)
+    except ValueError as error:
+        raise InputError(f"{algorithm.name} cannot be used: {error}.") from None
+    return replace(describe_algorithm(algorithm, _SCRIPT), given=algorithm)
 
 
 def describe_plugin(plugin: Plugin) -> list[AlgorithmInfo]:
