@@ -108,7 +108,11 @@ def _predict(model: FittedModel, request: FitRequest, new: Dataset | None) -> Pr
 
 def predict(request: FitRequest, new: Dataset | None = None) -> Predictions:
     """The answers for the model's own rows, or for those of `new`, matched by column name."""
-    found = _predict(model := fit(request), request, new)
+    return predict_with(fit(request), request, new)
+
+
+def predict_with(model: FittedModel, request: FitRequest, new: Dataset | None) -> Predictions:
+    found = _predict(model, request, new)
     if not new:
         return found
     flags = unusual(model, new)

@@ -44,7 +44,7 @@ def validate(spec: ModelSpec, info: AlgorithmInfo, params: type[Params]) -> Sett
     values = spec.with_params({each.name: None for each in automatic(spec, info)}).params
     return Settings(
         _validated(params, values, info.id),
-        _validated(CommonParams, values, info.id),
+        _validated(CommonParams, {**info.presets, **values}, info.id),
         values.get(PRIORS, FROM_DATA),
     )
 
