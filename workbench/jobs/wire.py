@@ -4,6 +4,8 @@ import io
 import pickle
 from typing import IO, Any
 
+READY = b"ready\n"  # from a window that a script has started
+
 
 class _Packer(pickle.Pickler):
     shared: dict[str, Any]

@@ -11,6 +11,7 @@ from workbench.gui.state.spares import PICTURE_MODULES, PICTURE_NICENESS, SpareW
 from workbench.jobs.process import ONE_THREAD, WorkerProcess
 
 if TYPE_CHECKING:
+    from workbench.data.dataset import Dataset
     from workbench.gui.app.window import MainWindow
 
 
@@ -22,7 +23,8 @@ def tune_interpreter(window: "MainWindow") -> None:
     window.completed.connect(lambda: gc.freeze())
 
 
-def run(files: Sequence[Path], plugins: bool) -> int:
+def run(files: Sequence[Path], plugins: bool, shown: "Dataset | None" = None) -> int:
+    """`shown` is a dataset from a script, to start on."""
     os.environ.update(ONE_THREAD)
     # The first worker imports its modules while this process imports Qt.
     spare = SpareWorker(WorkerProcess(PICTURE_NICENESS, PICTURE_MODULES))
@@ -51,7 +53,9 @@ def run(files: Sequence[Path], plugins: bool) -> int:
     handle_file_open_events(application, window.open_paths)
     tune_interpreter(window)
     window.show()
-    window.session.tasks.post(lambda: window.projects.offer_recovery(not files))
+    window.session.tasks.post(lambda: window.projects.offer_recovery(not (files or shown)))
+    if shown:
+        window.session.tasks.post(lambda: window.projects.start_on(shown))
     if files:
         window.session.tasks.post(lambda: window.open_paths(inputs))
     return application.exec()

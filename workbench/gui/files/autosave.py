@@ -49,7 +49,11 @@ def orphans() -> list[Autosaved]:
 
 
 class Autosave(QObject):
-    """The writer of one window's copy."""
+    """The writer of one window's copy.
+
+    Attributes:
+        private_key: A dataset of a script's. Until its project has a file, no copy is written.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -58,6 +62,7 @@ class Autosave(QObject):
         self._lock: QLockFile | None = None
         self._writer: Task[None] | None = None
         self._has_warned = self._is_stopped = False
+        self.private_key = ""
         self._timer = QTimer(self, singleShot=True, interval=INTERVAL_MS)
         self._timer.timeout.connect(self.save_now)
         session.editor.saved_changed.connect(self._schedule)
@@ -104,9 +109,10 @@ class Autosave(QObject):
     def save_now(self) -> None:
         editor, view = self._session.editor, self._session.viewer.state
         self._timer.stop()
+        is_private = not editor.file and editor.document.find_dataset(self.private_key)
         if self._writer and self._writer.is_running:
             self._schedule()
-        elif self._is_stopped or not editor.is_modified:
+        elif self._is_stopped or is_private or not editor.is_modified:
             self.discard()
         else:
             write = partial(self._write, editor.document, view, editor.file)
