@@ -4,10 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from workbench.scripting import (
-        Dataset,
-        InputError,
-        ModelError,
+    from workbench.data.errors import InputError
+    from workbench.jobs.errors import ModelError
+    from workbench.scripting.classifier import Classifier
+    from workbench.scripting.datasets import Dataset, load
+    from workbench.scripting.functions import (
         cluster,
         compare,
         contrast,
@@ -16,11 +17,13 @@ if TYPE_CHECKING:
         explain,
         fit,
         importance,
-        load,
+        predict,
         unusual,
     )
+    from workbench.scripting.window import show
 
 __all__ = [
+    "Classifier",
     "Dataset",
     "InputError",
     "ModelError",
@@ -33,14 +36,27 @@ __all__ = [
     "fit",
     "importance",
     "load",
+    "predict",
+    "show",
     "unusual",
 ]
+
+# The rest are in scripting.functions.
+_MODULES = {
+    "Classifier": "scripting.classifier",
+    "Dataset": "scripting.datasets",
+    "InputError": "data.errors",
+    "ModelError": "jobs.errors",
+    "load": "scripting.datasets",
+    "show": "scripting.window",
+}
 
 
 def __getattr__(name: str) -> Any:
     # Every worker and plugin imports this package, and should not pay for all of it.
     if name in __all__:
-        return getattr(import_module("workbench.scripting"), name)
+        module = _MODULES.get(name, "scripting.functions")
+        return getattr(import_module(f"workbench.{module}"), name)
     raise AttributeError(f"module 'workbench' has no attribute {name!r}")
 
 

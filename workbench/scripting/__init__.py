@@ -1,0 +1,1 @@
+"""What `import workbench` offers. Models run in the caller's own process."""
