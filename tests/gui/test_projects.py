@@ -188,6 +188,17 @@ def test_an_old_autosave_never_replaces_newer_work(user, user_home, tmp_path):
     assert projects.save() and (rows_in(path), rows_in(tmp_path / "fish 2.pwb")) == (7, 2)
 
 
+def test_a_scripts_data_is_not_autosaved_until_the_user_saves_it(user, user_home, tmp_path):
+    user.window.features.importer.start_on(generate("xor"))
+    assert len(user.editor.dataset) == 300 and not user.editor.is_modified
+    add_points(user, 2)
+    user.window.projects.autosave.flush()
+    assert user.editor.is_modified and not list(user_home.glob("autosave/*"))
+    user.editor.mark_saved(SavedFile.at(tmp_path / "a.pwb"), saved=False)
+    user.window.projects.autosave.flush()
+    assert list(user_home.glob("autosave/*.pwb"))
+
+
 def test_a_damaged_autosave_is_set_aside_and_the_next_is_recovered(user, user_home):
     (user_home / "autosave").mkdir()
     save_project(

@@ -55,7 +55,7 @@ def run(files: Sequence[Path], plugins: bool, shown: "Dataset | None" = None) ->
     window.show()
     window.session.tasks.post(lambda: window.projects.offer_recovery(not (files or shown)))
     if shown:
-        window.session.tasks.post(lambda: window.projects.start_on(shown))
+        window.session.tasks.post(lambda: window.features.importer.start_on(shown))
     if files:
         window.session.tasks.post(lambda: window.open_paths(inputs))
     return application.exec()

@@ -25,9 +25,9 @@ from workbench.gui.widgets.preferences import recent_files, remember_file
 from workbench.gui.widgets.shell import Shell
 from workbench.jobs.signals import Signal
 from workbench.jobs.task import Work
-from workbench.pictures.views import Axes
+from workbench.pictures.views import Axes, telling_axes
 from workbench.project.changes import add_table, show_only
-from workbench.project.document import ModelEntry
+from workbench.project.document import Document, ModelEntry
 from workbench.project.inputs import Loaded, NeedsPreview, TableInput, open_sample
 from workbench.project.opening import is_project
 from workbench.registry.spec import ModelSpec
@@ -171,9 +171,18 @@ class Importer:
             self._enable_actions()
         else:
             editor.say(f"Added {counted(len(loaded.data), 'row')} as a new dataset.")
-        if not loaded.data.target and not any(
-            r.is_clusterer for r in self._session.requests.values()
-        ):
+        self._offer_clustering()
+
+    def start_on(self, data: Dataset) -> None:
+        """Start a project on a script's dataset, which reaches the disk only if it is saved."""
+        document = add_table(Document.new(), data, telling_axes(data))
+        self._projects.autosave.private_key = document.active
+        self._projects.start(document)
+        self._offer_clustering()
+
+    def _offer_clustering(self) -> None:
+        editor, requests = self._editor, self._session.requests.values()
+        if not editor.dataset.target and not any(each.is_clusterer for each in requests):
             text = "There is no class column. Choose one under Columns, or look for groups."
             editor.say(text, ("Find clusters with k-means", self._start_clustering))
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMessageBox
 
-from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.gui.files.autosave import Autosave, Autosaved, orphans
 from workbench.gui.state.session import Session
@@ -15,8 +14,6 @@ from workbench.gui.widgets.basic import finish_typing, message_box, tell
 from workbench.gui.widgets.file_dialogs import ask_to_save
 from workbench.gui.widgets.preferences import remember_file
 from workbench.gui.widgets.shell import Shell
-from workbench.pictures.views import telling_axes
-from workbench.project.changes import add_table
 from workbench.project.document import Document, ViewState
 from workbench.project.saved import SavedFile
 
@@ -55,12 +52,6 @@ class Projects:
         if agreed := self.may_drop_work():
             self._editor.open(document, view)
         return agreed
-
-    def start_on(self, data: Dataset) -> None:
-        """Start on a script's dataset. It reaches the disk only if the user saves it."""
-        document = add_table(Document.new(), data, telling_axes(data))
-        self.autosave.private_key = document.active
-        self.start(document)
 
     def open(self, path: Path) -> None:
         from workbench.project.storage import load_project
