@@ -29,9 +29,10 @@ def test_the_readme_lists_every_page():
     assert all(f"docs/{page.name}" in text_of(PAGES[0]) for page in PAGES[1:])
 
 
-def test_the_python_page_names_everything_and_its_example_runs(capsys):
+def test_the_python_page_names_everything_and_its_examples_run(capsys):
     page = text_of(ROOT / "docs" / "python.md")
     assert all(f"`{name}" in page for name in workbench.__all__)
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(example, {})
     printed = capsys.readouterr().out.splitlines()
     assert printed[0] == "['salmon' 'sea bass']" and printed[-1] == "salmon"

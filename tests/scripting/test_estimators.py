@@ -81,8 +81,9 @@ def test_what_is_no_classifier_is_refused(model, reason):
         workbench.compare(model, WINE)
 
 
-def test_the_estimator_checks_pass():
-    results = check_estimator(Classifier("knn:k=3"), on_skip=None)
+@pytest.mark.parametrize("spec", ["knn:k=auto", "perceptron"])
+def test_the_estimator_checks_pass(spec):
+    results = check_estimator(Classifier(spec), on_skip=None)
     assert sum(each["status"] == "passed" for each in results) > 40
 
 

@@ -82,6 +82,8 @@ def test_a_model_of_arrays_takes_a_frame_by_position(customers):
     model = workbench.fit("lda", Dataset.from_arrays(X.to_numpy(float), customers.churn))
     with pytest.warns(UserWarning, match="by position"):
         assert (model.predict_proba(X) == model.predict_proba(X.to_numpy(float))).all()
+    named = workbench.fit("lda", Dataset.from_arrays(X, customers.churn))
+    assert named.predict_proba(X.to_numpy(float)) == pytest.approx(named.predict_proba(X))
 
 
 def test_new_rows_are_read_with_the_options_of_the_old(customers):
@@ -122,6 +124,8 @@ def test_rows_are_named_by_the_callers_index(customers):
     frame = customers[[*NUMBERS, "churn"]].copy()
     frame.loc[odd := frame.charge.idxmax(), "churn"] = 0
     assert workbench.errors(workbench.compare("lda", frame, folds=2)).to_frame().index[0] == odd
+    found = workbench.cluster("kmeans:k=2", frame)
+    assert found.to_frame(labels=True).cluster.equals(pd.Series(found.labels, frame.index))
 
 
 def test_every_result_is_a_table_with_its_text_escaped(customers):

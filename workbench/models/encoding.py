@@ -12,6 +12,8 @@ from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.limits import MAX_CATEGORY_LEVELS
 
+FLAG_LEVELS = "False", "True"
+
 
 @dataclass(frozen=True)
 class Feature:
@@ -44,6 +46,15 @@ class Feature:
         codes = codes[text.values]
         out[:] = codes[:, None] == [own[level] for level in self.indicated]
         out[codes == MISSING] = np.nan
+
+    def text(self, cell: object) -> str | None:
+        """An array's cell as a category. In an array of floats, 1.0 stands for "1" or "True"."""
+        if cell is None or cell != cell:  # Only NaN differs from itself.
+            return None
+        if isinstance(cell, int | float) and self.levels == FLAG_LEVELS and cell in (0, 1):
+            return FLAG_LEVELS[int(cell)]
+        is_number = isinstance(cell, float) and str(cell) not in (self.levels or ())
+        return str(cell).removesuffix(".0") if is_number else str(cell)
 
     def decode(self, encoded: Floats) -> Column:
         """The column that `encode` turned into these numbers, none of which is missing."""
@@ -110,17 +121,13 @@ class Encoding:
             columns = tuple(
                 Column.of_numbers(feature.name, values)
                 if feature.levels is None
-                else Column.of_texts(feature.name, list(map(_text, values)))
+                else Column.of_texts(feature.name, list(map(feature.text, values)))
                 for feature, values in zip(self.features, cells.T, strict=True)
             )
         except (TypeError, ValueError) as error:
             names = ", ".join(feature.name for feature in self.features)
             raise InputError(f"X needs one column for each of {names}, but {error}.") from None
         return Dataset("X", columns)
-
-
-def _text(cell: object) -> str | None:
-    return None if cell is None or cell != cell else str(cell)  # Only NaN differs from itself.
 
 
 # Edits seldom change the features, and one object keeps what its cached properties worked out.

@@ -15,7 +15,7 @@ from workbench.api.wrapping import fit_estimator, from_sklearn, params_named, se
 from workbench.data.dataset import Dataset
 from workbench.data.edits import for_clustering, unique_name
 from workbench.data.errors import InputError
-from workbench.models.encoding import Encoding
+from workbench.models.encoding import FLAG_LEVELS, Encoding
 from workbench.project.titles import model_titles
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import AlgorithmInfo, Catalog
@@ -88,7 +88,7 @@ def _describe_estimator(name: str, estimator: Any, data: Dataset) -> AlgorithmIn
     from sklearn.compose import ColumnTransformer
 
     try:
-        algorithm = from_sklearn(name, estimator, name=name)
+        algorithm = from_sklearn(name, estimator)
     except TypeError as error:
         raise InputError(f"{error}.") from None
     template, presets = _seeded(estimator), {"scale": "none"}
@@ -120,7 +120,7 @@ def _decoded(encoding: Encoding, library: str | None, X: Floats) -> Any:
     columns = []
     for feature, span in encoding.spans.items():
         column = feature.decode(X[:, span])
-        is_flag = feature.levels == ("False", "True")
+        is_flag = feature.levels == FLAG_LEVELS
         columns.append((column.name, column.values > 0) if is_flag else cells_of(column, {}))
     return data_frame(columns, library)
 

@@ -50,11 +50,11 @@ class Dataset(plain.Dataset, Displayed):
         and `features` picks among its columns. `classes` gives their order, which decides folds
         and ties. By default they are sorted.
         """
-        names = None if features is None else list(map(title_of, features))
+        names = None if features is None else list(features)
         given: dict[str, Any] = {"classes": classes, "origin": origin, "split_copies": split_copies}
         if not is_frame(X):
             return super().from_arrays(X, _labels(y), features=names, name=name, **given)
-        frame = Frame.of(X, name)
+        frame, names = Frame.of(X, name), list(map(title_of, names)) if names else None
         if names and len(names) == len(frame.own_titles) and set(names).isdisjoint(frame.titles):
             frame = frame.renamed(names)
         labelled = super().from_arrays(np.empty((frame.height, 0)), _labels(y), **given)
@@ -75,8 +75,8 @@ class Dataset(plain.Dataset, Displayed):
     def to_frame(self, library: str | None = None) -> Any:
         """Every column as it was read, in a "pandas" or "polars" DataFrame."""
         library = library or self.caller.library
-        in_index = getattr(self.caller.index, "names", ()) if library == "pandas" else ()
-        columns = [c for c in self.columns if c.name not in map(title_of, in_index)]
+        in_index = self.caller.levels if library == "pandas" else ()
+        columns = [column for column in self.columns if column.name not in in_index]
         return self.caller.frame((cells_of(c, self.label_values) for c in columns), library)
 
 

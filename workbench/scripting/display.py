@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from workbench.api.notebooks import data_frame, notebook_html
 from workbench.api.tables import Table
 from workbench.data.reading import ReadOptions
+from workbench.data.reading.formats.frames import title_of
 from workbench.data.reading.options import AUTOMATIC
 
 T = TypeVar("T")
@@ -24,6 +25,11 @@ class Caller:
     library: str | None = None
     index: Any = None
     options: ReadOptions = AUTOMATIC
+
+    @property
+    def levels(self) -> list[str]:
+        """The names in the index."""
+        return [] if self.index is None else list(map(title_of, self.index.names))
 
     def frame(
         self,

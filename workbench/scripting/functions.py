@@ -84,7 +84,8 @@ def _guesses(model: FittedModel) -> Iterator[str]:
     data = model.data
     if data.target and (data.class_candidates or model.is_clusterer):
         yield f"“{data.target.name}” is taken as the class. Choose with target=, or target=''."
-    if unused := [c.name for c in data.columns if c.role not in ("feature", "class")]:
+    others = (column.name for column in data.columns if column.role not in ("feature", "class"))
+    if unused := [name for name in others if name not in caller_of(data).levels]:
         yield f"The features leave out {listed(unused)}. workbench.load says why."
 
 

@@ -1,17 +1,21 @@
 """Models and results as scripts get them: the same fields, with DataFrames in and out."""
 
-from dataclasses import astuple, dataclass, field, fields, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from numpy.typing import NDArray
 
 from workbench.api.arrays import Floats
-from workbench.api.tables import Row, Table, by_column
+from workbench.api.notebooks import data_frame
+from workbench.api.tables import Table
 from workbench.data.contrast import Difference
 from workbench.evaluation import comparison
 from workbench.evaluation.clusters.profiles import ProfiledClustering
 from workbench.evaluation.features import importance
 from workbench.evaluation.review import findings
+from workbench.evaluation.review.mislabelled import Suspect
+from workbench.evaluation.review.unlabelled import Candidate
 from workbench.models.fitted import FittedModel
 from workbench.pictures import shares
 from workbench.reports import clusters, review
@@ -54,7 +58,7 @@ class Importance(importance.Importance, Displayed):
     caller: Caller = field(default=NO_FRAME, repr=False, compare=False)
 
     def parts(self) -> list[Part]:
-        return [self.summary, self.table(), [self.description, *self.notices]]
+        return [self.summary, replace(self.table(), title=""), [self.description, *self.notices]]
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,8 +81,16 @@ class Clusters(ProfiledClustering, Displayed):
         return clusters.profile_table(self, any(p.stability is not None for p in self.profiles))
 
     def parts(self) -> list[Part]:
-        traits = [f"{each.name}: {each.description}" for each in self.profiles]
+        traits = [f"Cluster {n}: {each.description}" for n, each in enumerate(self.profiles)]
         return [f"{self.spec}. {self.verdict}", self.table(), [*traits, *self.notices]]
+
+    def to_frame(self, library: str | None = None, *, labels: bool = False) -> Any:
+        """The profiles, or with `labels` each row's cluster, with the caller's index."""
+        if not labels:
+            return super().to_frame(library)
+        names = [*(each.name for each in self.profiles), None]
+        named = [names[label] for label in self.labels.tolist()]
+        return self.caller.frame([("cluster", self.labels), ("cluster name", named)], library)
 
 
 @dataclass(frozen=True)
@@ -91,14 +103,13 @@ class Review(findings.Review, Displayed):
 
     def to_frame(self, library: str | None = None, *, worth_labelling: bool = False) -> Any:
         """The suspects, or else the rows that are `worth_labelling`, with the caller's index."""
-        result, data = self.comparison, self.comparison.request.data
-        if worth_labelling:
-            rows = [each.row for each in self.worth_labelling]
-            table = review.candidate_table(data, self.worth_labelling)
-        else:
-            rows, data = [each.row for each in self.suspects], result.request.test or data
-            table = review.suspect_table(result, self.suspects)
-        return caller_of(data).frame(by_column(table), library, rows)
+        request = self.comparison.request
+        kind, found, data = (
+            (Candidate, self.worth_labelling, request.data)
+            if worth_labelling
+            else (Suspect, self.suspects, request.test or request.data)
+        )
+        return caller_of(data).frame(_fields(kind, found), library, [each.row for each in found])
 
 
 class Differences(list[Difference], Displayed):
@@ -108,6 +119,9 @@ class Differences(list[Difference], Displayed):
         return [review.difference_sentence(self), review.difference_table(self) if self else ""]
 
     def to_frame(self, library: str | None = None) -> Any:
-        names = [each.name for each in fields(Difference)]
-        table = Table(names, [Row(astuple(each)) for each in self])
-        return table.to_frame(library or self.caller.library)
+        """The fields of each, as numbers where they are."""
+        return data_frame(_fields(Difference, self), library or self.caller.library)
+
+
+def _fields(kind: type, records: Sequence[object]) -> list[tuple[str, list[Any]]]:
+    return [(f.name, [getattr(each, f.name) for each in records]) for f in fields(kind)]

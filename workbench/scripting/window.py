@@ -4,10 +4,11 @@ import os
 import subprocess
 import sys
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from workbench.data import dataset as plain
+from workbench.data.edits import choose_class
 from workbench.data.errors import InputError
 from workbench.jobs.process import ONE_THREAD, creation_flags
 from workbench.jobs.wire import READY, send
@@ -38,6 +39,10 @@ def show(data: Rows, **choices: Any) -> Window:
         data = load(data, **choices)
     elif choices:
         raise InputError(f"A Dataset has been read already. Give {', '.join(choices)} to load.")
+    if data.class_candidates and not data.target:
+        # The window can ask, and shows the likeliest meanwhile.
+        doubts = data.class_candidates
+        data = replace(choose_class(data, doubts[0]), class_candidates=doubts)
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", _PROGRAM],
         stdin=subprocess.PIPE,
