@@ -1,6 +1,5 @@
 """A plugin's model with its preprocessing, and a check on everything that it answers."""
 
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from workbench.api.arrays import Floats, Ints
 from workbench.data.dataset import Dataset
 from workbench.data.derived import unseen_categories, with_derived
+from workbench.data.errors import warn
 from workbench.jobs.errors import ModelError, blamed_on
 from workbench.models.encoding import Encoding
 from workbench.models.pipeline import Pipeline
@@ -72,7 +72,7 @@ class FittedModel:
     def _encode_and_warn(self, X: Dataset | ArrayLike) -> Floats:
         if isinstance(table := self.encoding.parse(X), Dataset):
             for sentence in unseen_categories(self.data, table):
-                warnings.warn(sentence, stacklevel=3)
+                warn(sentence)
         return self.encode(table)
 
     def encode(self, X: Dataset | ArrayLike) -> Floats:
