@@ -55,6 +55,7 @@ def test_a_named_index_can_group_but_is_no_feature(customers):
     data = workbench.load(frame.set_index(["patient", "tenure"]))
     assert data.group.name == "patient" and [c.name for c in data.features] == ["charge"]
     assert list(data.to_frame()) == ["charge", "churn"]
+    assert "charge" in workbench.load(frame.rename_axis("charge")).to_frame()
 
 
 def test_columns_are_matched_by_name(customers):

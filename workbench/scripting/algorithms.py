@@ -10,6 +10,7 @@ from typing import Any
 from workbench.api.algorithm import Algorithm
 from workbench.api.arrays import Floats
 from workbench.api.notebooks import data_frame
+from workbench.api.params import Params
 from workbench.api.training import TrainingSet
 from workbench.api.wrapping import fit_estimator, from_sklearn, params_named, seeded_clone
 from workbench.data.dataset import Dataset
@@ -78,7 +79,7 @@ def _short(value: object) -> object:
     """A value as a title would have it, or "" if it is too long for one."""
     if hasattr(value, "get_params"):
         return _summary(value).algorithm
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, str | int | float | dict):
         return value
     return text if len(text := str(value)) <= 12 else ""
 
@@ -88,7 +89,8 @@ def _describe_estimator(name: str, estimator: Any, data: Dataset) -> AlgorithmIn
     from sklearn.compose import ColumnTransformer
 
     try:
-        algorithm = from_sklearn(name, estimator)
+        # Its own empty `Params` class could not be pickled.
+        algorithm = replace(from_sklearn(name, estimator), params=Params)
     except TypeError as error:
         raise InputError(f"{error}.") from None
     template, presets = _seeded(estimator), {"scale": "none"}

@@ -2,8 +2,6 @@
 
 import os
 import re
-import sys
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +12,7 @@ import numpy as np
 from workbench.data import dataset as plain
 from workbench.data.column import Column, as_number, number_text
 from workbench.data.edits import set_role, take_rows, unique_name, with_column
-from workbench.data.errors import InputError
+from workbench.data.errors import InputError, warn
 from workbench.data.notices import cautions, listed, notices
 from workbench.data.reading import ReadOptions, read_like
 from workbench.data.reading.cells import cell_text
@@ -61,7 +59,7 @@ class Dataset(plain.Dataset, Displayed):
         _check_order(frame, y)
         data = _with_target(frame, names, labelled.target, title_of(getattr(y, "name", None)))
         more = {"origin": origin, "split_copies": split_copies, "styles": ()}
-        caller = Caller(frame.library, frame.index)
+        caller = Caller.of(frame)
         return recast(data, cls, label_values=labelled.label_values, caller=caller, **more)
 
     def __repr__(self) -> str:
@@ -127,7 +125,7 @@ def load(
     if not is_frame(path):
         raise InputError(f"load takes a path or a DataFrame, not {_kind(path)}.")
     data = _read(frame := Frame.of(path), reading, **roles)
-    caller = Caller(frame.library, frame.index, reading)
+    caller = Caller.of(frame, reading)
     return recast(data, Dataset, caller=caller, label_values=_label_values(frame, data))
 
 
@@ -225,7 +223,7 @@ def new_rows(X: Any, training: plain.Dataset) -> Any:
     frame = _named_like(Frame.of(X, "X"), training)
     if not frame.height:
         empty = take_rows(training, np.arange(0))
-        return recast(empty, Dataset, caller=Caller(frame.library, frame.index))
+        return recast(empty, Dataset, caller=Caller.of(frame))
     wanted = {column.name for column in training.features if not column.formula}
     # If one is absent they all stay, for the refusal to list.
     if wanted.issubset(frame.titles):
@@ -241,7 +239,7 @@ def _like(frame: Frame, training: plain.Dataset) -> Dataset:
     """Columns take the role and type of their namesakes, and the same values mean missing."""
     options = replace(caller_of(training).options, text_columns=())
     data = read_like(frame, training, options)
-    return recast(data, Dataset, caller=Caller(frame.library, frame.index))
+    return recast(data, Dataset, caller=Caller.of(frame))
 
 
 def _named_like(frame: Frame, training: plain.Dataset) -> Frame:
@@ -254,11 +252,3 @@ def _named_like(frame: Frame, training: plain.Dataset) -> Frame:
             return frame
         warn(f"The model's columns had no names, so {listed(titles)} are matched by position.")
     return frame.renamed(names)
-
-
-def warn(message: str) -> None:
-    """It points at the first line outside this package, which is the caller's."""
-    level, frame = 2, sys._getframe(1)
-    while frame.f_back and frame.f_globals.get("__package__") == __package__:
-        level, frame = level + 1, frame.f_back
-    warnings.warn(message, stacklevel=level)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from workbench.api.notebooks import data_frame, notebook_html
 from workbench.api.tables import Table
 from workbench.data.reading import ReadOptions
-from workbench.data.reading.formats.frames import title_of
+from workbench.data.reading.formats.frames import Frame
 from workbench.data.reading.options import AUTOMATIC
 
 T = TypeVar("T")
@@ -24,12 +24,12 @@ class Caller:
 
     library: str | None = None
     index: Any = None
+    levels: tuple[str, ...] = ()  # the columns that came from the index
     options: ReadOptions = AUTOMATIC
 
-    @property
-    def levels(self) -> list[str]:
-        """The names in the index."""
-        return [] if self.index is None else list(map(title_of, self.index.names))
+    @classmethod
+    def of(cls, frame: Frame, options: ReadOptions = AUTOMATIC) -> Self:
+        return cls(frame.library, frame.index, frame.titles[: frame.levels], options)
 
     def frame(
         self,

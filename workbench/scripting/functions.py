@@ -13,7 +13,7 @@ from workbench.data.contrast import contrast_rows
 from workbench.data.dataset import Dataset
 from workbench.data.derived import unseen_categories
 from workbench.data.edits import for_clustering
-from workbench.data.errors import InputError
+from workbench.data.errors import InputError, warn
 from workbench.data.notices import listed
 from workbench.evaluation import comparison, predictions
 from workbench.evaluation.clusters import quality
@@ -43,7 +43,6 @@ from workbench.scripting.datasets import (
     caller_of,
     cells_of,
     new_rows,
-    warn,
 )
 from workbench.scripting.display import recast
 from workbench.scripting.results import (
@@ -105,9 +104,10 @@ def predict(model: FittedModel, X: Rows, *, library: str | None = None) -> Any:
     for sentence in unseen_categories(model.data, new):
         warn(sentence)
     answers, *others = found.columns(replace(new, columns=()))
-    columns = [replace(answers, role="class"), *others]
+    labels = (answers.name, found.decisions) if model.is_clusterer else None
+    first = labels or cells_of(replace(answers, role="class"), model.data.label_values)
     library = library or caller_of(new).library or caller_of(model.data).library
-    return caller_of(new).frame((cells_of(c, model.data.label_values) for c in columns), library)
+    return caller_of(new).frame([first, *(cells_of(each, {}) for each in others)], library)
 
 
 def _as_rows(model: FittedModel, X: Rows) -> Dataset:
