@@ -39,5 +39,7 @@ def data_frame(
         series = nw.new_series(name, cells.copy(), backend=backend)
         # polars tells NaN from missing, and here it always means missing.
         named[name] = series.fill_nan(None) if series.dtype == nw.Float64 else series
-    frame = nw.from_dict(named, backend=backend).to_native()
+    # Handed narwhals' own series, polars would need pyarrow.
+    natives = {name: series.to_native() for name, series in named.items()}
+    frame = nw.from_dict(natives, backend=backend).to_native()
     return frame.set_axis(index) if index is not None and backend == "pandas" else frame
