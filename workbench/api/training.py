@@ -63,6 +63,10 @@ def _try_in_turn(specs: Sequence[str], train: "TrainingSet", X: Floats) -> Outco
     return ((spec, try_other(spec, train, X)) for spec in specs)
 
 
+def _ignore(_: object) -> None:
+    """Unlike a lambda, it can be pickled with a model."""
+
+
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
     """Rows that are ready to learn from: numeric, complete, scaled and read-only.
@@ -105,7 +109,7 @@ class TrainingSet:
     groups: Ints | None = None
     goal: Goal = field(default_factory=Goal)
     try_others: Callable[[Sequence[str], "TrainingSet", Floats], Outcomes] = _try_in_turn
-    report: Callable[[Standings], None] = lambda _: None
+    report: Callable[[Standings], None] = _ignore
 
     @property
     def n_classes(self) -> int:

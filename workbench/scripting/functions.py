@@ -1,13 +1,9 @@
 """The functions that `import workbench` offers."""
 
 import os
-from pathlib import Path
-from workbench.data.saving import replacing
-from workbench.evaluation.leaderboard import leaderboard_work
-from workbench.exports.work import export_model, form_of
-from workbench.scripting.results import Leaderboard
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -21,13 +17,16 @@ from workbench.data.derived import unseen_categories
 from workbench.data.edits import for_clustering
 from workbench.data.errors import InputError, warn
 from workbench.data.notices import listed
+from workbench.data.saving import replacing
 from workbench.evaluation import comparison, predictions
 from workbench.evaluation.clusters import quality
 from workbench.evaluation.clusters.profiles import profile
 from workbench.evaluation.clusters.stability import stability_work
 from workbench.evaluation.features.importance import importance_work
+from workbench.evaluation.leaderboard import leaderboard_work
 from workbench.evaluation.review import novelty
 from workbench.evaluation.review.findings import review
+from workbench.exports.work import export_model, form_of
 from workbench.jobs.scheduler import Scheduler
 from workbench.models import fitting
 from workbench.models.decisions import Cost, DecisionRule, Rank, Threshold
@@ -56,6 +55,7 @@ from workbench.scripting.results import (
     Comparison,
     Differences,
     Importance,
+    Leaderboard,
     Model,
     Review,
     Shares,

@@ -39,15 +39,25 @@ def _goal(training: TrainingSet, rule: DecisionRule) -> Goal:
     # The priors rescale each class's rows, and whatever of its probabilities weights have not.
     by_row = priors * len(training.y) / np.bincount(training.y)
     by_probability = priors / np.bincount(training.y, training.weights)
-
-    def loss(y: Ints, probabilities: Floats, folds: Ints) -> float:
-        table = probabilities * by_probability
-        table /= table.sum(axis=1, keepdims=True)
-        answers = Answers(table.argmax(axis=1), table, True)
-        losses = HeldOut(y, answers, rule.decide(table, classes), folds, classes, rule).losses
-        if losses is None:  # No fold has two classes to rank, so all are at chance.
-            return 0.5
-        is_by_class = rule.ranks_by in ("auc", "balanced")
-        return float(np.average(losses, weights=None if is_by_class else by_row[y]))
-
+    # No closure, since models keep their training set and scikit-learn's users pickle them.
+    loss = partial(_loss, rule, classes, by_row, by_probability)
     return Goal(rule.ranks_by, loss, rule.cost_matrix(classes) if rule.costs else None)
+
+
+def _loss(
+    rule: DecisionRule,
+    classes: tuple[str, ...],
+    by_row: Floats,
+    by_probability: Floats,
+    y: Ints,
+    probabilities: Floats,
+    folds: Ints,
+) -> float:
+    table = probabilities * by_probability
+    table /= table.sum(axis=1, keepdims=True)
+    answers = Answers(table.argmax(axis=1), table, True)
+    losses = HeldOut(y, answers, rule.decide(table, classes), folds, classes, rule).losses
+    if losses is None:  # No fold has two classes to rank, so all are at chance.
+        return 0.5
+    is_by_class = rule.ranks_by in ("auc", "balanced")
+    return float(np.average(losses, weights=None if is_by_class else by_row[y]))
