@@ -72,7 +72,8 @@ def test_naive_bayes_counts_categories_as_scikit_learn_does(scale):
     assert fitted.log_densities(fitted.encode(data)) == pytest.approx(expected, abs=1e-3)
     explanation = fitted.model.explain(fitted.model.training.X[0])
     cells = dict(zip(explanation.columns, explanation.rows[0].cells, strict=True))
-    assert cells["From categories"] * cells["From numbers"] == pytest.approx(cells["Likelihood"])
+    product = cells["From categories"] * cells["From numbers"]
+    assert product == pytest.approx(cells["Relative likelihood"])
 
 
 def test_a_naive_gaussian_is_no_narrower_than_the_resolution(fit):

@@ -118,7 +118,10 @@ def test_a_pipe_is_read_by_its_path(run):
     [
         ("compare t.csv --test - -m lda -o -", rb"Model,.*\nlda,.*\n"),
         ("compare t.csv --test - -m lda --report -", rb"(?s)<!doctype.*</html>\n"),
-        ("cluster - -m kmeans:k=2 -o -", rb"a,b,class,cluster\r?\n(.*,[01]\r?\n){24}"),
+        (
+            "cluster - -m kmeans:k=2 -o -",
+            rb"a,b,class,cluster,cluster name\r?\n(.*,[01],.*\r?\n){24}",
+        ),
         ("inspect - --json -o -", rb"{.*}\n"),
     ],
 )

@@ -40,7 +40,8 @@ def test_a_png_needs_no_display_and_shows_each_class_on_its_own_side(tmp_path):
 def test_an_svg_has_titles_axes_and_a_legend_as_text(plot, tmp_path):
     assert plot("t.csv", "-m", "knn:k=1", "-m", "agglomerative", "-o", "a.svg") == 0
     words = {text.strip() for text in ElementTree.parse(tmp_path / "a.svg").getroot().itertext()}
-    assert {"k-NN (k=1)", "train 0.0%", "<b>x</b>", "<=5", "R&D", "Cluster 1"} <= words
+    assert {"k-NN (k=1)", "train 0.0%", "<b>x</b>", "<=5", "R&D"} <= words
+    assert any(each.startswith("High ") for each in words)
 
 
 def test_a_category_is_an_axis_with_its_names_and_the_picture_is_captioned(plot, tmp_path):

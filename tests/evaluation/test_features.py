@@ -85,7 +85,7 @@ def test_the_interval_has_the_spread_of_new_test_rows():
 
 def test_copies_of_a_row_in_one_group_do_not_narrow_the_interval():
     X, y = simulated(60)
-    copied = Dataset.from_arrays(X.repeat(10, axis=0), y.repeat(10))
+    copied = Dataset.from_arrays(X.repeat(10, axis=0), y.repeat(10), split_copies=True)
     grouped = with_columns(copied, Column.of_numbers("who", np.arange(600) // 10, "group"))
     loose, tight = (workbench.importance("lda", d, folds=3).features[0] for d in (grouped, copied))
     assert np.ptp(loose.interval) > 1.5 * np.ptp(tight.interval)

@@ -78,3 +78,31 @@ def test_a_feature_that_gives_the_answer_away_is_named_beside_the_verdict():
     assert not give_aways(Dataset.from_arrays(X + 20 * RARE[:, None], RARE)), "just far apart"
     wide = np.random.default_rng(1).normal(size=(20, 5_000))
     assert not give_aways(Dataset.from_arrays(wide, np.arange(20) % 2))
+
+
+def table_of(tmp_path, **columns):
+    rows = [columns, *zip(*columns.values(), strict=True)]
+    (path := tmp_path / "t.csv").write_text("".join(",".join(map(str, r)) + "\n" for r in rows))
+    return workbench.load(path)
+
+
+@pytest.mark.parametrize("kind", ["export", "stem", "ticket", "shuffled ticket"])
+def test_noise_with_a_disguised_leak_scores_as_noise(tmp_path, kind):
+    random, subject = np.random.default_rng(0), np.arange(240) // 3
+    X, label = random.normal(size=(80, 4))[subject], (subject >= 40).astype(int)
+    X += 0 if kind == "export" else random.normal(0, 0.01 if kind == "stem" else 9, X.shape)
+    extra = {
+        "export": np.arange(240) % 3,
+        "stem": [f"rec_S{each}_{row % 3}" for row, each in enumerate(subject)],
+    }.get(kind, 1000 + 7 * np.arange(240))
+    columns = dict(zip("abcd", X.T, strict=True)) | {"extra": np.array(extra), "label": label}
+    order = random.permutation(240) if kind.startswith("shuffled") else slice(None)
+    data = table_of(tmp_path, **{name: cells[order] for name, cells in columns.items()})
+    assert min(m.error for m in workbench.compare(["knn:k=1", "bayes"], data).models) > 0.3
+
+
+def test_speakers_who_each_say_every_vowel_are_kept_apart(tmp_path):
+    rows = np.arange(120)
+    noise = np.random.default_rng(0).normal(size=120)
+    assert table_of(tmp_path, v1=rows // 8, v2=noise, label=rows % 4).group.name == "v1"
+    assert not table_of(tmp_path, v1=rows // 8, v2=noise, label=(noise > 0) * 1).group

@@ -136,3 +136,10 @@ def test_categories_that_training_never_saw_are_named():
         predict(request_for("lda", train), new).notices,
     ):
         assert [each for each in said if "“green”" in each and "“red”" not in each]
+
+
+def test_a_missed_class_is_named_though_a_rarer_one_is_found():
+    truth = np.repeat([0, 1, 2], [300, 40, 20])
+    text = judged(truth, m=np.where(truth == 1, 0, truth)).verdict.text
+    assert "m finds 20. m finds 0 of the 40 rows of “1”." in text
+    assert "Of the 4 rows of “1”, m finds 0" in judged(truth[:304], m=0 * truth[:304]).verdict.text

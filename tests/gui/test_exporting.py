@@ -120,7 +120,7 @@ def test_an_export_that_is_asked_for_while_scoring_waits_for_the_scores(user, tm
     user.results()
     user.editor.set_params(key, {"k": 25})
     assert not user.board.is_complete
-    (menu,) = user.open_tab("Scores").findChildren(QMenu)
+    menu = user.open_tab("Scores").findChildren(QMenu)[-1]
     user.choose(menu, "Scores as CSV…")
     user.wait_until(path.exists)
     errors = [each.error for each in workbench.compare(["knn:k=1", "knn:k=25"], data).models]

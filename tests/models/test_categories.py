@@ -64,3 +64,14 @@ def test_an_unseen_category_gets_a_warning_and_a_missing_one_does_not(method):
         assert caught[0].filename == __file__
     with warnings.catch_warnings(action="error"):
         assert len(answer([[0, 1, None], [0, 1, np.nan], [0, 1, "red"]])) == 3
+
+
+def test_an_unseen_category_gets_no_one_values_confidence():
+    city = Column.of_texts("city", ["Oslo"] * 41 + ["Rome"] * 39)
+    model = workbench.fit(
+        "lda",
+        with_column(Dataset.from_arrays(NUMBERS[:80, 0], [*[0] * 38, 1, 1, 0, 0, *[1] * 38]), city),
+    )
+    with pytest.warns(UserWarning, match="missing, in 1 row"):
+        oslo, lima = model.predict_proba([[0, "Oslo"], [0, "Lima"]])[:, 0]
+    assert oslo > 0.9 and 0.3 < lima < 0.7

@@ -58,6 +58,7 @@ class Column:
         levels: The distinct texts, or None for numbers. A level need not have any rows.
         formula: How its numbers follow from other columns, if they do.
         answered_by: The model whose answers it holds, if any. They are no truth to learn from.
+        unit: What its file wrote beside the numbers, such as "cm" or "$".
     """
 
     name: str
@@ -66,6 +67,7 @@ class Column:
     role: Role = "feature"
     formula: Formula | None = None
     answered_by: str = ""
+    unit: str = ""
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False

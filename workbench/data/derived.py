@@ -10,7 +10,7 @@ from workbench.data.edits import unique_name
 from workbench.data.errors import InputError
 from workbench.data.formulas import FUNCTIONS, Formula, Operation
 from workbench.data.notices import counted, listed
-from workbench.data.spellings import spelled_like
+from workbench.data.spellings import spelled_like, unit_name
 
 # The name, and the reason that a cell can be impossible.
 _WORDS: dict[Operation, tuple[str, str]] = {
@@ -49,6 +49,12 @@ def with_derived(new: Dataset, training: Dataset) -> Dataset:
     """
     new = spelled_like(new, training)
     columns = {column.name: column for column in new.columns}
+    for own in (each for each in training.features if each.unit and each.name in columns):
+        if (unit := columns[own.name].unit) and unit_name(unit) != unit_name(own.unit):
+            raise InputError(
+                f"“{own.name}” is in {unit} in {new.name}, but in {own.unit} in {training.name}. "
+                "Convert one of them."
+            )
     # A column may be derived from one that comes after it, so this goes round until none is added.
     while ready := [
         (column, column.formula)
@@ -75,8 +81,10 @@ def unseen_categories(training: Dataset, new: Dataset) -> list[str]:
         if own.levels is not None and (column := theirs.get(own.name)):
             known = set(used(own))
             if unseen := [level for level in used(column) if level not in known]:
+                text = column.as_text()
+                is_unseen = np.append(np.isin(text.levels or (), unseen), False)[text.values]
                 found.append(
                     f"In {new.name}, “{own.name}” holds {listed(unseen)}, which no training row "
-                    "has. The answers for those rows are less sure."
+                    f"has. It counts as missing, in {counted(int(is_unseen.sum()), 'row')}."
                 )
     return found

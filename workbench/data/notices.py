@@ -10,6 +10,7 @@ from workbench.data.dataset import Dataset, Rereading
 from workbench.data.edits import set_role
 from workbench.data.leaks.answers import give_aways
 from workbench.data.leaks.copies import count_copies
+from workbench.data.leaks.ids import subjects_in
 
 _MOST_NAMED = 12
 _WHY_LEFT_OUT = {
@@ -92,7 +93,10 @@ def _leak_notices(data: Dataset) -> list[Notice]:
     found = []
     for column in (column for column in data.columns if column.role in (*_WHY_LEFT_OUT, "group")):
         name, edit = column.name, partial(set_role, name=column.name, role="feature")
-        sentence = f"Rows that share a “{name}” stay on one side of every split."
+        shared = f"that share their “{name}”"
+        if column.role == "group" and (stems := subjects_in(column)) is not column:
+            shared = f"whose “{name}” starts alike, as with {listed((stems.levels or ())[:1])},"
+        sentence = f"Rows {shared} stay on one side of every split."
         remedy = Remedy("Split them freely", partial(edit, role="id"), '--group ""')
         if column.role != "group":
             sentence = f"“{name}” is left out of the features, {_WHY_LEFT_OUT[column.role]}."

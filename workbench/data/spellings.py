@@ -73,3 +73,10 @@ def look_alikes(levels: Iterable[str]) -> tuple[str, ...]:
         if (twin := seen.setdefault(bare, level)) != level and not _GENOTYPE.fullmatch(bare):
             return twin, level
     return ()
+
+
+def unit_name(unit: str) -> str:
+    """The same for "Kg" and "kg", or "day" and "days", but not for "mW" and "MW"."""
+    unit = unit.strip()
+    name = unit if unit.startswith("M") and len(unit) < 3 else unit.casefold()
+    return name.removesuffix("s") if len(name) > 2 else name

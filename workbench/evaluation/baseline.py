@@ -47,8 +47,12 @@ def baseline_of(request: FitRequest, plan: SplitPlan, rank: Rank) -> Baseline | 
     return None if (losses := tested.losses_by(rank)) is None else Baseline(name, rank, losses)
 
 
-def rare_class(plan: SplitPlan) -> int | None:
-    """The rarest class among the test rows, if it has under half the rows of the commonest."""
+def rare_classes(plan: SplitPlan) -> list[int]:
+    """Those with under half the test rows of the commonest: the rarest first, the tiny last."""
     counts = np.bincount(plan.truth, minlength=1)
-    rare = np.flatnonzero((counts >= _FEWEST_RARE) & (2 * counts < counts.max()))
-    return int(rare[counts[rare].argmin()]) if len(rare) else None
+    rare = np.flatnonzero((counts > 0) & (2 * counts < counts.max())).tolist()
+    return sorted(rare, key=lambda code: (counts[code] < _FEWEST_RARE, counts[code]))
+
+
+def rare_class(plan: SplitPlan) -> int | None:
+    return next(iter(rare_classes(plan)), None)

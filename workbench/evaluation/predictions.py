@@ -86,8 +86,7 @@ def _predict(model: FittedModel, request: FitRequest, new: Dataset | None) -> Pr
     if gaps := int(np.isnan(matrix).any(axis=1).sum()):
         notices.append(
             f"{counted(gaps, 'row')} of {(new or data).name} with a missing value or an unknown "
-            "category: filled in with the training rows' mean or commonest category, unless they "
-            "too lack categories there."
+            "category: filled in from the training rows."
         )
     notices += unseen_categories(data, new) if new else []
     if model.is_clusterer:

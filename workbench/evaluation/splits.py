@@ -12,6 +12,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.derived import with_derived
 from workbench.data.errors import InputError
 from workbench.data.leaks.copies import count_copied_into, count_copies
+from workbench.data.leaks.ids import subjects_in
 from workbench.data.notices import cautions, class_question, counted, listed
 from workbench.jobs.errors import NeedsData
 from workbench.models.request import FitRequest, check_real_classes
@@ -237,5 +238,5 @@ def _test_notices(data: Dataset, test: Dataset) -> tuple[str, ...]:
 
 def _groups(data: Dataset) -> set[str]:
     assert data.group
-    first_rows = np.unique(data.group.values, return_index=True)[1]
-    return {data.group.text(row) for row in first_rows} - {""}
+    group = subjects_in(data.group)
+    return set(map(group.text, np.unique(group.values, return_index=True)[1])) - {""}

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from workbench.api.arrays import Floats
-from workbench.evaluation.baseline import Baseline, baseline_of, rare_class
+from workbench.data.notices import counted
+from workbench.evaluation.baseline import Baseline, baseline_of, rare_class, rare_classes
 from workbench.evaluation.scores import ModelScore
 from workbench.evaluation.significance import holm, mcnemar, paired_test
 from workbench.evaluation.splits import SplitPlan
@@ -60,7 +61,7 @@ def judge(models: Sequence[ModelScore], plan: SplitPlan, request: FitRequest) ->
     )
     words = _Wording(models, plan, baseline, means, best, tied, guesses)
     sentences = [words.ranking(), words.unranked(), words.anomaly(), words.against_baseline()]
-    sentences.append(words.rare_rows())
+    sentences += [words.rare_rows(), words.missed_rows()]
     method = f"By {tests[0][0]} at the 5% level" if tests else ""
     if pairs > 1:
         method += f", with Holm's correction for all {pairs} pairs of models"
@@ -192,7 +193,7 @@ class _Wording:
             return ""
         found = {place: round(each.sum()) for place, each in self._found.items()}
         rows, name = len(self._found[self.best]), self.plan.classes[rare]
-        text = f"Of the {rows:,} rows of “{name}”, "
+        text = f"Of the {counted(rows, 'row')} of “{name}”, "
         text += f"{self.models[self.best].name} finds {found[self.best]:,}"
         keenest = max(self._finders or found, key=found.__getitem__)
         if found[keenest] <= found[self.best]:
@@ -201,3 +202,16 @@ class _Wording:
         if keenest in self._finders:
             text += ", with more errors in all. Which is better depends on what a miss costs"
         return f"{text}."
+
+    def missed_rows(self) -> str:
+        """Finding the rarest class must not hide that another is mostly missed."""
+        top, rare = self.models[self.best], rare_classes(self.plan)
+        if not rare[1:] or not top.pooled:
+            return ""
+        is_right = top.pooled.decisions.reshape(self.plan.repeats, -1) == self.plan.truth
+        found, sizes = (np.bincount(self.plan.truth, each) for each in (is_right.mean(0), None))
+        worst = min(rare, key=lambda code: (found[code] + 1) / (sizes[code] + 2))
+        if worst == rare[0] or 2 * found[worst] >= sizes[worst]:
+            return ""
+        rows, name = counted(int(sizes[worst]), "row"), self.plan.classes[worst]
+        return f"{top.name} finds {round(found[worst]):,} of the {rows} of “{name}”."

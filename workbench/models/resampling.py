@@ -10,6 +10,7 @@ from workbench.api.training import row_order
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.leaks.copies import originals
+from workbench.data.leaks.ids import subjects_in
 
 ResamplingKind = Literal["folds", "loo", "holdout", "test"]
 MAX_FOLDS = 100
@@ -75,7 +76,7 @@ def split_groups(data: Dataset) -> Ints | None:
     copied = None if data.split_copies else originals(data)
     if data.group is None:
         return copied
-    groups = np.unique(data.group.values, return_inverse=True)[1]
+    groups = np.unique(subjects_in(data.group).values, return_inverse=True)[1]
     if copied is None:
         return groups
     from scipy.sparse import coo_array

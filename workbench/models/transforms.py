@@ -26,7 +26,12 @@ def learners(
     components: int | None = None,
 ) -> list[Learner]:
     """The steps for a model with these settings, on rows of this many columns."""
-    steps: list[Learner] = [find_flags, keep_missing, impute, partial(rescale, scale)]
+    steps: list[Learner] = [
+        find_flags,
+        keep_missing,
+        partial(impute, by_shares=True),
+        partial(rescale, scale),
+    ]
     if categories_as == "numbers":
         steps = [impute, forget_categories, partial(rescale, scale)]
     if components:
@@ -38,8 +43,9 @@ def learners(
     return [*before, partial(project, projection, scale), partial(rescale, "uniform")]
 
 
-def impute(rows: TrainingRows) -> tuple[Fill, TrainingRows]:
-    fill = Fill(typical_row(rows.X, rows.categories))
+def impute(rows: TrainingRows, by_shares: bool = False) -> tuple[Fill, TrainingRows]:
+    """A category that is filled in `by_shares` gets no one value's answer, but one between."""
+    fill = Fill(typical_row(rows.X, () if by_shares else rows.categories))
     return fill, replace(rows, X=fill.forward(rows.X))
 
 

@@ -32,6 +32,7 @@ class ColumnRecord(Record):
     levels: tuple[str, ...] | None
     formula: Formula | None = None
     answered_by: str = ""
+    unit: str = ""
 
 
 class StyleRecord(Record):

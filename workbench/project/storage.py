@@ -216,7 +216,9 @@ def _column(record: records.ColumnRecord, raw: bytes) -> Column:
     if record.levels is None:
         _require(record.role != "class", "the class column has no levels")
         column = Column.of_numbers(record.name, values, record.role)
-        return replace(column, formula=record.formula, answered_by=record.answered_by)
+        return replace(
+            column, formula=record.formula, answered_by=record.answered_by, unit=record.unit
+        )
     known = (values >= MISSING) & (values < len(record.levels))
     _require(known.all() and _distinct(record.levels), f"the levels of “{record.name}” are wrong")
     codes = values.astype(np.int32)

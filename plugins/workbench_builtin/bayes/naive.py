@@ -13,7 +13,7 @@ from workbench_builtin.shared.gaussian_rule import GaussianRule
 from workbench_builtin.shared.gaussians import FLAT, ClassMoments, Gaussians, is_narrow, narrowest
 from workbench_builtin.shared.rules import BayesRule
 from workbench_builtin.shared.tables import FAR, columns, one_hot
-from workbench_builtin.shared.wording import from_log
+from workbench_builtin.shared.wording import FEW_FEATURES, from_log
 
 
 def fit_naive(training: TrainingSet) -> BayesRule:
@@ -83,6 +83,9 @@ class WithCategories(BayesRule):
         logs = {"From categories": categories[:, 0] - scales[~self.numbers].sum()}
         if self.numbers.any():
             logs["From numbers"] = numbers - scales[self.numbers].sum()
+        if len(x) > FEW_FEATURES:  # The likelihood is then relative, and so are its factors.
+            largest = np.sum(list(logs.values()), axis=0).argmax()
+            logs = {heading: each - each[largest] for heading, each in logs.items()}
         return self.explain_posterior(
             x,
             "A class's likelihood multiplies the share of its rows in each of these categories, "

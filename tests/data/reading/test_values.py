@@ -102,6 +102,7 @@ def test_mixed_units_and_stray_words_are_refused(odd, usual, cause):
         ([0, 2500, 90_000], [-999], True),
         ([1, 2, 5], [98, 99, 99, 98], True),
         ([1, 2, 5], [-9, -9], True),
+        ([-100, 150, 400], [-999] * 5, True),
         ([18, 40, 75], [99, 99], False),
         ([0, 3, 12], [99], False),
         ([-800, 0, 650], [-999, -999], False),
@@ -174,3 +175,10 @@ def test_thousands_of_columns_are_read():
     rows = [[f"g{n}" for n in range(6000)], *numbers.tolist()]
     data = read_text("".join(",".join(map(str, row)) + "\n" for row in rows))
     np.testing.assert_array_equal([column.values for column in data.features], numbers.T)
+
+
+def test_new_rows_in_another_unit_are_refused():
+    training = read_table(table(["1.5 cm", "2.5 cm", "3.5 cm", "4.5 cm"]))
+    assert values(read_like(table(["7 CM"]), training)) == [7]
+    with pytest.raises(workbench.InputError, match="in mm in table, but in cm"):
+        read_like(table(["100 mm"]), training)

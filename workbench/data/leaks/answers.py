@@ -80,6 +80,22 @@ def marks_subjects(column: Column, target: Column, columns: Sequence[Column]) ->
     return bool(is_serial or np.count_nonzero(np.diff(classes[first])) > 2 * len(shares))
 
 
+def marks_sittings(column: Column, target: Column, columns: Sequence[Column]) -> bool:
+    """Whether it opens the table, and numbers runs that each go through the classes alike.
+
+    Speakers who each say every vowel do that. It can tell nothing of the class by itself.
+    """
+    values = column.values
+    if column.name != columns[0].name or not is_whole(column) or values[0] not in (0, 1):
+        return False
+    steps = np.diff(values)
+    runs = np.count_nonzero(steps) + 1
+    if not np.isin(steps, (0, 1)).all() or runs < _ENOUGH_SUBJECTS or len(values) % runs:
+        return False
+    cells, classes = values.reshape(runs, -1), np.sort(target.values.reshape(runs, -1))
+    return bool(np.ptp(classes[0]) and not np.ptp(cells, 1).any() and (classes == classes[0]).all())
+
+
 @once_per_dataset
 def give_aways(data: Dataset) -> dict[str, float]:
     """The features that alone tell the class, each with the share of rows that it gets right.

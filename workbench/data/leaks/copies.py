@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from workbench.data.column import MISSING, Column
 from workbench.data.dataset import Dataset, once_per_dataset
+from workbench.data.leaks.ids import is_whole
 
 Rows = NDArray[np.intp]
 Hashes = NDArray[np.uint64]
@@ -17,6 +18,7 @@ _MOST_WEIGHED_ROWS = 20_000
 _NEGLIGIBLE = 1e-16
 _ENOUGH_TWINS = 20
 _MOST_TWINS_EACH = 3
+_ENOUGH_MEASUREMENTS = 3
 
 
 @once_per_dataset
@@ -24,7 +26,12 @@ def originals(data: Dataset) -> Rows | None:
     """For each row, the first one that it is a copy of, or itself. None if there are no copies."""
     if data.origin != "table" or not data.target or not data.features:
         return None
-    return _originals(data.features, data.codes)
+    found = _originals(data.features, data.codes)
+    # A row that was exported twice may differ in a month or a batch number, but in no measurement.
+    measured = [each for each in data.features if each.is_number and not is_whole(each)]
+    if found is None and _ENOUGH_MEASUREMENTS <= len(measured) < len(data.features):
+        return _originals(measured, data.codes)
+    return found
 
 
 def count_copies(data: Dataset) -> int:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.data.column import Column
+from workbench.data.column import MISSING, Column
 
 _ID_WORD = re.compile(r"(row|uu|gu)?id(x|num|no|nr)?")
 _TIME_WORDS = frozenset({"timestamp", "date"})
@@ -24,6 +25,8 @@ _FLAG = re.compile(rf"(is|in) ?({_PART})( set)?|({_PART}) (set|flag|split)|train
 _FOLD = re.compile(r"(cv |k ?)fold|(cv |k ?)?fold (id|no|nr|number)|split")
 _MOST_FOLDS = 20
 _ENOUGH_ROWS = 20
+_MANY_STEPS = 100
+_LAST_PART = re.compile(r"[-_./ ][^-_./ ]*$")
 
 
 def words(name: str) -> list[str]:
@@ -57,6 +60,21 @@ def is_axis(column: Column, columns: Sequence[Column]) -> bool:
 
 def names_subjects(column: Column) -> bool:
     return bool(_SUBJECT.fullmatch(phrase(column.name)))
+
+
+def subjects_in(column: Column) -> Column:
+    """The column, or if its texts all differ, their stems: S01_a and S01_b both give S01."""
+    levels = column.levels
+    if not levels or len(levels) < np.count_nonzero(~column.missing):
+        return column
+    stems = Column.of_texts(column.name, [_LAST_PART.sub("", level) for level in levels])
+    if not 1 < len(stems.levels or ()) <= len(levels) / 2:
+        return column
+    return replace(
+        column,
+        values=np.append(stems.values, MISSING).astype(np.int32)[column.values],
+        levels=stems.levels,
+    )
 
 
 def is_key(column: Column, columns: Sequence[Column]) -> bool:
@@ -131,7 +149,8 @@ def _numbers_rows(column: Column, columns: Sequence[Column]) -> bool:
     if rows < (8 if len(columns) > 3 else _ENOUGH_ROWS) or len(columns) == 1:
         return False
     gaps = np.diff(np.sort(values))
-    if gaps.max() == 1:
+    # Doses and hours go up in equal steps too, but there are fewer of them, or they repeat.
+    if gaps.max() == 1 or (rows >= _MANY_STEPS and not np.ptp(gaps)):
         return True
     if rows < _ENOUGH_ROWS:
         return False
@@ -142,8 +161,7 @@ def _numbers_rows(column: Column, columns: Sequence[Column]) -> bool:
     tenth = rows // 10
     is_even = max(gaps[:tenth].mean(), gaps[-tenth:].mean()) < 3 * gaps[tenth:-tenth].mean()
     is_serial = values.min() >= max(1e4, 10 * np.ptp(values))
-    # Doses and hours are sorted too, but go up in equal steps.
-    has_gaps = column.name == columns[0].name and np.ptp(gaps) > 0
+    has_gaps = np.ptp(gaps) > 0 and (column.name == columns[0].name or rows >= _MANY_STEPS)
     is_sorted = (steps > 0).all() or (steps < 0).all()
     return bool(is_sorted and is_even and (is_unnamed or is_serial or has_gaps))
 

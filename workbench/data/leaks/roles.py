@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from workbench.data.column import Column, Role
-from workbench.data.leaks.answers import has_one_class_each, marks_subjects, recodes
+from workbench.data.leaks.answers import has_one_class_each, marks_sittings, marks_subjects, recodes
 from workbench.data.leaks.ids import (
     distinct,
     is_axis,
@@ -14,11 +14,13 @@ from workbench.data.leaks.ids import (
     known,
     names_subjects,
     phrase,
+    subjects_in,
 )
 from workbench.data.limits import MAX_CATEGORY_LEVELS
 
 _REMARK_NAMES = frozenset({"note", "comment", "remark", "description"})
 _ENOUGH_GROUPS = 10
+_MARKS = marks_subjects, marks_sittings
 
 
 def why_unusable(column: Column) -> str | None:
@@ -55,9 +57,11 @@ def guarded(
         may_mark = role == "feature" or not column.is_number
         if target and role != "ignored" and recodes(column, target):
             roles[name] = "leak"
+        elif role == "id" and target and _hides_subjects(column, target, columns):
+            keys.append(subjects_in(column))
         elif role == "id" and is_key(column, columns):
             keys.append(column)
-        elif target and may_mark and marks_subjects(column, target, columns):
+        elif target and may_mark and any(marks(column, target, columns) for marks in _MARKS):
             keys.append(column)
             roles[name] = "id"
     if all(roles.get(column.name) == "leak" for column in columns if column.role == "feature"):
@@ -66,6 +70,11 @@ def guarded(
     if repeating and may_group and all(column.role != "group" for column in columns):
         roles[min(repeating, key=_group_rank).name] = "group"
     return tuple(replace(c, role=roles[c.name]) if c.name in roles else c for c in columns)
+
+
+def _hides_subjects(column: Column, target: Column, columns: Sequence[Column]) -> bool:
+    stems = subjects_in(column)
+    return stems is not column and marks_subjects(stems, target, columns)
 
 
 def _can_group(column: Column, target: Column | None) -> bool:

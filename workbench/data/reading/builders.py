@@ -23,9 +23,8 @@ from workbench.data.reading.cells import (
     split_quantity,
 )
 from workbench.data.reading.layout import Layout
-from workbench.data.reading.measurements import unit_name
 from workbench.data.reading.options import Fix, Note, ReadOptions, TableError, quoted
-from workbench.data.spellings import MOST_SPELLINGS, look_alikes, respellings
+from workbench.data.spellings import MOST_SPELLINGS, look_alikes, respellings, unit_name
 
 _REMEMBERED_WORDS = 6
 _SWAP_MARKS = str.maketrans(OTHER_MARK)
@@ -163,7 +162,8 @@ class NumberBuilder:
         return math.nan
 
     def column(self) -> Column:
-        return Column(self.name, np.frombuffer(self._values, np.float64))
+        unit = next(iter(self._units), "")
+        return Column(self.name, np.frombuffer(self._values, np.float64), unit=unit)
 
     @property
     def notes(self) -> list[Note]:

@@ -4,17 +4,11 @@ from collections.abc import Mapping
 from itertools import islice
 
 from workbench.data.reading.cells import Quantity, is_number, is_word, split_quantity
+from workbench.data.spellings import unit_name
 
 _MOST_CELLS = 5000
 _FEW_VALUES = 10
 _MOST_UNITS = 4
-
-
-def unit_name(unit: str) -> str:
-    """The same for "Kg" and "kg", or "day" and "days", but not for "mW" and "MW"."""
-    unit = unit.strip()
-    name = unit if unit.startswith("M") and len(unit) < 3 else unit.casefold()
-    return name.removesuffix("s") if len(name) > 2 else name
 
 
 def are_measurements(cells: Mapping[str, int]) -> bool:

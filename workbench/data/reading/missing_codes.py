@@ -11,7 +11,8 @@ _STEMS = [
 _CODES = frozenset([*_STEMS, *(-stem for stem in _STEMS), -7, -8, -9])
 # How many times the range of the other values a code must be from them. A count or a price reaches
 # 99 now and then, but seldom twice with nothing on the way.
-_FAR_IF_REPEATED, _FAR_IF_ALONE = 3, 20
+_FAR_IF_REPEATED, _FAR_IF_ALONE = 3.0, 20.0
+_FAR_IF_COMMON, _COMMON = 0.5, 4
 
 
 def missing_codes(
@@ -32,6 +33,7 @@ def missing_codes(
     for code, count in zip(distinct[is_code].tolist(), counts[is_code].tolist(), strict=True):
         is_repeated = count > 1 or has_gaps
         far = _FAR_IF_REPEATED if is_repeated else _FAR_IF_ALONE
+        far = _FAR_IF_COMMON if count >= _COMMON and code <= -999 else far
         is_lone_negative = low >= 0 and code < (0 if is_repeated else -90)
         if is_lone_negative or max(low - code, code - high) > far * spread:
             codes.append(code)

@@ -102,6 +102,10 @@ class _Candidate:
         """Whether its name leaves no doubt in spite of the rival."""
         if not self.is_named or rival.is_named:
             return False
+        # Amid the features, "target" may be an audience, if a yes or no closes the table.
+        is_amid = not (self.is_first or self.is_last) and distinct(self.column) > 2
+        if is_amid and rival.is_last and distinct(rival.column) == 2:
+            return False
         is_plain = self.is_last or _bare(self.column.name) not in _KIND_NAMES
         return is_plain or (self.is_first and not rival.is_last)
 

@@ -17,6 +17,7 @@ from workbench.data.derived import with_derived
 from workbench.data.errors import InputError
 from workbench.evaluation.review.space import Axis, as_floats, place
 from workbench.models.fitted import FittedModel
+from workbench.models.resampling import split_groups
 
 _REASONS = (
     "far above training",
@@ -84,7 +85,8 @@ def _sample(model: FittedModel) -> tuple[Ints, Ints]:
     random = np.random.default_rng(0)
     sample = random.permutation(len(model.rows))[:_MOST_ROWS]
     units = np.arange(len(sample))
-    if (group := model.data.group) and np.ptp(values := group.as_text().values[model.rows[sample]]):
+    groups = split_groups(model.data)
+    if groups is not None and np.ptp(values := groups[model.rows[sample]]):
         units = np.unique(values, return_inverse=True)[1]
     return sample, random.permutation(units.max() + 1)[units] % _FOLDS
 

@@ -29,6 +29,8 @@ _CLOUDS_OF_EACH_SHAPE = 4
 _LEAST_MARGIN = 0.3
 # BIC seldom comes down again once it has failed to for this many candidates, and they cost most.
 _PATIENCE = 3
+# A Gaussian on two rows is a line, whose likelihood has no bound.
+_FEWEST_ROWS = 3
 
 Fitter = Callable[[FitRequest, Ints | None], FittedModel]
 
@@ -80,7 +82,8 @@ def _by_bic(
 ) -> tuple[FittedModel, list[str]]:
     failures = 0
     for model in others:
-        if model.stats.get("bic", np.inf) < best.stats["bic"]:
+        is_sound = (np.bincount(model.labels[model.labels >= 0]) >= _FEWEST_ROWS).all()
+        if is_sound and model.stats.get("bic", np.inf) < best.stats["bic"]:
             best, failures = model, 0
         elif (failures := failures + 1) >= patience:
             break
