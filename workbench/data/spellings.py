@@ -29,7 +29,7 @@ def respellings(counts: Mapping[str, int], known: Collection[str] = ()) -> dict[
     """For each text that is another in a different case, the `known` or the commonest spelling."""
     groups = defaultdict(list)
     for text in sorted({*counts, *known}, key=lambda t: (t not in known, -counts.get(t, 0), t)):
-        groups[text.casefold()].append(text)
+        groups[unicodedata.normalize("NFKC", text).casefold()].append(text)
     twins = {word: group for word, group in groups.items() if group[1:]}
     # If case has a meaning anywhere in the column, it has one throughout.
     if any(_case_matters(group) or group[1] in known for group in twins.values()):

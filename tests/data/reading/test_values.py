@@ -135,6 +135,7 @@ def test_new_rows_share_trainings_codes_and_a_column_can_have_its_own(tmp_path):
         (["salmon", "Salmon", "Salmon", "SALMON", "Cod"], {"Salmon", "Cod"}),
         (["Yes", "No", "No", "no"], {"Yes", "No"}),
         (["M", "F"] * 12 + ["m"], {"M", "F"}),
+        (["sea bass", "sea\xa0bass", "sea bass", "cod"], {"sea bass", "cod"}),
         (["AA", "Aa", "aa"], None),
         (["AABB", "Aabb", "aabb", "unknown"], None),
         (["had", "hAd", "hud"], None),

@@ -40,6 +40,14 @@ def count_copies(data: Dataset) -> int:
     return 0 if found is None else int((found != np.arange(len(data))).sum())
 
 
+def are_whole_copies(data: Dataset) -> bool:
+    """Whether the copies are equal in every feature, and not just in their measurements."""
+    found = originals(data)
+    return found is None or all(
+        np.array_equal(each.values, each.values[found], equal_nan=True) for each in data.features
+    )
+
+
 def count_copied_into(test: Dataset, data: Dataset) -> int:
     """How many rows of a test set are copies of training rows."""
     if data.origin != "table" or not data.target or not test.target or not data.features:

@@ -83,7 +83,7 @@ class TextBuilder:
         if usual := respellings(counts, self._known):
             odd = min(usual)
             note = (
-                f"Spellings in {quoted(self.name)} that differ only in case are one value: "
+                f"Spellings in {quoted(self.name)} that differ only in case or form are one value: "
                 f"{quoted(odd)} is read as {quoted(usual[odd])}."
             )
             fix = replace(Fix.as_text(self._options, self.name), label="Keep them apart")
