@@ -63,6 +63,10 @@ def _try_in_turn(specs: Sequence[str], train: "TrainingSet", X: Floats) -> Outco
     return ((spec, try_other(spec, train, X)) for spec in specs)
 
 
+def _ignore(_: object) -> None:
+    """Unlike a lambda, it can be pickled with a model."""
+
+
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
     """Rows that are ready to learn from: numeric, complete, scaled and read-only.
@@ -78,7 +82,7 @@ class TrainingSet:
         seed: Seed all randomness with it.
         fit_other: `fit_other(spec, X, y)` fits another classifier on rows in the units of `X`.
             The result has `predict`, `predict_proba` (votes of 0 and 1 where the model has no
-            probabilities), `notices` and `used_columns`. Its classes and `categories` are as here.
+            probabilities), `graph`, `notices`, `used_columns`, and these classes and `categories`.
             A fourth argument gives the rows' weights, and a fifth their groups.
         categories: For each feature of text, or of just 0 and 1, the columns of `X` that stand for
             its categories. A lone column tells two apart.
@@ -105,7 +109,7 @@ class TrainingSet:
     groups: Ints | None = None
     goal: Goal = field(default_factory=Goal)
     try_others: Callable[[Sequence[str], "TrainingSet", Floats], Outcomes] = _try_in_turn
-    report: Callable[[Standings], None] = lambda _: None
+    report: Callable[[Standings], None] = _ignore
 
     @property
     def n_classes(self) -> int:

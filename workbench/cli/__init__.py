@@ -9,6 +9,7 @@ COMMANDS = (
     "best",
     "importance",
     "predict",
+    "export",
     "cluster",
     "plot",
     "algorithms",

@@ -16,6 +16,7 @@ from workbench.cli.commands.best import best
 from workbench.cli.commands.cluster import cluster
 from workbench.cli.commands.compare import compare
 from workbench.cli.commands.desktop import desktop
+from workbench.cli.commands.export import export
 from workbench.cli.commands.importance import importance
 from workbench.cli.commands.inspect import inspect
 from workbench.cli.commands.plot import plot
@@ -31,7 +32,8 @@ MODEL_FAILED, BAD_INPUT, CLOSED_PIPE = 1, 2, 141
 
 # Without rich's markup mode, usage errors show the user's words as typed.
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (inspect, compare, best, importance, predict, cluster, plot, algorithms, desktop):
+_ANALYSES = inspect, compare, best, importance, predict, export, cluster, plot
+for command in (*_ANALYSES, algorithms, desktop):
     app.command()(command)
 app.add_typer(plugins.app, name="plugins")
 

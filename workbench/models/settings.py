@@ -63,7 +63,7 @@ def _given(spec: ModelSpec, info: AlgorithmInfo) -> Mapping[str, Any]:
 
 def _common(values: Mapping[str, Any], info: AlgorithmInfo) -> CommonParams:
     ours = {name: value for name, value in values.items() if info.has_common(name)}
-    return _validated(CommonParams, ours, info.id)
+    return _validated(CommonParams, {**info.presets, **ours}, info.id)
 
 
 def check(request: FitRequest, kind: Kind | None = None) -> None:

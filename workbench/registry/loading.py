@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import EntryPoint
 from typing import Any
@@ -12,12 +13,14 @@ import pluggy
 from workbench.api import hooks
 from workbench.api.algorithm import Algorithm
 from workbench.api.renderers import Renderer
+from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError, blamed_on
 from workbench.registry.catalog import AlgorithmInfo, Plugin
 from workbench.registry.declarations import RESERVED, common_parameters, describe_params
 from workbench.registry.environment import add_to_path, clear_path
 
 _ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
+_SCRIPT = Plugin("", "", "The script", "")
 _third_party_packages: set[str] = set()
 
 
@@ -67,6 +70,10 @@ def _check(algorithm: object, earlier: Mapping[str, Algorithm]) -> None:
         raise ValueError(f"the id “{algorithm.id}” may hold only a-z, 0-9, - and _")
     if algorithm.id in earlier:
         raise ValueError(f"it repeats the id “{algorithm.id}”")
+    _check_declaration(algorithm)
+
+
+def _check_declaration(algorithm: Algorithm) -> None:
     if algorithm.kind not in ("classifier", "clusterer"):
         raise ValueError(f"the kind of {algorithm.id} must be classifier or clusterer")
     if algorithm.priors not in ("own", "reweight", "none"):
@@ -76,7 +83,7 @@ def _check(algorithm: object, earlier: Mapping[str, Algorithm]) -> None:
 
 
 def load_algorithm(info: AlgorithmInfo) -> Algorithm:
-    algorithm = load_algorithms(info.plugin).get(info.id)
+    algorithm = info.given or load_algorithms(info.plugin).get(info.id)
     if algorithm is None:
         raise ModelError(f"{info.plugin.distribution} no longer has “{info.id}”. Reload plugins.")
     return algorithm
@@ -89,6 +96,15 @@ def describe_algorithm(algorithm: Algorithm, plugin: Plugin) -> AlgorithmInfo:
     about = algorithm.id, name, algorithm.kind, paragraph
     common = common_parameters(algorithm.kind, algorithm.params.model_fields)
     return AlgorithmInfo(*about, parameters, algorithm.priors, plugin, common, algorithm.searches)
+
+
+def describe_given(algorithm: Algorithm) -> AlgorithmInfo:
+    """One that a script hands over. No worker could import it, so it runs in this process."""
+    try:
+        _check_declaration(algorithm)
+    except ValueError as error:
+        raise InputError(f"{algorithm.name} cannot be used: {error}.") from None
+    return replace(describe_algorithm(algorithm, _SCRIPT), given=algorithm)
 
 
 def describe_plugin(plugin: Plugin) -> list[AlgorithmInfo]:

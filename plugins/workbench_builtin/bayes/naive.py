@@ -6,14 +6,14 @@ a category   P(xᵢ | class) = (the class's rows with that value + 1) / (its row
 
 import numpy as np
 
-from workbench.api import Explanation, Floats, Mark, TrainingSet
+from workbench.api import Explanation, Floats, Mark, Tensor, TrainingSet
 from workbench_builtin.shared.centres import centre_marks
 from workbench_builtin.shared.equations import Quadratic, boundary_equations
 from workbench_builtin.shared.gaussian_rule import GaussianRule
 from workbench_builtin.shared.gaussians import FLAT, ClassMoments, Gaussians, is_narrow, narrowest
 from workbench_builtin.shared.rules import BayesRule
 from workbench_builtin.shared.tables import FAR, columns, one_hot
-from workbench_builtin.shared.wording import from_log
+from workbench_builtin.shared.wording import FEW_FEATURES, from_log
 
 
 def fit_naive(training: TrainingSet) -> BayesRule:
@@ -56,6 +56,12 @@ class WithCategories(BayesRule):
         table = self.weights @ columns(X, self.origin)
         return table + self.gaussians.log_densities(X[:, self.numbers])
 
+    def graph(self, X: Tensor) -> Tensor:
+        logs = (X - self.origin) @ self.weights[:, :-1].T + self.weights[:, -1]
+        if self.numbers.any():
+            logs += self.gaussians.graph(X.take(np.flatnonzero(self.numbers), axis=1))
+        return (logs + self.log_priors).softmax()
+
     def discriminant(self, c: int) -> Quadratic:
         precisions, w = np.zeros(len(self.numbers)), self.weights[c]
         precisions[self.numbers] = 1 / self.gaussians.covariances[c]
@@ -77,6 +83,9 @@ class WithCategories(BayesRule):
         logs = {"From categories": categories[:, 0] - scales[~self.numbers].sum()}
         if self.numbers.any():
             logs["From numbers"] = numbers - scales[self.numbers].sum()
+        if len(x) > FEW_FEATURES:  # The likelihood is then relative, and so are its factors.
+            largest = np.sum(list(logs.values()), axis=0).argmax()
+            logs = {heading: each - each[largest] for heading, each in logs.items()}
         return self.explain_posterior(
             x,
             "A class's likelihood multiplies the share of its rows in each of these categories, "
