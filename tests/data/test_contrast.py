@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import ks_2samp
 
 from workbench.data.column import Column
-from workbench.data.contrast import contrast, rounded
+from workbench.data.describing.contrast import contrast, rounded
 
 CHOSEN = np.arange(400) < 100
 

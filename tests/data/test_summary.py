@@ -1,5 +1,5 @@
 from workbench.data.column import Column
-from workbench.data.summary import Summary, summarise
+from workbench.data.describing.summary import Summary, summarise
 
 
 def test_summaries_leave_out_missing_cells():

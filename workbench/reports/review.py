@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from workbench.api.tables import Cell, Heading, Row, Table
-from workbench.data.contrast import Difference
 from workbench.data.dataset import Dataset
+from workbench.data.describing.contrast import Difference
 from workbench.data.notices import counted
 from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.measures import PERCENT

@@ -7,8 +7,8 @@ import numpy as np
 
 from workbench.api.tables import Heading, Row, Table
 from workbench.data.dataset import Dataset
+from workbench.data.describing.summary import summarise
 from workbench.data.notices import counted
-from workbench.data.summary import summarise
 from workbench.evaluation.clusters.quality import Clustering
 from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.measures import PERCENT

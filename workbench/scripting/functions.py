@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from workbench.api.models import Kind
 from workbench.data.column import Column
-from workbench.data.contrast import contrast_rows
 from workbench.data.dataset import Dataset
 from workbench.data.derived import unseen_categories
+from workbench.data.describing.contrast import contrast_rows
 from workbench.data.edits import for_clustering
 from workbench.data.errors import InputError, warn
 from workbench.data.notices import listed

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from workbench.api.arrays import Floats
 from workbench.api.notebooks import data_frame
 from workbench.api.tables import Table
-from workbench.data.contrast import Difference
+from workbench.data.describing.contrast import Difference
 from workbench.evaluation import comparison, leaderboard
 from workbench.evaluation.clusters.profiles import ProfiledClustering
 from workbench.evaluation.features import importance

@@ -7,10 +7,10 @@ from workbench.cli.options import AsJson, NoPlugins, OutputFile, TableFile, with
 from workbench.cli.output import give_csv, give_json, say, show_notices, show_table
 from workbench.cli.reading import Reading
 from workbench.data.column import Column
+from workbench.data.describing.summary import summarise
 from workbench.data.edits import choose_class
 from workbench.data.notices import cautions, class_question, counted, notices
 from workbench.data.reading.files import STANDARD
-from workbench.data.summary import summarise
 from workbench.reports.tables import class_table, column_table, headline
 
 _END_COLUMNS = 250

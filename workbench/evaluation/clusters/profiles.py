@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 
 from workbench.api.arrays import Floats
-from workbench.data.contrast import Difference, contrast
 from workbench.data.dataset import Dataset
+from workbench.data.describing.contrast import Difference, contrast
 from workbench.data.limits import MAX_CATEGORY_LEVELS
 from workbench.evaluation.clusters.quality import Clustering
 from workbench.evaluation.clusters.stability import stability_word

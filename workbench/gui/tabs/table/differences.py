@@ -6,8 +6,8 @@ import numpy as np
 
 from workbench.api.arrays import Ints
 from workbench.api.tables import Table
-from workbench.data.contrast import Difference, contrast_rows
 from workbench.data.dataset import Dataset
+from workbench.data.describing.contrast import Difference, contrast_rows
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ElidedLabel

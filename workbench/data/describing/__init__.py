@@ -1,0 +1,1 @@
+"""What columns hold, and how some rows differ from the rest."""
