@@ -43,7 +43,8 @@ def cost(spec, **sizes):
 
 
 print(f"{'':14}{'usual':>20}", *(f"{'10× ' + name:>18}" for name in USUAL))
-for spec in sys.argv[1:] or builtin_catalog().algorithms:
+ids = [id for id, info in builtin_catalog().algorithms.items() if not info.searches]
+for spec in sys.argv[1:] or ids:
     usual = cost(spec, **USUAL)
     grown = [cost(spec, **USUAL | {name: 10 * size}) / usual for name, size in USUAL.items()]
     ratios = (f"{time:9.1f}× {memory:6.1f}×" for time, memory in grown)
