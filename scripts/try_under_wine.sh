@@ -85,17 +85,19 @@ cp "$project"/resources/*/samples/penguins.csv "$project/tests/project/version-1
 table=$home\\penguins.csv
 
 step "Commands"
-workbench compare "$table" -m lda -m svm | expect "lowest test error"
-workbench predict "$table" "$table" -m lda -o predicted.csv
+workbench compare "$table" --target species -m lda -m svm | expect "lowest test error"
+workbench predict "$table" "$table" --target species -m lda -o predicted.csv
 grep -q Gentoo predicted.csv
+workbench export "$table" --target species -m best:effort=quick -o model.onnx
+test -s model.onnx
 
 step "A figure"
-workbench plot "$table" -m lda -m knn -o figure.png
+workbench plot "$table" --target species -m lda -m knn -o figure.png
 test -s figure.png
 
 step "A plugin"
 workbench plugins install "Z:$project/plugins/example" | tail -n 5 | expect 'with .*logistic'
-workbench compare "$table" -m logistic -m tree --time-limit 5
+workbench compare "$table" --target species -m logistic -m tree --time-limit 5
 workbench plugins remove pattern-workbench-example
 
 step "The desktop, and the window that a project opens in"
