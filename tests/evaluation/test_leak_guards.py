@@ -106,3 +106,11 @@ def test_speakers_who_each_say_every_vowel_are_kept_apart(tmp_path):
     noise = np.random.default_rng(0).normal(size=120)
     assert table_of(tmp_path, v1=rows // 8, v2=noise, label=rows % 4).group.name == "v1"
     assert not table_of(tmp_path, v1=rows // 8, v2=noise, label=(noise > 0) * 1).group
+
+
+def test_rows_that_share_only_their_measurements_are_no_copies():
+    random = np.random.default_rng(0)
+    X = np.c_[random.normal(size=(80, 4)).repeat(3, axis=0), random.integers(9, size=(240, 2))]
+    y = np.arange(240) // 120
+    assert count_copies(Dataset.from_arrays(X[:, :5], y)) == 160
+    assert count_copies(Dataset.from_arrays(X, y)) < 10

@@ -9,7 +9,7 @@ from workbench.data.column import Column
 from workbench.data.dataset import Dataset, Rereading
 from workbench.data.edits import set_role
 from workbench.data.leaks.answers import give_aways
-from workbench.data.leaks.copies import are_whole_copies, count_copies
+from workbench.data.leaks.copies import copies_differ_in, count_copies
 from workbench.data.leaks.ids import subjects_in
 
 _MOST_NAMED = 12
@@ -70,7 +70,7 @@ def class_question(data: Dataset) -> str:
 
 def _copies(data: Dataset) -> str:
     text = counted(count_copies(data), "row is a copy of another", "rows are copies of others")
-    return text if are_whole_copies(data) else f"{text} in every measurement"
+    return f"{text} but for {listed(odd)}" if (odd := copies_differ_in(data)) else text
 
 
 def cautions(data: Dataset) -> list[Notice]:

@@ -27,11 +27,16 @@ def originals(data: Dataset) -> Rows | None:
     if data.origin != "table" or not data.target or not data.features:
         return None
     found = _originals(data.features, data.codes)
-    # A row that was exported twice may differ in a month or a batch number, but in no measurement.
     measured = [each for each in data.features if each.is_number and not is_whole(each)]
-    if found is None and _ENOUGH_MEASUREMENTS <= len(measured) < len(data.features):
-        return _originals(measured, data.codes)
-    return found
+    if found is not None or not _ENOUGH_MEASUREMENTS <= len(measured) < len(data.features):
+        return found
+    # A row that was exported twice may differ in a month or a batch number, but in nothing else.
+    found = _originals(measured, data.codes)
+    return found if found is not None and len(_differing(data, found)) == 1 else None
+
+
+def _differing(data: Dataset, first: Rows) -> list[str]:
+    return [c.name for c in data.features if not np.array_equal(c.values, c.values[first], True)]
 
 
 def count_copies(data: Dataset) -> int:
@@ -40,12 +45,10 @@ def count_copies(data: Dataset) -> int:
     return 0 if found is None else int((found != np.arange(len(data))).sum())
 
 
-def are_whole_copies(data: Dataset) -> bool:
-    """Whether the copies are equal in every feature, and not just in their measurements."""
+def copies_differ_in(data: Dataset) -> list[str]:
+    """The feature, if there is one, in which copies are not equal."""
     found = originals(data)
-    return found is None or all(
-        np.array_equal(each.values, each.values[found], equal_nan=True) for each in data.features
-    )
+    return [] if found is None else _differing(data, found)
 
 
 def count_copied_into(test: Dataset, data: Dataset) -> int:
