@@ -30,7 +30,7 @@ def test_each_kind_of_difference_is_told_in_the_columns_units_largest_first() ->
 
 def test_rows_at_both_ends_are_told_by_the_range_that_they_avoid() -> None:
     values = np.r_[[0, 9] * 50, np.arange(300) % 4 + 3]
-    assert phrases(Column.of_numbers("x", values)) == ["x not 3 to 6 (100% against 0%)"]
+    assert phrases(Column.of_numbers("x", values)) == ["x outside 3 to 6 (100% against 0%)"]
 
 
 @pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1e-9, 0), (1, 1.7e9)])

@@ -52,3 +52,11 @@ def test_a_clusterer_gets_the_count_which_can_be_made_a_category(user, table):
     assert "text_columns=('visits',)" in script
     editor.undo()
     assert editor.dataset.column("visits").is_number
+
+
+def test_answering_that_there_is_no_class_offers_clustering(user, table):
+    user.window.open_paths([table(sex=["f", "m"], left=[0, 1])])
+    user.wait_until(user.window.question.isVisible)
+    user.push(user.window.question.none)
+    user.push(user.window.status.fix)
+    assert str(user.session.current_request.spec) == "kmeans:k=auto"

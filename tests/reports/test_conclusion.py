@@ -31,3 +31,23 @@ def test_a_model_that_learned_nothing_is_said_to_be_no_better_than_none():
     page = report_html(result, importance=workbench.ModelError("Too slow.")).decode()
     assert "not clearly better than always answering “no”, which gets 75.0%" in page
     assert "could not be measured. Too slow." in page
+
+
+def test_the_report_is_about_the_users_model_unless_that_is_clearly_worse():
+    result = workbench.compare(["lda", "qda", "lda:features=noise"], DATA)
+    (tied,), best = result.verdict.tied, result.models[result.verdict.best]
+    own = Conclusion.of(result, None, tied)
+    assert own.model is result.models[tied] and f"{best.name} has the best" in own.choice
+    assert Conclusion.of(result, None, 2).model is best
+
+
+def test_columns_that_stand_in_for_each_other_are_named():
+    copies = X[:, [1] * 12] + np.outer(LEAVES, [3] * 12) + RANDOM.normal(0, 0.1, (200, 12))
+    data = workbench.Dataset.from_arrays(copies, LEAVES)
+    assert "others can stand in" in workbench.importance("knn", data, folds=2).summary
+
+
+def test_python_predicts_at_a_threshold():
+    model = workbench.fit("lda", DATA)
+    answers = workbench.predict(model, X, threshold={"yes": 0.1})["predicted"]
+    assert list(answers == "yes") == list(model.predict_proba(X)[:, 1] >= 0.1)

@@ -20,7 +20,13 @@ from workbench.reports.features import dependence_curves, importance_chart
 from workbench.reports.rankings import threshold_in_force
 
 _MOST_DRIVERS = _MOST_NAMED = 3
+_ENOUGH_ANSWERS = 10
 _OTHER_THRESHOLDS = 0.1, 0.2, 0.3, 0.5, 0.7, 0.9
+
+
+def subject_of(result: Comparison, preferred: int | None) -> int | None:
+    """The model that a report is about: the user's own choice, unless it is clearly worse."""
+    return preferred if preferred in result.verdict.tied else result.verdict.best
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +39,11 @@ class Conclusion:
     importance: Importance | None
 
     @classmethod
-    def of(cls, result: Comparison, importance: Importance | None) -> "Conclusion | None":
-        best = None if result.verdict.best is None else result.models[result.verdict.best]
+    def of(
+        cls, result: Comparison, importance: Importance | None, preferred: int | None = None
+    ) -> "Conclusion | None":
+        place = subject_of(result, preferred)
+        best = None if place is None else result.models[place]
         if not best or not best.pooled or best.error is None:
             return None
         return cls(result, best, best.pooled, importance and replace(importance, name=best.name))
@@ -85,7 +94,7 @@ class Conclusion:
             hits, misses, alarms, _ = self._counts(self.pooled.decisions)
             if hits + misses:
                 found.append((hits / (hits + misses), f"of the “{self.sought}” rows are found"))
-            if hits + alarms:
+            if hits + alarms >= _ENOUGH_ANSWERS:
                 found.append((hits / (hits + alarms), f"of its “{self.sought}” answers are right"))
         elif recalls := {name: each for name, each in model.recall.items() if each is not None}:
             hardest = min(recalls, key=recalls.__getitem__)
@@ -100,13 +109,17 @@ class Conclusion:
         result = self.result
         if (tried := sum(each.losses is not None for each in result.models)) < 2:
             return ""
-        text = (
-            f"Of the {tried} models compared, it has the best {CRITERIA[result.rule.ranks_by].name}"
-        )
+        score, top = CRITERIA[result.rule.ranks_by].name, result.models[result.verdict.best or 0]
+        if top is not self.model:
+            return (
+                f"Of the {tried} models compared, {top.name} has the best {score}, "
+                f"but {self.model.name} may be just as good."
+            )
+        text = f"Of the {tried} models compared, it has the best {score}"
         if tied := [result.models[place].name for place in result.verdict.tied]:
             others = _joined(tied) if len(tied) <= _MOST_NAMED else f"{len(tied)} others"
             return f"{text}, but {others} may be just as good."
-        return f"{text}, by a clear margin."
+        return f"{text}, and the rest are clearly behind."
 
     @property
     def reliance(self) -> str:

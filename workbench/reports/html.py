@@ -23,9 +23,12 @@ _MOST_CLASSES, _PAGE_COLUMNS = 40, 10
 
 
 def report_html(
-    result: Comparison, regions: bytes = b"", importance: Importance | Exception | None = None
+    result: Comparison,
+    regions: bytes = b"",
+    importance: Importance | Exception | None = None,
+    preferred: int | None = None,
 ) -> bytes:
-    """`regions` is a PNG of the panes. `importance` is the best model's, or why there is none."""
+    """`regions` is a PNG of the panes. `importance` is the subject's, or why there is none."""
     specs = [
         Row([model.name, model.spec, str(ModelSpec.parse(model.spec).params.get("seed", 0)), p])
         for model, p in zip(result.models, result.verdict.p_values, strict=True)
@@ -39,7 +42,9 @@ def report_html(
         f"Predicting “{result.target}” in {result.request.data.name}",
         result=result,
         data=result.request.data,
-        best=Conclusion.of(result, None if isinstance(importance, Exception) else importance),
+        best=Conclusion.of(
+            result, None if isinstance(importance, Exception) else importance, preferred
+        ),
         no_importance=importance if isinstance(importance, Exception) else "",
         notices=[plain.get(text, text) for text in result.all_notices],
         more_scores=score_table(result.models, more),

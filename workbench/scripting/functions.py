@@ -100,13 +100,24 @@ def _request(spec: Learner, data: Dataset, *tests: Any) -> FitRequest:
     return FitRequest(parsed, data, catalog, *tests)
 
 
-def predict(model: FittedModel, X: Rows, *, library: str | None = None) -> Any:
+def predict(
+    model: FittedModel,
+    X: Rows,
+    *,
+    costs: Mapping[tuple[Any, Any], float] | None = None,
+    reject: float = 0.0,
+    threshold: Mapping[Any, float] | None = None,
+    library: str | None = None,
+) -> Any:
     """A DataFrame of the answers, probabilities and oddities of the rows, with the index of `X`.
 
     `library` is "pandas" or "polars". By default it is that of `X`, or of the training rows.
+    The other options are those of `compare`.
     """
-    new = _as_rows(model, X)
-    found = predictions.predict_with(model, FitRequest(model.spec, model.data, Catalog()), new)
+    new, rule = _as_rows(model, X), _rule(model.data, costs, reject, threshold)
+    rule.check(model.data.classes)
+    request = FitRequest(model.spec, model.data, Catalog(), rule=rule)
+    found = predictions.predict_with(model, request, new)
     for sentence in unseen_categories(model.data, new):
         warn(sentence)
     answers, *others = found.columns(replace(new, columns=()))

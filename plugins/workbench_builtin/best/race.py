@@ -135,4 +135,6 @@ class Race:
             for spec in self.order
             if spec in lines
         ]
-        return sorted(listed, key=lambda c: (-c.trained, -c.tested, c.loss or 0, -c.weight))
+        # Midway through a round some are a fold ahead, which makes them no better.
+        tested = {each.spec: each.tested if weights else 0 for each in listed}
+        return sorted(listed, key=lambda c: (-c.trained, -tested[c.spec], c.loss or 0, -c.weight))

@@ -1,6 +1,7 @@
 """`pattern-workbench cluster`."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,8 +11,9 @@ from workbench.cli.options import AsJson, OutputFile, TableFile, TypedSpec, with
 from workbench.cli.output import give_bytes, give_csv, give_json, say, show_notices, show_table
 from workbench.cli.reading import Reading
 from workbench.cli.running import Running
+from workbench.data.edits import choose_class
 from workbench.data.errors import InputError
-from workbench.data.notices import notices
+from workbench.data.notices import Notice, Remedy, notices
 from workbench.data.reading.files import STANDARD
 from workbench.evaluation.clusters.profiles import ProfiledClustering, profile
 from workbench.evaluation.clusters.stability import stability_work
@@ -48,15 +50,21 @@ def cluster(
         if stability or report:
             task = scheduler.start(stability_work(request, found), "Resampling")
             result = result.with_stability(scheduler.wait(task))
-    sentences = [notice.text for notice in notices(data)]
+    said = notices(data)
     if data.target:
-        sentences.append(
+        held = (
             f"“{data.target.name}” is the class, so the clusters are compared with it and not "
-            'found from it. To make it a feature, add --target ""'
+            "found from it."
         )
-    result = replace(result, notices=(*sentences, *found.notices))
-    if report:
-        give_bytes(clusters_html(result, request), report)
+        said.append(
+            Notice(
+                held, Remedy("Make it a feature", partial(choose_class, name=None), '--target ""')
+            )
+        )
+    if report:  # Its reader has no use for flags.
+        plain = *(each.sentence for each in said), *found.notices
+        give_bytes(clusters_html(replace(result, notices=plain), request), report)
+    result = replace(result, notices=(*(each.text for each in said), *found.notices))
     if as_json:
         give_json({"target": data.target and data.target.name, **as_plain(result)}, output)
         return

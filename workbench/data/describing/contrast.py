@@ -152,7 +152,7 @@ def _by_number(
     shares = [float(((values >= low) & (values <= high)).mean()) for values in (inside, outside)]
     span = " to ".join(rounded(end, high - low) for end in sorted({low, high}))
     if shares[0] < shares[1]:
-        span, shares = f"not {span}", [1 - share for share in shares]
+        span, shares = f"outside {span}", [1 - share for share in shares]
     return Difference(name, f"{name} {span}", shares[0], shares[1], True, effect), 2 * p
 
 

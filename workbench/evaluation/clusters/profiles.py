@@ -73,7 +73,7 @@ class ProfiledClustering(Clustering):
         if not stable:
             return f"None of the {count} clusters reliably survives resampling."
         verb = "survives" if stable == 1 else "survive"
-        return f"Only {stable} of the {count} clusters reliably {verb} resampling."
+        return f"{stable} of the {count} clusters reliably {verb} resampling."
 
     def __repr__(self) -> str:
         lines = [f"{p.name}, {p.share:.0%} of the rows. {p.description}" for p in self.profiles]

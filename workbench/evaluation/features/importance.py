@@ -20,6 +20,8 @@ from workbench.jobs.task import Work
 from workbench.models.request import FitRequest, time_limit
 from workbench.models.subsets.association import associations
 
+# The share of the class that a column explains alone, and the AUC of a model that learned much.
+_TELLING, _SKILLED = 0.2, 0.8
 _MOST_SPLITS, _ENOUGH_ROWS = 10, 20_000
 _MOST_NAMED = 3
 _HEADINGS = (
@@ -74,7 +76,15 @@ class Importance:
     def summary(self) -> str:
         clear = [each.name for each in self.features if each.is_clear]
         if not clear:
-            return f"No one column clearly helps {self.name} on held-out rows."
+            text = f"No one column clearly helps {self.name} on held-out rows."
+            ranked = sorted(self.features, key=lambda each: -each.alone)[:_MOST_NAMED]
+            telling = [each.name for each in ranked if each.alone >= _TELLING]
+            if telling[1:] and self.auc > _SKILLED:
+                text = (
+                    f"{self.name} needs no one column, since others can stand in for each. "
+                    f"Alone, {listed(telling)} say most about the class."
+                )
+            return text
         return f"{self.name} relies most on {listed(clear[:_MOST_NAMED])}."
 
     def table(self, most: int | None = None) -> Table:

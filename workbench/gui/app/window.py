@@ -134,6 +134,7 @@ class MainWindow(QMainWindow):
 
         parts = self.lives, self.toolbox, self.projects, self.models, self.status
         features = Features(self.session, self.shell, *parts)
+        self.question.answered.connect(features.importer.offer_clustering)
         self._centre.insertWidget(0, ReloadBanner(features.reloader))
         Welcome(self.session.editor, self.grid, self.shell.menus["Welcome"].actions())
         QTimer.singleShot(0, self, self.completed.emit)

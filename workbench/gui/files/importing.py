@@ -169,16 +169,16 @@ class Importer:
             remember_file(source.place)
         else:
             editor.say(f"Added {counted(len(loaded.data), 'row')} as a new dataset.")
-        self._offer_clustering()
+        self.offer_clustering()
 
     def start_on(self, data: Dataset) -> None:
         """Start a project on a script's dataset, which reaches the disk only if it is saved."""
         document = add_table(Document.new(), data, telling_axes(data))
         self._projects.autosave.private_key = document.active
         self._projects.start(document)
-        self._offer_clustering()
+        self.offer_clustering()
 
-    def _offer_clustering(self) -> None:
+    def offer_clustering(self) -> None:
         editor, requests = self._editor, self._session.requests.values()
         if not editor.dataset.target and not any(each.is_clusterer for each in requests):
             text = "There is no class column. Choose one under Columns, or look for groups."

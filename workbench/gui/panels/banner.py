@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton, QSizePolicy, QWidget
 
@@ -68,6 +68,8 @@ class LessonBanner(QFrame):
 class ClassQuestion(QFrame):
     """The question of which column is the class, for as long as that is in doubt."""
 
+    answered = Signal()
+
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
@@ -76,10 +78,20 @@ class ClassQuestion(QFrame):
         self.others = QPushButton("Other")
         self.others.setMenu(menu := QMenu(self))
         menu.aboutToShow.connect(partial(self._list_others, menu))
-        none = push_button("None", partial(self._answer, None), "The table has no class column")
+        self.none = push_button(
+            "None", partial(self._answer, None), "The table has no class column"
+        )
         self._row = hbox()
         question = label("Which column is the class?", "heading")
-        hbox(question, self._row, self.others, none, STRETCH, on=card(self), margins=(10, 4, 4, 4))
+        hbox(
+            question,
+            self._row,
+            self.others,
+            self.none,
+            STRETCH,
+            on=card(self),
+            margins=(10, 4, 4, 4),
+        )
         # A long name is cut off here, and never widens the window.
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         editor.changed.connect(self._refresh)
@@ -113,6 +125,7 @@ class ClassQuestion(QFrame):
 
     def _answer(self, name: str | None) -> None:
         self._editor.edit("choice of class", partial(set_class, name=name))
+        self.answered.emit()
 
 
 class ReloadBanner(QFrame):

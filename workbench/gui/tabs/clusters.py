@@ -193,7 +193,7 @@ class ClustersTab(ResultsTab):
             if not (found := _outcome(tasks, request)):
                 session.editor.say(f"There is no report: {tasks[0].error}")
                 return
-            said = (*(each.text for each in notices(request.data)), *found.notices)
+            said = (*(each.sentence for each in notices(request.data)), *found.notices)
             page = partial(clusters_html, replace(found, notices=said), request)
             entry = session.editor.document.find_model(key)
             has_pane = entry and entry.shown and session.viewer.scatter.view

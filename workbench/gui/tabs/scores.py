@@ -26,6 +26,7 @@ from workbench.jobs.errors import attempt
 from workbench.models.criteria import CRITERIA
 from workbench.models.decisions import DecisionRule
 from workbench.models.resampling import Resampling
+from workbench.reports.conclusion import subject_of
 from workbench.reports.csv import as_columns
 from workbench.reports.html import report_html
 from workbench.reports.tables import clusterer_table, fold_table, full_score_table, side_by_side
@@ -187,11 +188,13 @@ class ScoresTab(ResultsTab):
             if not (comparison := results.comparison):
                 self.session.editor.say("A report compares classifiers, and none has been scored.")
                 return
-            write = partial(self._write_report, deliver, comparison)
-            if comparison.verdict.best is None:
+            keys, current = list(results.classifiers), self.session.viewer.state.current_model
+            place = subject_of(comparison, keys.index(current) if current in keys else None)
+            write = partial(self._write_report, deliver, comparison, place)
+            if place is None:
                 write(None)
                 return
-            request = list(results.classifiers.values())[comparison.verdict.best]
+            request = results.classifiers[keys[place]]
             if known := self.board.importances.get(request.fits_key):
                 write(known)
             elif isinstance(work := attempt(importance_work, request), Exception):
@@ -202,18 +205,28 @@ class ScoresTab(ResultsTab):
         self.board.when_complete().then(take)
 
     def _write_report(
-        self, deliver: exporting.Deliver, result: Comparison, found: Importance | Exception | None
+        self,
+        deliver: exporting.Deliver,
+        result: Comparison,
+        place: int | None,
+        found: Importance | Exception | None,
     ) -> None:
         """That of a drawing or a simulation has the panes too."""
-        page, session = partial(report_html, result, importance=found), self.session
+        page = partial(report_html, result, importance=found, preferred=place)
+        session, has_rivals = self.session, len(result.models) > 1
+        said = (
+            [f"It is about {result.models[place].name}."]
+            if place is not None and has_rivals
+            else []
+        )
         has_panes = session.viewer.scatter.view and any(
             e.shown for e in session.editor.document.models
         )
         data = result.request.data
         if has_panes and data.origin != "table" and data.key == session.editor.dataset.key:
-            self._figures.draw(lambda panes: deliver(partial(page, panes.encode("png"))))
+            self._figures.draw(lambda panes: deliver(partial(page, panes.encode("png")), *said))
         else:
-            deliver(page)
+            deliver(page, *said)
 
 
 def _clusterers(results: Results, details: bool) -> Table:
