@@ -2,7 +2,7 @@ import gc
 import weakref
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from workbench.data.simulation.generators import generate
 from workbench.jobs.signals import Signal
@@ -21,9 +21,11 @@ def visit_every_tab(user, data):
 def census(user):
     parts = user.session, user.editor, user.viewer, user.session.plugins
     signals = [each for part in parts for each in vars(part).values() if isinstance(each, Signal)]
+    # A label makes a document for its text when it is first laid out, which may be late.
+    texts = sum(len(each.findChildren(QObject)) for each in user.window.findChildren(QLabel))
     return {
         "listeners": sum(len(each._listeners) for each in signals),
-        "objects": len(user.window.findChildren(QObject)),
+        "objects": len(user.window.findChildren(QObject)) - texts,
         "widgets": len(QApplication.allWidgets()),
     }
 
