@@ -120,13 +120,14 @@ def cold(function, *arguments, **options):
         return str(error)
 
 
-def spec_of(document, key):
-    return document.active_axes.training_spec(document.find_model(key).spec)
+def spec_of(user, key):
+    """As it is in force: priors that were typed for another dataset's classes are left out."""
+    return user.editor.document.requests(user.session.plugins.catalog)[key].spec
 
 
 def check_pane(user, pane):
     document, scatter, live = user.editor.document, user.viewer.scatter, pane.live
-    spec, shown = spec_of(document, live.key), pane.area.contents.picture
+    spec, shown = spec_of(user, live.key), pane.area.contents.picture
     if not scatter.view:
         assert cold(scatter.axes.view, document.training_data) == pane.message.text.text()
         return "failure"
@@ -154,7 +155,7 @@ def check_pane(user, pane):
 
 def check_score(user, key):
     document, results = user.editor.document, user.results()
-    spec, data, rule = str(spec_of(document, key)), document.training_data, document.active_rule
+    spec, data, rule = str(spec_of(user, key)), document.training_data, document.active_rule
     if key in results.clusterings:
         found, model = results.clusterings[key], cold(workbench.fit, spec, data)
         if isinstance(model, str):

@@ -72,7 +72,7 @@ def subjects_in(column: Column) -> Column:
         return column
     return replace(
         column,
-        values=np.append(stems.values, MISSING).astype(np.int32)[column.values],
+        values=np.append(stems.values, np.int32(MISSING))[column.values],
         levels=stems.levels,
     )
 
