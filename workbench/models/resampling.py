@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.api.arrays import Bools, Floats, Ints
 from workbench.api.training import row_order
-from workbench.data.dataset import Dataset
+from workbench.data.dataset import Dataset, once_per_dataset
 from workbench.data.errors import InputError
 from workbench.data.leaks.copies import originals
 from workbench.data.leaks.ids import subjects_in
@@ -71,6 +71,7 @@ class Resampling:
         return protocol if repeats is None else replace(protocol, repeats=repeats)
 
 
+@once_per_dataset
 def split_groups(data: Dataset) -> Ints | None:
     """A number for each row, shared by rows that no split may part: a group's, and copies."""
     copied = None if data.split_copies else originals(data)
