@@ -18,14 +18,13 @@ from workbench.api import (
     Floats,
     Ints,
     Params,
-    Row,
     Tensor,
     TrainingSet,
     hookimpl,
     parameter,
 )
 from workbench_builtin.shared.tables import blockwise, winners
-from workbench_builtin.shared.wording import MOST_ROWS
+from workbench_builtin.shared.wording import MOST_ROWS, explain_weighted_sum
 
 MOST_MEMBERS = 12
 FOLDS = 5
@@ -109,16 +108,9 @@ class Ensemble:
         total = self.predict_proba(x[None])[0]
         weights = blockwise(lambda rows: self.opinions(rows)[0], x[None], 1)[:, 0]
         posteriors = blockwise(lambda rows: self.opinions(rows)[1], x[None], 1)[:, :, 0]
-        ranking, rows = np.argsort(-total, kind="stable").tolist(), []
-        for c in ranking[: min(MOST_ROWS // (len(weights) + 1), 3)]:
-            terms = zip(
-                self.params.members, weights.tolist(), posteriors[:, c].tolist(), strict=True
-            )
-            rows += [Row([spec, w, p, w * p], c) for spec, w, p in terms]
-            rows.append(Row(["sum", "", "", float(total[c])], c))
         summary = f"The largest sum of weight × posterior wins. {WEIGHTING[self.params.weights]}"
-        headings = ["Member", "Weight", "Posterior", "Weight × posterior"]
-        return Explanation(ranking[0], summary, headings, rows)
+        most = min(MOST_ROWS // (len(weights) + 1), 3)
+        return explain_weighted_sum(summary, self.params.members, weights, posteriors, total, most)
 
 
 def held_out_likelihoods(training: TrainingSet, specs: Sequence[str]) -> Floats:

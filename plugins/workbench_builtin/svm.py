@@ -164,11 +164,12 @@ class Svm(Scored):
     def discriminants(self, X: Floats) -> Floats:
         return blockwise(lambda rows: tally(self.contests(rows, self.kernel)[0]), X, self.width)
 
-    def closest(self, X: Floats) -> Floats:
+    def closest(self, X: Floats, kernel: Kernel | None = None) -> Floats:
         """Classes × points: each class's f in its closest contest. At most one is above 0."""
 
         def least(rows: Floats) -> Floats:
-            table: Floats = (self.contests(rows, self.kernel)[0] + self.no_contest).min(axis=1)
+            f = self.contests(rows, kernel or self.kernel)[0]
+            table: Floats = (f + self.no_contest).min(axis=1)
             return table
 
         return blockwise(least, X, self.width)
@@ -202,12 +203,8 @@ class Svm(Scored):
     def margin(self, X: Floats) -> Floats:
         """The strongest class's f in its closest contest, which is 1 on a margin."""
 
-        def narrowest(rows: Floats) -> Floats:
-            f = self.contests(rows, self.kernel.rough)[0] + self.no_contest
-            margins: Floats = f.min(axis=1).max(axis=0)
-            return margins
-
-        return blockwise(narrowest, X, self.width)
+        margins: Floats = self.closest(X, self.kernel.rough).max(axis=0)
+        return margins
 
     def marks(self) -> list[Mark]:
         ringed = np.ones(len(self.support), bool)

@@ -18,7 +18,6 @@ from workbench.api import (
     Explanation,
     Floats,
     Params,
-    Row,
     Standings,
     Tensor,
     TrainingSet,
@@ -29,7 +28,7 @@ from workbench_builtin.best.candidates import Family, families
 from workbench_builtin.best.race import Budget, Race
 from workbench_builtin.shared.rules import LargestWins
 from workbench_builtin.shared.tables import FAR
-from workbench_builtin.shared.wording import counted
+from workbench_builtin.shared.wording import counted, explain_weighted_sum
 
 MOST_OF_A_FAMILY = 2
 
@@ -137,21 +136,13 @@ class Best(LargestWins):
         return total
 
     def explain(self, x: Floats) -> Explanation:
-        opinions, total = (
-            self.opinions(x[None].clip(-FAR, FAR))[:, :, 0],
-            self.predict_proba(x[None])[0],
-        )
-        ranking, rows = np.argsort(-total, kind="stable").tolist(), []
-        for c in ranking[:2]:
-            terms = zip(self.specs, self.weights.tolist(), opinions[:, c].tolist(), strict=True)
-            rows += [Row([spec, w, p, w * p], c) for spec, w, p in terms]
-            rows.append(Row(["sum", "", "", float(total[c])], c))
+        opinions = self.opinions(x[None].clip(-FAR, FAR))[:, :, 0]
+        total = self.predict_proba(x[None])[0]
         summary = (
             f"Of {counted(len(self.standings.candidates), 'model')} tried, the search kept "
             f"{len(self.specs)}. The largest sum of weight × posterior wins."
         )
-        headings = ["Member", "Weight", "Posterior", "Weight × posterior"]
-        return Explanation(ranking[0], summary, headings, rows)
+        return explain_weighted_sum(summary, self.specs, self.weights, opinions, total, 2)
 
 
 @hookimpl

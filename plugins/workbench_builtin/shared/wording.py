@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from workbench.api import Floats, Ints, Path, Row, Units
+from workbench.api import Explanation, Floats, Ints, Path, Row, Units
 
 MOST_ROWS = 30
 MOST_NAMES = 4
@@ -79,3 +79,21 @@ def listed(names: Iterable[str]) -> str:
     if len(quoted) > MOST_NAMES:
         quoted[MOST_NAMES - 1 :] = [f"{len(quoted) - MOST_NAMES + 1} others"]
     return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
+
+
+def explain_weighted_sum(
+    summary: str,
+    specs: Sequence[str],
+    weights: Floats,
+    posteriors: Floats,
+    total: Floats,
+    most: int,
+) -> Explanation:
+    """Each member's term, for the `most` likeliest classes. `posteriors` is members × classes."""
+    ranking, rows = np.argsort(-total, kind="stable").tolist(), []
+    for c in ranking[:most]:
+        terms = zip(specs, weights.tolist(), posteriors[:, c].tolist(), strict=True)
+        rows += [Row([spec, w, p, w * p], c) for spec, w, p in terms]
+        rows.append(Row(["sum", "", "", float(total[c])], c))
+    headings = ["Member", "Weight", "Posterior", "Weight × posterior"]
+    return Explanation(ranking[0], summary, headings, rows)
