@@ -72,19 +72,18 @@ def with_derived(new: Dataset, training: Dataset) -> Dataset:
 def unseen_categories(training: Dataset, new: Dataset) -> list[str]:
     """A sentence for each feature that has categories in `new` which no training row has."""
 
-    def used(column: Column) -> list[str]:
+    def counts(column: Column) -> dict[str, int]:
         text = column.as_text()
-        return [(text.levels or ())[code] for code in np.unique(text.values[~text.missing])]
+        codes, sizes = np.unique(text.values[~text.missing], return_counts=True)
+        return {(text.levels or ())[code]: int(n) for code, n in zip(codes, sizes, strict=True)}
 
     found, theirs = [], {column.name: column for column in new.columns}
     for own in training.features:
         if own.levels is not None and (column := theirs.get(own.name)):
-            known = set(used(own))
-            if unseen := [level for level in used(column) if level not in known]:
-                text = column.as_text()
-                is_unseen = np.append(np.isin(text.levels or (), unseen), False)[text.values]
+            known = counts(own)
+            if unseen := {level: n for level, n in counts(column).items() if level not in known}:
                 found.append(
-                    f"In {new.name}, “{own.name}” holds {listed(unseen)}, which no training row "
-                    f"has. It counts as missing, in {counted(int(is_unseen.sum()), 'row')}."
+                    f"In {new.name}, “{own.name}” holds {listed([*unseen])}, which no training row "
+                    f"has. It counts as missing, in {counted(sum(unseen.values()), 'row')}."
                 )
     return found

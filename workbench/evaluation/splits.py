@@ -33,7 +33,6 @@ class SplitPlan:
         truth: The class of each tested row.
         splits: Repeats × tested rows: the number of the split that tests the row.
         groups: Each tested row's group as 0, 1, …, or None.
-        majority: The commonest class among the training rows.
     """
 
     protocol: Resampling
@@ -44,7 +43,6 @@ class SplitPlan:
     truth: Ints
     splits: Ints
     groups: Ints | None
-    majority: int
     notices: tuple[str, ...]
 
     @cached_property
@@ -119,9 +117,8 @@ def _plan(data: Dataset, protocol: Resampling, test: Dataset | None) -> SplitPla
         notices += _test_notices(data, source)
     notices += tuple(notice.sentence for notice in cautions(data))
     description = _describe(protocol, source, splits)
-    majority = int(trained_counts.argmax())
     return SplitPlan(
-        protocol, description, classes, labelled, tested, truth, splits, groups, majority, notices
+        protocol, description, classes, labelled, tested, truth, splits, groups, notices
     )
 
 
