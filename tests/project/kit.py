@@ -4,7 +4,9 @@ import json
 import zipfile
 from pathlib import Path
 
-VERSION_1, VERSION_2 = (Path(__file__).parent / f"version-{number}.pwb" for number in (1, 2))
+VERSION_1, VERSION_2, VERSION_3 = (
+    Path(__file__).parent / f"version-{number}.pwb" for number in (1, 2, 3)
+)
 
 
 def rewritten(tmp_path, change, original=VERSION_1):

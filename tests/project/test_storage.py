@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import workbench
-from tests.project.kit import VERSION_1, VERSION_2, rewritten
+from tests.project.kit import VERSION_1, VERSION_2, VERSION_3, rewritten
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
@@ -57,7 +57,10 @@ def test_any_project_opens_as_it_was_saved(tmp_path, contents, document):
     assert contents(loaded) == contents(document) and loaded_view == view
 
 
-@pytest.mark.parametrize(("path", "more"), [(VERSION_1, []), (VERSION_2, [("ensemble", True)])])
+@pytest.mark.parametrize(
+    ("path", "more"),
+    [(VERSION_1, []), (VERSION_2, [("ensemble", True)]), (VERSION_3, [("ensemble", True)])],
+)
 def test_a_file_of_each_version_opens_whole(path, more):
     document, view = load_project(path)
     fish, simulated = document.datasets
@@ -80,8 +83,8 @@ def test_a_file_of_each_version_opens_whole(path, more):
 
 
 def test_the_format_has_not_changed_without_a_new_version(tmp_path):
-    save_project(tmp_path / "a.pwb", *load_project(VERSION_2), Catalog())
-    again, kept = (zipfile.Path(path, "project.json") for path in (tmp_path / "a.pwb", VERSION_2))
+    save_project(tmp_path / "a.pwb", *load_project(VERSION_3), Catalog())
+    again, kept = (zipfile.Path(path, "project.json") for path in (tmp_path / "a.pwb", VERSION_3))
     assert json.loads(again.read_bytes()) == json.loads(kept.read_bytes())
 
 
@@ -119,7 +122,7 @@ def test_damaged_bytes_give_only_a_clear_refusal(tmp_path, contents, place, junk
 
 
 @settings(max_examples=400)
-@given(st.randoms(use_true_random=False), JSON, st.sampled_from([VERSION_1, VERSION_2]))
+@given(st.randoms(use_true_random=False), JSON, st.sampled_from([VERSION_1, VERSION_2, VERSION_3]))
 def test_a_damaged_description_is_refused_or_can_be_shown(tmp_path, random, value, path):
     def damage(node):
         key = random.choice(list(node) if isinstance(node, dict) else range(len(node)))

@@ -33,12 +33,16 @@ class ModelEntry:
     Attributes:
         defaults: By algorithm, the defaults that held when it was saved. They stay in force, so
             that a later release or plugin gives a saved model the same parameters.
+        name: What the user calls it, in place of a title made from the spec.
+        pinned: The parameters that presentation mode shows.
     """
 
     spec: ModelSpec
     shown: bool = True
     key: str = field(default_factory=new_key)
     defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    name: str = ""
+    pinned: tuple[str, ...] = ()
 
     def resolved(self, catalog: Catalog) -> ModelSpec:
         """The spec, with those of its saved defaults that are not today's."""

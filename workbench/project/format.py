@@ -1,4 +1,4 @@
-"""Version 2 of `project.json`, the description inside a `.pwb` file.
+"""Version 3 of `project.json`, the description inside a `.pwb` file.
 
 A class that is plain data is stored as it is, and the rest through a record. The tests hold a file
 of each version, and fail if the format changes. A change needs a new version and a migration.
@@ -19,7 +19,7 @@ from workbench.project.document import Lesson, ModelEntry, ViewState
 from workbench.project.linking.links import Content
 
 FORMAT = "pattern-workbench-project"
-VERSION = 2
+VERSION = 3
 
 
 class Record(BaseModel):

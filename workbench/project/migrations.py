@@ -63,4 +63,7 @@ def _has_categories(project: Any, archive: ZipFile) -> bool:
 
 
 # By the version that each starts from.
-MIGRATIONS: dict[int, Callable[[Any, ZipFile], None]] = {1: _write_down_defaults}
+MIGRATIONS: dict[int, Callable[[Any, ZipFile], None]] = {
+    1: _write_down_defaults,
+    2: lambda *_: None,  # Version 3 only adds fields, which have defaults.
+}
