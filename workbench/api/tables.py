@@ -25,11 +25,15 @@ Cell = str | float | Interval | None
 
 @dataclass(frozen=True)
 class Heading:
-    """A column's name, its tooltip, and a `format` for its numbers such as `"{:.1%}"`."""
+    """A column's name, its tooltip, and a `format` for its numbers such as `"{:.1%}"`.
+
+    In a summary, one with a `group` takes the name of that class or cluster.
+    """
 
     name: str
     help: str = ""
     format: str = ""
+    group: int | None = None
 
     def text(self, cell: Cell) -> str:
         if cell is None or isinstance(cell, str):

@@ -56,7 +56,7 @@ def explain_probe(
     plane = view.plane_through(model, probe.row) if probe else None
     with blamed_on(model.info.blame, "equations"):
         equations = tuple(map(str, model.call("equations"))) if model.can("equations") else ()
-    if not probe or (point := _point(model, plane, probe)) is None:
+    if not probe or (point := probed_point(model, plane, probe)) is None:
         return ProbeResult(model.is_clusterer, equations)
     if not model.can("explain"):
         return _from_outputs(shown, point, probe, equations)
@@ -82,7 +82,7 @@ def probe_shares(
 ) -> Iterator[Shares | None]:
     """They take many answers to work out, so they follow the explanation, and can be stopped."""
     shown = shown_model(request, step)
-    point = _point(shown.model, view.plane_through(shown.model, probe.row), probe)
+    point = probed_point(shown.model, view.plane_through(shown.model, probe.row), probe)
     if point is not None:
         yield from _shares(shown, point)
 
@@ -98,7 +98,7 @@ def _shares(shown: ShownModel, point: Floats) -> Iterator[Shares | None]:
     return shares_of(shown.model, point[0], answer if answer >= 0 else None)
 
 
-def _point(model: FittedModel, plane: Plane | None, probe: Probe) -> Floats | None:
+def probed_point(model: FittedModel, plane: Plane | None, probe: Probe) -> Floats | None:
     """The encoded row that the probe stands for, if it stands for one."""
     if probe.row is not None and not probe.is_moved:
         return model.encode(model.data)[[probe.row]]
