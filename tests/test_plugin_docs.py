@@ -11,6 +11,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+import workbench
 from tests.registry.kit import place, write_table
 from workbench import api
 from workbench.api import hooks
@@ -18,7 +19,7 @@ from workbench.cli import main
 from workbench.cli.commands import plugins
 
 PAGE = (Path(__file__).parents[1] / "docs" / "plugins.md").read_text(encoding="utf-8")
-FIRST, ADDITION, WRAPPED, RENDERED = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+FIRST, ADDITION, SUMMARY, WRAPPED, RENDERED = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 
 def loaded(code):
@@ -45,9 +46,16 @@ def test_the_tutorials_commands_work(tmp_path, monkeypatch, capfd):
     settings = tomllib.loads(Path("my-idea/pyproject.toml").read_text())["project"]
     ((entry, module),) = settings["entry-points"]["pattern_workbench"].items()
     assert f'{entry} = "{module}"' in PAGE and f"my-idea/{module}/__init__.py" in PAGE
-    place(settings["name"], FIRST + ADDITION, entry=entry, module=module)
+    place(settings["name"], FIRST + ADDITION + SUMMARY, entry=entry, module=module)
     assert [main(words) for words in later] == [0, 0]
     assert "my-idea passed all" in capfd.readouterr().out
+
+
+def test_the_summary_is_in_the_datas_units():
+    (algorithm,) = loaded(FIRST + ADDITION + SUMMARY).workbench_algorithms()
+    data = workbench.Dataset.from_arrays([[100, 1], [300, 3], [900, 8]], ["a", "a", "b"])
+    _, table, _ = workbench.fit(algorithm, data).summary()["Pull"]
+    assert [table.texts(row) for row in table.rows] == [["a", "200", "2"], ["b", "900", "8"]]
 
 
 def test_the_renderer_draws(qapp):

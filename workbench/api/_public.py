@@ -37,6 +37,7 @@ from workbench.api.models import (
 from workbench.api.params import Params, parameter
 from workbench.api.renderers import Host, MarkRenderer, PanelRenderer, PanelView, Renderer
 from workbench.api.searching import Candidate, Goal, Standings
+from workbench.api.summaries import Focus, HasSummary, Part, Section
 from workbench.api.tables import Cell, Heading, Interval, Row, Table
 from workbench.api.training import CannotFit, TrainingSet, Units, row_order
 from workbench.api.wrapping import from_sklearn
@@ -44,10 +45,10 @@ from workbench.api.wrapping import from_sklearn
 __all__ = [
     "Algorithm", "Axis", "Bools", "Candidate", "CannotFit", "Cell", "Chart", "CheckResult",
     "Classifier", "Clusterer", "Contours", "Custom", "Ellipse", "Explains", "Explanation", "Floats",
-    "Goal", "Handles", "HasDensities", "HasEquations", "HasGraph", "HasLinear", "HasMarks",
-    "HasMemberships", "HasProbabilities", "HasScores", "HasSteps", "Hatch", "Heading", "Host",
-    "Hyperplane", "Interval", "Ints", "Kind", "Linear", "Mark", "MarkRenderer", "Model", "Panel",
-    "PanelRenderer", "PanelView", "Params", "Path", "Points", "Renderer", "Row", "Series",
-    "Standings", "Step", "Table", "Tensor", "TrainingSet", "Units", "assert_conforms",
-    "check_algorithm", "from_sklearn", "hookimpl", "parameter", "row_order",
+    "Focus", "Goal", "Handles", "HasDensities", "HasEquations", "HasGraph", "HasLinear", "HasMarks",
+    "HasMemberships", "HasProbabilities", "HasScores", "HasSteps", "HasSummary", "Hatch", "Heading",
+    "Host", "Hyperplane", "Interval", "Ints", "Kind", "Linear", "Mark", "MarkRenderer", "Model",
+    "Panel", "PanelRenderer", "PanelView", "Params", "Part", "Path", "Points", "Renderer", "Row",
+    "Section", "Series", "Standings", "Step", "Table", "Tensor", "TrainingSet", "Units",
+    "assert_conforms", "check_algorithm", "from_sklearn", "hookimpl", "parameter", "row_order",
 ]  # fmt: skip

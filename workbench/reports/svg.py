@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -16,8 +17,10 @@ from workbench.data.styles import nth_style
 INKS = {"text": "#7c838c", "muted": "#7c838c", "accent": "#2466d1", "warning": "#b87400"}
 _FONT_PIXELS = 12
 _LETTER = 0.6  # a generous width for one, in font sizes
+_AVERAGE_LETTER = 0.52
 _LONGEST_NAME = 34
 _PIXELS_PER_TICK = 55
+_MOST_GROUPS_IN_LEGEND = 6
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -72,20 +75,34 @@ class ChartPainter:
         if paper:
             self._add("rect", width=width, height=height, fill="#ffffff")
         ys = [edge for each in chart.series for edge in (each.y, *(each.band or ()))]
-        *self._xs, x_ticks = _scale(chart.x, [each.x for each in chart.series], width - 60)
-        *self._ys, y_ticks = _scale(chart.y, ys, 1.6 * height - 60)
+        # Larger text needs more room for each tick.
+        rooms = np.array([width - 60, 1.6 * height - 60]) * min(_FONT_PIXELS / self._em, 1)
+        *self._xs, x_ticks = _scale(chart.x, [each.x for each in chart.series], rooms[0])
+        *self._ys, y_ticks = _scale(chart.y, ys, rooms[1])
         self._left, self._right, self.top, self.bottom = 0.0, width, 2.0, height - 2
         if not bare:
             self._left = self._width(max((text for _, text in y_ticks), key=len, default=""))
             self._left += self._em * (2.2 if chart.y.label else 0.8)
             self._right, self.bottom = width - 1.2 * self._em, height - 3 * self._em
             self.top = self._add_legend() if legend else self._em / 2
+        if chart.equal_scales:
+            x_ticks, y_ticks = self._equalise(rooms)
+        if not bare:
             self._add_axes(x_ticks, y_ticks)
         if chart.marked is not None:
             x = self.across(chart.marked)
             self._add_line([x, x], [self.top, self.bottom], inks["text"], 1, "3 3")
         for each in chart.series:
             self._add_series(each)
+
+    def _equalise(self, rooms: Floats) -> list[list[tuple[float, str]]]:
+        """Widen one axis to the other's scale. Returns the new ticks of both."""
+        pixels = np.maximum([self._right - self._left, self.bottom - self.top], 1)
+        ends = np.array([self._xs, self._ys])
+        reach = (np.ptp(ends, axis=1) / pixels).max() * pixels / 2
+        self._xs, self._ys = (ends.mean(axis=1)[:, None] + np.outer(reach, [-1, 1])).tolist()
+        axes = zip((self._chart.x, self._chart.y), (self._xs, self._ys), rooms, strict=True)
+        return [_scale(axis, [np.array(span)], room)[2] for axis, span, room in axes]
 
     def svg(self) -> str:
         return valid_xml(tostring(self._root, "unicode"))
@@ -100,7 +117,9 @@ class ChartPainter:
         return len(text) * _LETTER * self._em
 
     def colour(self, series: Series) -> str:
-        ink = series.colour
+        if series.group is not None and series.group in self._chart.key:
+            return self._chart.key[series.group][1]
+        ink = series.colour if series.group is None else series.group
         return self._inks[ink] if isinstance(ink, str) else nth_style(ink).colour
 
     def _add(self, tag: str, **attributes: object) -> Element:
@@ -119,18 +138,46 @@ class ChartPainter:
         pen = {"stroke": colour, "stroke_width": width, "stroke_dasharray": dashes, "fill": "none"}
         self._add("polyline", points=_points(xs, ys), stroke_linejoin="round", **pen, **more)
 
+    def _entries(self) -> list[Series]:
+        """Groups are told apart by colour, and the series within a group by how they are drawn."""
+        key, named = self._chart.key, [each for each in self._chart.series if each.name]
+        groups = [
+            Series(name, np.empty(0), np.empty(0), line=None, marker="dot", group=group)
+            for group, (name, _) in key.items()
+            if 1 < len(key) <= _MOST_GROUPS_IN_LEGEND
+        ]
+        kinds = {
+            each.name: replace(each, colour="muted", group=None) if len(key) > 1 else each
+            for each in named
+            if each.group is not None
+        }
+        return [*groups, *kinds.values(), *(each for each in named if each.group is None)]
+
     def _add_legend(self) -> float:
         """It goes on top, if there are series to tell apart. Returns where it ends."""
-        named, em = [each for each in self._chart.series if each.name], self._em
+        named, em = self._entries(), self._em
         x, y = self._left, em
         for each in named if len(named) > 1 else ():
             name = each.name[:_LONGEST_NAME]
             if x > self._left and x + self._width(name) + 1.6 * em > self._right:
                 x, y = self._left, y + 1.4 * em
-            self._add_line([x, x + 1.2 * em], [y - em / 3] * 2, self.colour(each), 2.5)
+            self._add_sample(each, x, y - em / 3)
             self._add_text(x + 1.6 * em, y, name, "start")
             x += self._width(name) + 2.6 * em
         return y + em / 2 if len(named) > 1 else em / 2
+
+    def _add_sample(self, series: Series, x: float, y: float) -> None:
+        colour, ends = self.colour(series), ([x, x + 1.2 * self._em], [y, y])
+        if series.line:
+            self._add_line(*ends, colour, *((1.5, "4 3") if series.line == "dashed" else (2.5,)))
+        elif series.marker:
+            self._add_markers(series, [x + 0.8 * self._em], [y])
+        else:
+            self._add_line(*ends, colour, 0.8 * self._em, stroke_opacity=series.opacity)
+
+    def _fitting(self, text: str, pixels: float) -> str:
+        letters = max(int(pixels / (_AVERAGE_LETTER * self._em)), 2)
+        return text if len(text) <= letters else text[: letters - 1] + "…"
 
     def _add_axes(self, x_ticks: list[tuple[float, str]], y_ticks: list[tuple[float, str]]) -> None:
         left, right, top, bottom, em = self._left, self._right, self.top, self.bottom, self._em
@@ -145,8 +192,11 @@ class ChartPainter:
             y = self._down(value)
             self._add_line([left, right], [y, y], grid, 1, stroke_opacity=0.2)
             self._add_text(left - em / 3, y + em / 3, text, "end")
-        self._add_text((left + right) / 2, bottom + 2.6 * em, self._chart.x.label)
-        self._add_text(1.1 * em, (top + bottom) / 2, self._chart.y.label, turn=-90)
+        x_name = self._fitting(self._chart.x.label, right - left + 2.4 * em)
+        self._add_text((left + right) / 2, bottom + 2.6 * em, x_name)
+        y_name = self._fitting(self._chart.y.label, bottom + 3 * em)
+        middle = max((top + bottom) / 2, len(y_name) * _AVERAGE_LETTER * em / 2)
+        self._add_text(1.1 * em, middle, y_name, turn=-90)
 
     def _add_series(self, series: Series) -> None:
         known, colour = np.isfinite(series.x + series.y), self.colour(series)
@@ -154,14 +204,28 @@ class ChartPainter:
         if series.band:
             low, high = (self._down(edge[known]) for edge in series.band)
             outline = _points([*xs, *xs[::-1]], [*low, *high[::-1]])
-            self._add("polygon", points=outline, fill=colour, fill_opacity=0.14)
-        if series.line:
-            self._add_line(
-                xs, ys, colour, *((1, "4 3") if series.line == "dashed" else (1.8, "none"))
-            )
-        for x, y in zip(xs, ys, strict=True) if series.marker else ():
-            fill = colour if series.marker == "dot" else "none"
-            self._add("circle", cx=f"{x:.1f}", cy=f"{y:.1f}", r=3, fill=fill, stroke=colour)
+            self._add("polygon", points=outline, fill=colour, fill_opacity=series.opacity)
+        breaks = np.flatnonzero(np.diff(np.isnan(series.x).cumsum()[known])) + 1
+        pen = (1, "4 3") if series.line == "dashed" else (1.8, "none")
+        for piece in np.split(np.c_[xs, ys], breaks) if series.line else ():
+            self._add_line(piece[:, 0], piece[:, 1], colour, *pen)
+        if series.marker:
+            self._add_markers(series, xs, ys)
+
+    def _add_markers(self, series: Series, xs: Any, ys: Any) -> None:
+        colour = self.colour(series)
+        if series.marker == "speck":
+            # One path is many times quicker to read and to draw than a circle for each.
+            path = "".join(map("M{:.1f} {:.1f}h.1".format, xs, ys))
+            pen = {"stroke_width": 0.33 * self._em, "stroke_linecap": "round"}
+            self._add("path", d=path, stroke=colour, stroke_opacity=0.6, fill="none", **pen)
+            return
+        fill = "none" if series.marker == "ring" else colour
+        for x, y in zip(xs, ys, strict=True):
+            place = {"cx": f"{x:.1f}", "cy": f"{y:.1f}", "stroke": colour}
+            self._add("circle", r=2 if series.marker == "target" else 3, fill=fill, **place)
+            if series.marker == "target":
+                self._add("circle", r=5.5, fill="none", stroke_width=1.6, **place)
 
 
 def _points(xs: Any, ys: Any) -> str:

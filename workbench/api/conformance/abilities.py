@@ -9,7 +9,9 @@ from workbench.api.arrays import Floats
 from workbench.api.conformance.cases import Case
 from workbench.api.conformance.faults import Fault, Faults, labels, numbers, require
 from workbench.api.conformance.marks import check_marks
+from workbench.api.conformance.summaries import check_summary
 from workbench.api.models import Explanation, Kind, Step
+from workbench.api.summaries import Focus
 
 _EXPLAINED_POINTS = 6
 
@@ -41,6 +43,7 @@ class ModelCheck:
             "marks": lambda: self._marks(self._model.marks()),
             "explain": self._explanations,
             "equations": lambda: _sentences(self._model.equations()),
+            "summary": lambda: self._summary(self._model),
             "steps": self._steps,
             "notices": lambda: _sentences(self._model.notices),
             "stats": lambda: numbers(list(dict(self._model.stats).values()), (None,), "values"),
@@ -90,6 +93,12 @@ class ModelCheck:
     def _marks(self, marks: Any) -> None:
         check_marks(marks, self._queries, self._classes)
 
+    def _summary(self, model: Any) -> None:
+        X, queries = self._case.training_set().X, self._queries
+        grid = queries[np.arange(6) % len(queries)].reshape(2, 3, -1)
+        focuses = [Focus(), Focus(X[-1], len(X) - 1, grid), Focus(queries[-1])]
+        check_summary(model.summary(), focuses, self._classes)
+
     def _explanations(self) -> None:
         for x in self._queries[:: len(self._queries) // _EXPLAINED_POINTS]:
             explanation = self._call("explain", x)
@@ -123,6 +132,8 @@ class ModelCheck:
                 self._marks(last.model.marks() if hasattr(last.model, "marks") else ())
         if first is None or last is None:
             raise Fault("gave no step")
+        if hasattr(first.model, "summary"):
+            self._summary(first.model)
         unchanged = self._decisions(first.model) == at_first
         require(unchanged, "changed the first step's model afterwards. Give each step a copy")
         arrives = self._decisions(last.model) == self._decisions(self._model)

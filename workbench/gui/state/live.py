@@ -19,21 +19,26 @@ from workbench.pictures.replay import Timeline
 from workbench.pictures.scatter import Scatter
 from workbench.pictures.shares import Shares
 from workbench.pictures.shown import pictured, replay_timeline
+from workbench.pictures.summary.pages import Page, summary_page
 from workbench.pictures.viewport import Viewport
 from workbench.registry.catalog import AlgorithmInfo
 
 # A picture that is replaced sooner than this is not worth marking as out of date.
 _LATE_AFTER_MS = 200
 QUICK_S = 0.025
-_PRIORITIES = {"picture": 0, "probe": 1, "shares": 2, "timeline": 3}
+_PRIORITIES = {"picture": 0, "probe": 1, "summary": 2, "shares": 3, "timeline": 4}
+# These may be one edit behind, as during a drag.
+_FOLLOWING = "picture", "probe", "summary"
 
 
 class LiveModel(QObject):
-    """One model's picture, explanation and timeline.
+    """One model's picture, explanation, summary and timeline.
 
     Attributes:
         picture: The latest to arrive, which shows `picture_scatter`.
         shares: Those at the probe, or None until they are worked out.
+        section: The title of the section of its summary to keep up to date, if any.
+        summary: The latest page to arrive.
         failure: Why there is no picture.
         is_late: Whether `picture` has been out of date for long enough to notice.
         is_quick: Whether the last picture came so soon that the next is worth waiting for.
@@ -43,6 +48,7 @@ class LiveModel(QObject):
     picture_changed = Signal()
     finished = Signal()
     explanation_changed = Signal()
+    summary_changed = Signal()
     timeline_changed = Signal()
 
     def __init__(self, session: Session, key: str, pool: WorkerPool) -> None:
@@ -53,6 +59,8 @@ class LiveModel(QObject):
         self.failure: Exception | None = None
         self.explanation: ProbeResult | Exception | None = None
         self.shares: Shares | Exception | None = None
+        self.section: str | None = None
+        self.summary: Page | Exception | None = None
         self.timeline: Timeline | Exception | None = None
         self.step: int | None = None
         self.is_late, self.is_busy, self.is_explained = False, False, False
@@ -69,6 +77,10 @@ class LiveModel(QObject):
     def info(self) -> AlgorithmInfo | None:
         request = self._session.requests.get(self.key)
         return request.catalog.algorithms.get(request.spec.algorithm) if request else None
+
+    @property
+    def is_summarising(self) -> bool:
+        return "summary" in self._latest and self._latest["summary"].is_running
 
     def look_through(self, viewport: Viewport) -> None:
         """The pane calls this after every change. Only what is out of date is asked for."""
@@ -120,6 +132,18 @@ class LiveModel(QObject):
         elif self._asked.pop("shares", None):
             self._drop("shares")
             self.shares = None
+        if self.section is not None:
+            asked = *common, state.probe, self.section
+            if self._ask("summary", summary_page, asked, self._take_summary):
+                self.summary_changed.emit()
+        elif self._asked.pop("summary", None):
+            self._drop("summary")
+
+    def show_section(self, title: str | None) -> None:
+        self.section = title
+        if title is None:
+            self.summary = None
+        self.refresh()
 
     def want_timeline(self) -> None:
         asked = self._asked.get("picture")
@@ -161,8 +185,8 @@ class LiveModel(QObject):
         latest = self._latest
 
         def on_part(part: Any) -> None:
-            # A picture may be one edit behind, as during a drag, but never from before a failure.
-            is_wanted = lane in latest if lane in ("picture", "probe") else latest.get(lane) is task
+            # Nothing from before a failure is wanted.
+            is_wanted = lane in latest if lane in _FOLLOWING else latest.get(lane) is task
             if latest is self._latest and is_wanted:
                 take(part)
 
@@ -179,6 +203,8 @@ class LiveModel(QObject):
                 if was_late:
                     self.picture_changed.emit()
                 self.finished.emit()
+            elif lane == "summary":
+                self.summary_changed.emit()
 
         label = f"Fitting {self._session.titles[self.key]}" if lane == "picture" else ""
         work = asked[0].work(function, *asked[1:])
@@ -205,6 +231,10 @@ class LiveModel(QObject):
             self.shares = shares
             self.explanation_changed.emit()
 
+    def _take_summary(self, summary: Page | Exception | None) -> None:
+        self.summary = summary
+        self.summary_changed.emit()
+
     def _take_timeline(self, timeline: Timeline | Exception | None) -> None:
         if timeline:
             self.timeline = timeline
@@ -222,6 +252,7 @@ class LiveModel(QObject):
         self.picture = self.picture_scatter = self.timeline = self.step = None
         self._set_busy(False)
         self._take_explanation(None)
+        self._take_summary(None)
         self.picture_changed.emit()
         self.timeline_changed.emit()
 

@@ -1,0 +1,81 @@
+"""The widgets that show a summary's parts, other than its sentences."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from workbench.api.charts import Chart
+from workbench.api.tables import Table
+from workbench.data.styles import ClassStyle
+from workbench.gui.files.exporting import offer_export
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import ElidedLabel
+from workbench.gui.widgets.chart import ChartView
+from workbench.gui.widgets.layouts import vbox
+from workbench.gui.widgets.table import TableView
+
+Styles = Callable[[int], ClassStyle]
+
+_CHART_LINES = 14
+
+
+class PartView(QWidget):
+    """One part under its title. It is kept while its section is, and is given each new version.
+
+    Attributes:
+        stretches: Whether it takes a share of the spare room.
+    """
+
+    stretches = True
+
+    def __init__(self, session: Session, view: QWidget) -> None:
+        super().__init__()
+        self.title = ElidedLabel(tone="heading")
+        vbox(self.title, (view, 1), on=self, spacing=2)
+        offer_export(session, view)
+
+    def display(self, part: Any, styles: Styles) -> None:
+        self.title.setText(part.title)
+
+
+class TablePart(PartView):
+    stretches = False
+
+    def __init__(self, session: Session) -> None:
+        self.view = TableView("Table")
+        super().__init__(session, self.view)
+        self.view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.view.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+
+    def display(self, part: Table, styles: Styles) -> None:
+        """Columns only ever widen, so that they hold still while their numbers change."""
+        super().display(part, styles)
+        view, bar = self.view, self.view.verticalScrollBar()
+        kept = len(part.columns) if len(part.columns) == len(view.content.columns) else 0
+        widths, scrolled = [view.columnWidth(column) for column in range(kept)], bar.value()
+        view.setAccessibleName(part.title or "Table")
+        view.show_table(part, styles if any(r.group is not None for r in part.rows) else None)
+        for column, width in enumerate(widths):
+            view.set_width(column, max(width, view.columnWidth(column)))
+        bar.setValue(scrolled)
+        self.title.setMinimumWidth(self.title.sizeHint().width())
+
+
+class ChartPart(PartView):
+    def __init__(self, session: Session) -> None:
+        self.view = ChartView()
+        super().__init__(session, self.view)
+        self.view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def display(self, part: Chart, styles: Styles) -> None:
+        super().display(part, styles)
+        self.view.setMinimumWidth(_CHART_LINES * self.fontMetrics().height())
+        self.view.show_chart(part)
+
+
+PART_VIEWS: dict[type, Callable[[Session], PartView]] = {
+    Table: TablePart,
+    Chart: ChartPart,
+}

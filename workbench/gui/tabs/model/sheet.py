@@ -1,0 +1,68 @@
+"""The tables and figures of one section, side by side in the drawer and in rows when enlarged."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QGridLayout, QScrollArea
+
+from workbench.api.summaries import Part
+from workbench.gui.state.session import Session
+from workbench.gui.tabs.model.parts import PART_VIEWS, PartView, Styles
+from workbench.gui.widgets.layouts import discard, hbox, scrolling, vbox
+
+_TALL_LINES = 24
+_GAP = 12
+_UNLIMITED = 2**24 - 1
+
+
+class Sheet(QScrollArea):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.views: list[PartView] = []
+        self._shown: object = None
+        self._row, self._grid = hbox(spacing=_GAP), QGridLayout()
+        self._grid.setSpacing(_GAP)
+        self._rows = vbox(self._row, self._grid)
+        scrolling(self._rows, self)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def display(self, section: object, parts: Sequence[Part], styles: Styles) -> None:
+        """The widgets stay for as long as the `section` and its kinds of part do."""
+        kinds = [type(part) for part in parts]
+        if is_new := (section, kinds) != self._shown:
+            discard(*self.views)
+            self._shown = section, kinds
+            self.views = [PART_VIEWS[kind](self._session) for kind in kinds]
+        for view, part in zip(self.views, parts, strict=True):
+            view.display(part, styles)
+        if is_new:
+            self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """With the height for it, figures go in a grid under the tables."""
+        for layout in (self._row, self._grid):
+            while layout.takeAt(0):
+                pass
+        is_tall = self.height() > _TALL_LINES * self.fontMetrics().height()
+        below = [view for view in self.views if view.stretches and is_tall]
+        above = [view for view in self.views if view not in below]
+        for view in above:
+            view.setMaximumHeight(self.height() * 2 // 5 if below else _UNLIMITED)
+            self._row.addWidget(view, int(view.stretches))
+        if not any(view.stretches for view in above):
+            self._row.addStretch(1)
+        across = len(below) if len(below) < 4 else math.ceil(len(below) / 2)
+        for place, view in enumerate(below):
+            self._grid.addWidget(view, *divmod(place, across))
+        for column in range(max(self._grid.columnCount(), across)):
+            self._grid.setColumnStretch(column, int(column < across))
+        self._rows.setSpacing(_GAP if above and below else 0)
+        self._rows.setStretch(0, int(not below))
+        self._rows.setStretch(1, int(bool(below)))

@@ -1,0 +1,1 @@
+"""A model's summary, as the Model tab and scripts get it."""
