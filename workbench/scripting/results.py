@@ -21,6 +21,7 @@ from workbench.pictures import shares
 from workbench.reports import clusters, review
 from workbench.scripting.datasets import Rows, caller_of, new_rows
 from workbench.scripting.display import NO_FRAME, Caller, Displayed, Part
+from workbench.scripting.summary import Summary, summarise
 
 
 class Model(FittedModel):
@@ -33,6 +34,10 @@ class Model(FittedModel):
     def predict_proba(self, X: Rows) -> Floats | None:
         """Rows × `classes`, or None if the model has no probabilities or memberships."""
         return super().predict_proba(new_rows(X, self.data))
+
+    def summary(self, at: Rows | None = None) -> Summary:
+        """What it learned, as the Model tab shows it. `at` is one row, in the part of the probe."""
+        return summarise(self, None if at is None else self.encode(new_rows(at, self.data)))
 
 
 @dataclass(frozen=True, repr=False)

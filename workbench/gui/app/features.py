@@ -21,6 +21,7 @@ from workbench.gui.tabs.errors import ErrorsTab
 from workbench.gui.tabs.explain import ExplainTab
 from workbench.gui.tabs.features import FeaturesTab
 from workbench.gui.tabs.leaderboard import LeaderboardTab
+from workbench.gui.tabs.model.tab import ModelTab
 from workbench.gui.tabs.scores import ScoresTab
 from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.tabs.table.tab import TableTab
@@ -62,6 +63,7 @@ class Features:
         shell.add_tab("Errors", ErrorsTab(self.board))
         shell.add_tab("Curves", CurvesTab(self.board))
         shell.add_tab("Features", FeaturesTab(self.board))
+        shell.add_tab("Model", ModelTab(session, lives))
         shell.add_tab("Explain", explain := ExplainTab(session, lives))
         shell.add_tab("Table", table := TableTab(session))
 
