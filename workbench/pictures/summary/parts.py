@@ -64,9 +64,9 @@ def _table(table: Table, model: FittedModel) -> Table:
         Heading(str(h.name), str(h.help), str(h.format), _group(h.group, model))
         for h in table.headings
     ]
-    order = np.arange(len(headings))
     grouped = [place for place, each in enumerate(headings) if each.group is not None]
-    order[grouped] = sorted(grouped, key=lambda place: headings[place].group or 0)
+    ranked = iter(sorted(grouped, key=lambda place: headings[place].group or 0))
+    order = [next(ranked) if place in grouped else place for place in range(len(headings))]
     rows = [
         Row([_cell(r.cells[at]) for at in order], _group(r.group, model), r.is_bold, r.failure)
         for r in table.rows
