@@ -20,6 +20,9 @@ class FakeHost:
     def set_parameter(self, name, value):
         self.changes.append((name, value))
 
+    def row_names(self, rows):
+        return [f"r{row}" for row in rows]
+
     def select_rows(self, rows):
         self.selections.append(sorted(rows))
 

@@ -4,9 +4,11 @@ from workbench.api.algorithm import Algorithm
 from workbench.api.arrays import Bools, Floats, Ints
 from workbench.api.charts import Axis, Chart, Series
 from workbench.api.conformance import CheckResult, assert_conforms, check_algorithm
+from workbench.api.diagrams import Cloud, Diagram, Edge, Node
 from workbench.api.graphs import HasGraph, HasLinear, Linear, Tensor
 from workbench.api.hooks import hookimpl
 from workbench.api.marks import (
+    Arrow,
     Contours,
     Custom,
     Ellipse,
@@ -17,6 +19,8 @@ from workbench.api.marks import (
     Panel,
     Path,
     Points,
+    Region,
+    RowNames,
 )
 from workbench.api.models import (
     Classifier,
@@ -43,12 +47,13 @@ from workbench.api.training import CannotFit, TrainingSet, Units, row_order
 from workbench.api.wrapping import from_sklearn
 
 __all__ = [
-    "Algorithm", "Axis", "Bools", "Candidate", "CannotFit", "Cell", "Chart", "CheckResult",
-    "Classifier", "Clusterer", "Contours", "Custom", "Ellipse", "Explains", "Explanation", "Floats",
-    "Focus", "Goal", "Handles", "HasDensities", "HasEquations", "HasGraph", "HasLinear", "HasMarks",
-    "HasMemberships", "HasProbabilities", "HasScores", "HasSteps", "HasSummary", "Hatch", "Heading",
-    "Host", "Hyperplane", "Interval", "Ints", "Kind", "Linear", "Mark", "MarkRenderer", "Model",
-    "Panel", "PanelRenderer", "PanelView", "Params", "Part", "Path", "Points", "Renderer", "Row",
-    "Section", "Series", "Standings", "Step", "Table", "Tensor", "TrainingSet", "Units",
-    "assert_conforms", "check_algorithm", "from_sklearn", "hookimpl", "parameter", "row_order",
+    "Algorithm", "Arrow", "Axis", "Bools", "Candidate", "CannotFit", "Cell", "Chart", "CheckResult",
+    "Classifier", "Cloud", "Clusterer", "Contours", "Custom", "Diagram", "Edge", "Ellipse",
+    "Explains", "Explanation", "Floats", "Focus", "Goal", "Handles", "HasDensities", "HasEquations",
+    "HasGraph", "HasLinear", "HasMarks", "HasMemberships", "HasProbabilities", "HasScores",
+    "HasSteps", "HasSummary", "Hatch", "Heading", "Host", "Hyperplane", "Interval", "Ints", "Kind",
+    "Linear", "Mark", "MarkRenderer", "Model", "Node", "Panel", "PanelRenderer", "PanelView",
+    "Params", "Part", "Path", "Points", "Region", "Renderer", "Row", "RowNames", "Section",
+    "Series", "Standings", "Step", "Table", "Tensor", "TrainingSet", "Units", "assert_conforms",
+    "check_algorithm", "from_sklearn", "hookimpl", "parameter", "row_order",
 ]  # fmt: skip

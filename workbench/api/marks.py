@@ -48,6 +48,28 @@ class Path:
 
 
 @dataclass(frozen=True, eq=False)
+class Arrow:
+    """An arrow between two points, with a word at its head."""
+
+    start: Floats
+    end: Floats
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class RowNames:
+    """Each training row's id or number, beside its point. It suits a few dozen rows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """The points where `normal · x + offset ≥ 0` for each row of `normals`. All else fades."""
+
+    normals: Floats
+    offsets: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class Ellipse:
     """The points at Mahalanobis distance `radius` from a mean. `weight` (0 to 1) thickens it."""
 
@@ -109,4 +131,17 @@ class Panel:
     data: Mapping[str, Any]
 
 
-Mark = Points | Handles | Path | Ellipse | Hyperplane | Contours | Hatch | Custom | Panel
+Mark = (
+    Points
+    | Handles
+    | Path
+    | Arrow
+    | RowNames
+    | Region
+    | Ellipse
+    | Hyperplane
+    | Contours
+    | Hatch
+    | Custom
+    | Panel
+)

@@ -22,6 +22,9 @@ class Host(Protocol):
     def set_parameter(self, name: str, value: Any) -> None:
         """Change one of the model's parameters. It is refitted, and the change can be undone."""
 
+    def row_names(self, rows: Sequence[int]) -> list[str]:
+        """The ids or numbers by which the user knows these rows of `TrainingSet.X`."""
+
     def select_rows(self, rows: Sequence[int]) -> None:
         """Select points on the canvas, by their positions in `TrainingSet.X`."""
 

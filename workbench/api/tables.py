@@ -51,12 +51,14 @@ class Row:
     Attributes:
         group: The class or cluster that it is about, which gives it a marker.
         failure: Why it has no figures.
+        marked: The columns of the cells that stand out.
     """
 
     cells: Sequence[Cell]
     group: int | None = None
     is_bold: bool = False
     failure: str | None = None
+    marked: Sequence[int] = ()
 
 
 @dataclass(frozen=True)

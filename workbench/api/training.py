@@ -121,10 +121,14 @@ class TrainingSet:
         groups = None if self.groups is None else self.groups[rows]
         return replace(self, X=self.X[rows], y=self.y[rows], weights=weights, groups=groups)
 
+    def order(self) -> Ints:
+        """Where each of the rows `in_order` stands here."""
+        groups = () if self.groups is None else (self.groups,)
+        return row_order(np.column_stack([self.X, self.y, *groups]))
+
     def in_order(self) -> Self:
         """A classifier's rows in `row_order`, with equal rows by class."""
-        groups = () if self.groups is None else (self.groups,)
-        ordered = self.take(row_order(np.column_stack([self.X, self.y, *groups])))
+        ordered = self.take(self.order())
         if ordered.groups is None:
             return ordered
         _, firsts, numbers = np.unique(ordered.groups, return_index=True, return_inverse=True)

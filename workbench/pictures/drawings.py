@@ -12,6 +12,7 @@ from workbench.api.arrays import Bools, Floats, Ints
 from workbench.jobs.errors import blamed_on
 from workbench.models.fitted import FittedModel
 from workbench.models.plane import Plane
+from workbench.pictures.annotations import Annotation, Outline, Pointer, corners_within
 from workbench.pictures.viewport import Viewport
 
 NO_GROUP = -1
@@ -20,8 +21,8 @@ _HATCH_SAMPLES = 40_000
 _MOST_COLUMNS = 1_000
 _CIRCLE = np.array([f(np.linspace(0, 2 * np.pi, 73)) for f in (np.cos, np.sin)]).T
 _BREAK = np.full((1, 2), np.nan)
-_CUTS = marks.Hyperplane, marks.Contours, marks.Hatch
-_PLACED = marks.Points, marks.Handles, marks.Path, marks.Ellipse, marks.Custom
+_CUTS = marks.Hyperplane, marks.Contours, marks.Hatch, marks.Region
+_PLACED = marks.Points, marks.Handles, marks.Path, marks.Arrow, marks.Ellipse, marks.Custom
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +61,7 @@ class Hatching:
     mask: Bools
 
 
-Drawing = Stroke | Dots | Grips | Hatching | marks.Custom | marks.Panel
+Drawing = Stroke | Dots | Grips | Hatching | Annotation | marks.Custom | marks.Panel
 
 
 def trace(values: Floats, grid: Viewport, levels: Iterable[float]) -> Floats:
@@ -91,7 +92,7 @@ def drawings_of(
     with blamed_on(model.info.blame, "marks"):
         # On a line, regions and density curves say all that marks in a plane would.
         if not plane or plane.is_line or any(plane.levels) or len(plane.origin) > _MOST_COLUMNS:
-            return tuple(_panel(mark) for mark in given if isinstance(mark, marks.Panel))
+            return tuple(_unplaced(m) for m in given if isinstance(m, marks.Panel | marks.RowNames))
         hidden = (*(() if is_cut else _CUTS), *(() if _has_places(model, plane) else _PLACED))
         kept = (mark for mark in given if not isinstance(mark, hidden))
         return tuple(map(_Projector(model, plane, viewport).convert, kept))
@@ -104,7 +105,9 @@ def _has_places(model: FittedModel, plane: Plane) -> bool:
     return model.pipeline.has_inverse
 
 
-def _panel(mark: marks.Panel) -> marks.Panel:
+def _unplaced(mark: marks.Panel | marks.RowNames) -> Drawing:
+    if isinstance(mark, marks.RowNames):
+        return marks.RowNames()
     return marks.Panel(str(mark.kind), _plain(mark.data))
 
 
@@ -130,6 +133,10 @@ class _Projector:
                 )
             case marks.Path():
                 return Stroke(self._place(mark.X), self._group(mark.group), mark.style)
+            case marks.Arrow():
+                return Pointer(self._place(np.array([mark.start, mark.end])), str(mark.label))
+            case marks.Region():
+                return Outline(self._region(mark))
             case marks.Ellipse():
                 return Stroke(self._ellipse(mark), self._group(mark.group), mark.style, mark.weight)
             case marks.Hyperplane():
@@ -144,8 +151,8 @@ class _Projector:
                 return Hatching(mask.reshape(grid.height, grid.width))
             case marks.Custom():
                 return marks.Custom(str(mark.kind), self._place(mark.X), _plain(mark.data))
-            case marks.Panel():
-                return _panel(mark)
+            case marks.Panel() | marks.RowNames():
+                return _unplaced(mark)
         raise TypeError(f"a {type(mark).__name__} is not a mark")
 
     def _place(self, X: Floats) -> Floats:
@@ -195,6 +202,14 @@ class _Projector:
         shape = np.array([[1, rho], [0, np.sqrt(1 - rho**2)]]) * spread
         outline: Floats = self._place(mark.mean) + mark.radius * _CIRCLE @ shape
         return outline
+
+    def _region(self, mark: marks.Region) -> Floats:
+        (corner, size), normals = self._corners, np.asarray(mark.normals, np.float64)
+        slopes, at_corner = (
+            normals @ self._lift_rates.T * size,
+            normals @ self._lift(corner[None])[0],
+        )
+        return corner + corners_within(slopes, at_corner + mark.offsets) * size
 
     def _line(self, mark: marks.Hyperplane) -> Floats:
         """Where it cuts the plane, worked out with the viewport as the unit square."""

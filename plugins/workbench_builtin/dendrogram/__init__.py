@@ -1,7 +1,7 @@
 """Hierarchical clustering: grow a tree of nested clusters, and cut it into k."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Literal
 
 import numpy as np
@@ -17,6 +17,8 @@ from workbench.api import (
     Params,
     Path,
     Renderer,
+    RowNames,
+    Section,
     Step,
     TrainingSet,
     hookimpl,
@@ -24,6 +26,7 @@ from workbench.api import (
     row_order,
 )
 from workbench_builtin.dendrogram.building import agglomerate, divide
+from workbench_builtin.dendrogram.matrix import distance_parts
 from workbench_builtin.dendrogram.tree import Tree
 from workbench_builtin.shared import seeding
 from workbench_builtin.shared.centres import squared_error
@@ -32,6 +35,7 @@ from workbench_builtin.shared.tables import FAR, one_hot
 from workbench_builtin.shared.wording import counted, spokes, table_of
 
 PANEL = "dendrogram"
+MOST_NAMED = 30
 METRIC_HELP = "How the distance between two points is measured."
 # The other linkages work with means, which suit only straight-line distances.
 ANY_METRIC = ["single", "complete", "average"]
@@ -53,8 +57,19 @@ class AgglomerativeParams(Params):
 
 
 class Cut:
-    def __init__(self, training: TrainingSet, space: Space, tree: Tree, k: int, most: int) -> None:
+    """A tree cut into k. `linkage` is None for a divisive one."""
+
+    def __init__(
+        self,
+        training: TrainingSet,
+        space: Space,
+        tree: Tree,
+        k: int,
+        most: int,
+        linkage: str | None,
+    ) -> None:
         self.training, self.space, self.tree, self.k, self.most = training, space, tree, k, most
+        self.linkage = linkage
 
     @cached_property
     def labels(self) -> Ints:
@@ -71,7 +86,18 @@ class Cut:
 
     def marks(self) -> list[Mark]:
         cut = {"clusters": self.tree.clusters(self.k), "k": self.k, "most": self.most}
-        return [Panel(PANEL, {**self.tree.drawing, **cut})]
+        heights = {"y": self.tree.drawing["y"] * self.unit}
+        names = [RowNames()] if self.tree.n <= MOST_NAMED else []
+        return [Panel(PANEL, {**self.tree.drawing, **heights, **cut}), *names]
+
+    @property
+    def unit(self) -> float:
+        """Heights are shown in the data's units, if they have any."""
+        return self.space.unit(self.training.units)[1]
+
+    def summary(self) -> list[Section]:
+        parts = partial(distance_parts, self.training, self.space, self.tree, self.k, self.linkage)
+        return [Section("Distances", parts)]
 
     def explain(self, x: Floats) -> Explanation:
         X = self.training.X
@@ -88,7 +114,7 @@ class Cut:
 
 
 class Hierarchy(Cut):
-    """A tree with its cut. `linkage` is None for a divisive one."""
+    """A tree that is grown, and then cut."""
 
     def __init__(self, training: TrainingSet, k: int, metric: Metric, linkage: str | None) -> None:
         # Which of two equally near pairs merges first must not depend on the table's order.
@@ -100,7 +126,8 @@ class Hierarchy(Cut):
             metric = "euclidean"
         space = Space(X, metric)
         tree = _grow(space(X).tobytes(), len(X), space.name, linkage).of_rows(order)
-        super().__init__(training, space, tree, k, seeding.distinct_rows(X, seeding.MOST_CLUSTERS))
+        most = seeding.distinct_rows(X, seeding.MOST_CLUSTERS)
+        super().__init__(training, space, tree, k, most, linkage)
 
     def steps(self) -> Iterator[Step]:
         """Merges start from no more clusters than colours can tell apart."""
@@ -108,15 +135,19 @@ class Hierarchy(Cut):
         first = 1 if self.is_divisive else min(tree.n, seeding.MOST_CLUSTERS)
         direction = 1 if self.is_divisive else -1
         for k in range(first, self.k + direction, direction):
-            cut = self if k == self.k else Cut(self.training, self.space, tree, k, self.most)
+            cut = (
+                self
+                if k == self.k
+                else Cut(self.training, self.space, tree, k, self.most, self.linkage)
+            )
             merge = tree.n - k - (not self.is_divisive)
             if k == first:
-                height = tree.heights[tree.n - k - 1] if k < tree.n else 0.0
+                height = self.unit * tree.heights[tree.n - k - 1] if k < tree.n else 0.0
                 note = f"Start: {counted(tree.n, 'point')} in {counted(k, 'cluster')}."
                 yield Step(cut, note, {"Height": float(height)})
                 continue
             left, right = (X[tree.rows(node)] for node in tree.children[merge])
-            height = float(tree.heights[merge])
+            height = self.unit * float(tree.heights[merge])
             did = "Split into" if self.is_divisive else "Merge"
             note = (
                 f"{did} {len(left):,} and {counted(len(right), 'point')} at height {height:.4g}, "

@@ -1,21 +1,74 @@
 """The dendrogram panel. Drag the cut to choose k, and click a branch to select its points."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtWidgets import QApplication
 
 # pyqtgraph binds to whichever Qt is already imported.
 # isort: split
 import pyqtgraph as pg
 
-from workbench.api import Floats, Host
+from workbench.api import Floats, Host, Ints
 
 REACH_PIXELS = 6
 # Thick, smooth lines are slow to paint, and run together when there are many.
 FEW_POINTS = 150
 HEADROOM = 1.12
+# In heights of a line of text.
+LONGEST_NAME = 5
+
+
+class LeafAxis(pg.AxisItem):  # type: ignore[misc]
+    """The leaves' names: level if they fit, else upright, and else not until it is zoomed in."""
+
+    def __init__(self) -> None:
+        super().__init__("bottom")
+        self.names: list[str] = []
+        self.shown: list[tuple[float, str]] = []
+        self.ink, self.is_level = "#000000", True
+
+    def name_leaves(self, order: Ints, host: Host) -> None:
+        self.names, self.ink = host.row_names(order.tolist()), host.foreground
+        self._lay_out()
+
+    def setRange(self, low: float, high: float) -> None:
+        super().setRange(low, high)
+        if hasattr(self, "names"):  # pyqtgraph's own constructor sets a range.
+            self._lay_out()
+
+    def _lay_out(self) -> None:
+        (low, high), metrics = self.range, QFontMetrics(QApplication.font())
+        room = self.width() / ((high - low) or 1)
+        seen = range(max(math.ceil(low), 0), min(math.floor(high) + 1, len(self.names)))
+        longest, elide = LONGEST_NAME * metrics.height(), Qt.TextElideMode.ElideRight
+        self.shown = [
+            ((leaf - low) * room, metrics.elidedText(self.names[leaf], elide, longest))
+            for leaf in (seen if room >= metrics.ascent() else ())
+        ]
+        widest = max((metrics.horizontalAdvance(name) for _, name in self.shown), default=0)
+        self.is_level = widest + 4 <= room
+        self.setHeight(4 + (metrics.height() if self.is_level or not widest else widest))
+        self.update()
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setFont(QApplication.font())
+        painter.setPen(self.ink)
+        metrics = painter.fontMetrics()
+        if self.names and not self.shown:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Rows (zoom in for names)")
+        for x, name in self.shown:
+            width = metrics.horizontalAdvance(name)
+            painter.save()
+            painter.translate(x, 2)
+            painter.rotate(0 if self.is_level else -90)
+            level, upright = (-width / 2, metrics.ascent()), (-width, metrics.capHeight() / 2)
+            painter.drawText(QPointF(*(level if self.is_level else upright)), name)
+            painter.restore()
 
 
 class DendrogramView:
@@ -25,13 +78,12 @@ class DendrogramView:
         self.branches: dict[int, Any] = {}
         self.k = 0
 
-        self.widget = pg.PlotWidget(enableMenu=False)
+        self.widget = pg.PlotWidget(enableMenu=False, axisItems={"bottom": LeafAxis()})
         self.widget.setAccessibleName("Dendrogram")
         self.widget.setToolTip(
             "Drag the dashed line to cut the tree. Click a branch to select its points. "
             "Scroll to zoom."
         )
-        self.widget.hideAxis("bottom")
         self.widget.hideButtons()
         self.widget.getAxis("left").enableAutoSIPrefix(False)
         self.box = self.widget.getViewBox()
@@ -45,6 +97,9 @@ class DendrogramView:
         self.label = pg.InfLineLabel(self.cut, position=0.99, anchors=[(1, 1), (1, 1)])
         self.box.addItem(self.selection)
         self.box.addItem(self.cut)
+        self.box.sigResized.connect(
+            lambda: self.widget.getAxis("bottom").setRange(*self.box.viewRange()[0])
+        )
         self.cut.sigDragged.connect(self._dragged)
         self.cut.sigPositionChangeFinished.connect(self._settle_cut)
         self.widget.scene().sigMouseClicked.connect(self._clicked)
@@ -64,6 +119,7 @@ class DendrogramView:
             )
             self.cut.setBounds((0, 0.97 * self.top))
             self.selection.hide()
+        self.widget.getAxis("bottom").name_leaves(data["order"], self.host)
         self._apply_theme()
         self._draw_branches()
         # An answer to an earlier part of the drag must not pull the line from under the pointer.

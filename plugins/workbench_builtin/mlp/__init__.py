@@ -12,6 +12,7 @@ from workbench.api import (
     Hyperplane,
     Mark,
     Row,
+    Section,
     Step,
     Tensor,
     TrainingSet,
@@ -19,6 +20,7 @@ from workbench.api import (
 )
 from workbench_builtin.mlp.network import Network
 from workbench_builtin.mlp.params import MlpParams
+from workbench_builtin.mlp.summary import Summary, weightiest
 from workbench_builtin.mlp.training import Trainer, default_decay
 from workbench_builtin.shared.rules import Probabilistic
 from workbench_builtin.shared.tables import FAR, blockwise, columns, middle, variances
@@ -31,15 +33,21 @@ REPLAY_CELLS = 10_000_000
 
 
 class Net(Probabilistic):
-    """A network with weights. Inputs are measured from `origin`, in multiples of `unit`."""
+    """The network of a `fit`, with any weights. Inputs are (x − origin) / unit."""
 
-    def __init__(
-        self, training: TrainingSet, network: Network, weights: Floats, origin: Floats, unit: float
-    ) -> None:
-        super().__init__(training)
-        self.network, self.origin, self.unit = network, origin, unit
-        self.layers = network.layers(weights.copy())
-        self.layers[0][:, :-1] /= unit
+    def __init__(self, fit: "Mlp", weights: Floats) -> None:
+        super().__init__(fit.training)
+        self.network: Network = fit.network
+        self.origin: Floats = fit.origin
+        self.layers = self.network.layers(weights.copy())
+        self.layers[0][:, :-1] /= fit.unit
+        # A step shows the units that the fit does, so that they hold still along the timeline.
+        shown = weightiest(self.network.layers(fit.weights))
+        layers = self.network.layers(weights)
+        self._summary = Summary(fit.given, self.network, layers, self.origin, fit.unit, shown)
+
+    def summary(self) -> list[Section]:
+        return self._summary.sections()
 
     def forward(self, X: Floats) -> tuple[list[Floats], Floats]:
         return self.network.forward(self.layers, columns(X, self.origin))
@@ -89,7 +97,7 @@ class Net(Probabilistic):
 
 class Mlp(Net):
     def __init__(self, training: TrainingSet, params: MlpParams) -> None:
-        training = training.in_order()
+        self.given, training = training, training.in_order()
         X, self.params = training.X, params
         given = params.weight_decay
         self.decay = default_decay(X, training.y) if given is None else given
@@ -99,7 +107,8 @@ class Mlp(Net):
         self.origin, self.unit = middle(X), float(np.sqrt(variances(X).mean())) or 1.0
         trainer = self._trainer()
         trainer.run()
-        super().__init__(training, self.network, trainer.weights, self.origin, self.unit)
+        self.weights = trainer.weights
+        super().__init__(self, self.weights)
         epochs = len(trainer.history) - 1
         self.stats = {"iterations": epochs, "objective": trainer.history[trainer.kept_epoch]}
         self.stats["weight_decay"], self.notices = self.decay, []
@@ -128,7 +137,7 @@ class Mlp(Net):
 
         trainer.run(keep)
         for epoch, weights in kept.items():
-            net = Net(self.training, self.network, weights, self.origin, self.unit)
+            net = Net(self, weights)
             losses = trainer.losses(weights)
             figures = ", ".join(f"{name.lower()} {loss:.4g}" for name, loss in losses.items())
             note = f"{f'Epoch {epoch:,}' if epoch else 'Random weights'}: {figures}."

@@ -31,11 +31,22 @@ ACTIVATIONS = {
 }
 
 
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """One point's passes: every layer's `values`, and above the inputs its `sums` and `deltas`."""
+
+    values: list[Floats]
+    sums: list[Floats]
+    deltas: list[Floats]
+    gradients: list[Floats]
+    loss: float
+
+
 class Network:
     """The shape of a network. Its weights are one flat vector, and points are columns."""
 
     def __init__(self, sizes: Sequence[int], activation: str, loss: str) -> None:
-        self._activation, self.is_squared = activation, loss == "squared"
+        self.activation_name, self.is_squared = activation, loss == "squared"
         self.shapes = [(above, below + 1) for below, above in itertools.pairwise(sizes)]
         self.ends = list(itertools.accumulate((a * b for a, b in self.shapes), initial=0))
         self.units = sum(sizes)
@@ -43,7 +54,7 @@ class Network:
     @property
     def activation(self) -> Activation:
         """It is held by name, since scikit-learn's users pickle their models."""
-        return ACTIVATIONS[self._activation]
+        return ACTIVATIONS[self.activation_name]
 
     def layers(self, weights: Floats) -> list[Floats]:
         """Each layer's W, with b as its last column."""
@@ -71,18 +82,43 @@ class Network:
         slopes, count = self.layers(gradient), inputs.shape[1]
         size = max(CACHE_CELLS // self.units, 256)
         for at in range(0, count, size):
-            t = targets[:, at : at + size]
             feeds, sums = self.forward(layers, inputs[:, at : at + size])
-            p, log_total = normalise(sums)
-            delta = p - t
-            if self.is_squared:
-                loss += 0.5 * float(np.vdot(delta, delta))
-                delta = p * (delta - (p * delta).sum(axis=0))
-            else:
-                loss += float((log_total - np.einsum("cn,cn->n", t, sums)).sum())
-            for depth in reversed(range(len(layers))):
-                slopes[depth] += delta @ feeds[depth].T
-                if depth:
-                    delta = layers[depth][:, :-1].T @ delta
-                    delta *= self.activation.slope(feeds[depth][:-1])
+            part, deltas = self._deltas(layers, feeds, sums, targets[:, at : at + size])
+            loss += part
+            for slope, delta, feed in zip(slopes, deltas, feeds, strict=True):
+                slope += delta @ feed.T
         return loss / count, gradient / count
+
+    def _deltas(
+        self, layers: Sequence[Floats], feeds: list[Floats], sums: Floats, t: Floats
+    ) -> tuple[float, list[Floats]]:
+        """The total loss, and each layer's δ."""
+        p, log_total = normalise(sums)
+        delta = p - t
+        if self.is_squared:
+            loss = 0.5 * float(np.vdot(delta, delta))
+            delta = p * (delta - (p * delta).sum(axis=0))
+        else:
+            loss = float((log_total - np.einsum("cn,cn->n", t, sums)).sum())
+        deltas = [delta]
+        for depth in range(len(layers) - 1, 0, -1):
+            deltas.insert(0, layers[depth][:, :-1].T @ deltas[0])
+            deltas[0] *= self.activation.slope(feeds[depth][:-1])
+        return loss, deltas
+
+    def responses(self, layers: Sequence[Floats], inputs: Floats) -> list[Floats]:
+        """Units × points for every layer, from the inputs to the posteriors."""
+        feeds, sums = self.forward(layers, inputs)
+        return [*(feed[:-1] for feed in feeds), normalise(sums)[0]]
+
+    def trace(self, layers: Sequence[Floats], point: Floats, target: int) -> Trace:
+        """`point` is one column of inputs, and `target` is its class."""
+        feeds, sums = self.forward(layers, point)
+        loss, deltas = self._deltas(layers, feeds, sums, np.eye(len(sums))[:, [target]])
+        return Trace(
+            [each[:, 0] for each in self.responses(layers, point)],
+            [W @ feed[:, 0] for W, feed in zip(layers, feeds, strict=True)],
+            [delta[:, 0] for delta in deltas],
+            [delta @ feed.T for delta, feed in zip(deltas, feeds, strict=True)],
+            loss,
+        )

@@ -5,6 +5,7 @@ It learns until no point is wrong. When that cannot happen, it keeps the best we
 
 import itertools
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -16,13 +17,15 @@ from workbench.api import (
     Linear,
     Mark,
     Points,
+    Section,
     Step,
     Tensor,
     TrainingSet,
     hookimpl,
 )
 from workbench_builtin.perceptron.basis import Basis
-from workbench_builtin.perceptron.learning import PerceptronParams, inseparable, learn
+from workbench_builtin.perceptron.learning import PerceptronParams, State, inseparable, learn
+from workbench_builtin.perceptron.summary import Summary, weight_arrow
 from workbench_builtin.shared.equations import boundary_equations
 from workbench_builtin.shared.rules import Scored
 from workbench_builtin.shared.tables import blockwise
@@ -37,9 +40,12 @@ FIRST_REVIEW = {"batch": 200, "single": 400}
 
 
 class LinearMachine(Scored):
-    def __init__(self, training: TrainingSet, basis: Basis, W: Floats) -> None:
+    def __init__(
+        self, given: TrainingSet, training: TrainingSet, basis: Basis, state: State
+    ) -> None:
+        """`training` holds the `given` rows, in order."""
         super().__init__(training)
-        self.basis, self.W = basis, W
+        self.given, self.basis, self.state, self.W = given, basis, state, state.W
 
     def discriminants(self, X: Floats) -> Floats:
         return blockwise(lambda rows: self.W @ self.basis(rows), X, self.basis.size)
@@ -56,10 +62,18 @@ class LinearMachine(Scored):
 
     def marks(self) -> list[Mark]:
         """Any other separator is the edge of the regions, which is drawn already."""
-        if self.basis.degree > 1 or len(self.W) > 2:
+        line = self._line(self.W)
+        return [*line, *weight_arrow(self.basis, self.W, self.training.X)] if line else []
+
+    def _line(self, W: Floats | None) -> list[Mark]:
+        if W is None or self.basis.degree > 1 or len(W) > 2:
             return []
-        g = self.basis.quadratic(self.W[0] - self.W[1])
-        return [Hyperplane(g.w, g.b - float(g.w @ g.origin))]
+        g = self.basis.quadratic(W[0] - W[1])
+        style: Literal["solid", "dashed"] = "solid" if W is self.W else "dashed"
+        return [Hyperplane(g.w, g.b - float(g.w @ g.origin), style=style)]
+
+    def summary(self) -> list[Section]:
+        return Summary(self.given, self.training, self.basis, self.state, self.scores).sections()
 
     def equations(self) -> list[str]:
         if self.basis.degree > 2:
@@ -83,8 +97,8 @@ class LinearMachine(Scored):
 
 
 class Perceptron(LinearMachine):
-    def __init__(self, training: TrainingSet, params: PerceptronParams) -> None:
-        training = training.in_order()
+    def __init__(self, given: TrainingSet, params: PerceptronParams) -> None:
+        training = given.in_order()
         basis, y, self.params = Basis(training.X, params.degree), training.y, params
         Z = basis(training.X)
         work = training.n_classes * len(y) * (basis.size + 10)
@@ -94,18 +108,18 @@ class Perceptron(LinearMachine):
         self.fewest, reason = len(y) + 1, ""
         for t, state in enumerate(learn(Z, y, params, training.seed)):
             if len(state.wrong) < self.fewest:
-                W, self.fewest, self.best = state.W, len(state.wrong), t
+                best, self.fewest, self.best = state, len(state.wrong), t
             if 4 * t > 3 * review:
                 offences[state.rivals, state.wrong] += 1
             if state.length < params.threshold:
                 reason = " An update was shorter than the threshold."
             elif t == review and len(state.wrong) and params.max_updates is None:
                 review, effort = 2 * review, 2 * effort
-                if inseparable(Z, y, W, offences, effort):
+                if inseparable(Z, y, best.W, offences, effort):
                     reason = f" No boundary of degree {params.degree} separates the classes."
             if reason or t == limit:
                 break
-        super().__init__(training, basis, W)
+        super().__init__(given, training, basis, best)
         self.stats, self.notices = {"iterations": t}, []
         if self.fewest:
             self.notices.append(
@@ -119,14 +133,17 @@ class Perceptron(LinearMachine):
         for t, state in enumerate(itertools.islice(states, updates + 1)):
             if t % (updates // MOST_STEPS + 1) and t not in (self.best, updates):
                 continue
-            model = self if t == self.best else LinearMachine(training, self.basis, state.W)
+            model = (
+                self if t == self.best else LinearMachine(self.given, training, self.basis, state)
+            )
             used = state.corrected
             did = (
                 f"Update {t:,} corrects for {counted(len(used), 'point')}"
                 if t
                 else "Random weights"
             )
-            marks = [Points(training.X[used], training.y[used], "halo")] if t else []
+            halos = Points(training.X[used], training.y[used], "halo")
+            marks = [halos, *self._line(state.before)] if t else []
             note = f"{did}: {len(state.wrong):,} wrong."
             yield Step(model, note, {"Mistakes": len(state.wrong)}, marks)
         if self.best < updates:

@@ -1,6 +1,9 @@
 """Basis expansion: all the products of up to `degree` features, then a constant 1."""
 
+import itertools
 import math
+from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,6 +13,7 @@ from workbench_builtin.shared.tables import middle, yardsticks
 
 MOST_TERMS = 6000
 MOST_CELLS = 110_000_000
+POWERS = ("", "", *"²³⁴⁵⁶⁷⁸⁹", "¹⁰")
 
 
 class Basis:
@@ -34,6 +38,15 @@ class Basis:
         products = self._products(X)[:-1].T
         self.mean = np.append(middle(products), 0.0)
         self.spread = np.append(np.sqrt(yardsticks(products)), 1.0)
+
+    def names(self, features: Sequence[str]) -> list[str]:
+        """Those of the terms, without the constant."""
+        powers = (
+            Counter(factors)
+            for degree in range(1, self.degree + 1)
+            for factors in itertools.combinations_with_replacement(range(len(features)), degree)
+        )
+        return ["·".join(features[f] + POWERS[n] for f, n in each.items()) for each in powers]
 
     def _products(self, X: Floats) -> Floats:
         reach = 10 ** (200 / self.degree)

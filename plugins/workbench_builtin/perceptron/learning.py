@@ -62,13 +62,20 @@ class PerceptronParams(Params):
 
 @dataclass(frozen=True, eq=False)
 class State:
-    """Weights, their mistakes and the classes that won there, and the update that made them."""
+    """Weights, their mistakes and the classes that won there, and the update that made them.
+
+    That update, the `number`-th, added `eta` times the `corrected` points to the weights `before`.
+    """
 
     W: Floats
     wrong: Ints
     rivals: Ints
     corrected: Ints
     length: float
+    number: int
+    before: Floats | None
+    beaten_by: Ints
+    eta: float
 
 
 def learn(Z: Floats, y: Ints, params: PerceptronParams, seed: int) -> Iterator[State]:
@@ -78,17 +85,19 @@ def learn(Z: Floats, y: Ints, params: PerceptronParams, seed: int) -> Iterator[S
     rows, identity = np.ascontiguousarray(Z.T), np.eye(len(W))
     turn, last_turn = rng.permutation(len(y)), -1
     corrected, length, t = np.empty(0, np.intp), np.inf, 0
+    before, beaten_by, eta = None, corrected, params.learning_rate
     while True:
         predicted = winners(W @ Z)
         wrong = (predicted != y).nonzero()[0]
-        yield State(W, wrong, predicted[wrong], corrected, length)
+        yield State(W, wrong, predicted[wrong], corrected, length, t, before, beaten_by, eta)
         if not len(wrong):
             return
         corrected = wrong
         if params.rule == "single":
             corrected = wrong[[((turn[wrong] - last_turn - 1) % len(y)).argmin()]]
             last_turn = turn[corrected[0]]
-        signs = identity.take(y[corrected], axis=0) - identity.take(predicted[corrected], axis=0)
+        before, beaten_by = W, predicted[corrected]
+        signs = identity.take(y[corrected], axis=0) - identity.take(beaten_by, axis=0)
         eta = params.learning_rate / (1 + params.decay * t)
         update = eta * (signs.T @ rows.take(corrected, axis=0))
         W, length, t = W + update, float(np.vdot(update, update)) ** 0.5, t + 1

@@ -54,6 +54,11 @@ def exponentiate(logs: Floats) -> Floats:
     return logs
 
 
+def spaced(count: int, most: int) -> Ints:
+    """Up to `most` evenly spaced places among `count`."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
+
+
 def single(table: Floats) -> Floats:
     """In single precision, where `exp` and `tanh` are several times faster."""
     return cast(Floats, table.astype(np.float32))

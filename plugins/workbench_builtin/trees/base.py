@@ -45,6 +45,21 @@ def settle_ties(tree: Any) -> None:
     tree.threshold[:] += ROUNDING * (1 + np.abs(tree.threshold))
 
 
+def condition(training: TrainingSet, inner: Units, column: int, cut: float, is_above: bool) -> str:
+    """What holds of the rows on one side of a cut in `inner` units, in the data's own terms."""
+    name = training.feature_names[column]
+    if any(column in span for span in training.categories):
+        feature, equals, level = name.partition("=")
+        if equals:
+            return f"{feature} {'is' if is_above else 'is not'} {level}"
+        return f"{name}: {'yes' if is_above else 'no'}"
+    unit = inner.factor[column] * training.units.factor[column]
+    value = training.units.to_data(inner.to_data(np.array(cut)))[column]
+    # Every digit that rounding has not touched, however large the offset is.
+    digits = -int(np.ceil(np.log10(4 * ROUNDING * (1 + abs(cut)) * unit)))
+    return f"{name} {'>' if is_above else '≤'} {round(float(value), digits) + 0.0:.15g}"
+
+
 class Trees(LargestWins):
     """A fitted scikit-learn `estimator`, which sees rows in `inner` units."""
 

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from workbench.api import Explanation, Floats, Params, Tensor, TrainingSet, parameter
+from workbench.api import Explanation, Floats, Params, Section, Tensor, TrainingSet, parameter
 from workbench_builtin.shared.tables import softmax
 from workbench_builtin.shared.wording import counted
 from workbench_builtin.trees.base import Trees, leaf_size
 from workbench_builtin.trees.nodes import Nodes, sum_of_leaves
+from workbench_builtin.trees.summary import SHOWN_TREES, TreeSummary
 
 LARGEST_USUAL_LEAF = 20
 MOST_BINS = 255
@@ -75,6 +76,11 @@ def _thread_pools() -> Any:
     return ThreadpoolController().select(user_api="openmp")
 
 
+def _nodes(tree: Any) -> Nodes:
+    splits = (tree[name] for name in ("feature_idx", "num_threshold", "left", "right"))
+    return Nodes._make((tree["is_leaf"] > 0, *splits, tree["value"][:, None], tree["depth"].max()))
+
+
 class Boosting(Trees):
     """Boosted trees, on one thread: on a busy machine, OpenMP's threads wait for each other."""
 
@@ -100,18 +106,22 @@ class Boosting(Trees):
             return super().discriminants(X)
 
     def graph(self, X: Tensor) -> Tensor:
-        def nodes(tree: Any) -> Nodes:
-            splits = (tree[name] for name in ("feature_idx", "num_threshold", "left", "right"))
-            return Nodes._make(
-                (tree["is_leaf"] > 0, *splits, tree["value"][:, None], tree["depth"].max())
-            )
-
         # scikit-learn has no public way to these trees.
         by_class = zip(*self.estimator._predictors, strict=True)
         inputs = self.inputs_graph(X)
-        first, *others = (sum_of_leaves(inputs, [nodes(t.nodes) for t in own]) for own in by_class)
+        first, *others = (sum_of_leaves(inputs, [_nodes(t.nodes) for t in own]) for own in by_class)
         sums: Tensor = first.apply("Concat", *others, axis=1) + self.estimator._baseline_prediction
         return (sums if others else sums * np.array([0.0, 1.0])).softmax()
+
+    def summary(self) -> list[Section]:
+        names = self.training.class_names
+        score = f"log odds of “{names[1]}”" if len(names) == 2 else f"score of “{names[0]}”"
+        return [
+            TreeSummary(self.training, self.inner, _nodes(own[0].nodes), float, True).section(
+                f"Round {number}", f"A leaf's number is added to the {score}."
+            )
+            for number, own in enumerate(self.estimator._predictors[:SHOWN_TREES], 1)
+        ]
 
     def explain(self, x: Floats) -> Explanation:
         with _thread_pools().limit(limits=1):

@@ -7,9 +7,11 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.api import Explanation, Floats, Params, Row, TrainingSet, parameter
+from workbench.api import Explanation, Floats, Params, Row, Section, TrainingSet, parameter
 from workbench_builtin.shared.wording import MOST_ROWS, counted
-from workbench_builtin.trees.base import ROUNDING, Trees, leaf_size, settle_ties
+from workbench_builtin.trees.base import Trees, condition, leaf_size, settle_ties
+from workbench_builtin.trees.nodes import Nodes
+from workbench_builtin.trees.summary import TreeSummary
 
 
 class CartParams(Params):
@@ -58,16 +60,10 @@ class Cart(Trees):
 
     def condition(self, node: int, child: int) -> str:
         """What holds of the rows that go from a node to this child, in the data's own terms."""
-        training, tree = self.training, self.estimator.tree_
-        column, is_above = tree.feature[node], child == tree.children_right[node]
-        name = training.feature_names[column]
-        if any(column in span for span in training.categories):
-            feature, equals, level = name.partition("=")
-            if equals:
-                return f"{feature} {'is' if is_above else 'is not'} {level}"
-            return f"{name}: {'yes' if is_above else 'no'}"
-        cut, unit = tree.threshold[node], self.inner.factor[column] * training.units.factor[column]
-        value = training.units.to_data(self.inner.to_data(cut))[column]
-        # Every digit that rounding has not touched, however large the offset is.
-        digits = -int(np.ceil(np.log10(4 * ROUNDING * (1 + abs(cut)) * unit)))
-        return f"{name} {'>' if is_above else '≤'} {round(float(value), digits) + 0.0:.15g}"
+        tree = self.estimator.tree_
+        split = tree.feature[node], tree.threshold[node], child == tree.children_right[node]
+        return condition(self.training, self.inner, *split)
+
+    def summary(self) -> list[Section]:
+        tree = TreeSummary(self.training, self.inner, Nodes.of(self.estimator.tree_), np.float32)
+        return [tree.section("Tree", "Each node has its test and its training rows, by class.")]

@@ -4,9 +4,11 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.api import Explanation, Floats, Params, TrainingSet, parameter
+from workbench.api import Explanation, Floats, Params, Section, TrainingSet, parameter
 from workbench_builtin.shared.wording import counted
 from workbench_builtin.trees.base import Trees, leaf_size, settle_ties
+from workbench_builtin.trees.nodes import Nodes
+from workbench_builtin.trees.summary import SHOWN_TREES, TreeSummary
 
 
 class ForestParams(Params):
@@ -47,6 +49,16 @@ class Forest(Trees):
         super().__init__(training, estimator)
         for each in estimator.estimators_:
             settle_ties(each.tree_)
+
+    def summary(self) -> list[Section]:
+        return [
+            TreeSummary(self.training, self.inner, Nodes.of(each.tree_), np.float32).section(
+                f"Tree {number}",
+                f"One of {counted(len(self.estimator), 'tree')}. The counts are of all the "
+                "training rows, though a tree may have learned from a resample.",
+            )
+            for number, each in enumerate(self.estimator.estimators_[:SHOWN_TREES], 1)
+        ]
 
     def explain(self, x: Floats) -> Explanation:
         point = self.inputs(x[None]).astype(np.float32)

@@ -8,7 +8,7 @@ from workbench.api.conformance.marks import check_marks
 from workbench.api.diagrams import Cloud, Diagram
 
 
-def check_diagram(diagram: Diagram, queries: Floats, classes: int | None) -> None:
+def check_diagram(diagram: Diagram, classes: int | None) -> None:
     """`classes` is how many there are, or None for clusters."""
     nodes = diagram.nodes
     require(nodes, "gave a Diagram with no nodes")
@@ -23,11 +23,14 @@ def check_diagram(diagram: Diagram, queries: Floats, classes: int | None) -> Non
             numbers(np.nan_to_num(node.map), (None, None), "Node.map")
         if node.shares is not None:
             numbers(node.shares, (classes,), "Node.shares")
-        check_marks(node.marks, queries, classes)
     for edge in diagram.edges:
         ends = labels([edge.source, edge.target], 2, len(nodes), "an Edge")
         require(layers[ends[0]] < layers[ends[1]], "gave an Edge that leads to no later layer")
         numbers(edge.weight or 0, (), "Edge.weight")
+
+
+def check_node_marks(diagram: Diagram, queries: Floats, classes: int | None) -> None:
+    check_marks((mark for node in diagram.nodes for mark in node.marks), queries, classes)
 
 
 def check_cloud(cloud: Cloud, classes: int | None) -> None:

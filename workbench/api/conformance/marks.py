@@ -7,6 +7,7 @@ import numpy as np
 from workbench.api.arrays import Floats
 from workbench.api.conformance.faults import Fault, labels, numbers, require
 from workbench.api.marks import (
+    Arrow,
     Contours,
     Custom,
     Ellipse,
@@ -17,6 +18,7 @@ from workbench.api.marks import (
     Panel,
     Path,
     Points,
+    Region,
 )
 
 
@@ -39,6 +41,11 @@ def _check_geometry(mark: Mark, name: str, queries: Floats) -> None:
     count, width = queries.shape
     if isinstance(mark, Points | Handles | Path | Custom):
         numbers(mark.X, (None, width), f"{name}.X")
+    elif isinstance(mark, Arrow):
+        numbers([mark.start, mark.end], (2, width), "an Arrow")
+    elif isinstance(mark, Region):
+        numbers(mark.normals, (len(mark.offsets), width), "Region.normals")
+        numbers(mark.offsets, (None,), "Region.offsets")
     elif isinstance(mark, Ellipse):
         numbers(mark.mean, (width,), "Ellipse.mean")
         numbers(mark.covariance, (width, width), "Ellipse.covariance")

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from workbench.api.charts import Chart
+from workbench.api.conformance.diagrams import check_cloud, check_diagram, check_node_marks
 from workbench.api.conformance.faults import Fault, labels, numbers, require
+from workbench.api.diagrams import Cloud, Diagram
 from workbench.api.summaries import Focus, Section
 from workbench.api.tables import Interval, Table
 
@@ -26,6 +28,8 @@ def check_summary(summary: Iterable[Section], focuses: list[Focus], classes: int
             require(not isinstance(parts, str), "gave text in place of a list of parts")
             for part in parts:
                 check_part(part, classes)
+                if isinstance(part, Diagram) and focus.grid is not None:
+                    check_node_marks(part, focus.grid[0], classes)
 
 
 def check_part(part: object, classes: int | None) -> None:
@@ -37,6 +41,10 @@ def check_part(part: object, classes: int | None) -> None:
             _check_table(part, classes)
         case Chart():
             _check_chart(part, classes)
+        case Diagram():
+            check_diagram(part, classes)
+        case Cloud():
+            check_cloud(part, classes)
         case _:
             raise Fault(f"gave a {type(part).__name__}, which is not a part")
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from workbench.api.arrays import Floats
+from workbench.gui.canvas.annotations import paint_annotation
 from workbench.gui.canvas.images import paint_hatching, paint_regions, traced_boundary
 from workbench.gui.canvas.points import MOST_MARKERS, marker_size, paint_points, stamp
 from workbench.gui.canvas.scene import Scene, Screen, group_style
@@ -14,6 +15,7 @@ from workbench.gui.widgets.markers import Stamp
 from workbench.gui.widgets.plots import pg
 from workbench.gui.widgets.theme import translucent
 from workbench.pictures import line
+from workbench.pictures.annotations import Annotation
 from workbench.pictures.drawings import Dots, Drawing, Grips, Hatching, Stroke
 from workbench.pictures.picture import Picture
 
@@ -80,7 +82,9 @@ def _dotted(pixels: Floats, spacing: float) -> Floats:
 
 
 def _is_on_top(drawing: Drawing) -> bool:
-    return isinstance(drawing, Grips) or (isinstance(drawing, Dots) and drawing.shape != "halo")
+    return isinstance(drawing, Grips | Annotation) or (
+        isinstance(drawing, Dots) and drawing.shape != "halo"
+    )
 
 
 def _paint_picture(painter: QPainter, scene: Scene, screen: Screen, picture: Picture) -> None:
@@ -108,6 +112,8 @@ def _paint_drawings(
         elif isinstance(drawing, Hatching) and scene.picture:
             target = screen.rect_of(scene.picture.viewport)
             paint_hatching(painter, target, drawing.mask, scene.colours.muted, 0.35)
+        elif isinstance(drawing, Annotation):
+            paint_annotation(painter, scene, screen, drawing)
 
 
 def _colour(scene: Scene, group: int) -> str:

@@ -154,6 +154,7 @@ class Pane(QWidget):
     def scene(self) -> Scene:
         viewer, live = self._session.viewer, self.live
         explanation = live.explanation if live and viewer.state.probe else None
+        explained = explanation.drawings if isinstance(explanation, ProbeResult) else ()
         return Scene(
             viewer.scatter,
             theme().colours,
@@ -164,7 +165,7 @@ class Pane(QWidget):
             self.is_moving,
             viewer.selection,
             viewer.state.probe,
-            explanation.drawings if isinstance(explanation, ProbeResult) else (),
+            (*explained, *(live.lit if live else ())),
             self.disagreement,
             self.size_factor,
             self.has_key,

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.api.marks import Custom, Panel
 from workbench.api.renderers import MarkRenderer, PanelRenderer, PanelView
+from workbench.data.describing.names import row_names
 from workbench.gui.canvas.scene import Scene
 from workbench.gui.widgets.layouts import discard
 from workbench.jobs.errors import ModelError, blamed_on
@@ -55,6 +56,13 @@ class Renderers:
         self._dragging.start()
         plain = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
         self._set_parameter(name, plain, self._drag)
+
+    def row_names(self, rows: Sequence[int]) -> list[str]:
+        scene = self._scene
+        own = (
+            scene.picture.trained_rows[np.asarray(rows, np.intp)] if scene.picture else np.empty(0)
+        )
+        return row_names((scene.picture_scatter or scene.scatter).data, own.tolist())
 
     def select_rows(self, rows: Sequence[int]) -> None:
         if self._scene.picture:

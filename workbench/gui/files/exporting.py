@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate
@@ -12,6 +13,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.api.charts import Chart
+from workbench.api.diagrams import Cloud, Diagram
 from workbench.api.tables import Table
 from workbench.data.column import Column
 from workbench.data.errors import InputError
@@ -23,11 +25,22 @@ from workbench.gui.files.formats import Graphic, picture_format
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import action, tell
 from workbench.gui.widgets.file_dialogs import ask_to_save
+from workbench.gui.widgets.theme import LIGHT
 from workbench.reports.csv import as_columns
 from workbench.reports.svg import ChartPainter
 
+
+@dataclass(frozen=True)
+class Drawn:
+    """A diagram or a cloud, as its view lays it out, and its numbers."""
+
+    title: str
+    graphic: Graphic
+    table: Table
+
+
 # A callable is a file's bytes, to be made on a thread.
-Content = Table | Chart | Graphic | Sequence[Column] | Callable[[], bytes]
+Content = Table | Chart | Drawn | Graphic | Sequence[Column] | Callable[[], bytes]
 # Content that takes work is asked for only once there is somewhere to put it.
 Deliver = Callable[Concatenate[Content, ...], None]  # with any notices about it
 Maker = Callable[[Deliver], object]
@@ -39,14 +52,14 @@ _CHART_SIZE = 560, 400
 
 
 def offer_export(session: Session, *views: Any) -> None:
-    """Give each view, whose `content` is a table or a chart, a menu that copies or saves it."""
+    """Give each view, whose `content` is a table or a figure, a menu that copies or saves it."""
 
     def copy_content(view: Any) -> None:
-        if content := view.content:
+        if content := _content_of(view):
             copy(session, lambda deliver: deliver(content))
 
     def save_content(view: Any) -> None:
-        if content := view.content:
+        if content := _content_of(view):
             kinds = TABLES if isinstance(content, Table) else PICTURES + TABLES
             save(session, view, content.title, lambda deliver: deliver(content), kinds)
 
@@ -57,9 +70,19 @@ def offer_export(session: Session, *views: Any) -> None:
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
 
+def _content_of(view: Any) -> Table | Chart | Drawn | None:
+    content: Table | Chart | Diagram | Cloud | None = view.content
+    if not isinstance(content, Diagram | Cloud):
+        return content
+    graphic = Graphic(view.figure_size(), partial(view.paint_figure, colours=LIGHT))
+    return Drawn(content.title, graphic, content.table)
+
+
 def _simplified(
     content: Content, as_table: bool
 ) -> Graphic | Sequence[Column] | Callable[[], bytes]:
+    if isinstance(content, Drawn):
+        content = content.table if as_table else content.graphic
     if isinstance(content, Chart) and not as_table:
         picture = QSvgRenderer(ChartPainter(content, *_CHART_SIZE, paper=True).svg().encode())
         return Graphic(

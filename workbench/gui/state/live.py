@@ -13,6 +13,7 @@ from workbench.gui.state.session import Session
 from workbench.jobs.errors import ModelError
 from workbench.jobs.pool import WorkerPool
 from workbench.jobs.task import GRACE_S, Task
+from workbench.pictures.drawings import Drawing
 from workbench.pictures.picture import Picture, draw_picture
 from workbench.pictures.probe import ProbeResult, explain_probe, probe_shares
 from workbench.pictures.replay import Timeline
@@ -39,6 +40,7 @@ class LiveModel(QObject):
         shares: Those at the probe, or None until they are worked out.
         section: The title of the section of its summary to keep up to date, if any.
         summary: The latest page to arrive.
+        lit: What the summary's chosen node shows on the canvas.
         failure: Why there is no picture.
         is_late: Whether `picture` has been out of date for long enough to notice.
         is_quick: Whether the last picture came so soon that the next is worth waiting for.
@@ -61,6 +63,7 @@ class LiveModel(QObject):
         self.shares: Shares | Exception | None = None
         self.section: str | None = None
         self.summary: Page | Exception | None = None
+        self.lit: tuple[Drawing, ...] = ()
         self.timeline: Timeline | Exception | None = None
         self.step: int | None = None
         self.is_late, self.is_busy, self.is_explained = False, False, False
@@ -143,7 +146,13 @@ class LiveModel(QObject):
         self.section = title
         if title is None:
             self.summary = None
+            self.light(())
         self.refresh()
+
+    def light(self, drawings: tuple[Drawing, ...]) -> None:
+        if drawings != self.lit:
+            self.lit = drawings
+            self.explanation_changed.emit()
 
     def want_timeline(self) -> None:
         asked = self._asked.get("picture")

@@ -86,6 +86,8 @@ class _Rows(QAbstractTableModel):
                 return QColor(theme().colours.error)
             case Item.DecorationRole if not column and row.group is not None and view.styles:
                 return style_icon(view.styles(row.group))
+            case Item.BackgroundRole if column in row.marked:
+                return translucent(theme().colours.accent, 0.3)
             case Item.BackgroundRole:
                 return view.shades.get(view.order[index.row()])
         return None

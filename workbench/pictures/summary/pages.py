@@ -8,12 +8,15 @@ import numpy as np
 
 from workbench.api.arrays import Floats
 from workbench.api.summaries import Focus, Part, Section
+from workbench.data.describing.names import row_names
 from workbench.jobs.errors import attempt, blamed_on
 from workbench.models.fitted import FittedModel
 from workbench.models.request import FitRequest
+from workbench.pictures.drawings import drawings_of
 from workbench.pictures.positions import View
 from workbench.pictures.probe import Probe, probed_point
 from workbench.pictures.shown import shown_model
+from workbench.pictures.summary.diagrams import Draw
 from workbench.pictures.summary.overview import overview, pipeline_note
 from workbench.pictures.summary.parts import shown_part
 from workbench.pictures.viewport import Viewport
@@ -45,7 +48,9 @@ def summary_page(
 ) -> Page:
     """The section with this title, or else the first."""
     model = shown_model(request, step).model
-    own = attempt(own_pages, model, partial(_focus, model, view, viewport, probe))
+    is_cut = view.is_exact_for(model)
+    draw = partial(drawings_of, model=model, plane=view.plane, viewport=viewport, is_cut=is_cut)
+    own = attempt(own_pages, model, partial(_focus, model, view, viewport, probe), draw)
     pages: Pages = {} if isinstance(own, Exception) else own
     pages.setdefault(OVERVIEW, partial(overview, model))
     title = title if title in pages else next(iter(pages))
@@ -56,7 +61,7 @@ def summary_page(
     return replace(page, parts=tuple(parts))
 
 
-def own_pages(model: FittedModel, focus: Callable[[], Focus]) -> Pages:
+def own_pages(model: FittedModel, focus: Callable[[], Focus], draw: Draw | None = None) -> Pages:
     """The plugin's sections, by title."""
     # The window imports this module too, and is spared pydantic.
     from workbench.api.conformance.summaries import check_part, checked_sections
@@ -66,7 +71,7 @@ def own_pages(model: FittedModel, focus: Callable[[], Focus]) -> Pages:
             given = list(section.parts(focus()))
             for part in given:
                 check_part(part, None if model.is_clusterer else len(model.classes))
-            shown = [shown_part(part, model) for part in given]
+            shown = [shown_part(part, model, draw) for part in given]
         return [note, *shown] if (note := pipeline_note(model)) else shown
 
     with blamed_on(model.info.blame, "summary"):
@@ -76,11 +81,13 @@ def own_pages(model: FittedModel, focus: Callable[[], Focus]) -> Pages:
 
 def focus_at(model: FittedModel, point: Floats | None) -> Focus:
     """`point` is one encoded row, as a matrix."""
-    return Focus(None if point is None else model.pipeline(point)[0])
+    rows = model.rows if model.drawn is None else model.drawn
+    x = None if point is None else model.pipeline(point)[0]
+    return Focus(x, row_name=lambda row: row_names(model.data, [int(rows[row])])[0])
 
 
 def _focus(model: FittedModel, view: View, viewport: Viewport, probe: Probe | None) -> Focus:
-    focus = Focus()
+    focus = focus_at(model, None)
     if probe:
         focus = focus_at(model, probed_point(model, view.plane_through(model, probe.row), probe))
     if probe and probe.row is not None and not probe.is_moved:
@@ -89,5 +96,12 @@ def _focus(model: FittedModel, view: View, viewport: Viewport, probe: Probe | No
     if view.plane and view.is_exact_for(model):
         grid = replace(viewport, height=1) if view.plane.is_line else viewport.coarse(_GRID_SAMPLES)
         points = model.pipeline(view.plane.embed(grid.all_centres()))
-        focus = replace(focus, grid=points.reshape(grid.height, grid.width, -1))
-    return focus
+        return replace(focus, grid=points.reshape(grid.height, grid.width, -1))
+    corner = viewport.x0, viewport.y0
+    places = (view.positions[model.rows] - corner) / np.subtract((viewport.x1, viewport.y1), corner)
+    seen = np.flatnonzero(((places >= 0) & (places <= 1)).all(axis=1))
+    seen = seen[:: 1 + len(seen) // _GRID_SAMPLES]
+    if not len(seen):
+        return focus
+    sample = model.pipeline(model.encode(model.data)[model.rows[seen]])
+    return replace(focus, sample=sample, places=places[seen])

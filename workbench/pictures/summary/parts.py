@@ -7,13 +7,15 @@ from numbers import Integral
 import numpy as np
 
 from workbench.api.charts import Axis, Chart, Series
+from workbench.api.diagrams import Cloud, Diagram
 from workbench.api.summaries import Part
 from workbench.api.tables import Cell, Heading, Interval, Row, Table
 from workbench.models.fitted import FittedModel
 from workbench.pictures.drawings import shown_groups
+from workbench.pictures.summary.diagrams import Draw, shown_cloud, shown_diagram
 
 
-def shown_part(part: Part, model: FittedModel) -> Part:
+def shown_part(part: Part, model: FittedModel, draw: Draw | None = None) -> Part:
     """A copy with groups numbered as on screen.
 
     It is made of the API's own types, since one of a plugin's would make the window import it.
@@ -23,6 +25,10 @@ def shown_part(part: Part, model: FittedModel) -> Part:
             return _table(part, model)
         case Chart():
             return _chart(part, model)
+        case Diagram():
+            return shown_diagram(part, model, draw)
+        case Cloud():
+            return shown_cloud(part, model)
         case _:
             return str(part)
 
@@ -36,7 +42,11 @@ def named_part(
         part = replace(part, columns=named)
     if isinstance(part, Table) and any(row.group is not None for row in part.rows):
         rows = [
-            replace(row, cells=["" if row.group is None else name(row.group), *row.cells])
+            replace(
+                row,
+                cells=["" if row.group is None else name(row.group), *row.cells],
+                marked=[at + 1 for at in row.marked],
+            )
             for row in part.rows
         ]
         return Table(["Cluster" if is_clusterer else "Class", *part.columns], rows, part.title)
@@ -68,7 +78,13 @@ def _table(table: Table, model: FittedModel) -> Table:
     ranked = iter(sorted(grouped, key=lambda place: headings[place].group or 0))
     order = [next(ranked) if place in grouped else place for place in range(len(headings))]
     rows = [
-        Row([_cell(r.cells[at]) for at in order], _group(r.group, model), r.is_bold, r.failure)
+        Row(
+            [_cell(r.cells[at]) for at in order],
+            _group(r.group, model),
+            r.is_bold,
+            r.failure,
+            [order.index(at) for at in r.marked],
+        )
         for r in table.rows
     ]
     if model.is_clusterer and all(row.group is not None for row in rows):

@@ -3,18 +3,22 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.api.charts import Chart
+from workbench.api.diagrams import Cloud, Diagram
 from workbench.api.tables import Table
 from workbench.data.styles import ClassStyle
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ElidedLabel
 from workbench.gui.widgets.chart import ChartView
+from workbench.gui.widgets.drawn.cloud import CloudView
+from workbench.gui.widgets.drawn.diagram import DiagramView
 from workbench.gui.widgets.layouts import vbox
 from workbench.gui.widgets.table import TableView
+from workbench.pictures.summary.diagrams import ShownNode
 
 Styles = Callable[[int], ClassStyle]
 
@@ -26,9 +30,11 @@ class PartView(QWidget):
 
     Attributes:
         stretches: Whether it takes a share of the spare room.
+        lit: It has other drawings to show on the canvas.
     """
 
     stretches = True
+    lit = Signal(object)
 
     def __init__(self, session: Session, view: QWidget) -> None:
         super().__init__()
@@ -75,7 +81,35 @@ class ChartPart(PartView):
         self.view.show_chart(part)
 
 
+class DiagramPart(PartView):
+    def __init__(self, session: Session) -> None:
+        self.view = DiagramView()
+        super().__init__(session, self.view)
+        self.title.hide()  # The section's name says as much, and a diagram needs the height.
+        self.view.node_changed.connect(self._light)
+
+    def display(self, part: Diagram, styles: Styles) -> None:
+        self.view.show_diagram(part, styles)
+
+    def _light(self) -> None:
+        diagram, index = self.view.content, self.view.node
+        node = diagram.nodes[index] if diagram and index is not None else None
+        self.lit.emit(node.drawings if isinstance(node, ShownNode) else ())
+
+
+class CloudPart(PartView):
+    def __init__(self, session: Session) -> None:
+        self.view = CloudView()
+        super().__init__(session, self.view)
+        self.title.hide()
+
+    def display(self, part: Cloud, styles: Styles) -> None:
+        self.view.show_cloud(part, styles)
+
+
 PART_VIEWS: dict[type, Callable[[Session], PartView]] = {
     Table: TablePart,
     Chart: ChartPart,
+    Diagram: DiagramPart,
+    Cloud: CloudPart,
 }

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QScrollArea
 
@@ -18,6 +18,8 @@ _UNLIMITED = 2**24 - 1
 
 
 class Sheet(QScrollArea):
+    lit = Signal(object)
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -36,6 +38,9 @@ class Sheet(QScrollArea):
             discard(*self.views)
             self._shown = section, kinds
             self.views = [PART_VIEWS[kind](self._session) for kind in kinds]
+            self.lit.emit(())
+            for view in self.views:
+                view.lit.connect(self.lit)
         for view, part in zip(self.views, parts, strict=True):
             view.display(part, styles)
         if is_new:

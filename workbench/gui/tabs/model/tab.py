@@ -43,6 +43,7 @@ class ModelTab(QWidget):
         self.words, self.failure = label(wrap=True), label(tone="error", wrap=True)
         self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.sheet = Sheet(session)
+        self.sheet.lit.connect(lambda drawings: self.live and self.live.light(tuple(drawings)))
         prose = scrolling(vbox(self.failure, self.words, STRETCH, margins=(2, 0, 0, 0)))
         prose.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._side = holding(vbox(self.models, self.sections, (prose, 1), spacing=4))

@@ -53,7 +53,12 @@ class Look:
         return QColor(pair[is_positive])
 
     def write(
-        self, painter: QPainter, rect: QRectF, text: str, flags: int = CENTRE, is_muted: bool = False
+        self,
+        painter: QPainter,
+        rect: QRectF,
+        text: str,
+        flags: int = CENTRE,
+        is_muted: bool = False,
     ) -> None:
         painter.setFont(self.font)
         painter.setPen(QColor(self.colours.muted if is_muted else self.colours.text))

@@ -33,6 +33,7 @@ from workbench.api import (
     Path,
     Points,
     Row,
+    Section,
     Tensor,
     TrainingSet,
     hookimpl,
@@ -53,6 +54,8 @@ from workbench_builtin.shared.tables import (
     variances,
     winners,
 )
+from workbench_builtin.svm.params import SvmParams
+from workbench_builtin.svm.summary import Margins
 
 # A quartic kernel on 200 well-scaled points can need 270,000.
 LEAST_ITERATIONS = 1_000_000
@@ -64,50 +67,11 @@ WEIGHTIEST = 10
 CASTING_VOTE = 1e-9
 
 
-class SvmParams(Params):
-    kernel: Literal["rbf", "linear", "poly"] = parameter(
-        "rbf", "rbf is exp(−gamma |x − y|²), linear is x·y, and poly is (gamma x·y + 1)^degree."
-    )
-    C: float = parameter(
-        10.0,
-        "The cost of a point inside the margin. More fits the training points more closely.",
-        label="C",
-        ge=1e-9,
-        le=1e9,
-        slider=(0.01, 1000),
-        log=True,
-        search=(0.01, 0.1, 0.3, 1, 3, 10, 100, 1000),
-    )
-    gamma: float | None = parameter(
-        None,
-        "More makes each point's reach shorter. Left unset, it is 1 / the total variance.",
-        gt=0,
-        le=1e30,
-        slider=(0.01, 100),
-        log=True,
-        search=(0.001, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30),
-        only_if={"kernel": ["rbf", "poly"]},
-    )
-    degree: int = parameter(
-        3,
-        "The degree of the polynomial.",
-        ge=1,
-        le=10,
-        slider=(1, 8),
-        search=range(1, 7),
-        only_if={"kernel": ["poly"]},
-    )
-    probabilities: bool = parameter(
-        True,
-        "Learn probabilities from a few more fits, so that costs, priors and thresholds apply.",
-        advanced=True,
-    )
-
-
 class Svm(Scored):
     """An SVM. `alpha[j, s]` is support vector s's weight against class j; `b[i, j]` favours i."""
 
     def __init__(self, training: TrainingSet, params: SvmParams) -> None:
+        self.given = training
         super().__init__(training := training.in_order())
         X, classes = training.X, training.n_classes
         gamma = params.gamma or 1 / (float(variances(X).sum()) or 1.0)
@@ -126,7 +90,7 @@ class Svm(Scored):
         # scikit-learn turns the sign round when there are two classes.
         self.b[np.triu_indices(classes, 1)] = solved.intercept_ * (-1 if classes == 2 else 1)
         self.b = self.b - self.b.T
-        self.params = params
+        self.params, self.gamma = params, gamma
         self.C = params.C if training.weights is None else params.C * training.weights[self.support]
         if params.probabilities:
             self.predict_proba = self.posteriors
@@ -134,14 +98,7 @@ class Svm(Scored):
         # Blocks larger than usual, since each costs a turn round all the classes.
         self.width = self.b.size // 2
 
-        vectors = X[self.support]
-        self.kernel: Kernel
-        if params.kernel == "rbf":
-            self.kernel = Radial(vectors, self.origin, gamma)
-        elif params.kernel == "poly":
-            self.kernel = Polynomial(vectors, self.origin, gamma, 1, params.degree)
-        else:
-            self.kernel = Polynomial(vectors, self.origin, 1, 0, 1)
+        self.kernel = self.kernel_of(vectors := X[self.support])
         self.stats = {"support_vectors": len(vectors), "iterations": int(solved.n_iter_.sum())}
         self.notices = []
         if solved.fit_status_:
@@ -149,6 +106,21 @@ class Svm(Scored):
                 f"The solver did not converge in {solved.max_iter:,} iterations. "
                 "Scale the features, or lower C or gamma."
             )
+
+    def kernel_of(self, vectors: Floats) -> Kernel:
+        params = self.params
+        if params.kernel == "rbf":
+            return Radial(vectors, self.origin, self.gamma)
+        if params.kernel == "poly":
+            return Polynomial(vectors, self.origin, self.gamma, params.constant, params.degree)
+        return Polynomial(vectors, self.origin, 1, 0, 1)
+
+    def summary(self) -> list[Section]:
+        formula = self.params.formula(self.gamma)
+        # A distance is the same from any origin.
+        origin = self.origin * (self.params.kernel != "rbf")
+        vectors = self.given, self.given.order()[self.support], self.C, self.signed_alpha, self.b
+        return Margins(*vectors, self.kernel_of, formula, origin, self.scores).sections()
 
     def contests(self, X: Floats, kernel: Kernel) -> tuple[Floats, Floats]:
         """Classes × classes × points: f for each pair, and the first class's pull within it."""
@@ -287,7 +259,8 @@ class FlatOrQuadraticSvm(Svm):
             # The signed α sum to zero, so the kernel's constant term drops out.
             S, degree = self.kernel.weights[:, :-1], self.kernel.degree
             A = (S.T * signed) @ S if degree == 2 else None
-            f = Quadratic(self.origin, degree * signed @ S, self.b[i, j], A)
+            linear = degree * self.params.constant ** (degree - 1) * signed @ S
+            f = Quadratic(self.origin, linear, self.b[i, j], A)
             lines.append(writer.boundary(writer.terms(f), i, j))
         return lines + more(len(pairs))
 
@@ -310,7 +283,7 @@ def _solve(X: Floats, training: TrainingSet, params: SvmParams, gamma: float) ->
     digits = {
         "rbf": 0.0,
         "linear": np.log10(longest + 1),
-        "poly": params.degree * np.log10(gamma * longest + 1),
+        "poly": params.degree * np.log10(gamma * longest + max(params.constant, 1)),
     }
     if digits[params.kernel] > LARGEST_KERNEL_DIGITS:
         raise CannotFit(
@@ -318,7 +291,12 @@ def _solve(X: Floats, training: TrainingSet, params: SvmParams, gamma: float) ->
         )
     limit = max(LEAST_ITERATIONS, 100 * len(X))
     solver = SVC(
-        C=params.C, kernel=params.kernel, degree=params.degree, gamma=gamma, coef0=1, max_iter=limit
+        C=params.C,
+        kernel=params.kernel,
+        degree=params.degree,
+        gamma=gamma,
+        coef0=params.constant,
+        max_iter=limit,
     )
     # The parameters and the rows are already checked, and a notice reports on convergence.
     with (
