@@ -62,10 +62,10 @@ def screenshot(window):
 
 
 def animation(window):
-    for dock in window.docks:
-        dock.hide()
+    window.sidebar.hide()
     window.resize(960, 430)
     open_models(window, Document.new(), "qda", "knn", "svm")
+    window.session.viewer.set(results="closed")
     window.toolbox.choose("brush")
     window.toolbox.set_radius(20)
     wait_for_pictures(window)

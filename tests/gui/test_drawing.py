@@ -25,7 +25,7 @@ def test_click_2_click_shows_a_boundary_and_undo_takes_it_away(user):
     user.wait_for_pictures()
     view = user.pane().area.screen.viewport
     user.click((-5, -1))
-    user.wait_until(lambda: "second class" in user.pane().message.text.text())
+    user.wait_until(lambda: "second class" in user.pane().heading.words.text())
     user.key("2")
     user.click((5, 1))
     assert user.picture().row_groups.tolist() == [0, 1]
@@ -182,5 +182,5 @@ def test_with_no_feature_left_a_pane_says_so_even_with_points_selected(user):
     user.start(CORNERS)
     user.key("A", CTRL)
     user.editor.edit_data("choice of features", lambda data: edits.set_features(data, []))
-    user.wait_until(lambda: "feature" in user.pane().message.text.text())
+    user.wait_until(lambda: "feature" in user.pane().heading.words.text())
     assert colour_at(user, (4, -3)).name() == "#ffffff"

@@ -210,7 +210,7 @@ def test_every_table_and_chart_of_results_is_copied_and_saved_from_its_menu(user
     user.click(user.viewer.scatter.positions[0])
     titles = export_all(user.open_tab("Explain"), 4)
     assert sum("says" in title for title in titles) == sum("Shares" in t for t in titles) == 2
-    assert export_all(user.window.timeline, 1) == ["Timeline"]
+    assert export_all(user.open_tab("Training"), 1) == ["Timeline"]
 
 
 def test_every_table_of_data_is_copied_and_saved_from_its_menu(

@@ -28,7 +28,7 @@ def test_a_model_is_added_tuned_and_unticked(user):
     control = models.form.controls["k"]
     user.type_into(control.field, "1")
     assert (user.picture(1).row_groups == user.editor.dataset.codes).all()
-    assert user.pane(1).title[0] == "k-NN (k=1)"
+    assert user.pane(1).heading.name.text() == "k-NN (k=1)"
     user.type_into(control.field, "-3")
     assert "whole number" in user.window.status.text.text() and control.field.text() == "1"
 
@@ -111,10 +111,10 @@ def test_a_probe_takes_the_nearest_row_and_shows_its_slice_until_it_is_removed(u
     probe, data = user.viewer.state.probe, user.editor.dataset
     assert probe.is_moved and data.column("island").cell(probe.row) != "Biscoe"
     assert user.picture().kind == "slice"
-    user.wait_until(lambda: f"row {probe.row + 1} changed" in user.pane().area.words)
+    user.wait_until(lambda: f"row {probe.row + 1} changed" in user.window.grid.key.text())
     user.key(Qt.Key.Key_Escape)
     assert user.picture().kind == "smoothed"
-    user.wait_until(lambda: "nearby rows" in user.pane().area.words)
+    user.wait_until(lambda: "nearby rows" in user.window.grid.key.text())
 
 
 def test_a_listed_pair_is_picked_again_by_each_fit_and_ones_own_is_not(user):
@@ -174,12 +174,15 @@ def test_the_timeline_steps_scrubs_plays_and_ends_on_the_model(user):
     bar = user.window.timeline
     user.start(generate("moons", size=80), "qda", "perceptron")
     final = user.picture(1).regions.unpack()
-    user.wait_until(lambda: bar.plot.timeline)
+    user.wait_until(lambda: bar.timeline)
     user.key(Qt.Key.Key_Home)
     user.key(".")
     assert "step 2 of" in bar.note.text() and (user.picture(1).regions.unpack() != final).any()
-    user.qtbot.mouseClick(bar.plot, LEFT, PLAIN, QPoint(bar.plot.width() - 1, 5))
-    assert bar.live.step is None
+    chart = user.open_tab("Training").chart
+    assert (chart.content.x.label, chart.content.y.label) == ("Step", "Mistakes")
+    user.qtbot.mouseClick(chart, LEFT, PLAIN, QPoint(chart.width() - 1, 5))
+    user.wait_until(lambda: bar.live.step is None)
+    final = user.picture(1).regions.unpack()
     user.key(",")
     user.key(",")
     user.key("K")
@@ -209,8 +212,8 @@ def test_the_probe_explains_each_model_and_names_stay_text(user):
 
 def test_a_failure_stays_in_its_pane(user):
     user.start(generate("moons", size=30_000), "lda", "agglomerative", "gone:depth=3")
-    assert user.picture(0) and "“gone”" in user.pane(2).message.text.text()
-    user.push(user.pane(1).message.button)
+    assert user.picture(0) and "“gone”" in user.pane(2).heading.words.text()
+    user.push(user.pane(1).heading.button)
     assert len(user.editor.dataset) < 30_000
 
 
@@ -222,13 +225,13 @@ def test_cancel_stops_a_fit(new_user, own_workers):
     user.wait_until(lambda: user.pane(1).live.is_late and user.window.status.cancel.isVisible())
     workers = psutil.Process().children()
     user.push(user.window.status.cancel)
-    user.wait_until(lambda: user.pane(1).message.text.text() == "Cancelled.")
+    user.wait_until(lambda: user.pane(1).heading.words.text() == "Cancelled.")
     user.wait_until(lambda: not all(worker.is_running() for worker in workers))
-    user.push(user.pane(1).message.button)
+    user.push(user.pane(1).heading.button)
     assert user.pane(1).live.is_busy, "the window must also close in mid-fit"
 
 
-def test_presentation_mode_figure_and_shortcut_sheet(user):
+def test_the_figure_and_shortcut_sheet(user):
     window = user.window
     user.start(generate("moons"), "qda", "agglomerative")
     user.key("C", Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
@@ -241,10 +244,6 @@ def test_presentation_mode_figure_and_shortcut_sheet(user):
     assert window.shell.menus["Canvas"].isVisible()
     window.shell.menus["Canvas"].close()
 
-    user.key(Qt.Key.Key_F5)
-    assert user.pane().scene().size > 1 and not any(dock.isVisible() for dock in window.docks)
-    user.key(Qt.Key.Key_Escape)
-    assert user.pane().scene().size == 1 and all(dock.isVisible() for dock in window.docks)
     user.key(Qt.Key.Key_F1)
     assert window.findChild(ShortcutSheet).keys["Brush"] == "B"
 

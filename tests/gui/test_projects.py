@@ -229,13 +229,6 @@ def test_a_signal_to_end_puts_the_work_by_first(user_home, ending):
     assert [rows_in(each.file) for each in orphans()] == [4]
 
 
-def test_the_layout_is_remembered(new_user):
-    first = new_user()
-    first.window.docks[0].toggleViewAction().trigger()
-    first.window.close()
-    assert [dock.isVisible() for dock in new_user().window.docks] == [False, True, True]
-
-
 def test_an_unexpected_error_is_shown_plainly_and_the_work_is_put_by(user, user_home):
     user.wait_for_pictures()
     user.click((1, 1))

@@ -52,7 +52,6 @@ def test_any_name_stays_text():
     assert root.find(".//{*}script") is None
 
 
-@pytest.mark.parametrize("bare", [False, True])
 @pytest.mark.parametrize(
     ("x", "y", "count"),
     [
@@ -62,11 +61,9 @@ def test_any_name_stays_text():
         ([1, 2, np.nan, 4], [np.nan, 1, 1, np.inf], 1),
     ],
 )
-def test_degenerate_series_draw_only_finite_points(x, y, count, bare):
+def test_degenerate_series_draw_only_finite_points(x, y, count):
     x, y = np.array(x, float), np.array(y, float)
-    root = drawn(
-        Chart("", Axis(""), Axis(""), [Series("", x, y, 0, marker="ring", band=(y, y))]), bare=bare
-    )
+    root = drawn(Chart("", Axis(""), Axis(""), [Series("", x, y, 0, marker="ring", band=(y, y))]))
     assert len(dots(root)) == count
     assert not re.search(rb"nan|inf", ElementTree.tostring(root))
 

@@ -19,6 +19,7 @@ from workbench.registry.spec import ModelSpec, feature_names
 
 # It is quick at any size, and copes with categories, rare classes and more features than rows.
 _TABLE_MODEL = "lda"
+_LONGEST_MODEL_NAME = 60
 
 
 def rename_class(document: Document, index: int, name: str) -> Document:
@@ -175,6 +176,14 @@ def add_every_classifier(document: Document, catalog: Catalog) -> Document:
     return document.add_models(
         *(ModelEntry(ModelSpec(id), False) for id in wanted if id not in present)
     )
+
+
+def rename_model(document: Document, key: str, name: str) -> Document:
+    """Without a name, it goes back to a title made from its parameters."""
+    if len(name := " ".join(name.split())) > _LONGEST_MODEL_NAME:
+        raise InputError(f"A model's name may have up to {_LONGEST_MODEL_NAME} letters.")
+    entry = document.find_model(key)
+    return document.with_model(replace(entry, name=name)) if entry else document
 
 
 def show_only(document: Document, is_shown: Callable[[ModelEntry], bool]) -> Document:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from workbench.data.dataset import Dataset, new_key
 from workbench.data.edits import unique_name
@@ -24,6 +24,7 @@ from workbench.registry.parameters import FEATURES, INHERITED, PRIORS
 from workbench.registry.spec import ModelSpec
 
 DEFAULT_MODEL = "qda"
+ResultsSize = Literal["closed", "open", "enlarged"]
 
 
 @dataclass(frozen=True)
@@ -89,12 +90,16 @@ class ViewState:
     Attributes:
         bounds: x0, x1, y0, y1 for each dataset's key. A dataset without any is fitted to the pane.
         current_model: The key of the model whose parameters and timeline are shown.
+        enlarged: The key of the model whose pane is shown alone.
+        results: Whether the results' tabs are closed, under the panes, or in their place.
     """
 
     layers: Layers = field(default_factory=Layers)
     bounds: Mapping[str, Bounds] = field(default_factory=dict)
     current_model: str | None = None
     probe: Probe | None = None
+    enlarged: str | None = None
+    results: ResultsSize = "open"
 
 
 # An edit to the models then leaves the training data the same object, which workers already have.
@@ -214,8 +219,9 @@ class Document:
 
     def titles(self, catalog: Catalog) -> dict[str, str]:
         """What each model is called, by key."""
-        specs = self._specs(catalog)
-        return dict(zip(specs, model_titles(list(specs.values()), catalog), strict=True))
+        specs, names = self._specs(catalog), [entry.name for entry in self.models]
+        titles = model_titles(list(specs.values()), catalog, names=names)
+        return dict(zip(specs, titles, strict=True))
 
     def scatter(self) -> Scatter:
         """The active dataset on its axes, as yet without a view."""
@@ -266,6 +272,12 @@ class Document:
 
     def remove_model(self, key: str) -> Self:
         return replace(self, models=tuple(entry for entry in self.models if entry.key != key))
+
+    def move_model(self, key: str, place: int) -> Self:
+        models = [entry for entry in self.models if entry.key != key]
+        if entry := self.find_model(key):
+            models.insert(max(place, 0), entry)
+        return replace(self, models=tuple(models))
 
     def with_model(self, entry: ModelEntry) -> Self:
         models = tuple(entry if old.key == entry.key else old for old in self.models)

@@ -1,6 +1,7 @@
 """What models are called on screen and in figures."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from workbench.data.edits import unique_name
 from workbench.data.notices import counted
@@ -15,15 +16,17 @@ _NEED_THEIR_NAME = {
 }  # fmt: skip
 
 
-def model_titles(specs: Sequence[ModelSpec], catalog: Catalog, room: int = _ROOM) -> list[str]:
-    """Such as "k-NN (k=5)". No two are the same."""
+def model_titles(
+    specs: Sequence[ModelSpec], catalog: Catalog, room: int = _ROOM, names: Sequence[str] = ()
+) -> list[str]:
+    """Such as "k-NN (k=5)", unless `names` has the user's own. No two are the same."""
     titles: list[str] = []
-    for spec in specs:
+    for spec, own in zip_longest(specs, names):
         info = catalog.algorithms.get(spec.algorithm)
         siblings = [other for other in specs if other.algorithm == spec.algorithm]
         settings = _settings(spec, siblings, room)
         name = info.name if info else spec.algorithm
-        titles.append(unique_name(f"{name} ({settings})" if settings else name, titles))
+        titles.append(unique_name(own or (f"{name} ({settings})" if settings else name), titles))
     return titles
 
 

@@ -135,6 +135,10 @@ class Viewer:
             self.selection = rows
             self.selection_changed.emit()
 
+    def select_none(self) -> None:
+        self.select(np.empty(0, np.intp))
+        self.set(probe=None)
+
     def delete_selection(self) -> None:
         if len(rows := self.selection):
             self.editor.edit_data("deletion", lambda data: edits.remove_rows(data, rows))

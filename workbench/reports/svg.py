@@ -50,7 +50,7 @@ def _scale(
 
 
 class ChartPainter:
-    """A chart laid out at one size. A `bare` one has no axes, and one on `paper` is on white."""
+    """A chart laid out at one size. One on `paper` is on white."""
 
     def __init__(
         self,
@@ -60,7 +60,6 @@ class ChartPainter:
         inks: Mapping[str, str] = INKS,
         font: tuple[str, float] = ("sans-serif", _FONT_PIXELS),
         legend: bool = True,
-        bare: bool = False,
         paper: bool = False,
     ) -> None:
         self._chart, self._inks, self._em = chart, inks, font[1]
@@ -74,13 +73,11 @@ class ChartPainter:
         ys = [edge for each in chart.series for edge in (each.y, *(each.band or ()))]
         *self._xs, x_ticks = _scale(chart.x, [each.x for each in chart.series], width - 60)
         *self._ys, y_ticks = _scale(chart.y, ys, 1.6 * height - 60)
-        self._left, self._right, self.top, self.bottom = 0.0, width, 2.0, height - 2
-        if not bare:
-            self._left = self._width(max((text for _, text in y_ticks), key=len, default=""))
-            self._left += self._em * (2.2 if chart.y.label else 0.8)
-            self._right, self.bottom = width - 1.2 * self._em, height - 3 * self._em
-            self.top = self._add_legend() if legend else self._em / 2
-            self._add_axes(x_ticks, y_ticks)
+        self._left = self._width(max((text for _, text in y_ticks), key=len, default=""))
+        self._left += self._em * (2.2 if chart.y.label else 0.8)
+        self._right, self.bottom = width - 1.2 * self._em, height - 3 * self._em
+        self.top = self._add_legend() if legend else self._em / 2
+        self._add_axes(x_ticks, y_ticks)
         if chart.marked is not None:
             x = self.across(chart.marked)
             self._add_line([x, x], [self.top, self.bottom], inks["text"], 1, "3 3")

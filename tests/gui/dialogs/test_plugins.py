@@ -72,7 +72,7 @@ def test_a_plugin_is_installed_used_upgraded_disabled_and_removed_without_a_rest
 
     user.push(dialog.toggle)
     user.wait_until(lambda: rows(dialog)["mine"][1] == "disabled")
-    user.wait_until(lambda: "“sign”" in user.pane(1).message.text.text())
+    user.wait_until(lambda: "“sign”" in user.pane(1).heading.words.text())
     assert "Sign" not in offered(user)
     user.push(dialog.toggle)
     user.wait_until(lambda: "Sign" in offered(user))
@@ -106,14 +106,14 @@ def test_broken_plugins_are_named_and_the_other_models_go_on(new_user, own_worke
     user = new_user()
     user.start(DATA, "lda", "crashes", "artist")
     assert user.pane(0).live.picture and user.pane(2).live.picture
-    assert "(plugin crashes)" in user.pane(1).message.text.text()
-    (notice,) = user.pane(2).area.notices
+    assert "(plugin crashes)" in user.pane(1).heading.words.text()
+    (notice,) = user.pane(2).notices
     assert "(plugin artist) failed in its renderer" in notice and "<b>first</b>" in notice
     assert any("dies exited with status 4" in text for text, _ in user.window.status.lines)
 
     place("artist", source("artist", model=MARKS) + RENDERER.format(message="edited"))
     user.key(Qt.Key.Key_R, Qt.KeyboardModifier.ControlModifier)
-    user.wait_until(lambda: "edited" in "".join(user.pane(2).area.notices))
+    user.wait_until(lambda: "edited" in "".join(user.pane(2).notices))
     user.wait_for_pictures()
 
     offered(user)["Hangs"].trigger()
@@ -123,7 +123,7 @@ def test_broken_plugins_are_named_and_the_other_models_go_on(new_user, own_worke
     user.wait_until(lambda: len(user.pane(0).live.picture.row_groups) == 5)
     user.wait_until(lambda: user.pane(3).live.is_late and user.window.status.cancel.isVisible())
     user.push(user.window.status.cancel)
-    assert user.pane(3).message.text.text() == "Cancelled."
+    assert user.pane(3).heading.words.text() == "Cancelled."
 
     dialog = open_dialog(user)
     choose(user, dialog, "dies")
@@ -137,7 +137,7 @@ def test_the_pane_of_a_plugin_that_hangs_on_import_says_so(new_user, monkeypatch
     user = new_user()
     user.start(DATA, "lda", "sleepy")
     assert user.pane(0).live.picture
-    assert "sleeper gave no answer in 0.5 s" in user.pane(1).message.text.text()
+    assert "sleeper gave no answer in 0.5 s" in user.pane(1).heading.words.text()
 
 
 def test_reloading_replays_an_edited_plugins_steps(new_user, own_workers):

@@ -160,7 +160,7 @@ def test_a_renamed_class_keeps_its_costs(user, scores):
     (key,) = score(user, "lda")
     plain = user.results().scores[key]
     with_a_cost(user)
-    before, classes = user.results().scores[key], user.window.classes.view
+    before, classes = user.results().scores[key], user.window.commands.classes
     user.key("3")
     user.qtbot.keyClick(classes, Qt.Key.Key_F2)
     user.type_into(classes.indexWidget(classes.currentIndex()), "virginica")

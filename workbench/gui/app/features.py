@@ -11,6 +11,7 @@ from workbench.gui.files.outputs import Outputs
 from workbench.gui.files.projects import Projects
 from workbench.gui.files.reloading import Reloader
 from workbench.gui.panels.models import ModelsPanel
+from workbench.gui.panels.timeline import TimelineBar
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.state.session import Session
@@ -25,6 +26,7 @@ from workbench.gui.tabs.scores import ScoresTab
 from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.tabs.table.tab import TableTab
 from workbench.gui.tabs.threshold import ThresholdTab
+from workbench.gui.tabs.training import TrainingTab
 from workbench.gui.widgets.shell import Shell
 
 
@@ -39,6 +41,7 @@ class Features:
         toolbox: Toolbox,
         projects: Projects,
         models: ModelsPanel,
+        timeline: TimelineBar,
         status: StatusBar,
     ) -> None:
         self.importer = Importer(session, shell, projects)
@@ -54,7 +57,7 @@ class Features:
 
         shell.add_tab("Scores", ScoresTab(self.board, self.figures, models.add_all))
         shell.add_tab("Leaderboard", leaderboard := LeaderboardTab(self.board, lives))
-        models.searching.connect(lambda: shell.tabs.setCurrentWidget(leaderboard))
+        models.searching.connect(lambda: shell.show_tab(leaderboard))
         clusters = ClustersTab(self.board, self.figures, self.outputs.adopt_clusters)
         shell.add_tab("Clusters", clusters)
         shell.add_tab("Confusion", ConfusionTab(self.board))
@@ -63,17 +66,21 @@ class Features:
         shell.add_tab("Curves", CurvesTab(self.board))
         shell.add_tab("Features", FeaturesTab(self.board))
         shell.add_tab("Explain", explain := ExplainTab(session, lives))
+        shell.add_tab("Training", training := TrainingTab(session, timeline))
+        offer = partial(shell.offer_tab, training)
+        timeline.changed.connect(lambda: offer(bool(timeline.live)))
+        offer(bool(timeline.live))
         shell.add_tab("Table", table := TableTab(session))
 
         for signal in (session.editor.changed, session.plugins.changed):
             signal.connect(partial(_offer_tabs, session, shell))
         _offer_tabs(session, shell)
         self.board.errors_changed.connect(lives.set_test_errors)
-        self.importer.clustering_started.connect(lambda: shell.tabs.setCurrentWidget(clusters))
-        self.outputs.labelled.connect(lambda: shell.tabs.setCurrentWidget(table))
+        self.importer.clustering_started.connect(lambda: shell.show_tab(clusters))
+        self.outputs.labelled.connect(lambda: shell.show_tab(table))
         self.outputs.labelled.connect(table.show_added_columns)
         toolbox.changed.connect(
-            lambda: shell.tabs.setCurrentWidget(explain) if toolbox.tool == "probe" else None
+            lambda: shell.show_tab(explain) if toolbox.tool == "probe" else None
         )
 
 
@@ -83,4 +90,4 @@ def _offer_tabs(session: Session, shell: Shell) -> None:
     for place in range(shell.tabs.count()):
         tab = shell.tabs.widget(place)
         if isinstance(tab, ResultsTab) and tab.needs:
-            shell.tabs.setTabVisible(place, tab.needs in kinds)
+            shell.offer_tab(tab, tab.needs in kinds)

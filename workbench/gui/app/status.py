@@ -4,12 +4,13 @@ import time
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
     QLabel,
     QProgressBar,
+    QSizePolicy,
     QStatusBar,
     QToolButton,
     QWidget,
@@ -17,7 +18,13 @@ from PySide6.QtWidgets import (
 
 from workbench.data.notices import Remedy, cautions, counted, notices
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import ElidedLabel, label, menu_text, push_button, tool_button
+from workbench.gui.widgets.basic import (
+    label,
+    menu_text,
+    push_button,
+    set_text,
+    tool_button,
+)
 from workbench.gui.widgets.icons import icon
 from workbench.gui.widgets.layouts import card, scrolling, transient, vbox
 from workbench.jobs.task import Task
@@ -25,12 +32,13 @@ from workbench.project.editor import Offer
 
 Message = tuple[str, Offer | None]
 _SAID_MS = 9000
+_MOST_LINES = 5
 # Work that ends sooner should not make the bar flicker.
 _PROGRESS_AFTER_S = 0.3
 
 
 class StatusBar(QStatusBar):
-    """A line for what was just said, ahead of the standing notices about plugins and the data."""
+    """What was just said, or else a standing notice about plugins or the data, or else a hint."""
 
     plugins_wanted = Signal()
     rereading_wanted = Signal(object)
@@ -41,20 +49,22 @@ class StatusBar(QStatusBar):
         self._said: list[Message] = []
         self._lasting: set[str] = set()
         self._standing: list[Message] = []
+        self._hint = ""
         self.setSizeGripEnabled(False)
-        self._sign, self.text, self.fix = QLabel(), ElidedLabel(), QToolButton()
+        self._sign, self.text, self.fix = QLabel(), label(wrap=True), QToolButton()
         self._sign.setPixmap(icon("info").pixmap(15))
         self.fix.setStyleSheet("color: palette(link)")
         self.fix.clicked.connect(lambda: self._apply(self.lines[0]))
         self.all_notices = tool_button("up", "Show every notice", self._list_notices, "Notices")
-        self._task, self._bar = ElidedLabel(tone="muted"), QProgressBar(textVisible=False)
+        self._task, self._bar = label(tone="muted"), QProgressBar(textVisible=False)
         self._bar.setFixedWidth(110)
-        self._task.setMaximumWidth(260)
         self.cancel = tool_button("close", "Stop the work", session.tasks.cancel_all, "Cancel")
-        self.setFixedHeight(self.cancel.sizeHint().height() + 4)
+        self.setStyleSheet("QToolButton { padding: 0 }")
+        self.text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.text.installEventFilter(self)
         self.setContentsMargins(6, 0, 4, 0)
         for widget in (self._sign, self.text, self.fix, self.all_notices):
-            self.addWidget(widget)
+            self.addWidget(widget, widget is self.text)
         for part in (self._task, self._bar, self.cancel):
             self.addPermanentWidget(part)
             part.hide()
@@ -71,6 +81,22 @@ class StatusBar(QStatusBar):
     @property
     def lines(self) -> list[Message]:
         return [*self._said, *self._standing]
+
+    def set_hint(self, hint: str) -> None:
+        if hint != self._hint:
+            self._hint = hint
+            self._show_notices()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange):
+            self._fit_text()
+        return False
+
+    def _fit_text(self) -> None:
+        """A status bar does not ask its labels how tall they need to be."""
+        line = self.fontMetrics().height()
+        needed = self.text.heightForWidth(max(self.text.width(), 20 * line))
+        self.setFixedHeight(min(max(needed, line + 3), _MOST_LINES * line) + 6)
 
     def _say(self, text: str, fix: Offer | None, lasting: bool) -> None:
         """An offer stays until the next edit, and anything else for a few seconds."""
@@ -113,12 +139,13 @@ class StatusBar(QStatusBar):
     def _show_notices(self) -> None:
         lines = self.lines
         text, fix = lines[0] if lines else ("", None)
-        self.text.setText(text)
+        set_text(self.text, text or self._hint, "plain" if text else "muted")
         self._sign.setVisible(bool(text))
         self.fix.setVisible(bool(fix))
         self.fix.setText(menu_text(fix[0]) if fix else "")
         self.all_notices.setVisible(len(lines) > 1)
         self.all_notices.setText(counted(len(lines), "notice"))
+        self._fit_text()
 
     def _list_notices(self) -> None:
         # A scroll area that is itself the popup swallows Esc and the click outside, for good.

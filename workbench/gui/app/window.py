@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QTimer, Signal
 from PySide6.QtGui import (
     QActionGroup,
     QCloseEvent,
@@ -16,20 +16,19 @@ from PySide6.QtGui import (
     QPaintEvent,
 )
 from PySide6.QtWidgets import (
-    QDockWidget,
     QMainWindow,
-    QWidget,
 )
 
 from workbench.data.reading.files import File
 from workbench.gui.app.presentation import Presentation
+from workbench.gui.app.sidebar import Sidebar
 from workbench.gui.app.status import StatusBar
+from workbench.gui.app.workspace import Workspace
 from workbench.gui.canvas.grid import PaneGrid
 from workbench.gui.canvas.tools import Toolbox
 from workbench.gui.files.projects import Projects
 from workbench.gui.panels.axes import AxesChooser
 from workbench.gui.panels.banner import ClassQuestion, LessonBanner, ReloadBanner, Welcome
-from workbench.gui.panels.classes import ClassList
 from workbench.gui.panels.columns import ColumnList
 from workbench.gui.panels.datasets import DatasetList
 from workbench.gui.panels.models import ModelsPanel
@@ -39,7 +38,7 @@ from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
 from workbench.gui.state.spares import SpareWorker
 from workbench.gui.widgets.basic import add_choice
-from workbench.gui.widgets.layouts import holding, scrolling, set_title, vbox
+from workbench.gui.widgets.layouts import set_title
 from workbench.gui.widgets.preferences import preferences
 from workbench.gui.widgets.shell import Shell
 from workbench.gui.widgets.theme import ThemeChoice, theme
@@ -48,7 +47,6 @@ if TYPE_CHECKING:
     from workbench.gui.app.features import Features
 
 TITLE = "Pattern Workbench"
-Area = Qt.DockWidgetArea
 _FIRST_SIZE = (1360, 860)
 _THEMES: dict[ThemeChoice, str] = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 _SLOW_MODULES = (
@@ -60,7 +58,7 @@ _SLOW_MODULES = (
 
 
 class MainWindow(QMainWindow):
-    """The docks around the canvas. `completed` follows once the other features have been added."""
+    """The sidebar and the workspace. `completed` follows once the other features have been added."""
 
     completed = Signal()
 
@@ -72,50 +70,57 @@ class MainWindow(QMainWindow):
         self.toolbox, editor = Toolbox(), session.editor
         self.lives = LiveModels(session, spare or SpareWorker())
         self.projects = Projects(session, shell)
-        # Listeners run in order, so the grid comes early: its workers fit while the docks refresh.
+        # Listeners run in order, so the grid comes early: workers fit while panels refresh.
         self.grid = PaneGrid(session, self.toolbox, self.lives)
         self.grid.menu_requested.connect(shell.menus["Canvas"].popup)
         self.commands = CanvasCommands(session, shell, self.toolbox)
-        self.timeline = TimelineBar(session, shell, self.toolbox, self.lives)
+        self.timeline = TimelineBar(session, shell, self.lives)
         self.banner, self.datasets = LessonBanner(editor), DatasetList(editor, shell)
         self.question = ClassQuestion(editor)
-        self.classes, self.columns = ClassList(session), ColumnList(session.viewer)
+        self.columns = ColumnList(session.viewer)
         self.axes, self.models = AxesChooser(session), ModelsPanel(session, shell)
         self._lay_out()
-        self.presentation = Presentation(self, self.grid, self.toolbox, self.docks[2])
-        self.commands.escape.triggered.connect(self.presentation.leave)
-        self.addToolBar(self.commands.toolbar(self.presentation.action))
+        self.presentation = Presentation(self)
+        for panel in (self.datasets, self.columns, self.models):
+            self.presentation.switched.connect(panel.set_presenting)
+        shell.action("Edit/selection", "Select none", self._escape, "Esc")
+        self.addToolBar(self.commands.toolbar(self.sidebar.toggle, self.presentation.action))
         self._add_actions()
         self.status = StatusBar(session)
         self.setStatusBar(self.status)
+        for signal in (self.toolbox.changed, editor.changed, self.presentation.switched):
+            signal.connect(self._show_hint)
+        self._show_hint()
         self.setAcceptDrops(True)
-        self._restore_layout()
-        editor.opened.connect(self._greet_project)
+        self._restore_geometry()
+        editor.opened.connect(self.grid.setFocus)
         editor.saved_changed.connect(self._show_title)
         self._show_title()
         self.grid.setFocus()
         self._is_painted = False
 
     def _lay_out(self) -> None:
-        parts = self.banner, self.question, (self.grid, 1), self.timeline
-        self._centre = vbox(*parts, margins=(0, 6, 0, 0), spacing=4)
-        self.setCentralWidget(holding(self._centre))
-        data = vbox(self.datasets, self.classes, (self.columns, 3), self.axes, margins=(8, 4, 3, 6))
-        self.setCorner(Qt.Corner.BottomLeftCorner, Area.LeftDockWidgetArea)
-        self.docks = [
-            self._dock("Data", scrolling(data), Area.LeftDockWidgetArea),
-            self._dock("Models", self.models, Area.RightDockWidgetArea),
-            self._dock("Results", self.shell.tabs, Area.BottomDockWidgetArea),
-        ]
+        self.workspace = Workspace(self.session.viewer, self.shell, self.grid, self.timeline)
+        for place, bar in enumerate((self.question, self.axes)):
+            self.workspace.above.insertWidget(place, bar)
+        sections = self.banner, self.datasets, self.columns, self.models
+        self.sidebar = Sidebar(self.workspace, *sections)
+        self.setCentralWidget(self.sidebar.splitter)
 
-    def _dock(self, title: str, content: QWidget, area: Area) -> QDockWidget:
-        dock = QDockWidget(title, self)
-        dock.setObjectName(title)
-        dock.setTitleBarWidget(QWidget())
-        dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
-        dock.setWidget(content)
-        self.addDockWidget(area, dock)
-        return dock
+    def _show_hint(self) -> None:
+        self.status.set_hint(
+            "Esc leaves the presentation." if self.presentation.is_on else self.commands.hint
+        )
+
+    def _escape(self) -> None:
+        """One step back at a time, so that a lecturer who drops the probe is still presenting."""
+        viewer = self.session.viewer
+        if viewer.state.probe or len(viewer.selection):
+            viewer.select_none()
+        elif viewer.state.enlarged or viewer.state.results == "enlarged":
+            self.workspace.restore()
+        else:
+            self.presentation.leave()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -132,10 +137,10 @@ class MainWindow(QMainWindow):
     def features(self) -> "Features":
         from workbench.gui.app.features import Features
 
-        parts = self.lives, self.toolbox, self.projects, self.models, self.status
+        parts = self.lives, self.toolbox, self.projects, self.models, self.timeline, self.status
         features = Features(self.session, self.shell, *parts)
         self.question.answered.connect(features.importer.offer_clustering)
-        self._centre.insertWidget(0, ReloadBanner(features.reloader))
+        self.workspace.above.insertWidget(0, ReloadBanner(features.reloader))
         Welcome(self.session.editor, self.grid, self.shell.menus["Welcome"].actions())
         QTimer.singleShot(0, self, self.completed.emit)
         return features
@@ -146,37 +151,22 @@ class MainWindow(QMainWindow):
         # Windows has no standard key for it.
         leave.setShortcuts(leave.shortcuts() or [QKeySequence("Ctrl+Q")])
         shell.add("View/window", self.presentation.action)
-        toggles = *(dock.toggleViewAction() for dock in self.docks), self.banner.toggle
-        shell.submenu("View/window", "P&anels", *toggles).addAction(
-            "Reset the layout", self.reset_layout
-        )
+        shell.add("View/panes", self.sidebar.toggle, self.banner.toggle)
+        shell.action("View/panes", "Reset the layout", self.reset_layout)
         themes, group = shell.submenu("View/window", "T&heme"), QActionGroup(self)
         for choice, name in _THEMES.items():
             chosen = partial(_choose_theme, choice)
             group.addAction(add_choice(themes, name, choice == theme().choice, chosen))
 
     def reset_layout(self) -> None:
-        for dock in self.docks:
-            dock.show()
-        unit = self.fontMetrics().horizontalAdvance("0")
-        self.resizeDocks(self.docks[:2], [28 * unit, 35 * unit], Qt.Orientation.Horizontal)
-        self.resizeDocks(self.docks[2:], [int(self.height() * 0.275)], Qt.Orientation.Vertical)
+        self.sidebar.reset()
+        self.workspace.reset()
 
-    def _restore_layout(self) -> None:
-        saved, room = preferences(), self.screen().availableSize()
+    def _restore_geometry(self) -> None:
+        room = self.screen().availableSize()
         self.resize(min(_FIRST_SIZE[0], room.width()), min(_FIRST_SIZE[1], room.height() - 30))
-        geometry, layout = saved.value("geometry"), saved.value("layout")
-        if isinstance(geometry, QByteArray):
+        if isinstance(geometry := preferences().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-        if not (isinstance(layout, QByteArray) and self.restoreState(layout)):
-            self.reset_layout()
-
-    def _greet_project(self) -> None:
-        self.grid.setFocus()
-        # On a small screen, a lesson's words take their room from the results and not the panes.
-        if self.session.editor.document.lesson and self.height() < _FIRST_SIZE[1]:
-            height = min(self.docks[2].height(), 11 * self.fontMetrics().height())
-            self.resizeDocks(self.docks[2:], [height], Qt.Orientation.Vertical)
 
     def _show_title(self) -> None:
         mark = " •" if self.session.editor.is_modified else ""
@@ -200,7 +190,6 @@ class MainWindow(QMainWindow):
             return
         self.presentation.leave()
         preferences().setValue("geometry", self.saveGeometry())
-        preferences().setValue("layout", self.saveState())
         self.projects.autosave.stop()
         self.lives.close()
         self.session.close()

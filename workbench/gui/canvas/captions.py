@@ -20,37 +20,35 @@ def figures(scene: Scene, test_error: float | None) -> str:
     return training if test_error is None else f"{training} · test {test_error:.1%}"
 
 
-def _reading(scene: Scene, picture: Picture, brief: bool) -> str:
-    """What the regions are, unless they are simply the model."""
-    if picture.kind == "slice" and scene.probe and scene.probe.row is not None:
-        row = f"row {scene.probe.row + 1:,}"
-        if brief:
-            return f"Slice through {row}"
-        moved = (
-            "moved along these axes"
-            if scene.scatter.axes.is_computed
-            else "changed only in these two"
-        )
-        return f"Slice: what the model would say if {row} {moved}"
-    if picture.kind != "smoothed":
-        return ""
-    if brief:
-        return "Answers at nearby rows"
-    return "The model’s answers at nearby rows; faint if mixed"
-
-
-def captions(scene: Scene, brief: bool) -> list[str]:
-    picture, scatter = scene.picture, scene.scatter
-    if not picture or not scatter.view:
+def findings(scene: Scene) -> list[str]:
+    """What one model chose or found."""
+    if not (picture := scene.picture):
         return []
-    lines = [line for line in (_reading(scene, picture, brief), scatter.view.note) if line]
+    lines = []
     if picture.chosen:
         lines.append("auto chose " + ", ".join(f"{k} = {v}" for k, v in picture.chosen.items()))
     if 0 < len(picture.thresholds) <= MOST_THRESHOLDS:
         noun = "Threshold" if len(picture.thresholds) == 1 else "Thresholds"
         lines.append(f"{noun} at {', '.join(f'{each:.4g}' for each in picture.thresholds)}")
-    if not scene.has_key:
-        return lines
+    return lines
+
+
+def _reading(scene: Scene, picture: Picture) -> str:
+    """What the regions are, unless they are simply the model."""
+    if picture.kind == "slice" and scene.probe and scene.probe.row is not None:
+        is_computed = scene.scatter.axes.is_computed
+        moved = "moved along these axes" if is_computed else "changed only in these two"
+        return f"Slice: what the model would say if row {scene.probe.row + 1:,} {moved}"
+    is_smoothed = picture.kind == "smoothed"
+    return "Regions: the model’s answers at nearby rows; faint if mixed" if is_smoothed else ""
+
+
+def captions(scene: Scene) -> list[str]:
+    """How to read the picture. Panes have these in common, so each is said once for all."""
+    picture, scatter = scene.picture, scene.scatter
+    if not picture or not scatter.view:
+        return []
+    lines = [line for line in (_reading(scene, picture), scatter.view.note) if line]
     if picture.true_boundary is not None and scene.layers.true_boundary:
         lines.append("Dotted: the true Bayes boundary")
     if picture.excess is not None and scene.layers.excess:

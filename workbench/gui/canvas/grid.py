@@ -1,10 +1,12 @@
 """The panes side by side, all the same size and showing the same view."""
 
 import math
+from collections import defaultdict
+from functools import partial
 
-from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from workbench.gui.canvas.pane import Pane
 from workbench.gui.canvas.plot_area import axis_sizes
@@ -14,60 +16,98 @@ from workbench.gui.canvas.tools import Toolbox
 from workbench.gui.state.live import LiveModel
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.layouts import card, vbox
+from workbench.gui.widgets.basic import label, show_texts
+from workbench.gui.widgets.layouts import STRETCH, card, scrolling, vbox
 from workbench.gui.widgets.theme import theme
 from workbench.pictures.picture import disagreement
 
-_GAP = 6
-_BEST_ASPECT = 1.2
+_GAP = 5
+_FREE_ASPECT, _LINE_ASPECT = 1.3, 1.6
 _STILL_AFTER_MS = 150
+_MOST_FOOT = 0.25
 
 
-def best_columns(count: int, width: float, height: float) -> int:
-    """The number of columns that leaves room for the largest picture in each cell."""
+def best_columns(count: int, width: float, height: float, aspect: float, heading: float) -> int:
+    """The number of columns that makes data of this width over height largest."""
 
-    def picture_height(columns: int) -> float:
-        return min(width / columns / _BEST_ASPECT, height / math.ceil(count / columns))
+    def data_height(columns: int) -> float:
+        return min(width / columns / aspect, height / math.ceil(count / columns) - heading)
 
-    return max(range(1, count + 1), key=picture_height)
+    return max(range(1, count + 1), key=data_height)
 
 
 class PaneGrid(QWidget):
-    """The panes, of which the outer ones have axes. A plugin's panel follows its model's pane."""
+    """The panes, of which the outer ones have axes, above their `key` and their `notices`.
+
+    A plugin's panel follows its model's pane. `rested` says that `is_in_use` may have ended.
+    """
 
     menu_requested = Signal(QPoint)
+    rested = Signal()
 
     def __init__(self, session: Session, toolbox: Toolbox, lives: LiveModels) -> None:
         super().__init__()
         self._session, self._toolbox, self._lives = session, toolbox, lives
         self.panes: list[Pane] = []
         self.repaints = RepaintQueue(self)
+        self.key, self.notices = label(tone="muted", wrap=True), label(tone="warning", wrap=True)
+        words = vbox(self.key, self.notices, STRETCH, margins=(8, 2, 8, 0), spacing=0)
+        self._foot = scrolling(words)
+        self._foot.setMinimumHeight(0)
+        self._foot.setParent(self)
         self._cards: dict[QWidget, QFrame] = {}
-        self._size_factor, self._frame = 1.0, session.viewer.scatter.frame
+        self._frame, self._enlarged = session.viewer.scatter.frame, session.viewer.state.enlarged
+        self._word_heights, self._pane_width = (0, 0), 0
         self._stillness = QTimer(self, singleShot=True, interval=_STILL_AFTER_MS)
         self._stillness.timeout.connect(self._refresh)
+        self._resting = QTimer(self, singleShot=True, interval=_STILL_AFTER_MS)
+        self._resting.timeout.connect(self._rest)
         lives.changed.connect(self._rebuild)
         session.viewer.changed.connect(self._follow_view)
         session.editor.changed.connect(self._follow_edit)
-        for signal in (session.plugins.changed, theme().changed):
-            signal.connect(self._refresh)
+        session.plugins.changed.connect(self._refresh)
+        theme().changed.connect(self._arrange)
         session.viewer.selection_changed.connect(self._redraw)
-        for signal in (session.viewer.model_chosen, lives.test_errors_changed):
-            signal.connect(self._retitle)
+        session.viewer.model_chosen.connect(self._follow_model)
+        lives.test_errors_changed.connect(self._retitle)
         self._rebuild()
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(320, 200)
+        return QSize(320, 140)
 
-    def set_size_factor(self, factor: float) -> None:
-        self._size_factor = factor
-        self._arrange()
+    @property
+    def is_in_use(self) -> bool:
+        """Whether the view must not move for the sake of some words, as it is being aimed at."""
+        is_pressed = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        return is_pressed or (self.underMouse() and self._toolbox.edits)
+
+    def rest_soon(self) -> None:
+        if not self._resting.isActive():
+            self._resting.start()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.rest_soon()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._refresh()
+        self._arrange()
+
+    def toggle_enlarged(self, key: str | None) -> None:
+        """Show a model's pane alone, or all again. A lone pane takes the results' room."""
+        viewer = self._session.viewer
+        if len(self.panes) == 1:
+            viewer.set(results="open" if viewer.state.results == "closed" else "closed")
+        else:
+            viewer.set(enlarged=None if self._shown_panes() != self.panes else key)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """On the edge of a plugin's panel, it stands for the pane beside it."""
+        under = self.childAt(event.position().toPoint())
+        for pane in self.panes:
+            if under and any(panel.parent() is under for panel in pane.renderers.panels):
+                pane.double_clicked.emit()
 
     def _rebuild(self) -> None:
         old = {pane.live: pane for pane in self.panes}
@@ -78,6 +118,10 @@ class PaneGrid(QWidget):
                 pane = Pane(self._session, self._toolbox, live, self.repaints)
                 pane.setParent(self)
                 pane.panels_changed.connect(self._arrange, Qt.ConnectionType.QueuedConnection)
+                pane.words_changed.connect(self._write_foot)
+                pane.double_clicked.connect(
+                    partial(self.toggle_enlarged, live.key if live else None)
+                )
                 pane.view.menu_requested.connect(self.menu_requested)
                 if live:
                     live.picture_changed.connect(self._compare)
@@ -87,9 +131,13 @@ class PaneGrid(QWidget):
         self._retitle()
         self._arrange()
 
+    def _shown_panes(self) -> list[Pane]:
+        alone = [pane for pane in self.panes if pane.live and pane.live.key == self._enlarged]
+        return alone or self.panes
+
     def _cells(self) -> list[QWidget]:
         cells: list[QWidget] = []
-        for pane in self.panes:
+        for pane in self._shown_panes():
             cells.append(pane)
             for panel in pane.renderers.panels:
                 if panel not in self._cards:
@@ -104,34 +152,73 @@ class PaneGrid(QWidget):
                 cells.append(self._cards[panel])
         return cells
 
+    def _aspect(self) -> float:
+        scatter = self._session.viewer.scatter
+        if scatter.is_line or not scatter.has_equal_axes:
+            return _LINE_ASPECT if scatter.is_line else _FREE_ASPECT
+        x0, x1, y0, y1 = self._session.viewer.bounds
+        return (x1 - x0) / (y1 - y0)
+
+    def _needed_by_words(self) -> tuple[int, int]:
+        """The heights of the headings and of the foot."""
+        top = max(pane.heading_height(self._pane_width) for pane in self._shown_panes())
+        words = self._foot.widget()
+        if not words or not (self.key.text() or self.notices.text()):
+            return top, 0
+        return top, min(words.heightForWidth(self.width()), round(_MOST_FOOT * self.height()))
+
     def _arrange(self) -> None:
-        cells = self._cells()
-        for frame in set(self._cards.values()).difference(cells):
-            frame.hide()
-        columns = best_columns(len(cells), self.width(), self.height())
-        rows = math.ceil(len(cells) / columns)
-        left, bottom = axis_sizes(self.font(), self._size_factor)
-        width = (self.width() - left + _GAP) // columns
-        height = (self.height() - bottom + _GAP) // rows
+        cells, (left, bottom) = self._cells(), axis_sizes(self.font())
+        for each in {*self._cards.values(), *self.panes}.difference(cells):
+            each.hide()
+        self._write_foot()
+        room = self.width() - left + _GAP, self.height() - bottom + _GAP
+        columns = best_columns(len(cells), *room, self._aspect(), 1.8 * self.fontMetrics().height())
+        rows, width = math.ceil(len(cells) / columns), room[0] // columns
+        self._pane_width = width - _GAP + (left if columns == 1 else 0)
+        top, foot = self._word_heights = self._needed_by_words()
+        height = (room[1] - foot) // rows
+        self._foot.setGeometry(0, self.height() - foot, self.width(), foot)
+        self._foot.setVisible(bool(foot))
         for index, cell in enumerate(cells):
             row, column = divmod(index, columns)
-            is_left, is_bottom = column == 0, row == rows - 1
+            # A pane with an empty place under it has room for its axis too.
+            is_left, is_bottom = column == 0, index + columns >= len(cells)
+            x, own = (0, width + left) if is_left else (left + column * width, width)
+            rect = QRect(x, row * height, own - _GAP, height - _GAP + (bottom if is_bottom else 0))
             if isinstance(cell, Pane):
-                cell.size_factor, cell.axes_shown = self._size_factor, (is_left, is_bottom)
-                cell.restyle()
-            cell.setGeometry(
-                0 if is_left else left + column * width,
-                row * height,
-                width - _GAP + left * is_left,
-                height - _GAP + bottom * is_bottom,
-            )
+                cell.axes_shown = is_left, is_bottom
+                cell.place(rect, min(top, height - 2 * _GAP))
+            else:
+                cell.setGeometry(rect)
             cell.show()
         self._refresh()
+
+    def _write_foot(self) -> None:
+        panes, named = self._shown_panes(), defaultdict(list)
+        for pane in panes:
+            for notice in pane.notices:
+                named[notice].append(pane.heading.name.text())
+        notices = [
+            f"{', '.join(names)}: {text}" if len(panes) > 1 else text
+            for text, names in named.items()
+        ]
+        key = dict.fromkeys(line for pane in panes for line in pane.captions)
+        show_texts((self.key, "  ·  ".join(key)), (self.notices, "\n".join(notices)))
+        self.rest_soon()
+
+    def _rest(self) -> None:
+        if not self.is_in_use:
+            if self._needed_by_words() != self._word_heights:
+                self._arrange()
+            self.rested.emit()
+        elif QApplication.mouseButtons() != Qt.MouseButton.NoButton:
+            self._resting.start()
 
     def _follow_edit(self) -> None:
         frame, self._frame = self._frame, self._session.viewer.scatter.frame
         if frame != self._frame:
-            self._refresh()
+            self._arrange()
             return
         for pane in self.panes:
             self.repaints.take(pane.refresh)
@@ -139,7 +226,18 @@ class PaneGrid(QWidget):
     def _follow_view(self) -> None:
         if len(self._session.editor.dataset) > MOST_MARKERS:
             self._stillness.start()
-        self._refresh()
+        enlarged, self._enlarged = self._enlarged, self._session.viewer.state.enlarged
+        if enlarged != self._enlarged:
+            self._arrange()
+        else:
+            self._refresh()
+
+    def _follow_model(self) -> None:
+        """An enlarged pane gives way to the chosen model's."""
+        viewer = self._session.viewer
+        if viewer.state.enlarged == self._enlarged and self._shown_panes() != self.panes:
+            viewer.set(enlarged=viewer.state.current_model)
+        self._retitle()
 
     def _refresh(self) -> None:
         for pane in self.panes:
@@ -154,14 +252,13 @@ class PaneGrid(QWidget):
     def _retitle(self) -> None:
         for pane in self.panes:
             pane.test_error = self._lives.test_errors.get(pane.live.key) if pane.live else None
-            pane.show_title(pane.scene())
+            pane.show_words(pane.scene())
 
     def _compare(self) -> None:
         pictures = [pane.live.picture if pane.live else None for pane in self.panes]
         differs = disagreement(pictures) if self._session.viewer.state.layers.disagreement else None
-        classified = [picture for picture in pictures if picture and not picture.is_clusterer]
         for pane, picture in zip(self.panes, pictures, strict=True):
-            wanted, has_key = differs if picture in classified else None, picture in classified[:1]
-            if pane.disagreement is not wanted or pane.has_key != has_key:
-                pane.disagreement, pane.has_key = wanted, has_key
+            wanted = differs if picture and not picture.is_clusterer else None
+            if pane.disagreement is not wanted:
+                pane.disagreement = wanted
                 pane.redraw()

@@ -1,14 +1,14 @@
 """One model's pane: its title, its picture, and a sentence when there is no picture."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QRect, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import QRect, QRectF, QTimer, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
 
 from workbench.api.arrays import Bools
-from workbench.gui.canvas.captions import figures
+from workbench.gui.canvas.captions import captions, figures, findings
+from workbench.gui.canvas.heading import PaneHeading
 from workbench.gui.canvas.plot_area import PlotArea
 from workbench.gui.canvas.renderers import Renderers
 from workbench.gui.canvas.repaints import RepaintQueue
@@ -17,8 +17,8 @@ from workbench.gui.canvas.tools import Toolbox
 from workbench.gui.canvas.view import CanvasView
 from workbench.gui.state.live import QUICK_S, LiveModel
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import label, push_button, tell, tooltip_text
-from workbench.gui.widgets.layouts import PADDED, STRETCH, card, discard, hbox, vbox
+from workbench.gui.widgets.basic import tell
+from workbench.gui.widgets.layouts import discard
 from workbench.gui.widgets.theme import theme
 from workbench.jobs.errors import Cancelled, ModelError, NeedsData, TooManyRows
 from workbench.pictures.probe import ProbeResult
@@ -27,57 +27,19 @@ from workbench.project.changes import add_sample
 from workbench.project.editor import Offer
 
 _LONGEST_MESSAGE = 300
-
-
-def paint_title(
-    painter: QPainter, rect: QRectF, font: QFont, title: tuple[str, str], colours: tuple[str, str]
-) -> None:
-    """A name in bold at the left and figures at the right, of which the last matters most."""
-    bold, (name, detail) = QFont(font), title
-    bold.setWeight(QFont.Weight.DemiBold)
-    middle, elide = Qt.AlignmentFlag.AlignVCenter, Qt.TextElideMode.ElideRight
-    least = QFontMetrics(bold).horizontalAdvance(name)
-    if QFontMetrics(font).horizontalAdvance(detail) > rect.width() - least - 8:
-        detail = detail.rpartition(" · ")[2]
-    room = int(rect.width()) - QFontMetrics(font).horizontalAdvance(detail) - 8
-    painter.setFont(bold)
-    painter.setPen(QColor(colours[0]))
-    painter.drawText(rect, middle, QFontMetrics(bold).elidedText(name, elide, room))
-    painter.setFont(font)
-    painter.setPen(QColor(colours[1]))
-    painter.drawText(rect, middle | Qt.AlignmentFlag.AlignRight, detail)
-
-
-class _Message(QFrame):
-    """A card over the picture, which lets clicks through to it unless it has a button."""
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.text, self.button = label(wrap=True), push_button("", lambda: self._on_click())
-        self.text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._on_click: Callable[[], object] = self.hide
-        vbox(self.text, hbox(STRETCH, self.button, STRETCH), on=card(self), margins=PADDED)
-        self.hide()
-
-    def present(self, text: str, fix: Offer | None, over: QRect) -> None:
-        self.setVisible(bool(text))
-        if not text:
-            return
-        self.text.setText(text if len(text) < _LONGEST_MESSAGE else text[:_LONGEST_MESSAGE] + "…")
-        self.button.setVisible(bool(fix))
-        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, not fix)
-        if fix:
-            self.button.setText(fix[0])
-            self._on_click = fix[1]
-        width = min(self.fontMetrics().horizontalAdvance(text) + 30, over.width() - 12, 460)
-        left = over.center().x() - width // 2
-        self.setGeometry(left, over.top() + 8, width, self.heightForWidth(width))
+EDGE, _INDENT = 3, 8
 
 
 class Pane(QWidget):
-    """One model's title and picture. Without a `live` model it shows the points alone."""
+    """One model's heading and picture. Without a `live` model it shows the points alone.
+
+    Attributes:
+        captions, notices: What the grid says for it, under all the panes.
+    """
 
     panels_changed = Signal()
+    words_changed = Signal()
+    double_clicked = Signal()
 
     def __init__(
         self, session: Session, toolbox: Toolbox, live: LiveModel | None, repaints: RepaintQueue
@@ -86,17 +48,17 @@ class Pane(QWidget):
         self._session, self.live, self._repaints = session, live, repaints
         self.view = CanvasView(session.viewer, toolbox, live.key if live else None)
         self.area: PlotArea = self.view.area
-        self.message = _Message(self)
+        self.heading = PaneHeading(self)
         self.renderers = Renderers(self.area.box, self._set_parameter, session.viewer.select)
-        self.title, self.is_marked = ("", ""), False
-        self.size_factor, self.is_moving = 1.0, False
-        self.has_key, self.axes_shown = True, (True, True)
+        self.is_marked, self.is_moving, self.axes_shown = False, False, (True, True)
+        self.captions: list[str] = []
+        self.notices: list[str] = []
         self.disagreement: Bools | None = None
         self.test_error: float | None = None
         self._patience = QTimer(self, singleShot=True, interval=round(QUICK_S * 1000))
         self._patience.timeout.connect(self.redraw)
-        self._layout = vbox(self.view, on=self)
-        self.message.raise_()
+        self.view.setParent(self)
+        self.view.double_clicked.connect(self.double_clicked)
         self.view.resized.connect(self.refresh)
         self.view.pressed.connect(self._choose)
         if live:
@@ -114,6 +76,19 @@ class Pane(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._choose()
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.double_clicked.emit()
+
+    def heading_height(self, width: int) -> int:
+        return self.heading.heightForWidth(width - 2 * _INDENT)
+
+    def place(self, rect: QRect, top: int) -> None:
+        """`top` is the height of the heading, which all panes share so that their views match."""
+        self.restyle()
+        self.setGeometry(rect)
+        self.heading.setGeometry(_INDENT, 0, rect.width() - 2 * _INDENT, top)
+        self.view.setGeometry(self.rect().adjusted(EDGE, top, -EDGE, -EDGE))
+
     def _choose(self) -> None:
         if self.live:
             self._session.viewer.choose_model(self.live.key)
@@ -123,8 +98,11 @@ class Pane(QWidget):
             self._session.editor.set_params(self.live.key, {name: value}, gesture)
 
     def refresh(self) -> None:
-        """Ask for whatever is out of date, and show what there is."""
-        if not self.isVisible():
+        """Ask for whatever is out of date, and show what there is.
+
+        A pane that has given way to an enlarged one still asks, since the tabs show its model.
+        """
+        if not self.window().isVisible():
             return
         self.restyle()
         view = self._viewport()
@@ -143,13 +121,10 @@ class Pane(QWidget):
         return self.area.viewport(viewer.scatter, viewer.bounds, self.devicePixelRatio())
 
     def restyle(self) -> None:
-        top = round(self.fontMetrics().height() * self.size_factor) + 10
-        if self._layout.contentsMargins().top() != top:
-            self._layout.setContentsMargins(3, top, 3, 3)
         if self.view.backgroundBrush().color().name() != theme().colours.canvas:
             self.view.setBackground(theme().colours.canvas)
             self.update()
-        self.area.restyle(theme().colours, self.size_factor, self.font(), *self.axes_shown)
+        self.area.restyle(theme().colours, self.font(), *self.axes_shown)
 
     def scene(self) -> Scene:
         viewer, live = self._session.viewer, self.live
@@ -166,8 +141,7 @@ class Pane(QWidget):
             viewer.state.probe,
             explanation.drawings if isinstance(explanation, ProbeResult) else (),
             self.disagreement,
-            self.size_factor,
-            self.has_key,
+            theme().scale,
         )
 
     def redraw(self) -> None:
@@ -182,39 +156,41 @@ class Pane(QWidget):
             return
         panels = self.renderers.panels
         self.renderers.display(scene, live.info if live else None)
-        own = scene.picture.notices if scene.picture and not scene.is_late else ()
-        self.area.notices = (*own, *self.renderers.failures)
         self.area.display(scene, self._viewport())
-        self.show_title(scene)
-        picture = self.area.box.geometry().toRect().translated(self.view.pos())
-        self.message.present(*self._message(), over=picture)
+        self.show_words(scene)
         if self.renderers.panels != panels:
             self.panels_changed.emit()
 
-    def show_title(self, scene: Scene) -> None:
+    def show_words(self, scene: Scene) -> None:
         session, live = self._session, self.live
-        title, is_marked = (session.editor.dataset.name, ""), False
+        name, detail, is_marked = session.editor.dataset.name, "", False
         if live:
             error = self.test_error if live.step is None else None
+            name = session.titles.get(live.key, "")
             detail = "fitting…" if live.is_late else figures(scene, error)
-            title = session.titles.get(live.key, ""), detail
             is_current = live.key == session.viewer.state.current_model
             is_marked = is_current and len(session.requests) > 1
-        if title[0] != self.title[0]:
-            self.setToolTip(tooltip_text(title[0]))
-            self.view.setAccessibleName(f"Canvas: {title[0]}")
+        own = scene.picture.notices if scene.picture and not scene.is_late else ()
+        before = self.captions, self.notices
+        self.captions, self.notices = captions(scene), [*own, *self.renderers.failures]
+        message, fix = self._message()
+        if len(message) > _LONGEST_MESSAGE:
+            message, fix = "It failed.", ("Details…", partial(tell, self, name, message))
+        words = message or ". ".join(findings(scene))
+        is_new = self.heading.display(name, detail, words, fix, " ".join(self.notices))
+        if is_new or before != (self.captions, self.notices):
+            self.view.setAccessibleName(f"Canvas: {name}")
+            self.words_changed.emit()
         if is_marked != self.is_marked:
+            self.is_marked = is_marked
             self.update()
-        elif title != self.title:
-            self.update(0, 0, self.width(), self.view.y())
-        self.title, self.is_marked = title, is_marked
 
     def _message(self) -> tuple[str, Offer | None]:
         session, live = self._session, self.live
         if not session.viewer.scatter.view:
             return session.viewer.scatter.problem, None
         if not len(session.editor.dataset):
-            return "Click to add a point. Press 2 and click again for a second class.", None
+            return "", None
         if not live:
             advice = "Add or tick a model to see what it makes of the points."
             return advice if session.plugins.catalog.algorithms else "", None
@@ -230,7 +206,10 @@ class Pane(QWidget):
             add = partial(session.editor.edit, "sample", partial(add_sample, size=failure.limit))
             return text, (f"Make a sample of {failure.limit:,} rows", add)
         if isinstance(failure, ModelError) and failure.details:
-            return text, ("Details…", lambda: tell(self, self.title[0], text, failure.details))
+            return text, (
+                "Details…",
+                lambda: tell(self, self.heading.name.text(), text, failure.details),
+            )
         if isinstance(failure, ModelError):
             return text, ("Try again", live.retry)
         entry = session.editor.document.find_model(live.key)
@@ -240,12 +219,9 @@ class Pane(QWidget):
         return text, ("Reset its parameters", lambda: session.editor.set_params(live.key, defaults))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, font = theme().colours, self.font()
-        font.setPointSizeF(font.pointSizeF() * self.size_factor)
+        colours = theme().colours
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(colours.accent if self.is_marked else colours.border), 1))
             painter.setBrush(QColor(colours.canvas))
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-            header = QRectF(8, 1, self.width() - 16, self.view.y() - 1)
-            paint_title(painter, header, font, self.title, (colours.text, colours.muted))

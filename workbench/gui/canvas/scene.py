@@ -77,7 +77,6 @@ class Scene:
         is_late: Whether to fade the picture as out of date.
         is_moving: Whether the view is being dragged, so that speed matters more than detail.
         size: Multiplies the size of markers, lines and text.
-        has_key: Whether it says what the overlays mean. Once is enough for all the panes.
         is_export: Draw vectors in place of pixmaps.
     """
 
@@ -93,7 +92,6 @@ class Scene:
     probe_drawings: tuple[Drawing, ...] = ()
     disagreement: Bools | None = None
     size: float = 1.0
-    has_key: bool = True
     is_export: bool = False
 
     @property

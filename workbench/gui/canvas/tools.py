@@ -36,6 +36,11 @@ class Toolbox(QObject):
         self.source: int | None = None
         self.random = np.random.default_rng(0)
 
+    @property
+    def edits(self) -> bool:
+        """Whether a click changes the data."""
+        return self.tool not in ("select", "probe", "pan")
+
     def choose(self, tool: Tool) -> None:
         self.tool = tool
         self.changed.emit()

@@ -36,6 +36,7 @@ _MOST_TOOLTIP_COLUMNS = 16
 class CanvasView(pg.GraphicsView):  # type: ignore[misc]
     resized = Signal()
     pressed = Signal()
+    double_clicked = Signal()
     menu_requested = Signal(QPoint)
 
     def __init__(self, viewer: Viewer, toolbox: tools.Toolbox, model: str | None) -> None:
@@ -83,7 +84,11 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
             self._run(self._new_gesture(event, screen, pixel), "press")
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+        """With a tool that draws, it is two quick clicks."""
+        if self._toolbox.edits:
+            self.mousePressEvent(event)
+        else:
+            self.double_clicked.emit()
 
     def _new_gesture(self, event: QMouseEvent, screen: Screen, pixel: Floats) -> tools.Gesture:
         viewer, toolbox, scene = self._viewer, self._toolbox, self.area.contents
@@ -147,8 +152,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         if isinstance(event, QHelpEvent) and self.area.contents and self.area.screen:
             scene, pixel = self.area.contents, self._pixel(QPointF(event.pos()))
             rows = self.area.screen.near(scene.scatter.positions, pixel, tools.GRAB_RADIUS)
-            words = self.area.words if self.area.words_area.contains(*pixel) else ""
-            text = _describe_row(scene, int(rows[0])) if len(rows) else words
+            text = _describe_row(scene, int(rows[0])) if len(rows) else ""
             QToolTip.showText(event.globalPos(), tooltip_text(text), self)
             return True
         return bool(super().viewportEvent(event))

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from workbench.gui.canvas.captions import figures
-from workbench.gui.canvas.pane import paint_title
 from workbench.gui.canvas.plot_area import PlotArea
 from workbench.gui.canvas.renderers import Renderers
 from workbench.gui.canvas.scene import Scene
@@ -39,13 +38,32 @@ class FigureModel:
     test_error: float | None = None
 
 
+def paint_title(
+    painter: QPainter, rect: QRectF, font: QFont, title: tuple[str, str], colours: tuple[str, str]
+) -> None:
+    """A name in bold at the left and figures at the right, of which the last matters most."""
+    bold, (name, detail) = QFont(font), title
+    bold.setWeight(QFont.Weight.DemiBold)
+    middle, elide = Qt.AlignmentFlag.AlignVCenter, Qt.TextElideMode.ElideRight
+    least = QFontMetrics(bold).horizontalAdvance(name)
+    if QFontMetrics(font).horizontalAdvance(detail) > rect.width() - least - 8:
+        detail = detail.rpartition(" · ")[2]
+    room = int(rect.width()) - QFontMetrics(font).horizontalAdvance(detail) - 8
+    painter.setFont(bold)
+    painter.setPen(QColor(colours[0]))
+    painter.drawText(rect, middle, QFontMetrics(bold).elidedText(name, elide, room))
+    painter.setFont(font)
+    painter.setPen(QColor(colours[1]))
+    painter.drawText(rect, middle | Qt.AlignmentFlag.AlignRight, detail)
+
+
 class _Cell:
     def __init__(self, scene: Scene, size: QSize, font: QFont) -> None:
         self.scene, self.area = scene, PlotArea()
         self.view = pg.GraphicsView(background=None)
         self.view.setCentralItem(self.area)
         _lay_out_unseen(self.view, size)
-        self.area.restyle(scene.colours, scene.size, font)
+        self.area.restyle(scene.colours, font)
         self.renderers = Renderers(self.area.box)
         self.failure: Exception | None = None
 
@@ -148,7 +166,6 @@ class Figure:
         cell, title = self._cells[index], (self._scatter.data.name, "")
         if self.models:
             title = self.models[index].title, figures(scene, self.models[index].test_error)
-        cell.area.notices = [str(cell.failure)] if cell.failure else self.notices(index)
         cell.area.display(scene, self._viewport)
         _paint_widget(painter, cell.view, place)
         left = cell.area.box.x()

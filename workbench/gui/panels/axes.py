@@ -1,14 +1,14 @@
-"""Which plane the canvas shows."""
+"""The bar that chooses the canvas's axes, for data that has a choice."""
 
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import ComboBox, heading_row, menu_text, tool_button
-from workbench.gui.widgets.layouts import vbox
+from workbench.gui.widgets.basic import ComboBox, label, menu_text, tool_button
+from workbench.gui.widgets.layouts import STRETCH, hbox
 from workbench.models.pairs import Ranking, rank_pairs
 from workbench.pictures.views import COMPUTED_VIEWS
 
@@ -33,15 +33,12 @@ class AxesChooser(QWidget):
         self._best = tool_button(
             "down", "Pairs that separate the classes best", self.pairs, "Best pairs"
         )
-        self._form = QFormLayout()
-        self._form.setVerticalSpacing(3)
-        self._form.addRow(self.kind)
-        self._form.addRow("x", self.x_axis)
-        self._form.addRow("y", self.y_axis)
-        self._form.addRow(self.only)
-        vbox(heading_row("Axes", self._best), self._form, on=self, spacing=2)
+        self._labels = label("x", "muted"), label("y", "muted")
+        x, y = self._labels
+        boxes = (self.kind, 3), 4, x, (self.x_axis, 4), 4, y, (self.y_axis, 4)
+        hbox(*boxes, self._best, self.only, STRETCH, on=self, spacing=4)
         session.editor.changed.connect(self._refresh)
-        self._refresh()
+        self.hide()
 
     def _refresh(self) -> None:
         data, axes = self._editor.dataset, self._editor.document.active_axes
@@ -49,14 +46,18 @@ class AxesChooser(QWidget):
         is_new, self._names, has_more = names != self._names, names, len(names) > 2
         self.kind.offer(_KINDS, axes.kind)
         self.only.setChecked(axes.only)
-        for box, name in ((self.x_axis, axes.x), (self.y_axis, axes.y)):
+        for box, name, title in zip(
+            (self.x_axis, self.y_axis), (axes.x, axes.y), self._labels, strict=True
+        ):
             if is_new:  # All at once, since there may be tens of thousands.
                 box.clear()
                 box.addItems(names)
             box.setCurrentIndex(names.index(name) if name in names else -1)
-            self._form.setRowVisible(box, not axes.is_computed and name is not None)
-        self._form.setRowVisible(self.kind, has_more or axes.is_computed)
-        self._form.setRowVisible(self.only, (has_more and axes.can_train) or axes.only)
+            for part in (box, title):
+                part.setVisible(not axes.is_computed and name is not None)
+        self.setVisible(has_more or axes.is_computed or (data.origin == "table" and len(names) > 1))
+        self.kind.setVisible(has_more or axes.is_computed)
+        self.only.setVisible((has_more and axes.can_train) or axes.only)
         self._best.setVisible(has_more and data.target is not None)
 
     def _change(self, **changes: Any) -> None:

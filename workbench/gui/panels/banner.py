@@ -1,4 +1,4 @@
-"""Above the panes: a lesson, a question or news. On an empty canvas: other ways to begin."""
+"""Cards: a lesson, a question or news. On an empty canvas: other ways to begin."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QWidget
 
 from workbench.gui.widgets.basic import (
-    ElidedLabel,
+    heading_row,
     label,
     menu_text,
     push_button,
@@ -24,6 +24,7 @@ from workbench.project.editor import Editor
 if TYPE_CHECKING:
     from workbench.gui.files.reloading import Reloader
 
+_INVITATION = "Click to add a point. Press 2 and click again for a second class."
 _MOST_ANSWERS = 3
 _WIDEST_ANSWER = 16  # letters
 
@@ -32,24 +33,15 @@ class LessonBanner(QFrame):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self._editor = editor
-        self._title = label(tone="heading")
+        self._title = label(tone="heading", wrap=True)
         self.look, self.try_this = label(wrap=True), label(wrap=True)
         self.toggle = QAction("Lesson", self, checkable=True, checked=True)
         self.toggle.toggled.connect(self._refresh)
         tip = "Hide the lesson. View > Panels shows it again"
         self.close_button = tool_button("close", tip, self.toggle.toggle)
-        grid = QGridLayout(card(self))
-        grid.setContentsMargins(10, 4, 4, 7)
-        grid.setHorizontalSpacing(18)
-        grid.setVerticalSpacing(0)
-        grid.addWidget(self._title, 0, 0)
-        grid.addWidget(label("Try this", "heading"), 0, 1)
-        grid.addWidget(self.close_button, 0, 2)
-        grid.addWidget(self.look, 1, 0)
-        grid.addWidget(self.try_this, 1, 1, 1, 2)
-        for column, text in enumerate((self.look, self.try_this)):
-            text.setAlignment(Qt.AlignmentFlag.AlignTop)
-            grid.setColumnStretch(column, 1)
+        words = self.look, 4, label("Try this", "heading"), self.try_this
+        title = heading_row(self._title, self.close_button)
+        vbox(title, *words, on=card(self), margins=(9, 4, 4, 8), spacing=2)
         editor.changed.connect(self._refresh)
         editor.opened.connect(lambda: self.toggle.setChecked(True))
         self.toggle.setEnabled(False)
@@ -134,11 +126,11 @@ class ReloadBanner(QFrame):
     def __init__(self, reloader: "Reloader") -> None:
         super().__init__()
         self._reloader = reloader
-        self.title, self.text = ElidedLabel(tone="heading"), label(wrap=True)
+        self.title, self.text = label(tone="heading", wrap=True), label(wrap=True)
         tip = "Read the file again, keeping roles, names, derived features, models and costs"
         self.reload_button = push_button("Reload", reloader.reload_changed, tip)
         self.close_button = tool_button("close", "Hide this message", reloader.dismiss)
-        row = hbox(self.title, self.reload_button, STRETCH, self.close_button, spacing=10)
+        row = hbox((self.title, 1), self.reload_button, self.close_button, spacing=10)
         vbox(row, self.text, on=card(self), margins=(10, 4, 4, 4), spacing=0)
         self.text.setContentsMargins(0, 0, 6, 3)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -155,11 +147,14 @@ class ReloadBanner(QFrame):
 
 
 class Welcome(QWidget):
-    """A row of buttons near the foot of `canvas`, until there is a point to look at."""
+    """An invitation and a row of buttons on `canvas`, until there is a point to look at."""
 
     def __init__(self, editor: Editor, canvas: QWidget, offers: Sequence[QAction]) -> None:
         super().__init__(canvas)
         self._editor, self._canvas = editor, canvas
+        self.invitation = label(_INVITATION, "muted")
+        self.invitation.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.invitation.setParent(canvas)
         row = hbox(on=self)
         for offer in offers:
             button = QPushButton(offer.icon(), offer.iconText())
@@ -178,8 +173,13 @@ class Welcome(QWidget):
         return False
 
     def _refresh(self) -> None:
-        self.setVisible(not len(self._editor.dataset))
-        if not self.isHidden():
-            self.adjustSize()
-            self.move((self._canvas.width() - self.width()) // 2 + 20, self._canvas.height() - 90)
-            self.raise_()
+        is_empty, canvas = not len(self._editor.dataset), self._canvas.rect()
+        for part, top in (
+            (self.invitation, canvas.center().y() - 30),
+            (self, canvas.height() - 90),
+        ):
+            part.setVisible(is_empty)
+            if is_empty:
+                part.adjustSize()
+                part.move((canvas.width() - part.width()) // 2 + 20, top)
+                part.raise_()

@@ -15,15 +15,20 @@ from PySide6.QtWidgets import (
 from workbench.data import edits
 from workbench.data.column import Role
 from workbench.gui.dialogs.column_menu import MEANINGS, column_menu
-from workbench.gui.widgets.basic import ComboBox, heading_row, label, tool_button, tooltip_text
-from workbench.gui.widgets.layouts import hbox, vbox
+from workbench.gui.widgets.basic import ComboBox, label, tool_button, tooltip_text
+from workbench.gui.widgets.icons import icon
+from workbench.gui.widgets.layouts import STRETCH, hbox, holding, vbox
 from workbench.gui.widgets.table import RIGHT
 from workbench.gui.widgets.theme import theme
 from workbench.project.changes import set_class
 from workbench.project.viewer import Viewer
 
+_FEWEST_ROWS, _PIXELS_PER_ROW = 6, 110
+
 
 class ColumnList(QWidget):
+    """A section that is open for a table, closed for simulated data, and absent for a drawing."""
+
     def __init__(self, viewer: Viewer) -> None:
         super().__init__()
         self._viewer, self._editor = viewer, viewer.editor
@@ -38,7 +43,6 @@ class ColumnList(QWidget):
         self.tree.setUniformRowHeights(True)
         self.tree.header().setStretchLastSection(False)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.tree.setColumnWidth(1, self.fontMetrics().horizontalAdvance("ignored ▾") + 12)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.itemChanged.connect(self._ticked)
         self.tree.itemClicked.connect(lambda _, column: self._offer_roles() if column else None)
@@ -46,14 +50,35 @@ class ColumnList(QWidget):
         menu = QMenu(self)
         menu.addAction("Use every number as a feature", self._use_all_numbers)
         menu.addAction("Use only the two axes as features", self._use_axes)
-        heading = heading_row("Columns", tool_button("more", "Choose features", menu))
-        vbox(heading, self.tree, hbox(label("Class"), self.target), on=self, spacing=3)
+        self.heading = tool_button("down", "Show or hide the columns", self._fold, "Columns")
+        self.heading.setProperty("tone", "heading")
+        self._body = holding(vbox(self.tree, hbox(label("Class"), self.target), spacing=3))
+        top = hbox(self.heading, STRETCH, tool_button("more", "Choose features", menu))
+        vbox(top, self._body, on=self, spacing=2)
+        self._dataset_key, self._is_presenting = "", False
         viewer.editor.changed.connect(self._refresh)
         theme().changed.connect(self._fill)
+        self.hide()
+
+    def set_presenting(self, is_presenting: bool) -> None:
+        self._is_presenting = is_presenting
         self._refresh()
 
+    def _fold(self) -> None:
+        self._open(self._body.isHidden())
+
+    def _open(self, is_open: bool) -> None:
+        self._body.setVisible(is_open)
+        self.heading.setIcon(icon("down" if is_open else "right"))
+
     def _refresh(self) -> None:
-        shown = [(c.name, c.role, c.is_number) for c in self._editor.dataset.columns]
+        data = self._editor.dataset
+        shown = [(c.name, c.role, c.is_number) for c in data.columns]
+        is_plain = sorted(role for _, role, _ in shown) == ["class", "feature", "feature"]
+        self.setVisible(not is_plain or (data.origin != "drawn" and not self._is_presenting))
+        if data.key != self._dataset_key:
+            self._dataset_key = data.key
+            self._open(data.origin == "table" or not is_plain)
         if shown != self._shown:
             self._shown = shown
             self._fill()
@@ -79,6 +104,9 @@ class ColumnList(QWidget):
 
                 item.setTextAlignment(1, RIGHT)
                 item.setForeground(1, QColor(theme().colours.muted))
+        most = max(_FEWEST_ROWS, self.screen().availableSize().height() // _PIXELS_PER_ROW)
+        tree.setFixedHeight(min(len(self._shown), most) * max(tree.sizeHintForRow(0), 0) + 4)
+        tree.setColumnWidth(1, self.fontMetrics().horizontalAdvance("ignored ▾") + 12)
         names: list[tuple[str, object]] = [(name, name) for name, _, _ in self._shown]
         self.target.offer([("(none)", None), *names], target.name if target else None)
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListWidgetItem, QMenu, QWidget
 from workbench.data.dataset import Dataset
 from workbench.data.edits import unique_name
 from workbench.data.notices import counted
-from workbench.gui.widgets.basic import ElidedLabel, action, heading_row, tool_button
+from workbench.gui.widgets.basic import action, heading_row, label, tool_button
 from workbench.gui.widgets.layouts import vbox
 from workbench.gui.widgets.lists import Entry, KeyedList
 from workbench.gui.widgets.shell import Shell
@@ -32,16 +32,27 @@ class DatasetList(QWidget):
         shell.action("Data/add Add", "New &drawing", self._draw, "Ctrl+D", "drawing")
         menu = QMenu(self)
         menu.addActions(self.list.actions())
-        self._size = ElidedLabel(tone="muted")
+        self.list.wrap_names()
+        self._size = label(tone="muted", wrap=True)
 
         add = tool_button("add", "Add a dataset", shell.menus["Add"])
         more = tool_button("more", "Rename, duplicate or remove the dataset", menu)
         vbox(heading_row("Datasets", add, more), self.list, self._size, on=self, spacing=2)
+        self._editing_parts, self._is_presenting = (add, more, self._size), False
         editor.changed.connect(self._refresh)
+        self._refresh()
+
+    def set_presenting(self, is_presenting: bool) -> None:
+        """A lecture needs only a switch, and only if there is something to switch to."""
+        self._is_presenting = is_presenting
+        for part in self._editing_parts:
+            part.setVisible(not is_presenting)
         self._refresh()
 
     def _refresh(self) -> None:
         document = self._editor.document
+        if self.parent():
+            self.setVisible(not self._is_presenting or len(document.datasets) > 1)
         entries = [
             Entry(data.key, data.name, self._describe(data), _GLYPHS[data.origin])
             for data in document.datasets

@@ -10,7 +10,6 @@ from workbench.data.notices import counted
 from workbench.gui.panels.form import ParameterForm
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import (
-    ElidedLabel,
     action,
     heading_row,
     label,
@@ -18,7 +17,7 @@ from workbench.gui.widgets.basic import (
     tool_button,
     tooltip_text,
 )
-from workbench.gui.widgets.layouts import discard, holding, scrolling, vbox
+from workbench.gui.widgets.layouts import discard, holding, vbox
 from workbench.gui.widgets.lists import Entry, KeyedList
 from workbench.gui.widgets.shell import Shell
 from workbench.project import changes
@@ -38,20 +37,26 @@ class ModelsPanel(QWidget):
         self.form: ParameterForm | None = None
         self.add_menu = QMenu("&Add", self)
         self.add_menu.setToolTipsVisible(True)
-        self.list = KeyedList("Models. Ticked ones have a pane", 7, Qt.ItemFlag.ItemIsUserCheckable)
+        flags = Qt.ItemFlag.ItemIsUserCheckable | Qt.ItemFlag.ItemIsEditable
+        self.list = KeyedList("Models. Ticked ones have a pane", 7, flags)
+        self.list.wrap_names()
+        self.list.dragged.connect(self._move)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.list.currentItemChanged.connect(self._choose)
-        self.list.itemChanged.connect(self._ticked)
+        self.list.itemChanged.connect(self._changed)
         self.add_all = action(self, "Add every classifier", self._add_every_classifier)
         tip = "Try the usual methods and their parameters, and combine the leaders"
         self.find_best = action(self, "Find the best", self._find_best, glyph="best", tip=tip)
         self.best_button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.best_button.setDefaultAction(self.find_best)
+        action(self.list, "Rename model", lambda: self.list.editItem(self.list.currentItem()))
+        action(self.list, "Move model up", partial(self._shift, -1), "Alt+Up")
+        action(self.list, "Move model down", partial(self._shift, 1), "Alt+Down")
         action(self.list, "Duplicate model", self._duplicate)
         self.remove = action(self.list, "Remove model", self._remove)
         action(self.list, "Show only this model", self._show_only)
         self.add_button = tool_button("add", "Add a model", self.add_menu, "Add")
-        self._name, self._help = ElidedLabel(tone="heading"), label(tone="muted", wrap=True)
+        self._name, self._help = label(tone="heading", wrap=True), label(tone="muted", wrap=True)
         self._help.setAlignment(Qt.AlignmentFlag.AlignTop)
         shell.add("Models/list", self.add_menu, self.find_best, self.add_all, *self.list.actions())
         self._lay_out()
@@ -70,12 +75,15 @@ class ModelsPanel(QWidget):
         copy = tool_button("copy", "Duplicate the model", self._duplicate)
         remove = tool_button("remove", "Remove the model", self._remove)
         heading = heading_row(self._name, copy, remove)
-        self._column = vbox(heading, (self._help, 1), margins=(0, 0, 2, 0))
+        self._column = vbox(heading, self._help)
         self._details = holding(self._column)
-        scroll = scrolling(vbox(self._details))
-        scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._buttons = self.best_button, self.add_button, copy, remove
         heading = heading_row("Models", self.best_button, self.add_button)
-        vbox(heading, self.list, 6, (scroll, 1), on=self, margins=(3, 4, 8, 6), spacing=2)
+        vbox(heading, self.list, 6, self._details, on=self, spacing=2)
+
+    def set_presenting(self, is_presenting: bool) -> None:
+        for part in (*self._buttons, self._help):
+            part.setVisible(not is_presenting)
 
     def _fill_menu(self) -> None:
         menu, algorithms = self.add_menu, self._session.plugins.catalog.algorithms.values()
@@ -142,11 +150,23 @@ class ModelsPanel(QWidget):
         if item:
             self._session.viewer.choose_model(self.list.key(item))
 
-    def _ticked(self, item: QListWidgetItem) -> None:
-        document = self._editor.document
-        if entry := document.find_model(self.list.key(item)):
+    def _changed(self, item: QListWidgetItem) -> None:
+        document, key = self._editor.document, self.list.key(item)
+        if item.text() != self._session.titles[key]:
+            self._editor.edit(
+                "model rename", partial(changes.rename_model, key=key, name=item.text())
+            )
+            self._refresh()
+        elif entry := document.find_model(key):
             shown = item.checkState() == Qt.CheckState.Checked
             self._editor.edit("change of panes", document.with_model(replace(entry, shown=shown)))
+
+    def _move(self, key: str, place: int, gesture: object = None) -> None:
+        self._editor.edit("change of order", self._editor.document.move_model(key, place), gesture)
+
+    def _shift(self, places: int) -> None:
+        if entry := self._session.viewer.current_model:
+            self._move(entry.key, self.list.currentRow() + places)
 
     def _show_only(self) -> None:
         editor, current = self._editor, self._session.viewer.current_model

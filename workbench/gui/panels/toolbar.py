@@ -14,9 +14,10 @@ from workbench.gui.canvas.sources import remove_source
 from workbench.gui.canvas.tools import Tool, Toolbox, zoom
 from workbench.gui.panels.classes import ClassStrip, add_class_button
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import action, menu_text
+from workbench.gui.widgets.basic import action, menu_text, tool_button
 from workbench.gui.widgets.icons import style_icon
 from workbench.gui.widgets.shell import Shell
+from workbench.gui.widgets.theme import theme
 
 Key = QKeySequence.StandardKey
 _TOOLS: tuple[tuple[Tool, str, str, str], ...] = (
@@ -36,7 +37,27 @@ _LAYERS = (
     ("true_boundary", "True Bayes boundary", "T", None),
     ("excess", "Where the excess error arises", "X", None),
 )
+_HINTS = {
+    "point": "Click to add a point, or drag one to move it. Keys 1–9 choose the class.",
+    "brush": "Drag to spray points. [ and ] change the brush's size.",
+    "eraser": "Drag over points to erase them. [ and ] change the eraser's size.",
+    "select": "Drag a box to select points. Then drag them, press 1–9 to relabel, or Delete.",
+    "probe": "Click or drag anywhere, and Explain shows why each model decides as it does.",
+    "source": "Click to place a true Gaussian. Drag its centre, squares or diamond to shape it.",
+    "pan": "Drag to pan, and scroll to zoom. The right button pans with any tool.",
+}
+_TABLE_HINT = "Drag a box to select rows. Then press 1–9 to relabel them, or Delete."
 _RADII = (6, 90)
+
+
+class _ToolBar(QToolBar):
+    def __init__(self) -> None:
+        super().__init__("Tools", movable=False)
+        theme().changed.connect(self._follow_scale)
+        self._follow_scale()
+
+    def _follow_scale(self) -> None:
+        self.setIconSize(QSize(20, 20) * theme().scale ** 0.5)
 
 
 class CanvasCommands:
@@ -64,7 +85,6 @@ class CanvasCommands:
         self.undo = add("Edit/undo", "&Undo", editor.undo, Key.Undo, "undo")
         self.redo = add("Edit/undo", "&Redo", editor.redo, Key.Redo, "redo")
         add("Edit/selection Canvas/selection", "Select &all", self._select_all, Key.SelectAll)
-        self.escape = add("Edit/selection", "Select none", self._select_none, "Esc")
         self.relabel = shell.submenu(
             "Edit/selection Canvas/selection", "Re&label the selected points"
         )
@@ -77,6 +97,7 @@ class CanvasCommands:
         self.zoom_in.setShortcuts([QKeySequence("+"), QKeySequence("=")])
         add("View/zoom", "Zoom out", partial(self._zoom, 1.25), "-")
         self.relabel.aboutToShow.connect(self._list_classes)
+        self.classes = ClassStrip(session)
         self._size = QSlider(Qt.Orientation.Horizontal)
         self._size.setRange(*_RADII)
         self._size.valueChanged.connect(toolbox.set_radius)
@@ -91,17 +112,22 @@ class CanvasCommands:
         self._refresh()
 
     def toolbar(self, *trailing: QAction) -> QToolBar:
-        bar = QToolBar("Tools", movable=False, iconSize=QSize(20, 20))
-        bar.setObjectName("tools")
+        bar = _ToolBar()
         bar.toggleViewAction().setVisible(False)
         bar.addActions(list(self.tools.values()))
-        self._size.setFixedWidth(70)
+        self._size.setFixedWidth(90)
         self._size.setToolTip("The size of the brush and the eraser ([ and ])")
         self._size.setAccessibleName("Brush size")
-        bar.addWidget(self._size)
         bar.addSeparator()
-        bar.addWidget(ClassStrip(self._session))
+        bar.addWidget(self.classes)
         bar.addWidget(add_class_button(self._session))
+        tip = "Rename, recolour or remove the class"
+        bar.addWidget(tool_button("more", tip, self.classes.menu))
+        sizing = bar.addWidget(self._size)
+        sizing.setVisible(False)
+        self._toolbox.changed.connect(
+            lambda: sizing.setVisible(self._toolbox.tool in ("brush", "eraser"))
+        )
         gap = QWidget()
         gap.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         bar.addWidget(gap)
@@ -116,7 +142,6 @@ class CanvasCommands:
         editor, viewer, toolbox = self._editor, self._viewer, self._toolbox
         self.tools[toolbox.tool].setChecked(True)
         self._size.setValue(toolbox.radius)
-        self._size.setEnabled(toolbox.tool in ("brush", "eraser"))
         for layer, each in self.layers.items():
             each.setChecked(getattr(viewer.state.layers, layer))
         for layer in ("true_boundary", "excess"):
@@ -130,13 +155,23 @@ class CanvasCommands:
         self.delete.setEnabled(bool(len(viewer.selection)) or toolbox.tool == "source")
         self.relabel.setEnabled(bool(len(viewer.selection) and editor.dataset.classes))
 
+    @property
+    def hint(self) -> str:
+        """How to use the chosen tool."""
+        is_table = self._editor.dataset.origin == "table"
+        return (
+            _TABLE_HINT
+            if is_table and self._toolbox.tool == "select"
+            else _HINTS[self._toolbox.tool]
+        )
+
     def _suit_tool_to_data(self) -> None:
         """On turning to measured data, a stray click must not invent a row."""
         data, tool = self._editor.dataset, self._toolbox.tool
         if data.key == self._dataset_key:
             return
         self._dataset_key = data.key
-        if data.origin == "table" and tool in ("point", "brush", "eraser", "source"):
+        if data.origin == "table" and self._toolbox.edits:
             self._toolbox.choose("select")
         elif tool == "eraser" or (not len(data) and tool not in ("brush", "source")):
             self._toolbox.choose("point")
@@ -147,10 +182,6 @@ class CanvasCommands:
 
     def _select_all(self) -> None:
         self._viewer.select(np.arange(len(self._editor.dataset)))
-
-    def _select_none(self) -> None:
-        self._viewer.select(np.empty(0, np.intp))
-        self._viewer.set(probe=None)
 
     def _delete(self) -> None:
         if self._toolbox.tool == "source":

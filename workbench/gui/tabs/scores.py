@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QColor
-from PySide6.QtWidgets import QFrame, QLayout, QMenu, QSizePolicy
+from PySide6.QtGui import QAction, QColor, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QLayout, QMenu, QSizePolicy
 
 from workbench.api.tables import Table
 from workbench.data.notices import counted
@@ -20,6 +20,7 @@ from workbench.gui.tabs.popups import KINDS, ProtocolPopup, RulePopup, set_rule
 from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import add_choice, label, menu_text, show_texts, tool_button
 from workbench.gui.widgets.layouts import STRETCH, hbox, scrolling, vbox
+from workbench.gui.widgets.shell import SNUG_LINES
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
 from workbench.jobs.errors import attempt
@@ -31,7 +32,7 @@ from workbench.reports.csv import as_columns
 from workbench.reports.html import report_html
 from workbench.reports.tables import clusterer_table, fold_table, full_score_table, side_by_side
 
-_NARROWEST_WORDS = 230
+_FEWEST_LETTERS_IN_A_LINE = 36
 
 
 class ScoresTab(ResultsTab):
@@ -50,16 +51,12 @@ class ScoresTab(ResultsTab):
         for each in words:
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._words = scrolling(vbox(*words, STRETCH))
-        self._words.setMinimumWidth(_NARROWEST_WORDS)
         self._words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        hbox(vbox(*tables, spacing=4), (self._words, 1), on=self.body, spacing=14)
-
-        rule = QFrame(frameShape=QFrame.Shape.VLine)
-        rule.setStyleSheet("color: palette(mid)")
-        # The dock is wide and low, so the buttons stand beside the table, not above it.
-        hbox(
-            (self.body, 1), (self.message, 1), rule, self._buttons(), on=self, margins=(8, 6, 6, 6)
-        )
+        self._tables = vbox(*tables, spacing=4)
+        self._halves = hbox(self._tables, (self._words, 1), on=self.body)
+        self._settings = self._buttons()
+        parts = (self.body, 1), (self.message, 1), self._settings
+        vbox(*parts, on=self, margins=(0, 4, 0, 0), spacing=1)
         self.session.editor.changed.connect(self._show_settings)
         self.session.viewer.model_chosen.connect(self._show_current)
 
@@ -99,8 +96,39 @@ class ScoresTab(ResultsTab):
         menu.addAction("Report…", partial(self._save, "report", self._report, [("HTML", "html")]))
         export = tool_button("export", "Copy or save the scores", menu, "Export")
         buttons = self.protocol_button, self.rule_button, self.rank_button, self.add_all
-        shown = hbox(self.details, export, STRETCH, spacing=0)
-        return vbox(*buttons, shown, self.resume, STRETCH, spacing=1)
+        return hbox(*buttons, self.resume, STRETCH, self.details, export, spacing=2)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    @property
+    def _is_stacked(self) -> bool:
+        least = _FEWEST_LETTERS_IN_A_LINE * self.fontMetrics().averageCharWidth()
+        return self._tables.sizeHint().width() + least > self.width()
+
+    def _words_height(self, width: int) -> int:
+        words = self._words.widget()
+        return words.heightForWidth(width) if words else 0
+
+    def _arrange(self) -> None:
+        """Beside a wide table the verdict would be squeezed, so it then goes on top."""
+        way, is_stacked = QBoxLayout.Direction, self._is_stacked
+        self._halves.setDirection(way.BottomToTop if is_stacked else way.LeftToRight)
+        self._halves.setSpacing(3 if is_stacked else 14)
+        self._halves.setStretch(0, 2 if is_stacked else 0)
+        lines = self._words_height(self.width()) if is_stacked else self.height()
+        self._words.setMaximumHeight(lines)
+        self._words.setMinimumHeight(min(lines, 2 * self.fontMetrics().height()))
+
+    def snug_height(self) -> int:
+        """A drawing's verdict changes at every click, and so has little say."""
+        needed = 0 if self.body.isHidden() else self._tables.sizeHint().height()
+        if needed and self._is_stacked:
+            needed += self._words_height(self.width()) + 3
+        elif needed and (self.session.editor.dataset.origin == "table" or self.notices.text()):
+            needed = max(needed, self._words_height(self._words.width()))
+        needed += self._settings.sizeHint().height() + 8
+        return max(needed, SNUG_LINES * self.fontMetrics().height())
 
     def _offer_ranks(self, menu: QMenu) -> None:
         menu.clear()
@@ -154,10 +182,14 @@ class ScoresTab(ResultsTab):
         self.resume.setVisible(self.board.was_stopped)
         self._show_settings()
         self._show_current()
+        self._arrange()
 
     def _show_settings(self) -> None:
         document, group = self.session.editor.document, self.session.editor.dataset.group
-        grouped = f" by {group.name[:16]}" if group else ""
+        classifies = any(not each.is_clusterer for each in self.session.requests.values())
+        for button in (self.protocol_button, self.rule_button, self.rank_button, self.add_all):
+            button.setVisible(classifies)
+        grouped = ", grouped" if group else ""
         self.protocol_button.setText(menu_text(_protocol_text(document.active_protocol) + grouped))
         self.rule_button.setText(_rule_text(document.active_rule))
         self.rank_button.setText(f"Rank by {CRITERIA[document.active_rule.ranks_by].name}")

@@ -126,6 +126,12 @@ def tool_button(
     return button
 
 
+def action_button(command: QAction) -> QToolButton:
+    button = QToolButton()
+    button.setDefaultAction(command)
+    return button
+
+
 def push_button(text: str, on_click: Callable[[], object], tip: str = "") -> QPushButton:
     button = QPushButton(text, autoDefault=False)
     button.setToolTip(tip)

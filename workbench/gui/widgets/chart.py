@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QFontInfo, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from workbench.api.charts import Chart
 from workbench.gui.widgets.theme import theme, translucent
@@ -26,11 +26,15 @@ class ChartView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.content: Chart | None = None
-        self.has_legend, self.is_bare = True, False
+        self.has_legend = True
         self.guide: int | None = None
         self.drag = object()
         self._stops: Sequence[float] = ()
         self._painted: tuple[object, ChartPainter, QSvgRenderer] | None = None
+        # A click may set a parameter, so it waits to see that it is not half of a double-click.
+        self._click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
+        self._click.timeout.connect(self._pick)
+        self._picked_x = 0.0
         self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
@@ -41,12 +45,12 @@ class ChartView(QWidget):
 
     def painted(self) -> tuple[ChartPainter, QSvgRenderer]:
         assert self.content
-        key = self.content, self.size(), theme().colours, self.font(), self.is_bare
+        key = self.content, self.size(), theme().colours, self.font(), self.has_legend
         if not self._painted or self._painted[0] != key:
             font = QFontInfo(self.font())
             look = vars(theme().colours), (font.family(), round(0.88 * font.pixelSize()))
             size = self.width(), self.height()
-            painter = ChartPainter(self.content, *size, *look, self.has_legend, self.is_bare)
+            painter = ChartPainter(self.content, *size, *look, self.has_legend)
             self._painted = key, painter, QSvgRenderer(painter.svg().encode())
         return self._painted[1:]
 
@@ -61,18 +65,32 @@ class ChartView(QWidget):
                 painter.setPen(QPen(translucent(theme().colours.accent, 0.4), 4))
                 painter.drawLine(QPointF(x, chart.top), QPointF(x, chart.bottom))
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+    def _stop_at(self, x: float) -> int:
+        return int(np.abs(self.painted()[0].across(self._stops) - x).argmin())
+
+    def _pick(self) -> None:
+        self._click.stop()
         if len(self._stops):
-            stop = int(
-                np.abs(self.painted()[0].across(self._stops) - event.position().x()).argmin()
-            )
-            self.pointed.emit(stop)
-            if event.buttons() & Qt.MouseButton.LeftButton:
-                self.picked.emit(stop)
+            self.picked.emit(self._stop_at(self._picked_x))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        x = event.position().x()
+        if len(self._stops):
+            self.pointed.emit(self._stop_at(x))
+        is_trembling = self._click.isActive() and abs(x - self._picked_x) < 3
+        if event.buttons() & Qt.MouseButton.LeftButton and not is_trembling:
+            self._picked_x = x
+            self._pick()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.drag = object()
-        self.mouseMoveEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.drag, self._picked_x = object(), event.position().x()
+            self._click.start()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The results enlarge the chart."""
+        self._click.stop()
+        event.ignore()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(-1)

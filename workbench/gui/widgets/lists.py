@@ -3,16 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QSizePolicy
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy
 
 from workbench.gui.widgets.basic import tooltip_text
 from workbench.gui.widgets.icons import icon
-
-
-def rows_size(view: QListView, count: int, most: int) -> QSize:
-    row = max(view.sizeHintForRow(0), view.fontMetrics().height() + 4)
-    return QSize(100, row * max(2, min(count, most)) + 4)
 
 
 @dataclass(frozen=True)
@@ -25,12 +21,19 @@ class Entry:
 
 
 class KeyedList(QListWidget):
-    """A list as tall as its entries, within limits. Filling it sends no signals."""
+    """A list as tall as its entries, within limits. Filling it sends no signals.
+
+    Attributes:
+        dragged: An entry's key, the row that it is dragged to, and a mark of that one drag.
+    """
+
+    dragged = Signal(str, int, object)
 
     def __init__(self, name: str, most_rows: int, flags: Qt.ItemFlag) -> None:
         super().__init__()
         self._entries: Sequence[Entry] = ()
         self._most_rows, self._flags = most_rows, flags
+        self._held: tuple[str, object] | None = None
         self.setAccessibleName(name)
         self.setIconSize(QSize(16, 16))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -40,16 +43,39 @@ class KeyedList(QListWidget):
         return self._entries[self.row(item)].key
 
     def sizeHint(self) -> QSize:
-        return rows_size(self, self.count(), self._most_rows)
+        self.executeDelayedItemsLayout()
+        rows = range(min(self.count(), self._most_rows))
+        height = sum(self.visualItemRect(self.item(row)).height() for row in rows)
+        return QSize(100, max(height, self.fontMetrics().height() + 4) + 2 * self.frameWidth())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
+    def wrap_names(self) -> None:
+        self.setWordWrap(True)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.setResizeMode(self.ResizeMode.Adjust)
+
+    def updateGeometries(self) -> None:
+        """Qt calls this once it has laid out the rows, whose heights follow the width."""
+        super().updateGeometries()
+        self.updateGeometry()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        item = self.itemAt(event.position().toPoint())
+        self._held = (self.key(item), object()) if item else None
+        super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        if self._held and index.isValid() and event.buttons() & Qt.MouseButton.LeftButton:
+            self.dragged.emit(self._held[0], index.row(), self._held[1])
+
     def fill(self, entries: Sequence[Entry], current: str | None) -> None:
         """Items are reused, since this is often called from one of their own signals."""
         with QSignalBlocker(self):
-            if len(entries) != self.count():
-                self.updateGeometry()
+            if [each.text for each in entries] != [each.text for each in self._entries]:
+                self.scheduleDelayedItemsLayout()
             while self.count() > len(entries):
                 self.takeItem(self.count() - 1)
             for row, entry in enumerate(entries):

@@ -13,12 +13,14 @@ _BAR = {
     "Edit": "undo clipboard selection tool",
     "Data": "add change list",
     "Models": "list use timeline",
-    "View": "zoom layers window",
+    "View": "zoom layers panes window",
     "Plugins": "",
     "Help": "",
 }
 # The canvas's own menu, the dataset list's +, and the buttons on an empty canvas.
-_ELSEWHERE = {"Canvas": "selection layers figure", "Add": "", "Welcome": ""}
+_ELSEWHERE = {"Canvas": "selection layers panes figure", "Add": "", "Welcome": ""}
+# The least height of the first tab, in lines of text: two models' scores, or a verdict.
+SNUG_LINES = 5
 
 
 class Shell:
@@ -26,7 +28,7 @@ class Shell:
 
     def __init__(self, window: QMainWindow) -> None:
         self.window, self.tabs = window, QTabWidget()
-        self.tabs.setStyleSheet("QTabWidget::pane { margin-right: 8px }")
+        self.tabs.tabBar().setAccessibleName("Results")
         self.menus = {title: window.menuBar().addMenu(f"&{title}") for title in _BAR}
         self.menus |= {title: QMenu(window) for title in _ELSEWHERE}
         self._ends: dict[str, QAction] = {}
@@ -63,3 +65,13 @@ class Shell:
 
     def add_tab(self, title: str, widget: QWidget) -> None:
         self.tabs.addTab(widget, title)
+
+    def offer_tab(self, widget: QWidget, is_offered: bool) -> None:
+        """Qt lays out all the tabs again even if nothing changes, which would slow a drag."""
+        if self.tabs.isTabVisible(place := self.tabs.indexOf(widget)) != is_offered:
+            self.tabs.setTabVisible(place, is_offered)
+
+    def show_tab(self, widget: QWidget) -> None:
+        """Turn to a tab as a click on it would, which opens the results if they are closed."""
+        self.tabs.tabBarClicked.emit(self.tabs.indexOf(widget))
+        self.tabs.setCurrentWidget(widget)

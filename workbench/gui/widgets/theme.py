@@ -6,7 +6,7 @@ from string import Template
 from typing import Literal
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 ThemeChoice = Literal["system", "light", "dark"]
@@ -39,12 +39,16 @@ DARK = Colours(
 )  # fmt: skip
 
 _STYLE = Template("""
-QMainWindow::separator { background: $window; width: 5px; height: 5px; }
-QMainWindow::separator:hover { background: $border; }
-QToolBar { background: $window; border: 0; border-bottom: 1px solid $border; padding: 3px 6px;
+QSplitter::handle { background: $window; }
+QSplitter::handle:hover { background: $border; }
+QMenuBar { background: $window; border: 0; padding: 2px 2px 0; }
+QMenuBar::item { background: transparent; padding: 2px 8px; border-radius: 4px; }
+QMenuBar::item:selected { background: $selected; }
+QToolBar { background: $window; border: 0; border-bottom: 1px solid $border; padding: 1px 6px;
     spacing: 2px; }
 QToolBar::separator { background: $border; width: 1px; margin: 5px 6px; }
-QToolButton { border: 1px solid transparent; border-radius: 5px; padding: 3px; }
+QToolButton { border: 1px solid transparent; border-radius: 5px; padding: 2px;
+    icon-size: ${icon}px; }
 QToolButton:hover { background: $hover; }
 QToolButton:checked, QToolButton:pressed { background: $selected; }
 QToolButton:focus { border-color: $accent; }
@@ -69,7 +73,7 @@ QHeaderView::section, QTableCornerButton::section { background: $base; color: $m
     border-bottom: 1px solid $border; padding: 3px 8px; }
 QHeaderView::section:vertical { border-bottom: 1px solid $hover; padding: 0 6px; }
 QTabWidget::pane { border: 0; border-top: 1px solid $border; }
-QTabBar::tab { color: $muted; padding: 5px 12px; border-bottom: 2px solid transparent; }
+QTabBar::tab { color: $muted; padding: 4px 9px; border-bottom: 2px solid transparent; }
 QTabBar::tab:hover { color: $text; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
@@ -84,8 +88,9 @@ QScrollBar::handle:hover { background: $muted; }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QSlider::groove:horizontal { height: 4px; background: $border; border-radius: 2px; }
-QSlider::handle:horizontal { background: $accent; width: 12px; margin: -4px 0;
-    border-radius: 6px; }
+QSlider::handle:horizontal { background: $accent; width: ${knob}px; margin: -${overhang}px 0;
+    border-radius: ${radius}px; }
+QSlider:horizontal { min-height: ${knob}px; }
 QSlider::handle:horizontal:disabled { background: $border; }
 QSlider::handle:horizontal:focus { background: $text; }
 QProgressBar { background: $border; border: 0; border-radius: 3px; max-height: 6px; }
@@ -97,12 +102,14 @@ QLabel[tone="muted"] { color: $muted; }
 QLabel[tone="heading"] { font-weight: 600; }
 QLabel[tone="warning"] { color: $warning; }
 QLabel[tone="error"] { color: $error; }
+QToolButton[tone="heading"] { font-weight: 600; padding-left: 0; }
+QToolButton[tone="heading"]:checked:!hover { background: transparent; }
 QFrame[card="true"] { background: $base; border: 1px solid $border; border-radius: 6px; }
 """)
 
 
 class Theme(QObject):
-    """The present `colours`. Anything that paints with them repaints on `changed`."""
+    """The present `colours`, and the `scale` of text. What depends on them follows `changed`."""
 
     changed = Signal()
 
@@ -110,7 +117,7 @@ class Theme(QObject):
         super().__init__()
         self.colours = LIGHT
         self.choice: ThemeChoice = "system"
-        self._applied = False
+        self.scale, self._font, self._applied = 1.0, QApplication.font(), False
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
     def _follow_system(self) -> None:
@@ -122,13 +129,24 @@ class Theme(QObject):
         colours = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
         if self._applied and colours == self.colours:
             return
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
         if not self._applied:
-            application.setStyle("Fusion")
+            QApplication.setStyle("Fusion")
         self.colours, self._applied = colours, True
-        application.setPalette(_palette(colours))
-        application.setStyleSheet(_STYLE.substitute(asdict(colours)))
+        QApplication.setPalette(_palette(colours))
+        self._restyle()
+
+    def set_scale(self, scale: float) -> None:
+        self.scale, font = scale, QFont(self._font)
+        font.setPointSizeF(font.pointSizeF() * scale)
+        QApplication.setFont(font)
+        self._restyle()
+
+    def _restyle(self) -> None:
+        application, radius = QApplication.instance(), round(6 * self.scale**1.5)
+        assert isinstance(application, QApplication)
+        sizes = {"radius": radius, "knob": 2 * radius, "overhang": radius - 2}
+        sizes["icon"] = round(16 * self.scale)
+        application.setStyleSheet(_STYLE.substitute(asdict(self.colours) | sizes))
         self.changed.emit()
 
 

@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.conftest import LEFT, PLAIN
+from workbench.data.simulation.generators import generate
+from workbench.gui.canvas.grid import best_columns
+from workbench.gui.widgets.theme import theme
+
+
+def double_click(user, widget):
+    user.qtbot.mouseDClick(widget, LEFT, PLAIN, widget.rect().center())
+    QApplication.processEvents()
+
+
+def shown_panes(user):
+    return [pane.heading.name.text() for pane in user.window.grid.panes if pane.isVisible()]
+
+
+@pytest.mark.parametrize(
+    ("count", "aspect", "columns"), [(2, 1, 2), (4, 1.5, 2), (4, 0.4, 4), (2, 5, 1), (6, 1, 3)]
+)
+def test_panes_are_arranged_to_suit_the_shape_of_the_data(count, aspect, columns):
+    assert best_columns(count, 1000, 550, aspect, heading=25) == columns
+
+
+def test_the_picture_has_the_room_and_controls_show_when_they_apply(user):
+    window = user.window
+    user.wait_for_pictures()
+    box, scores = user.pane().area.box, window.shell.tabs.currentWidget()
+    assert box.width() * box.height() >= 0.45 * 1366 * 768
+    for part in (window.datasets.list, scores.message, scores.rule_button):
+        assert part.visibleRegion().boundingRect() == part.rect()
+    assert not any(part.isVisible() for part in (window.columns, window.axes, window.timeline))
+    user.start(generate("moons", size=60), "agglomerative")
+    user.results()
+    assert window.columns.isVisible() and not scores.rule_button.isVisible()
+
+
+def test_a_double_click_enlarges_a_pane_a_tab_or_a_chart(user):
+    user.start(generate("moons", size=60), "lda", "knn")
+    rows, grid, tabs = len(user.editor.dataset), user.window.grid, user.window.shell.tabs
+    double_click(user, user.pane(1).heading)
+    assert shown_panes(user) == ["k-NN"] and user.pane(1).width() == grid.width()
+    user.key(Qt.Key.Key_Escape)
+    assert shown_panes(user) == ["LDA", "k-NN"] and len(user.editor.dataset) == rows
+
+    curves, height = user.open_tab("Curves"), grid.height()
+    user.wait_until(lambda: len(curves.view.charts) > 1 and curves.view.charts[-1].isVisible())
+    *others, last = curves.view.charts
+    double_click(user, last)
+    user.wait_until(lambda: last.height() > height and not others[0].width())
+    assert not grid.isVisible() and user.editor.document.rule.is_plain
+    double_click(user, last)
+    user.wait_until(lambda: grid.isVisible() and others[0].width())
+
+    user.qtbot.mouseDClick(tabs.tabBar(), LEFT, PLAIN, tabs.tabBar().tabRect(0).center())
+    assert not grid.isVisible()
+    user.key(Qt.Key.Key_F10)
+    assert grid.isVisible() and not tabs.currentWidget().isVisible()
+    assert user.open_tab("Confusion").isVisible()
+
+
+def test_models_are_renamed_and_reordered_and_a_long_name_is_whole(user):
+    first, *_ = user.start(generate("moons", size=60), "lda", "qda", "knn")
+    models, name = user.window.models.list, "The <b>straight</b> line that the lecture began with"
+    user.viewer.choose_model(first)
+    user.qtbot.keyClick(models, Qt.Key.Key_F2)
+    user.type_into(models.indexWidget(models.currentIndex()), name)
+    user.wait_until(lambda: user.results().names[first] == name)
+    heading = user.pane().heading.name
+    user.wait_until(lambda: heading.parent().height() > heading.heightForWidth(heading.width()))
+    assert heading.text() == name and heading.height() > heading.fontMetrics().height()
+
+    start, end = (models.visualItemRect(models.item(row)).center() for row in (0, 2))
+    user.qtbot.mousePress(models.viewport(), LEFT, PLAIN, start)
+    user.qtbot.mouseMove(models.viewport(), end)
+    user.qtbot.mouseRelease(models.viewport(), LEFT, PLAIN, end)
+    assert shown_panes(user) == ["QDA", "k-NN", name]
+    user.key(Qt.Key.Key_Up, Qt.KeyboardModifier.AltModifier)
+    assert shown_panes(user) == ["QDA", name, "k-NN"] == list(user.results().names.values())
+
+
+def test_words_stand_beside_the_picture_and_never_move_it_under_the_pen(user):
+    user.start(generate("rings", size=60), "lda", "perceptron")
+    grid = user.window.grid
+    user.wait_until(lambda: grid.notices.isVisible() and "Perceptron: " in grid.notices.text())
+    assert grid.notices.mapTo(grid, QPoint()).y() >= user.pane(1).geometry().bottom()
+
+    user.start(None, "perceptron")
+    user.wait_until(lambda: not grid.notices.isVisible())
+    user.click((-4, 0))
+    user.key("2")
+    user.press((4, 0))
+    view = user.pane().area.screen.viewport
+    user.wait_until(lambda: user.window.timeline.timeline)
+    assert user.pane().area.screen.viewport == view
+    user.release((4, 0))
+    assert np.allclose(user.viewer.scatter.positions, [(-4, 0), (4, 0)], atol=0.05)
+
+
+def test_the_sidebar_keeps_the_width_that_it_is_dragged_to(new_user):
+    first = new_user()
+    handle, width = first.window.sidebar.splitter.handle(1), first.window.sidebar.width()
+    first.qtbot.mousePress(handle, LEFT, PLAIN, QPoint(1, 9))
+    first.qtbot.mouseMove(handle, QPoint(61, 9))
+    first.qtbot.mouseRelease(handle, LEFT, PLAIN, QPoint(1, 9))
+    first.window.close()
+    assert new_user().window.sidebar.width() == width + 60
+
+
+def test_a_presentation_has_large_text_and_what_a_lecture_changes(user):
+    window = user.window
+    user.start(generate("moons", size=60), "knn")
+    user.editor.add_dataset("more", generate("rings", size=60))
+    tabs, usual = window.shell.tabs, window.font().pointSizeF()
+    try:
+        user.key(Qt.Key.Key_F5)
+        parts = window.datasets.list, window.models.form, tabs.tabBar(), user.pane().heading.name
+        assert all(part.isVisible() and part.font().pointSizeF() > 1.3 * usual for part in parts)
+        assert user.pane().scene().size > 1 and not window.menuBar().isVisible()
+        user.key(Qt.Key.Key_Escape)
+        assert window.menuBar().isVisible() and tabs.tabBar().font().pointSizeF() == usual
+    finally:
+        theme().set_scale(1)
