@@ -21,6 +21,7 @@ class Node:
         map: Height × width values from −1 to 1, with row 0 at the bottom. NaN is left blank.
         shares: One number for each class, drawn as a bar under the label.
         marks: Drawn on the canvas while it is pointed at or chosen.
+        rows: Rows of `TrainingSet.X`, which get halos wherever the canvas has no place for `marks`.
         is_lit: Whether it stands out, as on the probe's path. So does an edge between two such.
     """
 
@@ -32,6 +33,7 @@ class Node:
     map: Floats | None = None
     shares: Floats | None = None
     marks: Sequence[Mark] = ()
+    rows: Ints | None = None
     is_lit: bool = False
 
 

@@ -49,10 +49,13 @@ class Path:
 
 @dataclass(frozen=True, eq=False)
 class Arrow:
-    """An arrow between two points, with a word at its head."""
+    """An arrow from the hyperplane `normal · x + offset = 0`, towards its positive side.
 
-    start: Floats
-    end: Floats
+    It is drawn at right angles to it, however the axes are stretched.
+    """
+
+    normal: Floats
+    offset: float
     label: str = ""
 
 

@@ -13,7 +13,7 @@ _SQUARE = np.array([[-1.0, -1], [2, -1], [2, 2], [-1, 2]])
 
 @dataclass(frozen=True, eq=False)
 class Pointer:
-    """An arrow from the first position to the second."""
+    """An arrow from the middle of a line, to the right of the way from its first end."""
 
     positions: Floats
     label: str

@@ -21,8 +21,8 @@ _HATCH_SAMPLES = 40_000
 _MOST_COLUMNS = 1_000
 _CIRCLE = np.array([f(np.linspace(0, 2 * np.pi, 73)) for f in (np.cos, np.sin)]).T
 _BREAK = np.full((1, 2), np.nan)
-_CUTS = marks.Hyperplane, marks.Contours, marks.Hatch, marks.Region
-_PLACED = marks.Points, marks.Handles, marks.Path, marks.Arrow, marks.Ellipse, marks.Custom
+_CUTS = marks.Hyperplane, marks.Arrow, marks.Contours, marks.Hatch, marks.Region
+_PLACED = marks.Points, marks.Handles, marks.Path, marks.Ellipse, marks.Custom
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +134,7 @@ class _Projector:
             case marks.Path():
                 return Stroke(self._place(mark.X), self._group(mark.group), mark.style)
             case marks.Arrow():
-                return Pointer(self._place(np.array([mark.start, mark.end])), str(mark.label))
+                return Pointer(self._line(mark), str(mark.label))
             case marks.Region():
                 return Outline(self._region(mark))
             case marks.Ellipse():
@@ -211,7 +211,7 @@ class _Projector:
         )
         return corner + corners_within(slopes, at_corner + mark.offsets) * size
 
-    def _line(self, mark: marks.Hyperplane) -> Floats:
+    def _line(self, mark: marks.Hyperplane | marks.Arrow) -> Floats:
         """Where it cuts the plane, worked out with the viewport as the unit square."""
         corner, size = self._corners
         slope = self._lift_rates @ mark.normal * size

@@ -8,6 +8,7 @@ from workbench.api.charts import Chart
 from workbench.api.notebooks import notebook_html
 from workbench.api.summaries import Part
 from workbench.api.tables import Table
+from workbench.data.describing.names import name_column
 from workbench.data.errors import InputError
 from workbench.data.styles import cluster_style
 from workbench.models.fitted import FittedModel
@@ -51,7 +52,7 @@ def summarise(model: FittedModel, point: Floats | None) -> Summary:
     def colour(group: int) -> str:
         return (cluster_style(group) if model.is_clusterer else model.data.styles[group]).colour
 
-    pages = own_pages(model, partial(focus_at, model, point))
+    pages = own_pages(model, partial(focus_at, model, point, name_column(model.data)))
     pages.setdefault(OVERVIEW, partial(overview, model))
     return Summary(
         (title, [named_part(part, model.is_clusterer, name, colour) for part in parts()])

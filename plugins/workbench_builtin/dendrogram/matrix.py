@@ -27,9 +27,7 @@ def distance_parts(
 ) -> list[Part]:
     """`linkage` is None for a divisive tree."""
     if tree.n > MOST_ROWS or k > MOST_CLUSTERS:
-        return [
-            f"The distances are shown for up to {MOST_CLUSTERS} clusters and {MOST_ROWS:,} rows."
-        ]
+        return [f"Distances are shown for up to {MOST_CLUSTERS} clusters and {MOST_ROWS:,} rows."]
     labels = tree.clusters(k)
     order = np.argsort(np.unique(labels[: tree.n], return_index=True)[1]).tolist()
     members = [np.flatnonzero(labels[: tree.n] == cluster) for cluster in order]
@@ -49,9 +47,7 @@ def distance_parts(
         )
     rows = []
     for i, name in enumerate(names):
-        cells: list[Cell] = [
-            d if j < i + (linkage is None) else "" for j, d in enumerate(D[i].tolist())
-        ]
+        cells: list[Cell] = [*D[i, : i + 1].tolist(), *[""] * (k - i - 1)]
         lit = [marked[0] + 1] if marked and i == marked[1] else []
         rows.append(Row([name, *cells], is_bold=i in marked, marked=lit))
     columns = [Heading(name, format="{:.4g}") for name in names]
@@ -70,7 +66,8 @@ def _between(X: Floats, members: list[Ints], metric: str, linkage: str | None) -
         table: Floats = cdist(means, means) * np.sqrt(factors)
         return table
     table, reduce = np.zeros((len(members),) * 2), {"single": "min", "average": "mean"}
-    for i, j in itertools.combinations_with_replacement(range(len(members)), 2):
+    pairs = itertools.combinations if linkage else itertools.combinations_with_replacement
+    for i, j in pairs(range(len(members)), 2):
         distances = cdist(X[members[i]], X[members[j]], metric)
         table[i, j] = table[j, i] = getattr(distances, reduce.get(linkage or "", "max"))()
     return table

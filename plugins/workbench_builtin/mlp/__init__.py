@@ -20,7 +20,7 @@ from workbench.api import (
 )
 from workbench_builtin.mlp.network import Network
 from workbench_builtin.mlp.params import MlpParams
-from workbench_builtin.mlp.summary import Summary, weightiest
+from workbench_builtin.mlp.summary import Summary
 from workbench_builtin.mlp.training import Trainer, default_decay
 from workbench_builtin.shared.rules import Probabilistic
 from workbench_builtin.shared.tables import FAR, blockwise, columns, middle, variances
@@ -41,10 +41,8 @@ class Net(Probabilistic):
         self.origin: Floats = fit.origin
         self.layers = self.network.layers(weights.copy())
         self.layers[0][:, :-1] /= fit.unit
-        # A step shows the units that the fit does, so that they hold still along the timeline.
-        shown = weightiest(self.network.layers(fit.weights))
-        layers = self.network.layers(weights)
-        self._summary = Summary(fit.given, self.network, layers, self.origin, fit.unit, shown)
+        own, fitted = map(self.network.layers, (weights, fit.weights))
+        self._summary = Summary(fit.given, self.network, own, self.origin, fit.unit, fitted)
 
     def summary(self) -> list[Section]:
         return self._summary.sections()

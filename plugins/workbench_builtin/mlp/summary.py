@@ -26,19 +26,12 @@ from workbench.api import (
 )
 from workbench_builtin.mlp.network import Network, Trace
 from workbench_builtin.shared.scaling import scaling_sentence
-from workbench_builtin.shared.tables import FAR, columns
+from workbench_builtin.shared.tables import FAR, columns, spaced
 
 MOST_INPUTS, MOST_HIDDEN, MOST_OUTPUTS = 12, 24, 24
-FIGURES = "{:,.4f}"
+MOST_TRIED = 2000
+FIGURES = "{:.4g}"
 SLOPES = {"tanh": "1 − F²", "sigmoid": "F (1 − F)", "relu": "1 where the sum is above 0, else 0"}
-
-
-def weightiest(layers: Sequence[Floats]) -> list[Ints]:
-    """The units to show in each layer: those with the largest weights onward, and the outputs."""
-    limits = [MOST_INPUTS, *[MOST_HIDDEN] * (len(layers) - 1)]
-    ranked = (np.argsort(-np.linalg.norm(W[:, :-1], axis=0), kind="stable") for W in layers)
-    shown = [np.sort(order[:most]) for order, most in zip(ranked, limits, strict=True)]
-    return [*shown, np.arange(min(len(layers[-1]), MOST_OUTPUTS))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +40,7 @@ class Summary:
 
     Attributes:
         given: The training set in the order that `Focus.row` counts in.
-        shown: The units of each layer that there is room for, from the inputs up.
+        fitted: The last layers. They choose what is shown, which so holds still on the timeline.
     """
 
     given: TrainingSet
@@ -55,7 +48,7 @@ class Summary:
     layers: Sequence[Floats]
     origin: Floats
     unit: float
-    shown: Sequence[Ints]
+    fitted: Sequence[Floats]
 
     def sections(self) -> list[Section]:
         return [
@@ -63,6 +56,20 @@ class Summary:
             Section("Forward and back", self.passes),
             Section("Weights and gradients", self.gradients),
         ]
+
+    @cached_property
+    def shown(self) -> list[Ints]:
+        """The units in each layer: those with the largest weights onward, and the outputs."""
+        limits = [MOST_INPUTS, *[MOST_HIDDEN] * (len(self.fitted) - 1)]
+        sizes = (np.linalg.norm(W[:, :-1], axis=0) for W in self.fitted)
+        shown = [np.sort(np.argsort(-s)[:most]) for s, most in zip(sizes, limits, strict=True)]
+        return [*shown, np.arange(min(self.given.n_classes, MOST_OUTPUTS))]
+
+    def hardest_row(self) -> int:
+        """An easy row would have nothing to send back."""
+        rows = spaced(len(self.given.X), MOST_TRIED)
+        p = self.network.responses(self.fitted, self.inputs(self.given.X[rows]))[-1]
+        return int(rows[p[self.given.y[rows], np.arange(len(rows))].argmin()])
 
     @cached_property
     def names(self) -> list[Sequence[str]]:
@@ -85,10 +92,10 @@ class Summary:
         return table
 
     def follow(self, focus: Focus) -> tuple[Trace, int, str]:
-        """The passes of the probed point or of the first row, its class, and a sentence on it."""
+        """The passes of the probed point or of a hard row, its class, and a sentence on it."""
         X, row = self.given.X, focus.row
         if focus.x is None or row is not None:
-            row = row or 0
+            row = self.hardest_row() if row is None else row
             x, words = X[row], f"Following row {focus.row_name(row)}, which is"
         else:
             x, row = focus.x, int(((X - focus.x.clip(-FAR, FAR)) ** 2).sum(axis=1).argmin())
@@ -213,9 +220,7 @@ class Summary:
         return [*filter(None, words), *self._left_out(), *tables]
 
     def _table(self, layer: int, figures: dict[str, Floats]) -> Table:
-        headings = [
-            Heading(name, format="" if name in ("Value", "t") else FIGURES) for name in figures
-        ]
+        headings = [Heading(name, format="" if name == "Value" else FIGURES) for name in figures]
         rows = [
             Row([self.names[layer][unit], *(float(each[unit]) + 0.0 for each in figures.values())])
             for unit in self.shown[layer]

@@ -11,6 +11,7 @@ import numpy as np
 
 from workbench.api import (
     Algorithm,
+    Arrow,
     Explanation,
     Floats,
     Hyperplane,
@@ -25,7 +26,7 @@ from workbench.api import (
 )
 from workbench_builtin.perceptron.basis import Basis
 from workbench_builtin.perceptron.learning import PerceptronParams, State, inseparable, learn
-from workbench_builtin.perceptron.summary import Summary, weight_arrow
+from workbench_builtin.perceptron.summary import Summary
 from workbench_builtin.shared.equations import boundary_equations
 from workbench_builtin.shared.rules import Scored
 from workbench_builtin.shared.tables import blockwise
@@ -62,15 +63,15 @@ class LinearMachine(Scored):
 
     def marks(self) -> list[Mark]:
         """Any other separator is the edge of the regions, which is drawn already."""
-        line = self._line(self.W)
-        return [*line, *weight_arrow(self.basis, self.W, self.training.X)] if line else []
-
-    def _line(self, W: Floats | None) -> list[Mark]:
-        if W is None or self.basis.degree > 1 or len(W) > 2:
+        if not (line := self._line(self.W, "solid")):
             return []
+        return [line, Arrow(line.normal, line.offset, "w")]
+
+    def _line(self, W: Floats | None, style: Literal["solid", "dashed"]) -> Hyperplane | None:
+        if W is None or self.basis.degree > 1 or len(W) > 2:
+            return None
         g = self.basis.quadratic(W[0] - W[1])
-        style: Literal["solid", "dashed"] = "solid" if W is self.W else "dashed"
-        return [Hyperplane(g.w, g.b - float(g.w @ g.origin), style=style)]
+        return Hyperplane(g.w, g.b - float(g.w @ g.origin), style=style)
 
     def summary(self) -> list[Section]:
         return Summary(self.given, self.training, self.basis, self.state, self.scores).sections()
@@ -143,7 +144,9 @@ class Perceptron(LinearMachine):
                 else "Random weights"
             )
             halos = Points(training.X[used], training.y[used], "halo")
-            marks = [halos, *self._line(state.before)] if t else []
+            marks: list[Mark] = [halos] if t else []
+            if previous := self._line(state.before, "dashed"):
+                marks.append(previous)
             note = f"{did}: {len(state.wrong):,} wrong."
             yield Step(model, note, {"Mistakes": len(state.wrong)}, marks)
         if self.best < updates:

@@ -11,11 +11,9 @@ from functools import partial
 import numpy as np
 
 from workbench.api import (
-    Arrow,
     Floats,
     Focus,
     Heading,
-    Mark,
     Part,
     Row,
     Section,
@@ -27,7 +25,6 @@ from workbench_builtin.perceptron.learning import State
 from workbench_builtin.shared import lifting
 from workbench_builtin.shared.equations import Writer
 from workbench_builtin.shared.scaling import scaling_sentence
-from workbench_builtin.shared.tables import variances
 from workbench_builtin.shared.wording import counted
 
 MOST_ROWS = 6
@@ -40,16 +37,6 @@ FIGURES = "{:,.4f}"
 def one_w(W: Floats, pair: tuple[int, int] = (0, 1)) -> Floats:
     w: Floats = (W[pair[0]] - W[pair[1]]) / 2
     return w
-
-
-def weight_arrow(basis: Basis, W: Floats, X: Floats) -> list[Mark]:
-    """From the line, where it is nearest to the middle of the data. Only its direction counts."""
-    g = basis.quadratic(one_w(W))
-    if not (length := np.linalg.norm(g.w)):
-        return []
-    reach, heading = np.sqrt(variances(X).mean()), g.w / length
-    foot = g.origin - heading * g.b / length
-    return [Arrow(foot, foot + reach * heading, "w")]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,12 +67,12 @@ class Summary:
         else:
             rule = f"A wrong row adds ηz to its class's w, and takes it from the winner's. {z}."
             rows = self._update_by_class(line, wrong)
-        words = [rule, f"After it, {counted(len(state.wrong), 'row')} would be wrong."]
+        words = [rule, f"This w gets {counted(len(state.wrong), 'row')} wrong."]
         if len(terms) > MOST_TERMS:
             words.append(f"The first {MOST_TERMS} of {len(terms):,} terms are shown.")
         title = f"Update {state.number:,}, with η = {state.eta:.4g}"
         table = Table(["", *headings], rows, title if state.number else "Random weights")
-        return [" ".join(words), *self._scaling(), table]
+        return [" ".join(words), *self._scaling(), table, *self._in_data_units()]
 
     def _shared_update(self, line: Callable[..., Row], wrong: list[str]) -> list[Row]:
         state, w = self.state, one_w(self.state.W)
@@ -126,37 +113,41 @@ class Summary:
         return rows
 
     def _scaling(self) -> list[str]:
-        products = " Their products are standardised again: see Weights."
         features = scaling_sentence(self.training, self.basis.origin, self.basis.unit)
-        return [
-            f"{features}{products if self.basis.degree > 1 else ''}".strip() or "Nothing is scaled."
-        ]
+        products = "Their products are standardised again: see Weights."
+        return [*filter(None, [features, products if self.basis.degree > 1 else ""])]
+
+    def _vectors(self) -> dict[str, Floats]:
+        names, W = self.training.class_names, self.state.W
+        own = zip(names[:MOST_CLASSES], W, strict=False)
+        return {"w": one_w(W)} if len(W) == 2 else {f"w of {name}": w for name, w in own}
+
+    def _in_data_units(self) -> list[Table]:
+        if self.basis.degree > 2:
+            return []
+        basis, writer, width = self.basis, Writer(self.training), len(self.basis.unit)
+        plain = {name: writer.terms(basis.quadratic(w)) for name, w in self._vectors().items()}
+        terms = basis.names(writer.names)
+        return [_listing("In the data's units", [*terms[width:], *terms[:width], "1"], plain)]
 
     def weights(self, focus: Focus) -> list[Part]:
-        training, basis, W = self.training, self.basis, self.state.W
+        training, basis = self.training, self.basis
         names, units, width = training.class_names, training.units, len(basis.unit)
-        vectors = {f"w of {name}": w for name, w in zip(names[:MOST_CLASSES], W, strict=False)}
         words = ["The class with the largest w·z wins."]
         if len(names) == 2:
-            vectors = {"w": one_w(W)}
             words = [f"“{names[0]}” if w·z ≥ 0, and “{names[1]}” if not."]
         words.append("Each term of z is (value − mean) / divisor.")
         if basis.degree > 1:
             words.append("A product's value is that of the standardised features.")
-        means = np.append(units.to_data(basis.origin), basis.mean[width:])
-        spreads = np.append(units.factor * basis.unit, basis.spread[width:])
-        terms = [*basis.names(training.feature_names), "1"]
-        columns = {"Mean": means, "Divisor": spreads, **vectors}
-        tables = [_listing("Weights of z", terms, columns)]
-        if basis.degree <= 2:
-            writer = Writer(training)
-            plain = {name: writer.terms(basis.quadratic(w)) for name, w in vectors.items()}
-            order = basis.names(writer.names)
-            terms = [*order[width:], *order[:width], "1"]
-            tables.append(_listing("In the data's units", terms, plain))
         if basis.size > MOST_LISTED:
             words.append(f"{MOST_LISTED} of {basis.size:,} terms are listed.")
-        return [" ".join(words), *tables]
+        columns = {
+            "Mean": np.append(units.to_data(basis.origin), basis.mean[width:]),
+            "Divisor": np.append(units.factor * basis.unit, basis.spread[width:]),
+            **self._vectors(),
+        }
+        table = _listing("Weights of z", [*basis.names(training.feature_names), "1"], columns)
+        return [" ".join(words), table, *self._in_data_units()]
 
     def lifted(self, focus: Focus) -> list[Part]:
         training, basis, pair = self.training, self.basis, lifting.contest(self.scores, focus)

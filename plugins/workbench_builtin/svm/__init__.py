@@ -16,7 +16,7 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -29,7 +29,6 @@ from workbench.api import (
     Ints,
     Linear,
     Mark,
-    Params,
     Path,
     Points,
     Row,
@@ -37,7 +36,6 @@ from workbench.api import (
     Tensor,
     TrainingSet,
     hookimpl,
-    parameter,
 )
 from workbench_builtin.shared.calibration import sharpness
 from workbench_builtin.shared.equations import MOST_LINES, Quadratic, Writer, more

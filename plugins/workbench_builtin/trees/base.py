@@ -64,6 +64,7 @@ class Trees(LargestWins):
     """A fitted scikit-learn `estimator`, which sees rows in `inner` units."""
 
     def __init__(self, training: TrainingSet, estimator: Any) -> None:
+        self.given = training
         super().__init__(training := training.in_order())
         self.inner = typical_units(training.X)
         self.estimator = estimator.set_params(random_state=training.seed)

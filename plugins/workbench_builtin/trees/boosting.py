@@ -117,7 +117,7 @@ class Boosting(Trees):
         names = self.training.class_names
         score = f"log odds of “{names[1]}”" if len(names) == 2 else f"score of “{names[0]}”"
         return [
-            TreeSummary(self.training, self.inner, _nodes(own[0].nodes), float, True).section(
+            TreeSummary(self.given, self.inner, _nodes(own[0].nodes), float, True).section(
                 f"Round {number}", f"A leaf's number is added to the {score}."
             )
             for number, own in enumerate(self.estimator._predictors[:SHOWN_TREES], 1)

@@ -65,5 +65,5 @@ class Cart(Trees):
         return condition(self.training, self.inner, *split)
 
     def summary(self) -> list[Section]:
-        tree = TreeSummary(self.training, self.inner, Nodes.of(self.estimator.tree_), np.float32)
+        tree = TreeSummary(self.given, self.inner, Nodes.of(self.estimator.tree_), np.float32)
         return [tree.section("Tree", "Each node has its test and its training rows, by class.")]

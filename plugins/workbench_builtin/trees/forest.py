@@ -52,7 +52,7 @@ class Forest(Trees):
 
     def summary(self) -> list[Section]:
         return [
-            TreeSummary(self.training, self.inner, Nodes.of(each.tree_), np.float32).section(
+            TreeSummary(self.given, self.inner, Nodes.of(each.tree_), np.float32).section(
                 f"Tree {number}",
                 f"One of {counted(len(self.estimator), 'tree')}. The counts are of all the "
                 "training rows, though a tree may have learned from a resample.",

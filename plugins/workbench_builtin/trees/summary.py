@@ -15,21 +15,18 @@ from workbench.api import (
     Mark,
     Node,
     Part,
-    Points,
     Region,
     Section,
     TrainingSet,
     Units,
 )
 from workbench_builtin.shared.kernels import SINGLE_FAR
-from workbench_builtin.shared.tables import spaced
 from workbench_builtin.shared.wording import counted
 from workbench_builtin.trees.base import condition
 from workbench_builtin.trees.nodes import Nodes
 
 SHOWN_TREES = 5
 MOST_NODES = 63
-MOST_HALOS = 400
 MOST_LISTED = 8
 FEW_CLASSES = 4
 
@@ -81,11 +78,9 @@ class TreeSummary:
             way = turns[node]
             counts = np.bincount(self.training.y[rows[node]], minlength=self.training.n_classes)
             label, group = self._label(node, counts, node in ends)
-            marks = [self._region(way)] if focus.grid is not None else self._halos(rows[node])
-            note, shares = self._note(way, counts), counts.astype(float)
-            nodes.append(
-                Node(label, len(way), places[node], note, group, None, shares, marks, node in path)
-            )
+            spot = label, len(way), places[node], self._note(way, counts), group
+            lit = [self._region(way)], rows[node], node in path
+            nodes.append(Node(*spot, None, counts.astype(float), *lit))
             if way:
                 parent, is_right = way[-1]
                 word = "yes" if is_right == self._is_category(parent) else "no"
@@ -149,7 +144,3 @@ class TreeSummary:
         return Region(
             signs[:, None] * (columns[:, None] == np.arange(len(inner.factor))), -signs * cuts
         )
-
-    def _halos(self, rows: Ints) -> list[Mark]:
-        rows = rows[spaced(len(rows), MOST_HALOS)]
-        return [Points(self.training.X[rows], self.training.y[rows], "halo")] if len(rows) else []

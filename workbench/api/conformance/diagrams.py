@@ -21,6 +21,8 @@ def check_diagram(diagram: Diagram, classes: int | None) -> None:
             labels([node.group], 1, classes, "Node.group")
         if node.map is not None:
             numbers(np.nan_to_num(node.map), (None, None), "Node.map")
+        if node.rows is not None:
+            numbers(node.rows, (None,), "Node.rows")
         if node.shares is not None:
             numbers(node.shares, (classes,), "Node.shares")
     for edge in diagram.edges:

@@ -41,17 +41,15 @@ def _check_geometry(mark: Mark, name: str, queries: Floats) -> None:
     count, width = queries.shape
     if isinstance(mark, Points | Handles | Path | Custom):
         numbers(mark.X, (None, width), f"{name}.X")
-    elif isinstance(mark, Arrow):
-        numbers([mark.start, mark.end], (2, width), "an Arrow")
     elif isinstance(mark, Region):
         numbers(mark.normals, (len(mark.offsets), width), "Region.normals")
         numbers(mark.offsets, (None,), "Region.offsets")
     elif isinstance(mark, Ellipse):
         numbers(mark.mean, (width,), "Ellipse.mean")
         numbers(mark.covariance, (width, width), "Ellipse.covariance")
-    elif isinstance(mark, Hyperplane):
-        numbers(mark.normal, (width,), "Hyperplane.normal")
-        numbers(mark.offset, (), "Hyperplane.offset")
+    elif isinstance(mark, Hyperplane | Arrow):
+        numbers(mark.normal, (width,), f"{name}.normal")
+        numbers(mark.offset, (), f"{name}.offset")
     elif isinstance(mark, Contours | Hatch):
         numbers(np.nan_to_num(mark.function(queries)), (count,), f"a {name}.function's result")
     if isinstance(mark, Contours):

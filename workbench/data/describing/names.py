@@ -2,15 +2,20 @@
 
 from collections.abc import Sequence
 
+from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 
 _LONGEST = 24
 
 
-def row_names(data: Dataset, rows: Sequence[int]) -> list[str]:
-    """Each one's id, by a column of text if there is one, or else its number from 1."""
+def name_column(data: Dataset) -> Column | None:
+    """An id column, and one of text if there is one."""
     ids = (column for column in data.columns if column.role == "id")
-    column = min(ids, key=lambda each: each.is_number, default=None)
+    return min(ids, key=lambda each: each.is_number, default=None)
+
+
+def row_names(column: Column | None, rows: Sequence[int]) -> list[str]:
+    """Each one's cell of the `name_column`, or else its number from 1."""
     names = (" ".join(column.text(row).split()) if column else "" for row in rows)
     return [
         name[: _LONGEST - 1] + "…" if len(name) > _LONGEST else name or str(row + 1)

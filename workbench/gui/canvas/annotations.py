@@ -5,13 +5,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from workbench.api.arrays import Floats
-from workbench.data.describing.names import row_names
+from workbench.data.describing.names import name_column, row_names
 from workbench.gui.canvas.scene import Scene, Screen
 from workbench.gui.widgets.theme import translucent
 from workbench.pictures.annotations import Annotation, Outline, Pointer
 
 _FAR = 30_000
 _MOST_NAMES = 100
+_ARROW = 56
 _HEAD = np.array([[0, 0], [-11, 4.5], [-11, -4.5]])
 # Where a name may stand beside its point, best first.
 _SIDES = ((1, -1), (-1, -1), (1, 1), (-1, 1))
@@ -45,10 +46,11 @@ def _paint_outline(painter: QPainter, scene: Scene, screen: Screen, pixels: Floa
 
 
 def _paint_arrow(painter: QPainter, scene: Scene, pixels: Floats, label: str) -> None:
-    start, end = pixels.clip(-_FAR, _FAR)
-    if not (length := np.hypot(*(end - start))) > 1:
+    if not np.isfinite(pixels).all() or np.abs(pixels).max() > _FAR:
         return
-    x, y = heading = (end - start) / length
+    start, along = pixels.mean(axis=0), pixels[1] - pixels[0]
+    x, y = heading = np.array([-along[1], along[0]]) / np.hypot(*along)
+    end = start + heading * _ARROW * scene.size
     ink = QColor(scene.colours.text)
     painter.setPen(QPen(ink, 2 * scene.size))
     painter.drawLine(QPointF(*start), QPointF(*(end - heading * 8 * scene.size)))
@@ -56,7 +58,7 @@ def _paint_arrow(painter: QPainter, scene: Scene, pixels: Floats, label: str) ->
     painter.setBrush(ink)
     painter.drawPolygon(_polygon(end + scene.size * _HEAD @ [[x, y], [-y, x]]))
     place = _room_for(painter, label)
-    place.moveCenter(QPointF(*(end + heading * (place.width(), place.height()) * 0.7)))
+    place.moveCenter(QPointF(*(end + heading * (place.width() + 6, place.height()) * 0.6)))
     _write(painter, scene, place, label)
 
 
@@ -64,7 +66,7 @@ def _paint_names(painter: QPainter, scene: Scene, screen: Screen) -> None:
     """A name that would cover another, or a point, on every side is left out."""
     rows = screen.within(scene.scatter.positions, screen.rect)[:_MOST_NAMES]
     pixels, reach = screen.to_pixels(scene.scatter.positions[rows]), 4 * scene.size
-    texts = row_names(scene.scatter.data, rows.tolist())
+    texts = row_names(name_column(scene.scatter.data), rows.tolist())
     taken = [QRectF(x - reach, y - reach, 2 * reach, 2 * reach) for x, y in pixels.tolist()]
     for pixel, text in zip(pixels, texts, strict=True):
         place = _room_for(painter, text)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.api.marks import Custom, Panel
 from workbench.api.renderers import MarkRenderer, PanelRenderer, PanelView
-from workbench.data.describing.names import row_names
+from workbench.data.describing.names import name_column, row_names
 from workbench.gui.canvas.scene import Scene
 from workbench.gui.widgets.layouts import discard
 from workbench.jobs.errors import ModelError, blamed_on
@@ -58,11 +58,8 @@ class Renderers:
         self._set_parameter(name, plain, self._drag)
 
     def row_names(self, rows: Sequence[int]) -> list[str]:
-        scene = self._scene
-        own = (
-            scene.picture.trained_rows[np.asarray(rows, np.intp)] if scene.picture else np.empty(0)
-        )
-        return row_names((scene.picture_scatter or scene.scatter).data, own.tolist())
+        picture = self._scene.picture
+        return row_names(self._names, picture.trained_rows[list(rows)].tolist()) if picture else []
 
     def select_rows(self, rows: Sequence[int]) -> None:
         if self._scene.picture:
@@ -70,9 +67,10 @@ class Renderers:
 
     def display(self, scene: Scene, info: AlgorithmInfo | None, with_panels: bool = True) -> None:
         self._scene = scene
-        if self._shown == (scene.picture, scene.colours):
+        self._names = name_column((scene.picture_scatter or scene.scatter).data)
+        if self._shown == (scene.picture, scene.colours, self._names):
             return
-        self._shown = (scene.picture, scene.colours)
+        self._shown = (scene.picture, scene.colours, self._names)
         for item in self._items:
             self._box.removeItem(item)
         self._items, self.panels, self.failures = [], [], []

@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from workbench.data.describing.names import name_column
 from workbench.data.errors import InputError
 from workbench.gui.state.session import Session
 from workbench.jobs.errors import ModelError
@@ -136,7 +137,7 @@ class LiveModel(QObject):
             self._drop("shares")
             self.shares = None
         if self.section is not None:
-            asked = *common, state.probe, self.section
+            asked = *common, state.probe, self.section, name_column(request.data)
             if self._ask("summary", summary_page, asked, self._take_summary):
                 self.summary_changed.emit()
         elif self._asked.pop("summary", None):

@@ -1,17 +1,20 @@
 """A summary's diagrams and clouds on their way from a plugin to the user."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from workbench.api.arrays import Floats
 from workbench.api.diagrams import Cloud, Diagram, Edge, Node
-from workbench.api.marks import Mark
 from workbench.models.fitted import FittedModel
-from workbench.pictures.drawings import Drawing, shown_groups
+from workbench.pictures.drawings import NO_GROUP, Dots, Drawing, drawings_of, shown_groups
+from workbench.pictures.positions import View
+from workbench.pictures.viewport import Viewport
 
-Draw = Callable[[Sequence[Mark]], tuple[Drawing, ...]]
+Draw = Callable[[Node], tuple[Drawing, ...]]
+
+_MOST_HALOS = 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +22,17 @@ class ShownNode(Node):
     """A node whose marks have become `drawings` on the plane."""
 
     drawings: tuple[Drawing, ...] = ()
+
+
+def node_drawings(
+    model: FittedModel, view: View, viewport: Viewport, is_cut: bool, node: Node
+) -> tuple[Drawing, ...]:
+    drawings = drawings_of(node.marks, model, view.plane, viewport, is_cut)
+    if drawings or node.rows is None:
+        return drawings
+    own = np.asarray(node.rows, np.intp)[:: 1 + len(node.rows) // _MOST_HALOS]
+    rows = (model.rows if model.drawn is None else model.drawn)[own]
+    return (Dots(view.positions[rows], np.full(len(rows), NO_GROUP), "halo"),)
 
 
 def shown_diagram(diagram: Diagram, model: FittedModel, draw: Draw | None) -> Diagram:
@@ -32,7 +46,7 @@ def shown_diagram(diagram: Diagram, model: FittedModel, draw: Draw | None) -> Di
             None if node.map is None else np.array(node.map, float),
             None if node.shares is None else _shown_shares(node.shares, model),
             is_lit=bool(node.is_lit),
-            drawings=draw(node.marks) if draw and node.marks else (),
+            drawings=draw(node) if draw else (),
         )
         for node in diagram.nodes
     ]

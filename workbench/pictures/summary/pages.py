@@ -8,15 +8,15 @@ import numpy as np
 
 from workbench.api.arrays import Floats
 from workbench.api.summaries import Focus, Part, Section
+from workbench.data.column import Column
 from workbench.data.describing.names import row_names
 from workbench.jobs.errors import attempt, blamed_on
 from workbench.models.fitted import FittedModel
 from workbench.models.request import FitRequest
-from workbench.pictures.drawings import drawings_of
 from workbench.pictures.positions import View
 from workbench.pictures.probe import Probe, probed_point
 from workbench.pictures.shown import shown_model
-from workbench.pictures.summary.diagrams import Draw
+from workbench.pictures.summary.diagrams import Draw, node_drawings
 from workbench.pictures.summary.overview import overview, pipeline_note
 from workbench.pictures.summary.parts import shown_part
 from workbench.pictures.viewport import Viewport
@@ -45,12 +45,12 @@ def summary_page(
     viewport: Viewport,
     probe: Probe | None,
     title: str,
+    names: Column | None = None,
 ) -> Page:
-    """The section with this title, or else the first."""
+    """The section with this title, or else the first. Rows go by their cells in `names`."""
     model = shown_model(request, step).model
-    is_cut = view.is_exact_for(model)
-    draw = partial(drawings_of, model=model, plane=view.plane, viewport=viewport, is_cut=is_cut)
-    own = attempt(own_pages, model, partial(_focus, model, view, viewport, probe), draw)
+    draw = partial(node_drawings, model, view, viewport, view.is_exact_for(model))
+    own = attempt(own_pages, model, partial(_focus, model, view, viewport, probe, names), draw)
     pages: Pages = {} if isinstance(own, Exception) else own
     pages.setdefault(OVERVIEW, partial(overview, model))
     title = title if title in pages else next(iter(pages))
@@ -79,17 +79,18 @@ def own_pages(model: FittedModel, focus: Callable[[], Focus], draw: Draw | None 
     return {str(each.title): partial(parts, each) for each in sections}
 
 
-def focus_at(model: FittedModel, point: Floats | None) -> Focus:
+def focus_at(model: FittedModel, point: Floats | None, names: Column | None = None) -> Focus:
     """`point` is one encoded row, as a matrix."""
     rows = model.rows if model.drawn is None else model.drawn
     x = None if point is None else model.pipeline(point)[0]
-    return Focus(x, row_name=lambda row: row_names(model.data, [int(rows[row])])[0])
+    return Focus(x, row_name=lambda row: row_names(names, [int(rows[row])])[0])
 
 
-def _focus(model: FittedModel, view: View, viewport: Viewport, probe: Probe | None) -> Focus:
-    focus = focus_at(model, None)
-    if probe:
-        focus = focus_at(model, probed_point(model, view.plane_through(model, probe.row), probe))
+def _focus(
+    model: FittedModel, view: View, viewport: Viewport, probe: Probe | None, names: Column | None
+) -> Focus:
+    point = probed_point(model, view.plane_through(model, probe.row), probe) if probe else None
+    focus = focus_at(model, point, names)
     if probe and probe.row is not None and not probe.is_moved:
         found = np.flatnonzero((model.rows if model.drawn is None else model.drawn) == probe.row)
         focus = replace(focus, row=int(found[0]) if len(found) else None)

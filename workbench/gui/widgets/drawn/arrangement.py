@@ -10,8 +10,9 @@ from workbench.api.diagrams import Diagram, Node
 from workbench.gui.widgets.drawn.look import Look
 
 # Lengths, in heights of a line of text.
-_TILES = (4.0, 3.4, 2.9, 2.5, 2.2, 1.9, 1.6, 1.35, 1.1)
+_TILES = np.geomspace(4, 1.1, 14).tolist()
 _LONGEST_LABEL, _GAP, BAR = 13.0, 0.25, 0.3
+_LOW = 16
 _MOST_STRETCH = 3.0
 _ALONG = np.linspace(0, 1, 17)[:, None]
 
@@ -49,14 +50,18 @@ class Arrangement:
 def arrange(diagram: Diagram, look: Look, room: QSizeF) -> Arrangement:
     """With the largest maps that fit, or else in the direction that leaves least to scroll."""
     has_maps = any(node.map is not None for node in diagram.nodes)
-    labels = [look.fitted(node.label, _LONGEST_LABEL) for node in diagram.nodes]
-    texts = np.array([[look.width(t), look.line * (t.count("\n") + 1)] for t in labels])
-    plans = [
-        _Plan(diagram, look, labels, texts, tile * look.line, is_across)
-        for tile in (_TILES if has_maps else (0,))
-        for is_across in (has_maps, not has_maps)
-    ]
     offered = np.array([room.width(), room.height()]).clip(1)
+    whole = [look.fitted(node.label, _LONGEST_LABEL) for node in diagram.nodes]
+    # In a low room, labels may keep their other lines for the note.
+    brief = [label.partition("\n")[0] for label in whole]
+    plans = []
+    for labels in [whole, brief] if whole != brief and offered[1] < _LOW * look.line else [whole]:
+        texts = np.array([[look.width(t), look.line * (t.count("\n") + 1)] for t in labels])
+        plans += [
+            _Plan(diagram, look, labels, texts, tile * look.line, is_across)
+            for tile in (_TILES if has_maps else (0,))
+            for is_across in (has_maps, not has_maps)
+        ]
     best = min(plans, key=lambda plan: np.maximum(plan.least[plan.xy] / offered, 1).prod())
     return best.fill(offered)
 

@@ -1,23 +1,18 @@
 """The window's renderer of a `Cloud`."""
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.api.diagrams import Cloud
 from workbench.data.styles import nth_style
 from workbench.gui.widgets.drawn.cloud_painting import Box, CloudPainter, Turn
+from workbench.gui.widgets.drawn.keys import ARROWS, claim
 from workbench.gui.widgets.drawn.look import Look, Styles
 from workbench.gui.widgets.theme import Colours, theme
 
-_HINT = "Drag it, or use the arrow keys, to turn it. Enter looks along the plane, and Home resets."
-_DEGREES_PER_PIXEL = 0.5
-_STEPS: dict[int, QPointF] = {
-    Qt.Key.Key_Left: QPointF(-10, 0),
-    Qt.Key.Key_Right: QPointF(10, 0),
-    Qt.Key.Key_Up: QPointF(0, -10),
-    Qt.Key.Key_Down: QPointF(0, 10),
-}
+_HINT = "Drag it, or use the arrow keys, to turn it. Enter looks along the plane, or goes back."
+_DEGREES_PER_PIXEL, _PIXELS_PER_KEY = 0.5, 10
 
 
 class CloudView(QWidget):
@@ -85,12 +80,18 @@ class CloudView(QWidget):
             self._turn_by(event.position() - self._grip)
             self._grip = event.position()
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        event.ignore()  # The window enlarges the tab.
+
+    def event(self, event: QEvent) -> bool:
+        return claim(event) or super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _STEPS:
-            self._turn_by(_STEPS[event.key()])
+        if event.key() in ARROWS:
+            self._turn_by(QPointF(*ARROWS[event.key()]) * _PIXELS_PER_KEY)
         elif self.content and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._turn_to(Box(self.content).edge_on(self.turn.yaw))
-        elif self.content and event.key() == Qt.Key.Key_Home:
-            self._turn_to(Box(self.content).first_turn())
+            box = Box(self.content)
+            along = box.edge_on(self.turn.yaw)
+            self._turn_to(box.first_turn() if along == self.turn else along)
         else:
             event.ignore()

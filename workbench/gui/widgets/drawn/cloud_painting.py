@@ -89,7 +89,7 @@ class CloudPainter:
         self.texts: list[tuple[str, QRectF]] = []
         self._labels = [look.fitted(each, 0.27 * rect.width() / look.line) for each in cloud.axes]
         side = max(map(look.width, self._labels)) + 3 * look.line
-        room = rect.adjusted(side, 0.4 * look.line, -side, -1.9 * look.line)
+        room = rect.adjusted(side, 0.4 * look.line, -side, -2.2 * look.line)
         # The scale ignores the yaw, so that the box keeps its size as it is turned.
         tall = abs(self.frame[1, 2]) + math.sqrt(2) * abs(self.frame[2, 2])
         down = max(room.height(), 1) / 2 / tall
@@ -175,7 +175,7 @@ class CloudPainter:
             self._write(painter, label, self._made_room_for(place), is_muted=False)
             numbers += places
         for text, place in numbers:
-            if self.rect.contains(place) and not self._collides(place):
+            if self.rect.contains(place) and not self._collides(place.adjusted(-4, 0, 4, 0)):
                 self._write(painter, text, place, is_muted=True)
 
     def _beyond(self, point: Floats, outward: Floats, text: str, is_aside: bool = False) -> QRectF:

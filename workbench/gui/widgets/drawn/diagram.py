@@ -11,16 +11,11 @@ from workbench.data.styles import nth_style
 from workbench.gui.widgets.basic import tooltip_text
 from workbench.gui.widgets.drawn.arrangement import Arrangement, arrange
 from workbench.gui.widgets.drawn.diagram_painting import paint_card, paint_diagram
+from workbench.gui.widgets.drawn.keys import ARROWS, claim
 from workbench.gui.widgets.drawn.look import Look, Styles
 from workbench.gui.widgets.theme import Colours, theme
 
 _HINT = "Point at a unit to see it large, or at a line for its weight. Click to keep it."
-_STEPS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 _REACH_PIXELS = 4
 _SCROLL_BAR = 12
 
@@ -180,8 +175,12 @@ class DiagramView(QAbstractScrollArea):
             self._point(None, None)
         return super().viewportEvent(event)
 
+    def event(self, event: QEvent) -> bool:
+        others = () if self.chosen is None else (Qt.Key.Key_Escape,)
+        return claim(event, others) or super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.content and event.key() in _STEPS:
+        if self.content and event.key() in ARROWS:
             self.chosen = 0 if self.chosen is None else self._next(self.chosen, event.key())
             self._reveal(self.chosen)
         elif event.key() == Qt.Key.Key_Escape and self.chosen is not None:
@@ -199,7 +198,7 @@ class DiagramView(QAbstractScrollArea):
         """The nearest node that way: in the same layer, or in the next."""
         assert self.content
         nodes, here = self.content.nodes, self.content.nodes[node]
-        onward, sideways = _STEPS[key][:: 1 if self.arrangement().is_across else -1]
+        onward, sideways = ARROWS[key][:: 1 if self.arrangement().is_across else -1]
         gaps = {
             index: abs(each.place - here.place)
             for index, each in enumerate(nodes)

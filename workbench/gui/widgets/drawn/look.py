@@ -42,7 +42,7 @@ class Look:
         return max(map(self.metrics.horizontalAdvance, text.split("\n"))) + 2
 
     def fitted(self, text: str, lines: float) -> str:
-        """No wider than so many heights of a line. The middle goes, since a test ends in a value."""
+        """At most so many line heights wide. The middle goes, since a test ends in its value."""
         middle, room = Qt.TextElideMode.ElideMiddle, lines * self.line
         return "\n".join(self.metrics.elidedText(each, middle, room) for each in text.split("\n"))
 
