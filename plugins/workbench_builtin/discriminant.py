@@ -20,6 +20,7 @@ from workbench.api import (
     Linear,
     Mark,
     Params,
+    Section,
     TrainingSet,
     hookimpl,
     parameter,
@@ -37,6 +38,8 @@ from workbench_builtin.shared.gaussians import (
     whiteners,
 )
 from workbench_builtin.shared.rules import Scored
+from workbench_builtin.shared.summaries.estimates import estimates_section
+from workbench_builtin.shared.summaries.gaussians import GaussianSummary
 from workbench_builtin.shared.tables import columns, middle, nearness
 from workbench_builtin.shared.wording import listed
 
@@ -89,6 +92,19 @@ class NearestMean(Scored):
 
     def linear(self) -> Linear:
         return Linear(self.origin, self.weights[:, :-1].T, self.weights[:, -1])
+
+    def summary(self) -> list[Section]:
+        training, count = self.training, self.training.n_classes
+        moments = ClassMoments.of(training)
+        variance = np.mean(moments.deviations**2) + moments.ridge.mean()
+        gaussians = Gaussians(self.means, np.full((1, len(self.origin)), variance))
+        about = (
+            "Only the means are learned. The rule is that of Gaussians with equal priors and one "
+            "Σ that is round after scaling, shown here at the classes' average spread."
+        )
+        equal = np.full(count, 1 / count)
+        summary = GaussianSummary(training, gaussians, equal, np.arange(count), about, True)
+        return [*summary.sections(), estimates_section(training)]
 
     def marks(self) -> list[Mark]:
         return [centre_marks(self.means)]

@@ -16,13 +16,17 @@ from workbench.api import (
     Algorithm,
     Explanation,
     Floats,
+    Focus,
     Ints,
     Params,
+    Part,
+    Section,
     Tensor,
     TrainingSet,
     hookimpl,
     parameter,
 )
+from workbench_builtin.shared.summaries.weights import members_parts
 from workbench_builtin.shared.tables import blockwise, winners
 from workbench_builtin.shared.wording import MOST_ROWS, explain_weighted_sum
 
@@ -93,6 +97,17 @@ class Ensemble:
 
     def predict(self, X: Floats) -> Ints:
         return blockwise(lambda rows: winners(self.combine(rows)), X, self.training.n_classes)
+
+    def summary(self) -> list[Section]:
+        def parts(focus: Focus) -> list[Part]:
+            X, y, kind = self.training.X, self.training.y, self.params.weights
+            weights = None if kind == "confidence" else self.weights
+            if focus.x is not None:
+                weights = blockwise(lambda rows: self.opinions(rows)[0], focus.x[None], 1)[:, 0]
+            errors = np.array([np.mean(member.predict(X) != y) for member in self.members])
+            return members_parts(self.params.members, weights, errors, WEIGHTING[kind])
+
+        return [Section("Weights", parts)]
 
     def graph(self, X: Tensor) -> Tensor:
         posteriors = [member.graph(X) for member in self.members]

@@ -15,6 +15,7 @@ from workbench.api import (
     Explanation,
     Floats,
     Params,
+    Section,
     Step,
     TrainingSet,
     hookimpl,
@@ -23,6 +24,7 @@ from workbench.api import (
 from workbench_builtin.shared import seeding
 from workbench_builtin.shared.centres import Cells, explain_nearest, trails
 from workbench_builtin.shared.lloyd import Lloyd
+from workbench_builtin.shared.summaries.clusters import centres_section, memberships_section
 from workbench_builtin.shared.tables import (
     TINY,
     blockwise,
@@ -93,6 +95,17 @@ class FuzzyCells(Cells):
             return memberships(d2, self.m)
 
         return blockwise(shares, X, len(self.centres)).T
+
+    def summary(self) -> list[Section]:
+        shared = "Every point belongs to every cluster, and its memberships sum to 1."
+        about = (
+            f"A centre is the mean of all the points, weighted by membership to the power "
+            f"{self.m:g}. The table counts each point under its largest membership."
+        )
+        return [
+            memberships_section("Memberships", self.training, self.memberships, shared),
+            centres_section(self.training, self.centres, self.labels, about),
+        ]
 
     def explain(self, x: Floats) -> Explanation:
         summary = (

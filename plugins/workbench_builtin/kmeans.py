@@ -11,7 +11,6 @@ import numpy as np
 from workbench.api import (
     Algorithm,
     Floats,
-    Handles,
     Mark,
     Params,
     Step,
@@ -23,10 +22,10 @@ from workbench.api import (
 from workbench_builtin.shared import seeding
 from workbench_builtin.shared.centres import (
     Cells,
+    ties,
     trails,
 )
 from workbench_builtin.shared.lloyd import Lloyd
-from workbench_builtin.shared.tables import FAR
 from workbench_builtin.shared.wording import counted, unconverged
 
 # All starts get a short trial, and the best few run to the end.
@@ -36,27 +35,24 @@ FINALISTS = 4
 
 class KMeansParams(Params):
     k: int = seeding.cluster_count()
-    init: Literal["kmeans++", "random", "manual"] = parameter(
+    init: Literal["kmeans++", "random", "poor", "manual"] = parameter(
         "kmeans++",
-        "Start from points that are spread out, from any points, or from where you drag them.",
+        "Start from points that are spread out, from any points, from a huddle at one edge, or "
+        "from where you drag them.",
         label="Start",
     )
-    starts: list[list[float]] = parameter(
-        [],
-        "The starting centres, in the data's own units. k-means++ adds any that are missing.",
-        editor="canvas",
-        only_if={"init": ["manual"]},
-    )
+    starts: list[list[float]] = seeding.start_positions()
     restarts: int = seeding.restart_count(20)
     max_iterations: int = seeding.iteration_limit(300)
 
 
 class KMeans(Cells):
     def __init__(self, training: TrainingSet, params: KMeansParams) -> None:
-        X, limit, self.is_manual = training.X, params.max_iterations, params.init == "manual"
+        X, limit = training.X, params.max_iterations
+        self.shows_start = params.init in ("poor", "manual")
         k, self.notices = seeding.usable_clusters(X, params.k)
         rng = np.random.default_rng(training.seed)
-        rows = X[row_order(X)] if self.is_manual else seeding.audition(X, k, rng)
+        rows = X[row_order(X)] if self.shows_start else seeding.audition(X, k, rng)
         starts = _starts(rows, k, training, params, rng)
         if len(starts) > FINALISTS:
             sse = Lloyd(rows, k).settle(starts, TRIAL_ITERATIONS)[1]
@@ -82,9 +78,9 @@ class KMeans(Cells):
         yield self.centres
 
     def marks(self) -> list[Mark]:
-        if not self.is_manual:
+        if not self.shows_start:
             return super().marks()
-        handles = Handles(self.start, "starts", np.arange(len(self.start)), {"init": "manual"})
+        handles = seeding.start_handles(self.start)
         return [*trails(list(self.replay())), *super().marks(), handles]
 
     def steps(self) -> Iterator[Step]:
@@ -102,7 +98,8 @@ class KMeans(Cells):
                 yield Step(moved, update, {"SSE": moved.sse}, marks)
                 changes = int((cells.labels != before.labels).sum())
                 note = f"Assign: {counted(changes, 'point')} changed cluster."
-            yield Step(cells, note, {"SSE": cells.sse}, marks)
+            assigned = ties(self.training.X, centres, cells.labels, np.arange(len(centres)))
+            yield Step(cells, note, {"SSE": cells.sse}, [*assigned, *marks])
             before = cells
 
 
@@ -114,9 +111,9 @@ def _starts(
         return X.take(rows, axis=0)
     if params.init == "kmeans++":
         return seeding.plus_plus(X, k, params.restarts, rng)
-    width = X.shape[1]
-    placed = np.array([row for row in params.starts if len(row) == width][:k]).reshape(-1, width)
-    return seeding.plus_plus(X, k, 1, rng, training.units.to_model(placed.clip(-FAR, FAR)))
+    if params.init == "poor":
+        return seeding.poor_seeds(X, k, rng)
+    return seeding.placed_seeds(X, k, params.starts, training.units, rng)
 
 
 @hookimpl

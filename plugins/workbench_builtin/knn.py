@@ -21,12 +21,14 @@ from workbench.api import (
     Path,
     Points,
     Row,
+    Section,
     Tensor,
     TrainingSet,
     hookimpl,
     parameter,
 )
 from workbench_builtin.shared.neighbours import Metric, Neighbours, Space
+from workbench_builtin.shared.summaries.weights import voters_section
 from workbench_builtin.shared.tables import FAR, blockwise, winners
 from workbench_builtin.shared.wording import MOST_ROWS, counted
 
@@ -57,7 +59,7 @@ class Knn:
         X, y = training.X, training.y
         firsts = np.flatnonzero(np.append(True, (X[1:] != X[:-1]).any(axis=1) | (y[1:] != y[:-1])))
         self.X, self.y, self.copies = X[firsts], y[firsts], np.diff(firsts, append=len(y))
-        self.k = min(params.k, len(X))
+        self.k, self.metric = min(params.k, len(X)), params.metric
         self.neighbours = Neighbours(self.X, Space(X, params.metric))
         self.notices = []
         if self.k < params.k:
@@ -106,6 +108,9 @@ class Knn:
         votes = self.tally(X, self.k + 1)
         shares: Floats = votes / votes.sum(axis=0)
         return shares.T
+
+    def summary(self) -> list[Section]:
+        return [voters_section(self.training, self.k, self.metric)]
 
     def graph(self, X: Tensor) -> Tensor:
         voters = np.arange(len(self.X)).repeat(self.copies)

@@ -17,12 +17,14 @@ from workbench.api import (
     Linear,
     Params,
     Row,
+    Section,
     TrainingSet,
     hookimpl,
     parameter,
 )
 from workbench_builtin.shared.equations import Quadratic, Writer, boundary_equations
 from workbench_builtin.shared.rules import Probabilistic
+from workbench_builtin.shared.summaries.weights import weights_section
 from workbench_builtin.shared.tables import FAR, middle, variances
 from workbench_builtin.shared.wording import unconverged
 
@@ -69,6 +71,9 @@ class Logreg(Probabilistic):
 
     def discriminants(self, X: Floats) -> Floats:
         return self.W @ (X - self.origin).T + self.b[:, None]
+
+    def summary(self) -> list[Section]:
+        return [weights_section(self.training, self.W, self.b, self.origin)]
 
     def linear(self) -> Linear:
         return Linear(self.origin, self.W.T, self.b, "softmax")

@@ -10,9 +10,10 @@ from workbench.api.summaries import Part
 from workbench.api.tables import Table
 from workbench.data.errors import InputError
 from workbench.data.styles import cluster_style
+from workbench.models.decisions import DecisionRule
 from workbench.models.fitted import FittedModel
-from workbench.pictures.summary.overview import overview
-from workbench.pictures.summary.pages import OVERVIEW, focus_at, own_pages
+from workbench.pictures.shown import ShownModel
+from workbench.pictures.summary.pages import focus_at, own_pages, with_common_pages
 from workbench.pictures.summary.parts import named_part
 from workbench.reports.svg import ChartPainter
 
@@ -51,8 +52,8 @@ def summarise(model: FittedModel, point: Floats | None) -> Summary:
     def colour(group: int) -> str:
         return (cluster_style(group) if model.is_clusterer else model.data.styles[group]).colour
 
-    pages = own_pages(model, partial(focus_at, model, point))
-    pages.setdefault(OVERVIEW, partial(overview, model))
+    own = own_pages(model, partial(focus_at, model, point))
+    pages = with_common_pages(own, ShownModel(model, DecisionRule()), point)
     return Summary(
         (title, [named_part(part, model.is_clusterer, name, colour) for part in parts()])
         for title, parts in pages.items()

@@ -7,7 +7,19 @@ where `count` of the class's n points share x's cell. In an empty cell the prior
 
 import numpy as np
 
-from workbench.api import Bools, Explanation, Floats, Hatch, Ints, Mark, Path, Tensor, TrainingSet
+from workbench.api import (
+    Bools,
+    Explanation,
+    Floats,
+    Hatch,
+    Ints,
+    Mark,
+    Path,
+    Section,
+    Tensor,
+    TrainingSet,
+)
+from workbench_builtin.bayes.summary import histogram_section
 from workbench_builtin.shared.rules import BayesRule
 from workbench_builtin.shared.tables import TINY, blockwise, yardsticks
 
@@ -23,7 +35,7 @@ class Histogram(BayesRule):
         X, classes = training.X, training.n_classes
         low, span = X.min(axis=0), np.ptp(X, axis=0)
         extent = OVERHANG * np.where(span > 0, span, np.sqrt(yardsticks(X)))
-        self.bins, self.side = bins, extent / bins
+        self.bins, self.side, self.smoothing = bins, extent / bins, smoothing
         self.corner = low - np.where(span > 0, extent - span, self.side) / 2
         # A cell's key is its coordinates read as digits. With many features that wraps round at
         # 2⁶⁴ and acts as a hash, for which the base must be odd.
@@ -75,6 +87,10 @@ class Histogram(BayesRule):
     def is_empty(self, X: Floats) -> Bools:
         empty: Bools = blockwise(self.cells, X, X.shape[1]) == len(self.keys)
         return empty
+
+    def summary(self) -> list[Section]:
+        grid = self.corner, self.side, self.bins
+        return [histogram_section(self.training, *grid, self.smoothing, len(self.keys))]
 
     def marks(self) -> list[Mark]:
         return [Hatch(self.is_empty)]

@@ -6,7 +6,8 @@ a category   P(xᵢ | class) = (the class's rows with that value + 1) / (its row
 
 import numpy as np
 
-from workbench.api import Explanation, Floats, Mark, Tensor, TrainingSet
+from workbench.api import Explanation, Floats, Mark, Section, Tensor, TrainingSet
+from workbench_builtin.bayes.summary import categories_section
 from workbench_builtin.shared.centres import centre_marks
 from workbench_builtin.shared.equations import Quadratic, boundary_equations
 from workbench_builtin.shared.gaussian_rule import GaussianRule
@@ -72,6 +73,9 @@ class WithCategories(BayesRule):
     def equations(self) -> list[str]:
         has_room = is_narrow(*self.means.shape)
         return boundary_equations(self.training, self.discriminant) if has_room else []
+
+    def summary(self) -> list[Section]:
+        return [categories_section(self.training, self.gaussians)]
 
     def marks(self) -> list[Mark]:
         return [centre_marks(self.means)]

@@ -7,7 +7,18 @@ from functools import partial
 
 import numpy as np
 
-from workbench.api import Contours, Ellipse, Explanation, Floats, Ints, Mark, Tensor, TrainingSet
+from workbench.api import (
+    Contours,
+    Ellipse,
+    Explanation,
+    Floats,
+    Ints,
+    Mark,
+    Section,
+    Tensor,
+    TrainingSet,
+)
+from workbench_builtin.bayes.summary import parzen_section
 from workbench_builtin.shared.gaussian_rule import FEW_CLASSES
 from workbench_builtin.shared.gaussians import LOG_2PI, ClassMoments, is_narrow, ridge
 from workbench_builtin.shared.kernels import Radial, spans_of
@@ -53,6 +64,9 @@ class Parzen(BayesRule):
 
         logs = X.each_row(log_sums).holding(f"all {len(self.points):,} training rows")
         return (logs + self.log_scales + self.log_priors).softmax()
+
+    def summary(self) -> list[Section]:
+        return [parzen_section(self.training, self.h)]
 
     def marks(self) -> list[Mark]:
         """Contours that enclose half of each class's points and, with few classes, nine tenths."""

@@ -6,16 +6,19 @@ classifier, each class has a mixture of its own, which is its likelihood in Baye
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from typing import Literal
 
 import numpy as np
 
 from workbench.api import (
     Algorithm,
+    Contours,
     Explanation,
     Floats,
     Ints,
     Mark,
     Params,
+    Section,
     Step,
     Tensor,
     TrainingSet,
@@ -24,11 +27,14 @@ from workbench.api import (
     row_order,
 )
 from workbench_builtin.gmm.em import Covariance, Shape
-from workbench_builtin.gmm.mixture import Components, MixtureFit
+from workbench_builtin.gmm.mixture import MixtureFit, Moment
+from workbench_builtin.gmm.summary import mixture_sections
 from workbench_builtin.shared import seeding
 from workbench_builtin.shared.centres import centre_marks
 from workbench_builtin.shared.gaussians import ClassMoments, check_room, narrowest, ridge
 from workbench_builtin.shared.rules import BayesRule
+from workbench_builtin.shared.summaries.clusters import memberships_section
+from workbench_builtin.shared.summaries.pieces import thinned
 from workbench_builtin.shared.tables import TINY, blockwise, log_sum, softmax, winners
 from workbench_builtin.shared.wording import density_columns, listed, spokes, table_of
 
@@ -38,12 +44,21 @@ CLUSTER_TOLERANCE = 1e-7
 CLASS_TOLERANCE = 1e-4
 # EM holds about this many matrices for each Gaussian.
 WORKING_MATRICES = 4
+# The density's contours leave these shares of the points outside.
+OUTSIDE = (0.05, 0.35, 0.7)
 COVARIANCE_HELP = "Any ellipse, one ellipse for all, ellipses along the axes, or circles."
 
 
 class GmmParams(Params):
     k: int = seeding.cluster_count()
     covariance: Covariance = parameter("full", COVARIANCE_HELP)
+    init: Literal["kmeans++", "poor", "manual"] = parameter(
+        "kmeans++",
+        "Start from points that are spread out, from a huddle at one edge, or from where you "
+        "drag the means.",
+        label="Start",
+    )
+    starts: list[list[float]] = seeding.start_positions()
     restarts: int = seeding.restart_count(10)
     max_iterations: int = seeding.iteration_limit(2000)
 
@@ -72,9 +87,9 @@ class GmmBayesParams(Params):
 
 
 class SoftClusters:
-    def __init__(self, training: TrainingSet, components: Components) -> None:
-        self.training, self.components = training, components
-        self.centres = components.gaussians.means
+    def __init__(self, training: TrainingSet, moment: Moment) -> None:
+        self.training, self.moment, self.components = training, moment, moment.sharing
+        self.centres = moment.drawn.gaussians.means
 
     @cached_property
     def labels(self) -> Ints:
@@ -89,8 +104,20 @@ class SoftClusters:
     def log_densities(self, X: Floats) -> Floats:
         return self.components.gaussians.log_densities(X).T
 
+    def summary(self) -> list[Section]:
+        about = "Each Gaussian's share of a point is its weight × density, over the total."
+        shares = memberships_section("Responsibilities", self.training, self.memberships, about)
+        return [*mixture_sections(self.training, self.moment), shares]
+
     def marks(self) -> list[Mark]:
-        return [*self.components.ellipses(np.arange(len(self.centres))), centre_marks(self.centres)]
+        drawn, X = self.moment.drawn, self.training.X
+
+        def log_density(rows: Floats) -> Floats:
+            return blockwise(lambda x: log_sum(drawn.log_terms(x))[0], rows, len(self.centres))
+
+        levels = np.unique(np.quantile(log_density(X[thinned(len(X))]), OUTSIDE)).tolist()
+        ellipses = drawn.ellipses(np.arange(len(self.centres)))
+        return [Contours(log_density, levels), *ellipses, centre_marks(self.centres)]
 
     def explain(self, x: Floats) -> Explanation:
         terms = self.components.log_terms(x[None])[0, :, 0]
@@ -113,10 +140,9 @@ class Gmm(SoftClusters):
         k, notices = seeding.usable_clusters(X, params.k)
         check_room(WORKING_MATRICES * k, d)
         shape = Shape(params.covariance, ridge(X), narrowest(X), 0, np.zeros(1))
-        self.fit = MixtureFit(
-            training, [X], k, shape, params.restarts, params.max_iterations, CLUSTER_TOLERANCE
-        )
-        super().__init__(training, self.fit.components)
+        run = params.restarts, params.max_iterations, CLUSTER_TOLERANCE
+        self.fit = MixtureFit(training, [X], k, shape, *run, _placed(X, k, training, params))
+        super().__init__(training, self.fit.end)
         self.notices = notices + self.fit.notices
         matrix = d * (d + 1) // 2
         spreads = {"full": k * matrix, "tied": matrix, "diag": k * d, "spherical": k}
@@ -130,11 +156,29 @@ class Gmm(SoftClusters):
     def steps(self) -> Iterator[Step]:
         return self.fit.steps(partial(SoftClusters, self.training), self)
 
+    def marks(self) -> list[Mark]:
+        if not self.fit.is_placed:
+            return super().marks()
+        return [*self.fit.trails(), *super().marks(), seeding.start_handles(self.fit.seeds[0, 0])]
+
+
+def _placed(X: Floats, k: int, training: TrainingSet, params: GmmParams) -> Floats | None:
+    """1 × 1 × k × features: the starting means, unless restarts are to find them."""
+    rng = np.random.default_rng(training.seed)
+    if params.init == "poor":
+        return seeding.poor_seeds(X, k, rng)[None]
+    if params.init == "manual":
+        return seeding.placed_seeds(X, k, params.starts, training.units, rng)[None]
+    return None
+
 
 class ClassMixtures(BayesRule):
-    def __init__(self, training: TrainingSet, components: Components) -> None:
+    def __init__(self, training: TrainingSet, moment: Moment) -> None:
         super().__init__(training)
-        self.components = components
+        self.moment, self.components = moment, moment.drawn
+
+    def summary(self) -> list[Section]:
+        return mixture_sections(self.training, self.moment)
 
     def log_likelihoods(self, X: Floats) -> Floats:
         width = self.components.weights.size
@@ -152,7 +196,7 @@ class ClassMixtures(BayesRule):
 
     def marks(self) -> list[Mark]:
         classes, k = self.components.weights.shape
-        return self.components.ellipses(np.arange(classes).repeat(k))
+        return [*self.components.ellipses(np.arange(classes).repeat(k))]
 
     def explain(self, x: Floats) -> Explanation:
         terms = self.components.log_terms(x[None])
@@ -178,7 +222,7 @@ class GmmBayes(ClassMixtures):
         self.fit = MixtureFit(
             training, groups, k, shape, params.restarts, params.max_iterations, CLASS_TOLERANCE
         )
-        super().__init__(training, self.fit.components)
+        super().__init__(training, self.fit.end)
         self.notices = list(self.fit.notices)
         named = zip(training.class_names, groups, strict=True)
         if few := [name for name, rows in named if seeding.distinct_rows(rows, k) < k]:

@@ -79,10 +79,20 @@ class Em:
         moments = np.zeros((*weights.shape, weights.shape[-1]))
         for live, Z in self.blocks:
             moments[:, live] += _moments(one_hot(winners(weights[:, live] @ Z), self.k), Z)
+        return self.iterate(*self.maximise(moments))
+
+    def run_from(self, means: Floats, variances: Floats) -> Iterator[Mixtures]:
+        """Equal Gaussians at these very means, then each iteration's mixtures."""
+        # An M step on pretended points gives covariances of the shape that is asked for.
+        moments = np.diag(np.append(variances, 1)) * self.sizes[:, None, None, None] / self.k
+        pi, _, sigma = self.maximise(np.tile(moments, (len(means), 1, self.k, 1, 1)))
+        return self.iterate(pi, means - self.origins[:, None], sigma)
+
+    def iterate(self, pi: Floats, mu: Floats, sigma: Floats) -> Iterator[Mixtures]:
         while True:
-            pi, mu, sigma = self.maximise(moments)
             moments, objective = self.expect(pi, mu, sigma)
             yield Mixtures(pi, mu, sigma, objective)
+            pi, mu, sigma = self.maximise(moments)
 
     def expect(self, pi: Floats, mu: Floats, sigma: Floats) -> tuple[Floats, Floats]:
         W, d = whiteners(sigma), mu.shape[-1]

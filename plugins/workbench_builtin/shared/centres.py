@@ -5,11 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.api import Explanation, Floats, Ints, Mark, Path, Points, TrainingSet, Units
+from workbench.api import Explanation, Floats, Ints, Mark, Path, Points, Section, TrainingSet, Units
+from workbench_builtin.shared.summaries.clusters import centres_section
+from workbench_builtin.shared.summaries.pieces import thinned
 from workbench_builtin.shared.tables import FAR, blockwise, columns, middle, nearness, winners
 from workbench_builtin.shared.wording import distance_unit, spokes, table_of
 
 LONGEST_TRAIL = 100
+MOST_TIE_CELLS = 600
 
 
 def nearest(centres: Floats, X: Floats) -> Ints:
@@ -33,6 +36,17 @@ def trails(history: Sequence[Floats]) -> list[Mark]:
     # Centres move most at first, and a bounded trail keeps a long replay cheap.
     paths = np.stack([*history[:LONGEST_TRAIL], *history[LONGEST_TRAIL:][-1:]], axis=1)
     return [Path(path, group) for group, path in enumerate(paths)] if len(history) > 1 else []
+
+
+def ties(X: Floats, centres: Floats, owners: Ints, groups: Ints) -> list[Mark]:
+    """Faint lines from some of the points to the centres that own them."""
+    rows = thinned(len(X), max(MOST_TIE_CELLS // X.shape[1], 1))
+    X, owners, marks = X[rows], owners[rows], list[Mark]()
+    for owner in np.unique(owners).tolist():
+        path = X[owners == owner].repeat(2, axis=0)
+        path[::2] = centres[owner]
+        marks.append(Path(path, int(groups[owner]), "faint"))
+    return marks
 
 
 def explain_nearest(
@@ -64,6 +78,10 @@ class Cells:
 
     def predict(self, X: Floats) -> Ints:
         return nearest(self.centres, X)
+
+    def summary(self) -> list[Section]:
+        about = "Each point goes to its nearest centre, and each centre to the mean of its points."
+        return [centres_section(self.training, self.centres, self.labels, about)]
 
     def marks(self) -> list[Mark]:
         return [centre_marks(self.centres)]

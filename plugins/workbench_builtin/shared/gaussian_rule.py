@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.api import Ellipse, Explanation, Floats, Mark, Tensor, TrainingSet
+from workbench.api import Ellipse, Explanation, Floats, Mark, Section, Tensor, TrainingSet
 from workbench_builtin.shared.centres import centre_marks
 from workbench_builtin.shared.equations import Quadratic, boundary_equations
 from workbench_builtin.shared.gaussians import Gaussians, is_narrow
 from workbench_builtin.shared.rules import BayesRule
+from workbench_builtin.shared.summaries.estimates import estimates_section
+from workbench_builtin.shared.summaries.gaussians import GaussianSummary
 from workbench_builtin.shared.wording import spokes
 
 # With more classes than this, a second ellipse for each is clutter.
@@ -38,6 +40,18 @@ class GaussianRule(BayesRule):
     def equations(self) -> list[str]:
         has_room = is_narrow(*self.gaussians.means.shape)
         return boundary_equations(self.training, self.discriminant) if has_room else []
+
+    def summary(self) -> list[Section]:
+        training, gaussians = self.training, self.gaussians
+        is_shared = len(gaussians.covariances) < len(gaussians.means)
+        about = "Each class is a Gaussian with its own mean and covariance."
+        if is_shared:
+            about = "Each class is a Gaussian with its own mean. One covariance is pooled from all."
+        elif gaussians.is_diagonal:
+            about = "Each class is a Gaussian whose features are independent, so Σ is diagonal."
+        classes = np.arange(training.n_classes)
+        summary = GaussianSummary(training, gaussians, training.priors, classes, about, is_shared)
+        return [*summary.sections(), estimates_section(training)]
 
     def marks(self) -> list[Mark]:
         means = self.gaussians.means

@@ -4,13 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from workbench.api import Floats, parameter, row_order
-from workbench_builtin.shared.tables import BATCH_CELLS, columns, middle, squared_distances
+from workbench.api import Floats, Handles, Units, parameter, row_order
+from workbench_builtin.shared.tables import BATCH_CELLS, FAR, columns, middle, squared_distances
 from workbench_builtin.shared.wording import counted
 
 MOST_CLUSTERS = 200
 # Restarts compete on at most this many rows, and only the best go on to see the rest.
 AUDITION_ROWS = 20_000
+# A poor start is drawn from this share of the points.
+CORNER = 0.15
 
 
 def cluster_count() -> Any:
@@ -28,6 +30,32 @@ def restart_count(default: int) -> Any:
 def iteration_limit(default: int) -> Any:
     help = "The most iterations to run from each start."
     return parameter(default, help, label="Iteration limit", ge=1, le=100_000, advanced=True)
+
+
+def start_positions() -> Any:
+    help = "The starting centres, in the data's own units. k-means++ adds any that are missing."
+    return parameter([], help, editor="canvas", only_if={"init": ["manual"]})
+
+
+def start_handles(starts: Floats) -> Handles:
+    return Handles(starts, "starts", np.arange(len(starts)), {"init": "manual"})
+
+
+def placed_seeds(
+    X: Floats, k: int, starts: list[list[float]], units: Units, rng: np.random.Generator
+) -> Floats:
+    """1 × k × features: the user's `starts`, and k-means++ seeds for any that are missing."""
+    width = X.shape[1]
+    placed = np.array([row for row in starts if len(row) == width][:k]).reshape(-1, width)
+    return plus_plus(X, k, 1, rng, units.to_model(placed.clip(-FAR, FAR)))
+
+
+def poor_seeds(X: Floats, k: int, rng: np.random.Generator) -> Floats:
+    """1 × k × features: seeds that huddle around the point farthest from the mean."""
+    points = np.unique(X, axis=0)
+    farthest = points[((points - middle(X)) ** 2).sum(axis=1).argmax()]
+    nearest = np.argsort(((points - farthest) ** 2).sum(axis=1), kind="stable")
+    return plus_plus(points[nearest[: max(k, round(CORNER * len(points)))]], k, 1, rng)
 
 
 def distinct_rows(X: Floats, enough: int) -> int:

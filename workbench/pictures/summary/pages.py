@@ -13,12 +13,12 @@ from workbench.models.fitted import FittedModel
 from workbench.models.request import FitRequest
 from workbench.pictures.positions import View
 from workbench.pictures.probe import Probe, probed_point
-from workbench.pictures.shown import shown_model
+from workbench.pictures.shown import ShownModel, shown_model
+from workbench.pictures.summary.error_areas import error_pages
 from workbench.pictures.summary.overview import overview, pipeline_note
 from workbench.pictures.summary.parts import shown_part
 from workbench.pictures.viewport import Viewport
 
-OVERVIEW = "Overview"
 _GRID_SAMPLES = 2_500
 
 Pages = dict[str, Callable[[], Sequence[Part]]]
@@ -44,16 +44,22 @@ def summary_page(
     title: str,
 ) -> Page:
     """The section with this title, or else the first."""
-    model = shown_model(request, step).model
-    own = attempt(own_pages, model, partial(_focus, model, view, viewport, probe))
-    pages: Pages = {} if isinstance(own, Exception) else own
-    pages.setdefault(OVERVIEW, partial(overview, model))
+    shown = shown_model(request, step)
+    model = shown.model
+    point = probed_point(model, view.plane_through(model, probe.row), probe) if probe else None
+    own = attempt(own_pages, model, partial(_focus, model, view, viewport, probe, point))
+    pages = with_common_pages({} if isinstance(own, Exception) else own, shown, point)
     title = title if title in pages else next(iter(pages))
     failure = str(own) if isinstance(own, Exception) else ""
     page = Page(tuple(pages), title, model.is_clusterer, (), failure)
     if isinstance(parts := attempt(pages[title]), Exception):
         return replace(page, failure=str(parts))
     return replace(page, parts=tuple(parts))
+
+
+def with_common_pages(own: Pages, shown: ShownModel, point: Floats | None) -> Pages:
+    common: Pages = {**error_pages(shown, point), "Overview": partial(overview, shown.model)}
+    return own | {title: parts for title, parts in common.items() if title not in own}
 
 
 def own_pages(model: FittedModel, focus: Callable[[], Focus]) -> Pages:
@@ -79,10 +85,10 @@ def focus_at(model: FittedModel, point: Floats | None) -> Focus:
     return Focus(None if point is None else model.pipeline(point)[0])
 
 
-def _focus(model: FittedModel, view: View, viewport: Viewport, probe: Probe | None) -> Focus:
-    focus = Focus()
-    if probe:
-        focus = focus_at(model, probed_point(model, view.plane_through(model, probe.row), probe))
+def _focus(
+    model: FittedModel, view: View, viewport: Viewport, probe: Probe | None, point: Floats | None
+) -> Focus:
+    focus = focus_at(model, point)
     if probe and probe.row is not None and not probe.is_moved:
         found = np.flatnonzero((model.rows if model.drawn is None else model.drawn) == probe.row)
         focus = replace(focus, row=int(found[0]) if len(found) else None)

@@ -36,7 +36,7 @@ def named_part(
         part = replace(part, columns=named)
     if isinstance(part, Table) and any(row.group is not None for row in part.rows):
         rows = [
-            replace(row, cells=["" if row.group is None else name(row.group), *row.cells])
+            replace(row, cells=["All" if row.group is None else name(row.group), *row.cells])
             for row in part.rows
         ]
         return Table(["Cluster" if is_clusterer else "Class", *part.columns], rows, part.title)

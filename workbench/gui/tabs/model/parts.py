@@ -1,8 +1,10 @@
 """The widgets that show a summary's parts, other than its sentences."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -11,14 +13,17 @@ from workbench.api.tables import Table
 from workbench.data.styles import ClassStyle
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import ElidedLabel
+from workbench.gui.widgets.basic import ElidedLabel, action
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.layouts import vbox
 from workbench.gui.widgets.table import TableView
+from workbench.pictures.probe import Probe
+from workbench.pictures.summary.error_areas import ThresholdChart
 
 Styles = Callable[[int], ClassStyle]
 
 _CHART_LINES = 14
+_KEY_STOPS = 4
 
 
 class PartView(QWidget):
@@ -75,7 +80,37 @@ class ChartPart(PartView):
         self.view.show_chart(part)
 
 
+class ThresholdPart(ChartPart):
+    """The threshold is the probe, so the canvas shows it too, and a lesson saves it."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._viewer, self._stops, self._place = session.viewer, [0.0], 0
+        self.view.setCursor(Qt.CursorShape.SizeHorCursor)
+        self.view.picked.connect(self._move)
+        for text, key, way in (
+            ("Move left", "Left", -_KEY_STOPS),
+            ("Move right", "Right", _KEY_STOPS),
+        ):
+            nudge = action(self.view, text, partial(self._nudge, way), key)
+            nudge.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+
+    def display(self, part: Any, styles: Styles) -> None:
+        super().display(part, styles)
+        self._stops = part.stops.tolist()
+        self._place = int(np.abs(part.stops - part.marked).argmin())
+        self.view.show_chart(part, self._stops)
+
+    def _nudge(self, way: int) -> None:
+        self._move(min(max(self._place + way, 0), len(self._stops) - 1))
+
+    def _move(self, stop: int) -> None:
+        self._place = stop
+        self._viewer.set(probe=Probe(self._stops[stop], 0.0))
+
+
 PART_VIEWS: dict[type, Callable[[Session], PartView]] = {
     Table: TablePart,
     Chart: ChartPart,
+    ThresholdChart: ThresholdPart,
 }

@@ -1,0 +1,1 @@
+"""Sections for the Model tab, of the models that estimate densities, centres or weights."""

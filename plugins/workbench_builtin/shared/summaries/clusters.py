@@ -1,0 +1,61 @@
+"""The sections of clusterers that have centres or memberships."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from workbench.api import Floats, Focus, Heading, Ints, Part, Row, Section, Table, TrainingSet
+from workbench_builtin.shared.summaries.pieces import MOST_COLUMNS, first_features
+from workbench_builtin.shared.tables import FAR
+
+MOST_ROWS = 200
+
+
+def centres_section(training: TrainingSet, centres: Floats, labels: Ints, about: str) -> Section:
+    def parts(focus: Focus) -> list[Part]:
+        names, units = training.feature_names[:MOST_COLUMNS], training.units
+        squares = ((training.X - centres[labels]) ** 2).sum(axis=1)
+        sizes, errors = (np.bincount(labels, each, len(centres)) for each in (None, squares))
+        # Distances have the data's units only if all features scale alike.
+        is_even = not np.ptp(units.factor)
+        errors = errors * (units.factor[0] ** 2 if is_even else 1)
+        places = units.to_data(centres)[:, : len(names)].tolist()
+        rows = [Row([sizes[c], *place, errors[c]], c) for c, place in enumerate(places)]
+        sse = Heading(
+            "SSE" if is_even else "SSE, scaled", "Its points' squared distances from its centre."
+        )
+        table = Table(["Points", *names, sse], rows, "Centres")
+        return [about, *first_features(training, len(names)), table]
+
+    return Section("Centres", parts)
+
+
+def memberships_section(
+    title: str, training: TrainingSet, memberships: Callable[[Floats], Floats], about: str
+) -> Section:
+    return Section(title, partial(_memberships, title, training, memberships, about))
+
+
+def _memberships(
+    title: str,
+    training: TrainingSet,
+    memberships: Callable[[Floats], Floats],
+    about: str,
+    focus: Focus,
+) -> list[Part]:
+    X, names = training.X[:MOST_ROWS], training.feature_names[:2]
+    labels = [str(row + 1) for row in range(len(X))]
+    if is_probed := focus.x is not None:
+        X = np.vstack([focus.x.clip(-FAR, FAR), X])
+        labels.insert(0, "Probe" if focus.row is None else str(focus.row + 1))
+    shares = memberships(X)
+    figures = np.column_stack([training.units.to_data(X)[:, :2], shares]).tolist()
+    rows = [
+        Row([label, *cells], is_bold=is_probed and not place)
+        for place, (label, cells) in enumerate(zip(labels, figures, strict=True))
+    ]
+    clusters = [Heading("", format="{:.3f}", group=c) for c in range(shares.shape[1])]
+    if len(training.X) > MOST_ROWS:
+        about += f" These are the first {MOST_ROWS} of {len(training.X):,} rows."
+    return [f"{about} A probed point comes first.", Table(["Row", *names, *clusters], rows, title)]
