@@ -11,7 +11,7 @@ from workbench.api import Chart, Contours, Ellipse, Handles, Table
 A = [[80, 0], [90, 3], [110, 1], [120, 4]]
 B = [[180, 4], [220, 4], [180, 6], [220, 6]] * 3
 X, Y = np.array(A + B, float), ["a"] * 4 + ["b"] * 12
-SIGMA_A = np.array([[250, 17.5], [17.5, 2.5]])
+SIGMA_A = np.array([[250, 15], [15, 2.5]])
 
 
 def near(expected):
@@ -45,7 +45,7 @@ def test_gaussians_have_the_priors_means_and_covariances_of_the_data(fit):
 
 def test_eigenvectors_are_in_the_datas_units(fit):
     table = numbers(fit("qda:shrinkage=0", X, Y).summary()["Eigenvectors"], "Eigenvalues")
-    gap = np.hypot((250 - 2.5) / 2, 17.5)
+    gap = np.hypot((250 - 2.5) / 2, 15)
     assert table[:, 0] == near([126.25 + gap, 126.25 - gap, 400, 1])
     vectors = table[:2, 2:]
     assert vectors.T * table[:2, 0] @ vectors == near(SIGMA_A)
@@ -70,7 +70,7 @@ def test_marginals_and_the_slice(fit):
     summary = fit("qda:shrinkage=0", X, Y).summary([[120, 0]])
     curve = summary["Marginals"][1].series[0]
     assert curve.y == pytest.approx(0.25 * norm.pdf(curve.x, 100, 250**0.5), abs=1e-6)
-    sliced = [2 + 17.5 / 250 * 20, (2.5 - 17.5**2 / 250) ** 0.5]
+    sliced = [2 + 15 / 250 * 20, (2.5 - 15**2 / 250) ** 0.5]
     assert numbers(summary["Conditional slice"], "In the slice") == near([sliced, [5, 1]])
 
 
@@ -103,9 +103,7 @@ def test_one_features_curves_are_the_models_densities(fit, spec):
 
 
 def test_naive_bayes_lists_its_smoothed_shares(fit):
-    table = np.array(
-        [[x, kind] for x, kind in zip(X[:, 0], "uuuv" + "v" * 12, strict=True)], object
-    )
+    table = np.c_[X[:, 0], np.arange(16) > 2]
     parts = fit("bayes", table, Y).summary()["Likelihoods"]
     assert "0s and 1s" in parts[0]
     assert numbers(parts, "P(") == near([[2 / 6, 13 / 14]])

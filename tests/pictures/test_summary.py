@@ -53,7 +53,7 @@ def test_any_other_threshold_has_more_error(threshold):
     curve = parts[2].series[0]
     assert curve.y == pytest.approx(true_errors(curve.x).sum(axis=0), abs=3e-4)
     assert curve.x[curve.y.argmin()] == pytest.approx(BEST, abs=0.02)
-    women = next(each for each in parts[1].series if each.group is not None)
+    women = next(each for each in parts[1].series if each.band and each.y.max() > 0.04)
     assert np.trapezoid(women.band[1], women.x) == pytest.approx(
         true_errors(threshold)[0], abs=2e-3
     )
