@@ -44,7 +44,7 @@ def named_part(
         rows = [
             replace(
                 row,
-                cells=["" if row.group is None else name(row.group), *row.cells],
+                cells=["All" if row.group is None else name(row.group), *row.cells],
                 marked=[at + 1 for at in row.marked],
             )
             for row in part.rows
