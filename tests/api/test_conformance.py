@@ -6,7 +6,13 @@ import pytest
 from workbench.api import (
     Algorithm,
     CannotFit,
+    Cloud,
     Custom,
+    Diagram,
+    Edge,
+    Node,
+    Region,
+    Section,
     Ellipse,
     Explanation,
     Points,
@@ -70,6 +76,14 @@ def constant(**abilities):
     return lambda data: abilities
 
 
+def showing(part):
+    return constant(summary=lambda: [Section("Drawn", lambda focus: [part])])
+
+
+def diagram(edges=(), **second):
+    return showing(Diagram("", [Node("a", 0, 0), Node("b", 1, 0, **second)], edges))
+
+
 FAULTS = [
     ("has no predict", constant(predict=None)),
     ("of the shape", constant(predict=lambda X: sign(X)[:, None])),
@@ -93,6 +107,11 @@ FAULTS = [
     ("Points.groups", lambda data: {"marks": lambda: [Points(data.X[:1], np.array([9]))]}),
     ("Ellipse.covariance", lambda data: {"marks": lambda: [Ellipse(data.X[0], data.X[0])]}),
     ("not plain data", lambda data: {"marks": lambda: [Custom("c", data.X, {"f": sign})]}),
+    ("no later layer", diagram([Edge(1, 0)])),
+    ("an Edge with the unknown value 2", diagram([Edge(0, 2)])),
+    ("Node.map of the shape", diagram(map=np.zeros(3))),
+    ("Region.normals", diagram(marks=[Region(np.zeros((1, 99)), np.zeros(1))])),
+    ("Cloud.points", showing(Cloud("", "xyz", np.eye(2), np.zeros(2), np.ones(3), 0))),
     ("not a mark", constant(marks=lambda: ["dot"])),
     ("notices is not a list", constant(notices="One string.")),
 ]

@@ -96,3 +96,13 @@ def test_branches_and_theme_take_the_hosts_colours(view, cut_into):
 def test_any_tree_is_drawn_with_one_item_for_each_colour(view, cut_into, X):
     view.display(cut_into(3, X))
     assert view.host.background in colours(view) and len(view.branches) <= 4
+
+
+def test_leaves_are_named_when_there_is_room(view, cut_into):
+    axis = view.widget.getAxis("bottom")
+    assert [name for _, name in axis.shown] == [f"r{row}" for row in view.data["order"]]
+    assert axis.is_level
+    view.display(cut_into(2, np.arange(200.0) ** 2))
+    assert not axis.shown
+    view.box.setXRange(0, 20, padding=0)
+    assert len(axis.shown) == 21 and not axis.is_level

@@ -168,7 +168,8 @@ class Summary:
             return [Region(normal[None], np.array([w[-1] - normal @ self.origin]))]
 
         def total(X: Floats) -> Floats:
-            return self.network.forward([*self.layers[: layer - 1], w[None]], self.inputs(X))[1][0]
+            sums = self.network.forward([*self.layers[: layer - 1], w[None]], self.inputs(X))[1]
+            return sums.ravel()
 
         return [Contours(total, [0.0], style="solid")]
 

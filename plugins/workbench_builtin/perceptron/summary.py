@@ -106,8 +106,11 @@ class Summary:
         training, state = self.training, self.state
         rows = []
         for name, z, row, rival in zip(names, Z, state.corrected, state.beaten_by, strict=False):
-            taken = f", taken for {training.class_names[rival]}" if training.n_classes > 2 else ""
-            rows.append(line(f"z of row {name}{taken}", z, int(training.y[row])))
+            own, classes = int(training.y[row]), training.class_names
+            if len(classes) == 2:
+                rows.append(line(f"z of row {name} ({classes[own]})", z))
+            else:
+                rows.append(line(f"z of row {name}, taken for {classes[rival]}", z, own))
         if len(Z) > MOST_ROWS:
             rows.append(line(f"z of {len(Z) - MOST_ROWS:,} more", Z[MOST_ROWS:].sum(axis=0)))
         return rows

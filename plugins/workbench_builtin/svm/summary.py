@@ -76,7 +76,8 @@ class Margins:
         kernel = self.kernel_of(S)
 
         def f(X: Floats) -> Floats:
-            return blockwise(lambda block: signed @ kernel.values(block), X, len(S)) + b
+            sums: Floats = blockwise(lambda block: signed @ kernel.values(block), X, len(S))
+            return sums + b
 
         lift = None
         if isinstance(kernel, Polynomial) and S.shape[1] == 2:

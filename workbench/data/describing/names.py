@@ -9,8 +9,13 @@ _LONGEST = 24
 
 
 def name_column(data: Dataset) -> Column | None:
-    """An id column, and one of text if there is one."""
-    ids = (column for column in data.columns if column.role == "id")
+    """An id column, and one of text if there is one. Text that differs in each row is as good."""
+    is_table = data.origin == "table"
+    ids = (
+        column
+        for column in data.columns
+        if column.role == "id" or (is_table and len(column.levels or ()) == len(data))
+    )
     return min(ids, key=lambda each: each.is_number, default=None)
 
 

@@ -20,8 +20,8 @@ from workbench.gui.widgets.drawn.cloud import CloudView
 from workbench.gui.widgets.drawn.diagram import DiagramView
 from workbench.gui.widgets.layouts import vbox
 from workbench.gui.widgets.table import TableView
-from workbench.pictures.summary.diagrams import ShownNode
 from workbench.pictures.probe import Probe
+from workbench.pictures.summary.diagrams import ShownNode
 from workbench.pictures.summary.error_areas import ThresholdChart
 
 Styles = Callable[[int], ClassStyle]

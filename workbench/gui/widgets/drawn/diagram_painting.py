@@ -128,5 +128,8 @@ def paint_card(painter: QPainter, card: QRectF, node: Node | None, text: str, lo
         paint_map(painter, box, node, look)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(box)
-        room.adjust(*((0, side + gap) if under > beside else (side + gap, 0)), 0, 0)
+        if under > beside:
+            room.setTop(box.bottom() + gap)
+        else:
+            room.setLeft(box.right() + gap)
     look.write(painter, room, text, _WRAPPED, is_muted=node is None)
