@@ -96,6 +96,8 @@ class _Rows(QAbstractTableModel):
             return None
         if role == Item.TextAlignmentRole:
             return LEFT if table.holds_text[section] else RIGHT
+        if role == Item.DecorationRole and (group := table.headings[section].group) is not None:
+            return self._view.styles and style_icon(self._view.styles(group))
         # Qt's own arrow would lie on top of a heading that is set right.
         arrow = " ↑" if header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder else " ↓"
         name = self._view.heading_text(section) + (
