@@ -135,7 +135,7 @@ def test_the_ensemble_and_knn_say_what_they_hold(fit):
 
 def test_a_pipeline_is_owned_up_to(fit, iris):
     assert "projected onto 2 axes" in fit("lda:pca=2", *iris).summary()["Gaussians"][0]
-    note, *_, means, _ = fit("lda:select=1", *iris).summary()["Gaussians"]
+    note, _, means, *_ = fit("lda:select=1", *iris).summary()["Gaussians"]
     assert f"only “{means.headings[2].name}”" in note
 
 
@@ -145,9 +145,7 @@ def test_e_changes_only_the_shares_and_m_only_the_gaussians(fit, blobs):
     start, m, e = (step.model for step in list(fitted.model.steps())[:3])
     Z, to_data = fitted.pipeline(data), fitted.pipeline.inverse
     assert to_data(start.centres) == near(starts)
-    terms = np.transpose(
-        [multivariate_normal(s, 0.15 * data.var(axis=0)).pdf(data) for s in starts]
-    )
+    terms = np.transpose([multivariate_normal(s, 0.4 * data.var(axis=0)).pdf(data) for s in starts])
     r = terms / terms.sum(axis=1, keepdims=True)
     assert start.memberships(Z) == near(r) and m.memberships(Z) == near(r)
     assert to_data(m.centres) == near(r.T @ data / r.sum(axis=0)[:, None])
@@ -167,7 +165,7 @@ def test_a_mixtures_summary_gives_its_likelihood_and_contours(fit, blobs):
         return sum(head[0] * multivariate_normal(head[1:], s).pdf(points) for head, s in each)
 
     assert part(summary["EM"], "Log").series[0].y[-1] == near(np.log(density(data)).sum())
-    lines = part(summary["EM"], "The mixture").series[-1]
+    lines = part(summary["EM"], "The mixture").series[0]
     first = density(np.c_[lines.x, lines.y][1 : np.flatnonzero(np.isnan(lines.x))[1]])
     assert first == pytest.approx(first.mean(), rel=0.03)
     (contours,) = (mark for mark in fitted.model.marks() if isinstance(mark, Contours))

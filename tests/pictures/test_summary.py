@@ -9,6 +9,14 @@ from scipy.stats import norm
 import workbench
 from workbench.api import Algorithm, Axis, Chart, Row, Section, Series, Table, check_algorithm
 from workbench.data.truth import Source, Truth
+from workbench.models.request import FitRequest
+from workbench.pictures.positions import feature_view
+from workbench.pictures.probe import Probe
+from workbench.pictures.summary.pages import summary_page
+from workbench.pictures.viewport import Viewport
+from workbench.registry.builtins import builtin_catalog
+from workbench.registry.spec import ModelSpec
+from workbench_builtin.discriminant import Lda
 
 # The classes' own means are 160 and 180, and their deviations 5.
 X, Y = [[155], [165], [175], [185]], ["women", "women", "men", "men"]
@@ -62,6 +70,31 @@ def test_any_other_threshold_has_more_error(threshold):
 def test_classes_without_spread_are_not_measured():
     data = workbench.Dataset.from_arrays([[1], [2]], ["a", "b"])
     assert "too narrow" in workbench.fit("knn", data).summary()["Error areas"][0]
+
+
+def page_of(data, title="", probe=None):
+    request = FitRequest(ModelSpec("lda"), data, builtin_catalog())
+    view, viewport = feature_view(data, "height", None), Viewport(150, 190, 0, 1, 4, 4)
+    return summary_page(request, None, view, viewport, probe, title)
+
+
+def test_the_focus_is_in_the_models_space(monkeypatch):
+    seen = []
+    section = Section("Mine", lambda focus: seen.append(focus) or [])
+    monkeypatch.setattr(Lda, "summary", lambda model: [section])
+    page_of(heights(), probe=Probe(175, 0, row=2))
+    scaled = (np.ravel(X) - 170) / 125**0.5
+    assert (seen[0].row, *seen[0].x) == pytest.approx((2, scaled[2]))
+    assert seen[0].grid == pytest.approx(scaled.reshape(1, 4, 1))
+
+
+def test_a_failure_leaves_the_other_sections(monkeypatch):
+    monkeypatch.setattr(Lda, "summary", lambda model: [Section("Mine", lambda focus: 1 / 0)])
+    page = page_of(heights())
+    assert "ZeroDivisionError" in page.failure and page.titles[-1] == "Overview"
+    monkeypatch.setattr(Lda, "summary", lambda model: 1 / 0)
+    page = page_of(heights(), "Overview")
+    assert "ZeroDivisionError" in page.failure and "4 rows of 1 feature" in page.parts[0]
 
 
 def test_a_summary_prints_and_escapes():

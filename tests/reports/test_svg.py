@@ -84,3 +84,13 @@ def test_a_charts_numbers_include_its_band():
     series = [Series("test", x, x, band=(x - 1, x + 1)), Series("training", x, x)]
     rows = Chart("T", Axis("k"), Axis("Error"), series).table.rows
     assert [list(row.cells[3:]) for row in rows] == [[0, 2], [1, 3], [None, None], [None, None]]
+
+
+def test_equal_scales_keep_a_square_square_and_nan_breaks_a_line():
+    x, y = np.array([[0, 3, np.nan, 0, 0], [0, 0, np.nan, 0, 3]])
+    series = [Series("", x, y, group=4)]
+    chart = Chart("", Axis("x"), Axis("y"), series, equal_scales=True, key={4: ("a", "#123456")})
+    lines = [each.get("points") for each in drawn(chart) if each.get("stroke") == "#123456"]
+    across, up = (np.ptp(np.array([p.split(",") for p in e.split()], float), 0) for e in lines)
+    assert across == pytest.approx(up[::-1], abs=0.2) and across[0] > 200
+    assert chart.table.rows[0].cells[0] == "a"

@@ -41,7 +41,7 @@ class Series:
     x: Floats
     y: Floats
     colour: int | Literal["accent", "muted", "warning", "text"] = "accent"
-    line: Literal["solid", "dashed"] | None = "solid"
+    line: Literal["solid", "dashed", "faint"] | None = "solid"
     marker: Literal["dot", "ring", "speck", "target"] | None = None
     band: tuple[Floats, Floats] | None = None
     group: int | None = None

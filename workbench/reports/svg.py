@@ -20,7 +20,13 @@ _LETTER = 0.6  # a generous width for one, in font sizes
 _AVERAGE_LETTER = 0.52
 _LONGEST_NAME = 34
 _PIXELS_PER_TICK = 55
-_MOST_GROUPS_IN_LEGEND = 6
+_PENS: dict[str | None, tuple[float, str]] = {
+    "solid": (1.8, "none"),
+    "dashed": (1.2, "4 3"),
+    "faint": (0.9, "none"),
+}
+# A low chart leaves out its groups, whose colours are those of the canvas beside it.
+_MOST_GROUPS_IN_LEGEND, _LINES_FOR_GROUPS = 8, 22
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -42,6 +48,8 @@ def _scale(
         least = span / max(pixels // _PIXELS_PER_TICK, 2)
         power = 10.0 ** math.floor(math.log10(least))
         steps = [s * power for s in (0.5, 1, 2, 2.5, 5, 10)]
+        if span > 1 and not (shown % 1).any():
+            steps = [step for step in steps if not step % 1]
         roomy = next(n for n, step in enumerate(steps) if step >= least * 0.999)
         # One tick gives no scale, so a small chart takes a finer step.
         for step in steps[roomy::-1]:
@@ -144,7 +152,7 @@ class ChartPainter:
         groups = [
             Series(name, np.empty(0), np.empty(0), line=None, marker="dot", group=group)
             for group, (name, _) in key.items()
-            if 1 < len(key) <= _MOST_GROUPS_IN_LEGEND
+            if 1 < len(key) <= _MOST_GROUPS_IN_LEGEND and self.bottom > _LINES_FOR_GROUPS * self._em
         ]
         kinds = {
             each.name: replace(each, colour="muted", group=None) if len(key) > 1 else each
@@ -169,7 +177,9 @@ class ChartPainter:
     def _add_sample(self, series: Series, x: float, y: float) -> None:
         colour, ends = self.colour(series), ([x, x + 1.2 * self._em], [y, y])
         if series.line:
-            self._add_line(*ends, colour, *((1.5, "4 3") if series.line == "dashed" else (2.5,)))
+            self._add_line(
+                *ends, colour, 2.5 if series.line == "solid" else 1.5, _PENS[series.line][1]
+            )
         elif series.marker:
             self._add_markers(series, [x + 0.8 * self._em], [y])
         else:
@@ -206,9 +216,8 @@ class ChartPainter:
             outline = _points([*xs, *xs[::-1]], [*low, *high[::-1]])
             self._add("polygon", points=outline, fill=colour, fill_opacity=series.opacity)
         breaks = np.flatnonzero(np.diff(np.isnan(series.x).cumsum()[known])) + 1
-        pen = (1, "4 3") if series.line == "dashed" else (1.8, "none")
         for piece in np.split(np.c_[xs, ys], breaks) if series.line else ():
-            self._add_line(piece[:, 0], piece[:, 1], colour, *pen)
+            self._add_line(piece[:, 0], piece[:, 1], colour, *_PENS[series.line])
         if series.marker:
             self._add_markers(series, xs, ys)
 

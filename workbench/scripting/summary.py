@@ -17,7 +17,7 @@ from workbench.pictures.summary.pages import focus_at, own_pages, with_common_pa
 from workbench.pictures.summary.parts import named_part
 from workbench.reports.svg import ChartPainter
 
-_CHART_SIZE = 420, 300
+_CHART_SIZE = 460, 320
 
 
 class Summary(dict[str, list[Part]]):

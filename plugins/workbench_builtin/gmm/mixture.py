@@ -17,7 +17,7 @@ from workbench_builtin.shared.wording import unconverged
 # A component with less weight than this has no points.
 UNUSED = 1e-9
 # That of a Gaussian that is placed, as a share of the data's.
-START_VARIANCE = 0.15
+START_VARIANCE = 0.4
 
 
 class Components:

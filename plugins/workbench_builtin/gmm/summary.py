@@ -52,7 +52,7 @@ def _parts(summary: GaussianSummary, moment: Moment, focus: Focus) -> list[Part]
     values = np.array(moment.objectives)
     steps = np.unique(np.append(np.arange(len(values))[thinned(len(values))], len(values) - 1))
     series = [
-        Series(moment.objective_name, steps.astype(float), values[steps]),
+        Series(moment.objective_name, steps.astype(float), values[steps], "text"),
         target(np.array([moment.iteration, values[moment.iteration]])),
     ]
     title = f"{moment.objective_name}: {values[moment.iteration]:,.2f}"
@@ -74,16 +74,20 @@ def _density(summary: GaussianSummary) -> Chart:
     points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
     flat = Gaussians(summary.means[:, :2], summary.covariances[:, :2, :2])
     terms = summary.weights[:, None] * np.exp(flat.log_densities(points).clip(-600, 600))
-    series = specks(X, summary.groups[owners])
+    series = []
     for group in range(summary.training.n_classes) or [None]:
         heights = terms[slice(None) if group is None else summary.groups == group].sum(axis=0)
         tracer = contour_generator(xs, ys, heights.reshape(_GRID, _GRID), line_type="Separate")
         lines = [np.asarray(line) for level in _levels(heights) for line in tracer.lines(level)]
         path = np.vstack([BREAK, *(part for line in lines for part in (line, BREAK))])
         series.append(
-            through(path, "Density" if group is None else "", colour="muted", group=group)
+            through(
+                path, "Density" if group is None else "", colour="muted", line="faint", group=group
+            )
         )
-    chart = plane_chart("The mixture's density", summary.names, series)
+    chart = plane_chart(
+        "The mixture's density", summary.names, series + specks(X, summary.groups[owners])
+    )
     # The axes follow the points, and so hold still while EM runs.
     x, y = (
         replace(axis, includes=at[[0, -1]].tolist()) for axis, at in ((chart.x, xs), (chart.y, ys))

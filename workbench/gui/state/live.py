@@ -80,7 +80,9 @@ class LiveModel(QObject):
 
     @property
     def is_summarising(self) -> bool:
-        return "summary" in self._latest and self._latest["summary"].is_running
+        """Whether a summary is wanted that is newer than the one at hand."""
+        task = self._latest.get("summary") if "summary" in self._asked else None
+        return self.section is not None and not self._given_up and (not task or task.is_running)
 
     def look_through(self, viewport: Viewport) -> None:
         """The pane calls this after every change. Only what is out of date is asked for."""
@@ -100,7 +102,7 @@ class LiveModel(QObject):
         if request.fits_key != self._fits_key:
             self._begin(request.fits_key)
         if self.picture_scatter and self.picture_scatter.frame != scatter.frame:
-            self.picture = self.picture_scatter = None
+            self.picture = self.picture_scatter = self.summary = None
         # A model that failed would only fail again for a new view, perhaps after hanging again.
         if (
             self._given_up

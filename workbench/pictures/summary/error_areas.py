@@ -170,7 +170,7 @@ class Areas:
         along = Axis(self.name, includes=stops[[0, -1]].tolist())
         grip = Series("", np.array([at]), np.array([top.max()]), "text", None, "target")
         series = [
-            Series("Error", self.edges[drawn], curve[drawn]),
+            Series("Error", self.edges[drawn], curve[drawn], "text"),
             Series("", np.array([at]), curve[[to]], "text", None, "target"),
         ]
         chart = partial(ThresholdChart, marked=at, stops=stops)
@@ -202,5 +202,5 @@ class Areas:
         areas = np.column_stack([self.errors(answers), self.errors(self.best)])
         rows = [Row(areas[c].tolist(), c) for c in np.flatnonzero(self.mass.any(axis=0)).tolist()]
         total = Row(areas.sum(axis=0).tolist(), is_bold=True)
-        least = Heading("Least", "With the highest curve winning everywhere.", "{:.1%}")
+        least = Heading("Bayes", "With the highest curve winning everywhere.", "{:.1%}")
         return Table([Heading(name, format="{:.1%}"), least], [*rows, total], "Shaded areas")

@@ -63,11 +63,12 @@ class GaussianSummary:
     def sections(self) -> list[Section]:
         sections = [Section("Gaussians", self.parameters)]
         if self.has_room and self.width > 1:
-            sections += [Section("Eigenvectors", self.axes), Section("Whitened", self.whitened)]
-        if self.has_room:
-            sections.append(Section("Marginals", self.marginals))
-        if self.has_room and self.width > 1:
-            sections.append(Section("Conditional slice", self.conditional))
+            sections += [
+                Section("Eigenvectors", self.axes),
+                Section("Whitened", self.whitened),
+                Section("Marginals", self.marginals),
+                Section("Conditional slice", self.conditional),
+            ]
         return sections
 
     @property
@@ -151,7 +152,13 @@ class GaussianSummary:
         ]
         title = "Covariance Σ, shared" if self.is_shared else "Covariance Σ"
         covariances = self.table(title, ["Feature", *names], lines)
-        return [self.about, *first_features(self.training, len(names)), means, covariances]
+        parts: list[Part] = [self.about, *first_features(self.training, len(names))]
+        parts += [means, covariances]
+        if self.width == 1:
+            parts.append(self.marginal(0, focus))
+        elif self.width == 2:
+            parts.append(plane_chart("Two standard deviations", names, self.as_measured()))
+        return parts
 
     def axes(self, focus: Focus) -> list[Part]:
         values, vectors = np.linalg.eigh(self.covariances)
@@ -188,7 +195,7 @@ class GaussianSummary:
         rank = np.arange(1.0, self.width + 1)
         groups = [None] if self.is_shared else self.groups.tolist()
         series = [
-            Series("", rank, np.sqrt(own), marker="dot", group=group)
+            Series("", rank, np.sqrt(own), "text", marker="dot", group=group)
             for own, group in zip(values, groups, strict=False)
         ]
         ticks = [(place, f"{place:g}") for place in rank[thinned(len(rank), MOST_COLUMNS)]]
@@ -270,13 +277,13 @@ class GaussianSummary:
         whole = shares[:, None] * bells(y, self.means[:, 1], self.variances[:, 1])
         faint = [replace(each, line="dashed") for each in self.by_group(whole, y, "Marginal")]
         given = f"{across} = {x[0]:.4g}" + (" and the rest" if self.width > 2 else "")
-        where = "the mean. Probe a point to move the slice." if probe is None else "the probe."
+        where = "the mean. Probe a point to move it." if probe is None else "the probe."
         scene = plane_chart("The slice", self.names, self.as_measured())
         series = [*self.by_group(sliced, y, "Slice"), *faint]
         figures = np.column_stack([means, np.sqrt(variances)])[:, None].tolist()
         return [
             f"Knowing {across} moves and narrows the density of {name}, where they are "
-            f"correlated. The other features are as at {where}",
+            f"correlated. The slice goes through {where}",
             replace(scene, x=Axis(across, includes=[x[0]]), marked=x[0]),
             Chart(f"p({name} | {given})", Axis(name), Axis("Density"), series),
             self.table("In the slice", ["Mean", "SD"], figures),

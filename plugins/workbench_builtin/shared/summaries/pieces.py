@@ -19,7 +19,8 @@ BREAK = np.full((1, 2), np.nan)
 def first_features(training: TrainingSet, shown: int) -> list[str]:
     """A sentence, if features are left out."""
     count = len(training.feature_names)
-    return [f"Only the first {shown} of the {count:,} features are shown."] * (count > shown)
+    sentence = f"Only the first {shown} of the {count:,} features are shown."
+    return [sentence] if count > shown else []
 
 
 def thinned(count: int, most: int = MOST_SPECKS) -> slice:

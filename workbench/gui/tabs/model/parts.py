@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.api.charts import Chart
 from workbench.api.tables import Table
@@ -22,7 +22,7 @@ from workbench.pictures.summary.error_areas import ThresholdChart
 
 Styles = Callable[[int], ClassStyle]
 
-_CHART_LINES = 14
+_CHART_LINES = 12
 _KEY_STOPS = 4
 
 
@@ -51,8 +51,8 @@ class TablePart(PartView):
     def __init__(self, session: Session) -> None:
         self.view = TableView("Table")
         super().__init__(session, self.view)
+        self.view.heading_letters = 12
         self.view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.view.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
 
     def display(self, part: Table, styles: Styles) -> None:
         """Columns only ever widen, so that they hold still while their numbers change."""
@@ -61,11 +61,12 @@ class TablePart(PartView):
         kept = len(part.columns) if len(part.columns) == len(view.content.columns) else 0
         widths, scrolled = [view.columnWidth(column) for column in range(kept)], bar.value()
         view.setAccessibleName(part.title or "Table")
-        view.show_table(part, styles if any(r.group is not None for r in part.rows) else None)
+        groups = [row.group for row in part.rows] + [each.group for each in part.headings]
+        view.show_table(part, styles if set(groups) - {None} else None)
         for column, width in enumerate(widths):
             view.set_width(column, max(width, view.columnWidth(column)))
         bar.setValue(scrolled)
-        self.title.setMinimumWidth(self.title.sizeHint().width())
+        self.setFixedWidth(max(each.sizeHint().width() for each in (view, self.title)))
 
 
 class ChartPart(PartView):

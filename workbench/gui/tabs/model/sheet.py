@@ -45,22 +45,34 @@ class Sheet(QScrollArea):
         super().resizeEvent(event)
         self._arrange()
 
+    def _gridded(self) -> tuple[list[PartView], int]:
+        """The parts that go in a grid under the row, if there is the height, and its columns."""
+        figures = [view for view in self.views if view.stretches]
+        widths = [view.minimumWidth() + _GAP for view in self.views if not view.stretches]
+        if self.height() < _TALL_LINES * self.fontMetrics().height():
+            return [], 1
+        if not figures:
+            return self.views if sum(widths) > self.width() else [], 1
+        has_cells = len(figures) > 1 and max(widths, default=0) < self.width() / 2
+        cells = self.views if has_cells else figures
+        return cells, math.ceil(math.sqrt(len(cells)))
+
     def _arrange(self) -> None:
-        """With the height for it, figures go in a grid under the tables."""
         for layout in (self._row, self._grid):
             while layout.takeAt(0):
                 pass
-        is_tall = self.height() > _TALL_LINES * self.fontMetrics().height()
-        below = [view for view in self.views if view.stretches and is_tall]
+        below, across = self._gridded()
         above = [view for view in self.views if view not in below]
         for view in above:
             view.setMaximumHeight(self.height() * 2 // 5 if below else _UNLIMITED)
             self._row.addWidget(view, int(view.stretches))
         if not any(view.stretches for view in above):
             self._row.addStretch(1)
-        across = len(below) if len(below) < 4 else math.ceil(len(below) / 2)
         for place, view in enumerate(below):
+            view.setMaximumHeight(_UNLIMITED)
             self._grid.addWidget(view, *divmod(place, across))
+        for row in range(self._grid.rowCount()):
+            self._grid.setRowStretch(row, int(row * across < len(below)))
         for column in range(max(self._grid.columnCount(), across)):
             self._grid.setColumnStretch(column, int(column < across))
         self._rows.setSpacing(_GAP if above and below else 0)

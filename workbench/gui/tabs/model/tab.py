@@ -130,7 +130,8 @@ class ModelTab(QWidget):
             (live.failure or found or "Fitting…") if live else "Tick a model to see inside it."
         )
         self._drawn = None
-        self.sections.hide()
+        # A section that crashes its worker must not bar the way to the others.
+        self.sections.setVisible(isinstance(found, Exception) and self.sections.count() > 0)
         self.sheet.display(None, (), partial(group_style, session.viewer.scatter, is_cluster=False))
         show_texts((self.failure, ""), (self.words, str(problem)))
 
