@@ -70,7 +70,7 @@ class MainWindow(QMainWindow):
         self.toolbox, editor = Toolbox(), session.editor
         self.lives = LiveModels(session, spare or SpareWorker())
         self.projects = Projects(session, shell)
-        # Listeners run in order, so the grid comes early: workers fit while panels refresh.
+        # Listeners run in order, so the grid is early: workers fit while the panels refresh.
         self.grid = PaneGrid(session, self.toolbox, self.lives)
         self.grid.menu_requested.connect(shell.menus["Canvas"].popup)
         self.commands = CanvasCommands(session, shell, self.toolbox)
