@@ -64,7 +64,10 @@ def test_a_double_click_enlarges_a_pane_a_tab_or_a_chart(user):
 
 def test_models_are_renamed_and_reordered_and_a_long_name_is_whole(user):
     first, *_ = user.start(generate("moons", size=60), "lda", "qda", "knn")
-    models, name = user.window.models.list, "The <b>straight</b> line that the lecture began with"
+    models, name = (
+        user.window.models.list,
+        "THE <b>STRAIGHT</b> LINE THAT OUR WHOLE LECTURE BEGAN WITH",
+    )
     user.viewer.choose_model(first)
     user.qtbot.keyClick(models, Qt.Key.Key_F2)
     user.type_into(models.indexWidget(models.currentIndex()), name)

@@ -45,7 +45,7 @@ class Sidebar(QScrollArea):
     def _fit(self) -> None:
         width = round(self._digits * self._digit())
         self.setMinimumWidth(_FEWEST_DIGITS * self._digit())
-        self.splitter.setSizes([width, self.splitter.width() - width])
+        self.splitter.setSizes([width, self.splitter.width() - self.splitter.handleWidth() - width])
 
     def _remember_drag(self) -> None:
         self._digits = self.width() / self._digit()

@@ -58,7 +58,7 @@ _SLOW_MODULES = (
 
 
 class MainWindow(QMainWindow):
-    """The sidebar and the workspace. `completed` follows once the other features have been added."""
+    """The sidebar and the workspace. `completed` follows once the other features are added."""
 
     completed = Signal()
 
