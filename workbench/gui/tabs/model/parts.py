@@ -72,6 +72,8 @@ class TablePart(PartView):
         for column, width in enumerate(widths):
             view.set_width(column, max(width, view.columnWidth(column)))
         bar.setValue(scrolled)
+        for place in (place for place, row in enumerate(view.order) if part.rows[row].marked):
+            view.scrollTo(view.model().index(place, 0))
         self.setFixedWidth(max(each.sizeHint().width() for each in (view, self.title)))
 
 

@@ -10,7 +10,7 @@ from workbench.api.diagrams import Diagram, Node
 from workbench.gui.widgets.drawn.look import Look
 
 # Lengths, in heights of a line of text.
-_TILES = np.geomspace(4, 1.1, 14).tolist()
+_TILES = np.geomspace(4, 0.9, 16).tolist()
 _LONGEST_LABEL, _GAP, BAR = 13.0, 0.25, 0.3
 _LOW = 16
 _MOST_STRETCH = 3.0

@@ -18,6 +18,7 @@ from workbench.gui.widgets.theme import Colours, theme
 _HINT = "Point at a unit to see it large, or at a line for its weight. Click to keep it."
 _REACH_PIXELS = 4
 _SCROLL_BAR = 12
+_NARROW = 38
 
 
 class DiagramView(QAbstractScrollArea):
@@ -66,7 +67,9 @@ class DiagramView(QAbstractScrollArea):
     def _card_width(self) -> float:
         if not self.content or all(node.map is None for node in self.content.nodes):
             return 0
-        return min(19 * self._look().line, 0.3 * self.width())
+        line = self._look().line
+        # In a narrow view the note goes in a tooltip, and the network gets the room.
+        return min(19 * line, 0.3 * self.width()) if self.width() >= _NARROW * line else 0
 
     def arrangement(self) -> Arrangement:
         assert self.content
