@@ -17,7 +17,6 @@ from workbench.project.document import ResultsSize
 from workbench.project.viewer import Viewer
 
 _USUAL_SHARE, _FEWEST_LINES = 0.37, 9
-_UNLIMITED = 2**24 - 1
 
 
 class Workspace(QSplitter):
@@ -105,11 +104,10 @@ class Workspace(QSplitter):
         self._give_way(others if self._size == "enlarged" else [])
 
     def _give_way(self, charts: list[ChartView]) -> None:
-        """By their size, since tabs show and hide their charts as they please."""
         for each in filter(isValid, self._given_way):
-            each.setMaximumSize(_UNLIMITED, _UNLIMITED)
+            each.give_way(False)
         for each in charts:
-            each.setMaximumWidth(0)
+            each.give_way(True)
         self._given_way = charts
 
     def _turn(self) -> None:

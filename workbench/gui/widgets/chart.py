@@ -12,6 +12,8 @@ from workbench.api.charts import Chart
 from workbench.gui.widgets.theme import theme, translucent
 from workbench.reports.svg import ChartPainter
 
+UNLIMITED = 2**24 - 1
+
 
 class ChartView(QWidget):
     """A `Chart` on screen, where the pointer snaps to stops along x.
@@ -22,6 +24,7 @@ class ChartView(QWidget):
 
     pointed = Signal(int)
     picked = Signal(int)
+    gave_way = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -42,6 +45,11 @@ class ChartView(QWidget):
         self.content, self._stops, self.guide = chart, stops, None
         self.setAccessibleName(chart.title if chart else "")
         self.update()
+
+    def give_way(self, is_away: bool) -> None:
+        """Make room for another by shrinking, since tabs show and hide charts as they please."""
+        self.setMaximumWidth(0 if is_away else UNLIMITED)
+        self.gave_way.emit()
 
     def painted(self) -> tuple[ChartPainter, QSvgRenderer]:
         assert self.content
