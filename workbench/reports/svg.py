@@ -26,7 +26,7 @@ _PENS: dict[str | None, tuple[float, str]] = {
     "faint": (0.9, "none"),
 }
 # A low chart leaves out its groups, whose colours are those of the canvas beside it.
-_MOST_GROUPS_IN_LEGEND, _LINES_FOR_GROUPS = 8, 22
+_MOST_GROUPS_IN_LEGEND, _LINES_FOR_GROUPS = 8, 18
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -222,7 +222,7 @@ class ChartPainter:
         if series.marker == "speck":
             # One path is many times quicker to read and to draw than a circle for each.
             path = "".join(map("M{:.1f} {:.1f}h.1".format, xs, ys))
-            pen = {"stroke_width": 0.33 * self._em, "stroke_linecap": "round"}
+            pen = {"stroke_width": np.clip(self.bottom / 55, 3.5, 7), "stroke_linecap": "round"}
             self._add("path", d=path, stroke=colour, stroke_opacity=0.6, fill="none", **pen)
             return
         fill = "none" if series.marker == "ring" else colour

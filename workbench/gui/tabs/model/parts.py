@@ -77,7 +77,7 @@ class ChartPart(PartView):
 
     def display(self, part: Chart, styles: Styles) -> None:
         super().display(part, styles)
-        self.view.setMinimumWidth(_CHART_LINES * self.fontMetrics().height())
+        self.setMinimumWidth(_CHART_LINES * self.fontMetrics().height())
         self.view.show_chart(part)
 
 

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea
 from workbench.api.summaries import Part
 from workbench.gui.state.session import Session
 from workbench.gui.tabs.model.parts import PART_VIEWS, PartView, Styles
+from workbench.gui.widgets.chart import UNLIMITED, ChartView
 from workbench.gui.widgets.layouts import discard, hbox, scrolling, vbox
 
 _TALL_LINES = 24
 _GAP = 12
-_UNLIMITED = 2**24 - 1
 
 
 class Sheet(QScrollArea):
@@ -40,41 +40,46 @@ class Sheet(QScrollArea):
             view.display(part, styles)
         if is_new:
             self._arrange()
+            for chart in (chart for view in self.views for chart in view.findChildren(ChartView)):
+                chart.gave_way.connect(self._arrange)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._arrange()
 
-    def _gridded(self) -> tuple[list[PartView], int]:
+    def _gridded(self, views: list[PartView]) -> tuple[list[PartView], int]:
         """The parts that go in a grid under the row, if there is the height, and its columns."""
-        figures = [view for view in self.views if view.stretches]
-        widths = [view.minimumWidth() + _GAP for view in self.views if not view.stretches]
+        figures = [view for view in views if view.stretches]
+        widths = [view.minimumWidth() + _GAP for view in views if not view.stretches]
         if self.height() < _TALL_LINES * self.fontMetrics().height():
             return [], 1
         if not figures:
-            return self.views if sum(widths) > self.width() else [], 1
-        has_cells = len(figures) > 1 and max(widths, default=0) < self.width() / 2
-        cells = self.views if has_cells else figures
+            return views if sum(widths) > self.width() else [], 1
+        has_cells = len(figures) > 2 and max(widths, default=0) < self.width() / 2
+        cells = views if has_cells else figures
         return cells, math.ceil(math.sqrt(len(cells)))
 
     def _arrange(self) -> None:
         for layout in (self._row, self._grid):
             while layout.takeAt(0):
                 pass
-        below, across = self._gridded()
-        above = [view for view in self.views if view not in below]
+        views = [v for v in self.views if all(c.maximumWidth() for c in v.findChildren(ChartView))]
+        below, across = self._gridded(views)
+        above = [view for view in views if view not in below]
         for view in above:
-            view.setMaximumHeight(self.height() * 2 // 5 if below else _UNLIMITED)
+            view.setMaximumHeight(self.height() * 2 // 5 if below else UNLIMITED)
             self._row.addWidget(view, int(view.stretches))
         if not any(view.stretches for view in above):
             self._row.addStretch(1)
         for place, view in enumerate(below):
-            view.setMaximumHeight(_UNLIMITED)
+            view.setMaximumHeight(UNLIMITED)
             self._grid.addWidget(view, *divmod(place, across))
         for row in range(self._grid.rowCount()):
             self._grid.setRowStretch(row, int(row * across < len(below)))
         for column in range(max(self._grid.columnCount(), across)):
             self._grid.setColumnStretch(column, int(column < across))
+        for view in self.views:
+            view.setVisible(view in views)
         self._rows.setSpacing(_GAP if above and below else 0)
         self._rows.setStretch(0, int(not below))
         self._rows.setStretch(1, int(bool(below)))

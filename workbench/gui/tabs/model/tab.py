@@ -151,4 +151,4 @@ class ModelTab(QWidget):
         words = "\n\n".join(part for part in parts if isinstance(part, str))
         show_texts((self.failure, page.failure), (self.words, words))
         figures = [part for part in parts if not isinstance(part, str)]
-        self.sheet.display((live.key, page.title), figures, style)
+        self.sheet.display((live.key, page.title, self.font()), figures, style)
