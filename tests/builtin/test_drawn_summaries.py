@@ -66,11 +66,7 @@ def test_a_networks_gradients_match_finite_differences(fit, iris, activation, lo
     model, focus = fitted.model, Focus(fitted.model.given.X[70], 70)
     tables = list(zip(parts(model, "Weights and gradients", focus), (3, 2, 3), strict=True))
     layers, gradients = (
-        [
-            np.reshape([r.cells[at] for r in t.rows], (n, -1))
-            for t, n in tables
-        ]
-        for at in (2, 5)
+        [np.reshape([r.cells[at] for r in t.rows], (n, -1)) for t, n in tables] for at in (2, 5)
     )
     F = {"tanh": np.tanh, "sigmoid": lambda a: 1 / (1 + np.exp(-a)), "relu": lambda a: a.clip(0)}
 
