@@ -123,6 +123,7 @@ class Lda(GaussianRule):
             else Gaussians(moments.means, (rows.T @ rows + np.diag(diagonal))[None])
         )
         super().__init__(training, gaussians, notices)
+        self.in_use = {"shrinkage": shrinkage}
 
         # Measured from the origin, g(x) = μᵀΣ⁻¹ x − ½ μᵀΣ⁻¹ μ + ln P.
         self.origin = middle(moments.means)
@@ -183,7 +184,9 @@ def fit_qda(training: TrainingSet, params: QdaParams) -> GaussianRule:
     else:
         shrinkage = np.full(training.n_classes, params.shrinkage)
     covariances = own + shrinkage[:, None, None] * (pooled - own) + np.diag(floor)
-    return GaussianRule(training, Gaussians(moments.means, covariances), notices)
+    rule = GaussianRule(training, Gaussians(moments.means, covariances), notices)
+    rule.in_use = {"shrinkage": shrinkage}
+    return rule
 
 
 def _noise_share(deviations: Floats, pooled: Floats, floor: Floats) -> float:
@@ -211,6 +214,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="nearest-mean",
             name="Nearest mean",
+            family="Distances",
+            summary="The class with the nearest mean wins.",
             kind="classifier",
             fit=NearestMean,
             priors="none",
@@ -221,6 +226,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="lda",
             name="LDA",
+            family="Bayes and Gaussians",
+            summary="Gaussians with one covariance: straight boundaries.",
             kind="classifier",
             fit=Lda,
             params=LdaParams,
@@ -232,6 +239,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="qda",
             name="QDA",
+            family="Bayes and Gaussians",
+            summary="A Gaussian for each class: curved boundaries.",
             kind="classifier",
             fit=fit_qda,
             params=QdaParams,

@@ -147,6 +147,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="ensemble",
             name="Ensemble",
+            family="Combinations",
+            summary="Models of your choice, voting together.",
             kind="classifier",
             fit=Ensemble,
             params=EnsembleParams,

@@ -163,6 +163,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="fuzzy",
             name="Fuzzy c-means",
+            family="Centres",
+            summary="Each point belongs partly to every centre.",
             kind="clusterer",
             fit=Fuzzy,
             params=FuzzyParams,

@@ -82,7 +82,7 @@ class Hdbscan:
                 copy=True,
             ).fit_predict(self.points)
         self.labels = self.predict(X)
-        self.stats = {"min_cluster_size": size, "min_samples": samples}
+        self.stats = self.in_use = {"min_cluster_size": size, "min_samples": samples}
         if self.labels.max() == NOISE:
             self.notices.append(f"No dense groups of {size:,} points or more stand apart.")
 
@@ -122,6 +122,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="hdbscan",
             name="HDBSCAN",
+            family="Densities",
+            summary="Dense regions of any shape, and noise.",
             kind="clusterer",
             fit=Hdbscan,
             params=HdbscanParams,

@@ -125,6 +125,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="kmeans",
             name="k-means",
+            family="Centres",
+            summary="Each point joins the nearest of k centres.",
             kind="clusterer",
             fit=KMeans,
             params=KMeansParams,

@@ -162,6 +162,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="knn",
             name="k-NN",
+            family="Distances",
+            summary="The k nearest neighbours vote.",
             kind="classifier",
             fit=Knn,
             params=KnnParams,

@@ -123,6 +123,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="logreg",
             name="Logistic regression",
+            family="Linear and kernel",
+            summary="Probabilities from a weighted sum of the features.",
             kind="classifier",
             fit=Logreg,
             params=LogregParams,

@@ -126,7 +126,7 @@ class Svm(Scored):
         # scikit-learn turns the sign round when there are two classes.
         self.b[np.triu_indices(classes, 1)] = solved.intercept_ * (-1 if classes == 2 else 1)
         self.b = self.b - self.b.T
-        self.params = params
+        self.params, self.in_use = params, {"gamma": gamma}
         self.C = params.C if training.weights is None else params.C * training.weights[self.support]
         if params.probabilities:
             self.predict_proba = self.posteriors
@@ -343,6 +343,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="svm",
             name="SVM",
+            family="Linear and kernel",
+            summary="Support vector machine: the widest margin.",
             kind="classifier",
             fit=fit,
             params=SvmParams,

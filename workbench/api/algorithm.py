@@ -19,6 +19,8 @@ class Algorithm:
         kind: Whether it learns the rows' classes or finds groups without them.
         fit: Takes a `TrainingSet` and an instance of `params`, and returns the model.
         help: A paragraph that states the rule.
+        summary: One short line for the Add menu. By default, the first sentence of `help`.
+        family: The heading that it goes under in the Add menu, such as "Trees".
         params: The class that declares its parameters.
         priors: How the user's priors take effect. `"own"`: `fit` uses `TrainingSet.priors`.
             `"reweight"`: the workbench rescales the model's probabilities. `"none"`: the model has
@@ -35,6 +37,8 @@ class Algorithm:
     kind: Kind
     fit: Callable[[TrainingSet, Any], Model]
     help: str = ""
+    summary: str = ""
+    family: str = ""
     params: type[Params] = Params
     priors: Literal["own", "reweight", "none"] = "reweight"
     max_rows: int | None = None

@@ -5,6 +5,7 @@ attributes:
 
     notices   Sentences about the fit, such as "Did not converge in 500 epochs."
     stats     Figures by name, such as `sse`, `objective`, `log_likelihood` and `bic`.
+    in_use    What unset parameters came to, by name: a number, a word, or a number for each class.
     centres   A clusterer's centres, one row per cluster. Without it, the clusters' means are used.
     heights   A hierarchy's merge heights.
     used_columns   The only columns of `X` that its answers depend on, if it ignores some.

@@ -10,8 +10,9 @@ class Params(BaseModel):
     """The base class of parameters. A subclass has an annotated field and a default for each.
 
     `int`, `float`, `bool`, `str` and `Literal[...]` fields each get a fitting control, and so do
-    `int | None` and `float | None`, where `None` means "work it out from the data". The names
-    `scale`, `project`, `seed` and `priors` belong to the workbench.
+    `int | None` and `float | None`, where `None` means "work it out from the data", and the
+    model's `in_use` tells the form what that came to. The names `scale`, `project`, `seed` and
+    `priors` belong to the workbench.
     """
 
     model_config = ConfigDict(

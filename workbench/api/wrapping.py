@@ -22,6 +22,7 @@ def from_sklearn(
     *,
     name: str | None = None,
     help: str = "",
+    family: str = "",
     expose: Sequence[str] | Mapping[str, Any] = (),
     max_rows: int | None = None,
 ) -> Algorithm:
@@ -31,6 +32,7 @@ def from_sklearn(
         id: Its name in specs.
         name: Its name on screen; by default, its class's.
         help: By default, the first sentence of its documentation.
+        family: Its heading in the Add menu.
         expose: The parameters to show in the form, named as for `set_params`. Their types, bounds
             and help come from the estimator. To add a slider, a search range or your own words,
             map each name to a `parameter(...)`, or to None.
@@ -48,6 +50,7 @@ def from_sklearn(
         kind=kind,
         fit=partial(_fit, estimator, name, kind),
         help=help or first_sentence(type(final_step(estimator)).__doc__ or ""),
+        family=family,
         params=exposed_params(estimator, hints),
         priors="reweight" if hasattr(estimator, "predict_proba") else "none",
         max_rows=max_rows,

@@ -52,6 +52,8 @@ class AlgorithmInfo:
     searches: bool = False
     given: "Algorithm | None" = None
     presets: Mapping[str, Any] = field(default_factory=dict)
+    summary: str = ""
+    family: str = ""
 
     @property
     def takes_priors(self) -> bool:

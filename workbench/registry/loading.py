@@ -12,6 +12,7 @@ import pluggy
 
 from workbench.api import hooks
 from workbench.api.algorithm import Algorithm
+from workbench.api.exposing import first_sentence
 from workbench.api.renderers import Renderer
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError, blamed_on
@@ -95,7 +96,9 @@ def describe_algorithm(algorithm: Algorithm, plugin: Plugin) -> AlgorithmInfo:
     name, paragraph = str(algorithm.name), " ".join(str(algorithm.help).split())
     about = algorithm.id, name, algorithm.kind, paragraph
     common = common_parameters(algorithm.kind, algorithm.params.model_fields)
-    return AlgorithmInfo(*about, parameters, algorithm.priors, plugin, common, algorithm.searches)
+    info = AlgorithmInfo(*about, parameters, algorithm.priors, plugin, common, algorithm.searches)
+    summary = first_sentence(str(algorithm.summary) or paragraph)
+    return replace(info, summary=summary, family=str(algorithm.family))
 
 
 def describe_given(algorithm: Algorithm) -> AlgorithmInfo:

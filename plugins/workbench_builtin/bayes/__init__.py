@@ -62,6 +62,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="bayes",
             name="Bayes",
+            family="Bayes and Gaussians",
+            summary="Bayes' rule on naive, histogram or Parzen densities.",
             kind="classifier",
             fit=fit,
             params=BayesParams,

@@ -25,7 +25,7 @@ class Parzen(BayesRule):
         self.points, self.spans = X[np.argsort(training.y, kind="stable")], spans_of(counts)
         self.windows = Radial(self.points, middle(X), 0.5 / self.h**2)
         self.log_scales: Floats = -np.log(counts) - X.shape[1] * (np.log(self.h) + LOG_2PI / 2)
-        self.stats = {"width": self.h}
+        self.stats = self.in_use = {"width": self.h}
 
     def log_likelihood(self, windows: Radial, c: int, X: Floats) -> Floats:
         logs: Floats = windows.log_sum(self.spans[c], X) + self.log_scales[c]

@@ -151,6 +151,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="best",
             name="Best model",
+            family="Combinations",
+            summary="Tries and tunes the usual methods, and combines the leaders.",
             kind="classifier",
             fit=Best,
             params=BestParams,

@@ -139,6 +139,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="agglomerative",
             name="Agglomerative",
+            family="Hierarchies",
+            summary="Merges the nearest clusters, from the bottom up.",
             kind="clusterer",
             fit=lambda training, p: Hierarchy(training, p.k, p.metric, p.linkage),
             params=AgglomerativeParams,
@@ -150,6 +152,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="divisive",
             name="Divisive",
+            family="Hierarchies",
+            summary="Splits the widest cluster, from the top down.",
             kind="clusterer",
             fit=lambda training, p: Hierarchy(training, p.k, p.metric, None),
             params=DivisiveParams,

@@ -203,6 +203,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="gmm-bayes",
             name="GMM Bayes",
+            family="Bayes and Gaussians",
+            summary="A mixture of Gaussians for each class.",
             kind="classifier",
             fit=GmmBayes,
             params=GmmBayesParams,
@@ -214,6 +216,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="gmm",
             name="GMM",
+            family="Densities",
+            summary="A mixture of Gaussians, fitted by EM.",
             kind="clusterer",
             fit=Gmm,
             params=GmmParams,

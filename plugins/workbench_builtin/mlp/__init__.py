@@ -103,6 +103,7 @@ class Mlp(Net):
         epochs = len(trainer.history) - 1
         self.stats = {"iterations": epochs, "objective": trainer.history[trainer.kept_epoch]}
         self.stats["weight_decay"], self.notices = self.decay, []
+        self.in_use = {"weight_decay": self.decay, "validation": trainer.validation_share}
         if trainer.diverged:
             self.notices.append("The weights grew and did not converge. Lower the learning rate.")
         elif not (trainer.finished or trainer.settled):
@@ -144,6 +145,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="mlp",
             name="MLP",
+            family="Networks",
+            summary="A neural network, trained by back-propagation.",
             kind="classifier",
             fit=Mlp,
             params=MlpParams,

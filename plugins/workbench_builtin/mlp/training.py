@@ -45,6 +45,7 @@ class Trainer:
         share = params.validation
         if share is None:
             share = 0.2 if params.early_stopping else 0.0
+        self.validation_share = share
         held = _hold_back(y, share, self.rng)
         # Training stops long before single precision would matter, and runs twice as fast.
         inputs, targets = single(inputs), single(one_hot(y, y.max() + 1))

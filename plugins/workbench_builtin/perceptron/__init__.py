@@ -89,6 +89,7 @@ class Perceptron(LinearMachine):
         Z = basis(training.X)
         work = training.n_classes * len(y) * (basis.size + 10)
         limit = params.max_updates or min(max(WORK // work, 300), MOST_UPDATES)
+        self.in_use = {"max_updates": limit}
         review, effort = FIRST_REVIEW[params.rule], 1
         offences = np.zeros((training.n_classes, len(y)), np.intp)
         self.fewest, reason = len(y) + 1, ""
@@ -140,6 +141,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="perceptron",
             name="Perceptron",
+            family="Linear and kernel",
+            summary="A linear rule that learns from its mistakes.",
             kind="classifier",
             fit=Perceptron,
             params=PerceptronParams,

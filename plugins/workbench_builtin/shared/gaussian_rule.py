@@ -22,6 +22,7 @@ class GaussianRule(BayesRule):
         super().__init__(training)
         self.gaussians = gaussians
         self.notices = notices
+        self.in_use: dict[str, float | Floats] = {}
 
     def log_likelihoods(self, X: Floats) -> Floats:
         return self.gaussians.log_densities(X)

@@ -14,6 +14,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="cart",
             name="Decision tree",
+            family="Trees",
+            summary="Questions about one feature at a time.",
             kind="classifier",
             fit=Cart,
             params=CartParams,
@@ -25,6 +27,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="forest",
             name="Random forest",
+            family="Trees",
+            summary="The average of many deep, random trees.",
             kind="classifier",
             fit=Forest,
             params=ForestParams,
@@ -36,6 +40,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="boosting",
             name="Gradient boosting",
+            family="Trees",
+            summary="Small trees, each mending those before it.",
             kind="classifier",
             fit=Boosting,
             params=BoostingParams,

@@ -92,6 +92,7 @@ class Boosting(Trees):
             max_bins=min(len(training.X), MOST_BINS),  # Bins that stay empty cost memory and time.
             early_stopping=False,  # Its validation rows would ignore groups and copies.
         )
+        self.in_use = {"leaf_size": estimator.min_samples_leaf}
         with _thread_pools().limit(limits=1):
             super().__init__(training, estimator)
 

@@ -45,6 +45,8 @@ class Forest(Trees):
         share = params.feature_share or "sqrt"
         estimator = kind(params.trees, min_samples_leaf=params.leaf_size, max_features=share)
         super().__init__(training, estimator)
+        columns = estimator.estimators_[0].max_features_
+        self.in_use = {"feature_share": columns / training.X.shape[1]}
         for each in estimator.estimators_:
             settle_ties(each.tree_)
 

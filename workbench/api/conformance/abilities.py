@@ -44,6 +44,7 @@ class ModelCheck:
             "steps": self._steps,
             "notices": lambda: _sentences(self._model.notices),
             "stats": lambda: numbers(list(dict(self._model.stats).values()), (None,), "values"),
+            "in_use": lambda: _values_in_use(self._model.in_use),
             "centres": lambda: numbers(self._model.centres, (None, self._queries.shape[1])),
             "heights": lambda: numbers(self._model.heights, (None,)),
         }
@@ -132,6 +133,12 @@ class ModelCheck:
         if self._classes is None:
             return list(labels(model.labels, len(self._case.X), None))
         return list(labels(model.predict(self._queries.copy()), len(self._queries), self._classes))
+
+
+def _values_in_use(answer: Any) -> None:
+    for name, value in dict(answer).items():
+        if not isinstance(value, str | None):
+            numbers(np.ravel(value), (None,), name)
 
 
 def _sentences(answer: Any) -> None:
