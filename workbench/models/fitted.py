@@ -185,6 +185,17 @@ class FittedModel:
             stats = {str(k): float(v) for k, v in dict(getattr(self.model, "stats", {})).items()}
         return {name: value for name, value in stats.items() if np.isfinite(value)}
 
+    @property
+    def in_use(self) -> dict[str, Any]:
+        """What unset and `auto` parameters came to: words, numbers, or lists of numbers."""
+        with blamed_on(self.info.blame, "in_use"):
+            own = {
+                str(name): str(value) if isinstance(value, str) else np.array(value, float).tolist()
+                for name, value in dict(getattr(self.model, "in_use", {})).items()
+                if value is not None
+            }
+        return {**own, **self.chosen}
+
 
 def cluster_labels(model: object, count: int, info: AlgorithmInfo) -> Ints:
     with blamed_on(info.blame, "labels"):

@@ -82,6 +82,7 @@ class Picture:
     true_boundary: Floats | None = None
     excess: Bytes | None = None
     is_draft: bool = False
+    in_use: Mapping[str, Any] = field(default_factory=dict)
 
 
 def draw_picture(
@@ -114,6 +115,7 @@ def draw_picture(
         _drawings(shown, plane, viewport, kind, view.positions) if layers.marks else (),
         _blend(shown),
         shown.suggested_names,
+        in_use=shown_model(request).model.in_use,
     )
 
     def with_regions(labels: Labels) -> Picture:

@@ -135,10 +135,17 @@ def set_kind(document: Document, name: str, is_category: bool) -> Document:
 def set_parameter(
     document: Document, key: str, info: AlgorithmInfo, name: str, value: Any
 ) -> Document:
-    """A spec holds only what differs from the defaults, and only what applies."""
+    """A spec holds only what differs from the defaults, and only what applies.
+
+    None is a value of an optional parameter, and returns any other to its default.
+    """
     if not (entry := document.find_model(key)):
         return document
     default = info.defaults.get(name)
+    optional = {each.name for each in info.parameters if each.optional}
+    if value is None and default is not None and name in optional:
+        spec = replace(entry.spec, params={**entry.spec.params, name: None})
+        return document.with_model(replace(entry, spec=spec))
     values = {**info.defaults, **entry.defaults.get(info.id, {}), **entry.spec.params}
     values[name] = default if value is None else value
     idle = {each.name: None for each in info.parameters if not each.applies(values)}

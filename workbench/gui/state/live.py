@@ -64,6 +64,7 @@ class LiveModel(QObject):
         self._latest: dict[str, Task[Any]] = {}
         self._lateness = QTimer(self, singleShot=True, interval=_LATE_AFTER_MS)
         self._lateness.timeout.connect(self._become_late)
+        self.picture_changed.connect(self._report_values)
 
     @property
     def info(self) -> AlgorithmInfo | None:
@@ -195,6 +196,10 @@ class LiveModel(QObject):
             if self.is_busy and not self.is_late:
                 self._lateness.start()
             self.picture_changed.emit()
+
+    def _report_values(self) -> None:
+        values = self.picture.in_use if self.picture and not self.is_late else {}
+        self._session.in_use.report(self.key, values)
 
     def _take_explanation(self, explanation: ProbeResult | Exception | None) -> None:
         self.explanation = explanation

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtCore import Signal as QtSignal
 
+from workbench.gui.state.in_use import ValuesInUse
 from workbench.gui.state.plugins import Plugins
 from workbench.gui.state.spares import PICTURE_NICENESS, SCORE_NICENESS
 from workbench.jobs.pool import WorkerPool, core_count
@@ -40,6 +41,7 @@ class Session(QObject):
         self._scoring = WorkerPool(workers, partial(WorkerProcess, SCORE_NICENESS))
         self._viewing = WorkerPool(1, partial(WorkerProcess, PICTURE_NICENESS))
         self.tasks, self.editor = Scheduler(self._scoring, self._post), Editor()
+        self.in_use = ValuesInUse(self.tasks)
         self.plugins = Plugins(self.tasks, self.editor.say, third_party)
         for signal in (self.editor.changed, self.plugins.changed):
             signal.connect(self._follow)
