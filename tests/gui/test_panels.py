@@ -52,7 +52,7 @@ def test_the_form_follows_the_declaration_and_priors_move_the_boundary(user):
     user.start(generate("fish"), "svm", "lda")
     form = user.window.models.form
     before = (user.picture(1).row_groups == 0).sum()
-    user.pick(form.priors.mode, "typed in")
+    user.pick(form.priors.mode, "set by hand")
     user.type_into(form.priors.fields[0], "95")
     assert user.viewer.current_model.spec.params["priors"] == {"salmon": 0.95, "sea bass": 0.05}
     assert (user.picture(1).row_groups == 0).sum() > before
@@ -264,7 +264,7 @@ def test_ticks_can_be_told_apart(values, spacing, texts):
 def test_priors_are_typed_top_to_bottom_and_cells_are_pasted_in_place(user):
     user.start(generate("vowels"), "qda")
     priors = user.window.models.form.priors
-    user.pick(priors.mode, "typed in")
+    user.pick(priors.mode, "set by hand")
     for field, percent in zip(priors.fields, ("50", "30", "20"), strict=True):
         user.type_into(field, percent)
     assert user.viewer.current_model.spec.params["priors"] == {"u": 0.5, "o": 0.3, "a": 0.2}

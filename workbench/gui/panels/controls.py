@@ -6,77 +6,94 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QLineEdit,
-    QMenu,
-    QPushButton,
-    QSlider,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QToolButton, QWidget
 
 from workbench.data.column import as_number
 from workbench.gui.widgets.basic import (
     ComboBox,
-    ElidedLabel,
     add_choice,
+    label,
     set_quietly,
     tool_button,
+    tooltip_text,
 )
-from workbench.gui.widgets.layouts import hbox
+from workbench.gui.widgets.fields import LabelledRow, Slider, ValueField
+from workbench.gui.widgets.layouts import hbox, vbox
 from workbench.registry.parameters import ParameterInfo
 from workbench.registry.spec import AUTO, member_specs
 
 _SLIDER_STEPS, _LONGEST_EVEN_COUNT = 200, 30
 
 
+def _numbers(value: Any) -> list[float]:
+    """A value in use may hold one for each class."""
+    return [n for each in np.ravel(value) if (n := as_number(str(each))) is not None]
+
+
+def value_text(value: Any) -> str:
+    """A value in use, rounded for reading. Those of several classes give their range."""
+    if isinstance(value, str) or not (numbers := _numbers(value)):
+        return value if isinstance(value, str) else ""
+    ends = (f"{n:.0f}" if 100 <= abs(n) < 1e9 else f"{n:.3g}" for n in (min(numbers), max(numbers)))
+    return "–".join(dict.fromkeys(ends))
+
+
 class Control(QWidget):
-    """A parameter's editor. `edited` has the value, and a token that lasts for one drag."""
+    """A parameter's row: its label, the `parts` that edit it, its pin, and any part `below`.
+
+    `edited` has the value, and a token that lasts for one drag. `in_use` is what the fitted model
+    made of an unset or `auto` value, or None while that is not known.
+    """
 
     edited = Signal(object, object)
     refused = Signal(str)
+    pinned = Signal(bool)
 
-    def __init__(self, info: ParameterInfo, *parts: QWidget) -> None:
+    def __init__(self, info: ParameterInfo, *parts: QWidget, below: QWidget | None = None) -> None:
         super().__init__()
         self.info = info
-        hbox(*parts, on=self, spacing=4)
-        for part in parts:
+        self.in_use: Any = None
+        self.row = LabelledRow(label(info.label, wrap=True), *parts)
+        tip = f"Pin {info.label}, to show it in presentation mode"
+        self.pin = tool_button("pin", tip, lambda: self.pinned.emit(self.pin.isChecked()))
+        self.pin.setCheckable(True)
+        self.pin.setObjectName("pin")
+        self.pin.setToolTip(tooltip_text(tip))
+        column = vbox(self.row, *filter(None, [below]), spacing=0)
+        hbox((column, 1), self.pin, on=self, spacing=2).setAlignment(
+            self.pin, Qt.AlignmentFlag.AlignTop
+        )
+        self.setToolTip(tooltip_text(f"{info.name}: {info.help}"))
+        for part in filter(None, (*parts, below)):
             part.setAccessibleName(part.accessibleName() or info.label)
+            part.setAccessibleDescription(info.help)
 
     def display(self, value: Any) -> None:
         raise NotImplementedError
-
-
-class _Slider(QSlider):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
 
 class TextControl(Control):
     """A field, with a slider if the parameter has a range and a switch if it can be `auto`."""
 
     def __init__(self, info: ParameterInfo) -> None:
-        self.slider, self.field = _Slider(Qt.Orientation.Horizontal), QLineEdit()
-        self.auto = QToolButton()
-        super().__init__(info, self.slider, self.field, self.auto)
+        self.slider, self.field, self.auto = Slider(info.label), ValueField(), QToolButton()
+        self.unset = tool_button("undo", f"Unset {info.label}", partial(self._edit, None))
+        self.unset.setToolTip(tooltip_text(self.unset.toolTip()))
+        self.auto.setAccessibleName(f"Choose {info.label} automatically")
+        super().__init__(info, self.unset, self.auto, self.field, below=self.slider)
         self._value: Any = None
-        self._drag = object()
         self._is_whole = info.editor == "int"
         self.set_range(info.slider, info.log)
-        self.slider.sliderPressed.connect(self._start_drag)
         self.slider.valueChanged.connect(self._slid)
-        self.field.setPlaceholderText(info.unset or ("default" if info.optional else ""))
         self.field.editingFinished.connect(self._typed)
-        # Otherwise Ctrl+Z and the class keys would go on typing into the field.
-        self.field.returnPressed.connect(self.field.clearFocus)
         self.auto.setText(AUTO)
+        self.auto.setObjectName("auto")
         self.auto.setCheckable(True)
         self.auto.setToolTip("Choose the value that does best on the training rows alone")
         self.auto.setVisible(bool(info.search))
-        self.auto.clicked.connect(lambda on: self.edited.emit(AUTO if on else None, None))
+        self.auto.clicked.connect(lambda on: self._edit(AUTO if on else info.default))
 
     def set_range(self, ends: tuple[float, ...], log: bool) -> None:
         self.info = replace(self.info, slider=ends, log=log)
@@ -87,13 +104,12 @@ class TextControl(Control):
             with QSignalBlocker(self.slider):
                 self.slider.setRange(0, int(high - low) if is_short else _SLIDER_STEPS)
             self.slider.setPageStep(max(1, self.slider.maximum() // 10))
-            self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0.0001") + 12)
 
-    def _start_drag(self) -> None:
-        self._drag = object()
+    def _edit(self, value: Any) -> None:
+        self.edited.emit(value, None)
 
     def _slid(self) -> None:
-        self.edited.emit(self._slider_value(), self._drag)
+        self.edited.emit(self._slider_value(), self.slider.drag)
 
     def _slider_value(self) -> float:
         (low, high), share = self.info.slider, self.slider.value() / max(self.slider.maximum(), 1)
@@ -110,10 +126,10 @@ class TextControl(Control):
         self.field.setModified(False)
         text, info = self.field.text().strip(), self.info
         text = "" if text == info.unset else text
-        if not text or info.editor == "text" or (text == AUTO and not self.auto.isHidden()):
-            self.edited.emit(text or None, None)
+        if not text or info.editor == "text" or (text == AUTO and info.search):
+            self._edit(text or None)
         elif (number := as_number(text)) is not None and self._allows(number):
-            self.edited.emit(int(number) if self._is_whole else number, None)
+            self._edit(int(number) if self._is_whole else number)
         else:
             limits = [f" from {info.minimum:g}"] if info.minimum is not None else []
             limits += [f" up to {info.maximum:g}"] if info.maximum is not None else []
@@ -127,15 +143,21 @@ class TextControl(Control):
         return in_range and (number.is_integer() or not self._is_whole)
 
     def display(self, value: Any) -> None:
-        self._value = value
-        if not self.field.isModified():
-            text = f"{value:.10g}" if isinstance(value, float) else "" if value is None else value
-            self.field.setText(str(text))
-            self.field.setCursorPosition(0)
-        self.auto.setChecked(value == AUTO)
-        number = as_number(str(value))
+        self._value, info = value, self.info
+        is_auto = value == AUTO and bool(info.search)
+        is_set = value is not None and not is_auto
+        text = f"{value:.10g}" if isinstance(value, float) else str(value)
+        unknown = "…" if is_auto else info.unset or ("default" if info.default is None else "none")
+        self.field.display(text if is_set else "", value_text(self.in_use) or unknown)
+        self.auto.setChecked(is_auto)
+        self.unset.setVisible(is_set and info.optional)
+        self.slider.set_muted(not is_set)
+        if info.slider and (numbers := _numbers(value if is_set else self.in_use)):
+            self._slide_to(max(numbers))
+
+    def _slide_to(self, number: float) -> None:
         # Several positions can round to one value. Pulling the slider back would make it stick.
-        if not self.info.slider or number is None or number == self._slider_value():
+        if number == self._slider_value():
             return
         low, high = self.info.slider
         number = min(max(number, low), high)
@@ -153,7 +175,7 @@ class CountControl(TextControl):
 
     def _slid(self) -> None:
         is_at_end = self.slider.value() == self.slider.maximum()
-        self.edited.emit(None if is_at_end else self._slider_value(), self._drag)
+        self.edited.emit(None if is_at_end else self._slider_value(), self.slider.drag)
 
     def display(self, value: Any) -> None:
         super().display(value)
@@ -162,16 +184,24 @@ class CountControl(TextControl):
 
 
 class ChoiceControl(Control):
+    """A list of the choices, led by none if the parameter is optional."""
+
     def __init__(self, info: ParameterInfo) -> None:
-        self.box = ComboBox(info.label)
+        self.box = ComboBox(info.label, fits_text=True)
         super().__init__(info, self.box)
-        self.names: dict[Any, str] = {}
         self.box.activated.connect(lambda: self.edited.emit(self.box.currentData(), None))
 
     def display(self, value: Any) -> None:
-        choices = self.info.choices
-        current = next((each for each in choices if str(each) == str(value)), None)
-        self.box.offer([(self.names.get(each, str(each)), each) for each in choices], current)
+        info = self.info
+        names: dict[Any, str] = {each: str(each) for each in info.choices}
+        if info.optional:
+            names = {None: "unset" if "none" in names else "none", **names}
+        if info.search:
+            names[AUTO] = AUTO
+        current = next((each for each in names if str(each) == str(value)), value)
+        if current in (None, AUTO) and (used := value_text(self.in_use)):
+            names[current] = f"{current or 'unset'} ({used})"
+        self.box.offer([(name, each) for each, name in names.items()], current)
 
 
 class SwitchControl(Control):
@@ -191,7 +221,7 @@ class PlacedControl(Control):
         self._reset = tool_button(
             "undo", "Forget the placed points", lambda: self.edited.emit(None, None)
         )
-        super().__init__(info, ElidedLabel("Drag the squares", "muted"), self._reset)
+        super().__init__(info, label("Drag the squares", "muted"), self._reset)
 
     def display(self, value: Any) -> None:
         self._reset.setEnabled(bool(value))

@@ -85,15 +85,25 @@ class ElidedLabel(QLabel):
 
 
 class ComboBox(QComboBox):
-    """A combo box that does not widen its dock for a long item, or change as it is scrolled."""
+    """A combo box that does not widen its dock for a long item, or change as it is scrolled.
 
-    def __init__(self, name: str) -> None:
+    One that `fits_text` asks for the width of the item that it shows.
+    """
+
+    def __init__(self, name: str, fits_text: bool = False) -> None:
         super().__init__()
+        self._fits_text = fits_text
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(4)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def sizeHint(self) -> QSize:
+        if not self._fits_text:
+            return super().sizeHint()
+        width = max(self.fontMetrics().horizontalAdvance(t) for t in (self.currentText(), "0" * 9))
+        return QSize(width + 36, super().sizeHint().height())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -106,6 +116,7 @@ class ComboBox(QComboBox):
                 self.addItem(text, value)
         values = [value for _, value in items]
         self.setCurrentIndex(values.index(current) if current in values else -1)
+        self.updateGeometry()
 
 
 def tool_button(

@@ -1,0 +1,118 @@
+"""The parts of a form: a slider, a field as wide as its value, and a row that never clips."""
+
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QBoxLayout, QLabel, QLineEdit, QSizePolicy, QSlider, QWidget
+
+from workbench.gui.widgets.layouts import STRETCH, hbox
+from workbench.gui.widgets.theme import theme, translucent
+
+_HALO = 3
+
+
+class Slider(QSlider):
+    """A slider that is filled up to its handle, and that scrolling leaves alone.
+
+    Attributes:
+        drag: A token that lasts for one drag, to make that one step of undo.
+        colour: In place of the theme's accent.
+    """
+
+    def __init__(self, name: str, colour: str = "") -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.colour, self.is_muted, self.drag = colour, False, object()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.sliderPressed.connect(self._start_drag)
+        self.set_handle(12)
+
+    def set_handle(self, diameter: int) -> None:
+        """The style is told too, since it decides where a press grabs the handle."""
+        side = diameter + 2 * _HALO
+        self.setFixedHeight(side)
+        self.setStyleSheet(
+            f"QSlider::groove:horizontal {{ height: {side}px }}"
+            f"QSlider::handle:horizontal {{ width: {side}px; margin: 0 }}"
+        )
+
+    def set_muted(self, is_muted: bool) -> None:
+        """A muted slider shows a value that the user has not chosen."""
+        self.is_muted = is_muted
+        self.update()
+
+    def _start_drag(self) -> None:
+        self.drag = object()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, side = theme().colours, self.height()
+        is_muted = self.is_muted or not self.isEnabled()
+        colour = self.colour or (colours.muted if is_muted else colours.accent)
+        share = (self.value() - self.minimum()) / max(self.maximum() - self.minimum(), 1)
+        halo = QRectF(share * (self.width() - side), 0, side, side)
+        groove = QRectF(_HALO, side * 0.39, self.width() - 2 * _HALO, side * 0.22)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for fill in (QColor(colours.border), translucent(colour, 0.4 if is_muted else 1)):
+                painter.setBrush(fill)
+                painter.drawRoundedRect(groove, side * 0.11, side * 0.11)
+                groove.setRight(halo.center().x())
+            if self.hasFocus():
+                painter.setBrush(translucent(colours.accent, 0.45))
+                painter.drawEllipse(halo)
+            inset = _HALO + 1
+            painter.setPen(QPen(QColor(colour), 2))
+            painter.setBrush(QColor(colours.base if is_muted else colour))
+            painter.drawEllipse(halo.adjusted(inset, inset, -inset, -inset))
+
+
+class ValueField(QLineEdit):
+    """A field that grows to hold its value. An empty one shows a muted value in its place."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.setTextMargins(0, 0, 2, 0)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        # Otherwise Ctrl+Z and the class keys would go on typing into the field.
+        self.returnPressed.connect(self.clearFocus)
+
+    def display(self, text: str, muted: str) -> None:
+        if not self.isModified():
+            self.setText(text)
+            self.setCursorPosition(0)
+        self.setPlaceholderText(muted)
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        texts = "0.0000", self.text() or self.placeholderText()
+        width = max(map(self.fontMetrics().horizontalAdvance, texts))
+        return QSize(width + 14, super().sizeHint().height())
+
+
+class LabelledRow(QWidget):
+    """A label with its editors on the right, or under it where one line cannot hold them all."""
+
+    def __init__(self, name: QLabel, *editors: QWidget) -> None:
+        super().__init__()
+        self.name, self._editors = name, hbox(STRETCH, *editors, spacing=2)
+        self._line = hbox((name, 1), self._editors, on=self, spacing=2)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(40, super().minimumSizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self._arrange()
+        return super().event(event)
+
+    def _arrange(self) -> None:
+        wanted = self.name.minimumSizeHint().width() + self._editors.sizeHint().width() + 4
+        ways = QBoxLayout.Direction
+        self._line.setDirection(ways.LeftToRight if wanted <= self.width() else ways.TopToBottom)
