@@ -147,7 +147,7 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="ensemble",
             name="Ensemble",
-            family="Combinations",
+            family="Voting and search",
             summary="Models of your choice, voting together.",
             kind="classifier",
             fit=Ensemble,

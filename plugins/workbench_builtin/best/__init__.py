@@ -151,7 +151,7 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="best",
             name="Best model",
-            family="Combinations",
+            family="Voting and search",
             summary="Tries and tunes the usual methods, and combines the leaders.",
             kind="classifier",
             fit=Best,

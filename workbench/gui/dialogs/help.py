@@ -1,44 +1,60 @@
-"""The shortcut sheet and the About box."""
+"""The Help menu: the manual, with a page of the window's shortcuts, and the About box."""
 
+import re
+from functools import partial
 from importlib.metadata import version
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.data.samples import SAMPLES
-from workbench.gui.widgets.basic import label, tell
-from workbench.gui.widgets.layouts import Dialog, vbox
+from workbench.gui.dialogs.commands import window_commands
+from workbench.gui.dialogs.manual import Manual
+from workbench.gui.widgets.basic import tell
 from workbench.gui.widgets.shell import Shell
 from workbench.registry.catalog import OWN_DISTRIBUTION
+from workbench.reports.manual import Page, pages, read_page
 
-_COLUMNS = 3
-_WITHOUT_ACTIONS = {
-    "Choose the class to draw": "1–9",
-    "Relabel, with the select tool": "1–9",
-    "Add to the selection": "Shift+click",
-    "Pan with any tool": "Right drag",
-    "Zoom": "Wheel",
+_FIRST_PAGE, _SHORTCUTS = "guide.md", "shortcuts.md"
+_ON_THE_CANVAS = {
+    "1–9": "Choose the class to draw, or relabel with the select tool",
+    "Arrows": "Move the cursor; with Shift, by one pixel",
+    "Enter": "Use the tool at the cursor",
+    "Space": "Hold the tool down, to drag with the arrows; again to let go",
+    "Shift+click, Shift+Enter": "Add to the selection",
+    "Right drag": "Pan with any tool",
+    "Wheel": "Zoom",
 }
 
 
-class ShortcutSheet(Dialog):
-    """A list of the window's own shortcuts, which so cannot go out of date."""
+def _shortcuts_page(shell: Shell) -> Page:
+    """It is made from the window's own actions, and so cannot go out of date."""
+    groups = {"On the canvas": _ON_THE_CANVAS}
+    for each in (command for command in window_commands(shell) if command.keys):
+        groups.setdefault(each.group, {})[each.keys] = each.title
+    lines = ["# Keyboard shortcuts"]
+    for group, keys in groups.items():
+        lines += ["", f"### {group}", "", "| Keys | Command |", "|---|---|"]
+        lines += [f"| **{_escaped(key)}** | {_escaped(name)} |" for key, name in keys.items()]
+    return read_page(_SHORTCUTS, "\n".join(lines))
 
-    def __init__(self, window: QWidget) -> None:
-        super().__init__(window, "Keyboard shortcuts")
-        self.keys = dict(_WITHOUT_ACTIONS)
-        for each in window.findChildren(QAction):
-            keys = each.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            if keys and not keys.isdigit():
-                self.keys[each.objectName()] = keys
-        grid, rows = QGridLayout(), -(-len(self.keys) // _COLUMNS)
-        grid.setHorizontalSpacing(14)
-        for place, (name, keys) in enumerate(self.keys.items()):
-            column, row = divmod(place, rows)
-            grid.addWidget(label(keys, "heading"), row, 2 * column, Qt.AlignmentFlag.AlignRight)
-            grid.addWidget(label(name + "    "), row, 2 * column + 1)
-        vbox(grid, self.buttons, on=self, margins=(20, 18, 14, 12))
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text)
+
+
+def show_manual(shell: Shell, place: str = "") -> None:
+    """With no `place`, an open manual stays where it is."""
+    manual = next((m for m in shell.window.findChildren(Manual) if m.isVisible()), None)
+    if not manual:
+        manual, place = (
+            Manual(shell.window, (*pages(), _shortcuts_page(shell))),
+            place or _FIRST_PAGE,
+        )
+    manual.show()
+    manual.raise_()
+    manual.activateWindow()
+    if place:
+        manual.view.go_to(place)
 
 
 def show_about(window: QWidget) -> None:
@@ -48,5 +64,6 @@ def show_about(window: QWidget) -> None:
 
 
 def register(shell: Shell) -> None:
-    shell.action("Help", "&Keyboard shortcuts", lambda: ShortcutSheet(shell.window).open(), "F1")
+    shell.action("Help", "&Manual", partial(show_manual, shell), "F1")
+    shell.action("Help", "&Keyboard shortcuts", partial(show_manual, shell, _SHORTCUTS), "Ctrl+/")
     shell.action("Help", "&About", lambda: show_about(shell.window))
