@@ -18,8 +18,8 @@ _FIRST_PAGE, _SHORTCUTS = "guide.md", "shortcuts.md"
 _ON_THE_CANVAS = {
     "1–9": "Choose the class to draw, or relabel with the select tool",
     "Arrows": "Move the cursor; with Shift, by one pixel",
-    "Enter": "Use the tool at the cursor",
-    "Space": "Hold the tool down, to drag with the arrows; again to let go",
+    "Enter or Space": "Use the tool at the cursor",
+    "Hold Space, with the arrows": "Drag",
     "Shift+click, Shift+Enter": "Add to the selection",
     "Right drag": "Pan with any tool",
     "Wheel": "Zoom",
@@ -46,10 +46,8 @@ def show_manual(shell: Shell, place: str = "") -> None:
     """With no `place`, an open manual stays where it is."""
     manual = next((m for m in shell.window.findChildren(Manual) if m.isVisible()), None)
     if not manual:
-        manual, place = (
-            Manual(shell.window, (*pages(), _shortcuts_page(shell))),
-            place or _FIRST_PAGE,
-        )
+        manual = Manual(shell.window, (*pages(), _shortcuts_page(shell)))
+        place = place or _FIRST_PAGE
     manual.show()
     manual.raise_()
     manual.activateWindow()
