@@ -4,7 +4,7 @@ from functools import partial
 
 from workbench.gui.app.status import StatusBar
 from workbench.gui.canvas.tools import Toolbox
-from workbench.gui.dialogs import derive, help, lessons, plugins, simulation
+from workbench.gui.dialogs import commands, derive, help, lessons, plugins, simulation
 from workbench.gui.files.figures import Figures
 from workbench.gui.files.importing import Importer
 from workbench.gui.files.outputs import Outputs
@@ -53,6 +53,7 @@ class Features:
         status.plugins_wanted.connect(plugins.register(session, shell).trigger)
         status.rereading_wanted.connect(self.importer.reread)
         lessons.register(shell, projects)
+        commands.register(shell, models.additions, projects)
         help.register(shell)
 
         shell.add_tab("Scores", ScoresTab(self.board, self.figures, models.add_all))

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.data.reading.files import File
+from workbench.gui.app.navigation import Navigation
 from workbench.gui.app.presentation import Presentation
 from workbench.gui.app.sidebar import Sidebar
 from workbench.gui.app.status import StatusBar
@@ -38,6 +39,7 @@ from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
 from workbench.gui.state.spares import SpareWorker
 from workbench.gui.widgets.basic import add_choice
+from workbench.gui.widgets.focus import step_focus
 from workbench.gui.widgets.layouts import set_title
 from workbench.gui.widgets.preferences import preferences
 from workbench.gui.widgets.shell import Shell
@@ -86,6 +88,7 @@ class MainWindow(QMainWindow):
         shell.action("Edit/selection", "Select none", self._escape, "Esc")
         self.addToolBar(self.commands.toolbar(self.sidebar.toggle, self.presentation.action))
         self._add_actions()
+        Navigation(shell, self.grid, (self.sidebar, self.grid, shell.tabs))
         self.status = StatusBar(session)
         self.setStatusBar(self.status)
         for signal in (self.toolbox.changed, editor.changed, self.presentation.switched):
@@ -121,6 +124,9 @@ class MainWindow(QMainWindow):
             self.workspace.restore()
         else:
             self.presentation.leave()
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        return step_focus(self, 1 if next else -1)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QToolTip
 
 from workbench.api.arrays import Floats
 from workbench.gui.canvas import sources, tools
+from workbench.gui.canvas.keyboard import KeyboardCursor
 from workbench.gui.canvas.plot_area import PlotArea
 from workbench.gui.canvas.scene import Scene, Screen
 from workbench.gui.widgets.basic import tooltip_text
@@ -52,6 +53,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         self.setStyleSheet("border: 0")
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.area.overlay = self._paint_overlay
+        self.keyboard = KeyboardCursor(self)
         toolbox.changed.connect(self._follow_tool)
         viewer.editor.changed.connect(self.drop_gesture)
         self._follow_tool()

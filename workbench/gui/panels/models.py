@@ -4,21 +4,21 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QListWidgetItem, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QListWidgetItem, QToolButton, QWidget
 
 from workbench.data.notices import counted
+from workbench.gui.panels.additions import algorithm_commands
 from workbench.gui.panels.form import ParameterForm
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import (
     action,
     heading_row,
     label,
-    menu_text,
     tool_button,
-    tooltip_text,
 )
 from workbench.gui.widgets.layouts import discard, holding, vbox
 from workbench.gui.widgets.lists import Entry, KeyedList
+from workbench.gui.widgets.search import Command, SearchPopup
 from workbench.gui.widgets.shell import Shell
 from workbench.project import changes
 from workbench.project.document import ModelEntry
@@ -26,6 +26,7 @@ from workbench.registry.catalog import AlgorithmInfo
 from workbench.registry.spec import ModelSpec
 
 BEST = "best"
+_SEARCH = "Try the usual methods and their parameters, and combine the leaders"
 
 
 class ModelsPanel(QWidget):
@@ -35,8 +36,6 @@ class ModelsPanel(QWidget):
         super().__init__()
         self._session, self._editor = session, session.editor
         self.form: ParameterForm | None = None
-        self.add_menu = QMenu("&Add", self)
-        self.add_menu.setToolTipsVisible(True)
         flags = Qt.ItemFlag.ItemIsUserCheckable | Qt.ItemFlag.ItemIsEditable
         self.list = KeyedList("Models. Ticked ones have a pane", 7, flags)
         self.list.wrap_names()
@@ -45,8 +44,7 @@ class ModelsPanel(QWidget):
         self.list.currentItemChanged.connect(self._choose)
         self.list.itemChanged.connect(self._changed)
         self.add_all = action(self, "Add every classifier", self._add_every_classifier)
-        tip = "Try the usual methods and their parameters, and combine the leaders"
-        self.find_best = action(self, "Find the best", self._find_best, glyph="best", tip=tip)
+        self.find_best = action(self, "Find the best", self._find_best, glyph="best", tip=_SEARCH)
         self.best_button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.best_button.setDefaultAction(self.find_best)
         action(self.list, "Rename model", lambda: self.list.editItem(self.list.currentItem()))
@@ -55,10 +53,11 @@ class ModelsPanel(QWidget):
         action(self.list, "Duplicate model", self._duplicate)
         self.remove = action(self.list, "Remove model", self._remove)
         action(self.list, "Show only this model", self._show_only)
-        self.add_button = tool_button("add", "Add a model", self.add_menu, "Add")
+        self.add_button = tool_button("add", "Add a model", self._open_add_menu, "Add")
         self._name, self._help = label(tone="heading", wrap=True), label(tone="muted", wrap=True)
         self._help.setAlignment(Qt.AlignmentFlag.AlignTop)
-        shell.add("Models/list", self.add_menu, self.find_best, self.add_all, *self.list.actions())
+        shell.action("Models/list", "&Add a model…", self._open_add_menu, "A")
+        shell.add("Models/list", self.find_best, self.add_all, *self.list.actions())
         self._lay_out()
         for signal in (
             session.editor.changed,
@@ -66,8 +65,6 @@ class ModelsPanel(QWidget):
             session.plugins.changed,
         ):
             signal.connect(self._refresh)
-        session.plugins.changed.connect(self._fill_menu)
-        self._fill_menu()
         self._refresh()
 
     def _lay_out(self) -> None:
@@ -85,17 +82,16 @@ class ModelsPanel(QWidget):
         for part in (*self._buttons, self._help):
             part.setVisible(not is_presenting)
 
-    def _fill_menu(self) -> None:
-        menu, algorithms = self.add_menu, self._session.plugins.catalog.algorithms.values()
-        menu.clear()
-        for kind in ("classifier", "clusterer"):
-            menu.addSection(f"{kind.capitalize()}s")
-            for info in (each for each in algorithms if each.kind == kind):
-                choice = menu.addAction(menu_text(info.name), partial(self.add, ModelSpec(info.id)))
-                choice.setToolTip(tooltip_text(info.help))
-            if kind == "classifier":
-                menu.addSeparator()
-                menu.addAction(self.add_all)
+    def additions(self) -> list[Command]:
+        return algorithm_commands(self._session.plugins.catalog, self.add)
+
+    def _open_add_menu(self) -> None:
+        commands = [
+            Command(self.find_best.text(), self.find_best.trigger, detail=f"{_SEARCH}."),
+            Command(self.add_all.text(), self.add_all.trigger, detail="Score them side by side."),
+            *self.additions(),
+        ]
+        SearchPopup(self, "Search the methods", commands).open_under(self.add_button)
 
     def _refresh(self) -> None:
         session, catalog = self._session, self._session.plugins.catalog
@@ -107,9 +103,7 @@ class ModelsPanel(QWidget):
         entry = session.viewer.current_model
         info = catalog.algorithms.get(entry.spec.algorithm) if entry else None
         self._details.setVisible(bool(entry))
-        if entry and self.form and (self.form.key, self.form.info) == (entry.key, info):
-            self.form.refresh()
-        else:
+        if not (entry and self.form and (self.form.key, self.form.info) == (entry.key, info)):
             self._show_form(entry, info)
 
     def _show_form(self, entry: ModelEntry | None, info: AlgorithmInfo | None) -> None:
