@@ -9,6 +9,7 @@ from workbench.gui.app.window import MainWindow
 from workbench.gui.files import exporting
 from workbench.gui.state import live_models, session
 from workbench.gui.state.spares import SpareWorker
+from workbench.gui.widgets.search import SearchPopup
 from workbench.jobs.pool import WorkerPool
 from workbench.jobs.task import GRACE_S
 from workbench.project.document import Document, ModelEntry
@@ -119,6 +120,16 @@ class User:
             self.qtbot.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(item).center())
             menu.close()
             menu = item.menu()
+
+    def search(self, words):
+        """Type into the popup list that is open, and take its first line."""
+        popup = self.shown(SearchPopup)
+        self.qtbot.keyClicks(popup.field, words)
+        self.qtbot.keyClick(popup.field, Qt.Key.Key_Return)
+
+    def add_model(self, name):
+        self.push(self.window.models.add_button)
+        self.search(name)
 
     def pick(self, box, text):
         assert box.findText(text) >= 0, text

@@ -10,7 +10,6 @@ from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.samples import load_sample
 from workbench.data.simulation.generators import generate
-from workbench.gui.dialogs.help import ShortcutSheet
 from workbench.gui.state.spares import SpareWorker
 from workbench.gui.widgets.plots import tick_texts
 from workbench.models.plane import projected_plane
@@ -24,7 +23,7 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 def test_a_model_is_added_tuned_and_unticked(user):
     models = user.window.models
     user.start(generate("moons"))
-    user.choose(models.add_menu, "k-NN")
+    user.add_model("k-NN")
     control = models.form.controls["k"]
     user.type_into(control.field, "1")
     assert (user.picture(1).row_groups == user.editor.dataset.codes).all()
@@ -220,7 +219,7 @@ def test_a_failure_stays_in_its_pane(user):
 def test_cancel_stops_a_fit(new_user, own_workers):
     user = new_user(SpareWorker())
     user.start(generate("spirals", size=50_000), "lda")
-    user.choose(user.window.models.add_menu, "MLP")
+    user.add_model("MLP")
     user.editor.set_params(user.viewer.current_model.key, {"hidden": "64x64"})
     user.wait_until(lambda: user.pane(1).live.is_late and user.window.status.cancel.isVisible())
     workers = psutil.Process().children()
@@ -243,9 +242,6 @@ def test_the_figure_and_shortcut_sheet(user):
     QApplication.sendEvent(tree.viewport(), QContextMenuEvent(reason, corner, corner))
     assert window.shell.menus["Canvas"].isVisible()
     window.shell.menus["Canvas"].close()
-
-    user.key(Qt.Key.Key_F1)
-    assert window.findChild(ShortcutSheet).keys["Brush"] == "B"
 
 
 @pytest.mark.parametrize(

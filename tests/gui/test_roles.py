@@ -41,7 +41,7 @@ def test_one_click_settles_the_class_and_python_agrees(user, table, tmp_path):
 def test_a_clusterer_gets_the_count_which_can_be_made_a_category(user, table):
     path, editor = table(visits=[2, 3, 5]), user.editor
     user.start(read_table(path), "lda")
-    user.choose(user.window.models.add_menu, "k-means")
+    user.add_model("k-means")
     visits = editor.dataset.column("visits")
     assert visits.role == "feature" and visits.is_number
 

@@ -1,19 +1,23 @@
-"""The search of every command: the menus' items, the tabs, and whatever else features list."""
+"""The search of every command: the menus' items, the tabs, the methods and the lessons."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from workbench.gui.files.projects import Projects
 from workbench.gui.widgets.search import Command, SearchPopup
 from workbench.gui.widgets.shell import Shell
+from workbench.project.lessons import lessons, open_lesson
 
 
-def action_command(action: QAction, group: str = "", detail: str = "") -> Command:
+def _command(action: QAction, group: str) -> Command:
     keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
     title = action.iconText().removesuffix("…")
-    return Command(title, action.trigger, group, detail, keys, is_enabled=action.isEnabled())
+    return Command(title, action.trigger, group, keys=keys, is_enabled=action.isEnabled())
 
 
 def _items(menu: QMenu, path: str) -> Iterator[tuple[QAction, str]]:
@@ -29,33 +33,38 @@ def _items(menu: QMenu, path: str) -> Iterator[tuple[QAction, str]]:
 def window_commands(shell: Shell) -> list[Command]:
     """Each action once, under the path of its first menu. Some have a key and no menu."""
     paths: dict[QAction, str] = {}
-    for title, menu in shell.menus.items():
+    # The menus outside the bar repeat its items.
+    for title, menu in (each for each in shell.menus.items() if each[1].title()):
         for action, path in _items(menu, title):
-            if menu.title() or not any(each.text() == action.text() for each in paths):
-                paths.setdefault(action, path)
+            paths.setdefault(action, path)
     for action in shell.window.actions():
         if (keys := action.shortcut().toString()) and not keys.isdigit():
             paths.setdefault(action, "Other keys")
-    return [action_command(action, path) for action, path in paths.items()]
+    return [_command(action, path) for action, path in paths.items()]
 
 
 def _tab_commands(shell: Shell) -> Iterator[Command]:
     tabs = shell.tabs
     for place in range(tabs.count()):
-        show = partial(_show_tab, shell, place)
-        yield Command(tabs.tabText(place), show, "Tabs", is_enabled=tabs.isTabVisible(place))
+        if tab := tabs.widget(place):
+            show = partial(shell.show_tab, tab)
+            yield Command(tabs.tabText(place), show, "Tabs", is_enabled=tabs.isTabVisible(place))
 
 
-def _show_tab(shell: Shell, place: int) -> None:
-    shell.tabs.setCurrentIndex(place)
+def _lesson_commands(projects: Projects) -> Iterator[Command]:
+    def start(id: str) -> None:
+        projects.start(*open_lesson(id))
+
+    for each in lessons():
+        yield Command(each.words.title, partial(start, each.id), "Lessons")
 
 
-def register(shell: Shell, *sources: Callable[[], Iterable[Command]]) -> None:
-    """Each of the `sources` lists commands that are in no menu."""
+def register(shell: Shell, additions: Callable[[], Iterable[Command]], projects: Projects) -> None:
+    """`additions` gives the lines of the Add menu."""
 
     def search() -> None:
-        others = [command for source in sources for command in source()]
-        commands = *window_commands(shell), *_tab_commands(shell), *others
-        SearchPopup(shell.window, "Search every command", commands).open_under(None)
+        models = (replace(each, group="Add a model") for each in additions())
+        listed = window_commands(shell), _tab_commands(shell), models, _lesson_commands(projects)
+        SearchPopup(shell.window, "Search every command", chain(*listed)).open_under(None)
 
     shell.action("Help", "&Search commands…", search, "Ctrl+K")

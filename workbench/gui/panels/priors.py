@@ -92,7 +92,6 @@ class PriorsControl(Control):
             discard(widget)
         width = self.fontMetrics().horizontalAdvance
         is_stacked = self._handle or max(map(width, data.classes), default=0) > width(_SHORT_NAME)
-        last: QWidget = self.mode
         for row, (name, style) in enumerate(zip(data.classes, data.styles, strict=True)):
             slider, field = Slider(f"Prior of {name}", style.colour), ValueField()
             slider.setRange(0, _STEPS)
@@ -109,9 +108,6 @@ class PriorsControl(Control):
                     grid.addWidget(part, row, column)
             self.fields.append(field)
             self.sliders.append(slider)
-            # A new widget would otherwise come last in the whole window.
-            for part in (slider, field):
-                self.setTabOrder(last, last := part)
 
     def _choose_mode(self) -> None:
         if (mode := self.mode.currentData()) == _BY_HAND:

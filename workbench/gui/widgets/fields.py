@@ -77,8 +77,12 @@ class ValueField(QLineEdit):
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setTextMargins(0, 0, 2, 0)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
-        # Otherwise Ctrl+Z and the class keys would go on typing into the field.
-        self.returnPressed.connect(self.clearFocus)
+        self.returnPressed.connect(self._leave)
+
+    def _leave(self) -> None:
+        """Otherwise Ctrl+Z and the class keys would go on typing here. Tab goes on from its row."""
+        if row := self.parentWidget():
+            row.setFocus()
 
     def display(self, text: str, muted: str) -> None:
         if not self.isModified():
