@@ -186,10 +186,11 @@ class RulePopup(Popup):
     def __init__(self, editor: Editor, parent: QWidget) -> None:
         super().__init__(editor, parent)
         self.costs = _Costs(editor, self)
-        self._table = table = QTableView()
+        self._table = table = QTableView(tabKeyNavigation=False)
         table.setAccessibleName("Costs")
         table.setModel(self.costs)
-        table.setEditTriggers(table.EditTrigger.AllEditTriggers)
+        # If reaching a cell opened its editor, Tab could never leave the table.
+        table.clicked.connect(table.edit)
         table.setSizeAdjustPolicy(table.SizeAdjustPolicy.AdjustToContents)
         table.setMaximumSize(760, 320)
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QFontInfo, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QFontInfo, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
@@ -36,11 +36,12 @@ class ChartView(QWidget):
         self._click.timeout.connect(self._pick)
         self._picked_x = 0.0
         self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_chart(self, chart: Chart | None, stops: Sequence[float] = ()) -> None:
         self.content, self._stops, self.guide = chart, stops, None
-        self.setAccessibleName(chart.title if chart else "")
+        self.setAccessibleName((chart and chart.title) or "Chart")
         self.update()
 
     def painted(self) -> tuple[ChartPainter, QSvgRenderer]:
@@ -91,6 +92,25 @@ class ChartView(QWidget):
         """The results enlarge the chart."""
         self._click.stop()
         event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left and Right point at a stop, and Enter or Space picks it."""
+        key, count = Qt.Key(event.key()), len(self._stops)
+        if count and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            order = np.argsort(self._stops).tolist()
+            place = count // 2 if self.guide is None else order.index(self.guide)
+            stop = order[min(max(place + (1 if key == Qt.Key.Key_Right else -1), 0), count - 1)]
+            self.set_guide(stop)
+            self.pointed.emit(stop)
+        elif self.guide is not None and key in (
+            Qt.Key.Key_Return,
+            Qt.Key.Key_Enter,
+            Qt.Key.Key_Space,
+        ):
+            self.drag = object()
+            self.picked.emit(self.guide)
+        else:
+            super().keyPressEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(-1)
