@@ -230,7 +230,7 @@ def test_cancel_stops_a_fit(new_user, own_workers):
     assert user.pane(1).live.is_busy, "the window must also close in mid-fit"
 
 
-def test_the_figure_and_shortcut_sheet(user):
+def test_the_figure(user):
     window = user.window
     user.start(generate("moons"), "qda", "agglomerative")
     user.key("C", Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)

@@ -164,7 +164,7 @@ def try_menus():
         )
     asking = [item for menu in bar_menus() for item in menu_items(menu)]
     for item in asking:
-        if item.text().endswith("…") or item.text() in ("&About", "&Keyboard shortcuts"):
+        if item.text().endswith("…") or item.text() in ("&About", "&Manual"):
             yield from visit(item.text(), partial(trigger, item))
 
 
@@ -209,7 +209,7 @@ def tour():
     yield from try_controls()
     yield from visit("Unsaved work", lambda: QTimer.singleShot(0, window.close), True)
     popups = {each.__name__ for each in seen if not issubclass(each, QDialog | QMenu)}
-    assert popups >= {"ProtocolPopup", "RulePopup"}, popups
+    assert popups >= {"ProtocolPopup", "RulePopup", "SearchPopup"}, popups
     assert not own_dialogs() - seen, f"never opened: {own_dialogs() - seen}"
 
 

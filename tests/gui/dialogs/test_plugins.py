@@ -45,7 +45,7 @@ def enter(user, dialog, text):
 
 
 def offered(user):
-    return {each.text(): each for each in user.window.models.add_menu.actions()}
+    return {each.title: each for each in user.window.models.additions()}
 
 
 def test_a_plugin_is_installed_used_upgraded_disabled_and_removed_without_a_restart(
@@ -62,7 +62,7 @@ def test_a_plugin_is_installed_used_upgraded_disabled_and_removed_without_a_rest
     user.wait_until(lambda: dialog.message.text() == "Installed mine 1.0, with sign.")
     assert "Successfully installed" in dialog.log.toPlainText()
     assert rows(dialog) == {"mine": ("1.0", "working", "sign")}
-    offered(user)["Sign"].trigger()
+    offered(user)["Sign"].run()
     assert list(user.picture(1).row_groups) == [0, 0, 1, 1]
 
     wheel(index, "mine", source("sign", predict="return X[:, 0] < 0"), version="2.0")
@@ -116,7 +116,7 @@ def test_broken_plugins_are_named_and_the_other_models_go_on(new_user, own_worke
     user.wait_until(lambda: "edited" in "".join(user.pane(2).notices))
     user.wait_for_pictures()
 
-    offered(user)["Hangs"].trigger()
+    offered(user)["Hangs"].run()
     user.wait_until(lambda: user.pane(3).live.is_late and user.window.status.cancel.isVisible())
     user.key("P")
     user.click((0.5, 0.5))

@@ -41,7 +41,7 @@ class KeyboardCursor(QWidget):
     def __init__(self, view: Any) -> None:
         super().__init__(view)
         self._view, self._is_held = view, False
-        self.point: QPointF | None = None
+        self._pixel, self._position = QPointF(), np.full(2, np.nan)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
         view.setAccessibleName("Canvas")
@@ -87,8 +87,8 @@ class KeyboardCursor(QWidget):
         elif event.type() == Kind.KeyRelease and not event.isAutoRepeat():
             self._let_go(keys)
         elif event.type() == Kind.KeyPress and not self._is_held:
+            self._move(0, 0)
             self._is_held = True
-            self._move(0, 0, is_silent=True)
             self._view.mousePressEvent(self._mouse(Kind.MouseButtonPress, keys))
         return True
 
@@ -98,7 +98,7 @@ class KeyboardCursor(QWidget):
             self._view.mouseReleaseEvent(self._mouse(Kind.MouseButtonRelease, keys))
 
     def _mouse(self, kind: QEvent.Type, keys: Qt.KeyboardModifier) -> QMouseEvent:
-        point = self.point or QPointF()
+        point = self._pixel
         button = Button.NoButton if kind == Kind.MouseMove else Button.LeftButton
         held = Button.LeftButton if self._is_held else Button.NoButton
         return QMouseEvent(kind, point, self.mapToGlobal(point), button, held, keys)
@@ -108,35 +108,42 @@ class KeyboardCursor(QWidget):
         room: QRectF = area.box.mapRectToScene(area.screen.rect).adjusted(1, 1, -1, -1)
         return room
 
-    def _move(self, across: int, down: int, is_silent: bool = False) -> None:
-        if not self._view.area.screen:
+    @property
+    def point(self) -> QPointF:
+        """It keeps its place among the data as the view changes, unless it is what drags that."""
+        area = self._view.area
+        if self._is_held or not area.screen:
+            return self._pixel
+        point: QPointF = area.box.mapToScene(QPointF(*area.screen.to_pixels(self._position)))
+        is_in_view = np.isfinite(self._position).all() and QRectF(self._view.rect()).contains(point)
+        return point if is_in_view else self._room().center()
+
+    def _move(self, across: int, down: int) -> None:
+        area = self._view.area
+        if not area.screen:
             return
-        room = self._room()
-        point = self.point or room.center()
-        self.point = QPointF(
+        room, point = self._room(), self.point
+        self._pixel = QPointF(
             min(max(point.x() + across, room.left()), room.right()),
             min(max(point.y() + down, room.top()), room.bottom()),
         )
+        self._view.mouseMoveEvent(self._mouse(Kind.MouseMove, Qt.KeyboardModifier.NoModifier))
+        self._position = area.screen.to_plane(
+            np.array(area.box.mapFromScene(self._pixel).toTuple())
+        )
+        self._view.setAccessibleDescription(f"At {self._words()}. {_HOW}")
         self.setGeometry(self._view.viewport().geometry())
         self.show()
         self.update()
-        self._view.setAccessibleDescription(f"At {self._words()}. {_HOW}")
-        if not is_silent:
-            self._view.mouseMoveEvent(self._mouse(Kind.MouseMove, Qt.KeyboardModifier.NoModifier))
-
-    def position(self) -> Any:
-        """Where the cursor is, in the units of the axes."""
-        area = self._view.area
-        return area.screen.to_plane(np.array(area.box.mapFromScene(self.point).toTuple()))
 
     def _words(self) -> str:
         """The position, to the nearest pixel or so."""
         pixel = np.abs(np.diff(self._view.area.screen.to_plane(np.eye(2)), axis=0))[0]
         places = np.clip(-np.floor(np.log10(pixel)), 0, 12).astype(int)
-        return ", ".join(f"{x:.{n}f}" for x, n in zip(self.position(), places, strict=True))
+        return ", ".join(f"{x:.{n}f}" for x, n in zip(self._position, places, strict=True))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.point is None or not self._view.area.screen:
+        if not self._view.area.screen:
             return
         colours, point, room, words = theme().colours, self.point, self._room(), self._words()
         box = QRectF(self.fontMetrics().boundingRect(words)).adjusted(-4, -1, 4, 1)

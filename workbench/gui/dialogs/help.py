@@ -21,6 +21,7 @@ _ON_THE_CANVAS = {
     "Enter or Space": "Use the tool at the cursor",
     "Hold Space, with the arrows": "Drag",
     "Shift+click, Shift+Enter": "Add to the selection",
+    "Menu key": "Open the menu of the canvas, or of any list, table or chart",
     "Right drag": "Pan with any tool",
     "Wheel": "Zoom",
 }

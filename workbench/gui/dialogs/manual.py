@@ -142,7 +142,7 @@ class Manual(Dialog):
                 _item(self.contents, path, f"{each.page}#{each.anchor}")
         else:
             _item(self.contents, "Nothing matches.", "").setDisabled(True)
-        self._follow_page()
+        self._follow_page(self.view.source())
 
     def _open_first(self) -> None:
         if first := self.contents.topLevelItem(0):
@@ -154,9 +154,9 @@ class Manual(Dialog):
             self.view.go_to(place)
             item.setExpanded(True)
 
-    def _follow_page(self) -> None:
+    def _follow_page(self, url: QUrl) -> None:
         self.view.mark(words := self.field.text().split())
-        current, name = self.contents.currentItem(), self.view.source().path()
+        current, name = self.contents.currentItem(), url.path()
         if words or (current and current.data(0, _PLACE).partition("#")[0] == name):
             return
         for place, page in enumerate(self._pages):
