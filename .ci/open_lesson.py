@@ -8,6 +8,7 @@ from workbench.gui.app.application import start_application
 from workbench.gui.app.window import MainWindow
 from workbench.project.lessons import lessons, open_lesson
 from workbench.project.storage import save_project
+from workbench.reports.manual import pages
 
 application = start_application()
 window = MainWindow()
@@ -25,5 +26,7 @@ session = window.session
 save_project(
     Path(sys.argv[1]), session.editor.document, session.viewer.state, session.plugins.catalog
 )
+if "guide.md" not in [page.name for page in pages()]:
+    sys.exit("The manual was not installed.")
 print("Opened:", window.windowTitle())
 window.close()

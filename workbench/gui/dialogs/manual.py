@@ -6,12 +6,13 @@ from dataclasses import asdict
 from string import Template
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, QUrl
+from PySide6.QtCore import QRect, QSignalBlocker, QSize, Qt, QUrl
 from PySide6.QtGui import (
     QDesktopServices,
     QFontDatabase,
     QImage,
     QKeySequence,
+    QTextCursor,
     QTextDocument,
 )
 from PySide6.QtWidgets import (
@@ -63,10 +64,20 @@ class PageView(QTextBrowser):
         name = QUrl(url).path()
         if name in self.pages:
             # A link to a file of the repository has nowhere to lead.
-            return re.sub(r'<a href="\.\./.*?>(.*?)</a>', r"\1", self.pages[name].html)
+            html = re.sub(r'<a href="\.\./.*?>(.*?)</a>', r"\1", self.pages[name].html)
+            return html.replace("<p><img", '<p style="line-height: 100%"><img')
         if name in {f"images/{each.name}" for each in (folder() / "images").iterdir()}:
-            return QImage(folder() / name)
+            return self._fitted(QImage(folder() / name))
         return ""  # With None, Qt would look for it by itself.
+
+    def _fitted(self, picture: QImage) -> QImage:
+        """The document would scale it by dropping pixels, which breaks up its text."""
+        ratio = self.devicePixelRatio()
+        width = min(self.width() - 3 * _MARGIN, picture.width())
+        smoothly = Qt.TransformationMode.SmoothTransformation
+        picture = picture.scaledToWidth(round(width * ratio), smoothly)
+        picture.setDevicePixelRatio(ratio)
+        return picture
 
     def _follow(self, url: QUrl) -> None:
         if url.scheme() == "https":
@@ -88,11 +99,14 @@ class PageView(QTextBrowser):
         for word in words:
             cursor = self.document().find(word)
             while not cursor.isNull() and len(marks) < _MOST_MARKED:
+                end = cursor.selectionEnd()
+                cursor.setPosition(cursor.selectionStart())
+                cursor.select(QTextCursor.SelectionType.WordUnderCursor)
                 mark: Any = QTextEdit.ExtraSelection()
                 mark.cursor = cursor
                 mark.format.setBackground(translucent("#f5c518", 0.4))
                 marks.append(mark)
-                cursor = self.document().find(word, cursor)
+                cursor = self.document().find(word, end)
         self.setExtraSelections(marks)
 
 
@@ -108,7 +122,6 @@ class Manual(Dialog):
         self.field.returnPressed.connect(self._open_first)
         self.contents = QTreeWidget(headerHidden=True, wordWrap=True, indentation=14)
         self.contents.setAccessibleName("Contents")
-        self.contents.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.contents.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
         self.contents.currentItemChanged.connect(self._open)
         self.contents.itemClicked.connect(self._open)
@@ -132,16 +145,16 @@ class Manual(Dialog):
         self.contents.setRootIsDecorated(not query.strip())
         if not query.strip():
             for page in self._pages:
-                item = _item(self.contents, page.title, page.name)
+                item = self._item(self.contents, page.title, page.name)
                 for section in (each for each in page.sections if each.level == 2):
-                    _item(item, section.heading, f"{page.name}#{section.anchor}")
+                    self._item(item, section.heading, f"{page.name}#{section.anchor}")
         elif found := search(self._pages, query)[:_MOST_MATCHES]:
             for each in found:
                 title = self.view.pages[each.page].title
                 path = title if each.level == 1 else f"{title} › {each.heading}"
-                _item(self.contents, path, f"{each.page}#{each.anchor}")
+                self._item(self.contents, path, f"{each.page}#{each.anchor}")
         else:
-            _item(self.contents, "Nothing matches.", "").setDisabled(True)
+            self._item(self.contents, "Nothing matches.", "").setDisabled(True)
         self._follow_page(self.view.source())
 
     def _open_first(self) -> None:
@@ -166,8 +179,10 @@ class Manual(Dialog):
                     with QSignalBlocker(self.contents):
                         self.contents.setCurrentItem(item)
 
-
-def _item(parent: QTreeWidget | QTreeWidgetItem, text: str, place: str) -> QTreeWidgetItem:
-    item = QTreeWidgetItem(parent, [text])
-    item.setData(0, _PLACE, place)
-    return item
+    def _item(self, parent: QTreeWidget | QTreeWidgetItem, text: str, place: str) -> QTreeWidgetItem:
+        """A tree wraps its text only in rows that are made tall enough."""
+        item, room = QTreeWidgetItem(parent, [text]), QRect(0, 0, self.contents.width() - 56, 0)
+        height = self.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, text).height()
+        item.setSizeHint(0, QSize(room.width(), height + 6))
+        item.setData(0, _PLACE, place)
+        return item

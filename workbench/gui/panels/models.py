@@ -26,7 +26,7 @@ from workbench.registry.catalog import AlgorithmInfo
 from workbench.registry.spec import ModelSpec
 
 BEST = "best"
-_SEARCH = "Try the usual methods and their parameters, and combine the leaders"
+_SEARCH = "Try and tune the usual methods, and combine the leaders"
 
 
 class ModelsPanel(QWidget):

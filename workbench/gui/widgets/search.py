@@ -123,6 +123,7 @@ class SearchPopup(QFrame):
     def __init__(self, parent: QWidget, prompt: str, commands: Iterable[Command]) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         card(transient(self)).setAccessibleName(prompt)
+        self.setStyleSheet(f"SearchPopup {{ border-color: {theme().colours.muted} }}")
         self._commands = list(commands)
         self._rows: Sequence[Command | None] = ()
         self.field = QLineEdit(placeholderText=prompt)
