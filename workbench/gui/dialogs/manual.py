@@ -120,7 +120,10 @@ class Manual(Dialog):
         self.field.setAccessibleName("Search the manual")
         self.field.textChanged.connect(self._list)
         self.field.returnPressed.connect(self._open_first)
-        self.contents = QTreeWidget(headerHidden=True, wordWrap=True, indentation=14)
+        self.contents = QTreeWidget()
+        self.contents.setHeaderHidden(True)
+        self.contents.setWordWrap(True)
+        self.contents.setIndentation(14)
         self.contents.setAccessibleName("Contents")
         self.contents.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
         self.contents.currentItemChanged.connect(self._open)
@@ -179,7 +182,9 @@ class Manual(Dialog):
                     with QSignalBlocker(self.contents):
                         self.contents.setCurrentItem(item)
 
-    def _item(self, parent: QTreeWidget | QTreeWidgetItem, text: str, place: str) -> QTreeWidgetItem:
+    def _item(
+        self, parent: QTreeWidget | QTreeWidgetItem, text: str, place: str
+    ) -> QTreeWidgetItem:
         """A tree wraps its text only in rows that are made tall enough."""
         item, room = QTreeWidgetItem(parent, [text]), QRect(0, 0, self.contents.width() - 56, 0)
         height = self.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, text).height()

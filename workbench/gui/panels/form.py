@@ -133,7 +133,7 @@ class ParameterForm(QWidget):
         features, only = [column.name for column in data.features], document.active_axes.only
         counts = self._counts(None if only else params.get(FEATURES))
         idle, values = self._idle(counts), {**self.info.defaults, **params}
-        in_use = {**session.in_use.of(self.key), "scale": resolve_scale(AUTO, data.origin)}
+        in_use = {**session.in_use.of(self.key), "scale": resolve_scale("auto", data.origin)}
         if self.info.has_common(BALANCE) and values[BALANCE] != "none":
             in_use[PRIORS] = EQUAL
         is_open = self.more.isChecked()

@@ -186,7 +186,8 @@ class RulePopup(Popup):
     def __init__(self, editor: Editor, parent: QWidget) -> None:
         super().__init__(editor, parent)
         self.costs = _Costs(editor, self)
-        self._table = table = QTableView(tabKeyNavigation=False)
+        self._table = table = QTableView()
+        table.setTabKeyNavigation(False)
         table.setAccessibleName("Costs")
         table.setModel(self.costs)
         # If reaching a cell opened its editor, Tab could never leave the table.
