@@ -37,8 +37,9 @@ class Slider(QSlider):
 
     def set_muted(self, is_muted: bool) -> None:
         """A muted slider shows a value that the user has not chosen."""
-        self.is_muted = is_muted
-        self.update()
+        if is_muted != self.is_muted:
+            self.is_muted = is_muted
+            self.update()
 
     def _start_drag(self) -> None:
         self.drag = object()
