@@ -48,7 +48,7 @@ class User:
             scatter = self.viewer.scatter
             lives = self.window.lives.models.values() if scatter.view else ()
             ready = all(not each.is_busy and (each.picture or each.failure) for each in lives)
-            ready = ready and self.window.grid.repaints.is_idle and not scatter.is_pending
+            ready = ready and self.window.grid.is_idle and not scatter.is_pending
             return ready and self.session.plugins.is_complete and self.session.is_settled
 
         self.wait_until(is_idle)
@@ -60,7 +60,7 @@ class User:
 
     def pane(self, index=0):
         """Once it has had its turn to show the latest change."""
-        self.wait_until(lambda: self.window.grid.repaints.is_idle)
+        self.wait_until(lambda: self.window.grid.is_idle)
         return self.window.grid.panes[index]
 
     def picture(self, index=0):

@@ -87,6 +87,7 @@ def test_every_pane_refits_in_mid_drag_and_rests_on_a_cold_fit(user):
 
 def test_zoom_pan_and_fit_move_all_panes_together(user):
     user.start(CORNERS, "lda", "knn")
+    user.results()
     first, view = user.picture().viewport, user.pane().view
     spot = QPointF(view.pixel_of(np.array([3.0, 3.0])))
     still = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase

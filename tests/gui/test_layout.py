@@ -123,6 +123,11 @@ def test_a_presentation_has_large_text_and_what_a_lecture_changes(user):
         parts = window.datasets.list, window.models.form, tabs.tabBar(), user.pane().heading.name
         assert all(part.isVisible() and part.font().pointSizeF() > 1.3 * usual for part in parts)
         assert user.pane().scene().size > 1 and not window.menuBar().isVisible()
+        user.push(window.models.form.controls["k"].pin)
+        (form,) = window.models.pinned.forms
+        user.qtbot.keyClick(form.controls["k"].slider, Qt.Key.Key_Home)
+        assert user.viewer.current_model.spec.params == {"k": 1}
+        assert form.isVisible() and not window.models.form.isVisible()
         user.key(Qt.Key.Key_Escape)
         assert window.menuBar().isVisible() and tabs.tabBar().font().pointSizeF() == usual
     finally:

@@ -172,16 +172,15 @@ def test_columns_axes_and_datasets_are_chosen_in_the_data_dock(user):
 def test_the_timeline_steps_scrubs_plays_and_ends_on_the_model(user):
     bar = user.window.timeline
     user.start(generate("moons", size=80), "qda", "perceptron")
-    final = user.picture(1).regions.unpack()
     user.wait_until(lambda: bar.timeline)
+    chart = user.open_tab("Training").chart
+    final = user.picture(1).regions.unpack()
     user.key(Qt.Key.Key_Home)
     user.key(".")
     assert "step 2 of" in bar.note.text() and (user.picture(1).regions.unpack() != final).any()
-    chart = user.open_tab("Training").chart
     assert (chart.content.x.label, chart.content.y.label) == ("Step", "Mistakes")
     user.qtbot.mouseClick(chart, LEFT, PLAIN, QPoint(chart.width() - 1, 5))
     user.wait_until(lambda: bar.live.step is None)
-    final = user.picture(1).regions.unpack()
     user.key(",")
     user.key(",")
     user.key("K")

@@ -53,7 +53,8 @@ def errors_in(chart):
 def click_at(user, view, x):
     QApplication.processEvents()
     point = QPoint(round(view.painted()[0].across(x)), view.height() // 2)
-    user.qtbot.mouseClick(view, LEFT, pos=point)
+    with user.qtbot.waitSignal(view.picked):
+        user.qtbot.mouseClick(view, LEFT, pos=point)
 
 
 def type_cost(user, popup, row, answer, text):

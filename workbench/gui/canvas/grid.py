@@ -39,7 +39,7 @@ def best_columns(count: int, width: float, height: float, aspect: float, heading
 class PaneGrid(QWidget):
     """The panes, of which the outer ones have axes, above their `key` and their `notices`.
 
-    A plugin's panel follows its model's pane. `rested` says that `is_in_use` may have ended.
+    A plugin's panel follows its model's pane. On `rested`, the panes may be moved.
     """
 
     menu_requested = Signal(QPoint)
@@ -60,7 +60,7 @@ class PaneGrid(QWidget):
         self._word_heights, self._pane_width = (0, 0), 0
         self._stillness = QTimer(self, singleShot=True, interval=_STILL_AFTER_MS)
         self._stillness.timeout.connect(self._refresh)
-        self._resting = QTimer(self, singleShot=True, interval=_STILL_AFTER_MS)
+        self._resting = QTimer(self, singleShot=True)
         self._resting.timeout.connect(self._rest)
         lives.changed.connect(self._rebuild)
         session.viewer.changed.connect(self._follow_view)
@@ -76,14 +76,13 @@ class PaneGrid(QWidget):
         return QSize(320, 140)
 
     @property
-    def is_in_use(self) -> bool:
-        """Whether the view must not move for the sake of some words, as it is being aimed at."""
-        is_pressed = QApplication.mouseButtons() != Qt.MouseButton.NoButton
-        return is_pressed or (self.underMouse() and self._toolbox.edits)
+    def is_idle(self) -> bool:
+        return self.repaints.is_idle and self._resting.remainingTime() != 0
 
     def rest_soon(self) -> None:
+        """Make room for words, but not while the view is being dragged or aimed at with a pen."""
         if not self._resting.isActive():
-            self._resting.start()
+            self._resting.start(0)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.rest_soon()
@@ -125,6 +124,7 @@ class PaneGrid(QWidget):
                 pane.view.menu_requested.connect(self.menu_requested)
                 if live:
                     live.picture_changed.connect(self._compare)
+                    live.finished.connect(self.rest_soon)
             self.panes.append(pane)
         for pane in old.values():
             pane.dispose()
@@ -208,12 +208,17 @@ class PaneGrid(QWidget):
         self.rest_soon()
 
     def _rest(self) -> None:
-        if not self.is_in_use:
-            if self._needed_by_words() != self._word_heights:
+        if QApplication.mouseButtons() != Qt.MouseButton.NoButton:
+            self._resting.start(_STILL_AFTER_MS)
+        elif not (self.underMouse() and self._toolbox.edits):
+            needed = self._needed_by_words()
+            # Words that go while a model is fitted mostly come back with its picture.
+            is_busy = any(live.is_busy for live in self._lives.models.values())
+            if needed != self._word_heights and not (
+                is_busy and sum(needed) < sum(self._word_heights)
+            ):
                 self._arrange()
             self.rested.emit()
-        elif QApplication.mouseButtons() != Qt.MouseButton.NoButton:
-            self._resting.start()
 
     def _follow_edit(self) -> None:
         frame, self._frame = self._frame, self._session.viewer.scatter.frame

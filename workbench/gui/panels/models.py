@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QListWidgetItem, QToolButton, QWidget
 from workbench.data.notices import counted
 from workbench.gui.panels.additions import algorithm_commands
 from workbench.gui.panels.form import ParameterForm
+from workbench.gui.panels.pinned import PinnedParameters
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import (
     action,
@@ -36,6 +37,7 @@ class ModelsPanel(QWidget):
         super().__init__()
         self._session, self._editor = session, session.editor
         self.form: ParameterForm | None = None
+        self.pinned, self._is_presenting = PinnedParameters(session), False
         flags = Qt.ItemFlag.ItemIsUserCheckable | Qt.ItemFlag.ItemIsEditable
         self.list = KeyedList("Models. Ticked ones have a pane", 7, flags)
         self.list.wrap_names()
@@ -76,11 +78,14 @@ class ModelsPanel(QWidget):
         self._details = holding(self._column)
         self._buttons = self.best_button, self.add_button, copy, remove
         heading = heading_row("Models", self.best_button, self.add_button)
-        vbox(heading, self.list, 6, self._details, on=self, spacing=2)
+        vbox(heading, self.list, 6, self._details, self.pinned, on=self, spacing=2)
 
     def set_presenting(self, is_presenting: bool) -> None:
+        """If anything is pinned, that stands in for the chosen model's form."""
+        self._is_presenting = is_presenting
         for part in (*self._buttons, self._help):
             part.setVisible(not is_presenting)
+        self._refresh()
 
     def additions(self) -> list[Command]:
         return algorithm_commands(self._session.plugins.catalog, self.add)
@@ -102,7 +107,8 @@ class ModelsPanel(QWidget):
         self.list.fill(entries, session.viewer.state.current_model)
         entry = session.viewer.current_model
         info = catalog.algorithms.get(entry.spec.algorithm) if entry else None
-        self._details.setVisible(bool(entry))
+        self.pinned.follow(self._is_presenting)
+        self._details.setVisible(bool(entry) and not self.pinned.forms)
         if not (entry and self.form and (self.form.key, self.form.info) == (entry.key, info)):
             self._show_form(entry, info)
 

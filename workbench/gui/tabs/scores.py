@@ -39,6 +39,7 @@ class ScoresTab(ResultsTab):
     def __init__(self, board: Scoreboard, figures: Figures, add_all: QAction) -> None:
         super().__init__(board)
         self._figures, self._add_all = figures, add_all
+        self._height = 0
         self._keys: dict[TableView, list[str]] = {}
         self.classifiers, self.clusterers = TableView("Classifiers"), TableView("Clusterers")
         self.verdict, self.context = label("", "heading", wrap=True), label("", "muted", wrap=True)
@@ -128,7 +129,10 @@ class ScoresTab(ResultsTab):
         elif needed and (self.session.editor.dataset.origin == "table" or self.notices.text()):
             needed = max(needed, self._words_height(self._words.width()))
         needed += self._settings.sizeHint().height() + 8
-        return max(needed, SNUG_LINES * self.fontMetrics().height())
+        # While scores are on their way the verdict is short, and the panes would jump twice.
+        least = SNUG_LINES * self.fontMetrics().height()
+        self._height = max(needed, least, 0 if self.board.is_complete else self._height)
+        return self._height
 
     def _offer_ranks(self, menu: QMenu) -> None:
         menu.clear()
@@ -183,6 +187,7 @@ class ScoresTab(ResultsTab):
         self._show_settings()
         self._show_current()
         self._arrange()
+        self.updateGeometry()
 
     def _show_settings(self) -> None:
         document, group = self.session.editor.document, self.session.editor.dataset.group

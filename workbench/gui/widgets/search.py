@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QFrame,
@@ -19,9 +19,9 @@ from PySide6.QtWidgets import (
 
 from workbench.gui.widgets.basic import label
 from workbench.gui.widgets.layouts import card, transient, vbox
+from workbench.gui.widgets.table import Index
 from workbench.gui.widgets.theme import theme
 
-Index = QModelIndex | QPersistentModelIndex
 Key, Role = Qt.Key, Qt.ItemDataRole
 _DETAIL, _KEYS, _IS_HEADING = (
     Role.AccessibleDescriptionRole,

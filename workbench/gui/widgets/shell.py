@@ -19,8 +19,8 @@ _BAR = {
 }
 # The canvas's own menu, the dataset list's +, and the buttons on an empty canvas.
 _ELSEWHERE = {"Canvas": "selection layers panes figure", "Add": "", "Welcome": ""}
-# The least height of the first tab, in lines of text: two models' scores, or a verdict.
-SNUG_LINES = 5
+# The least height of the first tab, in lines of text: a model's scores and the verdict.
+SNUG_LINES = 6
 
 
 class Shell:
