@@ -63,6 +63,7 @@ def test_a_double_click_enlarges_a_pane_a_tab_or_a_chart(user):
 
 
 def test_models_are_renamed_and_reordered_and_a_long_name_is_whole(user):
+    user.window.resize(960, 500)
     first, *_ = user.start(generate("moons", size=60), "lda", "qda", "knn")
     models, name = (
         user.window.models.list,
@@ -109,8 +110,9 @@ def test_the_sidebar_keeps_the_width_that_it_is_dragged_to(new_user):
     first.qtbot.mousePress(handle, LEFT, PLAIN, QPoint(1, 9))
     first.qtbot.mouseMove(handle, QPoint(61, 9))
     first.qtbot.mouseRelease(handle, LEFT, PLAIN, QPoint(1, 9))
+    dragged = first.window.sidebar.width()
     first.window.close()
-    assert new_user().window.sidebar.width() == width + 60
+    assert new_user().window.sidebar.width() == dragged == pytest.approx(width + 60, abs=2)
 
 
 def test_a_presentation_has_large_text_and_what_a_lecture_changes(user):

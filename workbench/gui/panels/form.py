@@ -5,12 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from workbench.data.column import Column
 from workbench.gui.panels.controls import (
     Control,
     CountControl,
@@ -183,7 +181,7 @@ class ParameterForm(QWidget):
             idle.add(BEST_PAIR)
         if counts[PCA] < 3:
             idle.add("project")
-        if not self.more.isChecked() or not any(map(_has_categories, document.dataset.features)):
+        if not self.more.isChecked() or not any(c.is_category for c in document.dataset.features):
             idle.add("categories_as")
         idle = set(filter(self.info.has_common, idle))
         return idle if len(document.dataset.classes) > 1 else {*idle, PRIORS}
@@ -206,9 +204,3 @@ class ParameterForm(QWidget):
 
 def _control(parameter: ParameterInfo) -> Control:
     return (FeaturesControl if parameter.editor == "features" else control_for)(parameter)
-
-
-def _has_categories(column: Column) -> bool:
-    """Numbers that are all 0 or 1 count. The first rows tell, so a large table costs nothing."""
-    first = column.values[:200]
-    return column.levels is not None or bool((np.isin(first, (0, 1)) | np.isnan(first)).all())

@@ -32,9 +32,7 @@ class PinnedParameters(QWidget):
                 self._column.addWidget(form)
         # A title that gave the slider's value would change its height, and move the slider.
         for title, (key, info) in zip(self._titles, wanted, strict=True):
-            entry = session.editor.document.find_model(key)
+            is_named = any(each.name for each in session.editor.document.models if each.key == key)
             is_ambiguous = sum(other is info for _, other in wanted) > 1
-            title.setText(
-                (entry and entry.name) or (session.titles[key] if is_ambiguous else info.name)
-            )
+            title.setText(session.titles[key] if is_named or is_ambiguous else info.name)
         self.setVisible(bool(wanted))
