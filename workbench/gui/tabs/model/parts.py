@@ -1,0 +1,117 @@
+"""The widgets that show a summary's parts, other than its sentences."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from workbench.api.charts import Chart
+from workbench.api.tables import Table
+from workbench.data.styles import ClassStyle
+from workbench.gui.files.exporting import offer_export
+from workbench.gui.state.session import Session
+from workbench.gui.widgets.basic import ElidedLabel, action
+from workbench.gui.widgets.chart import ChartView
+from workbench.gui.widgets.layouts import vbox
+from workbench.gui.widgets.table import TableView
+from workbench.pictures.probe import Probe
+from workbench.pictures.summary.error_areas import ThresholdChart
+
+Styles = Callable[[int], ClassStyle]
+
+_CHART_LINES = 12
+_KEY_STOPS = 4
+
+
+class PartView(QWidget):
+    """One part under its title. It is kept while its section is, and is given each new version.
+
+    Attributes:
+        stretches: Whether it takes a share of the spare room.
+    """
+
+    stretches = True
+
+    def __init__(self, session: Session, view: QWidget) -> None:
+        super().__init__()
+        self.title = ElidedLabel(tone="heading")
+        vbox(self.title, (view, 1), on=self, spacing=2)
+        offer_export(session, view)
+
+    def display(self, part: Any, styles: Styles) -> None:
+        self.title.setText(part.title)
+
+
+class TablePart(PartView):
+    stretches = False
+
+    def __init__(self, session: Session) -> None:
+        self.view = TableView("Table")
+        super().__init__(session, self.view)
+        self.view.heading_letters = 12
+        self.view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
+
+    def display(self, part: Table, styles: Styles) -> None:
+        """Columns only ever widen, so that they hold still while their numbers change."""
+        super().display(part, styles)
+        view, bar = self.view, self.view.verticalScrollBar()
+        kept = len(part.columns) if len(part.columns) == len(view.content.columns) else 0
+        widths, scrolled = [view.columnWidth(column) for column in range(kept)], bar.value()
+        view.setAccessibleName(part.title or "Table")
+        groups = [row.group for row in part.rows] + [each.group for each in part.headings]
+        view.show_table(part, styles if set(groups) - {None} else None)
+        for column, width in enumerate(widths):
+            view.set_width(column, max(width, view.columnWidth(column)))
+        bar.setValue(scrolled)
+        self.setFixedWidth(max(each.sizeHint().width() for each in (view, self.title)))
+
+
+class ChartPart(PartView):
+    def __init__(self, session: Session) -> None:
+        self.view = ChartView()
+        super().__init__(session, self.view)
+        self.view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def display(self, part: Chart, styles: Styles) -> None:
+        super().display(part, styles)
+        self.setMinimumWidth(_CHART_LINES * self.fontMetrics().height())
+        self.view.show_chart(part)
+
+
+class ThresholdPart(ChartPart):
+    """The threshold is the probe, so the canvas shows it too, and a lesson saves it."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._viewer, self._stops, self._place = session.viewer, [0.0], 0
+        self.view.setCursor(Qt.CursorShape.SizeHorCursor)
+        self.view.picked.connect(self._move)
+        for text, key, way in (
+            ("Move left", "Left", -_KEY_STOPS),
+            ("Move right", "Right", _KEY_STOPS),
+        ):
+            nudge = action(self.view, text, partial(self._nudge, way), key)
+            nudge.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+
+    def display(self, part: Any, styles: Styles) -> None:
+        super().display(part, styles)
+        self._stops = part.stops.tolist()
+        self._place = int(np.abs(part.stops - part.marked).argmin())
+        self.view.show_chart(part, self._stops)
+
+    def _nudge(self, way: int) -> None:
+        self._move(min(max(self._place + way, 0), len(self._stops) - 1))
+
+    def _move(self, stop: int) -> None:
+        self._place = stop
+        self._viewer.set(probe=Probe(self._stops[stop], 0.0))
+
+
+PART_VIEWS: dict[type, Callable[[Session], PartView]] = {
+    Table: TablePart,
+    Chart: ChartPart,
+    ThresholdChart: ThresholdPart,
+}
