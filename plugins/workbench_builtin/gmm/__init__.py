@@ -247,6 +247,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="gmm-bayes",
             name="GMM Bayes",
+            family="Bayes and Gaussians",
+            summary="A mixture of Gaussians for each class.",
             kind="classifier",
             fit=GmmBayes,
             params=GmmBayesParams,
@@ -258,6 +260,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="gmm",
             name="GMM",
+            family="Densities",
+            summary="A mixture of Gaussians, fitted by EM.",
             kind="clusterer",
             fit=Gmm,
             params=GmmParams,

@@ -88,7 +88,7 @@ class Svm(Scored):
         # scikit-learn turns the sign round when there are two classes.
         self.b[np.triu_indices(classes, 1)] = solved.intercept_ * (-1 if classes == 2 else 1)
         self.b = self.b - self.b.T
-        self.params, self.gamma = params, gamma
+        self.params, self.gamma, self.in_use = params, gamma, {"gamma": gamma}
         self.C = params.C if training.weights is None else params.C * training.weights[self.support]
         if params.probabilities:
             self.predict_proba = self.posteriors
@@ -319,6 +319,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="svm",
             name="SVM",
+            family="Linear and kernel",
+            summary="Support vector machine: the widest margin.",
             kind="classifier",
             fit=fit,
             params=SvmParams,
