@@ -11,7 +11,7 @@ from workbench.data.dataset import new_key
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError
 from workbench.registry.parameters import PRIORS_PARAMETER, ParameterInfo
-from workbench.registry.spec import ModelSpec
+from workbench.registry.spec import ModelSpec, file_of
 
 if TYPE_CHECKING:
     from workbench.api.algorithm import Algorithm
@@ -21,13 +21,27 @@ OWN_DISTRIBUTION = "pattern-workbench"
 
 @dataclass(frozen=True)
 class Plugin:
-    """One entry point. `site` is a folder that must be on the path before it is imported."""
+    """One entry point, or one Python file.
+
+    Attributes:
+        target: The entry point's module, or the file's whole path.
+        distribution: For a file, what specs call it.
+        site: A folder that must be on the path before it is imported.
+        source: The folder, file or URL that it was installed from; empty for a package index.
+        code: A file's contents, so that every worker runs the same version of it.
+    """
 
     name: str
     target: str
     distribution: str
     version: str
     site: str | None = None
+    source: str = ""
+    code: bytes | None = field(default=None, repr=False)
+
+    @property
+    def is_file(self) -> bool:
+        return self.code is not None
 
     @property
     def is_builtin(self) -> bool:
@@ -38,7 +52,8 @@ class Plugin:
 class AlgorithmInfo:
     """An `Algorithm` without its code, unless a script has `given` it in place of a plugin.
 
-    `presets` replace the defaults of the parameters that every model takes.
+    `presets` replace the defaults of the parameters that every model takes. A file's algorithm has
+    the file's path for its `id`, and is `declared_as` something else.
     """
 
     id: str
@@ -54,6 +69,7 @@ class AlgorithmInfo:
     presets: Mapping[str, Any] = field(default_factory=dict)
     summary: str = ""
     family: str = ""
+    declared_as: str = ""
 
     @property
     def takes_priors(self) -> bool:
@@ -108,6 +124,8 @@ class Catalog:
         """An unknown id is bad input, unless it may belong to a plugin that failed to load."""
         if algorithm in self.algorithms:
             return self.algorithms[algorithm]
+        if file := file_of(algorithm):
+            raise self.why_not_in(file, algorithm)
         close = difflib.get_close_matches(algorithm, self.algorithms, 1)
         hint = f"Did you mean {close[0]}?" if close else f"There are {', '.join(self.algorithms)}."
         message = f"No installed plugin has an algorithm “{algorithm}”. {hint}"
@@ -117,6 +135,30 @@ class Catalog:
             raise InputError(message)
         causes = " ".join(f"{each.error.rstrip('.')}." for each in self.failures)
         raise ModelError(f"“{algorithm}” may be in a plugin that could not be loaded: {causes}")
+
+    def why_not_in(self, file: str, algorithm: str) -> Exception:
+        if ids := [each for each in self.algorithms if file_of(each) == file]:
+            return InputError(f"There is no “{algorithm}”. The file has {', '.join(ids)}.")
+        if failure := next((each for each in self.failures if each.distribution == file), None):
+            return ModelError(failure.error, failure.details)
+        return InputError(f"The Python file “{file}” has not been opened.")
+
+    def used_by(self, *specs: ModelSpec) -> list[str]:
+        """The ids of these models and of all their members, as far as those can be known."""
+        waiting, seen = list(specs), set()
+        for spec in waiting:
+            if (info := self.algorithms.get(spec.algorithm)) and str(spec) not in seen:
+                seen.add(str(spec))
+                waiting += info.members(spec)
+        return list(dict.fromkeys(spec.algorithm for spec in waiting))
+
+    def lacks(self, *specs: ModelSpec) -> list[str]:
+        return [each for each in self.used_by(*specs) if each not in self.algorithms]
+
+    def revision_for(self, spec: ModelSpec) -> str:
+        """A model of built-ins alone keeps its results while plugins come and go."""
+        infos = map(self.algorithms.get, self.used_by(spec))
+        return "" if all(info and info.plugin.is_builtin for info in infos) else self.revision
 
     def is_clusterer(self, spec: ModelSpec) -> bool:
         info = self.algorithms.get(spec.algorithm)

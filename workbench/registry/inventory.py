@@ -38,8 +38,8 @@ class Installed:
         if not entries:
             raise InputError(f"The entry points of {package.name} cannot be read.")
         site = str(package.folder.parent)
-        found = (Plugin(e.name, e.value, package.name, package.version, site) for e in entries)
-        return list(dict.fromkeys(found))
+        origin = package.name, package.version, site, package.url
+        return list(dict.fromkeys(Plugin(each.name, each.value, *origin) for each in entries))
 
 
 def installed_plugins() -> list[Installed]:

@@ -11,6 +11,8 @@ from workbench.data.errors import InputError
 from workbench.registry.parameters import FEATURES
 
 AUTO = "auto"
+# A file's path may hold a colon, as on Windows. `ensemble:members=a.py` is no path.
+_FILE = re.compile(r"((?:[A-Za-z]:[\\/])?[^:]*?|[^=]*?)\.py(#[\w-]+)?\s*(?=:|$)", re.IGNORECASE)
 _NAME = re.compile(r"\s*([^=,\s]+)\s*=\s*")
 _BARE_VALUE = re.compile(r"""[^,\[{"\s]([^,]*[^,\s])?""")
 # The plus in a number such as 1e+3 joins nothing.
@@ -21,6 +23,7 @@ _JOINT = re.compile(r"(?<![0-9.][eE])\+|\+(?![0-9])")
 class ModelSpec:
     """An algorithm and its parameters, written `ID` or `ID:name=value,name=value`.
 
+    The id may be a Python file's path, with `#NAME` after it to pick one of its algorithms.
     A value that starts with `[`, `{` or `"` is JSON, and so is `null`.
     Values are checked when the model is fitted, so a spec can outlive its plugin.
     """
@@ -32,7 +35,9 @@ class ModelSpec:
     def parse(cls, spec: "str | ModelSpec") -> "ModelSpec":
         if isinstance(spec, ModelSpec):
             return spec
-        algorithm, _, rest = spec.partition(":")
+        file = _FILE.match(spec.lstrip())
+        algorithm = file[0] if file else spec.lstrip().partition(":")[0]
+        rest = spec.lstrip()[len(algorithm) + 1 :]
         params: dict[str, Any] = {}
         while rest.strip():
             name = _NAME.match(rest)
@@ -64,6 +69,12 @@ class ModelSpec:
     def __str__(self) -> str:
         params = ",".join(f"{name}={_value_text(value)}" for name, value in self.params.items())
         return f"{self.algorithm}:{params}" if params else self.algorithm
+
+
+def file_of(algorithm: str) -> str:
+    """The Python file in an algorithm's id, or "" if it names none."""
+    found = re.fullmatch(r"(.+\.py)(#[\w-]+)?", algorithm, re.IGNORECASE)
+    return found[1] if found else ""
 
 
 def member_specs(value: Any) -> list[str]:
