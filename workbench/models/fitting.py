@@ -31,6 +31,7 @@ from workbench.models.tuning import tune
 from workbench.registry.catalog import AlgorithmInfo, Catalog
 from workbench.registry.loading import load_algorithm
 from workbench.registry.parameters import BEST_PAIR, FEATURES, INHERITED, SELECT
+from workbench.registry.requirements import version_notices
 from workbench.registry.spec import ModelSpec
 
 
@@ -40,7 +41,9 @@ def fit(request: FitRequest, rows: Ints | None = None) -> FittedModel:
     A fold's `rows` may happen to hold a single class. The model then predicts that class.
     """
     rows = request.training_rows(rows)
-    return _fit(_encoded(request.data), request, rows)
+    model = _fit(_encoded(request.data), request, rows)
+    changes = version_notices(request.needs, request.catalog)
+    return replace(model, notices=(*dict.fromkeys(changes), *model.notices))
 
 
 def _encoded(data: Dataset) -> TrainingRows:

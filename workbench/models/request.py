@@ -15,6 +15,7 @@ from workbench.jobs.task import Work
 from workbench.models.decisions import DecisionRule
 from workbench.models.resampling import Resampling
 from workbench.registry.catalog import AlgorithmInfo, Catalog
+from workbench.registry.requirements import Requirement, check_present
 from workbench.registry.spec import AUTO, ModelSpec
 
 T = TypeVar("T")
@@ -36,7 +37,7 @@ class FitRequest:
     """The source of a model's picture, scores, sweeps, predictions and script.
 
     Two are equal if their results would be, whatever edits lie between them. `test` is the test
-    set, when the `protocol` has one.
+    set, when the `protocol` has one. `needs` are those of a saved model.
     """
 
     spec: ModelSpec
@@ -45,6 +46,7 @@ class FitRequest:
     protocol: Resampling = field(default_factory=Resampling)
     test: Dataset | None = None
     rule: DecisionRule = field(default_factory=DecisionRule)
+    needs: Mapping[str, Requirement] = field(default_factory=dict)
 
     @cached_property
     def fits_key(self) -> Hashable:
@@ -52,7 +54,8 @@ class FitRequest:
         test = self.test and tuple((column.role, column.digest) for column in self.test.columns)
         model = str(self.spec), self.rule.costs if AUTO in self.spec.params.values() else ()
         goal = self.rule.for_search if self.searches else None
-        return model, goal, self.data.fingerprint, self.catalog.revision, self.protocol, test
+        code = self.catalog.revision_for(self.spec)
+        return model, goal, self.data.fingerprint, code, self.protocol, test
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, FitRequest):
@@ -64,6 +67,7 @@ class FitRequest:
 
     @property
     def info(self) -> AlgorithmInfo:
+        check_present(self.spec, self.needs, self.catalog)
         return self.catalog[self.spec.algorithm]
 
     @property

@@ -21,6 +21,7 @@ from workbench.project.linking.links import Link
 from workbench.project.titles import model_titles
 from workbench.registry.catalog import Catalog
 from workbench.registry.parameters import FEATURES, INHERITED, PRIORS
+from workbench.registry.requirements import Requirement
 from workbench.registry.spec import ModelSpec
 
 DEFAULT_MODEL = "qda"
@@ -36,6 +37,7 @@ class ModelEntry:
             that a later release or plugin gives a saved model the same parameters.
         name: What the user calls it, in place of a title made from the spec.
         pinned: The parameters that presentation mode shows.
+        needs: By algorithm, the plugins that it and its members had when it was saved.
     """
 
     spec: ModelSpec
@@ -44,6 +46,7 @@ class ModelEntry:
     defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     name: str = ""
     pinned: tuple[str, ...] = ()
+    needs: Mapping[str, Requirement] = field(default_factory=dict)
 
     def resolved(self, catalog: Catalog) -> ModelSpec:
         """The spec, with those of its saved defaults that are not today's."""
@@ -196,9 +199,10 @@ class Document:
 
     def requests(self, catalog: Catalog) -> dict[str, FitRequest]:
         """By model key."""
+        specs = (spec.throughout(self._for_dataset) for spec in self._specs(catalog).values())
         return {
-            key: self.request(spec.throughout(self._for_dataset), catalog)
-            for key, spec in self._specs(catalog).items()
+            entry.key: replace(self.request(spec, catalog), needs=entry.needs)
+            for entry, spec in zip(self.models, specs, strict=True)
         }
 
     def _specs(self, catalog: Catalog) -> dict[str, ModelSpec]:

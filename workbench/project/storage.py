@@ -28,6 +28,7 @@ from workbench.project.document import Document, ViewState
 from workbench.project.linking.links import Link
 from workbench.project.linking.places import located, stored
 from workbench.project.migrations import MIGRATIONS
+from workbench.project.needs import with_needs
 from workbench.registry.catalog import Catalog
 
 _DESCRIPTION = "project.json"
@@ -52,7 +53,9 @@ def save_project(
     """Either the whole new file is there afterwards, or the old one is untouched."""
     document = replace(
         document,
-        models=tuple(each.with_defaults(catalog) for each in document.models),
+        models=tuple(
+            with_needs(each.with_defaults(catalog), catalog, path) for each in document.models
+        ),
         links={key: stored(link, path) for key, link in document.links.items()},
     )
     record = records.ProjectRecord.model_validate(

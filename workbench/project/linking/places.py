@@ -9,6 +9,7 @@ import json
 import os
 import re
 import stat
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -31,19 +32,22 @@ def stored(link: Link, project: Path) -> Link:
     if not link.path:
         return link
     project = _absolute(project)
-    path, place = _absolute(link.path), link.path.name.encode(errors="replace").decode()
-    if path.is_relative_to(project.parent):
-        inside = path.relative_to(project.parent).as_posix()
-        place = inside if _is_ordinary(inside) else place
     _remember(link, project, link.path)
-    return replace(link, place=place)
+    return replace(link, place=place_of(link.path, project))
+
+
+def place_of(path: Path, project: Path, suffixes: Collection[str] = ALL_SUFFIXES) -> str:
+    """The way to a file from the project's folder, or just its name if it lies elsewhere."""
+    path, folder = _absolute(path), _absolute(project).parent
+    inside = path.relative_to(folder).as_posix() if path.is_relative_to(folder) else ""
+    return inside if _is_ordinary(inside, suffixes) else path.name.encode(errors="replace").decode()
 
 
 def located(link: Link, project: Path) -> Link:
     """The link of a project that is being opened, with its `path` if the table can be placed."""
     project = _absolute(project)
     paths = {p: path for p, path in _remembered(link).items() if path.name == link.name}
-    near = _inside(project.parent, link.place) or _inside(project.parent, link.name)
+    near = file_in(project.parent, link.place) or file_in(project.parent, link.name)
     # A remembered path may be on a drive that is away, so it is tried only to settle a doubt.
     if (own := paths.get(project)) and (not near or _is_file(own)):
         return replace(link, path=own)
@@ -67,16 +71,16 @@ def _is_file(path: Path) -> bool:
     return False
 
 
-def _is_ordinary(place: str) -> bool:
+def _is_ordinary(place: str, suffixes: Collection[str]) -> bool:
     parts = place.split("/")
-    is_table = place.rpartition(".")[2].lower() in ALL_SUFFIXES
+    is_wanted = place.rpartition(".")[2].lower() in suffixes
     is_plain = place.isprintable() and not any(map(_UNUSUAL.search, parts))
-    return is_table and is_plain and len(parts) <= _MOST_FOLDERS + 1
+    return is_wanted and is_plain and len(parts) <= _MOST_FOLDERS + 1
 
 
-def _inside(folder: Path, place: str) -> Path | None:
+def file_in(folder: Path, place: str, suffixes: Collection[str] = ALL_SUFFIXES) -> Path | None:
     """No link is followed, since one that came in an archive could lead anywhere."""
-    if not _is_ordinary(place):
+    if not _is_ordinary(place, suffixes):
         return None
     path = folder
     for part in place.split("/"):
