@@ -33,11 +33,13 @@ from workbench.api.models import (
     Kind,
     Model,
     Step,
+    Working,
 )
 from workbench.api.params import Params, parameter
 from workbench.api.renderers import Host, MarkRenderer, PanelRenderer, PanelView, Renderer
 from workbench.api.searching import Candidate, Goal, Standings
 from workbench.api.tables import Cell, Heading, Interval, Row, Table
+from workbench.api.thresholds import threshold_rules
 from workbench.api.training import CannotFit, TrainingSet, Units, row_order
 from workbench.api.wrapping import from_sklearn
 
@@ -48,6 +50,6 @@ __all__ = [
     "HasMemberships", "HasProbabilities", "HasScores", "HasSteps", "Hatch", "Heading", "Host",
     "Hyperplane", "Interval", "Ints", "Kind", "Linear", "Mark", "MarkRenderer", "Model", "Panel",
     "PanelRenderer", "PanelView", "Params", "Path", "Points", "Renderer", "Row", "Series",
-    "Standings", "Step", "Table", "Tensor", "TrainingSet", "Units", "assert_conforms",
-    "check_algorithm", "from_sklearn", "hookimpl", "parameter", "row_order",
+    "Standings", "Step", "Table", "Tensor", "TrainingSet", "Units", "Working", "assert_conforms",
+    "check_algorithm", "from_sklearn", "hookimpl", "parameter", "row_order", "threshold_rules",
 ]  # fmt: skip

@@ -17,7 +17,7 @@ from typing import Literal, Protocol, runtime_checkable
 
 from workbench.api.arrays import Floats, Ints
 from workbench.api.marks import Mark
-from workbench.api.tables import Row
+from workbench.api.tables import Heading, Row
 
 Kind = Literal["classifier", "clusterer"]
 
@@ -69,24 +69,50 @@ class HasMarks(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
+class Working:
+    """One step of a calculation: a few words of title, how its figures are found, and a table.
+
+    Attributes:
+        points: The rows of `TrainingSet.X` that the first of `rows` are about, one for each. The
+            workbench names them as the user's table does.
+    """
+
+    title: str
+    text: str
+    columns: Sequence[str | Heading] = ()
+    rows: Sequence[Row] = ()
+    points: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Explanation:
     """A model's own calculation at one point, with the numbers filled in.
 
-    The workbench shows each row's group by name and colour ahead of its cells, and names the
-    winner. It renumbers clusters, so text should not refer to a cluster by its number.
+    The workbench names the winner, and then shows how the point was scaled, the `workings`, and
+    the last step: `summary`, `columns`, `rows` and `points`. It shows each row's group by name and
+    colour. It renumbers clusters, so text should not refer to a cluster by its number.
 
     Attributes:
         winner: The class or cluster that the calculation arrives at.
         summary: The rule, in a sentence or two.
         columns: A heading for each cell of a row.
         marks: Drawn on the canvas while the probe is there.
+        workings: The steps before the last, in order.
+        points: As in a `Working`.
+        reason: A few words beside the answer, such as "4 of 5 votes". Left empty, it is the
+            answer's probability.
+        is_scaled: Whether any figure comes from scaled values. If not, the scaling is left out.
     """
 
     winner: int
     summary: str
-    columns: Sequence[str] = ()
+    columns: Sequence[str | Heading] = ()
     rows: Sequence[Row] = ()
     marks: Sequence[Mark] = ()
+    workings: Sequence[Working] = ()
+    points: Floats | None = None
+    reason: str = ""
+    is_scaled: bool = True
 
 
 @runtime_checkable

@@ -141,10 +141,11 @@ Learner = Callable[[TrainingRows], tuple[Step | None, TrainingRows]]
 
 @dataclass(frozen=True, eq=False)
 class Pipeline:
-    """Steps as plain data, in order. `units` is the last scaling."""
+    """Steps as plain data, in order. `units` is the last scaling, of the columns in `names`."""
 
     steps: tuple[Step, ...]
     units: Units
+    names: tuple[str, ...] = ()
 
     @classmethod
     def learn(cls, learners: Iterable[Learner], rows: TrainingRows) -> tuple[Self, TrainingRows]:
@@ -154,7 +155,7 @@ class Pipeline:
             step, rows = learn(rows)
             if step:
                 steps.append(step)
-        return cls(tuple(steps), rows.units), rows
+        return cls(tuple(steps), rows.units, rows.names), rows
 
     def __call__(self, matrix: Floats) -> Floats:
         for step in self.steps:

@@ -9,7 +9,7 @@ from workbench.api.arrays import Floats
 from workbench.api.conformance.cases import Case
 from workbench.api.conformance.faults import Fault, Faults, labels, numbers, require
 from workbench.api.conformance.marks import check_marks
-from workbench.api.models import Explanation, Kind, Step
+from workbench.api.models import Explanation, Kind, Step, Working
 
 _EXPLAINED_POINTS = 6
 
@@ -98,14 +98,20 @@ class ModelCheck:
             if "predict" in self._answers:
                 agrees = explanation.winner == self._model.predict(x[None].copy())[0]
                 require(agrees, "names a winner that is not the prediction")
-            for row in explanation.rows:
-                fits = len(row.cells) == len(explanation.columns)
-                require(fits, "gave a row without one cell for each column")
-                figures = [cell for cell in row.cells if not isinstance(cell, str | None)]
-                numbers(figures, (None,), "a row")
-                if row.group is not None:
-                    labels([row.group], 1, self._classes, "Row.group")
+            for step in (*explanation.workings, explanation):
+                self._working(step)
             self._marks(explanation.marks)
+
+    def _working(self, step: Working | Explanation) -> None:
+        for row in step.rows:
+            fits = len(row.cells) == len(step.columns)
+            require(fits, "gave a row without one cell for each column")
+            figures = [cell for cell in row.cells if not isinstance(cell, str | None)]
+            numbers(figures, (None,), "a row")
+            if row.group is not None:
+                labels([row.group], 1, self._classes, "Row.group")
+        if step.points is not None:
+            numbers(step.points, (None, self._queries.shape[1]), "points")
 
     def _steps(self) -> None:
         first = last = at_first = None
