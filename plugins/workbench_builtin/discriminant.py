@@ -95,7 +95,7 @@ class NearestMean(Scored):
 
     def explain(self, x: Floats) -> Explanation:
         summary = "The class with the nearest mean wins."
-        return explain_nearest(x, self.means, self.training.units, summary, {})
+        return explain_nearest(x, self.means, self.training, summary, {})
 
     def equations(self) -> list[str]:
         W = self.weights

@@ -24,7 +24,7 @@ from workbench.api import (
     parameter,
 )
 from workbench_builtin.shared.tables import blockwise, winners
-from workbench_builtin.shared.wording import MOST_ROWS, explain_weighted_sum
+from workbench_builtin.shared.workings import explain_weighted_sum
 
 MOST_MEMBERS = 12
 FOLDS = 5
@@ -35,7 +35,8 @@ SLIVER = 1e-9
 WEIGHTING = {
     "equal": "The members have equal weights.",
     "learned": "The weights were learned by cross-validation on the training points.",
-    "confidence": "The surer a member is at this point, the more weight it has.",
+    "confidence": "A member's weight is in proportion to its largest posterior here, less 1 / the "
+    "number of classes.",
 }
 
 
@@ -66,7 +67,7 @@ class EnsembleParams(Params):
 class Ensemble:
     def __init__(self, training: TrainingSet, params: EnsembleParams) -> None:
         self.training, self.params = (training := training.in_order()), params
-        rows = training.X, training.y, training.weights
+        rows = training.X, training.y, training.weights, training.groups
         self.members = [training.fit_other(spec, *rows) for spec in params.members]
         self.weights = np.full(len(self.members), 1 / len(self.members))
         if params.weights == "learned":
@@ -108,26 +109,22 @@ class Ensemble:
         total = self.predict_proba(x[None])[0]
         weights = blockwise(lambda rows: self.opinions(rows)[0], x[None], 1)[:, 0]
         posteriors = blockwise(lambda rows: self.opinions(rows)[1], x[None], 1)[:, :, 0]
-        summary = f"The largest sum of weight × posterior wins. {WEIGHTING[self.params.weights]}"
-        most = min(MOST_ROWS // (len(weights) + 1), 3)
-        return explain_weighted_sum(summary, self.params.members, weights, posteriors, total, most)
+        about = WEIGHTING[self.params.weights]
+        return explain_weighted_sum(about, self.params.members, weights, posteriors, total)
 
 
 def held_out_likelihoods(training: TrainingSet, specs: Sequence[str]) -> Floats:
-    """Members × rows: the posterior of each row's true class, from a fit that did not see it."""
-    X, y = training.X, training.y
-    shuffled = np.random.default_rng(training.seed).permutation(len(y))
-    by_class = shuffled[np.argsort(y[shuffled], kind="stable")]
-    table = np.empty((len(specs), len(y)))
-    for fold in range(min(FOLDS, len(y))):
-        test = by_class[fold::FOLDS]
-        train = np.setdiff1d(by_class, test)
-        weights = None if training.weights is None else training.weights[train]
+    """Members × rows: the posterior of each row's true class, from a fit that did not see it.
+
+    Rows that are all of one group cannot be held out, and then no member does better than another.
+    """
+    folds, table = training.folds(FOLDS), np.ones((len(specs), len(training.y)))
+    for fold in np.unique(folds) if folds.any() else ():
+        test, train = np.flatnonzero(folds == fold), training.take(folds != fold)
         for line, spec in zip(table, specs, strict=True):
-            posteriors = training.fit_other(spec, X[train], y[train], weights).predict_proba(
-                X[test]
-            )
-            line[test] = posteriors[np.arange(len(test)), y[test]]
+            member = training.fit_other(spec, train.X, train.y, train.weights, train.groups)
+            posteriors = member.predict_proba(training.X[test])
+            line[test] = posteriors[np.arange(len(test)), training.y[test]]
     return table
 
 

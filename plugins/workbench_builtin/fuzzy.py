@@ -100,7 +100,7 @@ class FuzzyCells(Cells):
             "The nearest centre has the largest."
         )
         figures = {"Membership": self.memberships(x[None])[0]}
-        return explain_nearest(x, self.centres, self.training.units, summary, figures)
+        return explain_nearest(x, self.centres, self.training, summary, figures)
 
 
 class Fuzzy(FuzzyCells):

@@ -24,7 +24,12 @@ from workbench.api import (
     row_order,
 )
 from workbench_builtin.shared.tables import FAR
-from workbench_builtin.shared.wording import MOST_ROWS, distance_unit
+from workbench_builtin.shared.wording import (
+    MOST_ROWS,
+    counted,
+    distance_formula,
+    distance_unit,
+)
 
 NOISE = -1
 POWERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
@@ -99,21 +104,29 @@ class Hdbscan:
         order = np.concatenate([self._nearest(x[None])[1], np.argsort(distances, kind="stable")])
         firsts = np.sort(np.unique(self.groups[order], return_index=True)[1])
         nearest = order[firsts[:MOST_ROWS]]
-        heading, unit = distance_unit(self.training.units)
-        rows = [
-            Row([distances[row] * unit, self.core_distances[row] * unit], int(self.groups[row]))
-            for row in nearest
-        ]
+        unit = distance_unit(self.training.units)
+        figures = np.c_[distances[nearest], self.core_distances[nearest]] * unit.factor
+        rows = list(map(Row, figures.tolist(), self.groups[nearest].tolist()))
         winner = int(self.predict(x[None])[0])
         if winner != NOISE:
-            summary = "It is within the core distance of the nearest point, and joins its cluster."
+            summary = "The point is within the nearest row's, and joins its cluster."
         elif rows[0].group == NOISE:
-            summary = "The nearest point lies where points are sparse, so both are noise."
+            summary = "The nearest row lies where rows are sparse, so both are noise."
         else:
-            summary = "It is beyond the core distance of the nearest point, so it is noise."
+            summary = "The point is beyond the nearest row's, so it is noise."
         spoke = Path(np.array([x, self.points[nearest[0]]]), None if winner == NOISE else winner)
-        columns = [f"{heading} to nearest point", "Its core distance"]
-        return Explanation(winner, summary, columns, rows, [spoke])
+        metric = next(name for name, power in POWERS.items() if power == self.power)
+        others = counted(int(self.stats["min_samples"]), "row")
+        return Explanation(
+            winner,
+            f"These are each cluster's nearest rows. {distance_formula(metric, unit)} A row's core "
+            f"distance reaches {others}, itself among them. {summary}",
+            [unit.heading, "Its core distance"],
+            rows,
+            [spoke],
+            points=self.points[nearest],
+            is_scaled=unit.is_scaled,
+        )
 
 
 @hookimpl

@@ -23,12 +23,17 @@ from workbench.api import (
     Row,
     Tensor,
     TrainingSet,
+    Working,
     hookimpl,
     parameter,
 )
 from workbench_builtin.shared.neighbours import Metric, Neighbours, Space
 from workbench_builtin.shared.tables import FAR, blockwise, winners
-from workbench_builtin.shared.wording import MOST_ROWS, counted
+from workbench_builtin.shared.wording import (
+    MOST_ROWS,
+    counted,
+    table_of,
+)
 
 # Added to the winner of a tied vote, so that the likeliest class is the predicted one.
 CASTING_VOTE = 1e-9
@@ -136,24 +141,31 @@ class Knn:
         found, cast, _ = self.poll(point, votes.sum())
         voters = found[:, 0].repeat(cast[:, 0])
         shown = voters[:MOST_ROWS]
-        heading, unit = self.neighbours.space.unit(self.training.units)
-        distances = unit * self.neighbours.space.distances(point, self.neighbours.X[shown])[0]
-        rows = [
-            Row([float(place), float(distance), float(votes[y[row]])], int(y[row]))
-            for place, (row, distance) in enumerate(zip(shown, distances, strict=True), 1)
-        ]
+        space, units = self.neighbours.space, self.training.units
+        unit = space.unit(units)
+        distances = unit.factor * space.distances(point, self.neighbours.X[shown])[0]
+        rows = [Row([d], c) for d, c in zip(distances.tolist(), y[shown].tolist(), strict=True)]
+        text = space.formula(units)
+        if len(voters) > self.k:
+            text += f" k is {self.k}, but rows that are equally near all vote."
+        if len(voters) > len(shown):
+            text += f" The nearest {len(shown)} are listed."
         marks: list[Mark] = [Path(np.array([x, X[row]]), int(y[row])) for row in shown]
         marks.append(Points(X[found[cast > 0]], y[found[cast > 0]], "halo"))
-        name = self.training.class_names[winner]
-        summary = f"“{name}” has {votes[winner]:,} of the {counted(len(voters), 'vote')}."
-        if len(voters) > self.k:
-            summary += f" k is {self.k}, but points that are equally near all vote."
+        summary = "Each neighbour votes for its class, and the most votes win."
         if (votes == votes.max()).sum() > 1:
             summary += " The vote is tied, so the nearest neighbour of the tied classes decides."
-        if len(voters) > len(shown):
-            summary += f" The nearest {len(shown)} neighbours are listed."
-        headings = ["Neighbour", heading, "Votes for its class"]
-        return Explanation(winner, summary, headings, rows, marks)
+        table = {"Votes": votes.tolist(), "Share": votes / len(voters)}
+        return Explanation(
+            winner,
+            summary,
+            list(table),
+            table_of(table, np.argsort(-tally, kind="stable")),
+            marks,
+            [Working("Nearest rows", text, [unit.heading], rows, X[shown])],
+            reason=f"{votes[winner]:,} of {counted(len(voters), 'vote')}",
+            is_scaled=unit.is_scaled,
+        )
 
 
 @hookimpl

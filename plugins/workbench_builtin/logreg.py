@@ -14,17 +14,22 @@ from workbench.api import (
     Algorithm,
     Explanation,
     Floats,
+    Heading,
     Linear,
     Params,
     Row,
     TrainingSet,
+    Working,
     hookimpl,
     parameter,
 )
 from workbench_builtin.shared.equations import Quadratic, Writer, boundary_equations
 from workbench_builtin.shared.rules import Probabilistic
 from workbench_builtin.shared.tables import FAR, middle, variances
-from workbench_builtin.shared.wording import unconverged
+from workbench_builtin.shared.wording import (
+    leading,
+    unconverged,
+)
 
 MOST_ITERATIONS = 2_000
 WEIGHTIEST = 12
@@ -77,28 +82,43 @@ class Logreg(Probabilistic):
         def g(c: int) -> Quadratic:
             return Quadratic(self.origin, self.W[c], self.b[c])
 
+        lines = boundary_equations(self.training, g)
         if self.training.n_classes > 2:
-            return boundary_equations(self.training, g)
+            return lines
         writer, name = Writer(self.training), self.training.class_names[1]
-        return [f"log odds of {name} = {writer.text(writer.terms(g(1)))}"]
+        return [*lines, f"log odds of {name} = {writer.text(writer.terms(g(1)))}"]
 
     def explain(self, x: Floats) -> Explanation:
         training, x = self.training, x.clip(-FAR, FAR)
-        i, j = np.argsort(-self.tabulate(x[None])[:, 0], kind="stable")[:2].tolist()
-        w, bias = self.W[i] - self.W[j], float(self.b[i] - self.b[j])
+        scores = self.tabulate(x[None])[:, 0]
+        i, j = leading(np.argsort(-scores, kind="stable"), 2).tolist()
+        w, bias = self.W[j] - self.W[i], float(self.b[j] - self.b[i])
         terms, units = w * (x - self.origin), training.units
         figures = np.c_[units.to_data(x), units.to_data(self.origin), w / units.factor, terms]
         shown, rest = np.split(np.argsort(-np.abs(terms), kind="stable"), [WEIGHTIEST])
-        rows = [Row([training.feature_names[f], *figures[f].tolist()]) for f in shown]
+        rows = [Row([training.feature_names[f], *figures[f].tolist()]) for f in np.sort(shown)]
         if len(rest):
             rows.append(Row([f"{len(rest):,} others", "", "", "", float(terms[rest].sum())]))
-        total = bias + float(terms.sum())
-        rows += [Row(["the mean row", "", "", "", bias]), Row(["log odds", "", "", "", total], i)]
-        summary = (
-            "Each term is weight × (value − mean). With the mean row's, they add up to the log "
-            f"odds of “{training.class_names[i]}” against “{training.class_names[j]}”, {total:.4g}."
+        total = Row(["log odds", "", "", "", bias + float(terms.sum())], is_bold=True)
+        rows += [Row(["constant", "", "", "", bias]), total]
+        base, other = (training.class_names[c] for c in (i, j))
+        text = (
+            "Each term is weight × (value − mean), in the data's units. With the constant, they "
+            f"add up to the log odds of “{other}” against “{base}”."
         )
-        return Explanation(i, summary, ["Feature", "Value", "Mean", "Weight", "Term"], rows)
+        headings: list[str | Heading] = [
+            "Feature",
+            Heading("Value"),
+            Heading("Mean"),
+            "Weight",
+            "Term",
+        ]
+        return self.explain_by_class(
+            x,
+            f"A probability is exp(log odds against “{base}”), as a share of the total.",
+            {"Log odds": scores - scores[i], "Probability": self.predict_proba(x[None])[0]},
+            workings=[Working("Log odds", text, headings, rows)],
+        )
 
 
 def _solve(Z: Floats, training: TrainingSet, params: LogregParams) -> Any:

@@ -11,7 +11,6 @@ here, as matrix products.
 where β is learned on held-out training rows, when a probability is first asked for.
 """
 
-import itertools
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,18 +29,17 @@ from workbench.api import (
     Linear,
     Mark,
     Params,
-    Path,
     Points,
-    Row,
     Tensor,
     TrainingSet,
     hookimpl,
     parameter,
 )
 from workbench_builtin.shared.calibration import sharpness
-from workbench_builtin.shared.equations import MOST_LINES, Quadratic, Writer, more
+from workbench_builtin.shared.equations import Quadratic, contest_equations
 from workbench_builtin.shared.gaussians import is_narrow
 from workbench_builtin.shared.kernels import Kernel, Polynomial, Radial, spans_of
+from workbench_builtin.shared.pull import Pull
 from workbench_builtin.shared.rules import Scored, confirmed
 from workbench_builtin.shared.tables import (
     FAR,
@@ -53,6 +51,7 @@ from workbench_builtin.shared.tables import (
     variances,
     winners,
 )
+from workbench_builtin.shared.wording import leading
 
 # A quartic kernel on 200 well-scaled points can need 270,000.
 LEAST_ITERATIONS = 1_000_000
@@ -60,7 +59,6 @@ LEAST_ITERATIONS = 1_000_000
 LARGEST_KERNEL_DIGITS = 36
 MOST_HALOS = 150
 MOST_MARGIN_CLASSES = 4
-WEIGHTIEST = 10
 CASTING_VOTE = 1e-9
 
 
@@ -126,7 +124,7 @@ class Svm(Scored):
         # scikit-learn turns the sign round when there are two classes.
         self.b[np.triu_indices(classes, 1)] = solved.intercept_ * (-1 if classes == 2 else 1)
         self.b = self.b - self.b.T
-        self.params = params
+        self.params, self.gamma = params, gamma
         self.C = params.C if training.weights is None else params.C * training.weights[self.support]
         if params.probabilities:
             self.predict_proba = self.posteriors
@@ -218,32 +216,32 @@ class Svm(Scored):
         return marks
 
     def explain(self, x: Floats) -> Explanation:
-        point = x[None].clip(-FAR, FAR)
-        i, j = (int(c) for c in np.argsort(-self.tabulate(point)[:, 0], kind="stable")[:2])
+        point, names = x[None].clip(-FAR, FAR), self.training.class_names
+        ranking = np.argsort(-self.tabulate(point)[:, 0], kind="stable")
+        i, j = leading(ranking, 2).tolist()
         f, K = self.contests(point, self.kernel)[0][:, :, 0], self.kernel.values(point)[:, 0]
-        signed = self.signed_alpha(i, j)
-        terms, used = signed * K, np.flatnonzero(signed)
-        order = used[np.argsort(-np.abs(terms[used]), kind="stable")]
-        shown, rest = order[:WEIGHTIEST], order[WEIGHTIEST:]
-        rows = [
-            Row([float(signed[s]), float(K[s]), float(terms[s])], int(self.owners[s]))
-            for s in shown
-        ]
-        if len(rest):
-            rows.append(Row([f"{len(rest):,} others", "", float(terms[rest].sum())]))
-        rows += [Row(["bias b", "", float(self.b[i, j])]), Row(["sum f", "", float(f[i, j])])]
-        first, second = (self.training.class_names[c] for c in (i, j))
-        summary = (
-            f"Each support vector pulls towards its class by α × kernel. The sum is {f[i, j]:.4g}: "
-            f"above 0 favours “{first}” over “{second}”, and above 1 is outside the margin."
+        vectors, signed, b = self.training.X[self.support], self.signed_alpha(i, j), self.b[i, j]
+        if self.params.kernel == "linear":  # It was fitted to centred rows, which moves only b.
+            K, b = vectors @ point[0], b - signed @ vectors @ self.origin
+        pull = Pull(vectors, self.owners, signed, K, float(b), float(f[i, j]))
+        working = pull.working(
+            self.params.kernel, self.gamma, self.params.degree, names[i], names[j]
         )
+        columns = {"Closest f": self.closest(point)[:, 0]}
+        summary = "A class's closest f is its lowest in a contest with any other."
         if len(f) > 2:
-            summary += f" “{first}” wins {(f[i] > 0).sum()} of its {len(f) - 1} contests."
+            columns = {"Contests won": (f > 0).sum(axis=1), **columns}
+            summary = f"Every pair has such a contest, and the most wins decide. {summary}"
+        reason = f"f = {columns['Closest f'][ranking[0]]:.3g}"
         if self.params.probabilities:
-            summary += f" Calibrated, its probability is {self.posteriors(point)[0, i]:.0%}."
-        vectors, owners = self.training.X[self.support[shown]], self.owners[shown]
-        marks = [Path(np.array([x, s]), int(c)) for s, c in zip(vectors, owners, strict=True)]
-        return Explanation(i, summary, ["±α", "Kernel", "±α × kernel"], rows, marks)
+            columns["Probability"], reason = self.posteriors(point)[0], ""
+            summary += (
+                f" Its probability is exp({self.beta[ranking[0]]:.4g} × closest f), as a share of "
+                "the total. That factor was learned on held-out rows."
+            )
+        return self.explain_by_class(
+            x, summary, columns, pull.marks(x), [working], reason=reason, is_scaled=True
+        )
 
 
 class RadialSvm(Svm):
@@ -280,16 +278,15 @@ class FlatOrQuadraticSvm(Svm):
     def equations(self) -> list[str]:
         if self.kernel.degree == 2 and not is_narrow(1, len(self.origin)):
             return []
-        writer, lines = Writer(self.training), []
-        pairs = list(itertools.combinations(range(len(self.b)), 2))
-        for i, j in pairs[:MOST_LINES]:
-            signed = self.signed_alpha(i, j)
+        S, degree = self.kernel.weights[:, :-1], self.kernel.degree
+
+        def f(i: int, j: int) -> Quadratic:
             # The signed α sum to zero, so the kernel's constant term drops out.
-            S, degree = self.kernel.weights[:, :-1], self.kernel.degree
+            signed = self.signed_alpha(i, j)
             A = (S.T * signed) @ S if degree == 2 else None
-            f = Quadratic(self.origin, degree * signed @ S, self.b[i, j], A)
-            lines.append(writer.boundary(writer.terms(f), i, j))
-        return lines + more(len(pairs))
+            return Quadratic(self.origin, degree * signed @ S, self.b[i, j], A)
+
+        return contest_equations(self.training, f)
 
 
 def tally(f: Floats) -> Floats:

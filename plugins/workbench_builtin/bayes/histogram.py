@@ -7,9 +7,25 @@ where `count` of the class's n points share x's cell. In an empty cell the prior
 
 import numpy as np
 
-from workbench.api import Bools, Explanation, Floats, Hatch, Ints, Mark, Path, Tensor, TrainingSet
+from workbench.api import (
+    Bools,
+    Explanation,
+    Floats,
+    Hatch,
+    Heading,
+    Ints,
+    Mark,
+    Path,
+    Row,
+    Tensor,
+    TrainingSet,
+    Working,
+)
 from workbench_builtin.shared.rules import BayesRule
-from workbench_builtin.shared.tables import TINY, blockwise, yardsticks
+from workbench_builtin.shared.tables import FAR, TINY, blockwise, yardsticks
+from workbench_builtin.shared.wording import (
+    MOST_ROWS,
+)
 
 # The grid reaches a little past the data, so that no point sits on its outer edge.
 OVERHANG = 1.001
@@ -23,7 +39,7 @@ class Histogram(BayesRule):
         X, classes = training.X, training.n_classes
         low, span = X.min(axis=0), np.ptp(X, axis=0)
         extent = OVERHANG * np.where(span > 0, span, np.sqrt(yardsticks(X)))
-        self.bins, self.side = bins, extent / bins
+        self.bins, self.side, self.smoothing = bins, extent / bins, smoothing
         self.corner = low - np.where(span > 0, extent - span, self.side) / 2
         # A cell's key is its coordinates read as digits. With many features that wraps round at
         # 2⁶⁴ and acts as a hash, for which the base must be odd.
@@ -81,12 +97,23 @@ class Histogram(BayesRule):
 
     def explain(self, x: Floats) -> Explanation:
         counts = self.counts[:, blockwise(self.cells, x[None], 1)[0]]
-        summary = "A class's likelihood is the share of its points in this cell, over its volume."
+        summary = (
+            f"A class's likelihood is ((1 − s) × its share in this cell + s / {self.bins}^{len(x)})"
+            f" / the cell's volume, where the smoothing s is {self.smoothing:.4g}."
+        )
         if not counts.any():
-            summary = "No training point is in this cell, so the likelihoods are equal."
-        marks = []
+            summary += " No training row is in this cell, so the likelihoods are equal."
+        marks, steps = [], self._coordinates(x[None].clip(-FAR, FAR)).T
         if len(x) == 2 and counts.any():
             square = np.array([[-1, -1], [0, -1], [0, 0], [-1, 0], [-1, -1]])
-            marks.append(Path(self.corner + (self._coordinates(x[None]).T + square) * self.side))
+            marks.append(Path(self.corner + (steps + square) * self.side))
         shares = [f"{count:,} of {size:,}" for count, size in zip(counts, self.sizes, strict=True)]
-        return self.explain_posterior(x, summary, {"In this cell": shares}, marks)
+        return self.explain_posterior(x, summary, {"In this cell": shares}, marks, [self._cell(x)])
+
+    def _cell(self, x: Floats) -> Working:
+        units, names = self.training.units, self.training.feature_names[:MOST_ROWS]
+        low = self.corner + np.floor((x.clip(-FAR, FAR) - self.corner) / self.side) * self.side
+        sides = np.c_[units.to_data(low), units.to_data(low + self.side), self.side * units.factor]
+        rows = [Row([name, *side]) for name, side in zip(names, sides.tolist(), strict=False)]
+        text = "In the data's units. Its volume is the product of its widths."
+        return Working("The cell", text, ["Feature", Heading("From"), Heading("To"), "Width"], rows)

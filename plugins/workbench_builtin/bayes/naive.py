@@ -14,6 +14,9 @@ from workbench_builtin.shared.gaussians import FLAT, ClassMoments, Gaussians, is
 from workbench_builtin.shared.rules import BayesRule
 from workbench_builtin.shared.tables import FAR, columns, one_hot
 from workbench_builtin.shared.wording import FEW_FEATURES, from_log
+from workbench_builtin.shared.workings import (
+    gaussians_working,
+)
 
 
 def fit_naive(training: TrainingSet) -> BayesRule:
@@ -77,18 +80,21 @@ class WithCategories(BayesRule):
         return [centre_marks(self.means)]
 
     def explain(self, x: Floats) -> Explanation:
-        scales = np.log(self.training.units.factor)
+        x, scales = x.clip(-FAR, FAR), np.log(self.training.units.factor)
         numbers = self.gaussians.log_densities(x[None, self.numbers])[:, 0]
-        categories = self.weights @ columns(x[None].clip(-FAR, FAR), self.origin)
+        categories = self.weights @ columns(x[None], self.origin)
         logs = {"From categories": categories[:, 0] - scales[~self.numbers].sum()}
         if self.numbers.any():
             logs["From numbers"] = numbers - scales[self.numbers].sum()
         if len(x) > FEW_FEATURES:  # The likelihood is then relative, and so are its factors.
             largest = np.sum(list(logs.values()), axis=0).argmax()
             logs = {heading: each - each[largest] for heading, each in logs.items()}
+        classes, features = np.arange(self.training.n_classes), np.flatnonzero(self.numbers)
         return self.explain_posterior(
             x,
-            "A class's likelihood multiplies the share of its rows in each of these categories, "
-            "and a Gaussian's density at each number.",
+            "A class's likelihood is a product. Each category gives (the class's rows with this "
+            "value + 1) / (its rows + the number of values), and each number its Gaussian's "
+            "density.",
             {heading: [from_log(log) for log in each] for heading, each in logs.items()},
+            workings=gaussians_working(self.training, x, self.gaussians, classes, features),
         )

@@ -13,6 +13,9 @@ from workbench_builtin.shared.gaussians import LOG_2PI, ClassMoments, is_narrow,
 from workbench_builtin.shared.kernels import Radial, spans_of
 from workbench_builtin.shared.rules import BayesRule, confirmed
 from workbench_builtin.shared.tables import FAR, blockwise, lead, middle, yardsticks
+from workbench_builtin.shared.wording import (
+    distance_unit,
+)
 
 LEVEL_POINTS = 100
 
@@ -72,13 +75,16 @@ class Parzen(BayesRule):
         marks = []
         if is_narrow(1, len(x)):
             marks.append(Ellipse(x, self.h**2 * np.eye(len(x)), weight=0.2, style="dashed"))
-        return self.explain_posterior(
-            x,
-            f"A class's likelihood is the mean of Gaussians of width {self.h:.3g} (in scaled "
-            "units), one on each of its points.",
-            {"Within two widths": [float(within[span].sum()) for span in self.spans]},
-            marks,
+        unit = distance_unit(self.training.units)
+        rule = (
+            "A class's likelihood is the mean, over its rows, of exp(−d² / 2h²) / "
+            f"(h √(2π))^{len(x)}, where h is {self.h * unit.factor:.4g} and d is the "
+            f"{unit.heading.lower()} to the row."
         )
+        if unit.is_scaled:
+            rule += " Dividing by the product of the divisors returns it to the data's units."
+        counts = {"Rows within 2h": [int(within[span].sum()) for span in self.spans]}
+        return self.explain_posterior(x, rule, counts, marks, is_scaled=unit.is_scaled)
 
 
 def default_width(training: TrainingSet) -> float:

@@ -28,7 +28,8 @@ from workbench_builtin.best.candidates import Family, families
 from workbench_builtin.best.race import Budget, Race
 from workbench_builtin.shared.rules import LargestWins
 from workbench_builtin.shared.tables import FAR
-from workbench_builtin.shared.wording import counted, explain_weighted_sum
+from workbench_builtin.shared.wording import counted
+from workbench_builtin.shared.workings import explain_weighted_sum
 
 MOST_OF_A_FAMILY = 2
 
@@ -138,11 +139,9 @@ class Best(LargestWins):
     def explain(self, x: Floats) -> Explanation:
         opinions = self.opinions(x[None].clip(-FAR, FAR))[:, :, 0]
         total = self.predict_proba(x[None])[0]
-        summary = (
-            f"Of {counted(len(self.standings.candidates), 'model')} tried, the search kept "
-            f"{len(self.specs)}. The largest sum of weight × posterior wins."
-        )
-        return explain_weighted_sum(summary, self.specs, self.weights, opinions, total, 2)
+        tried = counted(len(self.standings.candidates), "model")
+        about = f"Of {tried} tried, the search kept {len(self.specs)}."
+        return explain_weighted_sum(about, self.specs, self.weights, opinions, total)
 
 
 @hookimpl

@@ -29,7 +29,16 @@ from workbench_builtin.shared import seeding
 from workbench_builtin.shared.centres import squared_error
 from workbench_builtin.shared.neighbours import Metric, Space
 from workbench_builtin.shared.tables import FAR, one_hot
-from workbench_builtin.shared.wording import counted, spokes, table_of
+from workbench_builtin.shared.wording import MOST_ROWS as MOST_ROWS
+from workbench_builtin.shared.wording import (
+    counted,
+    leading,
+    spokes,
+    table_of,
+)
+from workbench_builtin.shared.wording import distance_formula as distance_formula
+from workbench_builtin.shared.wording import distance_unit as distance_unit
+from workbench_builtin.shared.wording import from_log as from_log
 
 PANEL = "dendrogram"
 METRIC_HELP = "How the distance between two points is measured."
@@ -80,11 +89,22 @@ class Cut:
         nearest = by_distance[np.unique(self.labels[by_distance], return_index=True)[1]]
         ranking = np.lexsort((nearest, distances[nearest]))
         means = np.bincount(self.labels, distances) / np.bincount(self.labels)
-        heading, unit = self.space.unit(self.training.units)
-        table = {f"{heading} to nearest point": distances[nearest] * unit, "Mean": means * unit}
-        summary = "A tree groups only its own points. This is the cluster of the nearest one."
-        rows, marks = table_of(table, ranking), spokes(x, X[nearest], ranking)
-        return Explanation(int(ranking[0]), summary, list(table), rows, marks)
+        unit = self.space.unit(self.training.units)
+        table = {
+            unit.heading: distances[nearest] * unit.factor,
+            "Mean over the cluster": means * unit.factor,
+        }
+        return Explanation(
+            int(ranking[0]),
+            f"These are each cluster's nearest rows. {self.space.formula(self.training.units)} A "
+            "tree groups only its own rows, so the point takes the cluster of the nearest.",
+            list(table),
+            table_of(table, ranking),
+            spokes(x, X[nearest], ranking),
+            points=X[nearest[leading(ranking)]],
+            reason="nearest row",
+            is_scaled=unit.is_scaled,
+        )
 
 
 class Hierarchy(Cut):

@@ -16,21 +16,43 @@ from workbench.api import (
     Ints,
     Mark,
     Params,
+    Row,
     Step,
     Tensor,
     TrainingSet,
+    Working,
     hookimpl,
     parameter,
     row_order,
 )
+from workbench.api import Heading as Heading
 from workbench_builtin.gmm.em import Covariance, Shape
 from workbench_builtin.gmm.mixture import Components, MixtureFit
 from workbench_builtin.shared import seeding
 from workbench_builtin.shared.centres import centre_marks
 from workbench_builtin.shared.gaussians import ClassMoments, check_room, narrowest, ridge
 from workbench_builtin.shared.rules import BayesRule
-from workbench_builtin.shared.tables import TINY, blockwise, log_sum, softmax, winners
-from workbench_builtin.shared.wording import density_columns, listed, spokes, table_of
+from workbench_builtin.shared.tables import FAR, TINY, blockwise, log_sum, softmax, winners
+from workbench_builtin.shared.wording import MOST_ROWS as MOST_ROWS
+from workbench_builtin.shared.wording import counted as counted
+from workbench_builtin.shared.wording import (
+    density_columns,
+    from_log,
+    listed,
+    spokes,
+    table_of,
+)
+from workbench_builtin.shared.wording import distance_formula as distance_formula
+from workbench_builtin.shared.wording import distance_unit as distance_unit
+from workbench_builtin.shared.wording import leading as leading
+from workbench_builtin.shared.workings import (
+    MAHALANOBIS,
+    density_formula,
+    gaussians_working,
+    relative_note,
+)
+from workbench_builtin.shared.workings import MOST_COLUMNS as MOST_COLUMNS
+from workbench_builtin.shared.workings import MOST_WORKING_ROWS as MOST_WORKING_ROWS
 
 # In log-likelihood per point, which has no units. A clusterer reports its likelihood and must get
 # across plateaus; a classifier's boundary stops moving long before.
@@ -93,18 +115,25 @@ class SoftClusters:
         return [*self.components.ellipses(np.arange(len(self.centres))), centre_marks(self.centres)]
 
     def explain(self, x: Floats) -> Explanation:
-        terms = self.components.log_terms(x[None])[0, :, 0]
+        x, units = x.clip(-FAR, FAR), self.training.units
         logs, gaussians = self.log_densities(x[None])[0], self.components.gaussians
+        log_weights = np.log(np.maximum(self.components.weights[0], TINY))
         table: dict[str, Floats | list[float | str]] = {
             "Mahalanobis distance": gaussians.squared_distances(x[None])[:, 0] ** 0.5,
-            "Weight": self.components.weights[0],
-            **density_columns(("density", "weight"), logs, terms - logs, self.training.units),
+            **density_columns(("density", "weight"), logs, log_weights, units),
             "Responsibility": self.memberships(x[None])[0],
         }
-        ranking = np.argsort(-terms, kind="stable")
-        summary = "A Gaussian's responsibility is its weight × density, as a share of the total."
+        ranking = np.argsort(-self.components.log_terms(x[None])[0, :, 0], kind="stable")
+        summary = (
+            f"{MAHALANOBIS}, and the density is {density_formula(len(x))}."
+            f"{relative_note(units, 'density')} A responsibility is weight × density, as a share "
+            "of the total."
+        )
         rows, marks = table_of(table, ranking), spokes(x, self.centres, ranking)
-        return Explanation(int(ranking[0]), summary, list(table), rows, marks)
+        workings = gaussians_working(self.training, x, gaussians, np.arange(len(logs)))
+        return Explanation(
+            int(ranking[0]), summary, list(table), rows, marks, workings, is_scaled=False
+        )
 
 
 class Gmm(SoftClusters):
@@ -155,14 +184,29 @@ class ClassMixtures(BayesRule):
         return self.components.ellipses(np.arange(classes).repeat(k))
 
     def explain(self, x: Floats) -> Explanation:
+        x, gaussians, weights = (
+            x.clip(-FAR, FAR),
+            self.components.gaussians,
+            self.components.weights,
+        )
         terms = self.components.log_terms(x[None])
         classes, main = np.arange(len(terms)), terms[:, :, 0].argmax(axis=1)
-        means = self.components.gaussians.means.reshape(*terms.shape[:2], -1)[classes, main]
+        means = gaussians.means.reshape(*weights.shape, -1)[classes, main]
+        owners = classes.repeat(weights.shape[1])
+        distances = gaussians.squared_distances(x[None])[:, 0] ** 0.5
+        logs = gaussians.log_densities(x[None])[:, 0] - self.training.units.log_volume
+        lines = zip(
+            distances.tolist(), logs, weights.ravel().tolist(), owners.tolist(), strict=True
+        )
+        rows = [Row([D, from_log(log), w], c) for D, log, w, c in lines]
+        text = f"{MAHALANOBIS}, and the density is {density_formula(len(x))}."
+        densities = Working("Densities", text, ["Mahalanobis distance", "Density", "Weight"], rows)
         return self.explain_posterior(
             x,
-            "A class's likelihood is the weighted sum of its Gaussians' densities.",
-            {"Main Gaussian's share": softmax(terms)[classes, main, 0]},
+            "A class's likelihood is the sum of weight × density over its Gaussians.",
+            {},
             spokes(x, means, np.argsort(-self.tabulate(x[None])[:, 0])),
+            [*gaussians_working(self.training, x, gaussians, owners), densities],
         )
 
 

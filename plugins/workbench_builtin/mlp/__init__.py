@@ -11,21 +11,21 @@ from workbench.api import (
     Floats,
     Hyperplane,
     Mark,
-    Row,
     Step,
     Tensor,
     TrainingSet,
     hookimpl,
 )
+from workbench.api import Row as Row
 from workbench_builtin.mlp.network import Network
 from workbench_builtin.mlp.params import MlpParams
 from workbench_builtin.mlp.training import Trainer, default_decay
+from workbench_builtin.mlp.working import layer_workings
 from workbench_builtin.shared.rules import Probabilistic
 from workbench_builtin.shared.tables import FAR, blockwise, columns, middle, variances
 from workbench_builtin.shared.wording import unconverged
 
 MOST_LINES = 20
-MOST_LISTED = 12
 # A replay keeps the weights of fewer epochs if all of them would be more numbers than this.
 REPLAY_CELLS = 10_000_000
 
@@ -66,25 +66,23 @@ class Net(Probabilistic):
 
     def explain(self, x: Floats) -> Explanation:
         feeds, sums = self.forward(x[None].clip(-FAR, FAR))
-        posteriors, h = self.predict_proba(x[None])[0], feeds[-1][:-1, 0]
-        ranking = np.argsort(-sums[:, 0], kind="stable")
-        rows = [
-            Row(["output", float(sums[c, 0]), float(posteriors[c]), ""], int(c))
-            for c in ranking[:MOST_LISTED]
-        ]
-        inner = self.layers[-2] @ feeds[-2][:, 0]
-        push = (self.layers[-1][ranking[0]] - self.layers[-1][ranking[1]])[:-1] * h
-        rows += [
-            Row([f"hidden {unit + 1}", float(inner[unit]), float(h[unit]), float(push[unit])])
-            for unit in np.sort(np.argsort(-np.abs(push))[:MOST_LISTED])
-        ]
-        first, second = (self.training.class_names[c] for c in ranking[:2])
-        summary = (
-            "Each unit adds up its weighted inputs. The outputs' activations are the posteriors, "
-            f"and the largest wins. A push is what a unit of the last hidden layer gives “{first}” "
-            f"over “{second}”."
+        # The first layer's biases are for inputs measured from `origin`, and are shown without it.
+        first = self.layers[0].copy()
+        first[:, -1] -= first[:, :-1] @ self.origin
+        inputs = [np.append(x.clip(-FAR, FAR), 1), *(each[:, 0] for each in feeds[1:])]
+        layers = [first, *self.layers[1:]]
+        return self.explain_by_class(
+            x,
+            "A class's sum is its bias plus its weight × each activation. Its posterior is "
+            "exp(sum), as a share of the total.",
+            {
+                "Bias": layers[-1][:, -1],
+                "Sum": sums[:, 0],
+                "Posterior": self.predict_proba(x[None])[0],
+            },
+            workings=layer_workings(self.training, layers, inputs, self.network.activation_name),
+            is_scaled=True,
         )
-        return Explanation(int(ranking[0]), summary, ["Unit", "Sum", "Activation", "Push"], rows)
 
 
 class Mlp(Net):

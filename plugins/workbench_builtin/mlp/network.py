@@ -35,7 +35,7 @@ class Network:
     """The shape of a network. Its weights are one flat vector, and points are columns."""
 
     def __init__(self, sizes: Sequence[int], activation: str, loss: str) -> None:
-        self._activation, self.is_squared = activation, loss == "squared"
+        self.activation_name, self.is_squared = activation, loss == "squared"
         self.shapes = [(above, below + 1) for below, above in itertools.pairwise(sizes)]
         self.ends = list(itertools.accumulate((a * b for a, b in self.shapes), initial=0))
         self.units = sum(sizes)
@@ -43,7 +43,7 @@ class Network:
     @property
     def activation(self) -> Activation:
         """It is held by name, since scikit-learn's users pickle their models."""
-        return ACTIVATIONS[self._activation]
+        return ACTIVATIONS[self.activation_name]
 
     def layers(self, weights: Floats) -> list[Floats]:
         """Each layer's W, with b as its last column."""

@@ -23,6 +23,7 @@ from workbench.api import (
 )
 from workbench_builtin.perceptron.basis import Basis
 from workbench_builtin.perceptron.learning import PerceptronParams, inseparable, learn
+from workbench_builtin.perceptron.working import terms_working
 from workbench_builtin.shared.equations import boundary_equations
 from workbench_builtin.shared.rules import Scored
 from workbench_builtin.shared.tables import blockwise
@@ -67,19 +68,15 @@ class LinearMachine(Scored):
         return boundary_equations(self.training, lambda c: self.basis.quadratic(self.W[c]))
 
     def explain(self, x: Floats) -> Explanation:
-        products = self.W * blockwise(self.basis, x[None], 1).T
-        width = len(x)
+        z, width = blockwise(self.basis, x[None], 1)[:, 0], len(x)
+        products = self.W * z
         terms = {"From the features": products[:, :width].sum(axis=1)}
-        if width <= 3:
-            terms = {f"From {n}": products[:, i] for i, n in enumerate(self.training.feature_names)}
         if self.basis.degree > 1:
             terms["From their products"] = products[:, width:-1].sum(axis=1)
-        summary = (
-            "Each class multiplies the point's standardised terms z by its own weights w and adds "
-            "them up. The largest w·z wins."
-        )
+        summary = "A class adds its bias to each z times its own weight w. The largest w·z wins."
         table = {**terms, "Bias": products[:, -1], "w·z": products.sum(axis=1)}
-        return self.explain_by_class(x, summary, table)
+        workings = [terms_working(self.training, self.basis, self.W, z)]
+        return self.explain_by_class(x, summary, table, workings=workings, reason="largest w·z")
 
 
 class Perceptron(LinearMachine):

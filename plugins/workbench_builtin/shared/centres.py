@@ -5,9 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.api import Explanation, Floats, Ints, Mark, Path, Points, TrainingSet, Units
+from workbench.api import Explanation, Floats, Ints, Mark, Path, Points, TrainingSet
 from workbench_builtin.shared.tables import FAR, blockwise, columns, middle, nearness, winners
-from workbench_builtin.shared.wording import distance_unit, spokes, table_of
+from workbench_builtin.shared.wording import (
+    distance_formula,
+    distance_unit,
+    leading,
+    spokes,
+    table_of,
+)
+from workbench_builtin.shared.workings import centres_working
 
 LONGEST_TRAIL = 100
 
@@ -36,16 +43,24 @@ def trails(history: Sequence[Floats]) -> list[Mark]:
 
 
 def explain_nearest(
-    x: Floats, centres: Floats, units: Units, summary: str, figures: Mapping[str, Floats]
+    x: Floats, centres: Floats, training: TrainingSet, rule: str, figures: Mapping[str, Floats]
 ) -> Explanation:
-    """The distance to each centre, the nearest first, with any other `figures` beside it."""
-    distances = np.linalg.norm(centres - x.clip(-FAR, FAR), axis=1)
+    """The centres, and the distance to each, with any other `figures` beside it."""
+    x, noun = x.clip(-FAR, FAR), "mean" if training.n_classes else "centre"
+    distances, unit = np.linalg.norm(centres - x, axis=1), distance_unit(training.units)
     winner = int(nearest(centres, x[None])[0])
     ranking = np.lexsort((distances, np.arange(len(centres)) != winner))
-    heading, unit = distance_unit(units)
-    table = {heading: distances * unit, **figures}
-    rows = table_of(table, ranking)
-    return Explanation(winner, summary, list(table), rows, spokes(x, centres, ranking))
+    table = {unit.heading: distances * unit.factor, **figures}
+    return Explanation(
+        winner,
+        f"{distance_formula('euclidean', unit)} {rule}",
+        list(table),
+        table_of(table, ranking),
+        spokes(x, centres, ranking),
+        centres_working(training, x, centres, leading(ranking), noun, unit.is_scaled),
+        reason="" if figures else f"nearest {noun}",
+        is_scaled=unit.is_scaled,
+    )
 
 
 class Cells:
@@ -70,4 +85,4 @@ class Cells:
 
     def explain(self, x: Floats) -> Explanation:
         summary = "A point joins the cluster with the nearest centre."
-        return explain_nearest(x, self.centres, self.training.units, summary, {})
+        return explain_nearest(x, self.centres, self.training, summary, {})

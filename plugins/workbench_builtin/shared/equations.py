@@ -1,11 +1,12 @@
 """Linear and quadratic boundaries, written out in the data's own units."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.api import Floats, TrainingSet
+from workbench.api import Floats, TrainingSet, threshold_rules
 from workbench_builtin.shared.tables import middle, yardsticks
 
 MOST_LINES = 10
@@ -25,13 +26,30 @@ class Quadratic:
 
 
 def boundary_equations(training: TrainingSet, g: Callable[[int], Quadratic]) -> list[str]:
-    """The one boundary between two classes, or else the discriminant `g` of each class."""
+    """Where each class wins: by thresholds, by one inequality, or by each discriminant `g`."""
+    names, writer = training.class_names, Writer(training)
+    terms = [writer.terms(g(c)) for c in range(min(len(names), MOST_LINES))]
+    if writer.is_line and len(names) <= MOST_LINES:
+        return writer.thresholds(np.array(terms))
+    if len(names) == 2:
+        return [f"{names[0]} if {writer.inequality(terms[0] - terms[1])}", f"{names[1]} otherwise"]
+    lines = [f"g({name}) = {writer.text(each)}" for name, each in zip(names, terms, strict=False)]
+    return ["The class with the largest g wins.", *lines, *more(len(names))]
+
+
+def contest_equations(training: TrainingSet, f: Callable[[int, int], Quadratic]) -> list[str]:
+    """The same for classes that meet in pairs, where i beats j if `f(i, j)` is above zero."""
     names, writer = training.class_names, Writer(training)
     if len(names) == 2:
-        return [writer.boundary(writer.terms(g(0)) - writer.terms(g(1)), 0, 1)]
-    shown = range(min(len(names), MOST_LINES))
-    lines = [f"g({names[c]}) = {writer.text(writer.terms(g(c)))}" for c in shown]
-    return ["A boundary lies where the two largest g are equal.", *lines, *more(len(names))]
+        return boundary_equations(training, lambda c: f(c, 1 - c))
+    if writer.is_line:  # The workbench finds the thresholds, which say more than the pairs do.
+        return []
+    pairs = list(itertools.combinations(range(len(names)), 2))
+    lines = [
+        f"{names[i]} beats {names[j]} if {writer.inequality(writer.terms(f(i, j)))}"
+        for i, j in pairs[:MOST_LINES]
+    ]
+    return lines + more(len(pairs))
 
 
 def more(lines: int) -> list[str]:
@@ -63,7 +81,8 @@ class Writer:
         # Four digits say nothing about a timestamp, unless it is measured from somewhere near.
         step = 10 ** np.floor(np.log10(spread))
         self.zero = np.where(np.abs(mean) > 100 * spread, np.round(mean / step) * step, 0.0)
-        self.sizes = np.hypot(mean - self.zero, spread)
+        self.sizes, self.spread = np.hypot(mean - self.zero, spread), spread
+        self.is_line = len(mean) == 1 and not training.categories
         self.names: Sequence[str] = [
             f"({name} {'−' if zero > 0 else '+'} {abs(zero):.15g})" if zero else name
             for name, zero in zip(training.feature_names, self.zero, strict=True)
@@ -95,6 +114,27 @@ class Writer:
 
         return sum_text(terms, np.append(sizes[first] * sizes[second], sizes), name)
 
-    def boundary(self, terms: Floats, positive: int, negative: int) -> str:
-        names = self.training.class_names
-        return f"{self.text(terms)} = 0  ({names[positive]} if above, {names[negative]} if below)"
+    def inequality(self, terms: Floats) -> str:
+        """That the sum is above zero, written so that it does not open with a minus."""
+        text = self.text(terms)
+        return f"{self.text(-terms)} < 0" if text.startswith("−") else f"{text} > 0"
+
+    def thresholds(self, terms: Floats) -> list[str]:
+        """Where along a single feature each class's polynomial, a line of `terms`, is largest."""
+        size, roots = float(self.sizes[0]), []
+        terms = terms * size ** np.arange(terms.shape[1])[::-1]
+        for first, second in itertools.combinations(terms, 2):
+            gap = first - second
+            found = np.roots(np.where(np.abs(gap) > NEGLIGIBLE * np.abs(gap).max(), gap, 0))
+            roots += found.real[found.imag == 0].tolist()
+        cuts = np.unique(np.round(roots, 12))
+        ends = np.concatenate([cuts[:1] - 1, cuts, cuts[-1:] + 1]) if roots else np.zeros(2)
+        between = (ends[:-1] + ends[1:]) / 2
+        answers = np.argmax([np.polyval(each, between) for each in terms], axis=0)
+        return threshold_rules(
+            self.training.feature_names[0],
+            (cuts * size + self.zero[0]).tolist(),
+            answers.tolist(),
+            self.training.class_names,
+            float(self.spread[0]),
+        )

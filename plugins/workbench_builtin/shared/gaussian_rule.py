@@ -9,7 +9,13 @@ from workbench_builtin.shared.centres import centre_marks
 from workbench_builtin.shared.equations import Quadratic, boundary_equations
 from workbench_builtin.shared.gaussians import Gaussians, is_narrow
 from workbench_builtin.shared.rules import BayesRule
+from workbench_builtin.shared.tables import FAR
 from workbench_builtin.shared.wording import spokes
+from workbench_builtin.shared.workings import (
+    MAHALANOBIS,
+    density_formula,
+    gaussians_working,
+)
 
 # With more classes than this, a second ellipse for each is clutter.
 FEW_CLASSES = 3
@@ -49,12 +55,11 @@ class GaussianRule(BayesRule):
         return marks
 
     def explain(self, x: Floats) -> Explanation:
-        g = self.log_densities(x[None])[0] + self.log_priors - self.training.units.log_volume
-        distances = np.sqrt(self.gaussians.squared_distances(x[None])[:, 0])
+        x, classes = x.clip(-FAR, FAR), np.arange(self.training.n_classes)
         return self.explain_posterior(
             x,
-            "A class's likelihood falls with the Mahalanobis distance from its mean, and its "
-            "discriminant is ln(prior × likelihood).",
-            {"Mahalanobis distance": distances, "Discriminant": g},
+            f"{MAHALANOBIS}, and the likelihood is {density_formula(len(x))}.",
+            {"Mahalanobis distance": np.sqrt(self.gaussians.squared_distances(x[None])[:, 0])},
             spokes(x, self.gaussians.means, np.argsort(-self.tabulate(x[None])[:, 0])),
+            gaussians_working(self.training, x, self.gaussians, classes),
         )

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.api import Floats, Ints, Tensor, Units
 from workbench_builtin.shared.gaussians import check_room, ridge, whiteners
 from workbench_builtin.shared.tables import blockwise, columns, middle, nearness
-from workbench_builtin.shared.wording import distance_unit
+from workbench_builtin.shared.wording import DistanceUnit, distance_formula, distance_unit
 
 Metric = Literal["euclidean", "manhattan", "chebyshev", "mahalanobis", "hamming"]
 
@@ -26,7 +26,7 @@ class Space:
     """Coordinates in which a metric is one of SciPy's plain ones, called `name`."""
 
     def __init__(self, X: Floats, metric: Metric) -> None:
-        self.name = SCIPY_NAMES.get(metric, metric)
+        self.metric, self.name = metric, SCIPY_NAMES.get(metric, metric)
         self.origin = middle(X)
         self.whitener = None
         if metric == "mahalanobis":
@@ -53,10 +53,13 @@ class Space:
         gaps = (gaps > 0).astype(float) if self.name == "hamming" else gaps
         return (gaps.max(1) if self.name == "chebyshev" else gaps.sum(1)).reshape(1, -1)
 
-    def unit(self, units: Units) -> tuple[str, float]:
+    def unit(self, units: Units) -> DistanceUnit:
         """As `distance_unit`, except that Mahalanobis and Hamming distances have no units."""
         is_pure_number = self.whitener is not None or self.name == "hamming"
-        return ("Distance", 1.0) if is_pure_number else distance_unit(units)
+        return DistanceUnit() if is_pure_number else distance_unit(units)
+
+    def formula(self, units: Units) -> str:
+        return distance_formula(self.metric, self.unit(units))
 
 
 class Neighbours:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from workbench.api import Bools, Explanation, Floats, Ints, Mark, Row, TrainingSet
+from workbench.api import Bools, Explanation, Floats, Ints, Mark, TrainingSet, Working
 from workbench_builtin.shared.tables import TINY, blockwise, lead, softmax, winners
 from workbench_builtin.shared.wording import density_columns, table_of
+from workbench_builtin.shared.workings import relative_note
 
 
 class LargestWins(ABC):
@@ -33,12 +34,15 @@ class LargestWins(ABC):
         summary: str,
         columns: Mapping[str, Sequence[str | float] | Floats],
         marks: Sequence[Mark] = (),
-        details: Sequence[Row] = (),
+        workings: Sequence[Working] = (),
+        *,
+        reason: str = "",
+        is_scaled: bool = False,
     ) -> Explanation:
-        """One row for each class, the best first, and then any `details`."""
+        """An explanation that ends in one row for each class."""
         ranking = np.argsort(-self.tabulate(x[None])[:, 0], kind="stable")
-        rows = table_of(columns, ranking)
-        return Explanation(int(ranking[0]), summary, list(columns), [*rows, *details], marks)
+        last = summary, list(columns), table_of(columns, ranking)
+        return Explanation(int(ranking[0]), *last, marks, workings, None, reason, is_scaled)
 
 
 def confirmed(rough: Floats, doubtful: Bools, X: Floats, exact: Callable[[Floats], Floats]) -> Ints:
@@ -89,16 +93,20 @@ class BayesRule(Probabilistic):
         self,
         x: Floats,
         likelihood: str,
-        workings: Mapping[str, Sequence[str | float] | Floats],
+        figures: Mapping[str, Sequence[str | float] | Floats],
         marks: Sequence[Mark] = (),
+        workings: Sequence[Working] = (),
+        is_scaled: bool = False,
     ) -> Explanation:
-        """`likelihood` is a sentence on where p(x | class) comes from, and `workings` show it."""
-        logs = self.log_densities(x[None])[0]
+        """`likelihood` says how p(x | class) is found, and `figures` go before it in the table."""
+        logs, units = self.log_densities(x[None])[0], self.training.units
         columns = {
-            **workings,
-            "Prior": self.training.priors,
-            **density_columns(("likelihood", "prior"), logs, self.log_priors, self.training.units),
+            **figures,
+            **density_columns(("likelihood", "prior"), logs, self.log_priors, units),
             "Posterior": self.predict_proba(x[None])[0],
         }
-        rule = "The posterior is prior × likelihood, as a share of the total, and the largest wins."
-        return self.explain_by_class(x, f"{likelihood} {rule}", columns, marks)
+        summary = (
+            f"{likelihood}{relative_note(units, 'likelihood')} The posterior is prior × "
+            "likelihood, as a share of the total, and the largest wins."
+        )
+        return self.explain_by_class(x, summary, columns, marks, workings, is_scaled=is_scaled)

@@ -2,26 +2,40 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from workbench.api import Explanation, Floats, Ints, Path, Row, Units
+from workbench.api import Floats, Ints, Path, Row, Units
 
 MOST_ROWS = 30
 MOST_NAMES = 4
 FEW_FEATURES = 4
+METRICS = {
+    "euclidean": "the root of the sum of the squared differences between the {}",
+    "manhattan": "the sum of the absolute differences between the {}",
+    "chebyshev": "the largest absolute difference between the {}",
+    "hamming": "the share of the {} that differ",
+    "mahalanobis": "√(dᵀ Σ⁻¹ d), where d is the difference between the {} and Σ is the covariance "
+    "(over n) of all the training rows",
+}
 
 
-def table_of(columns: Mapping[str, Sequence[str | float] | Floats], groups: Ints) -> list[Row]:
-    """The rows for the first few of `groups`, from columns with one cell for every group."""
+def leading(ranking: Ints, most: int = MOST_ROWS) -> Ints:
+    """The first few groups of a ranking, in their own order, which no probe changes."""
+    return np.sort(ranking[:most])
+
+
+def table_of(columns: Mapping[str, Sequence[str | float] | Floats], ranking: Ints) -> list[Row]:
+    """The rows for the `leading` groups, from columns with one cell for every group."""
     return [
         Row([_cell(column[group]) for column in columns.values()], int(group))
-        for group in groups[:MOST_ROWS]
+        for group in leading(ranking)
     ]
 
 
 def _cell(value: str | float) -> str | float:
-    return value if isinstance(value, str) else float(value)
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def from_log(log: float) -> float | str:
@@ -37,7 +51,7 @@ def from_log(log: float) -> float | str:
 def density_columns(
     names: tuple[str, str], logs: Floats, log_weights: Floats, units: Units
 ) -> dict[str, list[float | str]]:
-    """Two columns: the densities in the data's units, and each times its weight.
+    """Three columns: the densities in the data's units, their weights, and the products.
 
     Over many features a density's size says only what the units were, so the largest is made 1.
     """
@@ -47,15 +61,35 @@ def density_columns(
         logs, heading = logs - logs.max(), f"Relative {density}"
     return {
         heading: [from_log(each) for each in logs],
+        weight.capitalize(): [*np.exp(log_weights).tolist()],
         f"{weight.capitalize()} × {density}": [from_log(each) for each in logs + log_weights],
     }
 
 
-def distance_unit(units: Units) -> tuple[str, float]:
-    """A heading and a factor. Distances have the data's units only if all features scale alike."""
+class DistanceUnit(NamedTuple):
+    """What turns a distance in the model's space into the one that is shown."""
+
+    factor: float = 1.0
+    is_scaled: bool = False
+
+    @property
+    def heading(self) -> str:
+        return "Scaled distance" if self.is_scaled else "Distance"
+
+    @property
+    def values(self) -> str:
+        return "scaled values" if self.is_scaled else "values"
+
+
+def distance_unit(units: Units) -> DistanceUnit:
+    """Distances have the data's units only if all features scale alike."""
     if (units.factor == units.factor[0]).all():
-        return "Distance", float(units.factor[0])
-    return "Distance (scaled)", 1.0
+        return DistanceUnit(float(units.factor[0]))
+    return DistanceUnit(is_scaled=True)
+
+
+def distance_formula(metric: str, unit: DistanceUnit) -> str:
+    return f"A distance is {METRICS[metric].format(unit.values)}."
 
 
 def spokes(x: Floats, ends: Floats, groups: Ints) -> list[Path]:
@@ -79,21 +113,3 @@ def listed(names: Iterable[str]) -> str:
     if len(quoted) > MOST_NAMES:
         quoted[MOST_NAMES - 1 :] = [f"{len(quoted) - MOST_NAMES + 1} others"]
     return " and ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
-
-
-def explain_weighted_sum(
-    summary: str,
-    specs: Sequence[str],
-    weights: Floats,
-    posteriors: Floats,
-    total: Floats,
-    most: int,
-) -> Explanation:
-    """Each member's term, for the `most` likeliest classes. `posteriors` is members × classes."""
-    ranking, rows = np.argsort(-total, kind="stable").tolist(), []
-    for c in ranking[:most]:
-        terms = zip(specs, weights.tolist(), posteriors[:, c].tolist(), strict=True)
-        rows += [Row([spec, w, p, w * p], c) for spec, w, p in terms]
-        rows.append(Row(["sum", "", "", float(total[c])], c))
-    headings = ["Member", "Weight", "Posterior", "Weight × posterior"]
-    return Explanation(ranking[0], summary, headings, rows)

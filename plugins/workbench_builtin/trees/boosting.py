@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from workbench.api import Explanation, Floats, Params, Tensor, TrainingSet, parameter
-from workbench_builtin.shared.tables import softmax
 from workbench_builtin.shared.wording import counted
 from workbench_builtin.trees.base import Trees, leaf_size
 from workbench_builtin.trees.nodes import Nodes, sum_of_leaves
@@ -118,12 +117,12 @@ class Boosting(Trees):
             sums = np.vstack(list(self.estimator.staged_decision_function(self.inputs(x[None]))))
         if self.training.n_classes == 2:
             sums = np.c_[-sums, sums] / 2
-        rounds, shares = len(sums), softmax(sums.T)
+        rounds = len(sums)
         stages = sorted({1, max(rounds // 10, 1), max(rounds // 3, 1)} - {rounds})
-        columns = {f"After {counted(stage, 'round')}": shares[:, stage - 1] for stage in stages}
-        columns |= {"Score": sums[-1], "Probability": self.predict_proba(x[None])[0]}
+        columns = {f"After {counted(stage, 'round')}": sums[stage - 1] for stage in stages}
+        columns |= {"Final score": sums[-1], "Probability": self.predict_proba(x[None])[0]}
         summary = (
             f"Each of {counted(rounds, 'round')} adds a small tree's correction to the classes' "
-            "scores, and so moves their probabilities. The largest final score wins."
+            "scores. A probability is exp(final score), as a share of the total."
         )
         return self.explain_by_class(x, summary, columns)

@@ -7,9 +7,15 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.api import Explanation, Floats, Params, Row, TrainingSet, parameter
-from workbench_builtin.shared.wording import MOST_ROWS, counted
+from workbench.api import Explanation, Floats, Params, Row, TrainingSet, Working, parameter
+from workbench_builtin.shared.wording import (
+    MOST_ROWS,
+    counted,
+    leading,
+)
 from workbench_builtin.trees.base import ROUNDING, Trees, leaf_size, settle_ties
+
+FEW_CLASSES = 4
 
 
 class CartParams(Params):
@@ -39,22 +45,27 @@ class Cart(Trees):
         self.stats = {"leaves": estimator.get_n_leaves(), "depth": estimator.get_depth()}
 
     def explain(self, x: Floats) -> Explanation:
-        tree, winner = self.estimator.tree_, int(self.predict(x[None])[0])
+        tree = self.estimator.tree_
         path = self.estimator.decision_path(self.inputs(x[None])).indices
         steps = ["all rows", *map(self.condition, path[:-1], path[1:])]
         sizes, shares = tree.n_node_samples[path].tolist(), tree.value[path, 0]
+        ranking = np.argsort(-shares[-1], kind="stable")
+        listed = leading(ranking, FEW_CLASSES).tolist()
         rows = [
-            Row([step, size, float(share[winner])], int(share.argmax()))
+            Row([step, size, *share[listed].tolist()])
             for step, size, share in zip(steps, sizes, shares, strict=True)
         ]
-        name = self.training.class_names[winner]
-        summary = (
-            f"The point reaches a leaf of {counted(sizes[-1], 'training row')} after "
-            f"{counted(len(path) - 1, 'question')}. “{name}” has {shares[-1, winner]:.0%} of it."
-        )
+        text = "Each answer keeps some of the training rows, of which each class has a share."
         if len(rows) > MOST_ROWS:
-            summary += f" The last {MOST_ROWS} questions are listed."
-        return Explanation(winner, summary, ["Path", "Rows", f"Share of {name}"], rows[-MOST_ROWS:])
+            text += f" The last {MOST_ROWS} questions are listed."
+        columns = ["Path", "Rows", *(self.training.class_names[c] for c in listed)]
+        return self.explain_by_class(
+            x,
+            f"The point reaches a leaf of {counted(sizes[-1], 'training row')} after "
+            f"{counted(len(path) - 1, 'question')}. The largest share of it wins.",
+            {"Share of the leaf": shares[-1]},
+            workings=[Working("Questions", text, columns, rows[-MOST_ROWS:])],
+        )
 
     def condition(self, node: int, child: int) -> str:
         """What holds of the rows that go from a node to this child, in the data's own terms."""
