@@ -50,6 +50,14 @@ class NamedRows:
     ids: NDArray[np.int64]
 
 
+@dataclass(frozen=True)
+class AnswerSource:
+    """The model behind a dataset's answers: its spec, and the key of the data that it learned."""
+
+    spec: str
+    trained_on: str
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Named columns of equal length, each with a role. `workbench.data.edits` makes changed copies.
@@ -68,6 +76,7 @@ class Dataset:
         key: Identifies the dataset through its edits.
         row_ids: Identify the rows through edits, in rising order. They are not saved.
         named_rows: The names given to clusters, the latest last.
+        answer_source: Where its classes came from, if it is `answered_by` a model.
         revision: Differs for every `Dataset` object, so that a worker is sent it only once.
     """
 
@@ -85,6 +94,7 @@ class Dataset:
     key: str = field(default_factory=new_key, repr=False)
     row_ids: NDArray[np.int64] = field(default_factory=lambda: new_row_ids(0), repr=False)
     named_rows: tuple[NamedRows, ...] = field(default=(), repr=False)
+    answer_source: AnswerSource | None = field(default=None, repr=False)
     revision: str = field(default_factory=new_key, init=False, repr=False)
 
     def __post_init__(self) -> None:

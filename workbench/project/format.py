@@ -60,6 +60,11 @@ class NamedRowsRecord(Record):
     name: Annotated[str, Field(min_length=1)]
 
 
+class AnswerSourceRecord(Record):
+    spec: str
+    trained_on: str
+
+
 class DatasetRecord(Record):
     key: str
     name: str
@@ -72,6 +77,7 @@ class DatasetRecord(Record):
     class_candidates: tuple[str, ...] = ()
     split_copies: bool = False
     named_rows: tuple[NamedRowsRecord, ...] = ()
+    answer_source: AnswerSourceRecord | None = None
 
 
 class LinkRecord(Record):

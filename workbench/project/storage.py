@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pydantic import ValidationError
 
 from workbench.data.column import MISSING, Column
-from workbench.data.dataset import Dataset, NamedRows, new_row_ids
+from workbench.data.dataset import AnswerSource, Dataset, NamedRows, new_row_ids
 from workbench.data.errors import InputError
 from workbench.data.formulas import FUNCTIONS
 from workbench.data.limits import MAX_PROJECT_BYTES
@@ -196,6 +196,7 @@ def _dataset(record: records.DatasetRecord, number: int, archive: zipfile.ZipFil
         key=record.key,
         row_ids=row_ids,
         named_rows=named_rows,
+        answer_source=AnswerSource(**dict(record.answer_source)) if record.answer_source else None,
     )
 
 

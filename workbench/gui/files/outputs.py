@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from workbench.data import edits
-from workbench.data.dataset import Dataset
+from workbench.data.dataset import AnswerSource, Dataset
 from workbench.data.derived import with_derived
 from workbench.data.errors import InputError
 from workbench.data.limits import MAX_CLASSES
@@ -185,6 +185,8 @@ class Outputs:
         trained, shown = editor.dataset, editor.document.active_axes
         viewer = self._session.viewer
         new, scatter = with_derived(new, trained), viewer.scatter
+        request = self._session.current_request
+        source = AnswerSource(str(request.spec), trained.key) if request else None
 
         def add(found: Predictions) -> None:
             assert found.unusual
@@ -195,7 +197,7 @@ class Outputs:
                 new, name=f"{new.name} {kind}", notes=(origin, *found.notices, *new.notes)
             )
             if len(groups) <= MAX_CLASSES:
-                result = found.as_classes(result, title, styles)
+                result = replace(found.as_classes(result, title, styles), answer_source=source)
             else:
                 result = replace(result, columns=found.added_to(new), truth=None)
             editor.add_dataset("predictions", result, Axes("features", shown.x, shown.y))
