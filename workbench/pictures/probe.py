@@ -1,25 +1,26 @@
 """Why a model answers as it does at one point."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
 from workbench.api.arrays import Floats
 from workbench.api.models import Explanation
-from workbench.api.tables import Heading, Row, Table
+from workbench.api.thresholds import threshold_rules
+from workbench.data.dataset import Dataset
 from workbench.jobs.errors import blamed_on
 from workbench.models.fitted import FittedModel
 from workbench.models.plane import Plane
 from workbench.models.request import FitRequest
+from workbench.pictures import line
+from workbench.pictures.calculation import Section, calculation, decision, from_outputs
 from workbench.pictures.drawings import NO_GROUP, Drawing, drawings_of, shown_groups
 from workbench.pictures.positions import View
 from workbench.pictures.shares import Shares, shares_of
 from workbench.pictures.shown import ShownModel, shown_model
 from workbench.pictures.viewport import Viewport
-
-_MOST_ROWS = 60
-_DIGITS = "{:.4g}"
 
 
 @dataclass(frozen=True)
@@ -37,44 +38,72 @@ class Probe:
 
 @dataclass(frozen=True, eq=False)
 class ProbeResult:
-    """An `Explanation` as the user sees it. Groups are as in `Picture`, and -1 is no answer."""
+    """An `Explanation` as the user sees it.
+
+    Attributes:
+        winner: A group as in `Picture`, -1 for no answer, or None if there is no probe.
+        reason: A few words to go beside the winner.
+        steps: The calculation, in order.
+        boundary: Where the answer changes, as lines of text.
+    """
 
     is_clusterer: bool
-    equations: tuple[str, ...]
-    winner: int = NO_GROUP
-    summary: str = ""
-    table: Table = field(default_factory=Table)
+    winner: int | None = None
+    reason: str = ""
+    steps: tuple[Section, ...] = ()
+    boundary: tuple[str, ...] = ()
     drawings: tuple[Drawing, ...] = ()
 
 
 def explain_probe(
-    request: FitRequest, step: int | None, view: View, viewport: Viewport, probe: Probe | None
+    request: FitRequest,
+    step: int | None,
+    view: View,
+    viewport: Viewport,
+    probe: Probe | None,
+    in_full: bool = True,
 ) -> ProbeResult:
-    """Without a probe there are only the equations."""
+    """Without a probe there is only the boundary. Unless `in_full`, there are no steps either."""
     shown = shown_model(request, step)
     model = shown.model
     plane = view.plane_through(model, probe.row) if probe else None
-    with blamed_on(model.info.blame, "equations"):
-        equations = tuple(map(str, model.call("equations"))) if model.can("equations") else ()
+    boundary = _boundary(shown, view, viewport) if in_full else ()
     if not probe or (point := _point(model, plane, probe)) is None:
-        return ProbeResult(model.is_clusterer, equations)
-    if not model.can("explain"):
-        return _from_outputs(shown, point, probe, equations)
-
+        return ProbeResult(model.is_clusterer, boundary=boundary)
+    result, own = _explain(shown, point, None if probe.is_moved else probe.row, in_full)
     with blamed_on(model.info.blame, "explain"):
-        own: Explanation = model.call("explain", model.pipeline(point)[0])
-        winner, summary = _group(model, own.winner), str(own.summary)
-        rows = tuple(
-            Row([_cell(cell) for cell in row.cells], _optional_group(model, row.group))
-            for row in own.rows[:_MOST_ROWS]
-        )
-        if any(len(row.cells) != len(own.columns) for row in rows):
-            raise ValueError("a row does not have one cell for each column")
-        table = Table([Heading(str(name), format=_DIGITS) for name in own.columns], rows)
-        drawings = drawings_of(own.marks, model, plane, viewport)
-    if model.prior_ratio is not None or shown.applies_rule:
-        winner, summary = _winner(shown, point), f"{summary} {_afterwards(shown, point)}"
-    return ProbeResult(model.is_clusterer, equations, winner, summary, table, drawings)
+        drawings = drawings_of(own.marks, model, plane, viewport) if own else ()
+    return replace(result, boundary=boundary, drawings=drawings)
+
+
+def explain_new_row(request: FitRequest, new: Dataset) -> Iterator[ProbeResult | Shares | None]:
+    """The explanation of the one row of `new`, and then its shares."""
+    shown = shown_model(request)
+    point = shown.model.encode(new)
+    yield replace(_explain(shown, point, None, True)[0], boundary=_equations(shown))
+    yield from _shares(shown, point)
+
+
+def _explain(
+    shown: ShownModel, point: Floats, row: int | None, in_full: bool
+) -> tuple[ProbeResult, Explanation | None]:
+    """`row` is the training row that is at `point`, if there is one."""
+    model, own, reason = shown.model, None, ""
+    if model.can("explain"):
+        with blamed_on(model.info.blame, "explain"):
+            own = model.call("explain", model.pipeline(point)[0])
+            winner, reason = int(shown_groups(model, np.array([own.winner]))[0]), str(own.reason)
+            steps = calculation(model, point, own) if in_full else []
+    elif model.can("predict"):
+        winner, steps = _winner(shown, point), [from_outputs(model, point)]
+    else:
+        winner = NO_GROUP if row is None else int(model.labels[row])
+        text = "This model labels only its own points. Click on one to see its cluster."
+        steps = [Section("Result", text)]
+    if _is_adjusted(shown):
+        winner, reason, steps = _winner(shown, point), "", [*steps, decision(shown, point)]
+    reason = reason or _probability(model, point, winner)
+    return ProbeResult(model.is_clusterer, winner, reason, tuple(steps)), own
 
 
 def probe_shares(
@@ -105,59 +134,47 @@ def _point(model: FittedModel, plane: Plane | None, probe: Probe) -> Floats | No
     return plane.embed(np.array([[probe.x, probe.y]])) if plane else None
 
 
-def _cell(cell: object) -> str | float:
-    return float(cell) if isinstance(cell, int | float | np.number) else str(cell)
-
-
-def _group(model: FittedModel, group: int) -> int:
-    return int(shown_groups(model, np.array([group]))[0])
-
-
-def _optional_group(model: FittedModel, group: int | None) -> int | None:
-    return None if group is None else _group(model, group)
-
-
 def _winner(shown: ShownModel, point: Floats) -> int:
-    answer = int(shown(point)[0])
-    return answer if shown.model.is_clusterer else _group(shown.model, answer)
+    answer = shown(point)
+    return int((answer if shown.model.is_clusterer else shown_groups(shown.model, answer))[0])
 
 
-def _afterwards(shown: ShownModel, point: Floats) -> str:
-    """What the workbench does to the model's own result."""
-    model, rule = shown.model, shown.rule
-    posteriors = np.asarray(model.probabilities(point))[0]
-    names = [shown.data.classes[code] for code in model.codes]
-
-    def listed(values: Floats, order: Floats) -> str:
-        return ", ".join(f"{names[i]} {values[i]:.3g}" for i in np.argsort(order)[:3])
-
-    sentences = []
-    if model.prior_ratio is not None:
-        sentences.append(f"Under your priors the posteriors are {listed(posteriors, -posteriors)}.")
-    if shown.applies_rule and rule.costs:
-        risks = posteriors @ rule.cost_matrix(names)
-        sentences.append(f"The least expected cost wins: {listed(risks, risks)}.")
-    if shown.applies_rule and (cut := rule.threshold):
-        sentences.append(f"The answer is “{cut.answer}” from a posterior of {cut.probability:.3g}.")
-    if shown.applies_rule and posteriors.max() < rule.reject:
-        sentences.append(f"No posterior reaches {rule.reject:.3g}, so the point is rejected.")
-    return " ".join(sentences)
+def _is_adjusted(shown: ShownModel) -> bool:
+    """Whether the workbench's answer can differ from the model's own."""
+    return shown.model.prior_ratio is not None or shown.applies_rule
 
 
-def _from_outputs(
-    shown: ShownModel, point: Floats, probe: Probe, equations: tuple[str, ...]
-) -> ProbeResult:
+def _probability(model: FittedModel, point: Floats, winner: int) -> str:
+    if winner not in model.codes or (table := model.probabilities(point)) is None:
+        return ""
+    share = table[0, model.codes.tolist().index(winner)]
+    return f"{'membership' if model.is_clusterer else 'probability'} {share:.1%}"
+
+
+def _equations(shown: ShownModel) -> tuple[str, ...]:
     model = shown.model
-    if not model.can("predict"):
-        winner = NO_GROUP if probe.row is None or probe.is_moved else int(model.labels[probe.row])
-        summary = "This model labels only its own points. Click on one to see its cluster."
-        return ProbeResult(model.is_clusterer, equations, winner, summary)
-    scores = model.scores(point)
-    pairs = [] if scores is None else zip(model.codes, scores[0], strict=False)
-    rows = tuple(Row([float(score)], int(group)) for group, score in pairs)
-    summary = "This model does not show its working."
-    if shown.applies_rule:
-        summary += f" {_afterwards(shown, point)}"
-    column = "probability" if model.has_probabilities else "score"
-    table = Table([Heading(column, format=_DIGITS)], rows)
-    return ProbeResult(model.is_clusterer, equations, _winner(shown, point), summary, table)
+    with blamed_on(model.info.blame, "equations"):
+        lines = tuple(map(str, model.call("equations"))) if model.can("equations") else ()
+    return (
+        ("Before your priors, costs and thresholds:", *lines)
+        if lines and _is_adjusted(shown)
+        else lines
+    )
+
+
+# A probe that is dragged asks again and again of one model.
+@lru_cache(maxsize=1)
+def _boundary(shown: ShownModel, view: View, viewport: Viewport) -> tuple[str, ...]:
+    """Along a single feature, a model with no equations for its answers has them searched for."""
+    model, plane, equations = shown.model, view.plane, _equations(shown)
+    is_line = plane and plane.is_line and not plane.levels[0] and view.is_exact_for(model)
+    if not plane or not is_line or model.is_clusterer or (equations and not _is_adjusted(shown)):
+        return equations
+    answers = shown.on(plane, replace(viewport, height=1).all_centres())
+    cuts = line.thresholds(shown, plane, viewport, answers)
+    if len(cuts) > line.MOST_THRESHOLDS:
+        return (f"In view, the answer changes at {len(cuts):,} thresholds.",)
+    names = [*(shown.data.classes[code] for code in model.codes), "no answer"]
+    winners = np.append(answers[:-1][np.diff(answers) != 0], answers[-1]) % len(names)
+    spread = (viewport.x1 - viewport.x0) / 10
+    return "In view:", *threshold_rules(plane.names[0], cuts, winners.tolist(), names, spread)

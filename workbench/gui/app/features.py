@@ -18,7 +18,7 @@ from workbench.gui.tabs.clusters import ClustersTab
 from workbench.gui.tabs.confusion import ConfusionTab
 from workbench.gui.tabs.curves import CurvesTab
 from workbench.gui.tabs.errors import ErrorsTab
-from workbench.gui.tabs.explain import ExplainTab
+from workbench.gui.tabs.explain.tab import ExplainTab
 from workbench.gui.tabs.features import FeaturesTab
 from workbench.gui.tabs.leaderboard import LeaderboardTab
 from workbench.gui.tabs.scores import ScoresTab

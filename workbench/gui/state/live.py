@@ -110,7 +110,8 @@ class LiveModel(QObject):
         elif self.picture and not self.is_busy:
             self.picture_scatter = scatter
         if self.is_explained or state.probe:
-            self._ask("probe", explain_probe, (*common, state.probe), self._take_explanation)
+            probed = *common, state.probe, self.is_explained
+            self._ask("probe", explain_probe, probed, self._take_explanation)
         elif self._asked.pop("probe", None):
             self._drop("probe")
             self._take_explanation(None)

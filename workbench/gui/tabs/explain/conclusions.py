@@ -1,0 +1,57 @@
+"""Every model's conclusion, all in sight at once."""
+
+import math
+from collections.abc import Sequence
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from workbench.gui.tabs.explain.steps import Page
+from workbench.gui.widgets.basic import tooltip_text
+from workbench.gui.widgets.icons import style_icon
+
+_PADDING = 18
+# Shares of the tab's width: beyond the first it drops the reasons, and beyond the last it scrolls.
+_ROOMY, _MOST = 0.33, 0.66
+
+
+class Conclusions(QListWidget):
+    """A line for each model. Where they are too many for the height, they take more columns."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Each model's conclusion")
+        self.setWrapping(True)
+        self.setResizeMode(self.ResizeMode.Adjust)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumHeight(1)
+        self._widest = 0
+
+    def forget_width(self) -> None:
+        self._widest = 0
+
+    def display(self, pages: Sequence[Page], current: int, room: QSize) -> None:
+        metrics = self.fontMetrics()
+        side, height = metrics.height(), room.height() - 2 * self.frameWidth() - 2
+        columns = math.ceil(len(pages) / max(height // side, 1))
+        line = min(height // math.ceil(len(pages) / columns), round(1.6 * side))
+        for texts in ([p.conclusion for p in pages], [p.heading for p in pages]):
+            width = max(map(metrics.horizontalAdvance, texts)) + side + _PADDING
+            if columns * width <= _ROOMY * room.width():
+                break
+        # It only widens, so that it holds still while the probe is dragged.
+        self._widest = max(self._widest, width)
+        while self.count() > len(pages):
+            self.takeItem(self.count() - 1)
+        self.setIconSize(QSize(side - 3, side - 3))
+        for row, (page, text) in enumerate(zip(pages, texts, strict=True)):
+            item = self.item(row) or QListWidgetItem(self)
+            item.setText(text)
+            item.setToolTip(tooltip_text(page.conclusion))
+            item.setIcon(style_icon(page.marker) if page.marker else QIcon())
+            item.setSizeHint(QSize(self._widest, line))
+        whole = columns * self._widest + 2 * self.frameWidth() + 2
+        self.setFixedWidth(min(whole, round(_MOST * room.width())))
+        self.setCurrentRow(current)

@@ -1,0 +1,70 @@
+"""What the Explain tab says of a model, from what its worker found."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from workbench.api.tables import Table
+from workbench.gui.canvas.scene import group_name, group_style
+from workbench.gui.tabs.explain.steps import Page
+from workbench.jobs.errors import NeedsData
+from workbench.pictures.calculation import Section
+from workbench.pictures.probe import Probe, ProbeResult
+from workbench.pictures.scatter import Scatter
+from workbench.pictures.shares import Shares
+
+INVITATION = "Click on the canvas with the probe (Q), or type a position or a row above."
+SHARES = "Each column's share"
+_MOST_SHARES = 8
+
+
+def page_of(
+    title: str, found: ProbeResult, scatter: Scatter, note: str, clusters: Sequence[str] = ()
+) -> Page:
+    """`scatter` has the model's classes, and `clusters` are its clusters' names."""
+    boundary = [Section("Boundary", "\n".join(found.boundary))] if found.boundary else []
+    if found.winner is None:
+        return Page(title, note=INVITATION, sections=boundary)
+    name = partial(group_name, scatter, is_cluster=found.is_clusterer, names=clusters)
+    has_answer = found.winner >= 0 or found.is_clusterer
+    heading = f"{title} says {name(found.winner)}" if has_answer else f"{title} gives no answer"
+    steps = []
+    for number, step in enumerate(found.steps, 1):
+        columns, rows = step.table.columns, step.table.rows
+        if any(row.group is not None for row in rows):
+            columns = ["Cluster" if found.is_clusterer else "Class", *columns]
+            rows = [
+                replace(r, cells=["" if r.group is None else name(r.group), *r.cells]) for r in rows
+            ]
+        numbered = f"{number}. {step.title}" if len(found.steps) > 1 else step.title
+        table = Table(columns, rows, f"{heading}: {step.title}")
+        steps.append(replace(step, title=numbered, table=table))
+    styles = partial(group_style, scatter, is_cluster=found.is_clusterer)
+    return Page(heading, found.reason, note, [*steps, *boundary], found.winner, styles)
+
+
+def with_shares(page: Page, shares: Shares | Exception | None, last: Page, first: bool) -> Page:
+    """Until they arrive, those of the `last` page keep their place."""
+    if page.winner is None or not page.sections or isinstance(shares, NeedsData):
+        return page
+    if isinstance(shares, Shares):
+        own = [Section(SHARES, shares.summary, shares.table(_MOST_SHARES))]
+    elif shares:
+        own = [Section(SHARES, str(shares))]
+    else:
+        own = [each for each in last.sections if each.title == SHARES]
+    sections = [*own, *page.sections] if first else [*page.sections, *own]
+    return replace(page, sections=sections, waiting="" if shares else SHARES)
+
+
+def describe(probe: Probe | None, scatter: Scatter) -> str:
+    """What the probe stands for, where its fields do not say it all."""
+    if not probe or probe.row is None:
+        return "" if scatter.shows_all else "The columns that are not shown have typical values."
+    data = scatter.data
+    ids = [f"{c.name} {c.text(probe.row)}" for c in data.columns if c.role == "id"]
+    row = f"Row {probe.row + 1:,}" + (f" ({ids[0]})" if ids else "")
+    if probe.is_moved:
+        return f"{row}, moved to the probe. Its other values stay."
+    actual = data.target and not data.answered_by and data.target.text(probe.row)
+    return f"{row} is of class {actual}." if actual else f"{row}."
