@@ -164,7 +164,9 @@ class Pane(QWidget):
     def show_words(self, scene: Scene) -> None:
         session, live = self._session, self.live
         name, detail, is_marked = session.editor.dataset.name, "", False
-        if live:
+        if answered_by := session.editor.dataset.answered_by:
+            name = f"Answers of {answered_by}"
+        elif live:
             error = self.test_error if live.step is None else None
             name = session.titles.get(live.key, "")
             detail = "fitting…" if live.is_late else figures(scene, error)
@@ -189,7 +191,7 @@ class Pane(QWidget):
         session, live = self._session, self.live
         if not session.viewer.scatter.view:
             return session.viewer.scatter.problem, None
-        if not len(session.editor.dataset):
+        if not len(session.editor.dataset) or session.editor.dataset.answered_by:
             return "", None
         if not live:
             advice = "Add or tick a model to see what it makes of the points."

@@ -65,6 +65,8 @@ class LiveModels(QObject):
             return
         self._quiet.start()
         keys = [entry.key for entry in self._session.editor.document.models if entry.shown]
+        if self._session.editor.dataset.answered_by:  # No model learns from another's answers.
+            keys = []
         if keys == list(self.models):
             return
         self._retire(set(self.models) - set(keys))
