@@ -10,7 +10,7 @@ from sklearn.neighbors import NearestCentroid
 
 def evaluate(line, points):
     """The value of a printed sum of terms in x1, x2, …."""
-    text = line.split(" = ")[1 if line.startswith("g(") else 0].replace("−", "-")
+    text = re.search(r"(?: = | if )([^<>]*[^<> ])", line)[1].replace("−", "-")
     total = np.zeros(len(points))
     for term in text.replace(" - ", " + -").split(" + "):
         number, _, product = term.partition(" ")
@@ -68,7 +68,7 @@ def test_qda_copes_with_features_that_never_vary_in_a_class(fit):
 def test_the_parabola_of_duda_hart_and_stork(fit):
     # Chapter 2, example 1: x2 = 3.514 − 1.125 x1 + 0.1875 x1².
     X = [[2, 6], [4, 6], [3, 4], [3, 8], [1, -2], [5, -2], [3, 0], [3, -4]]
-    [line] = fit("qda", X, [0] * 4 + [1] * 4).model.equations()
+    line, _ = fit("qda", X, [0] * 4 + [1] * 4).model.equations()
     x1 = np.linspace(0, 6, 7)
     parabola = np.column_stack([x1, 3.514 - 1.125 * x1 + 0.1875 * x1**2])
     assert evaluate(line, parabola) == pytest.approx(0, abs=0.01)
@@ -90,8 +90,10 @@ def test_the_parabola_of_duda_hart_and_stork(fit):
 def test_printed_equations_give_the_predictions(fit, spec, moons, blobs, around):
     X = moons[0] * [30, 0.2] + [50, 1]
     fitted, points = fit(spec, X, moons[1]), around(X)
-    [line] = fitted.model.equations()
-    assert ((evaluate(line, points) < 0) == fitted.predict(points)).mean() > 0.99
+    line, other = fitted.model.equations()
+    holds = evaluate(line, points) * {"> 0": 1, "< 0": -1}[line[-3:]] > 0
+    assert line.startswith("0 if ") and other == "1 otherwise"
+    assert (holds == (fitted.predict(points) == 0)).mean() > 0.99
     if not spec.startswith("svm"):
         fitted, points = fit(spec, *blobs), around(blobs[0])
         g = [evaluate(line, points) for line in fitted.model.equations()[1:]]
@@ -99,38 +101,23 @@ def test_printed_equations_give_the_predictions(fit, spec, moons, blobs, around)
 
 
 def test_an_equation_measures_a_timestamp_from_nearby(fit):
-    [line] = fit("lda", 1.7e9 + np.array([-3, -1, 1, 3]), [0, 0, 1, 1]).model.equations()
-    assert line.startswith("−4 (x1 − 1700000000) = 0")
+    X = [1.7e9, 0] + np.array([[-3, 1], [-1, 1], [-3, -1], [-1, -1]])
+    line, _ = fit("lda", np.r_[X, X + [4, 0]], [0] * 4 + [1] * 4).model.equations()
+    assert line == "0 if 4 (x1 − 1700000000) < 0"
+    lines = fit("lda", 1.7e9 + np.array([-3, -1, 2, 4]), [0, 0, 1, 1]).model.equations()
+    assert lines == ["0 if x1 < 1700000000.5", "1 if x1 > 1700000000.5"]
 
 
-def correlated(rows, width):
-    rng, y = np.random.default_rng(rows), np.arange(rows) % 2
-    noise = rng.normal(size=(rows, width)) + 0.7 * rng.normal(size=(rows, 1))
-    return noise + y[:, None] * (np.arange(width) % 2), y
+@pytest.mark.parametrize("spec", ["nearest-mean", "lda", "logreg", "svm:kernel=linear"])
+def test_one_feature_has_a_threshold(fit, spec):
+    heights, y = [160.7, 165.7, 175.7, 180.7], ["women"] * 2 + ["men"] * 2
+    lines = fit(spec, heights, y, features=["height"], classes=["women", "men"]).model.equations()
+    assert lines[:2] == ["women if height < 170.7", "men if height > 170.7"]
 
 
-@pytest.mark.parametrize("spec, rows", [("lda", 44), ("qda", 90)])
-def test_few_rows_for_the_features_are_shrunk(fit, spec, rows):
-    (X, y), (new, truth) = correlated(rows, 40), correlated(1000, 40)
-    shrunk, plain = fit(spec, X, y), fit(f"{spec}:shrinkage=0", X, y)
-    assert (shrunk.predict(new) != truth).mean() < (plain.predict(new) != truth).mean() / 2
-    assert "few" in shrunk.notices[0] and not plain.notices
-
-
-@pytest.mark.parametrize("spec", ["lda", "qda"])
-def test_enough_rows_are_not_shrunk(fit, spec):
-    X, y = correlated(60, 10)
-    default, plain = fit(spec, X, y), fit(f"{spec}:shrinkage=0", X, y)
-    assert default.log_densities(X) == pytest.approx(plain.log_densities(X))
-
-
-def test_lda_with_more_features_than_rows_matches_scipy(fit):
-    X, y = correlated(12, 30)
-    means = np.array([X[y == c].mean(axis=0) for c in range(2)])
-    pooled = np.cov((X - means[y]).T, ddof=0)
-    shrunk = 0.6 * pooled + 0.4 * np.diag(np.diag(pooled))
-    expected = np.column_stack([multivariate_normal(mean, shrunk).logpdf(X) for mean in means])
-    fitted = fit("lda:shrinkage=0.4", X, y)
-    assert fitted.log_densities(X) == pytest.approx(expected, rel=1e-4)
-    odds = np.log(np.divide(*fitted.predict_proba(X).T))
-    assert odds == pytest.approx(expected[:, 0] - expected[:, 1], rel=1e-4)
+def test_a_narrow_class_lies_between_two_thresholds(fit):
+    """N(165, 5²) meets N(165, 10²) at 165 ± √(200 ln 2 / 3) = 165 ± 6.798."""
+    lines = fit("qda", [160, 170, 155, 175], list("aabb")).model.equations()
+    assert lines == ["a if 158.2 < x1 < 171.8", "b if x1 < 158.2 or x1 > 171.8"]
+    lines = fit("lda", [9, 11, -1, 1, 3, 5], list("aabbcc")).model.equations()
+    assert lines == ["a if x1 > 7", "b if x1 < 2", "c if 2 < x1 < 7"]

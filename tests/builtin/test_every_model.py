@@ -108,8 +108,9 @@ def exercise(model, X):
     for x in probes[-3:]:
         explanation = model.explain(x)
         assert 0 < len(explanation.rows) <= 30
-        assert all(len(row.cells) == len(explanation.columns) for row in explanation.rows)
-        assert all(is_finite(cell) for row in explanation.rows for cell in row.cells)
+        for step in (*explanation.workings, explanation):
+            assert all(len(row.cells) == len(step.columns) for row in step.rows)
+            assert all(is_finite(cell) for row in step.rows for cell in row.cells)
     for mark in getattr(model, "marks", list)():
         assert all(is_finite(getattr(mark, field.name)) for field in dataclasses.fields(mark))
         if isinstance(mark, Contours | Hatch):

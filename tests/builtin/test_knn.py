@@ -47,5 +47,6 @@ def test_all_rows_as_near_as_the_kth_vote(fit, width, k):
 
 def test_the_explanation_counts_every_voter(fit):
     model = fit("knn", [5] * 50 + [9], ["ill"] * 10 + ["well"] * 40 + ["ill"]).model
-    summary = model.explain(model.training.X[0]).summary
-    assert summary.startswith("“well” has 40 of the 50 votes. k is 5")
+    explanation = model.explain(model.training.X[0])
+    assert (explanation.winner, explanation.reason) == (1, "40 of 50 votes")
+    assert "k is 5" in explanation.workings[0].text

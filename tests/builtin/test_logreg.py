@@ -17,7 +17,7 @@ def test_it_matches_scikit_learn_on_standardised_features(fit, wine, scale):
 def test_the_equation_of_two_doses_has_their_log_odds_ratio(fit):
     """The odds are 1 to 3 at a dose of 10, and 3 to 1 at 14."""
     doses, cured = np.c_[[10] * 4 + [14] * 4], [0, 0, 0, 1, 0, 1, 1, 1]
-    [line] = fit("logreg:C=1e6", doses, cured).model.equations()
+    *_, line = fit("logreg:C=1e6", doses, cured).model.equations()
     slope, constant = map(float, re.fullmatch(r"log odds of 1 = (\S+) x1 − (\S+)", line).groups())
     assert (slope, constant) == pytest.approx((np.log(9) / 4, 3 * np.log(9)), abs=1e-3)
 
@@ -25,8 +25,9 @@ def test_the_equation_of_two_doses_has_their_log_odds_ratio(fit):
 def test_the_terms_add_up_to_the_log_odds(fit, wine):
     model = fit("logreg", *wine).model
     x = model.training.X[60]
-    *terms, total = (row.cells[-1] for row in model.explain(x).rows)
-    second, first = np.sort(model.predict_proba(x[None])[0])[-2:]
+    *terms, total = (row.cells[-1] for row in model.explain(x).workings[0].rows)
+    posteriors = model.predict_proba(x[None])[0]
+    second, first = np.delete(posteriors, posteriors.argmin())
     assert sum(terms) == pytest.approx(total) == pytest.approx(np.log(first / second))
 
 

@@ -41,7 +41,8 @@ def test_free_support_vectors_lie_on_the_margin(fit, moons):
 
 
 def test_the_explanations_terms_add_up(fit, blobs):
-    *terms, total = (row.cells[-1] for row in fit("svm", *blobs).model.explain(np.zeros(2)).rows)
+    [pull] = fit("svm", *blobs).model.explain(np.zeros(2)).workings
+    *terms, total = (row.cells[-1] for row in pull.rows)
     assert sum(terms) == pytest.approx(total)
 
 

@@ -27,7 +27,7 @@ def test_it_matches_scikit_learn_with_weighted_rows(fit, blobs, around, spec, pe
 
 def path(fitted, *row):
     point = fitted.pipeline(fitted.encode([row]))[0]
-    return [each.cells[:2] for each in fitted.model.explain(point).rows[1:]]
+    return [each.cells[:2] for each in fitted.model.explain(point).workings[0].rows[1:]]
 
 
 def test_the_path_is_in_the_datas_own_terms():

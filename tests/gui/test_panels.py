@@ -199,15 +199,18 @@ def test_the_probe_explains_each_model_and_names_stay_text(user):
     user.start(Dataset("<u>t</u>", columns), "lda", "knn:k=3")
     user.key("Q")
     user.click((4, 4.5))
-    lda, knn = user.window.shell.tabs.currentWidget().cards.values()
-    user.wait_until(lambda: all("says" in card.heading.text() for card in (lda, knn)))
-    assert "<i>R&amp;D</i>" in knn.heading.text()
-    assert "<b>x</b>" in lda.equations.text() and user.pane(1).scene().probe_drawings
-    assert knn.heading.textFormat() == lda.equations.textFormat() == Qt.TextFormat.PlainText
+    tab = user.window.shell.tabs.currentWidget()
+    user.wait_until(lambda: "k-NN says <i>R&amp;D</i>" in tab.details.heading.text())
+    user.qtbot.keyClick(tab.conclusions, Qt.Key.Key_Up)
+    user.wait_until(lambda: any("<b>x</b>" in step.text.text() for step in tab.details.steps))
+    assert user.pane(1).scene().probe_drawings
+    assert {each.textFormat() for each in (tab.details.heading, tab.details.steps[0].text)} == {
+        Qt.TextFormat.PlainText
+    }
     labels = [item.toPlainText() for item in user.pane().view.items() if hasattr(item, "toHtml")]
     assert {text.strip() for text in labels} == {"<b>x</b>", "a<b"}
     user.key(Qt.Key.Key_Escape)
-    user.wait_until(lambda: "says" not in lda.heading.text())
+    user.wait_until(lambda: "says" not in tab.details.heading.text())
 
 
 def test_a_failure_stays_in_its_pane(user):

@@ -82,4 +82,4 @@ def test_likelihoods_of_many_features_are_relative_to_the_largest():
     working = model.model.explain(model.pipeline(X)[0])
     likelihoods = [row.cells[working.columns.index("Relative likelihood")] for row in working.rows]
     low, high = np.sort(model.predict_proba(X[:1])[0])
-    assert likelihoods == pytest.approx([1, low / high])
+    assert sorted(likelihoods) == pytest.approx([low / high, 1])

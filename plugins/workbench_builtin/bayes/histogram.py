@@ -25,6 +25,7 @@ from workbench_builtin.shared.rules import BayesRule
 from workbench_builtin.shared.tables import FAR, TINY, blockwise, yardsticks
 from workbench_builtin.shared.wording import (
     MOST_ROWS,
+    power,
 )
 
 # The grid reaches a little past the data, so that no point sits on its outer edge.
@@ -98,8 +99,9 @@ class Histogram(BayesRule):
     def explain(self, x: Floats) -> Explanation:
         counts = self.counts[:, blockwise(self.cells, x[None], 1)[0]]
         summary = (
-            f"A class's likelihood is ((1 − s) × its share in this cell + s / {self.bins}^{len(x)})"
-            f" / the cell's volume, where the smoothing s is {self.smoothing:.4g}."
+            "A class's likelihood is ((1 − s) × its share in this cell + s / M) / the cell's "
+            f"volume, with a smoothing s of {self.smoothing:.4g} and "
+            f"M = {power(str(self.bins), len(x))} cells."
         )
         if not counts.any():
             summary += " No training row is in this cell, so the likelihoods are equal."

@@ -15,6 +15,7 @@ from workbench_builtin.shared.rules import BayesRule, confirmed
 from workbench_builtin.shared.tables import FAR, blockwise, lead, middle, yardsticks
 from workbench_builtin.shared.wording import (
     distance_unit,
+    power,
 )
 
 LEVEL_POINTS = 100
@@ -78,7 +79,7 @@ class Parzen(BayesRule):
         unit = distance_unit(self.training.units)
         rule = (
             "A class's likelihood is the mean, over its rows, of exp(−d² / 2h²) / "
-            f"(h √(2π))^{len(x)}, where h is {self.h * unit.factor:.4g} and d is the "
+            f"{power('(h √(2π))', len(x))}, where h is {self.h * unit.factor:.4g} and d is the "
             f"{unit.heading.lower()} to the row."
         )
         if unit.is_scaled:

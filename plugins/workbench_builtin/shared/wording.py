@@ -11,6 +11,7 @@ from workbench.api import Floats, Ints, Path, Row, Units
 MOST_ROWS = 30
 MOST_NAMES = 4
 FEW_FEATURES = 4
+SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 METRICS = {
     "euclidean": "the root of the sum of the squared differences between the {}",
     "manhattan": "the sum of the absolute differences between the {}",
@@ -98,6 +99,10 @@ def spokes(x: Floats, ends: Floats, groups: Ints) -> list[Path]:
         Path(np.array([x, ends[group]]), int(group), "dashed" if place else "solid")
         for place, group in enumerate(groups[:3])
     ]
+
+
+def power(base: str, exponent: int) -> str:
+    return base + ("" if exponent == 1 else str(exponent).translate(SUPERSCRIPTS))
 
 
 def counted(count: int, noun: str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.api import Explanation, Floats, Heading, Ints, Row, TrainingSet, Units, Working
 from workbench_builtin.shared.gaussians import Gaussians
-from workbench_builtin.shared.wording import FEW_FEATURES, MOST_ROWS, leading, table_of
+from workbench_builtin.shared.wording import FEW_FEATURES, MOST_ROWS, leading, power, table_of
 
 # A table with a column for each feature or class has at most this many.
 MOST_COLUMNS = 12
@@ -15,7 +15,7 @@ MAHALANOBIS = "The Mahalanobis distance is D = √((x − μ)ᵀ Σ⁻¹ (x − 
 
 
 def density_formula(width: int) -> str:
-    return f"exp(−D² / 2) / √({'2π' if width == 1 else f'(2π)^{width}'} det Σ)"
+    return f"exp(−D² / 2) / √({power('(2π)', width)} det Σ)"
 
 
 def relative_note(units: Units, noun: str) -> str:

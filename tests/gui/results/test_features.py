@@ -4,6 +4,7 @@ from sklearn.datasets import load_iris
 
 import workbench
 from workbench.data.dataset import Dataset
+from workbench.gui.tabs.explain.pages import SHARES
 
 BUNCH = load_iris()
 IRIS = Dataset.from_arrays(BUNCH.data, BUNCH.target_names[BUNCH.target], name="iris")
@@ -33,10 +34,10 @@ def test_a_probed_row_of_a_table_gets_its_shares_first(user):
     user.start(IRIS, "lda")
     user.key("Q")
     user.click(user.viewer.scatter.positions[100])
-    (card,) = user.window.shell.tabs.currentWidget().cards.values()
-    user.wait_until(lambda: card.shares.isVisible() and card.shares.width() < card.table.x())
+    details = user.window.shell.tabs.currentWidget().details
+    user.wait_until(lambda: details.steps and details.steps[0].title.text() == SHARES)
     expected = workbench.explain(workbench.fit("lda", IRIS), IRIS, user.viewer.state.probe.row)
-    shown = [row.cells[2] for row in card.shares.table.content.rows]
+    shown = [row.cells[2] for row in details.steps[0].tables[0].content.rows]
     assert shown == pytest.approx([each.share for each in expected.features])
     user.key(Qt.Key.Key_Escape)
-    user.wait_until(card.shares.isHidden)
+    user.wait_until(lambda: [step.title.text() for step in details.steps] == ["Boundary"])

@@ -27,22 +27,27 @@ class Conclusions(QListWidget):
         self.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumHeight(1)
-        self._widest = 0
+        self.setViewportMargins(1, 1, 1, 1)
+        self._widest, self._is_brief = 0, False
 
     def forget_width(self) -> None:
-        self._widest = 0
+        self._widest, self._is_brief = 0, False
 
     def display(self, pages: Sequence[Page], current: int, room: QSize) -> None:
         metrics = self.fontMetrics()
-        side, height = metrics.height(), room.height() - 2 * self.frameWidth() - 2
+        side, height = metrics.height(), room.height() - 2 * self.frameWidth() - 3
         columns = math.ceil(len(pages) / max(height // side, 1))
         line = min(height // math.ceil(len(pages) / columns), round(1.6 * side))
-        for texts in ([p.conclusion for p in pages], [p.heading for p in pages]):
-            width = max(map(metrics.horizontalAdvance, texts)) + side + _PADDING
-            if columns * width <= _ROOMY * room.width():
-                break
-        # It only widens, so that it holds still while the probe is dragged.
-        self._widest = max(self._widest, width)
+
+        def width_of(texts: list[str]) -> int:
+            return max(map(metrics.horizontalAdvance, texts)) + side + _PADDING
+
+        # It only drops its reasons, or widens, so that it holds still while the probe is dragged.
+        texts = [page.conclusion for page in pages]
+        if not self._is_brief and columns * width_of(texts) > _ROOMY * room.width():
+            self._widest, self._is_brief = 0, True
+        texts = [page.heading for page in pages] if self._is_brief else texts
+        self._widest = max(self._widest, width_of(texts))
         while self.count() > len(pages):
             self.takeItem(self.count() - 1)
         self.setIconSize(QSize(side - 3, side - 3))
@@ -52,6 +57,10 @@ class Conclusions(QListWidget):
             item.setToolTip(tooltip_text(page.conclusion))
             item.setIcon(style_icon(page.marker) if page.marker else QIcon())
             item.setSizeHint(QSize(self._widest, line))
-        whole = columns * self._widest + 2 * self.frameWidth() + 2
+        whole = columns * self._widest + 2 * self.frameWidth() + 3
         self.setFixedWidth(min(whole, round(_MOST * room.width())))
+        # Qt keeps room for a bar that it might need, which would push the last line out.
+        policy = Qt.ScrollBarPolicy
+        fits = whole <= self.width()
+        self.setHorizontalScrollBarPolicy(policy.ScrollBarAlwaysOff if fits else policy.ScrollBarAsNeeded)
         self.setCurrentRow(current)

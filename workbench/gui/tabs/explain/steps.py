@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QApplication, QLabel, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QLabel, QScrollArea, QWidget
 
 from workbench.api.tables import Table
 from workbench.data.styles import ClassStyle
@@ -158,15 +158,13 @@ class PageView(QScrollArea):
         super().__init__()
         self._session, self.page, self._shown_room = session, Page(""), 0
         self.marker, self.heading, self.note = QLabel(), prose("heading"), prose("muted")
-        self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._flow, self._views = Flow(QSize(20, 10), fills=True), list[StepView]()
-        top = hbox(self.marker, (self.heading, 1), spacing=4)
-        margins = _MARGIN, 5, _MARGIN, 5
-        card(
-            scrolling(
-                vbox(top, self.note, 3, self._flow, STRETCH, margins=margins, spacing=1), self
-            )
-        )
+        self._top = hbox(hbox(self.marker, (self.heading, 1), spacing=4), (self.note, 1))
+        inside = vbox(self._top, self._flow, STRETCH, margins=(_MARGIN, 5, _MARGIN, 5), spacing=4)
+        card(scrolling(inside, self))
+        # A long word must not widen the page past its frame.
+        for text in (self.heading, self.note):
+            text.setMinimumWidth(1)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName("Explanation")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -190,10 +188,7 @@ class PageView(QScrollArea):
     def display(self, page: Page, afresh: bool = False) -> None:
         afresh = afresh or [s.title for s in page.sections] != [s.title for s in self.page.sections]
         self.page, self._shown_room = page, self._room()
-        self.marker.setVisible(bool(page.marker))
-        if page.marker:
-            self.marker.setPixmap(style_icon(page.marker).pixmap(self.fontMetrics().height()))
-        show_texts((self.heading, page.conclusion), (self.note, page.note))
+        self._show_conclusion(page)
         while len(self._views) < len(page.sections):
             self._views.append(view := StepView(self._session, self._flow))
             view.row_chosen.connect(self.row_chosen)
@@ -206,6 +201,19 @@ class PageView(QScrollArea):
             view.display(section, page, self._shown_room)
         self._flow.parts = self._views
         self._flow.arrange()
+
+    def _show_conclusion(self, page: Page) -> None:
+        """The note goes beside it if there is room, since height is what the drawer lacks."""
+        side, way = self.fontMetrics().height(), QBoxLayout.Direction
+        self.marker.setVisible(bool(page.marker))
+        if page.marker:
+            self.marker.setPixmap(style_icon(page.marker).pixmap(side))
+        show_texts((self.heading, page.conclusion), (self.note, page.note))
+        width = sum(each.fontMetrics().horizontalAdvance(each.text()) for each in (self.heading, self.note))
+        fits = width + 3 * side < self._shown_room
+        self.heading.setWordWrap(not fits)
+        self._top.setDirection(way.LeftToRight if fits else way.TopToBottom)
+        self._top.setSpacing(side if fits else 1)
 
     def _copy(self) -> None:
         page = self.page
