@@ -101,8 +101,8 @@ def test_printed_equations_give_the_predictions(fit, spec, moons, blobs, around)
 
 
 def test_an_equation_measures_a_timestamp_from_nearby(fit):
-    X = [1.7e9, 0] + np.array([[-3, 1], [-1, 1], [-3, -1], [-1, -1]])
-    line, _ = fit("lda", np.r_[X, X + [4, 0]], [0] * 4 + [1] * 4).model.equations()
+    X = np.add([1.7e9, 0], [[-3, 1], [-1, 1], [-3, -1], [-1, -1]])
+    line, _ = fit("lda", np.r_[X, np.add(X, [4, 0])], [0] * 4 + [1] * 4).model.equations()
     assert line == "0 if 4 (x1 − 1700000000) < 0"
     lines = fit("lda", 1.7e9 + np.array([-3, -1, 2, 4]), [0, 0, 1, 1]).model.equations()
     assert lines == ["0 if x1 < 1700000000.5", "1 if x1 > 1700000000.5"]

@@ -200,10 +200,10 @@ def test_the_probe_explains_each_model_and_names_stay_text(user):
     user.key("Q")
     user.click((4, 4.5))
     tab = user.window.shell.tabs.currentWidget()
-    user.wait_until(lambda: "k-NN says <i>R&amp;D</i>" in tab.details.heading.text())
-    user.qtbot.keyClick(tab.conclusions, Qt.Key.Key_Up)
     user.wait_until(lambda: any("<b>x</b>" in step.text.text() for step in tab.details.steps))
-    assert user.pane(1).scene().probe_drawings
+    user.qtbot.keyClick(tab.conclusions, Qt.Key.Key_Down)
+    user.wait_until(lambda: "(k=3) says <i>R&amp;D</i>" in tab.details.heading.text())
+    user.wait_until(lambda: tab.details.steps and user.pane(1).scene().probe_drawings)
     assert {each.textFormat() for each in (tab.details.heading, tab.details.steps[0].text)} == {
         Qt.TextFormat.PlainText
     }

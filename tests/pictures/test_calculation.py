@@ -76,7 +76,7 @@ class Student:
         if scaling := steps.get("Scaling"):
             self.centre, self.divisor = scaling["Centre"], scaling["Divisor"]
             is_own = "standard deviation" in scaling.text
-            assert self.centre == close(X.mean(axis=0), 1e-4) and list(steps)[0] == "Scaling"
+            assert self.centre == close(X.mean(axis=0), 1e-4) and next(iter(steps)) == "Scaling"
             assert self.divisor == close(X.std(axis=0) if is_own else [X.var(0).mean() ** 0.5] * 2)
             assert scaling["Scaled"] == close(self.scaled(POINT))
         return steps
@@ -140,7 +140,8 @@ def test_gaussian_rules(student, spec):
 
 def test_mixtures(student):
     steps = student.read("gmm-bayes:restarts=1")
-    assert steps["Densities"]["Density"] == close(each := densities(steps["Gaussians"]), 0.02)
+    each = densities(steps["Gaussians"])
+    assert steps["Densities"]["Density"] == close(each, 0.02)
     student.check_bayes((steps["Densities"]["Weight"] * each).reshape(2, 2).sum(axis=1))
     each = densities(student.read("gmm:k=2,restarts=1")["Gaussians"])
     student.check_bayes(each, ("Density", "Weight", "Responsibility"))
@@ -212,7 +213,9 @@ def test_weighted_sums(student):
 
     terms = student.read("ensemble:members=lda+knn,weights=confidence")["Members"]
     sureness = terms["Posterior"].reshape(2, 2).max(axis=0) - 1 / 2
-    assert student.result["Sum"] == close(terms["Posterior"].reshape(2, 2) @ sureness / sureness.sum())
+    assert student.result["Sum"] == close(
+        terms["Posterior"].reshape(2, 2) @ sureness / sureness.sum()
+    )
 
 
 def test_networks(student):
@@ -249,7 +252,9 @@ def test_naive_bayes_with_a_category_and_a_gap():
     colours = ["red" if row % 3 else "blue" for row in range(30)]
     data = with_column(Dataset.from_arrays(X, Y), Column.of_texts("colour", colours))
     new = with_column(Dataset.from_arrays([[177, np.nan]]), Column.of_texts("colour", ["red"]))
-    values, gaussians, result = map(Step, next(explain_new_row(request_for("bayes", data), new)).steps)
+    values, gaussians, result = map(
+        Step, next(explain_new_row(request_for("bayes", data), new)).steps
+    )
     point, *figures = gaussians.block()
     assert "“x2”" in values.text and point == close([177, X[:, 1].mean()])
     numbers = norm.pdf(point, figures[::2], np.sqrt(figures[1::2])).prod(axis=1)

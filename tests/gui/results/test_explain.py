@@ -70,7 +70,9 @@ def test_a_typed_probe_is_explained_also_on_scored_rows(user, tmp_path):
     user.wait_until(lambda: tab.details.page.heading == f"k-NN (k=3) says {answer}")
     assert user.pane().view.accessibleName() == "Canvas: Answers of k-NN (k=3)"
     assert tab.details.page.reason.endswith("of 3 votes")
-    save_project(tmp_path / "p.pwb", user.editor.document, user.viewer.state, user.session.plugins.catalog)
+    save_project(
+        tmp_path / "p.pwb", user.editor.document, user.viewer.state, user.session.plugins.catalog
+    )
     assert load_project(tmp_path / "p.pwb")[0].dataset.answer_source.trained_on == data.key
     assert click_line(user, step_named(user, tab, "Nearest rows"), 0) == 20
     assert user.editor.dataset.key == data.key and user.viewer.selection.tolist() == [20]

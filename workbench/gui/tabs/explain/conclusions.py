@@ -62,5 +62,7 @@ class Conclusions(QListWidget):
         # Qt keeps room for a bar that it might need, which would push the last line out.
         policy = Qt.ScrollBarPolicy
         fits = whole <= self.width()
-        self.setHorizontalScrollBarPolicy(policy.ScrollBarAlwaysOff if fits else policy.ScrollBarAsNeeded)
+        self.setHorizontalScrollBarPolicy(
+            policy.ScrollBarAlwaysOff if fits else policy.ScrollBarAsNeeded
+        )
         self.setCurrentRow(current)

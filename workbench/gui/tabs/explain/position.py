@@ -1,13 +1,13 @@
 """The probe's position, to read and to type."""
 
 import math
+import re
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from workbench.data.notices import counted
 from workbench.gui.state.session import Session
 from workbench.gui.tabs.explain.flow import Flow
 from workbench.gui.widgets.basic import ComboBox, ElidedLabel
@@ -109,18 +109,13 @@ class PositionBar(Flow):
     def _take_row(self) -> None:
         text, viewer = self.row.take_text(), self._viewer
         positions, probe = viewer.scatter.positions, viewer.state.probe
-        if (
-            text
-            and text.replace(",", "").isdecimal()
-            and 0 < (row := int(text.replace(",", "")[:18])) <= len(positions)
-        ):
-            x, y = positions[row - 1].tolist()
-            viewer.set(probe=Probe(x, y, row - 1))
-            viewer.reveal(np.array([row - 1]))
+        number = re.fullmatch(r"\d{1,12}", (text or "").replace(",", ""))
+        if number and 0 <= (row := int(number[0]) - 1) < len(positions):
+            x, y = positions[row].tolist()
+            viewer.set(probe=Probe(x, y, row))
+            viewer.reveal(np.array([row]))
         elif text:
-            self._say(
-                f"There is no row “{text}”. The table has {counted(len(viewer.scatter.data), 'row')}."
-            )
+            self._say(f"There is no row “{text}” among the {len(positions):,} on the canvas.")
         elif text is not None and probe:
             viewer.set(probe=Probe(probe.x, probe.y))
         self.display()

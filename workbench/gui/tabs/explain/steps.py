@@ -209,7 +209,9 @@ class PageView(QScrollArea):
         if page.marker:
             self.marker.setPixmap(style_icon(page.marker).pixmap(side))
         show_texts((self.heading, page.conclusion), (self.note, page.note))
-        width = sum(each.fontMetrics().horizontalAdvance(each.text()) for each in (self.heading, self.note))
+        width = sum(
+            each.fontMetrics().horizontalAdvance(each.text()) for each in (self.heading, self.note)
+        )
         fits = width + 3 * side < self._shown_room
         self.heading.setWordWrap(not fits)
         self._top.setDirection(way.LeftToRight if fits else way.TopToBottom)
