@@ -209,7 +209,7 @@ def test_every_table_and_chart_of_results_is_copied_and_saved_from_its_menu(user
     user.key("Q")
     user.click(user.viewer.scatter.positions[0])
     titles = export_all(user.open_tab("Explain"), 3)
-    assert sum(" says " in title for title in titles) == 2 and "Shares" in titles[-1]
+    assert sum(" says " in title for title in titles) == 2 and "Shares" in titles[0]
     assert export_all(user.open_tab("Training"), 1) == ["Timeline"]
 
 

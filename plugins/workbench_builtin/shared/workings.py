@@ -11,6 +11,7 @@ from workbench_builtin.shared.wording import FEW_FEATURES, MOST_ROWS, leading, p
 # A table with a column for each feature or class has at most this many.
 MOST_COLUMNS = 12
 MOST_WORKING_ROWS = 60
+ROUNDING = 1e-12
 MAHALANOBIS = "The Mahalanobis distance is D = √((x − μ)ᵀ Σ⁻¹ (x − μ))"
 
 
@@ -25,6 +26,11 @@ def relative_note(units: Units, noun: str) -> str:
     )
 
 
+def tidied(figures: Floats, sizes: Floats) -> Floats:
+    """With 0 for what is only rounding, left over from scaling figures of these `sizes`."""
+    return np.where(np.abs(figures) > ROUNDING * sizes, figures, 0.0)
+
+
 def centres_working(
     training: TrainingSet, x: Floats, centres: Floats, shown: Ints, noun: str, is_scaled: bool
 ) -> list[Working]:
@@ -32,7 +38,8 @@ def centres_working(
     if len(x) > MOST_COLUMNS:
         return []
     places = np.vstack([x, centres[shown]])
-    point, *others = (places if is_scaled else training.units.to_data(places)).tolist()
+    places = places if is_scaled else training.units.to_data(places)
+    point, *others = tidied(places, np.abs(places[1:]).max(axis=0)).tolist()
     rows = [Row([noun, *each], int(group)) for group, each in zip(shown, others, strict=True)]
     columns = list(map(Heading, ("", *training.feature_names)))
     text = "In scaled values." if is_scaled else "In the data's units."
@@ -61,14 +68,17 @@ def gaussians_working(
 
     def spread(index: int, group: int | None) -> list[Row]:
         matrix = gaussians.covariance(index) * np.outer(units.factor, units.factor)
+        deviations = np.sqrt(np.diag(matrix))
+        matrix = tidied(matrix, np.outer(deviations, deviations))
         if is_diagonal:
             return [Row(["variance", *np.diag(matrix).tolist()], group)]
         return [
             Row([f"Σ {n}", *line], group) for n, line in zip(names, matrix.tolist(), strict=True)
         ]
 
-    means = units.to_data(gaussians.means).tolist()
-    rows = [Row(["point x", *units.to_data(x[features]).tolist()])]
+    places = units.to_data(np.vstack([x[features], gaussians.means]))
+    point, *means = tidied(places, np.abs(places[1:]).max(axis=0)).tolist()
+    rows = [Row(["point x", *point])]
     for index, group in enumerate(groups.tolist()):
         rows += [
             Row(["mean μ", *means[index]], group),

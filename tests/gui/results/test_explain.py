@@ -42,10 +42,10 @@ def test_a_typed_probe_is_explained_also_on_scored_rows(user, tmp_path):
     assert click_line(user, step_named(user, tab, "Nearest rows"), 0) == 11
     assert user.viewer.selection.tolist() == [11]
     user.type_into(length.number, "50.25")
-    user.pick(island.choice, "Biscoe")
+    user.pick(island.choice, "Dream")
     for field, text in ((length, "tall"), (length, "nan"), (row, "0"), (row, "59"), (row, "2.5")):
         user.type_into(field.number, text)
-        assert user.viewer.state.probe == Probe(50.25, 0, 11, is_moved=True)
+        assert user.viewer.state.probe == Probe(50.25, 1, 11, is_moved=True)
     assert (length.number.text(), row.number.text()) == ("50.25", "12")
 
     user.window.resize(800, 600)

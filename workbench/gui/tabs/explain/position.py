@@ -80,8 +80,8 @@ class PositionBar(Flow):
         self.row.display("Row", None if not probe or probe.row is None else probe.row + 1)
         self.arrange()
 
-    def _take_choice(self, axis: int) -> None:
-        self._move(axis, float(self.axes[axis].choice.currentData()))
+    def _take_choice(self, axis: int, index: int) -> None:
+        self._move(axis, float(self.axes[axis].choice.itemData(index)))
 
     def _take_number(self, axis: int) -> None:
         if text := self.axes[axis].take_text():

@@ -37,6 +37,7 @@ class ExplainTab(QWidget):
         self.details.row_chosen.connect(self._select_row)
         for signal in (lives.changed, session.viewer.model_chosen, theme().changed):
             signal.connect(self._follow_models)
+        theme().changed.connect(self.conclusions.forget_width)
         for change in (session.editor.changed, session.viewer.changed):
             change.connect(self._write_soon)
 
