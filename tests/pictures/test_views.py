@@ -75,7 +75,7 @@ def test_without_a_plane_the_answers_at_the_rows_are_smoothed(ranked, spec):
     on_row, beside = (
         explain_probe(request, None, view, viewport, Probe(3, 4, row)) for row in (100, None)
     )
-    assert (on_row.winner, beside.winner) == (expected[100], -1)
+    assert (on_row.winner, beside.winner) == (expected[100], None)
 
 
 def test_without_a_plane_points_cannot_be_drawn_or_moved(ranked):

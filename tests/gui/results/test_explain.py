@@ -55,8 +55,12 @@ def test_a_typed_probe_is_explained_also_on_scored_rows(user, tmp_path):
         for part in (each for each in (step.text, *step.tables) if each.isVisible()):
             assert step.rect().contains(part.geometry())
         assert step.x() + step.width() <= tab.details.viewport().width()
-    tab.details.actions()[0].trigger()
-    assert QApplication.clipboard().text().startswith("k-NN (k=3) says")
+    user.key(Qt.Key.Key_Shift)  # Shortcuts need an active window.
+    scaling.text.setSelection(4, 5)
+    for widget, text in ((scaling.text, "model"), (tab.details, "k-NN (k=3) says")):
+        widget.setFocus()
+        user.qtbot.keyClick(widget, "C", Qt.KeyboardModifier.ControlModifier)
+        assert QApplication.clipboard().text().startswith(text)
 
     new = edits.take_rows(data, np.array([40, 20]))
     user.editor.add_dataset("new", new)

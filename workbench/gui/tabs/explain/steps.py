@@ -19,7 +19,7 @@ from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
 from workbench.pictures.calculation import Section
 
-_LEAST_LETTERS, _MOST_LETTERS = 40, 60
+_LEAST_LETTERS, _MOST_LETTERS = 34, 60
 _MARGIN = 9
 
 
