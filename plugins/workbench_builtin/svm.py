@@ -124,7 +124,7 @@ class Svm(Scored):
         # scikit-learn turns the sign round when there are two classes.
         self.b[np.triu_indices(classes, 1)] = solved.intercept_ * (-1 if classes == 2 else 1)
         self.b = self.b - self.b.T
-        self.params, self.gamma = params, gamma
+        self.params, self.in_use = params, {"gamma": gamma}
         self.C = params.C if training.weights is None else params.C * training.weights[self.support]
         if params.probabilities:
             self.predict_proba = self.posteriors
@@ -225,7 +225,7 @@ class Svm(Scored):
             K, b = vectors @ point[0], b - signed @ vectors @ self.origin
         pull = Pull(vectors, self.owners, signed, K, float(b), float(f[i, j]))
         working = pull.working(
-            self.params.kernel, self.gamma, self.params.degree, names[i], names[j]
+            self.params.kernel, self.in_use["gamma"], self.params.degree, names[i], names[j]
         )
         columns = {"Closest f": self.closest(point)[:, 0]}
         summary = "A class's closest f is its lowest in a contest with any other."
@@ -340,6 +340,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="svm",
             name="SVM",
+            family="Linear and kernel",
+            summary="Support vector machine: the widest margin.",
             kind="classifier",
             fit=fit,
             params=SvmParams,
