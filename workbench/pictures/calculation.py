@@ -157,7 +157,7 @@ def _preparation(model: FittedModel, point: Floats, is_scaled: bool) -> Iterator
     digits = 5 + int(np.log10(np.abs(units.offset / units.factor).max().clip(10, 1e10)) - 1)
     columns = [Heading(n, format=f"{{:z.{digits}g}}") for n in ("Feature", "Value", "Centre")]
     if is_scaled:
-        figures += [units.offset, units.factor, x]
+        figures += [units.offset, units.factor, np.where(np.abs(x) < 1e-12, 0, x)]
         columns += [Heading("Divisor"), Heading("Scaled", format=_DIGITS)]
         scale = resolve_scale(model.spec.params.get("scale", "auto"), model.data.origin)
         how = _SCALES["uniform" if pipeline.projects else scale]

@@ -7,7 +7,6 @@ from functools import partial
 from workbench.api.tables import Table
 from workbench.gui.canvas.scene import group_name, group_style
 from workbench.gui.tabs.explain.steps import Page
-from workbench.jobs.errors import NeedsData
 from workbench.pictures.calculation import Section
 from workbench.pictures.probe import Probe, ProbeResult
 from workbench.pictures.scatter import Scatter
@@ -47,14 +46,14 @@ def page_of(
 
 def with_shares(page: Page, shares: Shares | Exception | None, last: Page, first: bool) -> Page:
     """Until they arrive, those of the `last` page keep their place."""
-    if page.winner is None or not page.sections or isinstance(shares, NeedsData):
+    if page.winner is None or not page.sections:
         return page
     if isinstance(shares, Shares):
         own = [Section(SHARES, shares.summary, shares.table(_MOST_SHARES))]
     elif shares:
         own = [Section(SHARES, str(shares))]
     else:
-        own = [each for each in last.sections if each.title == SHARES]
+        own = [each for each in last.sections if each.title == SHARES] or [Section(SHARES, "…")]
     sections = [*own, *page.sections] if first else [*page.sections, *own]
     return replace(page, sections=sections, waiting="" if shares else SHARES)
 

@@ -5,12 +5,13 @@ import re
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QWidget
 
 from workbench.gui.state.session import Session
 from workbench.gui.tabs.explain.flow import Flow
 from workbench.gui.widgets.basic import ComboBox, ElidedLabel
+from workbench.gui.widgets.fields import ValueField
 from workbench.gui.widgets.layouts import hbox
 from workbench.models.plane import Levels
 from workbench.pictures.probe import Probe
@@ -23,11 +24,11 @@ class Field(QWidget):
 
     def __init__(self, letters: int) -> None:
         super().__init__()
-        self.name, self.number, self.choice = ElidedLabel(tone="muted"), QLineEdit(), ComboBox("")
+        self.name, self.number, self.choice = ElidedLabel(tone="muted"), ValueField(), ComboBox("")
         self.choice.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.number.setAlignment(Qt.AlignmentFlag.AlignRight)
         self._letters = letters
         hbox(self.name, self.number, self.choice, on=self, spacing=4)
+        self.display("", None)
 
     def display(self, name: str, value: float | None, levels: Levels | None = None) -> None:
         self.setVisible(bool(name))
@@ -40,10 +41,10 @@ class Field(QWidget):
             self.choice.offer(
                 [(n, place) for place, n in enumerate(levels.names, levels.first)], at
             )
-        elif not self.number.isModified():
-            self.number.setText("" if value is None else f"{value:z.12g}")
-        digits = "0" * max(self._letters, len(self.number.text()))
-        self.number.setFixedWidth(self.fontMetrics().horizontalAdvance(digits) + 14)
+        else:
+            self.number.display("" if value is None else f"{value:z.12g}", "")
+        # Wide enough that the fields hold still while the probe is dragged.
+        self.number.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * self._letters))
 
     def take_text(self) -> str | None:
         """What has been typed since the last time, if anything."""
@@ -58,7 +59,7 @@ class PositionBar(Flow):
     def __init__(self, session: Session) -> None:
         super().__init__(QSize(12, 3), fills=False)
         self._viewer, self._say = session.viewer, session.editor.say
-        self.axes, self.row = (Field(7), Field(7)), Field(4)
+        self.axes, self.row = (Field(10), Field(10)), Field(4)
         self.parts = *self.axes, self.row
         for field in self.parts:
             field.setParent(self)
