@@ -224,9 +224,8 @@ class Svm(Scored):
         if self.params.kernel == "linear":  # It was fitted to centred rows, which moves only b.
             K, b = vectors @ point[0], b - signed @ vectors @ self.origin
         pull = Pull(vectors, self.owners, signed, K, float(b), float(f[i, j]))
-        working = pull.working(
-            self.params.kernel, self.in_use["gamma"], self.params.degree, names[i], names[j]
-        )
+        kernel = self.params.kernel, self.in_use["gamma"], self.params.degree
+        working = pull.working(*kernel, names[i], names[j])
         columns = {"Closest f": self.closest(point)[:, 0]}
         summary = "A class's closest f is its lowest in a contest with any other."
         if len(f) > 2:
@@ -239,9 +238,8 @@ class Svm(Scored):
                 f" Its probability is exp({self.beta[ranking[0]]:.4g} × closest f), as a share of "
                 "the total. That factor was learned on held-out rows."
             )
-        return self.explain_by_class(
-            x, summary, columns, pull.marks(x), [working], reason=reason, is_scaled=True
-        )
+        shown = pull.marks(x), [working]
+        return self.explain_by_class(x, summary, columns, *shown, reason=reason, is_scaled=True)
 
 
 class RadialSvm(Svm):

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
@@ -12,7 +12,8 @@ from workbench.gui.widgets.basic import tooltip_text
 from workbench.gui.widgets.icons import style_icon
 
 _PADDING = 18
-# Shares of the tab's width: beyond the first it drops the reasons, and beyond the last it scrolls.
+# Shares of the tab's width. Beyond the first it drops the reasons, and then wraps if it has the
+# height. Beyond the last it scrolls.
 _ROOMY, _MOST = 0.33, 0.66
 
 
@@ -48,6 +49,14 @@ class Conclusions(QListWidget):
             self._widest, self._is_brief = 0, True
         texts = [page.heading for page in pages] if self._is_brief else texts
         self._widest = max(self._widest, width_of(texts))
+        width, lines = self._widest, [line] * len(pages)
+        if width > (narrow := round(_ROOMY * room.width())):
+            box, wrap = QRect(0, 0, narrow - side - _PADDING, 0), Qt.TextFlag.TextWordWrap
+            wrapped = [metrics.boundingRect(box, wrap, text) for text in texts]
+            heights = [each.height() + 6 for each in wrapped]
+            if sum(heights) <= height and all(each.width() <= box.width() for each in wrapped):
+                width, lines = narrow, heights
+        self.setWordWrap(width < self._widest)
         while self.count() > len(pages):
             self.takeItem(self.count() - 1)
         self.setIconSize(QSize(side - 3, side - 3))
@@ -56,8 +65,8 @@ class Conclusions(QListWidget):
             item.setText(text)
             item.setToolTip(tooltip_text(page.conclusion))
             item.setIcon(style_icon(page.marker) if page.marker else QIcon())
-            item.setSizeHint(QSize(self._widest, line))
-        whole = columns * self._widest + 2 * self.frameWidth() + 3
+            item.setSizeHint(QSize(width, lines[row]))
+        whole = columns * width + 2 * self.frameWidth() + 3
         self.setFixedWidth(min(whole, round(_MOST * room.width())))
         # Qt keeps room for a bar that it might need, which would push the last line out.
         policy = Qt.ScrollBarPolicy

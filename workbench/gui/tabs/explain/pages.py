@@ -45,7 +45,7 @@ def page_of(
 
 
 def with_shares(page: Page, shares: Shares | Exception | None, last: Page, first: bool) -> Page:
-    """Until they arrive, those of the `last` page keep their place."""
+    """Until they arrive, those of the `last` page keep their place. A refusal goes last."""
     if page.winner is None or not page.sections:
         return page
     if isinstance(shares, Shares):
@@ -54,6 +54,8 @@ def with_shares(page: Page, shares: Shares | Exception | None, last: Page, first
         own = [Section(SHARES, str(shares))]
     else:
         own = [each for each in last.sections if each.title == SHARES] or [Section(SHARES, "…")]
+    were_last = not shares and [each.title for each in last.sections[-1:]] == [SHARES]
+    first = first and not isinstance(shares, Exception) and not were_last
     sections = [*own, *page.sections] if first else [*page.sections, *own]
     return replace(page, sections=sections, waiting="" if shares else SHARES)
 
