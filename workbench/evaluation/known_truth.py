@@ -12,7 +12,8 @@ import numpy as np
 from workbench.api.arrays import Floats, Ints
 from workbench.data.dataset import Dataset
 from workbench.data.simulation.mixture import class_log_densities, class_names, class_priors
-from workbench.data.truth import Source, Truth
+from workbench.data.simulation.sources import known_truth
+from workbench.data.truth import Truth
 
 _POINTS = 20_000
 _ROUNDS = 3
@@ -50,26 +51,21 @@ class Population:
 
 def population_of(data: Dataset) -> Population | None:
     """None unless the true densities of the dataset's chosen features and classes are known."""
-    truth, features = data.truth, tuple(column.name for column in data.features)
-    if truth is None or not features or not all(column.is_number for column in data.features):
-        return None
-    if not set(features) <= set(truth.features) or not set(class_names(truth)) <= set(data.classes):
-        return None
-    return _population(replace(truth, size=0, seed=0), features, data.classes)
+    truth = known_truth(data)
+    return _population(replace(truth, size=0, seed=0), data.classes) if truth else None
 
 
 @lru_cache(maxsize=2)
-def _population(whole: Truth, features: tuple[str, ...], classes: tuple[str, ...]) -> Population:
-    kept = [whole.features.index(name) for name in features]
-    sources = [_marginal(source, kept) for source in whole.sources if source.weight > 0]
-    truth = replace(whole, features=features, sources=tuple(sources))
+def _population(truth: Truth, classes: tuple[str, ...]) -> Population:
+    sources = [source for source in truth.sources if source.weight > 0]
+    truth = replace(truth, sources=tuple(sources))
     total = sum(source.weight for source in sources)
     # Half the points are shared equally, so that a rare class is integrated well too.
     counts = [int(_POINTS / 2 * (s.weight / total + 1 / len(sources))) + 1 for s in sources]
     points: list[Floats] = []
     for source, count in zip(sources, counts, strict=True):
         variances, axes = np.linalg.eigh(source.covariance)
-        white = _even_normals(count, len(kept), len(points))
+        white = _even_normals(count, len(truth.features), len(points))
         points.append(source.mean + (white * np.sqrt(variances.clip(min=0))) @ axes.T)
     X = np.concatenate(points)
     weights = np.repeat(
@@ -80,11 +76,6 @@ def _population(whole: Truth, features: tuple[str, ...], classes: tuple[str, ...
     mass = np.zeros((len(X), len(classes)))
     mass[:, [classes.index(name) for name in class_names(truth)]] = joint
     return Population(X, mass * (weights / joint.sum(axis=1))[:, None])
-
-
-def _marginal(source: Source, kept: list[int]) -> Source:
-    covariance = tuple(tuple(source.covariance[row][column] for column in kept) for row in kept)
-    return replace(source, mean=tuple(source.mean[each] for each in kept), covariance=covariance)
 
 
 def _even_normals(count: int, width: int, seed: int) -> Floats:

@@ -224,10 +224,14 @@ def resample(data: Dataset, truth: Truth) -> Dataset:
         by_hand = ~np.isin(rows[:, 0], old[:, 0])
         X, codes = np.vstack([X, rows[by_hand]]), np.concatenate([codes, data.codes[by_hand]])
     label = unique_name(data.target.name if data.target else "class", truth.features)
-    columns = (
-        *map(Column.of_numbers, truth.features, X.T),
-        Column(label, codes, data.classes, "class"),
+    values = dict(zip(truth.features, X.T, strict=True))
+    # The features stay ticked, and in the order, that the user has them.
+    own = {each.name: each for each in data.columns if each.name in values and each.is_number}
+    features = (
+        own[name].with_values(values[name]) if name in own else Column.of_numbers(name, values[name])
+        for name in {**own, **values}
     )
+    columns = (*features, Column(label, codes, data.classes, "class"))
     kept = {column.name for column in columns}
     notes = tuple(
         f"“{column.name}” is removed, because the rows were drawn again."
