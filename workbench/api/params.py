@@ -31,7 +31,7 @@ def parameter(
     log: bool = False,
     search: Sequence[float | str] = (),
     only_if: Mapping[str, Sequence[Any]] | None = None,
-    editor: Literal["models", "canvas"] | None = None,
+    editor: Literal["models", "canvas", "lines"] | None = None,
     advanced: bool = False,
 ) -> Any:
     """Declare a field of a `Params` class.
@@ -45,7 +45,9 @@ def parameter(
         log: Whether the slider and sweeps use a logarithmic scale.
         search: The values that a sweep and `auto` try, from the simplest model to the most complex.
         only_if: Show the field only while other fields have these values: `{"kernel": ["poly"]}`.
-        editor: `"models"` for a list of model specs, `"canvas"` for points set through `Handles`.
+        editor: `"models"` for a list of model specs, `"canvas"` for points set through `Handles`,
+            `"lines"` for lines that the user draws on the model's pane: a list that has, for each,
+            its corners' values by feature name, in the data's own units.
         advanced: Whether the form keeps the field under "More".
     """
     hints: dict[str, Any] = {

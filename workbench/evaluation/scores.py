@@ -18,6 +18,10 @@ from workbench.models.criteria import HeldOut
 from workbench.models.decisions import REJECTED, DecisionRule
 from workbench.models.request import FitRequest
 
+SEEN_BY_HAND = (
+    "Whoever draws it has seen the test rows, so its test error is too hopeful. "
+    "Only a separate test set, or simulated data, can score it fairly."
+)
 _BELOW_CHANCE = (
     "It does worse than chance, because the rows that are set aside make their own class rarer "
     "in training. On new data, expect it to do no better than a guess."
@@ -87,6 +91,8 @@ def score_model(
     notices = _fit_notices(whole, splits)
     if not rule.is_plain and not whole.answers.are_probabilities:
         notices.append(NO_PROBABILITIES)
+    if request.info.drawn_parameter and not whole.truth and not request.test:
+        notices.append(SEEN_BY_HAND)
     trained = data.codes[plan.labelled].astype(np.intp)
     score = ModelScore(
         spec,

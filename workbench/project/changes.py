@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from workbench.data import edits
@@ -13,6 +14,7 @@ from workbench.models.priors import priors_among
 from workbench.pictures.views import Axes
 from workbench.project.document import DEFAULT_MODEL, Document, ModelEntry
 from workbench.project.linking.links import Link
+from workbench.project.lines import renamed_in
 from workbench.registry.catalog import AlgorithmInfo, Catalog
 from workbench.registry.parameters import FEATURES, FROM_DATA, PRIORS
 from workbench.registry.spec import ModelSpec, feature_names
@@ -91,7 +93,7 @@ def _with_specs(document: Document, change: Callable[[ModelSpec], ModelSpec]) ->
 
 
 def rename_column(document: Document, old: str, name: str) -> Document:
-    """The axes, the test set and the models' own features follow."""
+    """The axes, the test set, and the models' own features and drawn lines follow."""
     data = edits.rename_column(document.dataset, old, name)
     axes, test = document.active_axes, document.test_set
     if data is document.dataset:
@@ -107,7 +109,7 @@ def rename_column(document: Document, old: str, name: str) -> Document:
             return spec
         return spec.with_params({FEATURES: [name.strip() if n == old else n for n in names]})
 
-    document = _with_specs(document, followed)
+    document = _with_specs(_with_specs(document, followed), partial(renamed_in, old, name.strip()))
     named = axes.x, axes.y, axes.ranked_for
     x, y, target = (name.strip() if each == old else each for each in named)
     return document.with_dataset(data).with_axes(replace(axes, x=x, y=y, ranked_for=target))
@@ -170,7 +172,7 @@ def add_sample(document: Document, size: int) -> Document:
 def add_every_classifier(document: Document, catalog: Catalog) -> Document:
     """They get scores but no panes, which would crowd the canvas."""
     present = {entry.spec.algorithm for entry in document.models}
-    infos = (each for each in catalog.algorithms.values() if not each.searches)
+    infos = (each for each in catalog.algorithms.values() if not (each.searches or each.drawn_parameter))
     wanted = (each.id for each in infos if each.kind == "classifier")
     return document.add_models(
         *(ModelEntry(ModelSpec(id), False) for id in wanted if id not in present)

@@ -35,6 +35,7 @@ class ModelEntry:
             that a later release or plugin gives a saved model the same parameters.
         name: What the user calls it, in place of a title made from the spec.
         pinned: The parameters that presentation mode shows.
+        hidden: Whether its answers are kept back, everywhere, until it is revealed.
     """
 
     spec: ModelSpec
@@ -43,6 +44,7 @@ class ModelEntry:
     defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     name: str = ""
     pinned: tuple[str, ...] = ()
+    hidden: bool = False
 
     def resolved(self, catalog: Catalog) -> ModelSpec:
         """The spec, with those of its saved defaults that are not today's."""
@@ -177,7 +179,10 @@ class Document:
 
     def request(self, spec: ModelSpec, catalog: Catalog) -> FitRequest:
         """What the document asks of a model. Its picture, scores and exports all come from this."""
-        request = FitRequest(self.active_axes.training_spec(spec), self.training_data, catalog)
+        info = catalog.algorithms.get(spec.algorithm)
+        if not (info and info.drawn_parameter):  # Drawn lines name their own features.
+            spec = self.active_axes.training_spec(spec)
+        request = FitRequest(spec, self.training_data, catalog)
         if request.is_clusterer:
             return request
         return replace(
@@ -190,10 +195,12 @@ class Document:
         return replace(request, spec=spec) if self.active_axes.is_computed else request
 
     def requests(self, catalog: Catalog) -> dict[str, FitRequest]:
-        """By model key."""
+        """By model key. A hidden model has none, so that nothing can give its answers away."""
+        hidden = {entry.key for entry in self.models if entry.hidden}
         return {
             key: self.request(spec.throughout(self._for_dataset), catalog)
             for key, spec in self._specs(catalog).items()
+            if key not in hidden
         }
 
     def _specs(self, catalog: Catalog) -> dict[str, ModelSpec]:

@@ -66,6 +66,11 @@ class AlgorithmInfo:
     def defaults(self) -> dict[str, Any]:
         return {each.name: each.default for each in self.all_parameters}
 
+    @property
+    def drawn_parameter(self) -> str | None:
+        """The parameter that holds lines drawn by hand, if it has one."""
+        return next((each.name for each in self.parameters if each.editor == "lines"), None)
+
     def has_common(self, name: str) -> bool:
         """Whether this parameter is the workbench's, and not the algorithm's own."""
         return any(each.name == name for each in self.common_parameters)
