@@ -270,7 +270,7 @@ assert not {{"scipy", "sklearn", "PySide6"}} & set(sys.modules)
 
 def test_the_manual_lists_every_parameter_under_its_method():
     manual = (Path(__file__).parents[2] / "docs" / "methods.md").read_text(encoding="utf-8")
-    assert len(ALGORITHMS) == 21
+    assert len(ALGORITHMS) == 22
     for algorithm in ALGORITHMS:
         [section] = [s for s in manual.split("\n## ") if f"`{algorithm.id}`" in s.split("\n")[0]]
         assert all(f"| `{name}` |" in section for name in algorithm.params.model_fields)

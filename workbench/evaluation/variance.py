@@ -13,9 +13,8 @@ from workbench.jobs.task import Work
 from workbench.models.answers import answer
 from workbench.models.decisions import REJECTED
 from workbench.models.request import FitRequest, time_limit
-from workbench.models.samples import SAMPLES, refit
+from workbench.models.samples import BATCHES, refit
 
-_BATCH = 10
 
 
 @dataclass(frozen=True)
@@ -50,9 +49,8 @@ def sample_errors(request: FitRequest, numbers: range) -> Iterator[SampleErrors]
 def variance_works(request: FitRequest) -> list[Work[list[SampleErrors]]]:
     """In batches, so that a chart can fill up as they end."""
     request.training_rows()
-    batches = (range(SAMPLES)[at : at + _BATCH] for at in range(0, SAMPLES, _BATCH))
     limit, blame = time_limit(request.data), request.info.blame
     return [
         Work([partial(sample_errors, request, batch)], len(batch), limit, blame, list)
-        for batch in batches
+        for batch in BATCHES
     ]

@@ -17,6 +17,8 @@ from workbench.models.request import FitRequest
 from workbench.models.resampling import held_out_rows, in_order, split_groups
 
 SAMPLES = 30
+# A worker takes a few at a time, so that scores never wait long behind them.
+BATCHES = tuple(range(first, first + 5) for first in range(0, SAMPLES, 5))
 
 
 def refit(request: FitRequest, number: int) -> tuple[FittedModel, Ints]:

@@ -1,0 +1,62 @@
+"""A classifier's boundaries from many samples, to be laid over each other."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Self
+
+from workbench.api.arrays import Floats
+from workbench.data.notices import counted
+from workbench.jobs.errors import Refused
+from workbench.jobs.task import Work
+from workbench.models.request import FitRequest, time_limit
+from workbench.models.samples import BATCHES, SAMPLES, refit
+from workbench.pictures.decision_map import AdaptiveMap
+from workbench.pictures.positions import View
+from workbench.pictures.shown import ShownModel
+from workbench.pictures.viewport import Viewport
+
+_NODES = 40_000
+
+
+@dataclass(frozen=True, eq=False)
+class Boundaries:
+    """A line on the plane, broken at NaN, for each sample so far. `failure` says why no more."""
+
+    lines: tuple[Floats, ...]
+    is_fresh: bool
+    failure: str = ""
+    is_stale: bool = False
+
+    def faded(self) -> Self:
+        return replace(self, is_stale=True)
+
+    @property
+    def key(self) -> str:
+        if not self.lines:
+            return f"No other samples: {self.failure.rstrip('.')}"
+        samples = counted(len(self.lines), "fresh sample" if self.is_fresh else "resample")
+        stopped = f" ({self.failure.rstrip('.')})" if self.failure else ""
+        return f"Thin lines: {samples}{stopped}"
+
+
+def sample_boundaries(
+    request: FitRequest, view: View, viewport: Viewport, numbers: range
+) -> Iterator[Floats]:
+    grid = viewport.coarse(_NODES).padded()
+    for number in numbers:
+        # The view places the dataset's own rows, and not the sample's.
+        model = replace(refit(request, number)[0], data=request.data)
+        if not view.plane or not view.is_exact_for(model):
+            raise Refused("The axes must show all that the model learns from.")
+        decide = partial(ShownModel(model, request.rule).on, view.plane)
+        no_points = view.positions[:0]
+        regions = AdaptiveMap(decide, grid, no_points, decide(no_points))
+        regions.finish()
+        yield regions.boundary()
+
+
+def boundaries_work(request: FitRequest, view: View, viewport: Viewport) -> Work[list[Floats]]:
+    request.training_rows()
+    calls = [partial(sample_boundaries, request, view, viewport, batch) for batch in BATCHES]
+    return Work(calls, SAMPLES, time_limit(request.data), request.info.blame, list)
