@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.api.arrays import Bools, Floats, Ints
+from workbench.pictures.boundary import trace_boundary
 from workbench.pictures.viewport import Viewport
 
 Labels = NDArray[np.int16]
@@ -119,6 +120,25 @@ class AdaptiveMap:
         if (labels[pixels] != self._point_labels).sum() <= _POINT_PIXEL_SHARE * labels.size:
             labels[pixels] = self._point_labels
         return labels
+
+    def boundary(self) -> Floats:
+        """Positions along the boundary of the map as it stands, broken at NaN."""
+        lattice = self._lattice
+        if self.step == 1:
+            # Beyond the view, nodes may be mere copies.
+            lattice = lattice[: self._viewport.height, : self._viewport.width]
+        return boundary_of(lattice, self._viewport, self._decide, self.step)
+
+
+def boundary_of(
+    lattice: Labels, viewport: Viewport, decide: Callable[[Floats], Ints], step: int = 1
+) -> Floats:
+    """`lattice` has the answers at every `step`-th pixel."""
+
+    def positions(nodes: Floats) -> Floats:
+        return viewport.centres(*(nodes.T * step))
+
+    return positions(trace_boundary(lattice, lambda nodes: decide(positions(nodes))))
 
 
 def _doubled(lattice: Labels) -> Labels:

@@ -1,7 +1,7 @@
 """Everything that one pane shows of its model."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal
@@ -13,7 +13,7 @@ from workbench.jobs.errors import blamed_on
 from workbench.models.plane import Plane
 from workbench.models.request import FitRequest
 from workbench.pictures import line
-from workbench.pictures.decision_map import AdaptiveMap, Labels
+from workbench.pictures.decision_map import AdaptiveMap, Labels, boundary_of
 from workbench.pictures.drawings import Drawing, drawings_of
 from workbench.pictures.positions import View
 from workbench.pictures.regions import Bytes, Regions
@@ -60,6 +60,7 @@ class Picture:
         trained_rows: The row of the dataset behind each row that the plugin saw.
         train_error: A classifier's, over the rows that it answers.
         group_numbers: The group for each of the plugin's own class or cluster numbers.
+        boundary: Positions along the regions' edges, broken at NaN. Smoothed answers have none.
         is_draft: Whether a sharper picture follows.
     """
 
@@ -77,6 +78,7 @@ class Picture:
     blend: tuple[Ints, Floats] | None = None
     suggested_names: tuple[str, ...] = ()
     regions: Regions | None = None
+    boundary: Floats | None = None
     uncertainty: Bytes | None = None
     thresholds: tuple[float, ...] = ()
     true_boundary: Floats | None = None
@@ -116,9 +118,10 @@ def draw_picture(
         shown.suggested_names,
     )
 
-    def with_regions(labels: Labels) -> Picture:
+    def with_regions(labels: Labels, trace: Callable[[], Floats]) -> Picture:
         groups = np.arange(labels.max() + 1) if model.is_clusterer else model.codes
-        packed = replace(picture, regions=Regions.pack(labels, groups))
+        boundary = None if kind == "smoothed" else trace()
+        packed = replace(picture, regions=Regions.pack(labels, groups), boundary=boundary)
         return _with_truth(packed, shown, view.names, layers)
 
     if kind == "smoothed" and np.isfinite(view.positions).any():
@@ -131,19 +134,20 @@ def draw_picture(
     else:
         if layers.confidence:
             picture = replace(picture, uncertainty=uncertainty_on(shown, plane, viewport))
+        decide = partial(shown.on, plane)
         if plane.is_line:
-            along = shown.on(plane, replace(viewport, height=1).all_centres())
+            along = decide(replace(viewport, height=1).all_centres())
             picture = replace(picture, thresholds=line.thresholds(shown, plane, viewport, along))
-            yield with_regions(np.tile(along.astype(np.int16), (viewport.height, 1)))
+            labels = np.tile(along.astype(np.int16), (viewport.height, 1))
+            yield with_regions(labels, partial(boundary_of, labels, viewport, decide))
             return
         rows = slice(row, row + 1) if kind == "slice" and row is not None else slice(None)
-        decide = partial(shown.on, plane)
         regions = AdaptiveMap(decide, viewport, view.positions[rows], shown.answers[rows])
     while regions.step > _DRAFT_STEP:
         regions.refine()
     if regions.step > 1 and time.perf_counter() - fitted > _DRAFT_AFTER_S + (fitted - started) / 10:
-        yield replace(with_regions(regions.draft()), is_draft=True)
-    yield with_regions(regions.finish())
+        yield replace(with_regions(regions.draft(), regions.boundary), is_draft=True)
+    yield with_regions(regions.finish(), regions.boundary)
 
 
 def region_labels(shown: ShownModel, view: View, viewport: Viewport) -> Labels:

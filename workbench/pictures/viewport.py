@@ -19,7 +19,7 @@ class Viewport:
     width: int
     height: int
 
-    def centres(self, rows: Ints, columns: Ints) -> Floats:
+    def centres(self, rows: Ints | Floats, columns: Ints | Floats) -> Floats:
         # Column-major, because NumPy is several times faster along the long axis.
         points = np.empty((2, len(rows)))
         points[0] = self.x0 + (columns + 0.5) * ((self.x1 - self.x0) / self.width)

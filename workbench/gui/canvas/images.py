@@ -9,16 +9,13 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from workbench.api.arrays import Bools, Floats
 from workbench.gui.canvas.scene import Scene, Screen
-from workbench.pictures.drawings import trace
 from workbench.pictures.picture import Picture
-from workbench.pictures.regions import NO_ANSWER, Bytes, Regions
+from workbench.pictures.regions import NO_ANSWER, Bytes
 
 _REGION_TINT = 0.2
 _SURE_TINT = 0.42
 _SMOOTHED_TINT = 0.3
 _NO_ANSWER_TINT = 0.38
-# The line's strength by how many of a pixel's neighbours lie across the boundary.
-_LINE = np.array([0.0, 0.06, 0.22, 0.42, 0.55, 0.66, 0.74, 0.8])
 _UNCERTAINTY = np.linspace(0, 0.92, 256)
 _FADE = np.linspace(0, 1, 256)
 _EXCESS = np.linspace(0, 0.7, 256)
@@ -67,17 +64,13 @@ def draw_image(painter: QPainter, target: QRectF, image: QImage, smooth: bool = 
 
 
 def paint_regions(painter: QPainter, scene: Scene, screen: Screen, picture: Picture) -> None:
-    """An export's boundary is left to `traced_boundary`. Smoothed answers have none."""
     regions, colours, target = picture.regions, scene.colours, screen.rect_of(picture.viewport)
     if regions is None:
         return
     is_smoothed = picture.kind == "smoothed"
     uncertainty = picture.uncertainty if scene.layers.confidence or is_smoothed else None
     excess = picture.excess if scene.layers.excess else None
-    line_apart = uncertainty is not None or excess is not None
     hues = tuple(scene.style(group).colour for group in regions.groups)
-    line = _LINE[np.linspace(0, len(_LINE) - 1, regions.shades).astype(int)]
-    line = np.tile(line, len(hues))
 
     def fill() -> QImage:
         tint = (
@@ -85,33 +78,15 @@ def paint_regions(painter: QPainter, scene: Scene, screen: Screen, picture: Pict
         )
         tints = np.where(regions.groups == NO_ANSWER, _NO_ANSWER_TINT, tint)[:, None]
         table = rgb(colours.canvas) * (1 - tints) + np.array([rgb(hue) for hue in hues]) * tints
-        table = table.repeat(regions.shades, axis=0)
-        if not line_apart and not scene.is_export:
-            table += (rgb(colours.text) - table) * line[:, None]
         return _indexed(regions.pixels, table)
 
-    key = (hues, colours, uncertainty is None, line_apart, scene.is_export)
+    key = (hues, colours, uncertainty is None)
     draw_image(painter, target, cached_image(regions, key, fill))
     if uncertainty is not None:
         veil = _veil(uncertainty, colours.canvas, _FADE if is_smoothed else _UNCERTAINTY)
         draw_image(painter, target, veil, smooth=True)
     if excess is not None:
         draw_image(painter, target, _veil(excess, colours.error, _EXCESS), smooth=True)
-    if line_apart and not scene.is_export and not is_smoothed:
-        image = cached_image(regions, colours, lambda: _veil(regions.pixels, colours.text, line))
-        draw_image(painter, target, image)
-
-
-def traced_boundary(picture: Picture, regions: Regions) -> Floats:
-    """The boundary as smooth lines, which stay sharp at any size."""
-    from scipy.ndimage import gaussian_filter
-
-    groups = regions.unpack()
-    lines = [np.empty((0, 2))]
-    for group in np.unique(groups):
-        inside = gaussian_filter((groups == group).astype(np.float32), 1.0, mode="nearest")
-        lines.append(trace(inside.astype(np.float64), picture.viewport, [0.45]))
-    return np.concatenate(lines)
 
 
 def paint_hatching(

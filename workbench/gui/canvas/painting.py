@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from workbench.api.arrays import Floats
-from workbench.gui.canvas.images import paint_hatching, paint_regions, traced_boundary
-from workbench.gui.canvas.points import MOST_MARKERS, marker_size, paint_points, stamp
-from workbench.gui.canvas.scene import Scene, Screen, group_style
+from workbench.gui.canvas.images import paint_hatching, paint_regions
+from workbench.gui.canvas.points import MOST_MARKERS, is_crowded, marker_size, paint_points, stamp
+from workbench.gui.canvas.scene import Scene, Screen
 from workbench.gui.widgets.markers import Stamp
 from workbench.gui.widgets.plots import pg
 from workbench.gui.widgets.theme import translucent
@@ -20,7 +20,8 @@ from workbench.pictures.picture import Picture
 _LATE_OPACITY = 0.35
 # Qt's rasteriser overflows or crawls on coordinates far outside the screen.
 _FAR = 30_000
-_HAIRLINES = np.array([[0, 1], [0.87, -0.5], [-0.87, -0.5], [0, 0]])
+_BOUNDARY_WIDTH = 1.4
+_DOT, _CASING = 2.6, 2.2
 
 
 def paint_scene(painter: QPainter, scene: Scene, screen: Screen) -> None:
@@ -35,7 +36,13 @@ def paint_scene(painter: QPainter, scene: Scene, screen: Screen) -> None:
         _paint_histograms(painter, scene, screen)
     drawings = (*drawings, *scene.probe_drawings)
     _paint_drawings(painter, scene, screen, (d for d in drawings if not _is_on_top(d)))
-    paint_points(painter, scene, screen)
+    # A few points are clearest on top of the boundaries, but a crowd would bury them.
+    if is_crowded(scene, screen):
+        paint_points(painter, scene, screen)
+        _paint_boundaries(painter, scene, screen, is_cased=True)
+    else:
+        _paint_boundaries(painter, scene, screen, is_cased=False)
+        paint_points(painter, scene, screen)
     _paint_drawings(painter, scene, screen, filter(_is_on_top, drawings))
     if scene.probe:
         _paint_probe(painter, scene, screen.to_pixels(np.array([scene.probe.x, scene.probe.y])))
@@ -56,27 +63,35 @@ def _path(pixels: Floats) -> QPainterPath:
     return path
 
 
-def _draw_quickly(painter: QPainter, pixels: Floats, pen: QPen) -> None:
-    """Qt draws hairlines ten times faster than wider lines, so a few side by side stand in."""
-    ratio = painter.device().devicePixelRatio()
-    spread = pen.widthF() * ratio - 1
-    if len(pixels) < 2 or not 0 < spread <= 2 or pen.style() != Qt.PenStyle.SolidLine:
+def _stroke(painter: QPainter, scene: Scene, pixels: Floats, pen: QPen) -> None:
+    """On screen a solid line goes piece by piece, which Qt draws up to 30 times faster."""
+    from pyqtgraph.Qt.internals import PrimitiveArray
+
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+    if scene.is_export or pen.style() != Qt.PenStyle.SolidLine:
         draw_line(painter, pixels, pen)
         return
-    path, hairline = _path(pixels), QPen(pen.color(), 0)
-    for x, y in (_HAIRLINES[: 3 if spread < 1.2 else 4] * spread / 2 / ratio).tolist():
-        painter.strokePath(path.translated(x, y), hairline)
+    ends = np.hstack([pixels[:-1], pixels[1:]]).clip(-_FAR, _FAR)
+    ends = ends[np.isfinite(ends).all(axis=1)]
+    if len(ends):
+        pieces = PrimitiveArray(QLineF, 4)
+        pieces.resize(len(ends))
+        pieces.ndarray()[:] = ends
+        painter.setPen(pen)
+        painter.drawLines(*pieces.drawargs())
 
 
-def _dotted(pixels: Floats, spacing: float) -> Floats:
-    """Evenly spaced positions along a line that breaks at NaN."""
+def _dotted(pixels: Floats, dot: float) -> Floats:
+    """A line as pieces of this length. Qt's dashes are slow, and stamps would snap to pixels."""
     steps = np.diff(pixels.clip(-_FAR, _FAR), axis=0)
     lengths = np.nan_to_num(np.hypot(*steps.T))
     ends = np.cumsum(lengths)
-    along = np.arange(spacing / 2, lengths.sum(), spacing)
+    along = np.arange(dot, lengths.sum(), 2.2 * dot)
     step = np.searchsorted(ends, along).clip(max=len(ends) - 1)
-    dots: Floats = pixels[step + 1] - steps[step] * ((ends[step] - along) / lengths[step])[:, None]
-    return dots
+    heading = steps[step] / lengths[step, None]
+    centres = pixels[step + 1] - heading * (ends[step] - along)[:, None]
+    pieces: Floats = centres[:, None] + heading[:, None] * [[-dot / 2], [dot / 2], [np.nan]]
+    return pieces.reshape(-1, 2)
 
 
 def _is_on_top(drawing: Drawing) -> bool:
@@ -84,16 +99,28 @@ def _is_on_top(drawing: Drawing) -> bool:
 
 
 def _paint_picture(painter: QPainter, scene: Scene, screen: Screen, picture: Picture) -> None:
-    text = scene.colours.text
     paint_regions(painter, scene, screen, picture)
-    if scene.is_export and picture.regions and picture.kind != "smoothed":
-        boundary = screen.to_pixels(traced_boundary(picture, picture.regions))
-        draw_line(painter, boundary, QPen(QColor(text).lighter(180), 0.8 * scene.size))
     if scene.disagreement is not None:
-        paint_hatching(painter, screen.rect_of(picture.viewport), scene.disagreement, text, 0.6)
-    if picture.true_boundary is not None and scene.layers.true_boundary:
-        dots = _dotted(screen.to_pixels(picture.true_boundary), 6 * scene.size)
-        stamp(painter, scene, [Stamp("circle", 2.8 * scene.size, text, None)], dots)
+        target = screen.rect_of(picture.viewport)
+        paint_hatching(painter, target, scene.disagreement, scene.colours.text, 0.6)
+
+
+def _paint_boundaries(painter: QPainter, scene: Scene, screen: Screen, is_cased: bool) -> None:
+    """The model's, and the true one. A casing of the canvas's colour clears their way."""
+    picture, colours, size = scene.picture, scene.colours, scene.size
+    if not picture:
+        return
+    own, true = (
+        np.empty((0, 2)) if each is None else screen.to_pixels(each)
+        for each in (picture.boundary, picture.true_boundary if scene.layers.true_boundary else None)
+    )
+    painter.setOpacity(_LATE_OPACITY if scene.is_late else 1)
+    for pixels, width in ((own, _BOUNDARY_WIDTH), (true, _DOT)) if is_cased else ():
+        casing = QPen(translucent(colours.canvas, 0.8), (width + _CASING) * size)
+        _stroke(painter, scene, pixels, casing)
+    _stroke(painter, scene, own, QPen(translucent(colours.text, 0.8), _BOUNDARY_WIDTH * size))
+    _stroke(painter, scene, _dotted(true, _DOT * size), QPen(QColor(colours.text), _DOT * size))
+    painter.setOpacity(1)
 
 
 def _paint_drawings(
@@ -101,8 +128,7 @@ def _paint_drawings(
 ) -> None:
     for drawing in drawings:
         if isinstance(drawing, Stroke):
-            draw = draw_line if scene.is_export else _draw_quickly
-            draw(painter, screen.to_pixels(drawing.positions), _pen(scene, drawing))
+            _stroke(painter, scene, screen.to_pixels(drawing.positions), _pen(scene, drawing))
         elif isinstance(drawing, Dots | Grips):
             _paint_dots(painter, scene, screen, drawing)
         elif isinstance(drawing, Hatching) and scene.picture:
@@ -147,9 +173,7 @@ def _paint_histograms(painter: QPainter, scene: Scene, screen: Screen) -> None:
     edges, bars, _ = line.histograms(scatter.positions[:, 0], scatter.data.codes.astype(int))
     painter.setPen(QPen(QColor(scene.colours.canvas), 0.5))
     for group, heights in bars.items():
-        colour = group_style(
-            scatter, -1 if scene.shows_clusters else group, is_cluster=False
-        ).colour
+        colour = scene.style(-1 if scene.shows_clusters else group).colour
         painter.setBrush(translucent(colour, 0.38))
         tops = screen.to_pixels(np.column_stack([edges[:-1], heights])).clip(-_FAR, _FAR)
         feet = screen.to_pixels(np.column_stack([edges[1:], 0 * heights])).clip(-_FAR, _FAR)

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtGui import QImage, QPainter
 
-from workbench.api.arrays import Floats, Ints
+from workbench.api.arrays import Bools, Floats, Ints
 from workbench.gui.canvas.images import cached_image, draw_image, rgb
 from workbench.gui.canvas.scene import Scene, Screen, group_style
 from workbench.gui.widgets.markers import Stamp, stamp_pixmaps, stamp_vectors
@@ -15,13 +15,29 @@ from workbench.pictures.scatter import Scatter
 MOST_MARKERS = 20_000
 _ROWS_WHILE_MOVING = 40_000
 _CLOUD_CELL = 2
+# The least area for each point, and the markers' size.
+_SIZES = (700, 9), (300, 7), (130, 5.5), (40, 4.5), (0, 3.5)
+_FEWEST_IN_CROWD, _CROWDED_ROOM = 500, 300
+_FADED = 0.4
 _MOST_CLUSTER_COLOURS = 110
+
+
+def _room(scene: Scene, screen: Screen, count: int) -> float:
+    """The area for each of `count` points."""
+    return screen.rect.width() * screen.rect.height() / scene.size**2 / max(count, 1)
 
 
 def marker_size(scene: Scene, screen: Screen, count: int) -> float:
     """Smaller when crowded. The steps are few, so that markers seldom change while drawing."""
-    room = screen.rect.width() * screen.rect.height() / scene.size**2 / max(count, 1)
-    return scene.size * (9 if room > 700 else 7 if room > 160 else 5 if room > 30 else 4)
+    room = _room(scene, screen, count)
+    return scene.size * next(size for least, size in _SIZES if room >= least)
+
+
+def is_crowded(scene: Scene, screen: Screen) -> bool:
+    """Whether the points in view are so many that they would hide lines, and each other."""
+    stride = max(1, len(scene.scatter.positions) // _ROWS_WHILE_MOVING)
+    count = stride * len(screen.within(_every(scene.scatter, stride), screen.rect))
+    return count > _FEWEST_IN_CROWD and _room(scene, screen, count) < _CROWDED_ROOM
 
 
 def stamp(
@@ -63,13 +79,14 @@ def paint_points(painter: QPainter, scene: Scene, screen: Screen) -> None:
         rows = rows[:0]
     size = marker_size(scene, screen, len(rows) or MOST_MARKERS)
     pixels, colours = screen.to_pixels(positions[rows]), scene.colours
-    _paint_markers(painter, scene, rows, pixels, size)
-    if len(rows) and scene.layers.mistakes and not scene.is_late:
-        wrong = pixels[scene.mistakes(rows)]
-        # Hundreds of bold rings would hide the very points and boundaries that they are about.
-        cover = len(wrong) * size**2 / (screen.rect.width() * screen.rect.height())
+    shows_mistakes = scene.layers.mistakes and not scene.is_late
+    is_wrong = scene.mistakes(rows) & shows_mistakes
+    if is_crowded(scene, screen):
+        _paint_crowd(painter, scene, rows, pixels, size, is_wrong)
+    else:
+        _paint_markers(painter, scene, rows, pixels, size, colours.canvas)
         ring = Stamp("circle", size * 1.75, None, colours.error, size * 0.13)
-        stamp(painter, scene, [ring], wrong, opacity=float(np.clip(1.2 - 10 * cover, 0.4, 1)))
+        stamp(painter, scene, [ring], pixels[is_wrong])
     if scene.selection is not None and len(scene.selection):
         chosen = positions[scene.selection]
         chosen = chosen[screen.within(chosen, area)]
@@ -77,15 +94,30 @@ def paint_points(painter: QPainter, scene: Scene, screen: Screen) -> None:
         stamp(painter, scene, [ring], screen.to_pixels(chosen[:: len(chosen) // MOST_MARKERS + 1]))
 
 
+def _paint_crowd(
+    painter: QPainter, scene: Scene, rows: Ints, pixels: Floats, size: float, is_wrong: Bools
+) -> None:
+    """Rings would merge into a blot. So the other points fade, and mistakes get a thin rim."""
+    opacity = _FADED if is_wrong.any() else 0.8
+    _paint_markers(painter, scene, rows[~is_wrong], pixels[~is_wrong], size, None, opacity)
+    _paint_markers(painter, scene, rows[is_wrong], pixels[is_wrong], size + 0.7 * scene.size, scene.colours.text)
+
+
 def _paint_markers(
-    painter: QPainter, scene: Scene, rows: Ints, pixels: Floats, size: float
+    painter: QPainter,
+    scene: Scene,
+    rows: Ints,
+    pixels: Floats,
+    size: float,
+    rim: str | None,
+    opacity: float = 1.0,
 ) -> None:
     """The shape is always the class's. The colour is the cluster's in a clusterer's pane."""
     scatter, canvas = scene.scatter, scene.colours.canvas
     shapes = scatter.data.codes[rows].astype(np.intp) + 1
     hollow = 0 if scatter.held_out is None or scene.shows_clusters else scatter.held_out[rows]
 
-    def paint(groups: Ints, opacity: Floats | float = 1.0) -> None:
+    def paint(groups: Ints, share: Floats | float = 1.0) -> None:
         if scene.shows_clusters:
             groups = np.fmod(groups, _MOST_CLUSTER_COLOURS)
         kinds, which = np.unique(((groups + 1) * 256 + shapes) * 2 + hollow, return_inverse=True)
@@ -96,9 +128,9 @@ def _paint_markers(
             stamps.append(
                 Stamp(marker, size - 1, canvas, colour, 1.5 * scene.size)
                 if kind % 2
-                else Stamp(marker, size, colour, canvas, 0.08 * size)
+                else Stamp(marker, size, colour, rim, 0.6 * scene.size)
             )
-        stamp(painter, scene, stamps, pixels, which, opacity)
+        stamp(painter, scene, stamps, pixels, which, share * opacity)
 
     paint(scene.colour_groups[rows].astype(np.intp))
     if scene.picture and scene.picture.blend:
