@@ -1,15 +1,20 @@
-"""The colour and marker that a class keeps for life."""
+"""The colour and marker that a class keeps for life, and the colours of models."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import Literal
 
-# Okabe and Ito's and Paul Tol's colour-blind-safe hues, less those too pale or too dark to read
-# on both a white and a near-black canvas.
+# The first nine are colour-blind-safe hues, most of them Okabe and Ito's or Paul Tol's. The rest
+# were picked to lie as far from all the others as they can, by CIEDE2000, in both themes.
 COLOURS = (
-    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9",
-    "#d55e00", "#7a68c8", "#999933", "#aa3377", "#44aa99", "#8c6d52",
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7a68c8", "#999933",
+    "#aa3377", "#55cccc", "#663311", "#66cc44", "#bb0000", "#bbbbee", "#225544", "#eeaa88",
+    "#8811aa", "#886600", "#007788", "#dd7777", "#227700", "#665577", "#aabb99", "#cc0044",
+    "#555533", "#885555", "#aa9977",
 )  # fmt: skip
+# No class has one of these, and the first four classes have nothing like them.
+MODEL_COLOURS = "#6644cc", "#dd3333", "#00aabb", "#66aa00", "#85573d", "#cc22dd", "#777788"
 MARKERS = (
     "circle", "triangle", "square", "diamond", "down", "plus", "star", "pentagon", "cross", "right",
 )  # fmt: skip
@@ -25,13 +30,22 @@ class ClassStyle:
 
 
 def nth_style(index: int) -> ClassStyle:
-    """The two lists' lengths share no factor, so the first 110 styles all differ."""
+    """The two lists' lengths share no factor, so the first 270 styles all differ."""
     return ClassStyle(COLOURS[index % len(COLOURS)], MARKERS[index % len(MARKERS)])
 
 
 def cluster_style(number: int) -> ClassStyle:
     """A cluster's colour, and the marker that it gets if it becomes a class."""
     return ClassStyle(nth_style(number + FIRST_CLUSTER_STYLE).colour, nth_style(number).marker)
+
+
+def model_colour(place: int) -> str:
+    return MODEL_COLOURS[place % len(MODEL_COLOURS)]
+
+
+def model_line(place: int) -> Literal["solid", "dashed"]:
+    """Dashes tell a model from an earlier one of its colour."""
+    return "dashed" if place // len(MODEL_COLOURS) % 2 else "solid"
 
 
 def unused_style(taken: Sequence[ClassStyle]) -> ClassStyle:

@@ -1,5 +1,6 @@
 """Painting the rows: as markers, or as a density image when there are too many to tell apart."""
 
+from workbench.data.styles import COLOURS
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -19,7 +20,6 @@ _CLOUD_CELL = 2
 _SIZES = (700, 9), (300, 7), (130, 5.5), (40, 4.5), (0, 3.5)
 _FEWEST_IN_CROWD, _CROWDED_ROOM = 500, 300
 _FADED = 0.4
-_MOST_CLUSTER_COLOURS = 110
 
 
 def _room(scene: Scene, screen: Screen, count: int) -> float:
@@ -119,7 +119,7 @@ def _paint_markers(
 
     def paint(groups: Ints, share: Floats | float = 1.0) -> None:
         if scene.shows_clusters:
-            groups = np.fmod(groups, _MOST_CLUSTER_COLOURS)
+            groups = np.fmod(groups, len(COLOURS))
         kinds, which = np.unique(((groups + 1) * 256 + shapes) * 2 + hollow, return_inverse=True)
         stamps = []
         for kind in kinds.tolist():

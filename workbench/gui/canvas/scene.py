@@ -1,5 +1,6 @@
 """What one pane draws at one moment, and where on the screen it falls."""
 
+from workbench.data.colours import readable
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -101,7 +102,9 @@ class Scene:
         return bool(self.picture and self.picture.is_clusterer)
 
     def style(self, group: int) -> ClassStyle:
-        return group_style(self.scatter, group, self.shows_clusters)
+        """With its colour as it is painted on this canvas."""
+        style = group_style(self.scatter, group, self.shows_clusters)
+        return ClassStyle(readable(style.colour, self.colours.canvas), style.marker)
 
     def name(self, group: int) -> str:
         return group_name(self.scatter, group, self.shows_clusters, self.cluster_names)

@@ -12,8 +12,8 @@ from workbench.data.simulation.generators import resample
 from workbench.data.truth import Source, Truth
 from workbench.gui.canvas.painting import draw_line
 from workbench.gui.canvas.scene import Screen, group_style
-from workbench.gui.canvas.tools import GRAB_RADIUS, Gesture, Toolbox
-from workbench.gui.widgets.markers import Stamp
+from workbench.gui.canvas.tools import HANDLE_RADIUS, Gesture, Toolbox
+from workbench.gui.widgets.markers import Stamp, themed
 from workbench.gui.widgets.theme import theme
 from workbench.project.viewer import Viewer
 
@@ -137,19 +137,26 @@ class PlaceSource(ShapeSource):
         viewer.set_bounds(bounds)
 
 
-def start_source_gesture(
+def source_handle_at(
     viewer: Viewer, toolbox: Toolbox, screen: Screen, pixel: Floats
-) -> Gesture:
-    sources = _sources(viewer)
+) -> tuple[int, int] | None:
+    """The source and its handle, of those that are drawn."""
+    sources = _sources(viewer) if toolbox.tool == "source" else ()
     chosen = [index for index in range(len(sources)) if index == toolbox.source]
     for index in (*chosen, *range(len(sources))):
         for handle, place in _handles(sources, index, screen).items():
-            is_near = np.hypot(*(place - pixel)) <= GRAB_RADIUS + 2
+            is_near = np.hypot(*(place - pixel)) <= HANDLE_RADIUS
             if is_near and (handle == CENTRE or index in chosen):
-                toolbox.source = index
-                return ShapeSource(viewer, screen, pixel, index, handle)
-    toolbox.source = len(sources)
-    return PlaceSource(viewer, screen, pixel, len(sources), CENTRE)
+                return index, handle
+    return None
+
+
+def start_source_gesture(
+    viewer: Viewer, toolbox: Toolbox, screen: Screen, pixel: Floats
+) -> Gesture:
+    found = source_handle_at(viewer, toolbox, screen, pixel)
+    toolbox.source, handle = found or (len(_sources(viewer)), CENTRE)
+    return (ShapeSource if found else PlaceSource)(viewer, screen, pixel, toolbox.source, handle)
 
 
 def remove_source(viewer: Viewer, toolbox: Toolbox) -> None:
@@ -164,7 +171,7 @@ def paint_sources(painter: QPainter, screen: Screen, viewer: Viewer, chosen: int
     sources, colours = _sources(viewer), theme().colours
     for index, source in enumerate(sources):
         group = viewer.editor.dataset.classes.index(source.class_name)
-        colour = group_style(viewer.scatter, group, is_cluster=False).colour
+        colour = themed(group_style(viewer.scatter, group, is_cluster=False).colour)
         centre, half_axes = _shape(source)
         if index == chosen or len(sources) <= _MOST_OUTLINED:
             outline = centre + np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]) @ half_axes

@@ -11,7 +11,7 @@ from workbench.api.arrays import Floats, Ints
 from workbench.data import edits
 from workbench.gui.canvas.points import MOST_MARKERS
 from workbench.gui.canvas.scene import Screen, group_style
-from workbench.gui.widgets.markers import Stamp, stamp_pixmaps
+from workbench.gui.widgets.markers import Stamp, stamp_pixmaps, themed
 from workbench.gui.widgets.theme import theme, translucent
 from workbench.pictures.drawings import Grips
 from workbench.pictures.probe import Probe
@@ -19,7 +19,7 @@ from workbench.pictures.scatter import Bounds
 from workbench.project.viewer import Viewer
 
 Tool = Literal["point", "brush", "eraser", "select", "probe", "source", "pan"]
-GRAB_RADIUS = 7
+GRAB_RADIUS, HANDLE_RADIUS = 7, 10
 _DRAG_THRESHOLD = 3
 _BRUSH_SPACING = 6
 
@@ -155,7 +155,7 @@ class Brush(Gesture):
     def paint(self, painter: QPainter) -> None:
         if len(self._waiting):
             style = group_style(self.viewer.scatter, self.viewer.current_class, is_cluster=False)
-            look = Stamp(style.marker, 7, style.colour, theme().colours.text)
+            look = Stamp(style.marker, 7, themed(style.colour), theme().colours.text)
             stamp_pixmaps(painter, [look], np.zeros(len(self._waiting), np.intp), self._waiting, 1)
 
 

@@ -42,7 +42,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         self._viewer, self._toolbox, self._model = viewer, toolbox, model
         self._gesture: tools.Gesture | None = None
         self._pointer: Floats | None = None
-        self._dragged = False
+        self._dragged = self._is_on_handle = False
         self.area = PlotArea()
         super().__init__(background=None)
         self.setCentralItem(self.area)
@@ -65,8 +65,30 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         return np.array(self.area.box.mapFromScene(point).toTuple())
 
     def _follow_tool(self) -> None:
-        self.viewport().setCursor(_CURSORS.get(self._toolbox.tool, Qt.CursorShape.CrossCursor))
+        self._follow_pointer()
         self.area.repaint_contents()
+
+    def _follow_pointer(self) -> None:
+        screen, pixel, toolbox = self.area.screen, self._pointer, self._toolbox
+        self._is_on_handle = bool(
+            screen
+            and pixel is not None
+            and (
+                self._grip_at(screen, pixel)
+                or sources.source_handle_at(self._viewer, toolbox, screen, pixel)
+            )
+        )
+        own = _CURSORS.get(toolbox.tool, Qt.CursorShape.CrossCursor)
+        self.viewport().setCursor(Qt.CursorShape.SizeAllCursor if self._is_on_handle else own)
+
+    def _grip_at(self, screen: Screen, pixel: Floats) -> tools.MoveGrip | None:
+        """The drag of the model's handle that is under the pointer."""
+        scene = self.area.contents
+        if self._model and scene and scene.picture:
+            for grips in (each for each in scene.picture.drawings if isinstance(each, Grips)):
+                for at in screen.near(grips.positions, pixel, tools.HANDLE_RADIUS * scene.size):
+                    return tools.MoveGrip(self._viewer, screen, pixel, self._model, grips, int(at))
+        return None
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -86,15 +108,15 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         self.mousePressEvent(event)
 
     def _new_gesture(self, event: QMouseEvent, screen: Screen, pixel: Floats) -> tools.Gesture:
-        viewer, toolbox, scene = self._viewer, self._toolbox, self.area.contents
+        viewer, toolbox = self._viewer, self._toolbox
         if event.button() != Qt.MouseButton.LeftButton:
             return tools.Pan(viewer, screen, pixel)
+        # Sources are drawn over the model's handles.
+        is_on_source = sources.source_handle_at(viewer, toolbox, screen, pixel)
+        if not is_on_source and (grip := self._grip_at(screen, pixel)):
+            return grip
         if toolbox.tool == "source":
             return sources.start_source_gesture(viewer, toolbox, screen, pixel)
-        if toolbox.tool in ("point", "select") and self._model and scene and scene.picture:
-            for grips in (each for each in scene.picture.drawings if isinstance(each, Grips)):
-                for index in screen.near(grips.positions, pixel, tools.GRAB_RADIUS + 3):
-                    return tools.MoveGrip(viewer, screen, pixel, self._model, grips, int(index))
         keys = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
         return tools.start_gesture(viewer, toolbox, screen, pixel, bool(event.modifiers() & keys))
 
@@ -119,12 +141,15 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         if self._gesture:
             self._dragged |= bool(np.hypot(*(self._pointer - self._gesture.start)) > 3)
             self._run(self._gesture, "drag", self._pointer)
-        elif self._toolbox.tool in ("brush", "eraser"):
+            return
+        self._follow_pointer()
+        if self._toolbox.tool in ("brush", "eraser"):
             self.area.repaint_contents()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._gesture and event.button() == self._button:
             self._run(self._gesture, "release")
+            self._follow_pointer()
             if self._button == Qt.MouseButton.RightButton and not self._dragged:
                 self.menu_requested.emit(event.globalPosition().toPoint())
 
@@ -159,7 +184,8 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
             self._gesture.paint(painter)
         if toolbox.tool == "source":
             sources.paint_sources(painter, screen, self._viewer, toolbox.source)
-        if toolbox.tool in ("brush", "eraser") and self._pointer is not None:
+        has_circle = toolbox.tool in ("brush", "eraser") and not self._is_on_handle
+        if has_circle and self._pointer is not None:
             painter.setPen(QPen(QColor(theme().colours.muted), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(QPointF(*self._pointer), toolbox.radius, toolbox.radius)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
 from workbench.data.styles import ClassStyle
-from workbench.gui.widgets.markers import marker_path
+from workbench.gui.widgets.markers import marker_path, themed
 
 _FOLDER = files("workbench_resources") / "icons"
 # These two read on both the light and the dark window, so icons need not follow the theme.
@@ -59,14 +59,18 @@ def application_icon() -> QIcon:
     return QIcon(_rendered((_FOLDER / "application.svg").read_bytes(), 256))
 
 
-@lru_cache(maxsize=512)
 def style_icon(style: ClassStyle) -> QIcon:
-    """A class's marker in its colour."""
+    """A class's marker in its colour, for the present theme."""
+    return _marker_icon(style.marker, themed(style.colour))
+
+
+@lru_cache(maxsize=512)
+def _marker_icon(marker: str, colour: str) -> QIcon:
     pixmap = _blank(_PIXELS)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(_PIXELS / 2, _PIXELS / 2)
-        painter.fillPath(marker_path(style.marker, _PIXELS * 0.62), QColor(style.colour))
+        painter.fillPath(marker_path(marker, _PIXELS * 0.62), QColor(colour))
     result = QIcon(pixmap)
     result.addPixmap(pixmap, QIcon.Mode.Selected)
     return result

@@ -1,5 +1,7 @@
 """Markers' shapes, and stamping thousands of them in one call."""
 
+from workbench.data.colours import readable
+from workbench.gui.widgets.theme import theme
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,6 +12,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
 from workbench.api.arrays import Floats, Ints
+
+
+def themed(colour: str) -> str:
+    """A class's or a model's colour, as it is painted in the present theme."""
+    return readable(colour, theme().colours.canvas)
 
 
 def _star(points: int, outer: float, inner: float | None = None) -> list[tuple[float, float]]:
@@ -38,12 +45,19 @@ _POLYGONS = {
     "cross": (_PLUS, 45),
 }
 
+# Samples of a chart's lines, for legends: where each piece starts, and its length.
+_LINES = {"solid": [(-0.8, 1.6)], "dashed": [(-0.8, 0.6), (0.2, 0.6)]}
+
 
 @lru_cache(maxsize=256)
 def marker_path(marker: str, size: float) -> QPainterPath:
     path = QPainterPath()
     if marker == "circle":
         path.addEllipse(QPointF(), size / 2, size / 2)
+        return path
+    if marker in _LINES:
+        for start, length in _LINES[marker]:
+            path.addRect(start * size, -0.14 * size, length * size, 0.28 * size)
         return path
     corners, rotation = _POLYGONS[marker]
     path.addPolygon(QPolygonF([QPointF(x, y) for x, y in corners]))
