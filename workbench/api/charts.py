@@ -31,6 +31,7 @@ class Series:
     Attributes:
         colour: A place in the palette, or one of the theme's own colours.
         band: A lower and an upper y for each x.
+        group: The class or cluster that it is about, which gives it its colour.
     """
 
     name: str
@@ -40,6 +41,7 @@ class Series:
     line: Literal["solid", "dashed"] | None = "solid"
     marker: Literal["dot", "ring"] | None = None
     band: tuple[Floats, Floats] | None = None
+    group: int | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -100,7 +100,7 @@ def cluster_chart(found: ProfiledClustering, data: Dataset) -> Chart | None:
         rows = drawn[found.labels[drawn] == group]
         points = Series(each.name, x.values[rows], y.values[rows], "muted", None, "dot")
         if group is not None and group != NOISE:
-            points = replace(points, colour=group + FIRST_CLUSTER_STYLE)
+            points = replace(points, group=group + FIRST_CLUSTER_STYLE)
         series.append(points)
     shown = "The rows" if len(drawn) == len(data) else f"A sample of {len(drawn):,} rows"
     return Chart(f"{shown}, by cluster", Axis(x.name), Axis(y.name), series)

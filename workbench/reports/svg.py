@@ -10,7 +10,8 @@ import numpy as np
 
 from workbench.api.arrays import Floats
 from workbench.api.charts import Axis, Chart, Series
-from workbench.data.styles import nth_style
+from workbench.data.colours import readable
+from workbench.data.styles import model_colour, nth_style
 
 # These read on a light page and on a dark one.
 INKS = {"text": "#7c838c", "muted": "#7c838c", "accent": "#2466d1", "warning": "#b87400"}
@@ -100,8 +101,13 @@ class ChartPainter:
         return len(text) * _LETTER * self._em
 
     def colour(self, series: Series) -> str:
-        ink = series.colour
-        return self._inks[ink] if isinstance(ink, str) else nth_style(ink).colour
+        if series.group is not None:
+            own = nth_style(series.group).colour
+        elif isinstance(series.colour, str):
+            return self._inks[series.colour]
+        else:
+            own = model_colour(series.colour)
+        return readable(own, self._inks.get("canvas", "#ffffff"))
 
     def _add(self, tag: str, **attributes: object) -> Element:
         texts = {name.replace("_", "-"): str(value) for name, value in attributes.items()}

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from workbench.api.tables import Table
-from workbench.data.styles import ClassStyle, nth_style
+from workbench.data.styles import ClassStyle, model_colour, model_line
 from workbench.evaluation.learning import learning_works
 from workbench.evaluation.sweeps import Point, current_value, sweep_values, sweep_works, sweepable
 from workbench.gui.files.exporting import offer_export
@@ -60,7 +60,7 @@ class CurvesTab(ResultsTab):
         self.resume.setVisible(any(task.state == "cancelled" for task in self.tasks))
         legend = self.view.curves.legend
         self.legend.show_table(
-            legend or Table(), lambda n: ClassStyle(nth_style(n).colour, "square")
+            legend or Table(), lambda n: ClassStyle(model_colour(n), model_line(n))
         )
         self.legend.setVisible(bool(legend))
 
