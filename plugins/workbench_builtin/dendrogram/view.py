@@ -31,7 +31,8 @@ class DendrogramView:
             "Drag the dashed line to cut the tree. Click a branch to select its points. "
             "Scroll to zoom."
         )
-        self.widget.hideAxis("bottom")
+        self.widget.getAxis("bottom").setTicks([])
+        self.widget.getAxis("bottom").setStyle(showValues=False)
         self.widget.hideButtons()
         self.widget.getAxis("left").enableAutoSIPrefix(False)
         self.box = self.widget.getViewBox()
@@ -72,11 +73,13 @@ class DendrogramView:
             self._settle_cut()
 
     def _apply_theme(self) -> None:
-        ink, axis = self.host.foreground, self.widget.getAxis("left")
+        ink = self.host.foreground
         self.widget.setBackground(self.host.background)
-        axis.setPen(ink)
-        axis.setTextPen(ink)
-        axis.setLabel("Height", color=ink)
+        for side, name in (("left", "Height"), ("bottom", "Rows")):
+            axis = self.widget.getAxis(side)
+            axis.setPen(ink)
+            axis.setTextPen(ink)
+            axis.setLabel(name, color=ink)
         self.cut.setPen(pg.mkPen(ink, width=2, style=Qt.PenStyle.DashLine))
         self.cut.setHoverPen(pg.mkPen(ink, width=4))
         self.label.setColor(ink)
