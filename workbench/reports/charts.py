@@ -14,10 +14,10 @@ from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.sweeps import Point
 from workbench.reports.tables import stat_heading
 
-_ERRORS: dict[str, tuple[str, Literal["accent", "muted", "warning"]]] = {
-    "true_error": ("True error", "warning"),
+_ERRORS: dict[str, tuple[str, int | Literal["muted"]]] = {
+    "true_error": ("True error", 2),
     "train_error": ("Training error", "muted"),
-    "error": ("Test error", "accent"),
+    "error": ("Test error", 0),
 }
 _CLUSTER_STATS = ("clusters", "noise", "sse", "silhouette", "bic", "ari")
 
@@ -32,7 +32,7 @@ class Stop(NamedTuple):
 
 @dataclass(frozen=True)
 class Curves:
-    """Charts, each with its stops. A `legend` serves them all, and its groups are colours."""
+    """Charts, each with its stops. A `legend` serves them all, and its groups are models."""
 
     charts: Sequence[tuple[Chart, Sequence[Stop]]] = ()
     hint: str = ""
@@ -53,7 +53,7 @@ def error_chart(result: Comparison) -> Chart | None:
             series.append(replace(point, x=np.array([model.train_error]), marker="ring"))
         series.append(point)
     ticks = [(-row, model.name) for row, (_, model, _) in enumerate(tested)]
-    names = Axis("", includes=(0.5, 0.5 - len(tested)), ticks=ticks)
+    names = Axis("Model", includes=(0.5, 0.5 - len(tested)), ticks=ticks)
     title = "Dots: test error, with its 95% interval. Rings: training error."
     return Chart(title, share_axis("Error", 0), names, series) if tested else None
 
@@ -61,7 +61,7 @@ def error_chart(result: Comparison) -> Chart | None:
 def _point_charts(points: Sequence[Point], x: Axis, place: Callable[[Any], float]) -> list[Chart]:
     """One chart of a classifier's errors, or one for each of a clusterer's figures."""
 
-    def series(figure: str, name: str, colour: Any = "accent") -> list[Series]:
+    def series(figure: str, name: str, colour: Any = 0) -> list[Series]:
         known = [point for point in points if figure in point.figures]
         xs = np.array([place(point.value) for point in known], float)
         ys, low, high = (

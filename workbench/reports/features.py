@@ -16,10 +16,11 @@ def importance_chart(result: Importance, most: int = 10) -> Chart:
     series = []
     for row, each in enumerate(shown):
         ends, at = np.array(each.interval), np.array([each.importance])
-        bar = Series("", ends, np.full(2, -row), "accent" if each.is_clear else "muted")
+        bar = Series("", ends, np.full(2, -row), 0 if each.is_clear else "muted")
         series += [bar, Series("", at, bar.y[:1], bar.colour, None, "dot")]
     x = Axis("AUC lost when the column is shuffled, with its 95% interval", includes=(0,))
-    return Chart(f"Importance to {result.name}", x, _names([e.name for e in shown]), series)
+    names = _names("Column", [each.name for each in shown])
+    return Chart(f"Importance to {result.name}", x, names, series)
 
 
 def dependence_curves(result: Importance, driver: Driver, positive: int | None) -> Curves:
@@ -42,9 +43,9 @@ def dependence_curves(result: Importance, driver: Driver, positive: int | None) 
     if not all(isinstance(value, float) for value in found.values):
         if len(found.values) > _MOST_CATEGORIES:
             hint = f"Of the {len(found.values)} commonest values, the highest and lowest. {hint}"
-        return Curves([(_by_category(title, answers, found, names), ())], hint)
+        return Curves([(_by_category(title, driver.name, answers, found, names), ())], hint)
     x, table = np.array(found.values), found.probabilities
-    lines = [Series(name, x, table[:, code], code, marker="dot") for code, name in names.items()]
+    lines = [Series(name, x, table[:, code], marker="dot", group=code) for code, name in names.items()]
 
     def stop(value: float, row: Floats) -> Stop:
         shares = ", ".join(f"{name} {row[code]:.1%}" for code, name in names.items())
@@ -55,19 +56,21 @@ def dependence_curves(result: Importance, driver: Driver, positive: int | None) 
     )
 
 
-def _by_category(title: str, x: Axis, found: Dependence, classes: dict[int, str]) -> Chart:
+def _by_category(title: str, column: str, x: Axis, found: Dependence, classes: dict[int, str]) -> Chart:
     table = found.probabilities
     leading = max(classes, key=lambda code: np.ptp(table[:, code]))
     order = np.argsort(-table[:, leading], kind="stable")
     order = np.delete(order, np.s_[_MOST_CATEGORIES // 2 : -_MOST_CATEGORIES // 2])
     table, y = table[order], -np.arange(len(order), dtype=float)
-    series = [Series(name, table[:, code], y, code, None, "dot") for code, name in classes.items()]
+    series = [Series(name, table[:, code], y, line=None, marker="dot", group=code) for code, name in classes.items()]
     if len(classes) == 1:
         ends = np.column_stack([0 * y, series[0].x])
-        series += [Series("", xs, np.full(2, -row), leading) for row, xs in enumerate(ends)]
-    return Chart(title, x, _names([str(found.values[at] or "(missing)") for at in order]), series)
+        series += [Series("", xs, np.full(2, -row), group=leading) for row, xs in enumerate(ends)]
+    values = [str(found.values[at] or "(missing)") for at in order]
+    return Chart(title, x, _names(column, values), series)
 
 
-def _names(names: list[str]) -> Axis:
+def _names(label: str, names: list[str]) -> Axis:
     """An axis with a name on each line, from the top."""
-    return Axis("", includes=(0.5, 0.5 - len(names)), ticks=[(-n, t) for n, t in enumerate(names)])
+    ticks = [(-row, name) for row, name in enumerate(names)]
+    return Axis(label, includes=(0.5, 0.5 - len(names)), ticks=ticks)

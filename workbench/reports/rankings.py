@@ -1,5 +1,7 @@
 """Charts of classifiers' scores on the test rows. A stop's value is a change to the rule."""
 
+from dataclasses import replace
+from workbench.data.styles import model_line
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,6 +20,10 @@ _PERCENTS = np.arange(101) / 100
 _NEEDS_PROBABILITIES = "This needs a model with probabilities, and some test rows."
 
 
+def _model_line(name: str, curve: rankings.Curve, place: int) -> Series:
+    return Series(name, curve.x, curve.y, place, model_line(place))
+
+
 def ranking_curves(result: Comparison, positive: int | None, current: int | None = None) -> Curves:
     """ROC, precision-recall and rejection, with the stops of the `current` model."""
     roc, recall, rejection, areas = [], [], [], []
@@ -28,11 +34,11 @@ def ranking_curves(result: Comparison, positive: int | None, current: int | None
             continue
         precise = rankings.precision_recall_line(model.pooled, positive)
         assert precise
-        roc.append(Series(model.name, curve.x, curve.y, place))
-        recall.append(Series(model.name, precise.x, precise.y, place))
+        roc.append(_model_line(model.name, curve, place))
+        recall.append(_model_line(model.name, precise, place))
         areas.append(Row([model.name, curve.area, precise.area], place))
         if careful := rankings.rejection_line(model.pooled, result.request):
-            rejection.append(Series(model.name, careful.x, careful.y, place))
+            rejection.append(_model_line(model.name, careful, place))
             if not stops or place == current:
                 stops, marked = _rejection_stops(model.name, careful), model.rejected_share or None
     if not roc:
@@ -113,15 +119,15 @@ def threshold_curves(result: Comparison, place: int, positive: int) -> Curves:
     marked = threshold_in_force(result.rule, result.classes, positive)
     x = share_axis(f"Threshold for “{answer}”")
     lines = [
-        Series("Recall", _PERCENTS, sweep.recall),
-        Series("Precision", _PERCENTS, sweep.precision, "warning"),
+        Series("Recall", _PERCENTS, sweep.recall, 0),
+        Series("Precision", _PERCENTS, sweep.precision, 2),
         Series("Error", _PERCENTS, sweep.error, "muted"),
     ]
     title = f"{result.models[place].name} by threshold"
     charts = [(Chart(title, x, share_axis("Share"), lines, marked), stops)]
     hint = "Drag to set the threshold."
     if result.rule.is_priced:
-        costs = Axis("Mean cost", includes=(0,)), [Series("Mean cost", _PERCENTS, sweep.cost)]
+        costs = Axis("Mean cost", includes=(0,)), [Series("Mean cost", _PERCENTS, sweep.cost, 1)]
         charts.append((Chart(f"Mean cost of {title}", x, *costs, marked), stops))
         hint += f" The cost of these rows is least at {_PERCENTS[sweep.cost.argmin()]:.0%}."
     return Curves(charts, hint)
@@ -131,12 +137,12 @@ def calibration_curves(result: Comparison, positive: int | None) -> Curves:
     lines, gaps = [], []
     for place, model in enumerate(result.models):
         if model.pooled and (found := rankings.calibration_line(model.pooled, positive)):
-            lines.append(Series(model.name, found[0].x, found[0].y, place, marker="dot"))
+            lines.append(replace(_model_line(model.name, found[0], place), marker="dot"))
             gaps.append(Row([model.name, found[1]], place))
     if not lines:
         return Curves(hint=_NEEDS_PROBABILITIES)
     about = "the likeliest class" if positive is None else f"“{result.classes[positive]}”"
-    axes = share_axis(f"Probability given to {about}"), share_axis("How often it is")
+    axes = share_axis(f"Probability given to {about}"), share_axis("How often true")
     gap = Heading("Gap", "The mean distance from the diagonal.", PERCENT)
     return Curves(
         [(Chart(f"Calibration of {about}", *axes, [_DIAGONAL, *lines]), ())],

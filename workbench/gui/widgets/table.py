@@ -1,5 +1,6 @@
 """The window's renderer of a `Table`, and the compact look that all its grids share."""
 
+from workbench.gui.widgets.bars import WIDTH_IN_LINES, Scale, ScaleHeader
 import textwrap
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -8,19 +9,18 @@ from PySide6.QtCore import (
     QAbstractTableModel,
     QModelIndex,
     QPersistentModelIndex,
-    QPointF,
     QSize,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from workbench.api.tables import Cell, Interval, Table
 from workbench.data.styles import ClassStyle
 from workbench.gui.widgets.basic import tooltip_text
 from workbench.gui.widgets.icons import style_icon
-from workbench.gui.widgets.theme import theme, translucent
+from workbench.gui.widgets.theme import theme
 
 Index = QModelIndex | QPersistentModelIndex
 Item = Qt.ItemDataRole
@@ -28,7 +28,6 @@ ROOT = QModelIndex()
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 LONGEST_CELL = 300
-_BAR_WIDTH = 170
 
 
 class CompactTable(QTableView):
@@ -94,6 +93,9 @@ class _Rows(QAbstractTableModel):
         table, header = self._view.content, self._view.horizontalHeader()
         if way == Qt.Orientation.Vertical or section >= len(table.columns):
             return None
+        has_scale = section in self._view.header.scales
+        if role == Item.TextAlignmentRole and has_scale:
+            return Qt.AlignmentFlag.AlignCenter
         if role == Item.TextAlignmentRole:
             return LEFT if table.holds_text[section] else RIGHT
         # Qt's own arrow would lie on top of a heading that is set right.
@@ -102,7 +104,7 @@ class _Rows(QAbstractTableModel):
             arrow if section == header.sortIndicatorSection() else ""
         )
         return {
-            Item.DisplayRole: name,
+            Item.DisplayRole: f"{name}\n" if has_scale else name,
             Item.ToolTipRole: tooltip_text(table.headings[section].help),
         }.get(Item(role))
 
@@ -113,30 +115,9 @@ class _Bars(QStyledItemDelegate):
         view = self.parent()
         assert isinstance(view, TableView)
         row = view.content.rows[view.order[index.row()]]
-        if not view.shows_bars or not isinstance(bar := row.cells[index.column()], Interval):
-            return
-        cells = (each.cells[index.column()] for each in view.content.rows)
-        ends = [0, *(end for each in cells if isinstance(each, Interval) for end in each)]
-        least, most = min(ends), max(ends)
-        area, colours = option.rect.toRectF().adjusted(14, 0, -10, 0), theme().colours
-        ink = colours.accent if row.is_bold else colours.muted
-        start, zero, low, high, centre, end = (
-            QPointF(
-                area.left() + (x - least) / (most - least or 1) * area.width(), area.center().y()
-            )
-            for x in (least, 0, *bar, most)
-        )
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor(colours.border), 1))
-        painter.drawLine(start, end)
-        if least < 0:
-            painter.drawLine(QPointF(zero.x(), area.top()), QPointF(zero.x(), area.bottom()))
-        painter.setPen(QPen(translucent(ink, 0.4), 6, c=Qt.PenCapStyle.RoundCap))
-        painter.drawLine(low, high)
-        painter.setPen(QPen(QColor(ink), 7, c=Qt.PenCapStyle.RoundCap))
-        painter.drawPoint(centre)
-        painter.restore()
+        scale, cell = view.header.scales.get(index.column()), row.cells[index.column()]
+        if scale and isinstance(cell, Interval):
+            scale.paint_bar(painter, option.rect, cell, row.is_bold)
 
 
 class TableView(CompactTable):
@@ -158,7 +139,8 @@ class TableView(CompactTable):
         self.shades: Mapping[int, QColor] = {}
         self.order: list[int] = []
         self.heading_letters = LONGEST_CELL
-        self._rows = _Rows(self)
+        self._rows, self.header = _Rows(self), ScaleHeader(self)
+        self.setHorizontalHeader(self.header)
         self.setModel(self._rows)
         self.setItemDelegate(_Bars(self))
         self.setShowGrid(False)
@@ -208,8 +190,9 @@ class TableView(CompactTable):
             falls = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
             order.sort(key=lambda row: _sort_key(table.rows[row].cells[by]), reverse=falls)
             order.sort(key=lambda row: table.rows[row].cells[by] is None)
+        scales = {n: Scale.of(table, n) for n in range(len(table.columns)) if self.shows_bars}
         self._rows.beginResetModel()
-        self.order = order
+        self.order, self.header.scales = order, {n: each for n, each in scales.items() if each}
         self._rows.endResetModel()
         self.clearSpans()
         for place, row in enumerate(order):
@@ -221,8 +204,8 @@ class TableView(CompactTable):
             cells = [row.cells[column] for row in table.rows[:50]]
             width = max((measure(heading.text(cell)[:60]) for cell in cells), default=0)
             width += 38 if self.styles and not column else 18
-            if self.shows_bars and any(isinstance(cell, Interval) for cell in cells):
-                width = _BAR_WIDTH
+            if column in self.header.scales:
+                width = WIDTH_IN_LINES * self.fontMetrics().height()
             self.set_width(column, max(width, header.sectionSizeHint(column)))
         self.updateGeometry()
 
