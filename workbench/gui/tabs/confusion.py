@@ -1,5 +1,6 @@
 """The Confusion tab: every model's matrix, side by side. A cell selects its points."""
 
+from workbench.gui.widgets.theme import theme
 from functools import partial
 
 import numpy as np
@@ -22,20 +23,22 @@ from workbench.models.fitted import NOISE
 from workbench.pictures.scatter import Scatter
 from workbench.reports.tables import agreement_table, confusion_tables
 
-_HINT = "True classes by row, answers by column. Click a cell to select its points."
+_HINT = "Click a cell to select its points."
+_SPACING = 26
 
 
 class ConfusionTab(ResultsTab):
     def __init__(self, board: Scoreboard) -> None:
         super().__init__(board)
         self.matrices: dict[str, Matrix] = {}
-        self.caption, self._row = ElidedLabel(_HINT, "muted"), hbox(STRETCH, spacing=26)
+        self.caption, self._row = ElidedLabel(_HINT, "muted"), hbox(STRETCH, spacing=_SPACING)
         self.shares = QCheckBox("As shares of each class")
         self.shares.toggled.connect(self.refresh)
         footer = hbox((self.caption, 1), self.shares)
         vbox((scrolling(self._row), 1), footer, on=self.body, spacing=2)
         vbox(self.body, self.message, on=self, margins=(10, 5, 8, 3))
         self.session.viewer.selection_changed.connect(self._unmark)
+        theme().changed.connect(self.refresh)
         board.changed.connect(self._unmark)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -52,7 +55,8 @@ class ConfusionTab(ResultsTab):
                 self.matrices[key] = Matrix()
                 offer_export(self.session, self.matrices[key])
                 self.matrices[key].picked.connect(lambda *cell, key=key: self._select(key, *cell))
-            self.matrices[key].show_counts(counts, height, self.shares.isChecked())
+            width = self.width() // len(found) - _SPACING
+            self.matrices[key].show_counts(counts, height, self.shares.isChecked(), width)
             self._row.insertWidget(place, self.matrices[key], 0, Qt.AlignmentFlag.AlignTop)
         results = self.board.results
         unlabelled = results.clusterings and not results.data.class_counts.any()

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal, Slot
 from PySide6.QtGui import (
     QColor,
+    QFont,
     QFontMetrics,
     QHelpEvent,
     QKeyEvent,
@@ -15,19 +16,22 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
+    QShowEvent,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 
 from workbench.api.arrays import Ints
 from workbench.api.tables import Table
 from workbench.data.styles import ClassStyle, nth_style
 from workbench.gui.widgets.basic import tooltip_text
-from workbench.gui.widgets.markers import marker_path
+from workbench.gui.widgets.markers import marker_path, themed
 from workbench.gui.widgets.table import LEFT
 from workbench.gui.widgets.theme import theme, translucent
 from workbench.reports.tables import as_shares
 
-_MARKER, _LONGEST_NAME = 14, 110
+_LONGEST_NAME = 20  # in lines' heights
+_NAMED_WIDTH = 300
+_ROW_AXIS = "True class"
 
 _STEPS = {
     Qt.Key.Key_Up: (-1, 0),
@@ -58,6 +62,10 @@ class Counts:
     def cells(self) -> Ints:
         return np.array([row.cells[1:] for row in self.table.rows], np.intp)
 
+    @property
+    def column_axis(self) -> str:
+        return "Answer →" if self.is_confusion else "Cluster →"
+
     def describe(self, row: int, column: int) -> str:
         count, total = int(self.cells[row, column]), int(self.cells[row].sum())
         link = "classed as" if self.is_confusion else "in"
@@ -76,27 +84,65 @@ class Matrix(QWidget):
         self.current: tuple[int, int] | None = None
         self.show_counts(Counts(Table(), nth_style, nth_style, True), 0)
 
-    def show_counts(self, counts: Counts, height: int, shares: bool = False) -> None:
-        """The cells shrink to fit `height`, for as long as their figures can be read."""
+    def show_counts(
+        self, counts: Counts, height: int, shares: bool = False, width: int = _NAMED_WIDTH
+    ) -> None:
+        """The cells shrink to fit `height`, for as long as their figures can be read.
+
+        Where the columns' names would not fit in `width`, numbers stand for them.
+        """
         self.counts, line = counts, self.fontMetrics().height()
         self.content = as_shares(counts.table) if shares else counts.table
         self.setAccessibleName(counts.table.title)
-        pitch = max(line - 4, min(2 * line, (height - line - 4) // (len(counts.rows) + 1)))
+        pitch = max(line * 7 // 8, min(2 * line, (height - line - 4) // (len(counts.rows) + 1)))
         self._font = self.font()
         if pitch < line:
-            self._font.setPixelSize(pitch - 2)
-        measure = QFontMetrics(self._font).horizontalAdvance
-        names = [min(measure(name), _LONGEST_NAME) for name, _ in counts.rows]
-        widest = "100%" if shares else f"{counts.cells.max(initial=0):,}"
-        width = max(measure(widest) + 8, int(1.5 * pitch))
-        heads = max((measure(name) + _MARKER + 6 for name, _ in counts.columns), default=0)
-        self._names_columns = heads * len(counts.columns) <= 340
-        self._cell = QSize(max(width, heads) if self._names_columns else width, pitch)
-        self._origin = QPoint(max(names, default=0) + _MARKER + 8, line + 4 + min(pitch, line + 4))
-        corner = self.cell_rect(len(counts.rows), len(counts.columns)).topLeft()
-        title = min(self.fontMetrics().horizontalAdvance(counts.table.title) * 8 // 7, 240)
-        self.setFixedSize(max(corner.x(), title) + 1, corner.y() + 1)
+            self._font.setPixelSize(min(pitch - 2, self.fontInfo().pixelSize()))
+        measure, self._marker = QFontMetrics(self._font).horizontalAdvance, min(pitch, line) - 2
+        figure = measure("100%" if shares else f"{counts.cells.max(initial=0):,}") + 8
+
+        def lay_out(rows: list[str], columns: list[str]) -> QPoint:
+            self.row_names, self.column_names = rows, columns
+            side, head = (max(map(measure, each), default=0) for each in (rows, columns))
+            side = min(side, _LONGEST_NAME * line) + self._marker + line + 8
+            self._cell = QSize(max(figure, pitch * 3 // 2, head + self._marker + 6), pitch)
+            self._origin = QPoint(side, line + 4 + min(pitch, line + 4))
+            return self.cell_rect(len(rows), len(columns)).topLeft()
+
+        names = [name for name, _ in counts.rows], [name for name, _ in counts.columns]
+        numbered = _numbered(*names, counts.is_confusion)
+        with_numbers, corner = lay_out(*numbered), lay_out(*names)
+        if corner.x() > max(width, with_numbers.x()):
+            corner = lay_out(*numbered)
+        heading = QFontMetrics(self._bold()).horizontalAdvance(counts.table.title)
+        heading = max(heading + line, self._origin.x()) + measure(counts.column_axis)
+        tall = self._origin.y() + measure(_ROW_AXIS) // 2
+        self.setFixedSize(max(corner.x(), heading) + 1, max(corner.y(), tall) + 1)
         self.update()
+
+    def _bold(self) -> QFont:
+        bold = self.font()
+        bold.setBold(True)
+        return bold
+
+    def _scroll_area(self) -> QScrollArea | None:
+        parent = self.parentWidget()
+        while parent and not isinstance(parent, QScrollArea):
+            parent = parent.parentWidget()
+        return parent
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if area := self._scroll_area():
+            unique = Qt.ConnectionType.UniqueConnection
+            area.verticalScrollBar().valueChanged.connect(self._follow_scroll, unique)
+
+    @Slot()
+    def _follow_scroll(self) -> None:
+        """The headings stay in sight, so a scroll is more than a shift of what was painted."""
+        self.update()
+
+    def _hidden_height(self) -> int:
+        return self.visibleRegion().boundingRect().top()
 
     def cell_rect(self, row: int, column: int) -> QRect:
         offset = QPoint(column * self._cell.width(), row * self._cell.height())
@@ -114,13 +160,17 @@ class Matrix(QWidget):
             self.picked.emit(row, column)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
+        is_on_heading = event.position().y() < self._hidden_height() + self._origin.y()
+        if event.button() == Qt.MouseButton.LeftButton and not is_on_heading:
             self._pick(*self._place(event.position().toPoint()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if step := _STEPS.get(Qt.Key(event.key())):
             row, column = self.current or (-step[0], -step[1])
             self._pick(row + step[0], column + step[1])
+            if self.current and (area := self._scroll_area()) and (inside := area.widget()):
+                x, y = self.mapTo(inside, self.cell_rect(*self.current).center()).toTuple()
+                area.ensureVisible(x, y, self._cell.width(), self._origin.y() + self._cell.height())
         else:
             super().keyPressEvent(event)
 
@@ -142,30 +192,54 @@ class Matrix(QWidget):
         columns = range(max(left, 0), min(right + 1, len(counts.columns)))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            bold = self.font()
-            bold.setBold(True)
-            painter.setFont(bold)
-            painter.setPen(QColor(colours.text))
-            _write(
-                painter, QRect(0, 0, self.width(), self.fontMetrics().height()), counts.table.title
-            )
             painter.setFont(self._font)
+            # The rows pass under the headings.
+            top = self._hidden_height()
+            painter.setClipRect(0, top + self._origin.y() - 1, self.width(), self.height())
             for row in rows:
                 area = self.cell_rect(row, 0)
-                area.setCoords(0, area.top(), self._origin.x() - 2, area.bottom())
-                _heading(painter, area, *counts.rows[row])
+                area.setCoords(self.fontMetrics().height(), area.top(), area.x() - 2, area.bottom())
+                self._paint_name(painter, area, self.row_names[row], counts.rows[row][1])
                 total = max(1, int(counts.cells[row].sum()))
                 for column in columns:
                     self._paint_cell(painter, row, column, total)
-            for column in columns:
-                name, style = counts.columns[column]
-                name, area = name if self._names_columns else "", self.cell_rect(-1, column)
-                area.setTop(max(area.top(), self.fontMetrics().height() + 4))
-                used = _MARKER + painter.fontMetrics().horizontalAdvance(name)
-                _heading(painter, area.adjusted((area.width() - used) // 2, 0, 2, 0), name, style)
             if self.current:
                 painter.setPen(QPen(QColor(colours.text), 1.5))
                 painter.drawRoundedRect(QRectF(self.cell_rect(*self.current)), 3, 3)
+            painter.setClipping(False)
+            painter.translate(0, top)
+            self._paint_headings(painter, columns)
+
+    def _paint_headings(self, painter: QPainter, columns: range) -> None:
+        counts, colours, line = self.counts, theme().colours, self.fontMetrics().height()
+        for column in columns:
+            name, area = self.column_names[column], self.cell_rect(-1, column)
+            area.setTop(max(area.top(), line + 4))
+            used = self._marker + painter.fontMetrics().horizontalAdvance(name)
+            area.adjust((area.width() - used) // 2, 0, 2, 0)
+            self._paint_name(painter, area, name, counts.columns[column][1])
+        title = QRect(0, 0, self.width(), line)
+        painter.setFont(self._bold())
+        painter.setPen(QColor(colours.text))
+        painter.drawText(title, LEFT | Qt.TextFlag.TextSingleLine, counts.table.title)
+        title.setLeft(painter.fontMetrics().horizontalAdvance(counts.table.title) + line)
+        title.setLeft(max(title.left(), self._origin.x()))
+        painter.setFont(self._font)
+        painter.setPen(QColor(colours.muted))
+        painter.drawText(title, LEFT, counts.column_axis)
+        length = painter.fontMetrics().horizontalAdvance(_ROW_AXIS)
+        end = min(self._origin.y() + length, self.height())
+        painter.rotate(-90)
+        painter.drawText(QRect(-end, 0, length + 1, line), LEFT, _ROW_AXIS)
+
+    def _paint_name(self, painter: QPainter, area: QRect, name: str, style: ClassStyle) -> None:
+        marker = marker_path(style.marker, self._marker / 2)
+        marker = marker.translated(area.x() + 0.45 * self._marker, QRectF(area).center().y())
+        painter.fillPath(marker, QColor(themed(style.colour)))
+        area = area.adjusted(self._marker, 0, 0, 0)
+        shown = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, area.width())
+        painter.setPen(QColor(theme().colours.text))
+        painter.drawText(area, LEFT | Qt.TextFlag.TextSingleLine, shown)
 
     def _paint_cell(self, painter: QPainter, row: int, column: int, total: int) -> None:
         count, colours = int(self.counts.cells[row, column]), theme().colours
@@ -181,13 +255,11 @@ class Matrix(QWidget):
         painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def _write(painter: QPainter, area: QRect, text: str) -> None:
-    shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-    painter.drawText(area, LEFT | Qt.TextFlag.TextSingleLine, shown)
-
-
-def _heading(painter: QPainter, area: QRect, name: str, style: ClassStyle) -> None:
-    marker = marker_path(style.marker, 7).translated(area.x() + 6, area.center().y() + 1)
-    painter.fillPath(marker, QColor(style.colour))
-    painter.setPen(QColor(theme().colours.muted))
-    _write(painter, area.adjusted(_MARKER, 0, 0, 0), name)
+def _numbered(
+    rows: list[str], columns: list[str], is_confusion: bool
+) -> tuple[list[str], list[str]]:
+    """The names with numbers for the columns: those of the rows, or the clusters' own."""
+    if not is_confusion:
+        return rows, [name.removeprefix("Cluster ") for name in columns]
+    numbers = [str(place + 1) for place in range(len(rows))]
+    return [f"{number}. {name}" for number, name in zip(numbers, rows, strict=True)], numbers
