@@ -1,8 +1,7 @@
 """The spread of a classifier's errors over many samples."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from workbench.evaluation.scores import error_rate
 from workbench.jobs.task import Work
 from workbench.models.answers import answer
 from workbench.models.decisions import REJECTED
-from workbench.models.request import FitRequest, time_limit
+from workbench.models.request import FitRequest
 from workbench.models.samples import BATCHES, refit
 
 
@@ -46,11 +45,8 @@ def sample_errors(request: FitRequest, numbers: range) -> Iterator[SampleErrors]
         yield SampleErrors(number, train, test, true)
 
 
-def variance_works(request: FitRequest) -> list[Work[list[SampleErrors]]]:
-    """In batches, so that a chart can fill up as they end."""
-    request.training_rows()
-    limit, blame = time_limit(request.data), request.info.blame
+def variance_works(requests: Sequence[FitRequest]) -> list[Work[SampleErrors]]:
+    """A batch of each model in turn, so that a chart fills evenly. Their parts are the results."""
     return [
-        Work([partial(sample_errors, request, batch)], len(batch), limit, blame, list)
-        for batch in BATCHES
+        each.work(sample_errors, batch, parts=len(batch)) for batch in BATCHES for each in requests
     ]

@@ -54,7 +54,7 @@ def timeline_frames(request: FitRequest, look: Look) -> Iterator[Frame]:
     steps = thinned(len(timeline.numbers))
     for done, step in enumerate(steps, 1):
         picture = still_frame(request, step, look).picture
-        yield Frame(picture, timeline.caption(step), done / len(steps))
+        yield Frame(picture, f"Step {timeline.caption(step)}", done / len(steps))
 
 
 def sweep_frames(

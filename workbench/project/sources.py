@@ -11,7 +11,7 @@ from workbench.data.simulation.sources import marginal, with_marginal
 from workbench.data.truth import Source, Truth
 from workbench.project.document import Document
 
-SAMPLE_SIZE = 300
+FEATURES, SAMPLE_SIZE = ("x", "y"), 300
 
 
 def set_truth(document: Document, truth: Truth) -> Document:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from workbench.api.arrays import Floats
 from workbench.gui.canvas.painting import draw_line
 from workbench.gui.canvas.scene import Screen
-from workbench.gui.canvas.tools import GRAB_RADIUS, Gesture, Tool
+from workbench.gui.canvas.tools import HANDLE_RADIUS, Gesture, Toolbox
 from workbench.gui.widgets.markers import Stamp
 from workbench.gui.widgets.theme import theme
 from workbench.project.lines import as_parameter, lines_on, simplified
@@ -62,34 +62,37 @@ class Sketch:
         editor, value = self.viewer.editor, as_parameter(lines, self.names) or None
         editor.edit(label, editor.document.with_params(self.model, {self.parameter: value}), gesture)
 
-    def start_gesture(
-        self, tool: Tool, radius: float, screen: Screen, pixel: Floats
-    ) -> Gesture | None:
+    def handle_at(self, screen: Screen, pixel: Floats) -> Gesture | None:
+        """The drag of the handle under the pointer. A threshold is one all the way up."""
+        for index, corners in reversed(list(enumerate(self.lines))):
+            offsets = (_handles(corners, screen) - pixel)[:, : corners.shape[1]]
+            if (distances := np.linalg.norm(offsets, axis=1)).min() <= HANDLE_RADIUS:
+                return MoveCorner(self.viewer, screen, pixel, self, index, int(distances.argmin()))
+        return None
+
+    def start_gesture(self, toolbox: Toolbox, screen: Screen, pixel: Floats) -> Gesture | None:
         """None for a tool that works here as it does anywhere."""
-        common, lines = (self.viewer, screen, pixel, self), self.lines
-        if tool == "eraser":
-            return EraseLines(*common, radius)
-        if tool not in _PENS:
+        common = self.viewer, screen, pixel, self
+        if toolbox.tool == "eraser":
+            return EraseLines(*common, toolbox.radius)
+        if toolbox.tool not in _PENS:
             return None
-        if not self.names:
-            return Gesture(self.viewer, screen, pixel)
-        for index, corners in reversed(list(enumerate(lines))):
-            offsets = (_handles(corners, screen) - pixel)[:, : len(self.names)]
-            if (distances := np.linalg.norm(offsets, axis=1)).min() <= GRAB_RADIUS + 2:
-                return MoveCorner(*common, index, int(distances.argmin()))
-        return PlaceThreshold(*common, len(lines), 0) if len(self.names) == 1 else DrawLine(*common)
+        if len(self.names) == 1:
+            return PlaceThreshold(*common, len(self.lines), 0)
+        return DrawLine(*common) if self.names else Gesture(self.viewer, screen, pixel)
 
     def paint(self, painter: QPainter, screen: Screen) -> None:
         colours = theme().colours
         for corners in self.lines:
             draw_line(painter, _way(corners, screen), _pen())
-            handle = Stamp("square", 9 if corners.shape[1] == 2 else 13, colours.canvas, colours.accent, 2)
+            size = (8 if corners.shape[1] == 2 else 13) * theme().scale
+            handle = Stamp("square", size, colours.canvas, colours.text, 1.8)
             for x, y in _handles(corners, screen).tolist():
                 handle.draw(painter, x, y)
 
 
 def _pen() -> QPen:
-    return QPen(QColor(theme().colours.accent), 2.4)
+    return QPen(QColor(theme().colours.text), 2.2 * theme().scale)
 
 
 def _handles(corners: Floats, screen: Screen) -> Floats:

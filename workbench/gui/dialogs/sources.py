@@ -6,7 +6,6 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from workbench.data.errors import InputError
@@ -26,10 +25,9 @@ from workbench.gui.widgets.layouts import (
     vbox,
 )
 from workbench.gui.widgets.shell import Shell
-from workbench.project.sources import SAMPLE_SIZE, set_truth
+from workbench.project.sources import FEATURES, SAMPLE_SIZE, set_truth
 
 _MOST_ROWS = 1_000_000
-_NAMES = ("x", "y")
 
 
 class NumberField(QLineEdit):
@@ -115,13 +113,13 @@ class SourcesDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget, chosen: int | None = None) -> None:
         super().__init__(parent, "Sources", "Draw the sample")
         self._session, data = session, session.editor.dataset
-        self._truth = truth = data.truth or Truth(_NAMES, (), SAMPLE_SIZE, 0)
+        self._truth = truth = data.truth or Truth(FEATURES, (), SAMPLE_SIZE, 0)
         self.cards: list[SourceCard] = []
         self.dimensions = ComboBox("Features")
         self.dimensions.addItems(["One feature", "Two features"])
         self.dimensions.setMinimumContentsLength(11)
         self.dimensions.setCurrentIndex(len(truth.features) - 1)
-        self.dimensions.setVisible(not data.truth) if data.truth else None
+        self.dimensions.setEnabled(not data.truth)
         self.dimensions.activated.connect(self._start_afresh)
         self.rows = QSpinBox(minimum=1, maximum=max(_MOST_ROWS, truth.size), value=truth.size)
         spin_box(self.rows, "Rows", self._check)
@@ -149,7 +147,7 @@ class SourcesDialog(Dialog):
         width = self.dimensions.currentIndex() + 1
         if self.cards and width == len(self._truth.features):
             return
-        self._truth = replace(self._truth, features=_NAMES[:width])
+        self._truth = replace(self._truth, features=FEATURES[:width])
         discard(*self.cards)
         self.cards = []
         for name, place in zip([*self._classes, "Class 2"], (-1, 1), strict=False):
@@ -215,9 +213,9 @@ class SourcesDialog(Dialog):
             super().accept()
 
 
-def register(session: Session, shell: Shell, toolbox: Toolbox) -> QAction:
+def register(session: Session, shell: Shell, toolbox: Toolbox) -> None:
     def show() -> None:
         SourcesDialog(session, shell.window, toolbox.source).open()
 
     toolbox.typing_wanted.connect(show)
-    return shell.action("Data/add Add", "Type the s&ources…", show, "Shift+G", "source")
+    shell.action("Data/add Add", "Type the s&ources…", show, "Shift+G", "source")

@@ -49,7 +49,8 @@ class LiveVariance(QObject):
             self.boundaries = None
         elif self.boundaries and wanted[0] != before[0]:
             self.boundaries = self.boundaries.faded()
-        self._still.start()
+        if wanted:
+            self._still.start()
 
     def _start(self) -> None:
         session, view = self._session, self._session.viewer.scatter.view
