@@ -9,6 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from workbench.api.arrays import Bools, Floats, Ints
+from workbench.data.simulation.sources import known_truth
 from workbench.jobs.errors import blamed_on
 from workbench.models.plane import Plane
 from workbench.models.request import FitRequest
@@ -42,6 +43,7 @@ class Layers:
     true_boundary: bool = True
     excess: bool = False
     disagreement: bool = False
+    variance: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -200,7 +202,9 @@ def _with_truth(
         return picture
     from workbench.pictures import truth
 
-    if not truth.covers(known, names):
+    # Features that are neither shown nor ticked are integrated out.
+    known = known if truth.covers(known, names) else known_truth(shown.data)
+    if not known or not truth.covers(known, names):
         return picture
     if layers.true_boundary:
         boundary = truth.bayes_boundary(known, names, picture.viewport)

@@ -25,6 +25,10 @@ class Timeline:
     notes: tuple[str, ...]
     objectives: dict[str, Floats]
 
+    def caption(self, index: int) -> str:
+        """What follows the word "step"."""
+        return f"{self.numbers[index] + 1:,} of {self.numbers[-1] + 1:,}. {self.notes[index]}"
+
 
 class Replay:
     """A fit's steps: all those at the start and the end, and evenly spaced ones between."""

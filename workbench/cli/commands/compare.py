@@ -72,6 +72,8 @@ def compare(
     catalog = running.catalog(typed or [entry.spec for entry in project.models])
     requests = [project.typed_request(spec, catalog) for spec in typed]
     requests = requests or [r for r in project.requests(catalog).values() if not r.is_clusterer]
+    if not typed and any(entry.hidden for entry in project.models):
+        show_notices(["The project’s hidden models are left out."], stderr=True)
     if not requests:
         raise InputError("Name at least one classifier, as in: -m lda -m knn:k=5")
     protocol, test_set = splitting.chosen(project, reading, repeats)

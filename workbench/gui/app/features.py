@@ -4,12 +4,13 @@ from functools import partial
 
 from workbench.gui.app.status import StatusBar
 from workbench.gui.canvas.tools import Toolbox
-from workbench.gui.dialogs import derive, help, lessons, plugins, simulation
+from workbench.gui.dialogs import derive, help, lessons, plugins, simulation, sources
 from workbench.gui.files.figures import Figures
 from workbench.gui.files.importing import Importer
 from workbench.gui.files.outputs import Outputs
 from workbench.gui.files.projects import Projects
 from workbench.gui.files.reloading import Reloader
+from workbench.gui.panels import hiding
 from workbench.gui.panels.models import ModelsPanel
 from workbench.gui.panels.timeline import TimelineBar
 from workbench.gui.state.live_models import LiveModels
@@ -49,6 +50,8 @@ class Features:
         self.outputs = Outputs(session, shell, self.importer, projects)
         self.figures, self.board = Figures(session, shell, lives), Scoreboard(session)
         simulation.register(session, shell)
+        sources.register(session, shell, toolbox)
+        hiding.register(session, shell)
         derive.register(session.editor, shell)
         status.plugins_wanted.connect(plugins.register(session, shell).trigger)
         status.rereading_wanted.connect(self.importer.reread)

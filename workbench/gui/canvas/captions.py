@@ -55,4 +55,6 @@ def captions(scene: Scene) -> list[str]:
         lines.append("Red: error beyond the Bayes error")
     if scene.disagreement is not None:
         lines.append("Hatched: the classifiers disagree")
+    if scene.variance:
+        lines.append(scene.variance.key)
     return lines

@@ -13,7 +13,6 @@ from workbench.gui.canvas.plot_area import axis_sizes
 from workbench.gui.canvas.points import MOST_MARKERS
 from workbench.gui.canvas.repaints import RepaintQueue
 from workbench.gui.canvas.tools import Toolbox
-from workbench.gui.state.live import LiveModel
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import label, show_texts
@@ -110,17 +109,18 @@ class PaneGrid(QWidget):
                 pane.double_clicked.emit()
 
     def _rebuild(self) -> None:
-        old = {pane.live: pane for pane in self.panes}
+        old = {(pane.key, pane.live): pane for pane in self.panes}
         self.panes = []
-        lives: list[LiveModel | None] = list(self._lives.models.values())
-        for live in lives or [None]:
-            if not (pane := old.pop(live, None)):
-                pane = Pane(self._session, self._toolbox, live, self.repaints)
+        keys: list[str | None] = list(self._lives.shown)
+        for key in keys or [None]:
+            live = self._lives.models.get(key or "")
+            if not (pane := old.pop((key, live), None)):
+                pane = Pane(self._session, self._toolbox, key, live, self.repaints)
                 pane.setParent(self)
                 pane.panels_changed.connect(self._arrange, Qt.ConnectionType.QueuedConnection)
                 pane.words_changed.connect(self._write_foot)
                 pane.double_clicked.connect(
-                    partial(self.toggle_enlarged, live.key if live else None)
+                    partial(self.toggle_enlarged, key)
                 )
                 pane.view.menu_requested.connect(self.menu_requested)
                 if live:
@@ -132,7 +132,7 @@ class PaneGrid(QWidget):
         self._arrange()
 
     def _shown_panes(self) -> list[Pane]:
-        alone = [pane for pane in self.panes if pane.live and pane.live.key == self._enlarged]
+        alone = [pane for pane in self.panes if pane.key and pane.key == self._enlarged]
         return alone or self.panes
 
     def _cells(self) -> list[QWidget]:

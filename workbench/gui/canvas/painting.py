@@ -17,7 +17,7 @@ from workbench.pictures import line
 from workbench.pictures.drawings import Dots, Drawing, Grips, Hatching, Stroke
 from workbench.pictures.picture import Picture
 
-_LATE_OPACITY = 0.35
+_LATE_OPACITY, _SAMPLE_OPACITY = 0.35, 0.22
 # Qt's rasteriser overflows or crawls on coordinates far outside the screen.
 _FAR = 30_000
 _BOUNDARY_WIDTH = 1.4
@@ -103,6 +103,11 @@ def _paint_picture(painter: QPainter, scene: Scene, screen: Screen, picture: Pic
     if scene.disagreement is not None:
         target = screen.rect_of(picture.viewport)
         paint_hatching(painter, target, scene.disagreement, scene.colours.text, 0.6)
+    if variance := scene.variance:
+        opacity = _SAMPLE_OPACITY * (_LATE_OPACITY if variance.is_stale else 1)
+        pen = QPen(translucent(scene.colours.text, opacity), 0.9 * scene.size)
+        for positions in variance.lines:
+            _stroke(painter, scene, screen.to_pixels(positions), pen)
 
 
 def _paint_boundaries(painter: QPainter, scene: Scene, screen: Screen, is_cased: bool) -> None:

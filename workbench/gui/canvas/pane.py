@@ -25,6 +25,7 @@ from workbench.pictures.probe import ProbeResult
 from workbench.pictures.viewport import Viewport
 from workbench.project.changes import add_sample
 from workbench.project.editor import Offer
+from workbench.project.hiding import set_hidden
 
 _LONGEST_MESSAGE = 300
 EDGE, _INDENT = 3, 8
@@ -34,6 +35,7 @@ class Pane(QWidget):
     """One model's heading and picture. Without a `live` model it shows the points alone.
 
     Attributes:
+        key: The model's. With a key and no `live` model, it is hidden until revealed.
         captions, notices: What the grid says for it, under all the panes.
     """
 
@@ -42,11 +44,11 @@ class Pane(QWidget):
     double_clicked = Signal()
 
     def __init__(
-        self, session: Session, toolbox: Toolbox, live: LiveModel | None, repaints: RepaintQueue
+        self, session: Session, toolbox: Toolbox, key: str | None, live: LiveModel | None, repaints: RepaintQueue
     ) -> None:
         super().__init__()
         self._session, self.live, self._repaints = session, live, repaints
-        self.view = CanvasView(session.viewer, toolbox, live.key if live else None)
+        self.key, self.view = key, CanvasView(session.viewer, toolbox, key)
         self.area: PlotArea = self.view.area
         self.heading = PaneHeading(self)
         self.renderers = Renderers(self.area.box, self._set_parameter, session.viewer.select)
@@ -64,6 +66,7 @@ class Pane(QWidget):
         if live:
             live.picture_changed.connect(self.redraw)
             live.explanation_changed.connect(self.redraw)
+            live.variance.changed.connect(self.redraw)
 
     def dispose(self) -> None:
         self._repaints.forget(self.draw)
@@ -90,8 +93,8 @@ class Pane(QWidget):
         self.view.setGeometry(self.rect().adjusted(EDGE, top, -EDGE, -EDGE))
 
     def _choose(self) -> None:
-        if self.live:
-            self._session.viewer.choose_model(self.live.key)
+        if self.key:
+            self._session.viewer.choose_model(self.key)
 
     def _set_parameter(self, name: str, value: object, gesture: object) -> None:
         if self.live:
@@ -107,6 +110,7 @@ class Pane(QWidget):
         self.restyle()
         view = self._viewport()
         if self.live:
+            self.view.drawn_parameter = self.live.info.drawn_parameter if self.live.info else None
             self.live.look_through(view)
         if not self.area.screen or self.area.screen.viewport != view:
             self.draw()
@@ -128,6 +132,9 @@ class Pane(QWidget):
 
     def scene(self) -> Scene:
         viewer, live = self._session.viewer, self.live
+        # Until something is drawn there is nothing to show, least of all the true boundary.
+        if (sketch := self.view.sketch) and not sketch.lines:
+            live = None
         explanation = live.explanation if live and viewer.state.probe else None
         return Scene(
             viewer.scatter,
@@ -142,6 +149,7 @@ class Pane(QWidget):
             explanation.drawings if isinstance(explanation, ProbeResult) else (),
             self.disagreement,
             theme().scale,
+            variance=live.variance.boundaries if live else None,
         )
 
     def redraw(self) -> None:
@@ -164,12 +172,12 @@ class Pane(QWidget):
     def show_words(self, scene: Scene) -> None:
         session, live = self._session, self.live
         name, detail, is_marked = session.editor.dataset.name, "", False
+        if self.key:
+            name = session.titles.get(self.key, "")
+            is_marked = self.key == session.viewer.state.current_model and len(session.titles) > 1
         if live:
             error = self.test_error if live.step is None else None
-            name = session.titles.get(live.key, "")
             detail = "fitting…" if live.is_late else figures(scene, error)
-            is_current = live.key == session.viewer.state.current_model
-            is_marked = is_current and len(session.requests) > 1
         own = scene.picture.notices if scene.picture and not scene.is_late else ()
         before = self.captions, self.notices
         self.captions, self.notices = captions(scene), [*own, *self.renderers.failures]
@@ -189,8 +197,12 @@ class Pane(QWidget):
         session, live = self._session, self.live
         if not session.viewer.scatter.view:
             return session.viewer.scatter.problem, None
+        if self.key and not live:
+            return "Hidden.", ("Reveal", partial(set_hidden, session.editor, [self.key], False))
         if not len(session.editor.dataset):
             return "", None
+        if (sketch := self.view.sketch) and sketch.advice:
+            return sketch.advice, None
         if not live:
             advice = "Add or tick a model to see what it makes of the points."
             return advice if session.plugins.catalog.algorithms else "", None

@@ -19,6 +19,7 @@ from workbench.pictures.drawings import Drawing
 from workbench.pictures.picture import Layers, Picture
 from workbench.pictures.probe import Probe
 from workbench.pictures.scatter import Scatter
+from workbench.pictures.variance import Boundaries
 from workbench.pictures.viewport import Viewport
 
 NO_CLASS = ClassStyle(NO_CLASS_COLOUR, "circle")
@@ -94,6 +95,7 @@ class Scene:
     disagreement: Bools | None = None
     size: float = 1.0
     is_export: bool = False
+    variance: Boundaries | None = None
 
     @property
     def shows_clusters(self) -> bool:

@@ -1,35 +1,40 @@
 """The source tool: placing and shaping the true Gaussians that a sample is drawn from."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from workbench.api.arrays import Floats
-from workbench.data.dataset import Dataset
-from workbench.data.simulation.generators import resample
+from workbench.data.notices import listed
+from workbench.data.simulation.sources import marginal
 from workbench.data.truth import Source, Truth
 from workbench.gui.canvas.painting import draw_line
 from workbench.gui.canvas.scene import Screen, group_style
 from workbench.gui.canvas.tools import HANDLE_RADIUS, Gesture, Toolbox
 from workbench.gui.widgets.markers import Stamp, themed
 from workbench.gui.widgets.theme import theme
+from workbench.project.sources import FEATURES, SAMPLE_SIZE, set_source, set_truth, without_source
 from workbench.project.viewer import Viewer
 
 CENTRE, FIRST_AXIS, SECOND_AXIS, WEIGHT = range(4)
-_SAMPLE_SIZE = 300
 _RADIUS = 2  # in standard deviations
 _STEM = np.array([-36.0, -36.0])  # the weight handle's offset for a source of average weight
 _MOST_OUTLINED = 30
 _ANGLES = np.linspace(0, 2 * np.pi, 61)
 
 
+def _features(viewer: Viewer) -> list[str]:
+    return list(filter(None, viewer.scatter.view.names)) if viewer.scatter.view else []
+
+
 def _sources(viewer: Viewer) -> tuple[Source, ...]:
-    """None unless the axes are the truth's own features, in order."""
-    truth, view = viewer.editor.dataset.truth, viewer.scatter.view
-    shown = tuple(filter(None, view.names)) if view else ()
-    return truth.sources if truth and truth.features == shown else ()
+    """As the axes show them. There are none unless those are some of the truth's features."""
+    truth = viewer.editor.dataset.truth
+    shown = truth and marginal(truth, _features(viewer))
+    return shown.sources if shown else ()
 
 
 def _shape(source: Source) -> tuple[Floats, Floats]:
@@ -51,18 +56,6 @@ def _handles(sources: tuple[Source, ...], index: int, screen: Screen) -> dict[in
     )
 
 
-def _set_sources(
-    viewer: Viewer, label: str, sources: list[Source], gesture: Gesture | None = None
-) -> None:
-    def redrawn(data: Dataset) -> Dataset:
-        assert data.truth
-        if not sources:
-            return replace(resample(data, replace(data.truth, size=0)), truth=None)
-        return resample(data, replace(data.truth, sources=tuple(sources)))
-
-    viewer.editor.edit_data(label, redrawn, gesture)
-
-
 @dataclass(eq=False)
 class ShapeSource(Gesture):
     paints = True
@@ -73,8 +66,7 @@ class ShapeSource(Gesture):
         self._before = _sources(self.viewer)
 
     def drag(self, pixel: Floats) -> None:
-        sources = list(self._before)
-        source = sources[self.index]
+        source = self._before[self.index]
         width = len(source.mean)
         if self.handle == CENTRE:
             mean = np.add(source.mean, self.shift(pixel)[:width])
@@ -85,8 +77,11 @@ class ShapeSource(Gesture):
             source = replace(source, weight=source.weight * float(np.clip(stretch**2, 0.01, 100)))
         else:
             source = replace(source, covariance=self._stretched(source, pixel))
-        sources[self.index] = source
-        _set_sources(self.viewer, "source change", sources, self)
+        self._store("source change", source)
+
+    def _store(self, label: str, source: Source) -> None:
+        change = partial(set_source, features=_features(self.viewer), index=self.index, part=source)
+        self.viewer.editor.edit_data(label, change, self)
 
     def _stretched(self, source: Source, pixel: Floats) -> tuple[tuple[float, ...], ...]:
         """The dragged axis ends at the pointer. The other stays square to it, at its own length."""
@@ -106,9 +101,10 @@ class ShapeSource(Gesture):
 class PlaceSource(ShapeSource):
     def press(self) -> None:
         viewer, sources, data = self.viewer, _sources(self.viewer), self.viewer.editor.dataset
-        width = len(sources[0].mean) if sources else 2
+        width = len(_features(viewer))
         unit = np.abs(np.diff(self.screen.to_plane(np.eye(2)), axis=0))[0]
-        spread = (unit if sources else unit.max().repeat(2)) * self.screen.rect.height() / 14
+        unit = unit if sources or width == 1 else unit.max().repeat(2)
+        spread = unit * self.screen.rect.height() / 14
         source = Source(
             data.classes[viewer.current_class] if data.classes else "Class 1",
             tuple(self.position(self.start)[:width].tolist()),
@@ -116,24 +112,15 @@ class PlaceSource(ShapeSource):
             float(np.mean([each.weight for each in sources])) if sources else 1.0,
         )
         if sources:
-            _set_sources(viewer, "new source", [*sources, source], self)
+            self._store("new source", source)
         else:
             self._start_truth(source)
         super().press()
 
     def _start_truth(self, source: Source) -> None:
-        """Points that were drawn or loaded are never replaced: the sample gets its own dataset."""
-        viewer, data, bounds = self.viewer, self.viewer.editor.dataset, self.viewer.bounds
-        truth = Truth(("x", "y"), (source,), _SAMPLE_SIZE, 0)
-        if not len(data) and data.origin != "table":
-            viewer.editor.edit_data("new source", lambda empty: resample(empty, truth), self)
-            return
-        blank = Dataset.empty_drawing("Sources")
-        if data.target:
-            blank = replace(blank, columns=(*blank.columns[:2], data.target), styles=data.styles)
-        viewer.editor.edit(
-            "new source", viewer.editor.document.add_dataset(resample(blank, truth)), self
-        )
+        viewer, bounds = self.viewer, self.viewer.bounds
+        truth = Truth(FEATURES[: len(source.mean)], (source,), SAMPLE_SIZE, 0)
+        viewer.editor.edit("new source", partial(set_truth, truth=truth), self)
         viewer.set_bounds(bounds)
 
 
@@ -154,17 +141,18 @@ def source_handle_at(
 def start_source_gesture(
     viewer: Viewer, toolbox: Toolbox, screen: Screen, pixel: Floats
 ) -> Gesture:
+    if (truth := viewer.editor.dataset.truth) and not _sources(viewer):
+        viewer.editor.say(f"To shape the sources, put {listed(truth.features)} on the axes.")
+        return Gesture(viewer, screen, pixel)
     found = source_handle_at(viewer, toolbox, screen, pixel)
     toolbox.source, handle = found or (len(_sources(viewer)), CENTRE)
     return (ShapeSource if found else PlaceSource)(viewer, screen, pixel, toolbox.source, handle)
 
 
 def remove_source(viewer: Viewer, toolbox: Toolbox) -> None:
-    sources = list(_sources(viewer))
-    if toolbox.source is not None and toolbox.source < len(sources):
-        del sources[toolbox.source]
-        toolbox.source = None
-        _set_sources(viewer, "source removal", sources)
+    index, toolbox.source = toolbox.source, None
+    if index is not None and index < len(_sources(viewer)):
+        viewer.editor.edit_data("source removal", partial(without_source, index=index))
 
 
 def paint_sources(painter: QPainter, screen: Screen, viewer: Viewer, chosen: int | None) -> None:

@@ -28,6 +28,7 @@ class Toolbox(QObject):
     """The chosen tool and its settings. `radius` is in pixels."""
 
     changed = Signal()
+    typing_wanted = Signal()  # for the chosen source
 
     def __init__(self) -> None:
         super().__init__()

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QToolTip
 
 from workbench.api.arrays import Floats
 from workbench.gui.canvas import sources, tools
+from workbench.gui.canvas.lines import Sketch
 from workbench.gui.canvas.plot_area import PlotArea
 from workbench.gui.canvas.scene import Scene, Screen
 from workbench.gui.widgets.basic import tooltip_text
@@ -41,6 +42,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self, viewer: Viewer, toolbox: tools.Toolbox, model: str | None) -> None:
         self._viewer, self._toolbox, self._model = viewer, toolbox, model
+        self.drawn_parameter: str | None = None
         self._gesture: tools.Gesture | None = None
         self._pointer: Floats | None = None
         self._dragged = self._is_on_handle = False
@@ -55,6 +57,11 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         toolbox.changed.connect(self._follow_tool)
         viewer.editor.changed.connect(self.drop_gesture)
         self._follow_tool()
+
+    @property
+    def sketch(self) -> Sketch | None:
+        """The model's lines, if it is one that is drawn by hand."""
+        return Sketch.of(self._viewer, self._model, self.drawn_parameter)
 
     def pixel_of(self, position: Floats) -> QPoint:
         """Where a position on the plane is in this widget."""
@@ -82,9 +89,11 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         own = _CURSORS.get(toolbox.tool, Qt.CursorShape.CrossCursor)
         self.viewport().setCursor(Qt.CursorShape.SizeAllCursor if self._is_on_handle else own)
 
-    def _grip_at(self, screen: Screen, pixel: Floats) -> tools.MoveGrip | None:
+    def _grip_at(self, screen: Screen, pixel: Floats) -> tools.Gesture | None:
         """The drag of the model's handle that is under the pointer."""
-        scene = self.area.contents
+        scene, sketch = self.area.contents, self.sketch
+        if sketch and self._toolbox.tool != "eraser" and (drag := sketch.handle_at(screen, pixel)):
+            return drag
         if self._model and scene and scene.picture:
             for grips in (each for each in scene.picture.drawings if isinstance(each, Grips)):
                 for at in screen.near(grips.positions, pixel, tools.HANDLE_RADIUS * scene.size):
@@ -106,8 +115,11 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
             self._run(self._new_gesture(event, screen, pixel), "press")
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        """With a tool that draws, it is two quick clicks."""
-        if self._toolbox.edits:
+        """With a tool that draws, it is two quick clicks. On a source, it asks for its numbers."""
+        screen, pixel = self.area.screen, self._pixel(event.position())
+        if screen and sources.source_handle_at(self._viewer, self._toolbox, screen, pixel):
+            self._toolbox.typing_wanted.emit()
+        elif self._toolbox.edits:
             self.mousePressEvent(event)
         else:
             self.double_clicked.emit()
@@ -123,7 +135,9 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
         if toolbox.tool == "source":
             return sources.start_source_gesture(viewer, toolbox, screen, pixel)
         keys = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
-        return tools.start_gesture(viewer, toolbox, screen, pixel, bool(event.modifiers() & keys))
+        is_held, sketch = bool(event.modifiers() & keys), self.sketch
+        own = sketch.start_gesture(toolbox, screen, pixel) if sketch and not is_held else None
+        return own or tools.start_gesture(viewer, toolbox, screen, pixel, is_held)
 
     def _run(self, gesture: tools.Gesture, moment: str, *arguments: Floats) -> None:
         """The gesture is set aside meanwhile, so its own edits are not taken for someone else's."""
@@ -184,11 +198,14 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
 
     def _paint_overlay(self, painter: QPainter, screen: Screen) -> None:
         toolbox = self._toolbox
+        if sketch := self.sketch:
+            sketch.paint(painter, screen)
         if self._gesture:
             self._gesture.paint(painter)
         if toolbox.tool == "source":
             sources.paint_sources(painter, screen, self._viewer, toolbox.source)
-        has_circle = toolbox.tool in ("brush", "eraser") and not self._is_on_handle
+        rounded = ("eraser",) if sketch else ("brush", "eraser")
+        has_circle = toolbox.tool in rounded and not self._is_on_handle
         if has_circle and self._pointer is not None:
             painter.setPen(QPen(QColor(theme().colours.muted), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)

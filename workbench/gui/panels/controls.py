@@ -191,7 +191,8 @@ class PlacedControl(Control):
         self._reset = tool_button(
             "undo", "Forget the placed points", lambda: self.edited.emit(None, None)
         )
-        super().__init__(info, ElidedLabel("Drag the squares", "muted"), self._reset)
+        advice = "Draw on its pane" if info.editor == "lines" else "Drag the squares"
+        super().__init__(info, ElidedLabel(advice, "muted"), self._reset)
 
     def display(self, value: Any) -> None:
         self._reset.setEnabled(bool(value))
@@ -231,7 +232,7 @@ def control_for(info: ParameterInfo) -> Control:
             return ChoiceControl(info)
         case "bool":
             return SwitchControl(info)
-        case "canvas":
+        case "canvas" | "lines":
             return PlacedControl(info)
         case "models":
             return ModelsControl(info)

@@ -5,6 +5,7 @@ from PySide6.QtCore import QRect, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
+from workbench.gui.panels.speed import SpeedButton
 from workbench.gui.state.live import LiveModel
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
@@ -33,7 +34,7 @@ class TimelineBar(QWidget):
         self._watched: list[LiveModel] = []
         self._iterative: set[LiveModel] = set()
         self.live: LiveModel | None = None
-        self._player = QTimer(self)
+        self._player, self._stride = QTimer(self), 1
         self._player.timeout.connect(self._play_frame)
         self.note, self.slider = label(wrap=True), QSlider(Qt.Orientation.Horizontal)
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -44,8 +45,12 @@ class TimelineBar(QWidget):
         self.play = action(self, "Play or pause", self._toggle_play, "K", "play")
         self.forward = action(self, "Step", lambda: self.go_to(self.index + 1), ".", "right")
         self.last = action(self, "Last step", lambda: self.go_to(10**9), "End", "last")
-        shell.submenu("Models/timeline", "&Timeline", *self.actions())
-        buttons = hbox(*map(action_button, self.actions()), spacing=0)
+        self.loop = action(self, "Loop", self._pace, "L", "reload")
+        self.loop.setCheckable(True)
+        self.speed = SpeedButton(self._pace)
+        menu = shell.submenu("Models/timeline", "&Timeline", *self.actions())
+        menu.addMenu(self.speed.menu())
+        buttons = hbox(*map(action_button, self.actions()), self.speed, spacing=0)
         hbox(buttons, (self.slider, 1), 4, (self.note, 5), on=self)
         self.hide()
         lives.changed.connect(self._watch)
@@ -119,8 +124,7 @@ class TimelineBar(QWidget):
         name = self._session.titles.get(live.key, "") if live else ""
         if not timeline:
             return str(live.timeline) if live and isinstance(live.timeline, Exception) else name
-        number, total = timeline.numbers[index] + 1, timeline.numbers[-1] + 1
-        return f"{name}, step {number:,} of {total:,}. {timeline.notes[index]}"
+        return f"{name}, step {timeline.caption(index)}"
 
     def _show(self, index: int) -> None:
         if self.live and self.timeline:
@@ -134,19 +138,25 @@ class TimelineBar(QWidget):
     def _toggle_play(self) -> None:
         if self._player.isActive():
             self._pause()
-        elif self.live and (timeline := self.timeline):
+        elif self.live and self.timeline:
             if self.live.step is None:
                 self._show(0)
-            self._player.start(
-                int(np.clip(1000 * _PLAY_SECONDS / len(timeline.numbers), *_FRAME_MS))
-            )
+            self._pace()
+            self._player.start()
             self.play.setIcon(icon("pause"))
 
+    def _pace(self) -> None:
+        """Faster than frames can come, it skips steps."""
+        count = len(self.timeline.numbers) if self.timeline else 1
+        each = float(np.clip(1000 * _PLAY_SECONDS / count, *_FRAME_MS)) / self.speed.factor
+        self._stride = max(1, round(_FRAME_MS[0] / each))
+        self._player.setInterval(round(each * self._stride))
+
     def _play_frame(self) -> None:
-        if not self.live or self.live.step is None:
+        if not self.live or (self.live.step is None and not self.loop.isChecked()):
             self._pause()
         elif not self.live.is_busy:
-            self._show(self.index + 1)
+            self._show(0 if self.live.step is None else self.index + self._stride)
 
     def _pause(self) -> None:
         if self._player.isActive():

@@ -35,6 +35,7 @@ _LAYERS = (
     ("marks", "Models' marks", "M", "marks"),
     ("disagreement", "Where the classifiers disagree", "D", None),
     ("true_boundary", "True Bayes boundary", "T", None),
+    ("variance", "Boundaries from other samples", "V", None),
     ("excess", "Where the excess error arises", "X", None),
 )
 _HINTS = {
@@ -43,7 +44,7 @@ _HINTS = {
     "eraser": "Drag over points to erase them. [ and ] change the eraser's size.",
     "select": "Drag a box to select points. Then drag them, press 1–9 to relabel, or Delete.",
     "probe": "Click or drag anywhere, and Explain shows why each model decides as it does.",
-    "source": "Click to place a true Gaussian. Drag its centre, squares or diamond to shape it.",
+    "source": "Click to place a true Gaussian. Drag its handles, or double-click to type it.",
     "pan": "Drag to pan, and scroll to zoom. The right button pans with any tool.",
 }
 _TABLE_HINT = "Drag a box to select rows. Then press 1–9 to relabel them, or Delete."

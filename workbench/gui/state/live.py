@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.data.errors import InputError
 from workbench.gui.state.session import Session
+from workbench.gui.state.variance import LiveVariance
 from workbench.jobs.errors import ModelError
 from workbench.jobs.pool import WorkerPool
 from workbench.jobs.task import GRACE_S, Task
@@ -57,6 +58,7 @@ class LiveModel(QObject):
         self.step: int | None = None
         self.is_late, self.is_busy, self.is_explained = False, False, False
         self.is_quick, self._asked_at = False, 0.0
+        self.variance = LiveVariance(session)
         self._viewport: Viewport | None = None
         self._fits_key: Hashable = None
         self._given_up = self._is_stopped = False
@@ -84,6 +86,7 @@ class LiveModel(QObject):
         scatter, state = self._session.viewer.scatter, self._session.viewer.state
         if self.key not in self._session.requests or not self._viewport:
             return
+        self.variance.follow(self._session.requests[self.key], self._viewport)
         request = pictured(self._session.requests[self.key])
         if request.fits_key != self._fits_key:
             self._begin(request.fits_key)
@@ -102,7 +105,7 @@ class LiveModel(QObject):
             self._fail(error, GRACE_S)
             return
         common = request, self.step, scatter.view, self._viewport
-        layers = replace(state.layers, mistakes=True, disagreement=False)
+        layers = replace(state.layers, mistakes=True, disagreement=False, variance=False)
         drawn = *common, layers, scatter.sliced_row(state.probe)
         if self._ask("picture", draw_picture, drawn, partial(self._take, scatter)):
             self._asked_at = self._asked_at or time.monotonic()
@@ -133,6 +136,7 @@ class LiveModel(QObject):
 
     def stop(self) -> None:
         self._viewport, self._is_stopped = None, True
+        self.variance.follow(None, None)
         self._silence(GRACE_S)
         self._set_busy(False)
 

@@ -15,6 +15,7 @@ class LiveModels(QObject):
     """The models that have panes. With a worker each, a slow one never holds up the others.
 
     `test_errors` has each classifier's current test error by model key, for the panes' titles.
+    `shown` has the key of every pane. That of a hidden model is not among the `models`.
     """
 
     changed = Signal()
@@ -24,6 +25,7 @@ class LiveModels(QObject):
         super().__init__()
         self._session, self._spare = session, spare
         self.models: dict[str, LiveModel] = {}
+        self.shown: list[str] = []
         self.test_errors: dict[str, float] = {}
         self._idle = [WorkerPool(1, spare.take)]
         self._is_closed = False
@@ -64,9 +66,11 @@ class LiveModels(QObject):
         if self._is_closed or not self._session.plugins.catalog.algorithms:
             return
         self._quiet.start()
-        keys = [entry.key for entry in self._session.editor.document.models if entry.shown]
-        if keys == list(self.models):
+        shown = [entry.key for entry in self._session.editor.document.models if entry.shown]
+        keys = [key for key in shown if key in self._session.requests]
+        if (shown, keys) == (self.shown, list(self.models)):
             return
+        self.shown = shown
         self._retire(set(self.models) - set(keys))
         for key in set(keys) - set(self.models):
             pool = self._idle.pop() if self._idle else WorkerPool(1, self._spare.take)

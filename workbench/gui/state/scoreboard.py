@@ -84,9 +84,8 @@ class Scoreboard(QObject):
     def _follow(self) -> None:
         """Drop the work that an edit made useless. New work waits until the edits pause."""
         session, old = self.session, self._asked
-        new = Results(
-            session.editor.dataset, session.requests, session.titles, frozenset(session.requests)
-        )
+        names = {key: session.titles[key] for key in session.requests}
+        new = Results(session.editor.dataset, session.requests, names, frozenset(names))
         if new.answers(old):
             return
         self._asked, wanted = new, {request.fits_key for request in new.requests.values()}
@@ -96,7 +95,8 @@ class Scoreboard(QObject):
             if self._fits[key].state != "done" or age >= room:
                 self._fits.pop(key).abandon()
         self._tell_errors()
-        if new.data.key != old.data.key:
+        # A model that has just been hidden must not linger, however long the others take.
+        if new.data.key != old.data.key or self.results.names.keys() & session.titles.keys() - set(names):
             self._show(new)
         if wanted <= self._fits.keys():  # Nothing needs fitting, as when a threshold is dragged.
             self._gather(wanted)

@@ -1,4 +1,4 @@
-"""The Curves tab: ROC and its kin, calibration, a parameter's sweep, and the learning curve."""
+"""The Curves tab: ROC and its kin, calibration, a sweep, the learning curve, and variance."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -14,6 +14,7 @@ from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.tabs.charts import DRAWING, CurvesView
 from workbench.gui.tabs.popups import set_rule
 from workbench.gui.tabs.tab import SIDE_WIDTH, ResultsTab
+from workbench.gui.tabs.variance import spread_of_errors
 from workbench.gui.widgets.basic import tool_button
 from workbench.gui.widgets.layouts import STRETCH, hbox, holding, vbox
 from workbench.gui.widgets.table import TableView
@@ -26,6 +27,7 @@ _KINDS = {
     "calibration": "Calibration",
     "sweep": "Parameter sweep",
     "learning": "Learning curve",
+    "variance": "Variance over samples",
 }
 
 
@@ -52,11 +54,13 @@ class CurvesTab(ResultsTab):
         is_study = kind in ("sweep", "learning")
         self.offer_models(self.model, results.names)
         # Results that are out of date name rows and models that may be gone, so the picture stays.
-        if self.board.is_current:
+        if self.board.is_current and kind == "variance":
+            self.view.show_curves(spread_of_errors(self))
+        elif self.board.is_current:
             self.view.show_curves(self._study(kind) if is_study else self._rankings(kind))
         self.model.setVisible(is_study)
         self.parameter.setVisible(kind == "sweep" and bool(self.parameter.count()))
-        self.positive.setVisible(not is_study and bool(self.positive.count()))
+        self.positive.setVisible(kind in ("ranking", "calibration") and bool(self.positive.count()))
         self.resume.setVisible(any(task.state == "cancelled" for task in self.tasks))
         legend = self.view.curves.legend
         self.legend.show_table(

@@ -126,6 +126,8 @@ class ResultsTab(QWidget):
         results = self.board.results
         if not self.session.editor.document.models:
             return "Add a model to see how well it does."
+        if not self.session.requests:
+            return "Every model is hidden. Press U to reveal one."
         if results.problem or self.board.is_complete:
             return results.problem or "No model has been tested."
         return "Scoring…"
