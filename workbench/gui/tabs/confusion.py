@@ -1,6 +1,5 @@
 """The Confusion tab: every model's matrix, side by side. A cell selects its points."""
 
-from workbench.gui.widgets.theme import theme
 from functools import partial
 
 import numpy as np
@@ -38,7 +37,6 @@ class ConfusionTab(ResultsTab):
         vbox((scrolling(self._row), 1), footer, on=self.body, spacing=2)
         vbox(self.body, self.message, on=self, margins=(10, 5, 8, 3))
         self.session.viewer.selection_changed.connect(self._unmark)
-        theme().changed.connect(self.refresh)
         board.changed.connect(self._unmark)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
