@@ -160,12 +160,21 @@ def test_sources_are_placed_and_dragged_and_the_sample_follows(user):
     assert len(user.editor.dataset.truth.sources) == 1
 
 
-def test_a_k_means_start_is_dragged_by_its_handle(user):
-    user.start(generate("gaussians"), "kmeans:k=2,init=manual")
-    (grips,) = [each for each in user.picture().drawings if isinstance(each, Grips)]
-    user.drag(grips.positions[0], (0.5, 0.5))
-    starts = user.viewer.current_model.spec.params["starts"]
-    assert np.hypot(*(np.array(starts) - 0.5).T).min() < 0.1
+def test_a_k_means_start_is_dragged_by_its_handle_with_any_tool(user):
+    data = generate("gaussians")
+    user.start(data, "kmeans:k=2,init=manual")
+    for key, end in zip("PBEG", [(0.5, 0.5), (-1, 1), (1, -1), (-1, -1)], strict=True):
+        user.key(key)
+        (grips,) = [each for each in user.picture().drawings if isinstance(each, Grips)]
+        shapes = []
+        for position in ((3, 3), grips.positions[0]):
+            user.move(position)
+            shapes.append(user.pane().view.viewport().cursor().shape())
+        assert shapes == [Qt.CursorShape.CrossCursor, Qt.CursorShape.SizeAllCursor]
+        user.drag(grips.positions[0], end)
+        starts = user.viewer.current_model.spec.params["starts"]
+        assert np.hypot(*(np.array(starts) - end).T).min() < 0.1
+    assert user.editor.dataset is data
 
 
 def test_a_huge_table_is_a_cloud_until_zoomed_in_and_takes_a_stroke(user):

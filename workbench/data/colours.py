@@ -3,8 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
-
-from workbench.api.arrays import Floats
+from numpy.typing import NDArray
 
 # From linear sRGB to XYZ as shares of the D65 white, and from their cube roots to CIELAB.
 _XYZ = np.array([[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0177, 0.1095, 0.8728]])
@@ -12,15 +11,15 @@ _LAB = np.array([[0, 116, 0], [500, -500, 0], [0, 200, -200]])
 _LIGHTEST_ON_LIGHT, _DARKEST_ON_DARK = 78, 54
 
 
-def _lab(colour: str) -> Floats:
+def _lab(colour: str) -> NDArray[np.float64]:
     rgb = np.array(list(bytes.fromhex(colour[1:7]))) / 255
     xyz = _XYZ @ np.where(rgb > 0.04045, ((rgb + 0.055) / 1.055) ** 2.4, rgb / 12.92)
     roots = np.where(xyz > (6 / 29) ** 3, np.cbrt(xyz), xyz * 841 / 108 + 4 / 29)
-    lab: Floats = _LAB @ roots - (16, 0, 0)
+    lab: NDArray[np.float64] = _LAB @ roots - (16, 0, 0)
     return lab
 
 
-def _hex(lab: Floats) -> str:
+def _hex(lab: NDArray[np.float64]) -> str:
     roots = np.linalg.solve(_LAB, np.add(lab, (16, 0, 0)))
     xyz = np.where(roots > 6 / 29, roots**3, (roots - 4 / 29) * 108 / 841)
     linear = np.linalg.solve(_XYZ, xyz).clip(0, 1)

@@ -113,8 +113,8 @@ class Scatter:
         across, up = self.view.levels if self.view else (None, None)
         if across:
             x0, x1 = across.first - 0.5, across.first - 0.5 + len(across.names)
-        if up:  # Bands are full to their edges, so room is left for a caption.
-            y0, y1 = up.first - 0.5, up.first - 0.5 + len(up.names) * (1 + _MARGIN)
+        if up:
+            y0, y1 = up.first - 0.5, up.first - 0.5 + len(up.names)
         return x0, x1, y0, y1
 
     def viewport(self, bounds: Bounds, width: int, height: int) -> Viewport:

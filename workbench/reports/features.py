@@ -45,7 +45,9 @@ def dependence_curves(result: Importance, driver: Driver, positive: int | None) 
             hint = f"Of the {len(found.values)} commonest values, the highest and lowest. {hint}"
         return Curves([(_by_category(title, driver.name, answers, found, names), ())], hint)
     x, table = np.array(found.values), found.probabilities
-    lines = [Series(name, x, table[:, code], marker="dot", group=code) for code, name in names.items()]
+    lines = [
+        Series(name, x, table[:, code], marker="dot", group=code) for code, name in names.items()
+    ]
 
     def stop(value: float, row: Floats) -> Stop:
         shares = ", ".join(f"{name} {row[code]:.1%}" for code, name in names.items())
@@ -56,13 +58,18 @@ def dependence_curves(result: Importance, driver: Driver, positive: int | None) 
     )
 
 
-def _by_category(title: str, column: str, x: Axis, found: Dependence, classes: dict[int, str]) -> Chart:
+def _by_category(
+    title: str, column: str, x: Axis, found: Dependence, classes: dict[int, str]
+) -> Chart:
     table = found.probabilities
     leading = max(classes, key=lambda code: np.ptp(table[:, code]))
     order = np.argsort(-table[:, leading], kind="stable")
     order = np.delete(order, np.s_[_MOST_CATEGORIES // 2 : -_MOST_CATEGORIES // 2])
     table, y = table[order], -np.arange(len(order), dtype=float)
-    series = [Series(name, table[:, code], y, line=None, marker="dot", group=code) for code, name in classes.items()]
+    series = [
+        Series(name, table[:, code], y, line=None, marker="dot", group=code)
+        for code, name in classes.items()
+    ]
     if len(classes) == 1:
         ends = np.column_stack([0 * y, series[0].x])
         series += [Series("", xs, np.full(2, -row), group=leading) for row, xs in enumerate(ends)]

@@ -1,14 +1,14 @@
 """Charts of classifiers' scores on the test rows. A stop's value is a change to the rule."""
 
-from dataclasses import replace
-from workbench.data.styles import model_line
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from workbench.api.arrays import Floats
 from workbench.api.charts import Axis, Chart, Series
 from workbench.api.tables import Heading, Row, Table
+from workbench.data.styles import model_line
 from workbench.evaluation import rankings
 from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.measures import PERCENT

@@ -58,14 +58,14 @@ def _settings(names: tuple[str, ...], metrics: QFontMetricsF, band: float) -> It
 
 def depth_for_names(
     levels: Levels, metrics: QFontMetricsF, is_left: bool, length: float, breadth: float
-) -> float:
+) -> int:
     """The room that an axis of this length needs for its names, beside a plot of this breadth."""
     ways = list(_settings(tuple(levels.names), metrics, length / len(levels.names)))
     upright = [way.depth for way in ways if way.is_across == is_left]
-    if upright and min(upright) <= _UPRIGHT_DEPTH * breadth:
-        return min(upright) + _GAP
+    if modest := [depth for depth in upright if depth <= _UPRIGHT_DEPTH * breadth]:
+        return math.ceil(modest[0]) + _GAP
     least = min((way.depth for way in ways), default=_UPRIGHT_DEPTH * breadth)
-    return min(least + _GAP, _MOST_DEPTH * breadth)
+    return math.ceil(max(min(least, _MOST_DEPTH * breadth), metrics.height())) + _GAP
 
 
 class FeatureAxis(CanvasAxis):
@@ -112,7 +112,9 @@ class FeatureAxis(CanvasAxis):
         size = QFontMetricsF(painter.font()).size(0, text)
         length, depth = size.transposed().toTuple() if way.is_across else size.toTuple()
         # The names at the ends stay inside the axis.
-        along = max(min(along, (self.height() if is_left else self.width()) - length / 2), length / 2)
+        along = max(
+            min(along, (self.height() if is_left else self.width()) - length / 2), length / 2
+        )
         painter.save()
         if is_left:
             painter.translate(self.width() - outwards - depth / 2 - 1, self.height() - along)

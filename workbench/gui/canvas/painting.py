@@ -112,7 +112,10 @@ def _paint_boundaries(painter: QPainter, scene: Scene, screen: Screen, is_cased:
         return
     own, true = (
         np.empty((0, 2)) if each is None else screen.to_pixels(each)
-        for each in (picture.boundary, picture.true_boundary if scene.layers.true_boundary else None)
+        for each in (
+            picture.boundary,
+            picture.true_boundary if scene.layers.true_boundary else None,
+        )
     )
     painter.setOpacity(_LATE_OPACITY if scene.is_late else 1)
     for pixels, width in ((own, _BOUNDARY_WIDTH), (true, _DOT)) if is_cased else ():

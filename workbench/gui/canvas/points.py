@@ -1,6 +1,5 @@
 """Painting the rows: as markers, or as a density image when there are too many to tell apart."""
 
-from workbench.data.styles import COLOURS
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -8,6 +7,7 @@ import numpy as np
 from PySide6.QtGui import QImage, QPainter
 
 from workbench.api.arrays import Bools, Floats, Ints
+from workbench.data.styles import COLOURS
 from workbench.gui.canvas.images import cached_image, draw_image, rgb
 from workbench.gui.canvas.scene import Scene, Screen, group_style
 from workbench.gui.widgets.markers import Stamp, stamp_pixmaps, stamp_vectors
@@ -19,7 +19,8 @@ _CLOUD_CELL = 2
 # The least area for each point, and the markers' size.
 _SIZES = (700, 9), (300, 7), (130, 5.5), (40, 4.5), (0, 3.5)
 _FEWEST_IN_CROWD, _CROWDED_ROOM = 500, 300
-_FADED = 0.4
+_FADED = 0.4, 0.7
+_SPACING_ON_TOP = 2.2  # in markers
 
 
 def _room(scene: Scene, screen: Screen, count: int) -> float:
@@ -33,8 +34,14 @@ def marker_size(scene: Scene, screen: Screen, count: int) -> float:
     return scene.size * next(size for least, size in _SIZES if room >= least)
 
 
+def may_crowd(scatter: Scatter) -> bool:
+    return len(scatter.positions) > _FEWEST_IN_CROWD
+
+
 def is_crowded(scene: Scene, screen: Screen) -> bool:
     """Whether the points in view are so many that they would hide lines, and each other."""
+    if not may_crowd(scene.scatter):
+        return False
     stride = max(1, len(scene.scatter.positions) // _ROWS_WHILE_MOVING)
     count = stride * len(screen.within(_every(scene.scatter, stride), screen.rect))
     return count > _FEWEST_IN_CROWD and _room(scene, screen, count) < _CROWDED_ROOM
@@ -82,7 +89,7 @@ def paint_points(painter: QPainter, scene: Scene, screen: Screen) -> None:
     shows_mistakes = scene.layers.mistakes and not scene.is_late
     is_wrong = scene.mistakes(rows) & shows_mistakes
     if is_crowded(scene, screen):
-        _paint_crowd(painter, scene, rows, pixels, size, is_wrong)
+        _paint_crowd(painter, scene, screen, rows, size, is_wrong)
     else:
         _paint_markers(painter, scene, rows, pixels, size, colours.canvas)
         ring = Stamp("circle", size * 1.75, None, colours.error, size * 0.13)
@@ -95,12 +102,23 @@ def paint_points(painter: QPainter, scene: Scene, screen: Screen) -> None:
 
 
 def _paint_crowd(
-    painter: QPainter, scene: Scene, rows: Ints, pixels: Floats, size: float, is_wrong: Bools
+    painter: QPainter, scene: Scene, screen: Screen, rows: Ints, size: float, is_wrong: Bools
 ) -> None:
-    """Rings would merge into a blot. So the other points fade, and mistakes get a thin rim."""
-    opacity = _FADED if is_wrong.any() else 0.8
-    _paint_markers(painter, scene, rows[~is_wrong], pixels[~is_wrong], size, None, opacity)
-    _paint_markers(painter, scene, rows[is_wrong], pixels[is_wrong], size + 0.7 * scene.size, scene.colours.text)
+    """Rings would merge into a blot. So mistakes get a thin outline, and the other points fade.
+
+    Mistakes lie on top, but for those that would pile up there and hide all the rest.
+    """
+    pixels, wrong = screen.to_pixels(scene.scatter.positions[rows]), np.flatnonzero(is_wrong)
+    cells = (pixels[wrong] // (_SPACING_ON_TOP * size)) @ (1, 1j)
+    on_top = wrong[np.unique(cells, return_index=True)[1]]
+    faded = float(np.interp(_room(scene, screen, len(rows)), (40, _CROWDED_ROOM), _FADED))
+    outlined = size + 0.7 * scene.size, scene.colours.text, 1.0
+    for part, look in (
+        (np.setdiff1d(wrong, on_top), outlined),
+        (~is_wrong, (size, None, faded if len(wrong) else _FADED[1])),
+        (on_top, outlined),
+    ):
+        _paint_markers(painter, scene, rows[part], pixels[part], *look)
 
 
 def _paint_markers(

@@ -1,6 +1,5 @@
 """What one pane draws at one moment, and where on the screen it falls."""
 
-from workbench.data.colours import readable
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from workbench.api.arrays import Bools, Floats, Ints
+from workbench.data.colours import readable
 from workbench.data.dataset import Dataset
 from workbench.data.styles import NO_CLASS_COLOUR, ClassStyle, cluster_style
 from workbench.gui.widgets.theme import Colours
@@ -138,6 +138,10 @@ class Scene:
         if self.picture and self.shows_clusters:
             return self.by_row(self.picture.row_groups, -1)
         return self.scatter.data.codes
+
+    @cached_property
+    def marks_mistakes(self) -> bool:
+        return self.layers.mistakes and bool(self.mistakes(slice(None)).any())
 
     def mistakes(self, rows: Ints | slice) -> Bools:
         """Which of these rows the classifier gets wrong."""

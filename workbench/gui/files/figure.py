@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
-from workbench.gui.canvas.captions import figures
-from workbench.gui.canvas.plot_area import PlotArea
+from workbench.gui.canvas.captions import captions, figures, findings
+from workbench.gui.canvas.plot_area import PlotArea, named_axis_sizes
 from workbench.gui.canvas.renderers import Renderers
 from workbench.gui.canvas.scene import Scene
 from workbench.gui.files.formats import PIXEL_RATIO, Graphic
-from workbench.gui.files.legend import Legend, legend_items
+from workbench.gui.files.legend import Item, Legend, cluster_items, legend_items
 from workbench.gui.widgets.layouts import discard
 from workbench.gui.widgets.plots import pg
 from workbench.gui.widgets.theme import LIGHT
@@ -26,8 +26,8 @@ from workbench.pictures.scatter import Scatter
 from workbench.pictures.shown import pictured
 from workbench.project.document import ViewState
 
-_MARGIN, _TITLE_HEIGHT = 12, 26
-_FONT_PIXELS = 14
+_MARGIN, _GAP = 12, 10
+_FONT_PIXELS, _NOTE_PIXELS, _CREDIT_PIXELS = 14, 12, 10
 
 
 @dataclass(frozen=True)
@@ -38,34 +38,21 @@ class FigureModel:
     test_error: float | None = None
 
 
-def paint_title(
-    painter: QPainter, rect: QRectF, font: QFont, title: tuple[str, str], colours: tuple[str, str]
-) -> None:
-    """A name in bold at the left and figures at the right, of which the last matters most."""
-    bold, (name, detail) = QFont(font), title
-    bold.setWeight(QFont.Weight.DemiBold)
-    middle, elide = Qt.AlignmentFlag.AlignVCenter, Qt.TextElideMode.ElideRight
-    least = QFontMetrics(bold).horizontalAdvance(name)
-    if QFontMetrics(font).horizontalAdvance(detail) > rect.width() - least - 8:
-        detail = detail.rpartition(" · ")[2]
-    room = int(rect.width()) - QFontMetrics(font).horizontalAdvance(detail) - 8
-    painter.setFont(bold)
-    painter.setPen(QColor(colours[0]))
-    painter.drawText(rect, middle, QFontMetrics(bold).elidedText(name, elide, room))
-    painter.setFont(font)
-    painter.setPen(QColor(colours[1]))
-    painter.drawText(rect, middle | Qt.AlignmentFlag.AlignRight, detail)
-
-
 class _Cell:
     def __init__(self, scene: Scene, size: QSize, font: QFont) -> None:
         self.scene, self.area = scene, PlotArea()
         self.view = pg.GraphicsView(background=None)
         self.view.setCentralItem(self.area)
         _lay_out_unseen(self.view, size)
-        self.area.restyle(scene.colours, font)
+        self.area.restyle(scene.colours, font, sizes=named_axis_sizes(font, scene.scatter, size))
         self.renderers = Renderers(self.area.box)
         self.failure: Exception | None = None
+
+
+def _font(pixels: int) -> QFont:
+    font = QFont()
+    font.setPixelSize(pixels)
+    return font
 
 
 def _lay_out_unseen(widget: QWidget, size: QSize) -> None:
@@ -93,8 +80,7 @@ class Figure:
         if not scatter.view or not len(scatter.data):
             raise NeedsData(scatter.problem or "There are no points to draw.")
         self._scatter, self._layers, self.models = scatter, view.layers, models
-        self.font = QFont()
-        self.font.setPixelSize(_FONT_PIXELS)
+        self.font = _font(_FONT_PIXELS)
         self._cell_size = QSize(640, 460) if len(models) <= 1 else QSize(470, 370)
         self._row = scatter.sliced_row(view.probe)
         probe = None if self._row is None else view.probe
@@ -132,59 +118,79 @@ class Figure:
         columns = count if count <= 3 else math.ceil(math.sqrt(count))
         return columns, math.ceil(count / columns)
 
-    def _legend(self) -> Legend:
-        items = legend_items([cell.scene for cell in self._cells])
-        return Legend(items, QFontMetricsF(self.font), self._grid()[0] * self._cell_size.width())
+    def _scenes(self) -> list[Scene]:
+        scenes = [cell.scene for cell in self._cells]
+        differs = disagreement(s.picture for s in scenes) if self._layers.disagreement else None
+        return [replace(s, disagreement=None if s.shows_clusters else differs) for s in scenes]
+
+    def _words(self, index: int, scene: Scene) -> tuple[Legend, Legend]:
+        """What stands above one pane, and what stands under it."""
+        cell, title, detail = self._cells[index], self._scatter.data.name, ""
+        if self.models:
+            title, detail = self.models[index].title, figures(scene, self.models[index].test_error)
+        above = Item(title, is_bold=True), Item(detail, ink=LIGHT.muted, is_right=True)
+        warnings = [str(cell.failure)] if cell.failure else self.notices(index)
+        under = cluster_items(scene) if scene.has_named_clusters else []
+        under += [Item(text, ink=LIGHT.muted) for text in findings(scene)]
+        under += [Item(text, ink=LIGHT.warning) for text in warnings]
+        width = cell.area.box.width()
+        return Legend(above, self.font, width), Legend(under, _font(_NOTE_PIXELS), width)
+
+    def _foot(self, scenes: list[Scene]) -> list[Legend]:
+        width = self._grid()[0] * self._cell_size.width()
+        key = dict.fromkeys(line for scene in scenes for line in captions(scene))
+        credit = Item(self._scatter.data.credit, ink=LIGHT.muted)
+        return [
+            Legend(legend_items(scenes), self.font, width, is_centred=True),
+            Legend(
+                [Item(line, ink=LIGHT.muted) for line in key],
+                _font(_NOTE_PIXELS),
+                width,
+                is_centred=True,
+            ),
+            Legend([credit], _font(_CREDIT_PIXELS), width, is_centred=True),
+        ]
+
+    def _lay_out(self, scenes: list[Scene]) -> tuple[list[QRectF], list[tuple[Legend, QPointF]]]:
+        """The places of the panes and their panels, and the words with theirs."""
+        (columns, rows), size = self._grid(), self._cell_size
+        slots: list[tuple[Legend, Legend] | None] = []
+        for index, cell in enumerate(self._cells):
+            slots += [self._words(index, scenes[index]), *[None] * len(cell.renderers.panels)]
+        places, words, top = [], [], float(_MARGIN)
+        for row in (slots[n * columns : (n + 1) * columns] for n in range(rows)):
+            top += math.ceil(max((slot[0].height for slot in row if slot), default=0))
+            for column, slot in enumerate(row):
+                places.append(place := QRectF(QPointF(_MARGIN + column * size.width(), top), size))
+                if slot:
+                    left = place.left() + self._cells[0].area.box.x()
+                    words.append((slot[0], QPointF(left, top - slot[0].height)))
+                    words.append((slot[1], QPointF(left, place.bottom() + _GAP / 2)))
+            under = max((slot[1].height for slot in row if slot), default=0)
+            top += size.height() + math.ceil(under) + _GAP
+        for legend in self._foot(scenes):
+            words.append((legend, QPointF(_MARGIN, top)))
+            top += legend.height
+        return places, words
 
     @property
     def size(self) -> QSize:
-        columns, rows = self._grid()
-        foot = self._legend().height + (18 if self._scatter.data.credit else 0)
-        height = rows * (self._cell_size.height() + _TITLE_HEIGHT) + math.ceil(foot)
-        return QSize(columns * self._cell_size.width() + 2 * _MARGIN, height + 2 * _MARGIN)
+        last, corner = self._lay_out(self._scenes())[1][-1]
+        width = self._grid()[0] * self._cell_size.width() + 2 * _MARGIN
+        return QSize(width, math.ceil(corner.y() + last.height) + _MARGIN)
 
     def paint(self, painter: QPainter) -> None:
-        (columns, rows), size = self._grid(), self._cell_size
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.fillRect(QRectF(QPoint(), self.size), QColor(LIGHT.canvas))
-        corners = (
-            QPoint(column * size.width(), row * (size.height() + _TITLE_HEIGHT) + _TITLE_HEIGHT)
-            + QPoint(_MARGIN, _MARGIN)
-            for row in range(rows)
-            for column in range(columns)
-        )
-        pictures = [cell.scene.picture for cell in self._cells]
-        differs = disagreement(pictures) if self._layers.disagreement else None
-        for index, cell in enumerate(self._cells):
-            scene = replace(cell.scene, disagreement=None if cell.scene.shows_clusters else differs)
-            self._paint_pane(painter, index, scene, QRectF(next(corners), size))
-            for panel in cell.renderers.panels:
-                _paint_widget(painter, panel, QRectF(next(corners), size))
-        self._paint_foot(painter, _MARGIN + rows * (size.height() + _TITLE_HEIGHT))
-
-    def _paint_pane(self, painter: QPainter, index: int, scene: Scene, place: QRectF) -> None:
-        cell, title = self._cells[index], (self._scatter.data.name, "")
-        if self.models:
-            title = self.models[index].title, figures(scene, self.models[index].test_error)
-        cell.area.display(scene, self._viewport)
-        _paint_widget(painter, cell.view, place)
-        left = cell.area.box.x()
-        header = QRectF(
-            place.x() + left, place.y() - _TITLE_HEIGHT, cell.area.box.width(), _TITLE_HEIGHT
-        )
-        paint_title(painter, header, self.font, title, (LIGHT.text, LIGHT.muted))
-
-    def _paint_foot(self, painter: QPainter, top: float) -> None:
-        legend, small = self._legend(), QFont(self.font)
-        painter.setFont(self.font)
-        legend.paint(painter, QPointF(_MARGIN, top + 5), LIGHT)
-        small.setPixelSize(10)
-        line = QRectF(_MARGIN, top + legend.height + 6, self.size.width() - 2 * _MARGIN, 18)
-        elide = Qt.TextElideMode.ElideRight
-        credit = QFontMetricsF(small).elidedText(self._scatter.data.credit, elide, line.width())
-        painter.setFont(small)
-        painter.setPen(QColor(LIGHT.muted))
-        painter.drawText(line, Qt.AlignmentFlag.AlignCenter, credit)
+        scenes, widgets = self._scenes(), []
+        for cell, scene in zip(self._cells, scenes, strict=True):
+            cell.area.display(scene, self._viewport)
+            widgets += [cell.view, *cell.renderers.panels]
+        places, words = self._lay_out(scenes)
+        for widget, place in zip(widgets, places, strict=True):
+            _paint_widget(painter, widget, place)
+        for legend, corner in words:
+            legend.paint(painter, corner)
 
     def graphic(self) -> Graphic:
         return Graphic(self.size, self.paint)

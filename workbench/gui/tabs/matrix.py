@@ -25,7 +25,7 @@ from workbench.api.tables import Table
 from workbench.data.styles import ClassStyle, nth_style
 from workbench.gui.widgets.basic import tooltip_text
 from workbench.gui.widgets.markers import marker_path, themed
-from workbench.gui.widgets.table import LEFT
+from workbench.gui.widgets.table import LEFT, RIGHT
 from workbench.gui.widgets.theme import theme, translucent
 from workbench.reports.tables import as_shares
 
@@ -64,7 +64,7 @@ class Counts:
 
     @property
     def column_axis(self) -> str:
-        return "Answer →" if self.is_confusion else "Cluster →"
+        return "Answer" if self.is_confusion else "Cluster"
 
     def describe(self, row: int, column: int) -> str:
         count, total = int(self.cells[row, column]), int(self.cells[row].sum())
@@ -105,6 +105,7 @@ class Matrix(QWidget):
             self.row_names, self.column_names = rows, columns
             side, head = (max(map(measure, each), default=0) for each in (rows, columns))
             side = min(side, _LONGEST_NAME * line) + self._marker + line + 8
+            side = max(side, measure(counts.column_axis) + line + 4)
             self._cell = QSize(max(figure, pitch * 3 // 2, head + self._marker + 6), pitch)
             self._origin = QPoint(side, line + 4 + min(pitch, line + 4))
             return self.cell_rect(len(rows), len(columns)).topLeft()
@@ -115,8 +116,7 @@ class Matrix(QWidget):
         if corner.x() > max(width, with_numbers.x()):
             corner = lay_out(*numbered)
         heading = QFontMetrics(self._bold()).horizontalAdvance(counts.table.title)
-        heading = max(heading + line, self._origin.x()) + measure(counts.column_axis)
-        tall = self._origin.y() + measure(_ROW_AXIS) // 2
+        tall = line + measure(_ROW_AXIS)
         self.setFixedSize(max(corner.x(), heading) + 1, max(corner.y(), tall) + 1)
         self.update()
 
@@ -127,7 +127,7 @@ class Matrix(QWidget):
 
     def _scroll_area(self) -> QScrollArea | None:
         parent = self.parentWidget()
-        while parent and not isinstance(parent, QScrollArea):
+        while parent is not None and not isinstance(parent, QScrollArea):
             parent = parent.parentWidget()
         return parent
 
@@ -222,13 +222,15 @@ class Matrix(QWidget):
         painter.setFont(self._bold())
         painter.setPen(QColor(colours.text))
         painter.drawText(title, LEFT | Qt.TextFlag.TextSingleLine, counts.table.title)
-        title.setLeft(painter.fontMetrics().horizontalAdvance(counts.table.title) + line)
-        title.setLeft(max(title.left(), self._origin.x()))
         painter.setFont(self._font)
         painter.setPen(QColor(colours.muted))
-        painter.drawText(title, LEFT, counts.column_axis)
+        corner = QRect(QPoint(0, line + 4), self._origin - QPoint(5, 1))
+        painter.drawText(corner, RIGHT, counts.column_axis)
         length = painter.fontMetrics().horizontalAdvance(_ROW_AXIS)
-        end = min(self._origin.y() + length, self.height())
+        end = min(
+            (self._origin.y() + self.visibleRegion().boundingRect().height() + length) // 2,
+            self.height(),
+        )
         painter.rotate(-90)
         painter.drawText(QRect(-end, 0, length + 1, line), LEFT, _ROW_AXIS)
 

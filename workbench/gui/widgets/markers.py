@@ -1,7 +1,5 @@
 """Markers' shapes, and stamping thousands of them in one call."""
 
-from workbench.data.colours import readable
-from workbench.gui.widgets.theme import theme
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +10,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
 from workbench.api.arrays import Floats, Ints
+from workbench.data.colours import readable
+from workbench.gui.widgets.theme import theme
 
 
 def themed(colour: str) -> str:

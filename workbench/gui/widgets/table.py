@@ -1,6 +1,5 @@
 """The window's renderer of a `Table`, and the compact look that all its grids share."""
 
-from workbench.gui.widgets.bars import WIDTH_IN_LINES, Scale, ScaleHeader
 import textwrap
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -19,6 +18,7 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 
 from workbench.api.tables import Cell, Interval, Table
 from workbench.data.styles import ClassStyle
+from workbench.gui.widgets.bars import WIDTH_IN_LINES, Scale, ScaleHeader
 from workbench.gui.widgets.basic import tooltip_text
 from workbench.gui.widgets.icons import style_icon
 from workbench.gui.widgets.theme import theme
