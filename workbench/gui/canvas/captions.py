@@ -3,6 +3,7 @@
 import numpy as np
 
 from workbench.data.notices import counted
+from workbench.gui.canvas.points import may_crowd
 from workbench.gui.canvas.scene import Scene
 from workbench.pictures.line import MOST_THRESHOLDS
 from workbench.pictures.picture import Picture
@@ -49,6 +50,8 @@ def captions(scene: Scene) -> list[str]:
     if not picture or not scatter.view:
         return []
     lines = [line for line in (_reading(scene, picture), scatter.view.note) if line]
+    if may_crowd(scatter) and scene.layers.mistakes and not picture.is_clusterer:
+        lines.append("Ringed or outlined: misclassified")
     if picture.true_boundary is not None and scene.layers.true_boundary:
         lines.append("Dotted: the true Bayes boundary")
     if picture.excess is not None and scene.layers.excess:

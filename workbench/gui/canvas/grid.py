@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from workbench.gui.canvas.pane import Pane
-from workbench.gui.canvas.plot_area import axis_sizes
+from workbench.gui.canvas.plot_area import axis_sizes, named_axis_sizes
 from workbench.gui.canvas.points import MOST_MARKERS
 from workbench.gui.canvas.repaints import RepaintQueue
 from workbench.gui.canvas.tools import Toolbox
@@ -58,6 +58,7 @@ class PaneGrid(QWidget):
         self._cards: dict[QWidget, QFrame] = {}
         self._frame, self._enlarged = session.viewer.scatter.frame, session.viewer.state.enlarged
         self._word_heights, self._pane_width = (0, 0), 0
+        self._levels: object = None
         self._stillness = QTimer(self, singleShot=True, interval=_STILL_AFTER_MS)
         self._stillness.timeout.connect(self._refresh)
         self._resting = QTimer(self, singleShot=True, interval=_STILL_AFTER_MS)
@@ -174,7 +175,11 @@ class PaneGrid(QWidget):
         self._write_foot()
         room = self.width() - left + _GAP, self.height() - bottom + _GAP
         columns = best_columns(len(cells), *room, self._aspect(), 1.8 * self.fontMetrics().height())
-        rows, width = math.ceil(len(cells) / columns), room[0] // columns
+        rows, self._levels = math.ceil(len(cells) / columns), self._category_names()
+        scatter = self._session.viewer.scatter
+        left, bottom = named_axis_sizes(self.font(), scatter, self.size(), (columns, rows))
+        room = self.width() - left + _GAP, self.height() - bottom + _GAP
+        width = room[0] // columns
         self._pane_width = width - _GAP + (left if columns == 1 else 0)
         top, foot = self._word_heights = self._needed_by_words()
         height = (room[1] - foot) // rows
@@ -187,7 +192,7 @@ class PaneGrid(QWidget):
             x, own = (0, width + left) if is_left else (left + column * width, width)
             rect = QRect(x, row * height, own - _GAP, height - _GAP + (bottom if is_bottom else 0))
             if isinstance(cell, Pane):
-                cell.axes_shown = is_left, is_bottom
+                cell.axes_shown, cell.axis_sizes = (is_left, is_bottom), (left, bottom)
                 cell.place(rect, min(top, height - 2 * _GAP))
             else:
                 cell.setGeometry(rect)
@@ -239,7 +244,14 @@ class PaneGrid(QWidget):
             viewer.set(enlarged=viewer.state.current_model)
         self._retitle()
 
+    def _category_names(self) -> object:
+        view = self._session.viewer.scatter.view
+        return view and [levels and levels.names for levels in view.levels]
+
     def _refresh(self) -> None:
+        if self._levels != self._category_names():
+            self._arrange()
+            return
         for pane in self.panes:
             pane.is_moving = self._stillness.isActive()
             pane.refresh()

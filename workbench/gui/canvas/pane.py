@@ -57,6 +57,7 @@ class Pane(QWidget):
         self.test_error: float | None = None
         self._patience = QTimer(self, singleShot=True, interval=round(QUICK_S * 1000))
         self._patience.timeout.connect(self.redraw)
+        self.axis_sizes: tuple[int, int] | None = None
         self.view.setParent(self)
         self.view.double_clicked.connect(self.double_clicked)
         self.view.resized.connect(self.refresh)
@@ -124,7 +125,7 @@ class Pane(QWidget):
         if self.view.backgroundBrush().color().name() != theme().colours.canvas:
             self.view.setBackground(theme().colours.canvas)
             self.update()
-        self.area.restyle(theme().colours, self.font(), *self.axes_shown)
+        self.area.restyle(theme().colours, self.font(), *self.axes_shown, self.axis_sizes)
 
     def scene(self) -> Scene:
         viewer, live = self._session.viewer, self.live

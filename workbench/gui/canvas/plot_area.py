@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter, QPen
 
-from workbench.gui.canvas.axis import FeatureAxis
+from workbench.gui.canvas.axis import FeatureAxis, depth_for_names
 from workbench.gui.canvas.painting import paint_scene
 from workbench.gui.canvas.scene import Scene, Screen
 from workbench.gui.widgets.plots import pg
@@ -16,6 +16,7 @@ from workbench.pictures.scatter import Bounds, Scatter
 from workbench.pictures.viewport import Viewport
 
 Overlay = Callable[[QPainter, Screen], None]
+Sizes = tuple[int, int]
 # pyqtgraph sets an axis's name this far outside the axis.
 _LABEL_MARGIN = 5
 
@@ -26,11 +27,26 @@ def _small(font: QFont) -> QFont:
     return small
 
 
-def axis_sizes(font: QFont) -> tuple[int, int]:
+def axis_sizes(font: QFont) -> Sizes:
     """The y axis's width and the x axis's height: fixed, so that long ticks never shift a view."""
     metrics = QFontMetricsF(_small(font))
     width, height = metrics.height() + metrics.horizontalAdvance("-0.000"), 2 * metrics.height()
     return round(width) + _LABEL_MARGIN, round(height) + _LABEL_MARGIN + 1
+
+
+def named_axis_sizes(font: QFont, scatter: Scatter, area: QSize, grid: Sizes = (1, 1)) -> Sizes:
+    """With room for the names of categories, where columns and rows of plots share `area`."""
+    metrics, (left, bottom) = QFontMetricsF(_small(font)), axis_sizes(font)
+    across, up = scatter.view.levels if scatter.view else (None, None)
+    line, (columns, rows) = round(metrics.height()), grid
+    # A plot loses about this much to its frame and its heading.
+    width, height = area.width() / columns - 16, (area.height() - bottom - line) / rows - 2.5 * line
+    if up:
+        left = max(left, depth_for_names(up, metrics, True, height, width) + line + _LABEL_MARGIN)
+    if across:
+        depth = depth_for_names(across, metrics, False, width - left / columns, height)
+        bottom = depth + line + _LABEL_MARGIN
+    return left, bottom
 
 
 class _SceneItem(pg.GraphicsObject):  # type: ignore[misc]
@@ -74,14 +90,19 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         self._font = QFont()
 
     def restyle(
-        self, colours: Colours, font: QFont, left: bool = True, bottom: bool = True
+        self,
+        colours: Colours,
+        font: QFont,
+        left: bool = True,
+        bottom: bool = True,
+        sizes: Sizes | None = None,
     ) -> None:
         """`left` and `bottom` say which axes to show."""
-        look = (colours, font.toString(), left, bottom)
+        look = (colours, font.toString(), left, bottom, sizes)
         if look == self._look:
             return
         self._look, self._font = look, _small(font)
-        width, height = axis_sizes(font)
+        width, height = sizes or axis_sizes(font)
         for axis, is_shown in ((self._x, bottom), (self._y, left)):
             axis.restyle(colours, self._font)
             axis.setVisible(is_shown)

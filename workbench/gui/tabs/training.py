@@ -36,7 +36,7 @@ class Player(Protocol):
 def objective_chart(timeline: Timeline) -> Chart:
     """All on one scale, so that losses can be compared."""
     steps, curves = np.array(timeline.numbers) + 1.0, enumerate(timeline.objectives.items())
-    series = [Series(name, steps, y, place or "accent") for place, (name, y) in curves]
+    series = [Series(name, steps, y, place) for place, (name, y) in curves]
     measure = series[0].name if len(series) == 1 else "Objective"
     # Round ticks would fall between the steps of a short run.
     ticks = [(x, f"{x:.0f}") for x in steps.tolist()] if steps[-1] <= _MOST_TICKS else ()
