@@ -33,7 +33,7 @@ def contrast(*colours):
 @pytest.mark.parametrize("canvas", CANVASES)
 def test_26_classes_differ_in_colour_and_more_so_if_they_share_a_marker(canvas):
     for first, second in combinations(map(nth_style, range(26)), 2):
-        least = 25 if first.marker == second.marker else 15
+        least = 30 if first.marker == second.marker else 20
         assert distance(first.colour, second.colour, canvas) > least, (first, second)
 
 

@@ -34,7 +34,12 @@ def readable(colour: str, background: str) -> str:
     On a dark one every colour is lifted, and not only the darkest, so that blue and sky blue
     still differ.
     """
-    lightness, *hue = _lab(colour)
+    lab = _lab(colour)
     if _lab(background)[0] < 50:
-        return _hex(np.array([max(25 + 0.75 * lightness, _DARKEST_ON_DARK), *hue]))
-    return colour if lightness <= _LIGHTEST_ON_LIGHT else _hex(np.array([_LIGHTEST_ON_LIGHT, *hue]))
+        lab[0] = max(25 + 0.75 * lab[0], _DARKEST_ON_DARK)
+    else:
+        lab[0] = min(lab[0], _LIGHTEST_ON_LIGHT)
+    # No screen has a light blue as vivid as its dark one.
+    while abs(_lab(_hex(lab))[0] - lab[0]) > 1:
+        lab[1:] *= 0.9
+    return _hex(lab)

@@ -10,8 +10,8 @@ from typing import Literal
 COLOURS = (
     "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7a68c8", "#999933",
     "#aa3377", "#55cccc", "#663311", "#66cc44", "#bb0000", "#bbbbee", "#225544", "#eeaa88",
-    "#8811aa", "#886600", "#007788", "#dd7777", "#227700", "#665577", "#aabb99", "#cc0044",
-    "#555533", "#885555", "#aa9977",
+    "#8811aa", "#007788", "#886600", "#dd7777", "#227700", "#665577", "#aabb99", "#555533",
+    "#cc0044", "#885555", "#aa9977",
 )  # fmt: skip
 # No class has one of these, and the first four classes have nothing like them.
 MODEL_COLOURS = "#6644cc", "#dd3333", "#00aabb", "#66aa00", "#85573d", "#cc22dd", "#777788"
