@@ -15,7 +15,6 @@ from workbench.models.request import FitRequest
 from workbench.models.samples import BATCHES, refit
 
 
-
 @dataclass(frozen=True)
 class SampleErrors:
     """The errors of the model of one sample. None is not known, or no row was answered."""

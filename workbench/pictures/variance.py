@@ -7,8 +7,9 @@ from typing import Self
 
 from workbench.api.arrays import Floats
 from workbench.data.notices import counted
+from workbench.data.simulation.sources import known_truth
 from workbench.jobs.errors import Refused
-from workbench.jobs.task import Work
+from workbench.jobs.task import Task, Work
 from workbench.models.request import FitRequest, time_limit
 from workbench.models.samples import BATCHES, SAMPLES, refit
 from workbench.pictures.decision_map import AdaptiveMap
@@ -27,6 +28,11 @@ class Boundaries:
     is_fresh: bool
     failure: str = ""
     is_stale: bool = False
+
+    @classmethod
+    def of(cls, request: FitRequest, task: Task[list[Floats]]) -> Self:
+        """What a task of `boundaries_work` has given so far."""
+        return cls(tuple(task.parts), known_truth(request.data) is not None, str(task.error or ""))
 
     def faded(self) -> Self:
         return replace(self, is_stale=True)

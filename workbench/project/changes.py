@@ -13,8 +13,8 @@ from workbench.models.decisions import Cost
 from workbench.models.priors import priors_among
 from workbench.pictures.views import Axes
 from workbench.project.document import DEFAULT_MODEL, Document, ModelEntry
-from workbench.project.linking.links import Link
 from workbench.project.lines import renamed_in
+from workbench.project.linking.links import Link
 from workbench.registry.catalog import AlgorithmInfo, Catalog
 from workbench.registry.parameters import FEATURES, FROM_DATA, PRIORS
 from workbench.registry.spec import ModelSpec, feature_names
@@ -173,7 +173,9 @@ def add_sample(document: Document, size: int) -> Document:
 def add_every_classifier(document: Document, catalog: Catalog) -> Document:
     """They get scores but no panes, which would crowd the canvas."""
     present = {entry.spec.algorithm for entry in document.models}
-    infos = (each for each in catalog.algorithms.values() if not (each.searches or each.drawn_parameter))
+    infos = (
+        each for each in catalog.algorithms.values() if not (each.searches or each.drawn_parameter)
+    )
     wanted = (each.id for each in infos if each.kind == "classifier")
     return document.add_models(
         *(ModelEntry(ModelSpec(id), False) for id in wanted if id not in present)

@@ -6,7 +6,9 @@ from typing import Any, Literal
 
 Scale = Literal["auto", "standard", "uniform", "none"]
 Balance = Literal["none", "weights", "undersample"]
-EditorKind = Literal["int", "float", "bool", "choice", "text", "models", "canvas", "lines", "features"]
+EditorKind = Literal[
+    "int", "float", "bool", "choice", "text", "models", "canvas", "lines", "features"
+]
 FEATURES, SELECT, PCA, BALANCE, BEST_PAIR = "features", "select", "pca", "balance", "best_pair"
 PRIORS, FROM_DATA = "priors", "data"
 # What an ensemble's member takes from its owner, unless it has its own.

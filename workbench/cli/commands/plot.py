@@ -1,9 +1,11 @@
 """`pattern-workbench plot`."""
 
+import re
 import sys
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -22,6 +24,9 @@ from workbench.project.document import ModelEntry
 from workbench.project.opening import is_project
 from workbench.registry.spec import ModelSpec
 
+if TYPE_CHECKING:
+    from PySide6.QtCore import QSize
+
 _KINDS = ("features", *COMPUTED_VIEWS)
 
 
@@ -29,7 +34,8 @@ _KINDS = ("features", *COMPUTED_VIEWS)
 def plot(
     file: TableFile,
     output: Annotated[
-        Path, Option("--output", "-o", metavar="OUT", help="A .png, .svg or .pdf, or - for a PNG.")
+        Path,
+        Option("--output", "-o", metavar="OUT", help="A .png, .svg, .pdf or .gif, or - for a PNG."),
     ],
     reading: Reading,
     running: Running,
@@ -42,51 +48,83 @@ def plot(
     axes: Annotated[str | None, Option(metavar="|".join(_KINDS), help="The kind of axes.")] = None,
     only: Annotated[bool, Option("--only", help="Train on the two axes alone.")] = False,
     shading: Annotated[bool, Option("--shading", help="Shade by confidence.")] = False,
+    variance: Annotated[
+        bool, Option("--variance", help="Add the boundaries from other samples.")
+    ] = False,
+    size: Annotated[str | None, Option(metavar="WxH", help="The size, as in 960x540.")] = None,
+    sweep: Annotated[
+        str | None, Option(metavar="NAME", help="In a GIF, sweep this parameter.")
+    ] = None,
 ) -> None:
-    """Draw the models' regions side by side, with a legend. Needs no display."""
+    """Draw the models' regions side by side, with a legend. A GIF plays their timelines."""
     if output == STANDARD and sys.stdout.isatty():
         raise InputError("A terminal cannot show a PNG. Redirect the output, or name a file.")
     from workbench.gui.app.application import start_application
 
     start_application(offscreen=True)
+    from workbench.gui.files.animation import Animation
     from workbench.gui.files.figure import Figure, FigureModel
-    from workbench.gui.files.formats import picture_format
+    from workbench.gui.files.formats import STILLS, picture_format
 
-    kind = "png" if output == STANDARD else picture_format(output)
+    kind = "png" if output == STANDARD else picture_format(output, (*STILLS, "gif"))
+    if sweep and kind != "gif":
+        raise InputError("--sweep makes an animation, so OUT must end in .gif.")
+    if variance and kind == "gif":
+        raise InputError("--variance is for a .png, .svg or .pdf.")
+    wanted = None if size is None else _size(size)
     document, view = reading.open(file)
     own_axes = document.axes.get(document.active, Axes())
     if not (is_project(file) or axes or x or y):
         own_axes = telling_axes(document.dataset)
     chosen = _chosen_axes(own_axes, document.dataset, axes, x, y)
     document = document.with_axes(replace(chosen, only=chosen.only or only))
-    view = replace(view, layers=replace(view.layers, confidence=view.layers.confidence or shading))
+    layers = replace(view.layers, confidence=view.layers.confidence or shading)
+    view = replace(view, layers=replace(layers, variance=layers.variance or variance))
     typed = tuple(ModelEntry(ModelSpec.parse(text)) for text in models or ())
     document = replace(document, models=typed or tuple(e for e in document.models if e.shown))
     catalog = running.catalog([entry.spec for entry in document.models])
     document = ready_for_clusterers(document, catalog)
-    titles = document.titles(catalog)
-    panes = [FigureModel(titles[key], each) for key, each in document.requests(catalog).items()]
+    requests, titles = document.requests(catalog), document.titles(catalog)
+    panes = [
+        FigureModel(titles[e.key], requests.get(e.key), is_named=bool(e.name))
+        for e in document.models
+    ]
     view = view if chosen == own_axes else replace(view, bounds={}, probe=None)
-    figure = Figure(document.scatter().completed(), view, panes)
-    with running.scheduler() as scheduler:
-        tasks = scheduler.wait(figure.draw(scheduler))
-
+    given = document.scatter().completed(), view, panes, wanted
     said, failures = [notice.text for notice in notices(document.training_data)], []
     if target := document.dataset.target:
         said.insert(0, f"The class is “{target.name}”.")
-    for index, (title, task) in enumerate(zip(titles.values(), tasks, strict=True)):
-        if typed and isinstance(task.error, InputError):
-            figure.close()
-            raise task.error
-        if task.error:
-            failures.append(f"{title}: {task.error}")
-        said += [f"{title}: {notice}" for notice in figure.notices(index)]
-    content = figure.graphic().encode(kind)
-    figure.close()
+    figure = Animation(*given, sweep) if kind == "gif" else Figure(*given)
+    with closing(figure), running.scheduler() as scheduler:
+        scheduler.wait(figure.draw(scheduler))
+        for index, (title, cell) in enumerate(zip(titles.values(), figure.cells, strict=False)):
+            if typed and isinstance(cell.failure, InputError):
+                raise cell.failure
+            if cell.failure:
+                failures.append(f"{title}: {cell.failure}")
+            said += [f"{title}: {notice}" for notice in figure.notices(index)]
+        if isinstance(figure, Animation):
+            content = scheduler.wait(figure.gif(scheduler))
+        else:
+            content = figure.graphic().encode(kind)
     give_bytes(content, output)
     show_notices(said, stderr=True)
     if failures:
         raise ModelError(" ".join(failures))
+
+
+def _size(text: str) -> "QSize":
+    from PySide6.QtCore import QSize
+
+    from workbench.gui.files.figure import SIDES
+
+    found = re.fullmatch(r"(\d{1,5})[x×](\d{1,5})", text.strip().lower())
+    if not found or not all(SIDES[0] <= int(side) <= SIDES[1] for side in found.groups()):
+        raise InputError(
+            f"--size is a width and a height from {SIDES[0]} to {SIDES[1]}, as in 960x540, "
+            f"not “{text}”."
+        )
+    return QSize(int(found[1]), int(found[2]))
 
 
 def _chosen_axes(base: Axes, data: Dataset, kind: str | None, x: str | None, y: str | None) -> Axes:

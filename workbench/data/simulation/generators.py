@@ -228,7 +228,9 @@ def resample(data: Dataset, truth: Truth) -> Dataset:
     # The features stay ticked, and in the order, that the user has them.
     own = {each.name: each for each in data.columns if each.name in values and each.is_number}
     features = (
-        own[name].with_values(values[name]) if name in own else Column.of_numbers(name, values[name])
+        own[name].with_values(values[name])
+        if name in own
+        else Column.of_numbers(name, values[name])
         for name in {**own, **values}
     )
     columns = (*features, Column(label, codes, data.classes, "class"))

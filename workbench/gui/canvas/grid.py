@@ -120,9 +120,7 @@ class PaneGrid(QWidget):
                 pane.setParent(self)
                 pane.panels_changed.connect(self._arrange, Qt.ConnectionType.QueuedConnection)
                 pane.words_changed.connect(self._write_foot)
-                pane.double_clicked.connect(
-                    partial(self.toggle_enlarged, key)
-                )
+                pane.double_clicked.connect(partial(self.toggle_enlarged, key))
                 pane.view.menu_requested.connect(self.menu_requested)
                 if live:
                     live.picture_changed.connect(self._compare)

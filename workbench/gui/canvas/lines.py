@@ -60,7 +60,9 @@ class Sketch:
     def store(self, label: str, lines: list[Floats], gesture: Gesture) -> None:
         """Lines that were drawn on other features give way."""
         editor, value = self.viewer.editor, as_parameter(lines, self.names) or None
-        editor.edit(label, editor.document.with_params(self.model, {self.parameter: value}), gesture)
+        editor.edit(
+            label, editor.document.with_params(self.model, {self.parameter: value}), gesture
+        )
 
     def handle_at(self, screen: Screen, pixel: Floats) -> Gesture | None:
         """The drag of the handle under the pointer. A threshold is one all the way up."""
@@ -97,7 +99,9 @@ def _pen() -> QPen:
 
 def _handles(corners: Floats, screen: Screen) -> Floats:
     is_threshold = corners.shape[1] == 1
-    return screen.to_pixels(np.array([[corners[0, 0], _HANDLE_HEIGHT]]) if is_threshold else corners)
+    return screen.to_pixels(
+        np.array([[corners[0, 0], _HANDLE_HEIGHT]]) if is_threshold else corners
+    )
 
 
 def _way(corners: Floats, screen: Screen) -> Floats:

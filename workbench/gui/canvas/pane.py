@@ -44,7 +44,12 @@ class Pane(QWidget):
     double_clicked = Signal()
 
     def __init__(
-        self, session: Session, toolbox: Toolbox, key: str | None, live: LiveModel | None, repaints: RepaintQueue
+        self,
+        session: Session,
+        toolbox: Toolbox,
+        key: str | None,
+        live: LiveModel | None,
+        repaints: RepaintQueue,
     ) -> None:
         super().__init__()
         self._session, self.live, self._repaints = session, live, repaints

@@ -70,7 +70,9 @@ class Figures:
     ) -> Task[None]:
         """`deliver` gets a `Graphic`, or for one that moves, a function that gives its bytes."""
         session = self._session
-        models = [m for key, m in self._models().items() if choice.keys is None or key in choice.keys]
+        models = [
+            m for key, m in self._models().items() if choice.keys is None or key in choice.keys
+        ]
         given = session.viewer.scatter, session.viewer.state, models, choice.size
 
         def steps() -> Generator[Task[Any], None, None]:

@@ -1,6 +1,6 @@
 """Painting into the bytes of a PNG, SVG or PDF file. Sizes are in pixels of 1/96 inch."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from workbench.reports.svg import valid_xml
 Paint = Callable[[QPainter], None]
 
 PIXEL_RATIO = 3
+STILLS = ("png", "svg", "pdf")
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,11 @@ class Graphic:
         return {"png": png, "svg": svg, "pdf": pdf}[kind](self.size, self.paint)
 
 
-def picture_format(path: Path) -> str:
-    if (suffix := path.suffix.lower().removeprefix(".")) not in ("png", "svg", "pdf"):
-        raise InputError(f"A figure's name must end in .png, .svg or .pdf, unlike “{path.name}”.")
+def picture_format(path: Path, kinds: Sequence[str] = STILLS) -> str:
+    if (suffix := path.suffix.lower().removeprefix(".")) not in kinds:
+        *others, last = (f".{kind}" for kind in kinds)
+        endings = f"{', '.join(others)} or {last}" if others else last
+        raise InputError(f"A figure's name must end in {endings}, unlike “{path.name}”.")
     return suffix
 
 
@@ -44,10 +47,16 @@ def _paint_on(device: QPaintDevice, paint: Paint) -> None:
         paint(painter)
 
 
-def png(size: QSize, paint: Paint) -> bytes:
-    image, buffer = QImage(size * PIXEL_RATIO, QImage.Format.Format_RGB32), _buffer()
-    image.setDevicePixelRatio(PIXEL_RATIO)
+def raster(size: QSize, paint: Paint, ratio: float) -> QImage:
+    image = QImage(size * ratio, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(ratio)
+    image.fill(0xFFFFFF)
     _paint_on(image, paint)
+    return image
+
+
+def png(size: QSize, paint: Paint) -> bytes:
+    image, buffer = raster(size, paint, PIXEL_RATIO), _buffer()
     image.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())
 

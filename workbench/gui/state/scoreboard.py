@@ -96,7 +96,9 @@ class Scoreboard(QObject):
                 self._fits.pop(key).abandon()
         self._tell_errors()
         # A model that has just been hidden must not linger, however long the others take.
-        if new.data.key != old.data.key or self.results.names.keys() & session.titles.keys() - set(names):
+        if new.data.key != old.data.key or self.results.names.keys() & session.titles.keys() - set(
+            names
+        ):
             self._show(new)
         if wanted <= self._fits.keys():  # Nothing needs fitting, as when a threshold is dragged.
             self._gather(wanted)

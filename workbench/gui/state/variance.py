@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.api.arrays import Floats
-from workbench.data.simulation.sources import known_truth
 from workbench.gui.state.session import Session
 from workbench.jobs.errors import attempt
 from workbench.jobs.scheduler import FOR_CURVES
@@ -59,18 +58,18 @@ class LiveVariance(QObject):
         request, _, viewport = self._wanted
         work, label = attempt(boundaries_work, request, view, viewport), "Fitting other samples"
         task = self._task = session.tasks.start(work, label, priority=FOR_CURVES)
-        show = partial(self._show, task, known_truth(request.data) is not None)
+        show = partial(self._show, request, task)
         task.progressed.connect(show)
         task.on_end(show)
 
-    def _show(self, task: Task[list[Floats]], is_fresh: bool) -> None:
+    def _show(self, request: FitRequest, task: Task[list[Floats]]) -> None:
         if task is not self._task:
             return
         old = self.boundaries
         # After a pan, the old lines are still true, so they stay until the new ones outnumber them.
         if task.is_running and old and not old.is_stale and len(old.lines) > len(task.parts):
             return
-        self.boundaries = Boundaries(tuple(task.parts), is_fresh, str(task.error or ""))
+        self.boundaries = Boundaries.of(request, task)
         if not task.is_running:
             self.changed.emit()
         elif not self._soon.isActive():
