@@ -54,7 +54,7 @@ def side(corners: Floats, X: Floats) -> Bools:
     """Whether a ray from each point, along the first feature, crosses the line an odd number of
     times. That changes exactly when the point crosses the line."""
     if corners.shape[1] == 1:
-        return X[:, 0] >= corners[0, 0]
+        return np.asarray(X[:, 0] >= corners[0, 0])
     corners = corners[np.append(True, np.diff(corners, axis=0).any(axis=1))]
     starts, steps = corners[:-1], np.diff(corners, axis=0)
     # A level piece is tilted by a hair, so that it has a place to be crossed.
@@ -107,8 +107,9 @@ class Guess:
     def nearest_filled(self, X: Floats) -> Ints:
         """Each point's own region, or if that has no rows, the one that is fewest lines away."""
         codes, code_of_point = np.unique(self.region(X), return_inverse=True)
-        nearest: Ints = np.bitwise_count(codes[:, None] ^ self.regions).argmin(axis=1)
-        return nearest[code_of_point]
+        apart = np.bitwise_count(codes[:, None] ^ self.regions)
+        nearest: Ints = apart.argmin(axis=1)[code_of_point]
+        return nearest
 
     def predict(self, X: Floats) -> Ints:
         return self.winners[self.nearest_filled(X)]

@@ -4,12 +4,17 @@ import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
+from PIL import Image, ImageSequence
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
+import workbench
 from workbench.cli import main
 from workbench.gui.files import formats
+from workbench.gui.files.legend import Legend
+from workbench.pictures.frames import thinned
 
 PROJECT = Path(__file__).parents[1] / "project" / "version-1.pwb"
 
@@ -61,7 +66,7 @@ def test_a_project_is_plotted_with_its_own_models(plot, tmp_path):
 
 @pytest.mark.parametrize(
     ("words", "cause"),
-    [("-o a.gif", ".svg"), ("-o a.png -m knn:kk=1", "kk"), ("-o a.png --x class", "axis")],
+    [("-o a.jpg", ".svg"), ("-o a.png -m knn:kk=1", "kk"), ("-o a.png --x class", "axis")],
 )
 def test_bad_input_is_named_and_writes_nothing(plot, tmp_path, capsys, words, cause):
     assert plot("t.csv", *words.split()) == 2
@@ -87,3 +92,49 @@ def test_any_text_can_be_painted_in_every_format(qapp):
     assert "]]>z" in "".join(ElementTree.fromstring(formats.svg(size, paint)).itertext())
     assert QImage.fromData(formats.png(size, paint)).size() == size * formats.PIXEL_RATIO
     assert formats.pdf(size, paint).rstrip().endswith(b"%%EOF")
+
+
+def frames_of(path):
+    with Image.open(path) as gif:
+        return [np.array(each.convert("RGB")) for each in ImageSequence.Iterator(gif)]
+
+
+def test_a_gif_has_a_captioned_frame_for_each_step_and_holds_still(plot, monkeypatch):
+    said, paint = [], Legend.paint
+
+    def spy(legend, *arguments):
+        said.extend(item.text for item, *_ in legend.placed)
+        paint(legend, *arguments)
+
+    monkeypatch.setattr(Legend, "paint", spy)
+    assert plot("t.csv", "-m", "kmeans:k=2", "-o", "a.gif", "--size", "420x340") == 0
+    steps = list(workbench.fit("kmeans:k=2", workbench.load("t.csv")).model.steps())
+    frames = frames_of("a.gif")
+    assert [each.shape for each in frames] == [(680, 840, 3)] * len(steps)
+    assert f"Step 2 of {len(steps)}. {steps[1].note}" in said
+    axis = frames[0][:, :70]
+    assert axis.min() < 200 and (axis[0] == 255).all()
+    assert all((each[:, :70] == axis).all() for each in frames)
+    assert plot("t.csv", "-m", "knn:k=2", "--sweep", "k", "-o", "b.gif", "--size", "320x280") == 0
+    assert {"k-NN", "k = 1", "k = 2"} <= set(said) and "k-NN (k=2)" not in said
+
+
+@pytest.mark.parametrize(
+    "words, message",
+    [
+        ("-o a.gif", "no timeline"),
+        ("-o a.gif --sweep depth", "“depth”"),
+        ("-o a.png --sweep k", ".gif"),
+        ("-o a.png --size 10x10", "--size"),
+        ("-o a.png --size 240x240 -m qda -m knn", "do not fit"),
+    ],
+)
+def test_a_figure_that_cannot_be_made_is_refused(plot, capsys, tmp_path, words, message):
+    assert plot("t.csv", "-m", "lda", *words.split()) == 2
+    assert message in capsys.readouterr().err and not list(tmp_path.glob("a.*"))
+
+
+def test_a_long_run_is_thinned_and_keeps_its_start_and_its_end():
+    steps = thinned(400)
+    assert steps == sorted(set(steps)) and len(steps) == 60
+    assert steps[:3] == [0, 1, 2] and steps[-1] == 399 and thinned(5) == [0, 1, 2, 3, 4]

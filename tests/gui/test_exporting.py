@@ -15,6 +15,7 @@ from workbench.data.column import Column
 from workbench.data.reading import read_table, read_text
 from workbench.data.simulation.generators import generate
 from workbench.data.writing import save_csv
+from workbench.gui.files.figure_dialog import FigureDialog
 from workbench.gui.files import importing, outputs, projects
 from workbench.gui.files.import_preview import ImportPreview
 from workbench.gui.tabs.matrix import Matrix
@@ -102,10 +103,12 @@ def test_a_figure_outlasts_a_reload_of_the_plugins(user, tmp_path, export_to):
     user.start(generate("moons", size=60), "lda", "qda")
     path = export_to(tmp_path / "figure.png")
     user.key("E", CTRL)
+    user.shown(FigureDialog).accept()
     user.wait_until(path.exists)
     undisturbed = QImage(str(path))
     path.unlink()
     user.key("E", CTRL)
+    user.shown(FigureDialog).accept()
     assert "Drawing the figure" in [task.label for task in user.session.tasks.running.values()]
     # A key would let the event loop run, and the figure might then be done first.
     user.session.plugins.reload()

@@ -18,6 +18,7 @@ from workbench.pictures.shown import ShownModel
 from workbench.pictures.viewport import Viewport
 
 _NODES = 40_000
+_MARGIN = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +40,27 @@ class Boundaries:
 
     @property
     def key(self) -> str:
+        """It is the same for all panes while their lines come in, so that it is said once."""
+        kind, why = "fresh sample" if self.is_fresh else "resample", self.failure.rstrip(".")
+        if not why:
+            return f"Thin lines: the boundaries from {counted(SAMPLES, kind)}"
         if not self.lines:
-            return f"No other samples: {self.failure.rstrip('.')}"
-        samples = counted(len(self.lines), "fresh sample" if self.is_fresh else "resample")
-        stopped = f" ({self.failure.rstrip('.')})" if self.failure else ""
-        return f"Thin lines: {samples}{stopped}"
+            return f"No boundaries from {kind}s: {why}"
+        return f"Thin lines: only {counted(len(self.lines), kind)} ({why})"
+
+
+def with_margin(viewport: Viewport) -> Viewport:
+    """A larger rectangle, so that a small pan or a change of the pane's size needs no new fits."""
+    x0, x1, y0, y1 = viewport.x0, viewport.x1, viewport.y0, viewport.y1
+    dx, dy = _MARGIN * (x1 - x0), _MARGIN * (y1 - y0)
+    return replace(viewport, x0=x0 - dx, x1=x1 + dx, y0=y0 - dy, y1=y1 + dy)
+
+
+def serves(traced: Viewport, shown: Viewport) -> bool:
+    """Whether lines that were traced over one rectangle cover another, and finely enough."""
+    is_inside = traced.x0 <= shown.x0 and shown.x1 <= traced.x1
+    is_inside &= traced.y0 <= shown.y0 and shown.y1 <= traced.y1
+    return is_inside and 3 * (shown.x1 - shown.x0) > traced.x1 - traced.x0
 
 
 def sample_boundaries(

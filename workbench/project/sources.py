@@ -32,7 +32,8 @@ def set_source(data: Dataset, features: Sequence[str], index: int, part: Source)
 
     A new one takes the features that are not shown from the nearest source, of its class if it can.
     """
-    assert data.truth and (shown := marginal(data.truth, features))
+    shown = data.truth and marginal(data.truth, features)
+    assert data.truth and shown
     sources = list(data.truth.sources)
     distances = [
         (each.class_name != part.class_name, np.linalg.norm(np.subtract(each.mean, part.mean)))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
@@ -116,10 +117,8 @@ class SourcesDialog(Dialog):
         self._truth = truth = data.truth or Truth(FEATURES, (), SAMPLE_SIZE, 0)
         self.cards: list[SourceCard] = []
         self.dimensions = ComboBox("Features")
-        self.dimensions.addItems(["One feature", "Two features"])
-        self.dimensions.setMinimumContentsLength(11)
-        self.dimensions.setCurrentIndex(len(truth.features) - 1)
-        self.dimensions.setEnabled(not data.truth)
+        self.dimensions.addItems(["One feature: x", "Two features: x, y"])
+        self.dimensions.setCurrentIndex(1)
         self.dimensions.activated.connect(self._start_afresh)
         self.rows = QSpinBox(minimum=1, maximum=max(_MOST_ROWS, truth.size), value=truth.size)
         spin_box(self.rows, "Rows", self._check)
@@ -127,7 +126,9 @@ class SourcesDialog(Dialog):
         self.verdict, self._list = label(wrap=True), vbox(spacing=4)
         self._scroll = scrolling(vbox(self._list, STRETCH))
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        top = hbox(self.dimensions, label("Rows"), self.rows, STRETCH, self.add)
+        features = label(", ".join(truth.features), "heading", wrap=True)
+        first = features if data.truth else self.dimensions
+        top = hbox((first, 1), 6, label("Rows"), self.rows, 6, self.add)
         vbox(top, (self._scroll, 1), self.verdict, self.buttons, on=self, margins=PADDED)
         for source in truth.sources:
             self._add(source)
@@ -158,10 +159,10 @@ class SourcesDialog(Dialog):
         made = SourceCard(source, self._truth.features, self._classes, self._remove)
         self._list.addWidget(made)
         order = [self.cards[-1].remove if self.cards else self.add, *made.fields]
-        for before, after in zip(order, order[1:], strict=False):
+        for before, after in pairwise(order):
             self.setTabOrder(before, after)
         for field in made.findChildren(QLineEdit):
-            field.textChanged.connect(self._check, Qt.ConnectionType.QueuedConnection)
+            field.textChanged.connect(self._check)
         self.cards.append(made)
 
     def _add_another(self) -> None:
@@ -199,8 +200,7 @@ class SourcesDialog(Dialog):
             set_text(self.verdict, str(error), "error")
             self.accept_button.setEnabled(False)
             return False
-        order = " and ".join(self._truth.features)
-        about = f"Gaussians over {order}. A class’s prior is its sources’ share of the weight."
+        about = "A class’s prior is its sources’ share of the weight. You may type 1/2."
         set_text(self.verdict, about, "muted")
         self.accept_button.setEnabled(True)
         return True

@@ -23,6 +23,7 @@ from workbench.gui.files.formats import Graphic, picture_format
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import action, tell
 from workbench.gui.widgets.file_dialogs import ask_to_save
+from workbench.jobs.errors import attempt
 from workbench.reports.csv import as_columns
 from workbench.reports.svg import ChartPainter
 
@@ -34,6 +35,7 @@ Maker = Callable[[Deliver], object]
 
 TABLES = [("CSV", "csv"), ("Tab-separated", "tsv")]
 PICTURES = [("Picture", "png"), ("Vector drawing", "svg"), ("Document", "pdf")]
+ANIMATIONS = [("Animation", "gif")]
 _MOST_COPIED_CELLS = 2_000_000
 _CHART_SIZE = 560, 400
 
@@ -133,5 +135,7 @@ def save(
         isinstance(p, Path) and p.exists() and p.samefile(path) for p in inputs
     ):
         refuse(f"“{path.name}” holds data that is open here, and would be lost. Name another file.")
+    elif kinds == ANIMATIONS and isinstance(why := attempt(picture_format, path, ["gif"]), Exception):
+        refuse(why)
     else:
         make(deliver)

@@ -55,7 +55,7 @@ class Figures:
 
     def _save(self, choice: Choice) -> None:
         session, self._size = self._session, choice.size
-        kinds = [("Animation", "gif")] if choice.moves else exporting.PICTURES
+        kinds = exporting.ANIMATIONS if choice.moves else exporting.PICTURES
 
         def make(deliver: exporting.Deliver) -> None:
             self._make(choice, deliver, lambda why: tell(self._window, "Cannot export", str(why)))

@@ -18,7 +18,7 @@ def _opened(image: QImage) -> Image.Image:
 
 
 class Gif:
-    """Frames with one palette, which comes from some `samples` of them, so that nothing flickers."""
+    """Frames with one palette, from some `samples` of them, so that nothing flickers."""
 
     def __init__(self, samples: Sequence[QImage]) -> None:
         width, height = samples[0].width(), samples[0].height()

@@ -10,7 +10,7 @@ from workbench.jobs.errors import attempt
 from workbench.jobs.scheduler import FOR_CURVES
 from workbench.jobs.task import Task
 from workbench.models.request import FitRequest
-from workbench.pictures.variance import Boundaries, boundaries_work
+from workbench.pictures.variance import Boundaries, boundaries_work, serves, with_margin
 from workbench.pictures.viewport import Viewport
 
 _STILL_MS, _SHOW_EVERY_MS = 300, 150
@@ -36,10 +36,12 @@ class LiveVariance(QObject):
         """With no request, it stops and forgets."""
         viewer = self._session.viewer
         is_on = viewer.state.layers.variance and viewer.scatter.view
-        wanted = None
+        wanted, before = None, self._wanted
         if is_on and request and viewport and not request.is_clusterer:
-            wanted = request, viewer.scatter.frame, viewport
-        if wanted == (before := self._wanted):
+            is_served = before and before[0] == request and serves(before[2], viewport)
+            traced = before[2] if before and is_served else with_margin(viewport)
+            wanted = request, viewer.scatter.frame, traced
+        if wanted == before:
             return
         self._wanted, task, self._task = wanted, self._task, None
         if task:
