@@ -54,8 +54,8 @@ class Sketch:
         if self.lines:
             return ""
         if len(self.names) == 1:
-            return "Click where you think the threshold is, and drag it to adjust it."
-        return "Drag to draw the boundary between the classes: a line, a curve or a loop."
+            return "Click to place the threshold."
+        return "Drag to draw the boundary."
 
     def store(self, label: str, lines: list[Floats], gesture: Gesture) -> None:
         """Lines that were drawn on other features give way."""
