@@ -15,8 +15,8 @@ from workbench.data.column import Column
 from workbench.data.reading import read_table, read_text
 from workbench.data.simulation.generators import generate
 from workbench.data.writing import save_csv
-from workbench.gui.files.figure_dialog import FigureDialog
 from workbench.gui.files import importing, outputs, projects
+from workbench.gui.files.figure_dialog import FigureDialog
 from workbench.gui.files.import_preview import ImportPreview
 from workbench.gui.tabs.matrix import Matrix
 from workbench.gui.widgets.chart import ChartView

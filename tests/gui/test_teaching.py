@@ -57,6 +57,13 @@ def test_a_class_guesses_and_then_the_answer_is_revealed(user, tmp_path, export_
     user.key("V")
     assert not user.pane(1).scene().variance
 
+    editor.edit("removal", editor.document.remove_model(guess))
+    tab = user.open_tab("Curves")
+    user.pick(tab.kind, "Variance over samples")
+    user.wait_until(lambda: len(tab.tasks) == 6 and all(t.state == "done" for t in tab.tasks))
+    dots = {each.name: each.y for each in tab.view.curves.charts[0][0].series}
+    assert len(dots["Test error"]) == 30 and dots["Test error"].std() > dots["True error"].std()
+
 
 def test_sources_are_dragged_on_one_feature_or_typed(user, tmp_path, export_to):
     user.start(set_features(generate("fish", size=40), ["lightness"]), "guess")

@@ -135,7 +135,9 @@ def save(
         isinstance(p, Path) and p.exists() and p.samefile(path) for p in inputs
     ):
         refuse(f"“{path.name}” holds data that is open here, and would be lost. Name another file.")
-    elif kinds == ANIMATIONS and isinstance(why := attempt(picture_format, path, ["gif"]), Exception):
+    elif kinds == ANIMATIONS and isinstance(
+        why := attempt(picture_format, path, ["gif"]), Exception
+    ):
         refuse(why)
     else:
         make(deliver)

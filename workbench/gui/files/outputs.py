@@ -95,7 +95,8 @@ class Outputs:
         title = self._title
         try:
             if not (request := self._session.current_request):
-                raise InputError("Add a model first.")
+                is_hidden = self._session.viewer.current_model is not None
+                raise InputError(f"Reveal {title} first." if is_hidden else "Add a model first.")
             task = self._session.tasks.start(plan(request), f"Running {title}")
             task.then(use, lambda error: tell(self._window, f"Cannot {verb} {title}", str(error)))
         except (InputError, ModelError) as error:
