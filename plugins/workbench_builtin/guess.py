@@ -108,11 +108,10 @@ class Guess:
         """Each point's own region, or if that has no rows, the one that is fewest lines away."""
         codes, code_of_point = np.unique(self.region(X), return_inverse=True)
         apart = np.bitwise_count(codes[:, None] ^ self.regions)
-        nearest: Ints = apart.argmin(axis=1)[code_of_point]
-        return nearest
+        return np.asarray(apart.argmin(axis=1)[code_of_point], np.intp)
 
     def predict(self, X: Floats) -> Ints:
-        return self.winners[self.nearest_filled(X)]
+        return self.winners.take(self.nearest_filled(X))
 
     def explain(self, x: Floats) -> Explanation:
         (place,) = self.nearest_filled(x[None])

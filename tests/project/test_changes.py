@@ -108,7 +108,7 @@ def test_every_classifier_is_added_once_and_without_a_pane():
     document = changes.add_every_classifier(Document.new(), CATALOG)
     classifiers = [id for id, info in CATALOG.algorithms.items() if info.kind == "classifier"]
     assert sorted(entry.spec.algorithm for entry in document.models) == sorted(
-        {*classifiers} - {"best"}
+        {*classifiers} - {"best", "guess"}
     )
     assert [entry.spec.algorithm for entry in document.models if entry.shown] == ["qda"]
     assert changes.add_every_classifier(document, CATALOG) == document
