@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 # From linear sRGB to XYZ as shares of the D65 white, and from their cube roots to CIELAB.
 _XYZ = np.array([[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0177, 0.1095, 0.8728]])
 _LAB = np.array([[0, 116, 0], [500, -500, 0], [0, 200, -200]])
-_LIGHTEST_ON_LIGHT, _DARKEST_ON_DARK = 78, 54
+_LIGHTEST_ON_LIGHT, _DARKEST_ON_DARK = 78, 54.2
 
 
 def _lab(colour: str) -> NDArray[np.float64]:
@@ -40,6 +40,6 @@ def readable(colour: str, background: str) -> str:
     else:
         lab[0] = min(lab[0], _LIGHTEST_ON_LIGHT)
     # No screen has a light blue as vivid as its dark one.
-    while abs(_lab(_hex(lab))[0] - lab[0]) > 1:
+    while abs(_lab(_hex(lab))[0] - lab[0]) > 0.5:
         lab[1:] *= 0.9
     return _hex(lab)
