@@ -84,6 +84,7 @@ class Picture:
     true_boundary: Floats | None = None
     excess: Bytes | None = None
     is_draft: bool = False
+    in_use: Mapping[str, Any] = field(default_factory=dict)
 
 
 def draw_picture(
@@ -116,6 +117,7 @@ def draw_picture(
         _drawings(shown, plane, viewport, kind, view.positions) if layers.marks else (),
         _blend(shown),
         shown.suggested_names,
+        in_use=shown_model(request).model.in_use,
     )
 
     def with_regions(labels: Labels, trace: Callable[[], Floats]) -> Picture:
