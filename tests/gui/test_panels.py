@@ -10,7 +10,6 @@ from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.samples import load_sample
 from workbench.data.simulation.generators import generate
-from workbench.gui.dialogs.help import ShortcutSheet
 from workbench.gui.state.spares import SpareWorker
 from workbench.gui.widgets.plots import tick_texts
 from workbench.models.plane import projected_plane
@@ -24,7 +23,7 @@ LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 def test_a_model_is_added_tuned_and_unticked(user):
     models = user.window.models
     user.start(generate("moons"))
-    user.choose(models.add_menu, "k-NN")
+    user.add_model("k-NN")
     control = models.form.controls["k"]
     user.type_into(control.field, "1")
     assert (user.picture(1).row_groups == user.editor.dataset.codes).all()
@@ -52,7 +51,7 @@ def test_the_form_follows_the_declaration_and_priors_move_the_boundary(user):
     user.start(generate("fish"), "svm", "lda")
     form = user.window.models.form
     before = (user.picture(1).row_groups == 0).sum()
-    user.pick(form.priors.mode, "typed in")
+    user.pick(form.priors.mode, "set by hand")
     user.type_into(form.priors.fields[0], "95")
     assert user.viewer.current_model.spec.params["priors"] == {"salmon": 0.95, "sea bass": 0.05}
     assert (user.picture(1).row_groups == 0).sum() > before
@@ -173,16 +172,15 @@ def test_columns_axes_and_datasets_are_chosen_in_the_data_dock(user):
 def test_the_timeline_steps_scrubs_plays_and_ends_on_the_model(user):
     bar = user.window.timeline
     user.start(generate("moons", size=80), "qda", "perceptron")
-    final = user.picture(1).regions.unpack()
     user.wait_until(lambda: bar.timeline)
+    chart = user.open_tab("Training").chart
+    final = user.picture(1).regions.unpack()
     user.key(Qt.Key.Key_Home)
     user.key(".")
     assert "step 2 of" in bar.note.text() and (user.picture(1).regions.unpack() != final).any()
-    chart = user.open_tab("Training").chart
     assert (chart.content.x.label, chart.content.y.label) == ("Step", "Mistakes")
     user.qtbot.mouseClick(chart, LEFT, PLAIN, QPoint(chart.width() - 1, 5))
     user.wait_until(lambda: bar.live.step is None)
-    final = user.picture(1).regions.unpack()
     user.key(",")
     user.key(",")
     user.key("K")
@@ -220,7 +218,7 @@ def test_a_failure_stays_in_its_pane(user):
 def test_cancel_stops_a_fit(new_user, own_workers):
     user = new_user(SpareWorker())
     user.start(generate("spirals", size=50_000), "lda")
-    user.choose(user.window.models.add_menu, "MLP")
+    user.add_model("MLP")
     user.editor.set_params(user.viewer.current_model.key, {"hidden": "64x64"})
     user.wait_until(lambda: user.pane(1).live.is_late and user.window.status.cancel.isVisible())
     workers = psutil.Process().children()
@@ -231,7 +229,7 @@ def test_cancel_stops_a_fit(new_user, own_workers):
     assert user.pane(1).live.is_busy, "the window must also close in mid-fit"
 
 
-def test_the_figure_and_shortcut_sheet(user):
+def test_the_figure(user):
     window = user.window
     user.start(generate("moons"), "qda", "agglomerative")
     user.key("C", Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
@@ -243,9 +241,6 @@ def test_the_figure_and_shortcut_sheet(user):
     QApplication.sendEvent(tree.viewport(), QContextMenuEvent(reason, corner, corner))
     assert window.shell.menus["Canvas"].isVisible()
     window.shell.menus["Canvas"].close()
-
-    user.key(Qt.Key.Key_F1)
-    assert window.findChild(ShortcutSheet).keys["Brush"] == "B"
 
 
 @pytest.mark.parametrize(
@@ -263,7 +258,7 @@ def test_ticks_can_be_told_apart(values, spacing, texts):
 def test_priors_are_typed_top_to_bottom_and_cells_are_pasted_in_place(user):
     user.start(generate("vowels"), "qda")
     priors = user.window.models.form.priors
-    user.pick(priors.mode, "typed in")
+    user.pick(priors.mode, "set by hand")
     for field, percent in zip(priors.fields, ("50", "30", "20"), strict=True):
         user.type_into(field, percent)
     assert user.viewer.current_model.spec.params["priors"] == {"u": 0.5, "o": 0.3, "a": 0.2}

@@ -53,7 +53,8 @@ def errors_in(chart):
 def click_at(user, view, x):
     QApplication.processEvents()
     point = QPoint(round(view.painted()[0].across(x)), view.height() // 2)
-    user.qtbot.mouseClick(view, LEFT, pos=point)
+    with user.qtbot.waitSignal(view.picked):
+        user.qtbot.mouseClick(view, LEFT, pos=point)
 
 
 def type_cost(user, popup, row, answer, text):
@@ -259,7 +260,7 @@ def test_one_action_adds_every_classifier_once(user, scores):
     user.push(scores.add_all)
     user.push(scores.add_all)
     infos = builtin_catalog().algorithms.values()
-    wanted = {each.id for each in infos if each.kind == "classifier"} - {"best"}
+    wanted = {each.id for each in infos if each.kind == "classifier"} - {"best", "guess"}
     assert sorted(each.spec.algorithm for each in user.editor.document.models) == sorted(wanted)
 
 
