@@ -131,6 +131,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="guess",
             name="Your guess",
+            family="By hand",
+            summary="You draw the boundary, and it is scored with the rest.",
             kind="classifier",
             fit=Guess,
             params=GuessParams,

@@ -189,7 +189,7 @@ class Importer:
         document, entry = self._editor.document, ModelEntry(_FIRST_CLUSTERER)
         if not document.dataset.target:
             document = show_only(
-                document, lambda e: e.shown and self._session.requests[e.key].is_clusterer
+                document, lambda e: e.shown and self._session.plugins.catalog.is_clusterer(e.spec)
             )
         self._editor.edit("new model", document.add_models(entry))
         self._session.viewer.choose_model(entry.key)

@@ -197,7 +197,7 @@ class ClustersTab(ResultsTab):
             page = partial(clusters_html, replace(found, notices=said), request)
             entry = session.editor.document.find_model(key)
             has_pane = entry and entry.shown and session.viewer.scatter.view
-            if has_pane and session.requests[key] == request:
+            if has_pane and session.requests.get(key) == request:
                 self._figures.draw(lambda pane: deliver(partial(page, pane.encode("png"))), key)
             else:
                 deliver(page)
