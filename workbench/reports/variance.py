@@ -61,7 +61,7 @@ def variance_curves(
     if bayes_error is None:
         hint += " Each is tested on the rows that it did not draw."
     else:
-        dots.append(Series("Bayes error", ends, np.full(2, bayes_error), "muted", "dashed"))
+        dots.append(Series("Bayes error", ends, np.full(2, bayes_error), "text", "dashed"))
         hint += " Test errors centre on the true error, but any one may be far from it."
     models = Axis("Model", includes=ends.tolist(), ticks=list(enumerate(by_model)))
     chart = Chart(f"Errors on many {kind}s", models, share_axis("Error", 0, 0.01), dots + means)

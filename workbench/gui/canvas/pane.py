@@ -142,6 +142,7 @@ class Pane(QWidget):
         if (sketch := self.view.sketch) and not sketch.lines:
             live = None
         explanation = live.explanation if live and viewer.state.probe else None
+        explained = explanation.drawings if isinstance(explanation, ProbeResult) else ()
         return Scene(
             viewer.scatter,
             theme().colours,
@@ -152,7 +153,7 @@ class Pane(QWidget):
             self.is_moving,
             viewer.selection,
             viewer.state.probe,
-            explanation.drawings if isinstance(explanation, ProbeResult) else (),
+            (*explained, *(live.lit if live else ())),
             self.disagreement,
             theme().scale,
             variance=live.variance.boundaries if live else None,

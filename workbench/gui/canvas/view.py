@@ -16,8 +16,8 @@ from PySide6.QtWidgets import QToolTip
 
 from workbench.api.arrays import Floats
 from workbench.gui.canvas import sources, tools
-from workbench.gui.canvas.lines import Sketch
 from workbench.gui.canvas.keyboard import KeyboardCursor
+from workbench.gui.canvas.lines import Sketch
 from workbench.gui.canvas.plot_area import PlotArea
 from workbench.gui.canvas.scene import Scene, Screen
 from workbench.gui.widgets.basic import tooltip_text

@@ -8,33 +8,41 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from workbench.data.describing.names import name_column
 from workbench.data.errors import InputError
 from workbench.gui.state.session import Session
 from workbench.gui.state.variance import LiveVariance
 from workbench.jobs.errors import ModelError
 from workbench.jobs.pool import WorkerPool
 from workbench.jobs.task import GRACE_S, Task
+from workbench.pictures.drawings import Drawing
 from workbench.pictures.picture import Picture, draw_picture
 from workbench.pictures.probe import ProbeResult, explain_probe, probe_shares
 from workbench.pictures.replay import Timeline
 from workbench.pictures.scatter import Scatter
 from workbench.pictures.shares import Shares
 from workbench.pictures.shown import pictured, replay_timeline
+from workbench.pictures.summary.pages import Page, summary_page
 from workbench.pictures.viewport import Viewport
 from workbench.registry.catalog import AlgorithmInfo
 
 # A picture that is replaced sooner than this is not worth marking as out of date.
 _LATE_AFTER_MS = 200
 QUICK_S = 0.025
-_PRIORITIES = {"picture": 0, "probe": 1, "shares": 2, "timeline": 3}
+_PRIORITIES = {"picture": 0, "probe": 1, "summary": 2, "shares": 3, "timeline": 4}
+# These may be one edit behind, as during a drag.
+_FOLLOWING = "picture", "probe", "summary"
 
 
 class LiveModel(QObject):
-    """One model's picture, explanation and timeline.
+    """One model's picture, explanation, summary and timeline.
 
     Attributes:
         picture: The latest to arrive, which shows `picture_scatter`.
         shares: Those at the probe, or None until they are worked out.
+        section: The title of the section of its summary to keep up to date, if any.
+        summary: The latest page to arrive.
+        lit: What the summary's chosen node shows on the canvas.
         failure: Why there is no picture.
         is_late: Whether `picture` has been out of date for long enough to notice.
         is_quick: Whether the last picture came so soon that the next is worth waiting for.
@@ -44,6 +52,7 @@ class LiveModel(QObject):
     picture_changed = Signal()
     finished = Signal()
     explanation_changed = Signal()
+    summary_changed = Signal()
     timeline_changed = Signal()
 
     def __init__(self, session: Session, key: str, pool: WorkerPool) -> None:
@@ -54,6 +63,9 @@ class LiveModel(QObject):
         self.failure: Exception | None = None
         self.explanation: ProbeResult | Exception | None = None
         self.shares: Shares | Exception | None = None
+        self.section: str | None = None
+        self.summary: Page | Exception | None = None
+        self.lit: tuple[Drawing, ...] = ()
         self.timeline: Timeline | Exception | None = None
         self.step: int | None = None
         self.is_late, self.is_busy, self.is_explained = False, False, False
@@ -72,6 +84,12 @@ class LiveModel(QObject):
     def info(self) -> AlgorithmInfo | None:
         request = self._session.requests.get(self.key)
         return request.catalog.algorithms.get(request.spec.algorithm) if request else None
+
+    @property
+    def is_summarising(self) -> bool:
+        """Whether a summary is wanted that is newer than the one at hand."""
+        task = self._latest.get("summary") if "summary" in self._asked else None
+        return self.section is not None and not self._given_up and (not task or task.is_running)
 
     def look_through(self, viewport: Viewport) -> None:
         """The pane calls this after every change. Only what is out of date is asked for."""
@@ -92,7 +110,7 @@ class LiveModel(QObject):
         if request.fits_key != self._fits_key:
             self._begin(request.fits_key)
         if self.picture_scatter and self.picture_scatter.frame != scatter.frame:
-            self.picture = self.picture_scatter = None
+            self.picture = self.picture_scatter = self.summary = None
         # A model that failed would only fail again for a new view, perhaps after hanging again.
         if (
             self._given_up
@@ -124,6 +142,24 @@ class LiveModel(QObject):
         elif self._asked.pop("shares", None):
             self._drop("shares")
             self.shares = None
+        if self.section is not None:
+            asked = *common, state.probe, self.section, name_column(request.data)
+            if self._ask("summary", summary_page, asked, self._take_summary):
+                self.summary_changed.emit()
+        elif self._asked.pop("summary", None):
+            self._drop("summary")
+
+    def show_section(self, title: str | None) -> None:
+        self.section = title
+        if title is None:
+            self.summary = None
+            self.light(())
+        self.refresh()
+
+    def light(self, drawings: tuple[Drawing, ...]) -> None:
+        if drawings != self.lit:
+            self.lit = drawings
+            self.explanation_changed.emit()
 
     def want_timeline(self) -> None:
         asked = self._asked.get("picture")
@@ -166,8 +202,8 @@ class LiveModel(QObject):
         latest = self._latest
 
         def on_part(part: Any) -> None:
-            # A picture may be one edit behind, as during a drag, but never from before a failure.
-            is_wanted = lane in latest if lane in ("picture", "probe") else latest.get(lane) is task
+            # Nothing from before a failure is wanted.
+            is_wanted = lane in latest if lane in _FOLLOWING else latest.get(lane) is task
             if latest is self._latest and is_wanted:
                 take(part)
 
@@ -184,6 +220,8 @@ class LiveModel(QObject):
                 if was_late:
                     self.picture_changed.emit()
                 self.finished.emit()
+            elif lane == "summary":
+                self.summary_changed.emit()
 
         label = f"Fitting {self._session.titles[self.key]}" if lane == "picture" else ""
         work = asked[0].work(function, *asked[1:])
@@ -214,6 +252,10 @@ class LiveModel(QObject):
             self.shares = shares
             self.explanation_changed.emit()
 
+    def _take_summary(self, summary: Page | Exception | None) -> None:
+        self.summary = summary
+        self.summary_changed.emit()
+
     def _take_timeline(self, timeline: Timeline | Exception | None) -> None:
         if timeline:
             self.timeline = timeline
@@ -231,6 +273,7 @@ class LiveModel(QObject):
         self.picture = self.picture_scatter = self.timeline = self.step = None
         self._set_busy(False)
         self._take_explanation(None)
+        self._take_summary(None)
         self.picture_changed.emit()
         self.timeline_changed.emit()
 

@@ -94,6 +94,8 @@ class _Rows(QAbstractTableModel):
                 return QColor(theme().colours.error)
             case Item.DecorationRole if not column and row.group is not None and view.styles:
                 return style_icon(view.styles(row.group))
+            case Item.BackgroundRole if column in row.marked:
+                return translucent(theme().colours.accent, 0.3)
             case Item.BackgroundRole:
                 return view.shades.get(view.order[index.row()])
         return None
@@ -107,6 +109,8 @@ class _Rows(QAbstractTableModel):
             return Qt.AlignmentFlag.AlignCenter
         if role == Item.TextAlignmentRole:
             return LEFT if table.holds_text[section] else RIGHT
+        if role == Item.DecorationRole and (group := table.headings[section].group) is not None:
+            return self._view.styles and style_icon(self._view.styles(group))
         # Qt's own arrow would lie on top of a heading that is set right.
         arrow = " ↑" if header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder else " ↓"
         name = self._view.heading_text(section) + (
