@@ -111,7 +111,8 @@ class Guess:
         return np.asarray(apart.argmin(axis=1)[code_of_point], np.intp)
 
     def predict(self, X: Floats) -> Ints:
-        return self.winners.take(self.nearest_filled(X))
+        answers: Ints = self.winners[self.nearest_filled(X)]
+        return answers
 
     def explain(self, x: Floats) -> Explanation:
         (place,) = self.nearest_filled(x[None])

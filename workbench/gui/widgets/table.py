@@ -21,7 +21,7 @@ from workbench.data.styles import ClassStyle
 from workbench.gui.widgets.bars import WIDTH_IN_LINES, Scale, ScaleHeader
 from workbench.gui.widgets.basic import tooltip_text
 from workbench.gui.widgets.icons import style_icon
-from workbench.gui.widgets.theme import theme
+from workbench.gui.widgets.theme import theme, translucent
 
 Index = QModelIndex | QPersistentModelIndex
 Item = Qt.ItemDataRole
