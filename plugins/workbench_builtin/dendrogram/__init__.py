@@ -29,16 +29,12 @@ from workbench_builtin.shared import seeding
 from workbench_builtin.shared.centres import squared_error
 from workbench_builtin.shared.neighbours import Metric, Space
 from workbench_builtin.shared.tables import FAR, one_hot
-from workbench_builtin.shared.wording import MOST_ROWS as MOST_ROWS
 from workbench_builtin.shared.wording import (
     counted,
     leading,
     spokes,
     table_of,
 )
-from workbench_builtin.shared.wording import distance_formula as distance_formula
-from workbench_builtin.shared.wording import distance_unit as distance_unit
-from workbench_builtin.shared.wording import from_log as from_log
 
 PANEL = "dendrogram"
 METRIC_HELP = "How the distance between two points is measured."

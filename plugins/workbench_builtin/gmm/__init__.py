@@ -25,7 +25,6 @@ from workbench.api import (
     parameter,
     row_order,
 )
-from workbench.api import Heading as Heading
 from workbench_builtin.gmm.em import Covariance, Shape
 from workbench_builtin.gmm.mixture import Components, MixtureFit
 from workbench_builtin.shared import seeding
@@ -33,8 +32,6 @@ from workbench_builtin.shared.centres import centre_marks
 from workbench_builtin.shared.gaussians import ClassMoments, check_room, narrowest, ridge
 from workbench_builtin.shared.rules import BayesRule
 from workbench_builtin.shared.tables import FAR, TINY, blockwise, log_sum, softmax, winners
-from workbench_builtin.shared.wording import MOST_ROWS as MOST_ROWS
-from workbench_builtin.shared.wording import counted as counted
 from workbench_builtin.shared.wording import (
     density_columns,
     from_log,
@@ -42,17 +39,12 @@ from workbench_builtin.shared.wording import (
     spokes,
     table_of,
 )
-from workbench_builtin.shared.wording import distance_formula as distance_formula
-from workbench_builtin.shared.wording import distance_unit as distance_unit
-from workbench_builtin.shared.wording import leading as leading
 from workbench_builtin.shared.workings import (
     MAHALANOBIS,
     density_formula,
     gaussians_working,
     relative_note,
 )
-from workbench_builtin.shared.workings import MOST_COLUMNS as MOST_COLUMNS
-from workbench_builtin.shared.workings import MOST_WORKING_ROWS as MOST_WORKING_ROWS
 
 # In log-likelihood per point, which has no units. A clusterer reports its likelihood and must get
 # across plateaus; a classifier's boundary stops moving long before.

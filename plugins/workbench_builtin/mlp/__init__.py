@@ -16,7 +16,6 @@ from workbench.api import (
     TrainingSet,
     hookimpl,
 )
-from workbench.api import Row as Row
 from workbench_builtin.mlp.network import Network
 from workbench_builtin.mlp.params import MlpParams
 from workbench_builtin.mlp.training import Trainer, default_decay

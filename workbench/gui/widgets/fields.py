@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent, QWh
 from PySide6.QtWidgets import QBoxLayout, QLabel, QLineEdit, QSizePolicy, QSlider, QWidget
 
 from workbench.gui.widgets.layouts import STRETCH, hbox
+from workbench.gui.widgets.markers import themed
 from workbench.gui.widgets.theme import theme, translucent
 
 _HALO = 3
@@ -50,7 +51,8 @@ class Slider(QSlider):
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, side = theme().colours, self.height()
         is_muted = self.is_muted or not self.isEnabled()
-        colour = self.colour or (colours.muted if is_muted else colours.accent)
+        usual = colours.muted if is_muted else colours.accent
+        colour = themed(self.colour) if self.colour else usual
         share = (self.value() - self.minimum()) / max(self.maximum() - self.minimum(), 1)
         halo = QRectF(share * (self.width() - side), 0, side, side)
         groove = QRectF(_HALO, side * 0.39, self.width() - 2 * _HALO, side * 0.22)
