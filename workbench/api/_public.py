@@ -37,12 +37,14 @@ from workbench.api.models import (
     Kind,
     Model,
     Step,
+    Working,
 )
 from workbench.api.params import Params, parameter
 from workbench.api.renderers import Host, MarkRenderer, PanelRenderer, PanelView, Renderer
 from workbench.api.searching import Candidate, Goal, Standings
 from workbench.api.summaries import Focus, HasSummary, Part, Section
 from workbench.api.tables import Cell, Heading, Interval, Row, Table
+from workbench.api.thresholds import threshold_rules
 from workbench.api.training import CannotFit, TrainingSet, Units, row_order
 from workbench.api.wrapping import from_sklearn
 
@@ -54,6 +56,7 @@ __all__ = [
     "HasSteps", "HasSummary", "Hatch", "Heading", "Host", "Hyperplane", "Interval", "Ints", "Kind",
     "Linear", "Mark", "MarkRenderer", "Model", "Node", "Panel", "PanelRenderer", "PanelView",
     "Params", "Part", "Path", "Points", "Region", "Renderer", "Row", "RowNames", "Section",
-    "Series", "Standings", "Step", "Table", "Tensor", "TrainingSet", "Units", "assert_conforms",
-    "check_algorithm", "from_sklearn", "hookimpl", "parameter", "row_order",
+    "Series", "Standings", "Step", "Table", "Tensor", "TrainingSet", "Units", "Working",
+    "assert_conforms", "check_algorithm", "from_sklearn", "hookimpl", "parameter", "row_order",
+    "threshold_rules",
 ]  # fmt: skip

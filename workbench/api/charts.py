@@ -33,7 +33,7 @@ class Series:
         colour: A place in the palette, or one of the theme's own colours.
         marker: A `speck` suits a cloud of points, and a `target` one point that must stand out.
         band: A lower and an upper y for each x.
-        group: In a summary, the class or cluster that it is about, which gives it its colour.
+        group: The class or cluster that it is about, which gives it its colour.
         opacity: The band's.
     """
 

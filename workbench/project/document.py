@@ -37,6 +37,7 @@ class ModelEntry:
             that a later release or plugin gives a saved model the same parameters.
         name: What the user calls it, in place of a title made from the spec.
         pinned: The parameters that presentation mode shows.
+        hidden: Whether its answers are kept back, everywhere, until it is revealed.
         needs: By algorithm, the plugins that it and its members had when it was saved.
     """
 
@@ -46,6 +47,7 @@ class ModelEntry:
     defaults: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     name: str = ""
     pinned: tuple[str, ...] = ()
+    hidden: bool = False
     needs: Mapping[str, Requirement] = field(default_factory=dict)
 
     def resolved(self, catalog: Catalog) -> ModelSpec:
@@ -185,7 +187,10 @@ class Document:
 
     def request(self, spec: ModelSpec, catalog: Catalog) -> FitRequest:
         """What the document asks of a model. Its picture, scores and exports all come from this."""
-        request = FitRequest(self.active_axes.training_spec(spec), self.training_data, catalog)
+        info = catalog.algorithms.get(spec.algorithm)
+        if not (info and info.drawn_parameter):  # Drawn lines name their own features.
+            spec = self.active_axes.training_spec(spec)
+        request = FitRequest(spec, self.training_data, catalog)
         if request.is_clusterer:
             return request
         return replace(
@@ -198,11 +203,12 @@ class Document:
         return replace(request, spec=spec) if self.active_axes.is_computed else request
 
     def requests(self, catalog: Catalog) -> dict[str, FitRequest]:
-        """By model key."""
-        specs = (spec.throughout(self._for_dataset) for spec in self._specs(catalog).values())
+        """By model key. A hidden model has none, so that nothing can give its answers away."""
+        needs = {entry.key: entry.needs for entry in self.models if not entry.hidden}
         return {
-            entry.key: replace(self.request(spec, catalog), needs=entry.needs)
-            for entry, spec in zip(self.models, specs, strict=True)
+            key: replace(self.request(spec.throughout(self._for_dataset), catalog), needs=needs[key])
+            for key, spec in self._specs(catalog).items()
+            if key in needs
         }
 
     def _specs(self, catalog: Catalog) -> dict[str, ModelSpec]:

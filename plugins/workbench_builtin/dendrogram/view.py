@@ -128,11 +128,13 @@ class DendrogramView:
             self._settle_cut()
 
     def _apply_theme(self) -> None:
-        ink, axis = self.host.foreground, self.widget.getAxis("left")
+        ink = self.host.foreground
         self.widget.setBackground(self.host.background)
-        axis.setPen(ink)
-        axis.setTextPen(ink)
-        axis.setLabel("Height", color=ink)
+        for side, name in (("left", "Height"), ("bottom", "Rows")):
+            axis = self.widget.getAxis(side)
+            axis.setPen(ink)
+            axis.setTextPen(ink)
+            axis.setLabel(name, color=ink)
         self.cut.setPen(pg.mkPen(ink, width=2, style=Qt.PenStyle.DashLine))
         self.cut.setHoverPen(pg.mkPen(ink, width=4))
         self.label.setColor(ink)

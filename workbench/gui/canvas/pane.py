@@ -25,6 +25,7 @@ from workbench.pictures.probe import ProbeResult
 from workbench.pictures.viewport import Viewport
 from workbench.project.changes import add_sample
 from workbench.project.editor import Offer
+from workbench.project.hiding import set_hidden
 
 _LONGEST_MESSAGE = 300
 EDGE, _INDENT = 3, 8
@@ -34,6 +35,7 @@ class Pane(QWidget):
     """One model's heading and picture. Without a `live` model it shows the points alone.
 
     Attributes:
+        key: The model's. With a key and no `live` model, it is hidden until revealed.
         captions, notices: What the grid says for it, under all the panes.
     """
 
@@ -42,11 +44,16 @@ class Pane(QWidget):
     double_clicked = Signal()
 
     def __init__(
-        self, session: Session, toolbox: Toolbox, live: LiveModel | None, repaints: RepaintQueue
+        self,
+        session: Session,
+        toolbox: Toolbox,
+        key: str | None,
+        live: LiveModel | None,
+        repaints: RepaintQueue,
     ) -> None:
         super().__init__()
         self._session, self.live, self._repaints = session, live, repaints
-        self.view = CanvasView(session.viewer, toolbox, live.key if live else None)
+        self.key, self.view = key, CanvasView(session.viewer, toolbox, key)
         self.area: PlotArea = self.view.area
         self.heading = PaneHeading(self)
         self.renderers = Renderers(self.area.box, self._set_parameter, session.viewer.select)
@@ -57,6 +64,7 @@ class Pane(QWidget):
         self.test_error: float | None = None
         self._patience = QTimer(self, singleShot=True, interval=round(QUICK_S * 1000))
         self._patience.timeout.connect(self.redraw)
+        self.axis_sizes: tuple[int, int] | None = None
         self.view.setParent(self)
         self.view.double_clicked.connect(self.double_clicked)
         self.view.resized.connect(self.refresh)
@@ -64,6 +72,7 @@ class Pane(QWidget):
         if live:
             live.picture_changed.connect(self.redraw)
             live.explanation_changed.connect(self.redraw)
+            live.variance.changed.connect(self.redraw)
 
     def dispose(self) -> None:
         self._repaints.forget(self.draw)
@@ -90,8 +99,8 @@ class Pane(QWidget):
         self.view.setGeometry(self.rect().adjusted(EDGE, top, -EDGE, -EDGE))
 
     def _choose(self) -> None:
-        if self.live:
-            self._session.viewer.choose_model(self.live.key)
+        if self.key:
+            self._session.viewer.choose_model(self.key)
 
     def _set_parameter(self, name: str, value: object, gesture: object) -> None:
         if self.live:
@@ -107,6 +116,7 @@ class Pane(QWidget):
         self.restyle()
         view = self._viewport()
         if self.live:
+            self.view.drawn_parameter = self.live.info.drawn_parameter if self.live.info else None
             self.live.look_through(view)
         if not self.area.screen or self.area.screen.viewport != view:
             self.draw()
@@ -124,10 +134,13 @@ class Pane(QWidget):
         if self.view.backgroundBrush().color().name() != theme().colours.canvas:
             self.view.setBackground(theme().colours.canvas)
             self.update()
-        self.area.restyle(theme().colours, self.font(), *self.axes_shown)
+        self.area.restyle(theme().colours, self.font(), *self.axes_shown, self.axis_sizes)
 
     def scene(self) -> Scene:
         viewer, live = self._session.viewer, self.live
+        # Until something is drawn there is nothing to show, least of all the true boundary.
+        if (sketch := self.view.sketch) and not sketch.lines:
+            live = None
         explanation = live.explanation if live and viewer.state.probe else None
         explained = explanation.drawings if isinstance(explanation, ProbeResult) else ()
         return Scene(
@@ -143,6 +156,7 @@ class Pane(QWidget):
             (*explained, *(live.lit if live else ())),
             self.disagreement,
             theme().scale,
+            variance=live.variance.boundaries if live else None,
         )
 
     def redraw(self) -> None:
@@ -165,12 +179,14 @@ class Pane(QWidget):
     def show_words(self, scene: Scene) -> None:
         session, live = self._session, self.live
         name, detail, is_marked = session.editor.dataset.name, "", False
-        if live:
+        if self.key:
+            name = session.titles.get(self.key, "")
+            is_marked = self.key == session.viewer.state.current_model and len(session.titles) > 1
+        if answered_by := session.editor.dataset.answered_by:
+            name = f"Answers of {answered_by}"
+        elif live:
             error = self.test_error if live.step is None else None
-            name = session.titles.get(live.key, "")
             detail = "fitting…" if live.is_late else figures(scene, error)
-            is_current = live.key == session.viewer.state.current_model
-            is_marked = is_current and len(session.requests) > 1
         own = scene.picture.notices if scene.picture and not scene.is_late else ()
         before = self.captions, self.notices
         self.captions, self.notices = captions(scene), [*own, *self.renderers.failures]
@@ -190,8 +206,12 @@ class Pane(QWidget):
         session, live = self._session, self.live
         if not session.viewer.scatter.view:
             return session.viewer.scatter.problem, None
-        if not len(session.editor.dataset):
+        if self.key and not live:
+            return "Hidden.", ("Reveal", partial(set_hidden, session.editor, [self.key], False))
+        if not len(session.editor.dataset) or session.editor.dataset.answered_by:
             return "", None
+        if (sketch := self.view.sketch) and sketch.advice:
+            return sketch.advice, None
         if not live:
             advice = "Add or tick a model to see what it makes of the points."
             return advice if session.plugins.catalog.algorithms else "", None
