@@ -112,7 +112,6 @@ def test_on_windows_workers_have_a_low_priority_and_no_console(monkeypatch):
     monkeypatch.setattr(subprocess, "CREATE_NEW_PROCESS_GROUP", group, raising=False)
     monkeypatch.setattr(subprocess, "CREATE_NO_WINDOW", hidden, raising=False)
     monkeypatch.setattr(sys, "platform", "win32")
-    monkeypatch.setattr(sys, "__stderr__", None)
     flags = [creation_flags(niceness) for niceness in (0, 8, 12)]
     assert flags == [group | hidden | priority for priority in (0, low, idle)]
 

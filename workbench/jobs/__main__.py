@@ -3,6 +3,7 @@
 import ctypes
 import importlib
 import inspect
+import io
 import os
 import pickle
 import queue
@@ -11,10 +12,14 @@ import sys
 import threading
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from types import CodeType
 from typing import IO, Any
 
 from workbench.data.errors import InputError
+from workbench.jobs import output
 from workbench.jobs.clock import Clock
 from workbench.jobs.errors import Cancelled, ModelError, cause
 from workbench.jobs.process import priority_class
@@ -31,6 +36,25 @@ def _listen(requests: IO[bytes], inbox: "queue.SimpleQueue[bytes]") -> None:
         os._exit(0)
 
 
+def _flush() -> None:
+    """A print without a newline must not wait for the next job."""
+    with suppress(AttributeError, OSError, ValueError):
+        sys.stdout.flush()
+
+
+def _skip_breakpoint(*_: object, **__: object) -> None:
+    caller = sys._getframe(1)
+    _say_skipped(caller.f_code, caller.f_lineno)
+
+
+@cache
+def _say_skipped(code: CodeType, line: int) -> None:
+    print(
+        f"breakpoint() in {os.path.basename(code.co_filename)}, line {line}, was skipped: a worker "
+        "has no terminal. To stop there, add --debug to a command such as compare."
+    )
+
+
 @dataclass
 class _WorkerRunner(Runner):
     replies: IO[bytes]
@@ -41,6 +65,7 @@ class _WorkerRunner(Runner):
     def ask(self, kind: str, value: Any) -> Any:
         """The parent's answer. Waiting for it does not count against the job."""
         self.clock.stop()
+        _flush()
         send(self.replies, (kind, value))
         answer = pickle.loads(self.inbox.get())
         self.renew()
@@ -74,7 +99,12 @@ def main(niceness: int, preloads: list[str]) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     null = os.open(os.devnull, os.O_RDWR)
     os.dup2(null, 0)
-    os.dup2(2 if sys.stderr else null, 1)
+    os.dup2(2, 1)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+    output.listeners.append(output.to_parent)
+    sys.breakpointhook = _skip_breakpoint
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
 
@@ -93,6 +123,7 @@ def main(niceness: int, preloads: list[str]) -> None:
             runner.renew()
             result = call()
             if not inspect.isgenerator(result):
+                _flush()
                 send(replies, ("result", result))
                 continue
             for part in result:

@@ -7,8 +7,10 @@ from typing import TypeVar
 
 from workbench.api.training import CannotFit
 from workbench.data.errors import InputError
+from workbench.jobs.output import Output, emit
 
 T = TypeVar("T")
+_CALLERS = "workbench", "contextlib", "functools", "importlib", "_frozen_importlib", "pluggy"
 
 
 class ModelError(Exception):
@@ -52,7 +54,10 @@ def cause(error: BaseException) -> str:
 
 @contextmanager
 def blamed_on(culprit: str, action: str) -> Iterator[None]:
-    """Turn whatever a plugin's code raises into a `ModelError` that names it."""
+    """Turn whatever a plugin's code raises into a `ModelError` that names it.
+
+    A third party's traceback is output too, since many callers keep only the message.
+    """
     try:
         yield
     except (ModelError, InputError):
@@ -61,7 +66,22 @@ def blamed_on(culprit: str, action: str) -> Iterator[None]:
         raise Refused(str(error)) from error
     except (Exception, SystemExit) as error:
         message = f"{culprit} failed in {action}: {cause(error)}"
-        raise ModelError(message, traceback.format_exc()) from error
+        if own := _authors_traceback(error):
+            emit(Output(culprit, own, is_traceback=True))
+        raise ModelError(message, own or traceback.format_exc()) from error
+
+
+def _authors_traceback(error: BaseException) -> str:
+    """The traceback from the plugin's own first line, or "" if no third party's code raised it."""
+    trace, package = error.__traceback__, ""
+    while trace:
+        package = str(trace.tb_frame.f_globals.get("__name__")).partition(".")[0]
+        if package not in _CALLERS:
+            break
+        trace = trace.tb_next
+    if package == "workbench_builtin" or not (trace or isinstance(error, SyntaxError)):
+        return ""
+    return "".join(traceback.format_exception(type(error), error, trace))
 
 
 def attempt(function: Callable[..., T], *arguments: object) -> T | Exception:

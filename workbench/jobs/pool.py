@@ -135,7 +135,7 @@ class WorkerPool:
     def _execute(self, slot: _Slot, job: Job) -> Exception | None:
         if not (process := slot.process):
             return ModelError(f"{job.culprit} could not run, because no process would start.")
-        limit = job.time_limit
+        limit, process.culprit = job.time_limit, job.culprit
         try:
             process.start(job.call, job.time_limit)
             while True:

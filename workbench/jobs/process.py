@@ -5,10 +5,12 @@ import pickle
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
+from workbench.jobs.output import relay
 from workbench.jobs.wire import pack, receive, send
 
 # Workers run side by side, so threads inside them would only compete.
@@ -22,6 +24,7 @@ _KEEP_MEMORY = dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"
 
 # Where the system allows it, a picture then crosses without either side waiting.
 _PIPE_BYTES = 2**18
+_LAST_WORDS_S = 0.5
 
 # With a hidden console of its own, neither a child nor its children open one on Windows.
 NO_WINDOW: int = getattr(subprocess, "CREATE_NO_WINDOW", 0)
@@ -36,14 +39,14 @@ def creation_flags(niceness: int) -> int:
     """Windows' way to lower a worker's priority, shield it from Ctrl+C and hide its console."""
     flags = 0
     if sys.platform == "win32":
-        flags = subprocess.CREATE_NEW_PROCESS_GROUP | priority_class(niceness)
-        # A plugin's prints reach a terminal only if the worker shares it.
-        if not (sys.__stderr__ and sys.__stderr__.isatty()):
-            flags |= subprocess.CREATE_NO_WINDOW
+        flags = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW
+        flags |= priority_class(niceness)
     return flags
 
 
 class WorkerProcess:
+    """A worker, whose prints are output in the name of its `culprit`."""
+
     def __init__(self, niceness: int = 0, preloads: Sequence[str] = ()) -> None:
         """`preloads` are modules to import until the first job arrives."""
         # Under pythonw, each program that a plugin runs would open a console.
@@ -54,7 +57,7 @@ class WorkerProcess:
             command,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=None if sys.__stderr__ else subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
             creationflags=creation_flags(niceness),
             pipesize=_PIPE_BYTES,
             env=os.environ | ONE_THREAD | _KEEP_MEMORY,
@@ -62,6 +65,10 @@ class WorkerProcess:
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
         self._held: set[str] = set()
+        self.culprit = "A worker"
+        printed = self._process.stderr, lambda: self.culprit
+        self._relay = threading.Thread(target=relay, args=printed, daemon=True)
+        self._relay.start()
 
     @property
     def is_alive(self) -> bool:
@@ -88,6 +95,8 @@ class WorkerProcess:
         """End the process, and say how it ended."""
         self._process.kill()
         status = self._process.wait()
+        # A process that the plugin started may keep the pipe open.
+        self._relay.join(_LAST_WORDS_S)
         self._replies.close()
         with suppress(OSError):
             self._requests.close()

@@ -1,7 +1,7 @@
 """A task: the one handle on background work, in the window, the commands and Python."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, Generic, Literal, Self, TypeVar
@@ -119,3 +119,31 @@ class Task(Generic[T]):
             self.progressed.clear()
             self.stop = lambda _: None
         return self
+
+
+def chained(steps: Generator[Task[Any], None, T]) -> Task[T]:
+    """A task that waits for each that `steps` yields, and ends with what it returns or raises.
+
+    If one of them fails or is cancelled, so is the whole.
+    """
+    whole = Task[T]()
+
+    def advance(last: Task[Any] | None) -> None:
+        if not whole.is_running:
+            return
+        if last and last.error:
+            whole.end(last.error)
+            return
+        try:
+            task = next(steps)
+        except StopIteration as stop:
+            whole.end(stop.value)
+        except Exception as error:
+            whole.end(error)
+        else:
+            whole.stop = lambda grace: task.stop(grace)
+            task.on_end(lambda: advance(task))
+
+    whole.on_end(steps.close)
+    advance(None)
+    return whole
