@@ -44,7 +44,7 @@ from workbench.api.searching import Candidate, Goal, Standings
 from workbench.api.summaries import Focus, HasSummary, Part, Section
 from workbench.api.tables import Cell, Heading, Interval, Row, Table
 from workbench.api.training import CannotFit, TrainingSet, Units, row_order
-from workbench.api.wrapping import from_sklearn
+from workbench.api.wrapping import from_class, from_sklearn
 
 __all__ = [
     "Algorithm", "Arrow", "Axis", "Bools", "Candidate", "CannotFit", "Cell", "Chart", "CheckResult",
@@ -55,5 +55,5 @@ __all__ = [
     "Linear", "Mark", "MarkRenderer", "Model", "Node", "Panel", "PanelRenderer", "PanelView",
     "Params", "Part", "Path", "Points", "Region", "Renderer", "Row", "RowNames", "Section",
     "Series", "Standings", "Step", "Table", "Tensor", "TrainingSet", "Units", "assert_conforms",
-    "check_algorithm", "from_sklearn", "hookimpl", "parameter", "row_order",
+    "check_algorithm", "from_class", "from_sklearn", "hookimpl", "parameter", "row_order",
 ]  # fmt: skip

@@ -1,6 +1,8 @@
-"""Any scikit-learn classifier, clusterer or pipeline as an `Algorithm`."""
+"""Any classifier, clusterer or pipeline in scikit-learn's style as an `Algorithm`."""
 
+import inspect
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -8,12 +10,115 @@ import numpy as np
 
 from workbench.api.algorithm import Algorithm
 from workbench.api.arrays import Floats, Ints
-from workbench.api.exposing import exposed_params, final_step, first_sentence
+from workbench.api.constructors.arguments import REQUIRED, Argument, arguments_of, parameters_of
+from workbench.api.constructors.familiar import SEEDS, THREADS, is_plumbing, one_thread, silence
+from workbench.api.exposing import (
+    argument_value,
+    constructor_params,
+    exposed_params,
+    field_name,
+    final_step,
+    first_sentence,
+)
 from workbench.api.models import Kind
 from workbench.api.params import Params
 from workbench.api.training import CannotFit, TrainingSet
 
 _TRIAL_ROWS = 5
+# The methods of a `Model` that a class of the user's own may have too.
+_ABILITIES = ("marks", "explain", "summary", "equations", "steps", "log_densities")
+
+
+def from_class(
+    id: str,
+    cls: type,
+    *,
+    name: str | None = None,
+    help: str = "",
+    family: str = "",
+    max_rows: int | None = None,
+    library: bool = False,
+) -> Algorithm:
+    """Wrap a class that has `fit`, and `predict` or `fit_predict`. Each fit makes an instance.
+
+    Its constructor's arguments become the form. The other arguments are as for `from_sklearn`.
+
+    Args:
+        library: Whether it is someone else's. It is then kept quiet, its `ValueError`s are
+            refusals, and its form takes no free text and nothing that concerns files.
+    """
+    kind, name, arguments = kind_of_class(cls), name or cls.__name__, arguments_of(cls)
+    offered = {
+        each.name: each
+        for each in arguments.values()
+        if each.name not in (*SEEDS, *THREADS) and not (library and is_plumbing(each))
+    }
+    params = constructor_params(offered, kind == "clusterer", not library)
+    fixed = one_thread(cls, arguments) | (silence(cls, arguments) if library else {})
+    seed = next((each for each in SEEDS if each in arguments), None)
+    for each in arguments.values():
+        is_given = each.name in (*fixed, seed) or field_name(each.name) in params.model_fields
+        if each.default is REQUIRED and not is_given:
+            raise TypeError(f"{cls.__name__} needs a default for its argument {each.name}")
+    return Algorithm(
+        id=id,
+        name=name,
+        kind=kind,
+        fit=_Recipe(cls, name, kind, offered, fixed, seed, library),
+        help=help or first_sentence(vars(cls).get("__doc__") or ""),
+        family=family,
+        params=params,
+        priors="reweight" if hasattr(cls, "predict_proba") else "none",
+        max_rows=max_rows,
+    )
+
+
+def kind_of_class(cls: type) -> Kind:
+    """What it says that it is, or else whether its `fit` takes the classes. Raises `TypeError`."""
+    if not inspect.isclass(cls) or not callable(getattr(cls, "fit", None)):
+        raise TypeError(f"{getattr(cls, '__name__', cls)} is not a class with a method fit")
+    if not hasattr(cls, "predict") and not hasattr(cls, "fit_predict"):
+        raise TypeError(f"{cls.__name__} has neither predict nor fit_predict")
+    said = {base.__name__ for base in cls.__mro__} | {str(getattr(cls, "_estimator_type", ""))}
+    if said & {"ClassifierMixin", "classifier"}:
+        return "classifier"
+    if said & {"RegressorMixin", "regressor", "OutlierMixin", "outlier_detector", "ranker"}:
+        raise TypeError(f"{cls.__name__} is not a classifier or a clusterer")
+    after_X = parameters_of(cls.fit)[1:]  # type: ignore[attr-defined]
+    if after_X and after_X[0].default is REQUIRED and after_X[0].name not in ("kwargs", "_"):
+        return "classifier"
+    takes_y = any(each.name in ("y", "Y", "labels") for each in after_X)
+    says_clusters = hasattr(cls, "fit_predict") or "n_clusters" in arguments_of(cls)
+    return "classifier" if takes_y and not says_clusters else "clusterer"
+
+
+@dataclass(frozen=True)
+class _Recipe:
+    """The `fit` of a wrapped class."""
+
+    cls: type
+    name: str
+    kind: Kind
+    arguments: Mapping[str, Argument]
+    fixed: Mapping[str, Any]
+    seed: str | None
+    is_library: bool
+
+    def __call__(self, data: TrainingSet, params: Params) -> Any:
+        values, given = params.model_dump(), dict(self.fixed)
+        for name, argument in self.arguments.items():
+            if field_name(name) in values:
+                value = argument_value(argument, values[field_name(name)])
+                # Some libraries tell an argument that is given from one that is left out.
+                if value != argument.default or type(value) is not type(argument.default):
+                    given[name] = value
+        estimator = self.cls(**given, **({self.seed: data.seed} if self.seed else {}))
+        if self.is_library:
+            return fit_estimator(estimator, self.name, self.kind, data)
+        model = _Wrapped(estimator, self.kind, data)
+        for ability in (each for each in _ABILITIES if callable(getattr(self.cls, each, None))):
+            setattr(model, ability, getattr(estimator, ability))
+        return model
 
 
 def from_sklearn(
@@ -51,7 +156,7 @@ def from_sklearn(
         fit=partial(_fit, estimator, name, kind),
         help=help or first_sentence(type(final_step(estimator)).__doc__ or ""),
         family=family,
-        params=exposed_params(estimator, hints),
+        params=exposed_params(estimator, hints, kind == "clusterer"),
         priors="reweight" if hasattr(estimator, "predict_proba") else "none",
         max_rows=max_rows,
     )
@@ -103,6 +208,13 @@ def fit_estimator(estimator: Any, name: str, kind: Kind, data: TrainingSet) -> A
     return model
 
 
+def _clusters(estimator: Any, X: Floats) -> Any:
+    if hasattr(estimator, "fit_predict"):
+        return estimator.fit_predict(X.copy())
+    estimator.fit(X.copy())
+    return estimator.predict(X.copy())
+
+
 class _Wrapped:
     """A model with just the abilities of its estimator. Steps that work in place get copies."""
 
@@ -112,7 +224,7 @@ class _Wrapped:
             estimator.fit(data.X.copy(), data.y.copy())
         else:
             # HDBSCAN has more kinds of noise than -1.
-            self.labels = np.maximum(estimator.fit_predict(data.X.copy()), -1)
+            self.labels = np.maximum(_clusters(estimator, data.X), -1)
         if not hasattr(estimator, "predict"):
             return
         self.predict = self._predict

@@ -106,7 +106,7 @@ def _describe(
     own = types[0] if len(types) == 1 else {}
     if "$ref" in own:
         own = schema["$defs"][own["$ref"].rpartition("/")[2]]
-    choices = tuple(own.get("enum", ()))
+    choices = (own["const"],) if "const" in own else tuple(own.get("enum", ()))
     editor: EditorKind = "choice" if choices else _EDITORS.get(own.get("type", ""), "text")
     return ParameterInfo(
         name=name,

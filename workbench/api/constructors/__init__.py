@@ -1,0 +1,1 @@
+"""What can be learned about an estimator from its constructor."""
