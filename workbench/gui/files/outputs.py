@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from workbench.data import edits
-from workbench.data.dataset import Dataset
+from workbench.data.dataset import AnswerSource, Dataset
 from workbench.data.derived import with_derived
 from workbench.data.errors import InputError
 from workbench.data.limits import MAX_CLASSES
@@ -95,7 +95,8 @@ class Outputs:
         title = self._title
         try:
             if not (request := self._session.current_request):
-                raise InputError("Add a model first.")
+                is_hidden = self._session.viewer.current_model is not None
+                raise InputError(f"Reveal {title} first." if is_hidden else "Add a model first.")
             task = self._session.tasks.start(plan(request), f"Running {title}")
             task.then(use, lambda error: tell(self._window, f"Cannot {verb} {title}", str(error)))
         except (InputError, ModelError) as error:
@@ -185,6 +186,8 @@ class Outputs:
         trained, shown = editor.dataset, editor.document.active_axes
         viewer = self._session.viewer
         new, scatter = with_derived(new, trained), viewer.scatter
+        request = self._session.current_request
+        source = AnswerSource(str(request.spec), trained.key) if request else None
 
         def add(found: Predictions) -> None:
             assert found.unusual
@@ -195,7 +198,7 @@ class Outputs:
                 new, name=f"{new.name} {kind}", notes=(origin, *found.notices, *new.notes)
             )
             if len(groups) <= MAX_CLASSES:
-                result = found.as_classes(result, title, styles)
+                result = replace(found.as_classes(result, title, styles), answer_source=source)
             else:
                 result = replace(result, columns=found.added_to(new), truth=None)
             editor.add_dataset("predictions", result, Axes("features", shown.x, shown.y))

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from workbench.data.describing.names import name_column
 from workbench.data.errors import InputError
 from workbench.gui.state.session import Session
+from workbench.gui.state.variance import LiveVariance
 from workbench.jobs.errors import ModelError
 from workbench.jobs.pool import WorkerPool
 from workbench.jobs.task import GRACE_S, Task
@@ -69,6 +70,7 @@ class LiveModel(QObject):
         self.step: int | None = None
         self.is_late, self.is_busy, self.is_explained = False, False, False
         self.is_quick, self._asked_at = False, 0.0
+        self.variance = LiveVariance(session)
         self._viewport: Viewport | None = None
         self._fits_key: Hashable = None
         self._given_up = self._is_stopped = False
@@ -103,6 +105,7 @@ class LiveModel(QObject):
         scatter, state = self._session.viewer.scatter, self._session.viewer.state
         if self.key not in self._session.requests or not self._viewport:
             return
+        self.variance.follow(self._session.requests[self.key], self._viewport)
         request = pictured(self._session.requests[self.key])
         if request.fits_key != self._fits_key:
             self._begin(request.fits_key)
@@ -121,7 +124,7 @@ class LiveModel(QObject):
             self._fail(error, GRACE_S)
             return
         common = request, self.step, scatter.view, self._viewport
-        layers = replace(state.layers, mistakes=True, disagreement=False)
+        layers = replace(state.layers, mistakes=True, disagreement=False, variance=False)
         drawn = *common, layers, scatter.sliced_row(state.probe)
         if self._ask("picture", draw_picture, drawn, partial(self._take, scatter)):
             self._asked_at = self._asked_at or time.monotonic()
@@ -129,7 +132,8 @@ class LiveModel(QObject):
         elif self.picture and not self.is_busy:
             self.picture_scatter = scatter
         if self.is_explained or state.probe:
-            self._ask("probe", explain_probe, (*common, state.probe), self._take_explanation)
+            probed = *common, state.probe, self.is_explained
+            self._ask("probe", explain_probe, probed, self._take_explanation)
         elif self._asked.pop("probe", None):
             self._drop("probe")
             self._take_explanation(None)
@@ -170,6 +174,7 @@ class LiveModel(QObject):
 
     def stop(self) -> None:
         self._viewport, self._is_stopped = None, True
+        self.variance.follow(None, None)
         self._silence(GRACE_S)
         self._set_busy(False)
 
