@@ -11,7 +11,7 @@ from workbench.data.dataset import new_key
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError
 from workbench.registry.parameters import PRIORS_PARAMETER, ParameterInfo
-from workbench.registry.spec import ModelSpec, file_of
+from workbench.registry.spec import ModelSpec, file_of, member_specs
 
 if TYPE_CHECKING:
     from workbench.api.algorithm import Algorithm
@@ -97,9 +97,9 @@ class AlgorithmInfo:
         """The models that this one fits in its turn. Bad values are left for `fit` to report."""
         for parameter in (each for each in self.parameters if each.editor == "models"):
             value = spec.params.get(parameter.name, parameter.default)
-            for text in value if isinstance(value, list | tuple) else [value]:
+            for text in member_specs(value if isinstance(value, list | tuple) else str(value)):
                 with suppress(InputError):
-                    yield ModelSpec.parse(str(text))
+                    yield ModelSpec.parse(text)
 
     @property
     def blame(self) -> str:
@@ -145,7 +145,9 @@ class Catalog:
         if ids := [each for each in self.algorithms if file_of(each) == file]:
             return InputError(f"There is no “{algorithm}”. The file has {', '.join(ids)}.")
         if failure := next((each for each in self.failures if each.distribution == file), None):
-            return ModelError(failure.error, failure.details)
+            error = ModelError(failure.error, failure.details)
+            error.add_note(failure.details)
+            return error
         return InputError(f"The Python file “{file}” has not been opened.")
 
     def used_by(self, *specs: ModelSpec) -> list[str]:

@@ -25,10 +25,13 @@ THIS_PYTHON = sysconfig.get_python_version()
 _added_for_plugins: set[str] = set()
 
 
-def add_to_path(folder: str) -> None:
+def add_to_path(folder: str, is_site: bool = True) -> None:
     """Make a plugin importable. It goes last, so it cannot shadow what the program imports."""
     before = set(sys.path)
-    site.addsitedir(folder)
+    if is_site:
+        site.addsitedir(folder)
+    elif folder not in sys.path:
+        sys.path.append(folder)
     _added_for_plugins.update(set(sys.path) - before)
     importlib.invalidate_caches()
 

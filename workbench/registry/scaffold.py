@@ -1,12 +1,15 @@
-"""Writing a new plugin package from the files in `template`."""
+"""Writing a new plugin, as one file or as a package, from the files in `template`."""
 
 import re
+from collections.abc import Mapping
 from importlib.resources import files
 from importlib.util import find_spec
+from keyword import iskeyword
 from pathlib import Path
 from string import Template
 
 from workbench.data.errors import InputError
+from workbench.data.saving import replacing
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.environment import program_folders
 from workbench.registry.packages import key_of, packages_in
@@ -17,6 +20,21 @@ _FILES = {
     "plugin.py.in": "$module/__init__.py",
     "test_plugin.py.in": "tests/test_$module.py",
 }
+
+
+def _filled(template: str, words: Mapping[str, str]) -> str:
+    text = files(__package__).joinpath("template", template).read_text(encoding="utf-8")
+    return Template(text).substitute(words)
+
+
+def new_file(path: Path, may_replace: bool = False) -> None:
+    """Write a k-NN whose class is named after the file."""
+    if path.exists() and not may_replace:
+        raise InputError(f"{path} already exists. Choose another name, or move it away.")
+    name = "".join(word.capitalize() for word in re.findall(r"[A-Za-z0-9]+", path.stem))
+    name = name if name.isidentifier() and not iskeyword(name) else f"My{name}"
+    with replacing(path) as file:
+        file.write(_filled("one_file.py.in", {"cls": name}).encode())
 
 
 def new_plugin(name: str, parent: Path) -> Path:
@@ -38,10 +56,9 @@ def new_plugin(name: str, parent: Path) -> Path:
     words = {"name": name, "id": name.lower(), "module": module, "title": title}
     try:
         for source, destination in _FILES.items():
-            text = files(__package__).joinpath("template", source).read_text(encoding="utf-8")
             path = folder / Template(destination).substitute(words)
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(Template(text).substitute(words), encoding="utf-8")
+            path.write_text(_filled(source, words), encoding="utf-8")
     except OSError as error:
         raise InputError(f"{folder} cannot be written: {error.strerror}.") from None
     return folder

@@ -4,31 +4,48 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QThread, QTimer
 from PySide6.QtWidgets import QWidget
 
 from workbench.api.marks import Custom, Panel
 from workbench.api.renderers import MarkRenderer, PanelRenderer, PanelView
 from workbench.data.describing.names import name_column, row_names
 from workbench.gui.canvas.scene import Scene
+from workbench.gui.state.renderers import RenderersOff, renderers_of
 from workbench.gui.widgets.layouts import discard
 from workbench.jobs.errors import ModelError, blamed_on
-from workbench.registry.catalog import AlgorithmInfo
+from workbench.jobs.output import printed_by
+from workbench.registry.catalog import AlgorithmInfo, Plugin
 
 # Parameter changes this close together are one drag, and are undone as one.
 _SAME_DRAG_MS = 700
+_IMPORT_POLL_MS = 200
 
 
 class Renderers:
-    """The `Host` that renderers see. A renderer that raises costs its model only that mark."""
+    """The `Host` that renderers see. A renderer that raises costs its model only that mark.
+
+    `off` names the plugin, if its renderers are switched off.
+    """
 
     def __init__(
         self,
         box: Any,
         set_parameter: Callable[[str, Any, object], None] = lambda *_: None,
         select: Callable[[Any], None] = lambda _: None,
+        redraw: Callable[[], None] | None = None,
     ) -> None:
-        """`box` is the view box that gets the items of `Custom` marks."""
+        """`box` is the view box that gets the items of `Custom` marks.
+
+        `redraw` is called again and again while a plugin's renderers are being imported.
+        """
+        self._importing = QTimer(singleShot=True, interval=_IMPORT_POLL_MS)
+        if redraw:
+            self._importing.timeout.connect(redraw)
+        # A command has no window to keep answering, and no later chance to draw.
+        self._waits = not redraw and not QThread.currentThread().loopLevel()
+        self._plugin: Plugin | None = None
+        self.off = ""
         self._box, self._set_parameter, self._select = box, set_parameter, select
         self._items: list[Any] = []
         self._views: dict[str, PanelView] = {}
@@ -73,20 +90,27 @@ class Renderers:
         self._shown = (scene.picture, scene.colours, self._names)
         for item in self._items:
             self._box.removeItem(item)
-        self._items, self.panels, self.failures = [], [], []
+        self._items, self.panels, self.failures, self.off = [], [], [], ""
+        if info and info.plugin != self._plugin:
+            self.dispose()
+            self._plugin = info.plugin
         for mark in scene.picture.drawings if scene.picture and info else ():
             if isinstance(mark, Custom) or (isinstance(mark, Panel) and with_panels):
                 assert info
+                action = f"its renderer for “{mark.kind}”"
                 try:
-                    with blamed_on(info.blame, f"its renderer for “{mark.kind}”"):
+                    with blamed_on(info.blame, action), printed_by(info.blame):
                         self._render(mark, info)
                 except ModelError as error:
-                    self.failures.append(str(error))
+                    self.failures = [*dict.fromkeys([*self.failures, str(error)])]
+                    self.off = error.name if isinstance(error, RenderersOff) else ""
 
     def _render(self, mark: Custom | Panel, info: AlgorithmInfo) -> None:
-        from workbench.registry.loading import load_renderers
-
-        renderer = load_renderers(info.plugin).get(mark.kind)
+        if (renderers := renderers_of(info.plugin, self._waits)) is None:
+            self._shown = None
+            self._importing.start()
+            raise ModelError(f"The renderers of {info.plugin.distribution} are still loading.")
+        renderer = renderers.get(mark.kind)
         if isinstance(mark, Custom) and isinstance(renderer, MarkRenderer):
             for item in renderer.draw(mark.X, mark.data, self):
                 self._box.addItem(item, ignoreBounds=True)
@@ -103,6 +127,7 @@ class Renderers:
             raise LookupError("workbench_renderers returned none of that kind")
 
     def dispose(self) -> None:
+        self._importing.stop()
         for view in self._views.values():
             if isinstance(widget := getattr(view, "widget", None), QWidget):
                 discard(widget)

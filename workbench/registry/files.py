@@ -1,0 +1,117 @@
+"""A plugin that is one Python file."""
+
+import hashlib
+import inspect
+import linecache
+import re
+import sys
+from collections.abc import Iterator
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from workbench.api.algorithm import Algorithm
+from workbench.api.hooks import hookimpl
+from workbench.api.wrapping import from_class
+from workbench.data.errors import InputError
+from workbench.data.reading.files import why_refused
+from workbench.jobs.errors import ModelError
+from workbench.registry.catalog import Plugin
+from workbench.registry.environment import add_to_path
+
+_MOST_BYTES = 2**22
+# The modules that each file has imported from its own folder, by the file's path.
+_neighbours: dict[str, list[str]] = {}
+
+
+def read_plugin(path: Path, name: str) -> Plugin:
+    """The file as it is now, under the `name` that specs give it. None of it runs."""
+    try:
+        with path.open("rb") as file:
+            code = file.read(_MOST_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{name} cannot be read: {why_refused(error)}") from None
+    except ValueError:
+        raise InputError(f"“{name}” cannot name a file.") from None
+    if len(code) > _MOST_BYTES:
+        raise InputError(f"{name} is over {_MOST_BYTES // 2**20} MB, too large for a plugin.")
+    digest = hashlib.sha256(code).hexdigest()[:12]
+    return Plugin(path.stem, str(path.absolute()), name, digest, code=code)
+
+
+def import_file(plugin: Plugin) -> ModuleType:
+    """Run it as a module. Unless it declares algorithms, its plain classes become some."""
+    assert plugin.code is not None
+    path, folder = plugin.target, Path(plugin.target).parent
+    # Its own name could be that of a library, as in random.py.
+    module = ModuleType(f"_plugin_{hashlib.sha256(path.encode(errors='replace')).hexdigest()[:8]}")
+    module.__file__, sys.modules[module.__name__] = path, module
+    code = compile(plugin.code, path, "exec", dont_inherit=True)
+    # With no time given, tracebacks quote these very lines, whatever has been saved since.
+    lines = decode_source(plugin.code).split("\n")
+    linecache.cache[path] = len(plugin.code), None, [f"{line}\n" for line in lines], path
+    for name in _neighbours.pop(path, ()):
+        sys.modules.pop(name, None)
+    add_to_path(str(folder), is_site=False)
+    before = set(sys.modules)
+    try:
+        exec(code, vars(module))
+    finally:
+        _neighbours[path] = [name for name in set(sys.modules) - before if _is_in(folder, name)]
+    if not hasattr(module, "workbench_algorithms"):
+        vars(module)["workbench_algorithms"] = hookimpl(lambda: _algorithms(module, plugin))
+    return module
+
+
+def _is_in(folder: Path, module: str) -> bool:
+    file = getattr(sys.modules[module], "__file__", None)
+    return isinstance(file, str) and Path(file).parent == folder
+
+
+def _algorithms(module: ModuleType, plugin: Plugin) -> list[Algorithm]:
+    """A class that cannot be used is taken for a helper, unless there is no other."""
+    found, faults = {}, []
+    for number, cls in enumerate(_classes(module)):
+        id = re.sub(r"[^a-z0-9]", "", cls.__name__.lower())
+        id = id if id and id not in found else f"{id}{number}"
+        try:
+            found[id] = from_class(id, _with_fit_predict(cls))
+        except TypeError as error:
+            faults.append(str(error))
+    if not found and not any(name.startswith("workbench_") for name in _functions(module)):
+        reason = faults[-1] if faults else "it needs a class with the methods fit and predict"
+        raise ModelError(f"{plugin.distribution} has no model: {reason}.")
+    return list(found.values())
+
+
+def _functions(module: ModuleType) -> Iterator[str]:
+    for name, value in vars(module).items():
+        if inspect.isfunction(value) and value.__module__ == module.__name__:
+            yield name
+
+
+def _classes(module: ModuleType) -> list[type]:
+    own = (each for each in vars(module).values() if inspect.isclass(each))
+    return [
+        each
+        for each in dict.fromkeys(own)
+        if each.__module__ == module.__name__
+        and hasattr(each, "fit")
+        and not (each.__name__.startswith("_") or inspect.isabstract(each))
+    ]
+
+
+def _with_fit_predict(cls: type) -> type:
+    """A class that sets `labels_` is a clusterer. Short of a fit, only its code can tell."""
+    methods = inspect.getmembers(cls, inspect.isfunction)
+    has_labels = any("labels_" in method.__code__.co_names for _, method in methods)
+    if hasattr(cls, "fit_predict") or not (has_labels or hasattr(cls, "labels_")):
+        return cls
+
+    def fit_predict(self: Any, X: Any) -> Any:
+        self.fit(X)
+        return self.labels_
+
+    about = {"__doc__": cls.__doc__, "__module__": cls.__module__}
+    return type(cls.__name__, (cls,), {"fit_predict": fit_predict, **about})
