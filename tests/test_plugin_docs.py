@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 import workbench
+from tests.registry import hooks_page
 from tests.registry.kit import place, write_table
 from workbench import api
 from workbench.api import hooks
@@ -73,5 +74,5 @@ def test_everything_public_is_named():
     for function in api.parameter, api.from_sklearn:
         names |= set(inspect.signature(function).parameters)
     names |= {each.name or each.callback.__name__ for each in plugins.app.registered_commands}
-    prose = re.sub(r"```.*?```", "", PAGE, flags=re.DOTALL)
+    prose = re.sub(r"```.*?```", "", PAGE + hooks_page.PAGE, flags=re.DOTALL)
     assert names - set(re.findall(r"\w+", " ".join(re.findall(r"`(.*?)`", prose)))) == set()

@@ -71,7 +71,7 @@ def workbench_algorithms():
 
 
 def with_plugin(spec, data):
-    own = {info.id: info for info in describe_plugin(Plugin("own", __name__, "own", "1"))}
+    own = describe_plugin(Plugin("own", __name__, "own", "1")).algorithms
     request = FitRequest(ModelSpec.parse(spec), data, Catalog(builtin_catalog().algorithms | own))
     check(request)
     return fit(request)

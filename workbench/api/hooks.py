@@ -1,10 +1,12 @@
 """The hooks that a plugin can implement."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pluggy
 
 from workbench.api.algorithm import Algorithm
+from workbench.api.extensions.readers import Reader
 from workbench.api.renderers import Renderer
 
 ENTRY_POINT_GROUP = "pattern_workbench"
@@ -26,3 +28,16 @@ def workbench_renderers() -> Sequence[Renderer]:
     Only the window calls this, so import Qt and pyqtgraph inside it.
     """
     raise NotImplementedError
+
+
+@hookspec
+def workbench_readers() -> Sequence[Reader]:
+    """Return readers, which open other kinds of file, or folders of them, as datasets."""
+    raise NotImplementedError
+
+
+# The hook that returns each kind of declaration.
+HOOKS: Mapping[type[Any], str] = {
+    Algorithm: "workbench_algorithms",
+    Reader: "workbench_readers",
+}

@@ -119,4 +119,4 @@ def progress(label: str) -> Iterator[Callable[[float | None], None]]:
     columns = title, BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task(harmless(label), total=None)
-        yield lambda share: bar.update(task, total=share and 1, completed=share)
+        yield lambda share: bar.update(task, total=1 if share else None, completed=share)

@@ -2,23 +2,30 @@
 
 import csv
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Context, Option
 
+from workbench.cli.options import wants_plugins
 from workbench.cli.output import progress
 from workbench.data.dataset import Dataset
 from workbench.data.edits import sample_rows
 from workbench.data.errors import InputError
+from workbench.data.progress import Progress
 from workbench.data.reading import ReadOptions, read_like
-from workbench.data.reading.sources import input_file
+from workbench.data.reading.files import File
+from workbench.data.reading.sources import Held, input_file
 from workbench.project.document import Document, ViewState
 from workbench.project.opening import is_project, load_data, open_document
+from workbench.registry.discovery import catalog_where
+from workbench.registry.extensions.readers import through_reader
 
 
 @dataclass(frozen=True)
 class Reading:
+    context: Context
     target: Annotated[
         str | None, Option(metavar="COLUMN", help='The class column, or "" for none.')
     ] = None
@@ -94,12 +101,12 @@ class Reading:
             names = next(csv.reader([" ".join(self.features.splitlines())], skipinitialspace=True))
             features = [name.strip() for name in names]
         file = input_file(path)
-        with progress(f"Reading {file.name}"):
+        with progress(f"Reading {file.name}") as show:
             choices: dict[str, Any] = {"target": self.target, "group": self.group}
             choices |= {"keep": self.keep or (), "split_copies": self.split_copies}
             choices |= {"features": features, "dataset": self.dataset}
             choices["reload"] = input_file(self.reload_from) if self.reload_from else self.reload
-            document, view = open_document(file, self.options, **choices)
+            document, view = open_document(self._table(file, show), self.options, **choices)
         if self.sample and self.sample < len(data := document.dataset):
             document = document.with_dataset(replace(sample_rows(data, self.sample), key=data.key))
         return document, view
@@ -107,7 +114,12 @@ class Reading:
     def load_like(self, path: Path, training: Dataset) -> Dataset:
         """A test set or new rows. The overrides apply to this file too."""
         file = input_file(path)
-        with progress(f"Reading {file.name}"):
+        with progress(f"Reading {file.name}") as show:
             if is_project(path):
                 return load_data(file, reload=self.reload)
-            return read_like(file, training, self.options)
+            return read_like(self._table(file, show), training, self.options)
+
+    def _table(self, file: File, show: Progress) -> File | Held:
+        third_party = wants_plugins(self.context, self.context.params.get("no_plugins", False))
+        catalogs = partial(catalog_where, third_party=third_party)
+        return through_reader(file, catalogs, show) if isinstance(file, Path) else file

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from workbench.api.models import Kind
-from workbench.cli.options import NoPlugins
+from workbench.cli.options import NoPlugins, wants_plugins
 from workbench.cli.output import progress
 from workbench.cli.reading import Reading
 from workbench.data.dataset import Dataset
@@ -27,11 +27,6 @@ from workbench.registry.discovery import catalog_for
 from workbench.registry.spec import ModelSpec
 
 _LONGEST_LIMIT_S = 1e6
-
-
-def wants_plugins(context: typer.Context, no_plugins: bool) -> bool:
-    """`--no-plugins` may come before the command's name or after it."""
-    return not (no_plugins or context.find_root().params.get("no_plugins"))
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,14 @@ from workbench.data.errors import InputError
 from workbench.data.progress import Progress
 from workbench.data.reading import Preview, ReadOptions, preview, read_like, read_table, read_text
 from workbench.data.reading.files import File
+from workbench.data.reading.formats.columns import Columns
 from workbench.data.reading.formats.workbooks import is_workbook
 from workbench.data.reading.options import AUTOMATIC
 from workbench.data.samples import load_sample
 from workbench.pictures.views import Axes, telling_axes
 from workbench.project.linking.links import Content, Link
 from workbench.project.reloading import Reloaded, reload_table
+from workbench.registry.catalog import CatalogSource
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,15 @@ class TableInput:
             data = read_table(self.place, self.options, progress=progress)
         return Loaded(self, data, telling_axes(data))
 
-    def read_if_clear(self, progress: Progress) -> "Loaded | NeedsPreview":
+    def read_if_clear(self, catalogs: CatalogSource, progress: Progress) -> "Loaded | NeedsPreview":
+        """A reader's file has no preview, so its refusal or failure is raised."""
+        from workbench.registry.extensions.readers import through_reader
+
+        if isinstance(self.place, Path) and not self.replaces:
+            found = through_reader(self.place, catalogs, progress)
+            if isinstance(found, Columns):
+                data = read_like(found, self.like) if self.like else read_table(found)
+                return Loaded(self, data, telling_axes(data))
         if self._has_several_tables():
             return NeedsPreview(self.preview())
         try:

@@ -10,8 +10,8 @@ from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions, read_table
 from workbench.data.reading.files import File, Piped
-from workbench.data.reading.formats.frames import Frame
 from workbench.data.reading.options import AUTOMATIC, quoted
+from workbench.data.reading.sources import Held
 from workbench.project.changes import set_class
 from workbench.project.document import Document, ViewState
 from workbench.project.linking.links import FileState, Link
@@ -25,7 +25,7 @@ def is_project(path: Path) -> bool:
 
 
 def open_document(
-    path: File | Frame,
+    path: File | Held,
     options: ReadOptions = AUTOMATIC,
     *,
     target: str | None = None,
@@ -46,7 +46,7 @@ def open_document(
         reload: Read a project's tables again, or this file in place of its dataset's.
         tell: Gets each sentence on a project's tables that needs attention. They are notes too.
     """
-    if isinstance(path, Piped | Frame) or not is_project(path):
+    if isinstance(path, Piped | Held) or not is_project(path):
         if dataset is not None:
             raise InputError(f"{path.name} is a table. Only a project has datasets to choose from.")
         if reload:
@@ -139,6 +139,6 @@ def _with_roles(
     return document.with_dataset(edits.set_features(data, features)), replace(view, bounds={})
 
 
-def load_data(path: File | Frame, options: ReadOptions = AUTOMATIC, **choices: Any) -> Dataset:
+def load_data(path: File | Held, options: ReadOptions = AUTOMATIC, **choices: Any) -> Dataset:
     """What the models of `open_document` learn from."""
     return open_document(path, options, **choices)[0].training_data

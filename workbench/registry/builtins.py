@@ -1,15 +1,9 @@
-"""The catalog of the algorithms that ship with the program."""
+"""The catalog of the plugins that ship with the program."""
 
 from functools import cache
 
 from workbench.jobs.errors import ModelError
-from workbench.registry.catalog import (
-    OWN_DISTRIBUTION,
-    AlgorithmInfo,
-    Catalog,
-    Plugin,
-    PluginFailure,
-)
+from workbench.registry.catalog import OWN_DISTRIBUTION, Catalog, Plugin, PluginFailure
 
 
 @cache
@@ -21,12 +15,11 @@ def builtin_catalog() -> Catalog:
     from workbench.registry.loading import describe_plugin
 
     own = distribution(OWN_DISTRIBUTION)
-    algorithms: dict[str, AlgorithmInfo] = {}
-    failures = []
+    catalog = Catalog()
     for entry in own.entry_points.select(group=ENTRY_POINT_GROUP):
         try:
             found = describe_plugin(Plugin(entry.name, entry.value, OWN_DISTRIBUTION, own.version))
-            algorithms |= {info.id: info for info in found}
         except ModelError as error:
-            failures.append(PluginFailure(OWN_DISTRIBUTION, str(error), error.details))
-    return Catalog(algorithms, tuple(failures))
+            found = Catalog(failures=(PluginFailure(OWN_DISTRIBUTION, str(error), error.details),))
+        catalog = catalog.joined(found)
+    return catalog

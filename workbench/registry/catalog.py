@@ -1,11 +1,12 @@
-"""Which algorithms exist. A catalog is plain data, so holding one runs no plugin's code."""
+"""What the plugins offer. A catalog is plain data, so holding one runs no plugin's code."""
 
 import difflib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
+from workbench.api.extensions.base import Extension
 from workbench.api.models import Kind
 from workbench.data.dataset import new_key
 from workbench.data.errors import InputError
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from workbench.api.algorithm import Algorithm
 
 OWN_DISTRIBUTION = "pattern-workbench"
+E = TypeVar("E", bound=Extension)
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,20 @@ class AlgorithmInfo:
         return self.name + origin
 
 
+@dataclass(frozen=True, eq=False)
+class ExtensionInfo(Generic[E]):
+    """An extension whose functions are stand-ins. Calling one imports the plugin."""
+
+    declared: E
+    plugin: Plugin
+
+    @property
+    def blame(self) -> str:
+        """How to name it in a failure."""
+        origin = "" if self.plugin.is_builtin else f" (plugin {self.plugin.distribution})"
+        return f"The {self.declared.noun} “{self.declared.name}”{origin}"
+
+
 @dataclass(frozen=True)
 class PluginFailure:
     distribution: str
@@ -97,11 +113,17 @@ class PluginFailure:
 
 @dataclass(frozen=True, eq=False)
 class Catalog:
-    """The algorithms by id. `disabled` names the plugins that the user has switched off."""
+    """The algorithms by id, and the other extensions by kind and id.
+
+    `disabled` names the plugins that the user has switched off.
+    """
 
     algorithms: Mapping[str, AlgorithmInfo] = field(default_factory=dict)
     failures: tuple[PluginFailure, ...] = ()
     disabled: tuple[str, ...] = ()
+    extensions: Mapping[tuple[type[Extension], str], ExtensionInfo[Any]] = field(
+        default_factory=dict
+    )
     revision: str = field(default_factory=new_key, init=False)
 
     def __getitem__(self, algorithm: str) -> AlgorithmInfo:
@@ -118,6 +140,31 @@ class Catalog:
         causes = " ".join(f"{each.error.rstrip('.')}." for each in self.failures)
         raise ModelError(f"“{algorithm}” may be in a plugin that could not be loaded: {causes}")
 
+    def of(self, kind: type[E]) -> dict[str, ExtensionInfo[E]]:
+        return {id: info for (own, id), info in self.extensions.items() if own is kind}
+
+    def joined(self, later: "Catalog") -> "Catalog":
+        """With all that `later` has. The first to declare an id keeps it."""
+        algorithms, extensions = dict(self.algorithms), dict(self.extensions)
+        failures = [*self.failures, *later.failures]
+
+        def admit(held: dict[Any, Any], key: object, id: str, info: Any) -> None:
+            if (holder := held.setdefault(key, info)) is not info:
+                owner = "a built-in" if holder.plugin.is_builtin else holder.plugin.distribution
+                name = info.plugin.distribution
+                text = f"{name} repeats the id “{id}”, which {owner} keeps."
+                failures.append(PluginFailure(name, text))
+
+        for id, algorithm in later.algorithms.items():
+            admit(algorithms, id, id, algorithm)
+        for key, extension in later.extensions.items():
+            admit(extensions, key, key[1], extension)
+        return replace(self, algorithms=algorithms, extensions=extensions, failures=tuple(failures))
+
     def is_clusterer(self, spec: ModelSpec) -> bool:
         info = self.algorithms.get(spec.algorithm)
         return info is not None and info.kind == "clusterer"
+
+
+# Blocks until it has a catalog that passes the test, or else until every plugin has loaded.
+CatalogSource = Callable[[Callable[[Catalog], bool]], Catalog]

@@ -3,26 +3,32 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
-from workbench.api.conformance import CheckResult, case_names, check_algorithm
+from workbench.api.conformance import CheckResult, case_names, check_algorithm, check_extension
+from workbench.api.conformance.extensions import trials
 from workbench.data.errors import InputError
 from workbench.jobs.pool import WorkerPool, core_count
 from workbench.jobs.scheduler import Scheduler
 from workbench.jobs.task import Task, Work
-from workbench.registry.catalog import OWN_DISTRIBUTION, AlgorithmInfo, PluginFailure
+from workbench.registry.catalog import OWN_DISTRIBUTION, AlgorithmInfo, ExtensionInfo, PluginFailure
 from workbench.registry.discovery import discover
 from workbench.registry.inventory import find_installed, installed_plugins
 from workbench.registry.loading import load_algorithm
 from workbench.registry.packages import key_of
 
 CASE_LIMIT_S = 60.0
+Info = AlgorithmInfo | ExtensionInfo[Any]
 
 
 @dataclass(frozen=True)
 class AlgorithmReport:
+    """The results of an algorithm, or of an extension of another `kind`."""
+
     id: str
     distribution: str
     results: tuple[CheckResult, ...]
+    kind: str = "algorithm"
 
     @property
     def passed(self) -> bool:
@@ -40,16 +46,19 @@ class CheckReport:
 
 
 def check(name: str, time_limit: float = CASE_LIMIT_S) -> CheckReport:
-    """Check every algorithm of the distribution `name`, or else the algorithm with that id."""
+    """Check all that the distribution `name` declares, or else whatever has that id."""
     key = key_of(name)
     if key == OWN_DISTRIBUTION or any(each.package.key == key for each in installed_plugins()):
         if key != OWN_DISTRIBUTION and find_installed(name).is_disabled:
             raise InputError(f"{name} is disabled. Enable it to check it.")
         catalog = discover(third_party=key != OWN_DISTRIBUTION)
-        infos = [i for i in catalog.algorithms.values() if key_of(i.plugin.distribution) == key]
+        offered: list[Info] = [*catalog.algorithms.values(), *catalog.extensions.values()]
+        infos = [each for each in offered if key_of(each.plugin.distribution) == key]
         failures = tuple(each for each in catalog.failures if key_of(each.distribution) == key)
     else:
-        infos, failures = [discover()[name]], ()
+        catalog, failures = discover(), ()
+        infos = [info for (_, id), info in catalog.extensions.items() if id == name]
+        infos += [catalog[name]] if name in catalog.algorithms or not infos else []
     works: list[Work[CheckResult]] = [
         Work([partial(_check_installed, info)], 1, time_limit, "It") for info in infos
     ]
@@ -57,13 +66,20 @@ def check(name: str, time_limit: float = CASE_LIMIT_S) -> CheckReport:
         return CheckReport(tuple(map(_report, infos, scheduler.run(works))), failures)
 
 
-def _check_installed(info: AlgorithmInfo) -> Iterator[CheckResult]:
-    yield from check_algorithm(load_algorithm(info))
+def _check_installed(info: Info) -> Iterator[CheckResult]:
+    if isinstance(info, ExtensionInfo):
+        yield from check_extension(info.declared)
+    else:
+        yield from check_algorithm(load_algorithm(info))
 
 
-def _report(info: AlgorithmInfo, task: Task[CheckResult]) -> AlgorithmReport:
+def _report(info: Info, task: Task[CheckResult]) -> AlgorithmReport:
+    if isinstance(info, ExtensionInfo):
+        id, kind = info.declared.id, info.declared.noun
+        cases = [name for name, *_ in trials(info.declared)]
+    else:
+        id, kind, cases = info.id, "algorithm", case_names(info.kind)
     results = list(task.parts)
     if task.error:
-        case = [*case_names(info.kind), "the end"][len(results)]
-        results.append(CheckResult(case, (str(task.error),)))
-    return AlgorithmReport(info.id, info.plugin.distribution, tuple(results))
+        results.append(CheckResult([*cases, "the end"][len(results)], (str(task.error),)))
+    return AlgorithmReport(id, info.plugin.distribution, tuple(results), kind)

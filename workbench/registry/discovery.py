@@ -1,6 +1,6 @@
 """Building a catalog from the installed entry points."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -37,12 +37,18 @@ def discover(builtins: Catalog | None = None, third_party: bool = True) -> Catal
 
 def catalog_for(specs: Iterable[ModelSpec], third_party: bool = True) -> Catalog:
     """A catalog that can fit these specs, without waiting for third parties if they need none."""
-    specs, builtins = list(specs), builtin_catalog()
-    if not third_party or _suffices(builtins, specs):
+    wanted = list(specs)
+    return catalog_where(lambda catalog: _suffices(catalog, wanted), third_party)
+
+
+def catalog_where(suffices: Callable[[Catalog], bool], third_party: bool = True) -> Catalog:
+    """The built-ins if they suffice, or else every plugin."""
+    builtins = builtin_catalog()
+    if not third_party or suffices(builtins):
         return builtins
     installed = installed_plugins()
     state = tuple((each, each.package.installed_at, each.is_disabled) for each in installed)
-    if state not in _remembered or not _suffices(_remembered[state], specs):
+    if state not in _remembered or not suffices(_remembered[state]):
         _remembered.clear()
         _remembered[state] = extended(builtins, installed)
     return _remembered[state]
@@ -58,7 +64,7 @@ def catalog_with(given: Sequence[AlgorithmInfo], specs: Sequence[ModelSpec]) -> 
 
 def extended(catalog: Catalog, installed: Sequence[Installed]) -> Catalog:
     """`catalog` with these plugins too. The first to declare an id keeps it."""
-    algorithms, failures = dict(catalog.algorithms), list(catalog.failures)
+    failures = list(catalog.failures)
     disabled, plugins = [], []
     for each in installed:
         try:
@@ -68,13 +74,14 @@ def extended(catalog: Catalog, installed: Sequence[Installed]) -> Catalog:
                 plugins += each.entry_points()
         except InputError as error:
             failures.append(PluginFailure(each.package.name, str(error)))
+    catalog = replace(catalog, failures=tuple(failures), disabled=tuple(disabled))
     for plugin, description in zip(plugins, _describe_in_workers(plugins), strict=True):
-        failures += _admit(plugin, description, algorithms)
-    return Catalog(algorithms, tuple(failures), tuple(disabled))
+        catalog = catalog.joined(_described(plugin, description))
+    return catalog
 
 
-def _describe_in_workers(plugins: Sequence[Plugin]) -> Sequence[Task[list[AlgorithmInfo]]]:
-    works: list[Work[list[AlgorithmInfo]]] = [
+def _describe_in_workers(plugins: Sequence[Plugin]) -> Sequence[Task[Catalog]]:
+    works: list[Work[Catalog]] = [
         Work([partial(describe_plugin, each)], 1, load_limit(), f"On import, {each.distribution}")
         for each in plugins
     ]
@@ -83,26 +90,12 @@ def _describe_in_workers(plugins: Sequence[Plugin]) -> Sequence[Task[list[Algori
         return scheduler.run(works)
 
 
-def _admit(
-    plugin: Plugin, described: Task[list[AlgorithmInfo]], algorithms: dict[str, AlgorithmInfo]
-) -> Iterator[PluginFailure]:
-    """Add the plugin's algorithms, and yield a failure for whatever cannot be added."""
+def _described(plugin: Plugin, described: Task[Catalog]) -> Catalog:
     name = plugin.distribution
     if error := described.error:
         text = str(error) if name in str(error) else f"{name}: {error}"
-        yield PluginFailure(name, text, getattr(error, "details", ""))
-        return
-    if not described.result:
-        yield PluginFailure(
-            name,
-            f"{name} declares no algorithm: {plugin.target} needs a function workbench_algorithms, "
-            "marked @hookimpl, that returns a list of them.",
-        )
-    for info in described.result:
-        holder = algorithms.setdefault(info.id, info)
-        if holder is not info:
-            owner = "a built-in" if holder.plugin.is_builtin else holder.plugin.distribution
-            yield PluginFailure(name, f"{name} repeats the id “{info.id}”, which {owner} keeps.")
+        return Catalog(failures=(PluginFailure(name, text, getattr(error, "details", "")),))
+    return described.result
 
 
 def _suffices(catalog: Catalog, specs: Iterable[ModelSpec]) -> bool:

@@ -1,6 +1,6 @@
 """Which third-party plugins are installed, and what state each is in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from workbench.api.hooks import ENTRY_POINT_GROUP
@@ -80,6 +80,7 @@ class PluginStatus:
     Attributes:
         source: The folder, file or URL that it came from; empty for a package index.
         managed: Whether it is in the user's folder, where it can be upgraded and removed.
+        extensions: All else that it declares, each as its id and then its kind.
     """
 
     distribution: str
@@ -90,13 +91,18 @@ class PluginStatus:
     source: str = ""
     editable: bool = False
     managed: bool = False
+    extensions: tuple[str, ...] = ()
+
+    @property
+    def offers(self) -> tuple[str, ...]:
+        return *self.algorithms, *self.extensions
 
     @property
     def news(self) -> str:
         """What to say once it has been installed."""
         installed = f"Installed {self.distribution} {self.version}"
-        if self.algorithms:
-            return f"{installed}, with {', '.join(self.algorithms)}."
+        if self.offers:
+            return f"{installed}, with {', '.join(self.offers)}."
         trouble = "cannot be used" if self.failures else f"is {self.state}"
         return f"{installed}, but it {trouble}."
 
@@ -108,13 +114,17 @@ def plugin_statuses(catalog: Catalog) -> list[PluginStatus]:
         ids = (info.id for info in catalog.algorithms.values() if info.plugin.distribution == name)
         return tuple(ids), tuple(each for each in catalog.failures if each.distribution == name)
 
+    def others(name: str) -> tuple[str, ...]:
+        own = (i.declared for i in catalog.extensions.values() if i.plugin.distribution == name)
+        return tuple(f"{each.id} ({each.noun})" for each in own)
+
     version = packages_in(*program_folders())[OWN_DISTRIBUTION].version
     statuses = [PluginStatus(OWN_DISTRIBUTION, version, "built-in", *contents(OWN_DISTRIBUTION))]
     for each in sorted(installed_plugins(), key=lambda each: each.package.key):
         package = each.package
         ids, failures = contents(package.name)
         idle: State = "disabled" if each.is_disabled else "not loaded"
-        state: State = "failed" if failures else "working" if ids else idle
+        state: State = "failed" if failures else "working" if ids or others(package.name) else idle
         origin = package.url, package.is_editable, each.home is not None
         statuses.append(PluginStatus(package.name, package.version, state, ids, failures, *origin))
-    return statuses
+    return [replace(each, extensions=others(each.distribution)) for each in statuses]

@@ -1,22 +1,26 @@
 """Running a plugin's code: importing one entry point and calling its hooks."""
 
+import difflib
 import re
 import sys
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from importlib.metadata import EntryPoint
 from typing import Any
 
 import pluggy
+from pydantic import TypeAdapter, ValidationError
 
 from workbench.api import hooks
 from workbench.api.algorithm import Algorithm
 from workbench.api.exposing import first_sentence
+from workbench.api.extensions.base import Extension
 from workbench.api.renderers import Renderer
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError, blamed_on
-from workbench.registry.catalog import AlgorithmInfo, Plugin
+from workbench.registry.catalog import AlgorithmInfo, Catalog, ExtensionInfo, Plugin, PluginFailure
 from workbench.registry.declarations import RESERVED, common_parameters, describe_params
 from workbench.registry.environment import add_to_path, clear_path
 
@@ -37,7 +41,6 @@ def _hooks(plugin: Plugin) -> Any:
     manager.add_hookspecs(hooks)
     with blamed_on(plugin.distribution, "import"):
         manager.register(EntryPoint(plugin.name, plugin.target, hooks.ENTRY_POINT_GROUP).load())
-        manager.check_pending()
     return manager.hook
 
 
@@ -50,28 +53,49 @@ def forget_third_parties() -> None:
         _third_party_packages.clear()
         clear_path()
         _hooks.cache_clear()
-        load_algorithms.cache_clear()
+        _declared.cache_clear()
+
+
+@contextmanager
+def _reporting(plugin: Plugin, action: str, failures: list[PluginFailure]) -> Iterator[None]:
+    """A fault costs the plugin only the part that has it."""
+    try:
+        with blamed_on(plugin.distribution, action):
+            yield
+    except (ModelError, InputError) as error:
+        failures.append(
+            PluginFailure(plugin.distribution, str(error), getattr(error, "details", ""))
+        )
 
 
 @cache
+def _declared(plugin: Plugin, kind: type[Any]) -> tuple[Mapping[str, Any], list[PluginFailure]]:
+    """What one hook returns, by id, and a failure for each thing that is left out."""
+    found: dict[str, Any] = {}
+    failures: list[PluginFailure] = []
+    call = getattr(_hooks(plugin), hook := hooks.HOOKS[kind])
+    with _reporting(plugin, hook, failures):
+        for each in (each for returned in call() for each in returned):
+            with _reporting(plugin, hook, failures):
+                _check(each, kind, found)
+                found[each.id] = each
+    return found, failures
+
+
 def load_algorithms(plugin: Plugin) -> Mapping[str, Algorithm]:
-    found: dict[str, Algorithm] = {}
-    with blamed_on(plugin.distribution, "workbench_algorithms"):
-        for algorithms in _hooks(plugin).workbench_algorithms():
-            for algorithm in algorithms:
-                _check(algorithm, found)
-                found[algorithm.id] = algorithm
-    return found
+    return _declared(plugin, Algorithm)[0]
 
 
-def _check(algorithm: object, earlier: Mapping[str, Algorithm]) -> None:
-    if not isinstance(algorithm, Algorithm):
-        raise TypeError(f"it returned a {type(algorithm).__name__} in place of an Algorithm")
-    if not _ID.fullmatch(algorithm.id):
-        raise ValueError(f"the id “{algorithm.id}” may hold only a-z, 0-9, - and _")
-    if algorithm.id in earlier:
-        raise ValueError(f"it repeats the id “{algorithm.id}”")
-    _check_declaration(algorithm)
+def _check(declared: Any, kind: type[Any], earlier: Mapping[str, Any]) -> None:
+    if not isinstance(declared, kind):
+        wanted = "an Algorithm" if kind is Algorithm else f"a {kind.__name__}"
+        raise TypeError(f"it returned a {type(declared).__name__} in place of {wanted}")
+    if not _ID.fullmatch(declared.id):
+        raise ValueError(f"the id “{declared.id}” may hold only a-z, 0-9, - and _")
+    if declared.id in earlier:
+        raise ValueError(f"it repeats the id “{declared.id}”")
+    if isinstance(declared, Algorithm):
+        _check_declaration(declared)
 
 
 def _check_declaration(algorithm: Algorithm) -> None:
@@ -110,8 +134,68 @@ def describe_given(algorithm: Algorithm) -> AlgorithmInfo:
     return replace(describe_algorithm(algorithm, _SCRIPT), given=algorithm)
 
 
-def describe_plugin(plugin: Plugin) -> list[AlgorithmInfo]:
-    return [describe_algorithm(each, plugin) for each in load_algorithms(plugin).values()]
+@dataclass(frozen=True)
+class _StandIn:
+    """One of an extension's functions, by name. It can cross processes, and imports when called."""
+
+    plugin: Plugin
+    kind: type[Extension]
+    id: str
+    field: str
+
+    def __call__(self, *arguments: Any) -> Any:
+        extension = _declared(self.plugin, self.kind)[0].get(self.id)
+        if extension is None:
+            name = self.plugin.distribution
+            raise ModelError(f"{name} no longer has “{self.id}”. Reload plugins.")
+        return getattr(extension, self.field)(*arguments)
+
+
+def _describe_extension(
+    extension: Extension, kind: type[Extension], plugin: Plugin
+) -> ExtensionInfo[Any]:
+    """A checked copy, so that no object of the plugin's own leaves its worker."""
+    values = {each.name: getattr(extension, each.name) for each in fields(kind)}
+    values |= {n: _StandIn(plugin, kind, extension.id, n) for n, v in values.items() if callable(v)}
+    try:
+        return ExtensionInfo(TypeAdapter(kind).validate_python(values), plugin)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        reason = problem["msg"].removeprefix("Value error, ")
+        raise ValueError(": ".join([*map(str, problem["loc"][:1]), reason])) from None
+
+
+def _unknown_hooks(plugin: Plugin) -> Iterator[PluginFailure]:
+    known = [name for name in vars(hooks) if name.startswith("workbench_")]
+    for name, hook in vars(_hooks(plugin)).items():
+        if name not in known and not all(each.optionalhook for each in hook.get_hookimpls()):
+            close = difflib.get_close_matches(name, known, 1, 0.8)
+            hint = f"Did you mean {close[0]}?" if close else f"There are {', '.join(known)}."
+            text = f"{plugin.distribution} has the unknown hook {name}, which is left out. {hint}"
+            yield PluginFailure(plugin.distribution, text)
+
+
+def describe_plugin(plugin: Plugin) -> Catalog:
+    """All that it declares, with a failure for each part that is left out. Its import may raise."""
+    failures = list(_unknown_hooks(plugin))
+    algorithms: dict[str, AlgorithmInfo] = {}
+    extensions: dict[tuple[type[Extension], str], ExtensionInfo[Any]] = {}
+    for kind in hooks.HOOKS:
+        found, faults = _declared(plugin, kind)
+        failures += faults
+        for id, each in found.items():
+            with _reporting(plugin, f"the declaration of {id}", failures):
+                if kind is Algorithm:
+                    algorithms[id] = describe_algorithm(each, plugin)
+                else:
+                    extensions[kind, id] = _describe_extension(each, kind, plugin)
+    if not (algorithms or extensions or failures):
+        text = (
+            f"{plugin.distribution} declares no algorithm or other extension: {plugin.target} needs "
+            "a function such as workbench_algorithms, marked @hookimpl, that returns a list of them."
+        )
+        failures.append(PluginFailure(plugin.distribution, text))
+    return Catalog(algorithms, tuple(failures), extensions=extensions)
 
 
 def load_renderers(plugin: Plugin) -> Mapping[str, Renderer]:

@@ -18,6 +18,8 @@ from workbench.data.reading import ReadOptions, read_like
 from workbench.data.reading.cells import cell_text
 from workbench.data.reading.formats.frames import Frame, is_frame, title_of, values_of, written
 from workbench.project.opening import load_data
+from workbench.registry.discovery import catalog_where
+from workbench.registry.extensions.readers import through_reader
 from workbench.reports.tables import class_table, column_table, headline
 from workbench.scripting.display import NO_FRAME, Caller, Displayed, Part, recast
 
@@ -103,10 +105,10 @@ def load(
     reload: bool | str | os.PathLike[str] = False,
     **options: Any,
 ) -> Dataset:
-    """Read a table, a DataFrame, or a dataset of a `.pwb` project. What is not given is worked out.
+    """Read a table, a DataFrame, a dataset of a `.pwb` project, or what a plugin's reader takes.
 
-    If several columns may be the class, the dataset has `class_candidates` and no class column,
-    and classifiers refuse it.
+    What is not given is worked out. If several columns may be the class, the dataset has
+    `class_candidates` and no class column, and classifiers refuse it.
 
     Args:
         target: The class column, or "" for none.
@@ -124,7 +126,9 @@ def load(
     roles |= {"reload": reload if isinstance(reload, bool) else Path(reload), "tell": warn}
     reading = ReadOptions(**options)
     if isinstance(path, str | os.PathLike):
-        data = load_data(Path(path), reading, **roles)
+        data = load_data(
+            through_reader(Path(path), catalog_where, in_worker=False), reading, **roles
+        )
         return recast(data, Dataset, caller=Caller(options=reading))
     if not is_frame(path):
         raise InputError(f"load takes a path or a DataFrame, not {_kind(path)}.")

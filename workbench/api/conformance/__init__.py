@@ -1,4 +1,4 @@
-"""The conformance check: does an algorithm keep the contract, even on awkward data?"""
+"""The conformance check: does a plugin keep the contract, even on awkward data?"""
 
 import warnings
 from collections.abc import Iterator
@@ -10,7 +10,9 @@ import numpy as np
 from workbench.api.algorithm import Algorithm
 from workbench.api.conformance.abilities import ModelCheck
 from workbench.api.conformance.cases import Case, cases
+from workbench.api.conformance.extensions import trials
 from workbench.api.conformance.faults import Fault, Faults, require
+from workbench.api.extensions.base import Extension
 from workbench.api.models import Kind
 from workbench.api.params import Params
 from workbench.api.training import CannotFit
@@ -18,7 +20,7 @@ from workbench.api.training import CannotFit
 
 @dataclass(frozen=True)
 class CheckResult:
-    """How an algorithm did on one small dataset.
+    """How an algorithm or an extension did on one small dataset.
 
     Attributes:
         problems: A sentence for each way in which it broke the contract.
@@ -48,12 +50,28 @@ def check_algorithm(algorithm: Algorithm, /, **params: Any) -> Iterator[CheckRes
         yield result
 
 
-def assert_conforms(algorithm: Algorithm, /, **params: Any) -> None:
-    """For a test: raise `AssertionError` with every problem that `check_algorithm` finds."""
+def check_extension(extension: Extension) -> Iterator[CheckResult]:
+    """Try a reader, or any other extension, on each of its cases in this process."""
+    for case, action, may_refuse, trial in trials(extension):
+        faults, refusal = Faults(), ""
+        with warnings.catch_warnings(action="ignore"), faults.during(action):
+            try:
+                trial()
+            except CannotFit as error:
+                require(may_refuse, f"refused ordinary data: {error}")
+                require(refusal := str(error), "raised CannotFit without saying why")
+        yield CheckResult(case, tuple(faults.found), refusal)
+
+
+def assert_conforms(subject: Algorithm | Extension, /, **params: Any) -> None:
+    """For a test: raise `AssertionError` with every problem that the check finds."""
     __tracebackhide__ = True
-    results = check_algorithm(algorithm, **params)
+    if isinstance(subject, Extension):
+        results = check_extension(subject)
+    else:
+        results = check_algorithm(subject, **params)
     if problems := [f"{each.case}: {problem}" for each in results for problem in each.problems]:
-        raise AssertionError("\n  ".join([f"{algorithm.id} does not conform:", *problems]))
+        raise AssertionError("\n  ".join([f"{subject.id} does not conform:", *problems]))
 
 
 def _check_case(algorithm: Algorithm, settings: Params, case: Case) -> CheckResult:

@@ -5,9 +5,8 @@ from typing import Annotated, Any
 import typer
 
 from workbench.api.tables import Row, Table
-from workbench.cli.options import AsJson, NoPlugins
+from workbench.cli.options import AsJson, NoPlugins, wants_plugins
 from workbench.cli.output import give_json, say, show_notices, show_table
-from workbench.cli.running import wants_plugins
 from workbench.registry.catalog import AlgorithmInfo
 from workbench.registry.discovery import discover
 from workbench.registry.parameters import ParameterInfo

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from workbench.api.tables import Row, Table
-from workbench.cli.options import AsJson, NoPlugins
+from workbench.cli.options import AsJson, NoPlugins, wants_plugins
 from workbench.cli.output import complain, give_json, progress, say, show_notices, show_table
-from workbench.cli.running import Running, wants_plugins
+from workbench.cli.running import Running
 from workbench.registry import checking, installer, inventory, scaffold
 from workbench.registry.discovery import discover
 
@@ -30,8 +30,8 @@ def list_plugins(
     if as_json:
         give_json({"plugins": statuses}, None)
         return
-    rows = [Row([s.distribution, s.version, s.state, ", ".join(s.algorithms)]) for s in statuses]
-    show_table(Table(["Distribution", "Version", "State", "Algorithms"], rows))
+    rows = [Row([s.distribution, s.version, s.state, ", ".join(s.offers)]) for s in statuses]
+    show_table(Table(["Distribution", "Version", "State", "Offers"], rows))
     show_notices(failure.error for failure in catalog.failures)
 
 
@@ -78,7 +78,7 @@ def enable(name: Name) -> None:
 def check(
     context: typer.Context,
     name: Annotated[
-        str, typer.Argument(metavar="NAME", help="A distribution, or one algorithm's id.")
+        str, typer.Argument(metavar="NAME", help="A distribution, or the id of a part of one.")
     ],
     time_limit: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Stop a case that takes longer.")
@@ -123,10 +123,11 @@ def _report_installed(name: str) -> None:
 
 def _show_check(report: checking.CheckReport) -> None:
     for algorithm in report.algorithms:
+        title = f"The {algorithm.kind} {algorithm.id}".removeprefix("The algorithm ")
         if algorithm.passed:
-            say(f"{algorithm.id} passed all {len(algorithm.results)} cases.", "green")
+            say(f"{title} passed all {len(algorithm.results)} cases.", "green")
         else:
-            say(f"{algorithm.id} failed.", "bold red")
+            say(f"{title} failed.", "bold red")
         for result in algorithm.results:
             for problem in result.problems:
                 say(f"  {result.case}: {problem}")

@@ -171,6 +171,7 @@ class Assembly:
             name,
             tuple(columns),
             notes=tuple(note.text for note in notes),
+            credit=self._source.credit,
             rereadings={
                 text: Rereading(fix.label, vars(fix.options), fix.flags)
                 for text, fix in notes

@@ -51,6 +51,7 @@ class RawTable:
     declared: Declared | None = None
     notes: tuple[Note, ...] = ()
     column: Callable[[int, bool], list[str] | NDArray[np.float64]] | None = None
+    credit: str = ""
 
     def rows(self) -> NumberedRows:
         return chain.from_iterable(self.blocks())

@@ -18,12 +18,15 @@ from workbench.data.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_ROWS
 from workbench.data.progress import Progress
 from workbench.data.reading.files import STANDARD, File, Piped, check_size, why_refused
 from workbench.data.reading.formats.arff import is_arff, open_arff
+from workbench.data.reading.formats.columns import Columns
 from workbench.data.reading.formats.frames import Frame
 from workbench.data.reading.formats.parquet import open_parquet
 from workbench.data.reading.formats.workbooks import is_workbook, open_sheet
 from workbench.data.reading.options import ENCODINGS, Fix, Note, ReadOptions, TableError, quoted
 from workbench.data.reading.raw import RawTable
 from workbench.data.reading.separators import choose_separator, split_blocks
+
+Held = Frame | Columns  # a table that is in memory already
 
 # Offered every encoding, chardet garbles short files.
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
@@ -45,8 +48,8 @@ def refusing_unreadable(path: File) -> Iterator[None]:
         raise TableError(f"“{path}” cannot be read: {why_refused(error)}") from None
 
 
-def open_file(path: File | Frame, options: ReadOptions, progress: Progress) -> RawTable:
-    if isinstance(path, Frame):
+def open_file(path: File | Held, options: ReadOptions, progress: Progress) -> RawTable:
+    if isinstance(path, Held):
         return path.open(options)
     with refusing_unreadable(path):
         if isinstance(path, Path) and path.exists() and not path.is_file():

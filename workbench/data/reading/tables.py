@@ -18,15 +18,14 @@ from workbench.data.notices import listed
 from workbench.data.progress import Progress, no_progress
 from workbench.data.reading.assembly import Assembly
 from workbench.data.reading.files import File, Piped
-from workbench.data.reading.formats.frames import Frame
 from workbench.data.reading.layout import Layout, find_layout
 from workbench.data.reading.options import AUTOMATIC, ReadOptions, TableError, quoted
 from workbench.data.reading.roles import guess_roles, is_class_name
-from workbench.data.reading.sources import open_file, open_pasted
+from workbench.data.reading.sources import Held, open_file, open_pasted
 
 
 def read_table(
-    path: str | PathLike[str] | Piped | Frame,
+    path: str | PathLike[str] | Piped | Held,
     options: ReadOptions = AUTOMATIC,
     *,
     target: str | None = None,
@@ -35,7 +34,7 @@ def read_table(
     progress: Progress = no_progress,
 ) -> Dataset:
     """Read a file, and guess the roles that are not given. `target=""` means no class column."""
-    path = path if isinstance(path, Piped | Frame) else Path(path)
+    path = path if isinstance(path, Piped | Held) else Path(path)
     source = open_file(path, options, progress)
     table = Assembly(source, find_layout(source), options, progress)
     data = _with_roles(table, name_of(path), target, features, group)
@@ -50,13 +49,13 @@ def read_text(text: str, name: str = "Pasted", options: ReadOptions = AUTOMATIC)
 
 
 def read_like(
-    path: str | PathLike[str] | Piped | Frame, training: Dataset, options: ReadOptions = AUTOMATIC
+    path: str | PathLike[str] | Piped | Held, training: Dataset, options: ReadOptions = AUTOMATIC
 ) -> Dataset:
     """Read a test set or new rows. Columns take the role and type of their namesakes.
 
     The classes start with those of `training`, in its order and with its styles.
     """
-    path = path if isinstance(path, Piped | Frame) else Path(path)
+    path = path if isinstance(path, Piped | Held) else Path(path)
     source = open_file(path, options, no_progress)
     table = Assembly(source, _skipping_class(find_layout(source), training), options)
     measured = [column for column in training.features if not column.formula]
@@ -130,8 +129,8 @@ def _with_roles(
     return set_features(data, features) if features else data
 
 
-def name_of(path: File | Frame) -> str:
-    if isinstance(path, Piped | Frame):
+def name_of(path: File | Held) -> str:
+    if isinstance(path, Piped | Held):
         return path.name
     return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
 

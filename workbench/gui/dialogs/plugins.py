@@ -58,7 +58,7 @@ class PluginsDialog(Dialog):
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)
         self.table.setAccessibleName("Installed plugins")
-        self.table.setHeaderLabels(["Distribution", "Version", "State", "Algorithms"])
+        self.table.setHeaderLabels(["Distribution", "Version", "State", "Offers"])
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.about, self.message = label(tone="muted", wrap=True), label(wrap=True)
         self.details = push_button("De&tails…", self._show_details)
@@ -123,7 +123,7 @@ class PluginsDialog(Dialog):
         self._statuses = plugin_statuses(session.plugins.catalog)
         for status in self._statuses:
             is_loading = status.state == "not loaded" and not session.plugins.is_complete
-            state, ids = "loading…" if is_loading else status.state, ", ".join(status.algorithms)
+            state, ids = "loading…" if is_loading else status.state, ", ".join(status.offers)
             item = QTreeWidgetItem(self.table, [status.distribution, status.version, state, ids])
             item.setToolTip(3, tooltip_text(ids))
             if status.failures:

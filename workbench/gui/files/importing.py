@@ -8,8 +8,10 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
+from workbench.api.extensions.readers import Reader
 from workbench.data.dataset import Dataset, Rereading
 from workbench.data.notices import counted
+from workbench.data.progress import Progress
 from workbench.data.reading import ReadOptions
 from workbench.data.reading.files import File
 from workbench.data.samples import SAMPLES, Sample
@@ -18,8 +20,8 @@ from workbench.gui.files.autosave import orphans
 from workbench.gui.files.import_preview import ImportPreview
 from workbench.gui.files.projects import Projects, describe
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import menu_text, message_box, tooltip_text
-from workbench.gui.widgets.file_dialogs import TABLES, ask_to_open
+from workbench.gui.widgets.basic import menu_text, message_box, tell, tooltip_text
+from workbench.gui.widgets.file_dialogs import TABLES, ask_for_folder, ask_to_open
 from workbench.gui.widgets.icons import icon
 from workbench.gui.widgets.preferences import recent_files, remember_file
 from workbench.gui.widgets.shell import Shell
@@ -46,6 +48,7 @@ class Importer:
         self._projects, self.clustering_started = projects, Signal()
         self._waiting: list[tuple[TableInput, OnLoaded]] = []
         shell.action("File/open Data/add Add Welcome", "&Open…", self._open, Key.Open, "open")
+        shell.action("File/open Data/add Add", "Open &folder…", self._open_folder)
         recent = shell.submenu("File/open", "Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         # macOS gives its own file dialogs the Paste key only if the item has this very name.
@@ -79,8 +82,13 @@ class Importer:
             self.read(TableInput(path.absolute() if isinstance(path, Path) else path), self._add)
 
     def _open(self) -> None:
-        kinds = f"Tables and projects ({TABLES} *.pwb)"
+        readers = (info.declared for info in self._session.plugins.catalog.of(Reader).values())
+        others = "".join(f" *.{end.lstrip('.')}" for each in readers for end in each.suffixes)
+        kinds = f"Data and projects ({TABLES} *.pwb{others})"
         self.open_paths(ask_to_open(self._window, "Open a table or a project", kinds))
+
+    def _open_folder(self) -> None:
+        self.open_paths(ask_for_folder(self._window, "Open a folder as a dataset"))
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -118,19 +126,26 @@ class Importer:
     def _read_next(self) -> None:
         source, on_loaded = self._waiting.pop(0)
 
-        def take(outcome: Loaded | NeedsPreview) -> None:
+        def read(progress: Progress) -> Loaded | NeedsPreview:
+            return source.read_if_clear(partial(self._session.plugins.wait_for, progress), progress)
+
+        def take(outcome: Loaded | NeedsPreview | Exception) -> None:
             if self._waiting:
                 self._read_next()
             if isinstance(outcome, Loaded):
                 on_loaded(outcome)
+            elif isinstance(outcome, Exception):
+                details = getattr(outcome, "details", "")
+                tell(self._window, f"Cannot open {source.name}", str(outcome), details)
             elif outcome.error and not outcome.preview.rows:
                 self._refuse(source, on_loaded, str(outcome.error))
             else:
                 self._ask(source, on_loaded)
 
         # Gathered, so that Cancel ends it at once and the next read does not queue behind it.
-        reading = (tasks := self._session.tasks).in_thread(source.read_if_clear)
-        tasks.gather([reading], f"Reading {source.name}", self).then(lambda _: reading.then(take))
+        reading = (tasks := self._session.tasks).in_thread(read)
+        whole = tasks.gather([reading], f"Reading {source.name}", self)
+        whole.then(lambda _: reading.then(take, take))
 
     def _refuse(self, source: TableInput, on_loaded: OnLoaded, reason: str) -> None:
         box = message_box(self._window, "Cannot open the table", reason)

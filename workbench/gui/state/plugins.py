@@ -1,8 +1,12 @@
 """The window's catalog of algorithms, which fills in after launch and again on a reload."""
 
+import time
 from collections.abc import Callable
+from dataclasses import replace
 
+from workbench.data.progress import Progress
 from workbench.jobs.pool import WorkerPool
+from workbench.jobs.running import WAIT_S
 from workbench.jobs.scheduler import Scheduler
 from workbench.jobs.signals import Signal
 from workbench.jobs.task import Work
@@ -35,7 +39,14 @@ class Plugins:
     def reload(self) -> None:
         if self._builtins:
             self.reloading.emit()
-            self._start_from(Catalog(self._builtins.algorithms, self._builtins.failures), True)
+            self._start_from(replace(self._builtins), True)
+
+    def wait_for(self, progress: Progress, suffices: Callable[[Catalog], bool]) -> Catalog:
+        """For a thread: the catalog, once it suffices or is complete."""
+        while not self.is_complete and not suffices(self.catalog):
+            progress(0.0)
+            time.sleep(WAIT_S)
+        return self.catalog
 
     def _start_from(self, builtins: Catalog, announce: bool = False) -> None:
         def find(_: object) -> Catalog:

@@ -19,6 +19,11 @@ def ask_to_open(parent: QWidget, title: str, kinds: str) -> list[Path]:
     return [Path(name) for name in names]
 
 
+def ask_for_folder(parent: QWidget, title: str) -> list[Path]:
+    name = QFileDialog.getExistingDirectory(parent, title, str(last_folder()))
+    return [Path(name)] if name else []
+
+
 def ask_to_save(
     parent: QWidget, title: str, name: str, kinds: Sequence[tuple[str, str]]
 ) -> Path | None:

@@ -1,0 +1,81 @@
+"""What all hooks share: describing, reporting faults, and checking."""
+
+import pickle
+import sys
+from dataclasses import replace
+
+import pytest
+
+from tests.registry.hooks_page import EXAMPLES, declared
+from tests.registry.kit import place, source
+from workbench import api
+from workbench.api.conformance import check_extension
+from workbench.api.hooks import HOOKS
+from workbench.registry.catalog import Plugin
+from workbench.registry.environment import UserEnvironment
+from workbench.registry.loading import describe_plugin, forget_third_parties
+
+
+def described(name, code):
+    place(name, code)
+    try:
+        return describe_plugin(Plugin(name, name, name, "1", str(UserEnvironment().site)))
+    finally:
+        forget_third_parties()
+
+
+def problems(extension):
+    return " ".join(problem for each in check_extension(extension) for problem in each.problems)
+
+
+def test_every_hook_has_an_example_that_conforms():
+    assert {f"workbench_{name}" for name in EXAMPLES} == {*HOOKS.values()} - {HOOKS[api.Algorithm]}
+    for code in EXAMPLES.values():
+        (extension,) = declared(code)
+        api.assert_conforms(extension)
+
+
+def test_a_fault_costs_a_plugin_only_the_part_that_has_it():
+    faults = """
+@hookimpl
+def workbench_reeders(): ...
+
+@hookimpl(optionalhook=True)
+def workbench_of_the_future(): ...
+
+@hookimpl
+def workbench_readers():
+    good = dict(name="Good", suffixes=["abc"], read=print)
+    bad = {**good, "suffixes": "abc"}
+    return [Reader(id="a", **good), Reader(id="a", **good), 7, Reader(id="b", **bad)]
+"""
+    catalog = described("faulty", source("mine") + faults)
+    assert (list(catalog.algorithms), list(catalog.of(api.Reader))) == (["mine"], ["a"])
+    unknown, repeat, stray, field = (each.error for each in catalog.failures)
+    assert "unknown hook workbench_reeders" in unknown and "mean workbench_readers?" in unknown
+    assert "repeats the id “a”" in repeat and "int in place of a Reader" in stray
+    assert "declaration of b" in field and "suffixes" in field
+
+
+def test_a_catalog_holds_none_of_a_plugins_code_and_the_first_keeps_an_id():
+    first, second = (described(name, EXAMPLES["readers"]) for name in ("one", "two"))
+    both = pickle.loads(pickle.dumps(first.joined(second)))
+    assert not {"one", "two"} & set(sys.modules)
+    assert both.of(api.Reader)["jsonl"].plugin.distribution == "one"
+    assert [each.error for each in both.failures] == [
+        "two repeats the id “jsonl”, which one keeps."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("hook", "change", "problem"),
+    [
+        ("readers", {"read": lambda files: {}}, "gave no Contents"),
+        ("readers", {"read": lambda files: api.Contents({"a": [1], "b": []})}, "from 0 to 1 rows"),
+        ("readers", {"read": lambda files: api.Contents({"a": [1]}, "b")}, "“b”, which is no col"),
+        ("readers", {"suffixes": ["json"]}, "never be given its own example"),
+    ],
+)
+def test_the_check_finds(hook, change, problem):
+    (extension,) = declared(EXAMPLES[hook])
+    assert problem in problems(replace(extension, **change))

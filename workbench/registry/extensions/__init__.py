@@ -1,0 +1,1 @@
+"""Finding and calling the extensions in a catalog."""
