@@ -29,7 +29,7 @@ def problems(extension):
 
 
 def test_every_hook_has_an_example_that_conforms():
-    assert {f"workbench_{name}" for name in EXAMPLES} == {*HOOKS.values()} - {HOOKS[api.Algorithm]}
+    assert {f"workbench_{name}" for name in EXAMPLES} == {*HOOKS} - {"workbench_algorithms"}
     for code in EXAMPLES.values():
         (extension,) = declared(code)
         api.assert_conforms(extension)

@@ -36,8 +36,8 @@ def workbench_readers() -> Sequence[Reader]:
     raise NotImplementedError
 
 
-# The hook that returns each kind of declaration.
-HOOKS: Mapping[type[Any], str] = {
-    Algorithm: "workbench_algorithms",
-    Reader: "workbench_readers",
+# The kind of declaration that each hook returns.
+HOOKS: Mapping[str, type[Any]] = {
+    "workbench_algorithms": Algorithm,
+    "workbench_readers": Reader,
 }

@@ -69,11 +69,11 @@ def _reporting(plugin: Plugin, action: str, failures: list[PluginFailure]) -> It
 
 
 @cache
-def _declared(plugin: Plugin, kind: type[Any]) -> tuple[Mapping[str, Any], list[PluginFailure]]:
+def _declared(plugin: Plugin, hook: str) -> tuple[Mapping[str, Any], list[PluginFailure]]:
     """What one hook returns, by id, and a failure for each thing that is left out."""
     found: dict[str, Any] = {}
     failures: list[PluginFailure] = []
-    call = getattr(_hooks(plugin), hook := hooks.HOOKS[kind])
+    call, kind = getattr(_hooks(plugin), hook), hooks.HOOKS[hook]
     with _reporting(plugin, hook, failures):
         for each in (each for returned in call() for each in returned):
             with _reporting(plugin, hook, failures):
@@ -83,7 +83,7 @@ def _declared(plugin: Plugin, kind: type[Any]) -> tuple[Mapping[str, Any], list[
 
 
 def load_algorithms(plugin: Plugin) -> Mapping[str, Algorithm]:
-    return _declared(plugin, Algorithm)[0]
+    return _declared(plugin, "workbench_algorithms")[0]
 
 
 def _check(declared: Any, kind: type[Any], earlier: Mapping[str, Any]) -> None:
@@ -139,24 +139,23 @@ class _StandIn:
     """One of an extension's functions, by name. It can cross processes, and imports when called."""
 
     plugin: Plugin
-    kind: type[Extension]
+    hook: str
     id: str
     field: str
 
     def __call__(self, *arguments: Any) -> Any:
-        extension = _declared(self.plugin, self.kind)[0].get(self.id)
+        extension = _declared(self.plugin, self.hook)[0].get(self.id)
         if extension is None:
             name = self.plugin.distribution
             raise ModelError(f"{name} no longer has “{self.id}”. Reload plugins.")
         return getattr(extension, self.field)(*arguments)
 
 
-def _describe_extension(
-    extension: Extension, kind: type[Extension], plugin: Plugin
-) -> ExtensionInfo[Any]:
+def _describe_extension(extension: Extension, hook: str, plugin: Plugin) -> ExtensionInfo[Any]:
     """A checked copy, so that no object of the plugin's own leaves its worker."""
+    kind = hooks.HOOKS[hook]
     values = {each.name: getattr(extension, each.name) for each in fields(kind)}
-    values |= {n: _StandIn(plugin, kind, extension.id, n) for n, v in values.items() if callable(v)}
+    values |= {n: _StandIn(plugin, hook, extension.id, n) for n, v in values.items() if callable(v)}
     try:
         return ExtensionInfo(TypeAdapter(kind).validate_python(values), plugin)
     except ValidationError as error:
@@ -180,19 +179,19 @@ def describe_plugin(plugin: Plugin) -> Catalog:
     failures = list(_unknown_hooks(plugin))
     algorithms: dict[str, AlgorithmInfo] = {}
     extensions: dict[tuple[type[Extension], str], ExtensionInfo[Any]] = {}
-    for kind in hooks.HOOKS:
-        found, faults = _declared(plugin, kind)
+    for hook, kind in hooks.HOOKS.items():
+        found, faults = _declared(plugin, hook)
         failures += faults
         for id, each in found.items():
             with _reporting(plugin, f"the declaration of {id}", failures):
                 if kind is Algorithm:
                     algorithms[id] = describe_algorithm(each, plugin)
                 else:
-                    extensions[kind, id] = _describe_extension(each, kind, plugin)
+                    extensions[kind, id] = _describe_extension(each, hook, plugin)
     if not (algorithms or extensions or failures):
         text = (
-            f"{plugin.distribution} declares no algorithm or other extension: {plugin.target} needs "
-            "a function such as workbench_algorithms, marked @hookimpl, that returns a list of them."
+            f"{plugin.distribution} declares no algorithm or other extension: {plugin.target} "
+            "needs a hook such as workbench_algorithms, marked @hookimpl, that returns a list."
         )
         failures.append(PluginFailure(plugin.distribution, text))
     return Catalog(algorithms, tuple(failures), extensions=extensions)
