@@ -109,8 +109,9 @@ def exercise(model, X):
     for x in probes[-3:]:
         explanation = model.explain(x)
         assert 0 < len(explanation.rows) <= 30
-        assert all(len(row.cells) == len(explanation.columns) for row in explanation.rows)
-        assert all(is_finite(cell) for row in explanation.rows for cell in row.cells)
+        for step in (*explanation.workings, explanation):
+            assert all(len(row.cells) == len(step.columns) for row in step.rows)
+            assert all(is_finite(cell) for row in step.rows for cell in row.cells)
     for mark in getattr(model, "marks", list)():
         assert all(is_finite(getattr(mark, field.name)) for field in dataclasses.fields(mark))
         if isinstance(mark, Contours | Hatch):
@@ -271,7 +272,7 @@ assert not {{"scipy", "sklearn", "PySide6"}} & set(sys.modules)
 
 def test_the_manual_lists_every_parameter_under_its_method():
     manual = (Path(__file__).parents[2] / "docs" / "methods.md").read_text(encoding="utf-8")
-    assert len(ALGORITHMS) == 21
+    assert len(ALGORITHMS) == 22
     for algorithm in ALGORITHMS:
         [section] = [s for s in manual.split("\n## ") if f"`{algorithm.id}`" in s.split("\n")[0]]
         assert all(f"| `{name}` |" in section for name in algorithm.params.model_fields)

@@ -16,6 +16,7 @@ from workbench.data.reading import read_table, read_text
 from workbench.data.simulation.generators import generate
 from workbench.data.writing import save_csv
 from workbench.gui.files import importing, outputs, projects
+from workbench.gui.files.figure_dialog import FigureDialog
 from workbench.gui.files.import_preview import ImportPreview
 from workbench.gui.tabs.matrix import Matrix
 from workbench.gui.widgets.chart import ChartView
@@ -102,10 +103,12 @@ def test_a_figure_outlasts_a_reload_of_the_plugins(user, tmp_path, export_to):
     user.start(generate("moons", size=60), "lda", "qda")
     path = export_to(tmp_path / "figure.png")
     user.key("E", CTRL)
+    user.shown(FigureDialog).accept()
     user.wait_until(path.exists)
     undisturbed = QImage(str(path))
     path.unlink()
     user.key("E", CTRL)
+    user.shown(FigureDialog).accept()
     assert "Drawing the figure" in [task.label for task in user.session.tasks.running.values()]
     # A key would let the event loop run, and the figure might then be done first.
     user.session.plugins.reload()
@@ -208,8 +211,8 @@ def test_every_table_and_chart_of_results_is_copied_and_saved_from_its_menu(user
     assert export_all(curves, 1) == ["LDA: Error by Training rows"]
     user.key("Q")
     user.click(user.viewer.scatter.positions[0])
-    titles = export_all(user.open_tab("Explain"), 4)
-    assert sum("says" in title for title in titles) == sum("Shares" in t for t in titles) == 2
+    titles = export_all(user.open_tab("Explain"), 3)
+    assert sum(" says " in title for title in titles) == 2 and "Shares" in titles[0]
     assert export_all(user.open_tab("Training"), 1) == ["Timeline"]
 
 

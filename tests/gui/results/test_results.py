@@ -260,7 +260,7 @@ def test_one_action_adds_every_classifier_once(user, scores):
     user.push(scores.add_all)
     user.push(scores.add_all)
     infos = builtin_catalog().algorithms.values()
-    wanted = {each.id for each in infos if each.kind == "classifier"} - {"best"}
+    wanted = {each.id for each in infos if each.kind == "classifier"} - {"best", "guess"}
     assert sorted(each.spec.algorithm for each in user.editor.document.models) == sorted(wanted)
 
 

@@ -45,10 +45,10 @@ def _memberships(
     focus: Focus,
 ) -> list[Part]:
     X, names = training.X[:MOST_ROWS], training.feature_names[:2]
-    labels = [str(row + 1) for row in range(len(X))]
+    labels = list(map(focus.row_name, range(len(X))))
     if is_probed := focus.x is not None:
         X = np.vstack([focus.x.clip(-FAR, FAR), X])
-        labels.insert(0, "Probe" if focus.row is None else str(focus.row + 1))
+        labels.insert(0, "Probe" if focus.row is None else focus.row_name(focus.row))
     shares = memberships(X)
     figures = np.column_stack([training.units.to_data(X)[:, :2], shares]).tolist()
     rows = [
