@@ -20,13 +20,13 @@ from workbench.registry.spec import ModelSpec
 @pytest.fixture
 def probes(monkeypatch):
     """The distributions that each round of probing looked at."""
-    rounds, describe = [], discovery._describe_in_workers
+    rounds, extended = [], discovery._extended
 
-    def counted(plugins):
-        rounds.append([plugin.distribution for plugin in plugins])
-        return describe(plugins)
+    def counted(base, installed, suffices):
+        rounds.append([each.package.name for each in installed if not each.is_disabled])
+        return extended(base, installed, suffices)
 
-    monkeypatch.setattr(discovery, "_describe_in_workers", counted)
+    monkeypatch.setattr(discovery, "_extended", counted)
     return rounds
 
 

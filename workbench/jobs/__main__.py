@@ -1,6 +1,7 @@
 """A worker: runs one job at a time until its parent goes away."""
 
 import ctypes
+import faulthandler
 import importlib
 import inspect
 import io
@@ -15,6 +16,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from types import CodeType
 from typing import IO, Any
 
@@ -50,7 +52,7 @@ def _skip_breakpoint(*_: object, **__: object) -> None:
 @cache
 def _say_skipped(code: CodeType, line: int) -> None:
     print(
-        f"breakpoint() in {os.path.basename(code.co_filename)}, line {line}, was skipped: a worker "
+        f"breakpoint() in {Path(code.co_filename).name}, line {line}, was skipped: a worker "
         "has no terminal. To stop there, add --debug to a command such as compare."
     )
 
@@ -104,6 +106,7 @@ def main(niceness: int, preloads: list[str]) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
     output.listeners.append(output.to_parent)
+    faulthandler.enable(all_threads=False)  # A crash then says which line it was on.
     sys.breakpointhook = _skip_breakpoint
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()

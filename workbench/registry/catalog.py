@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from workbench.api.extensions.base import Extension
@@ -106,6 +107,8 @@ class AlgorithmInfo:
     @property
     def blame(self) -> str:
         """How to name it in a failure."""
+        if self.plugin.is_file:
+            return f"{self.name} ({Path(self.plugin.target).name})"
         is_plugin = not (self.plugin.is_builtin or self.given)
         origin = f" (plugin {self.plugin.distribution})" if is_plugin else ""
         return self.name + origin
@@ -158,9 +161,9 @@ class Catalog:
         message = f"No installed plugin has an algorithm “{algorithm}”. {hint}"
         if self.disabled:
             message += f" Disabled plugins: {', '.join(self.disabled)}."
-        if not self.failures:
+        if not (failures := [each for each in self.failures if not file_of(each.distribution)]):
             raise InputError(message)
-        causes = " ".join(f"{each.error.rstrip('.')}." for each in self.failures)
+        causes = " ".join(f"{each.error.rstrip('.')}." for each in failures)
         raise ModelError(f"“{algorithm}” may be in a plugin that could not be loaded: {causes}")
 
     def why_not_in(self, file: str, algorithm: str) -> Exception:

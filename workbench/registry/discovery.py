@@ -1,27 +1,125 @@
-"""Building a catalog from the installed entry points."""
+"""Building a catalog from the installed entry points, and from Python files."""
 
-from collections.abc import Callable, Iterable, Sequence
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from workbench.data.errors import InputError
+from workbench.data.saving import replacing
 from workbench.jobs.clock import load_limit
-from workbench.jobs.pool import WorkerPool, core_count
+from workbench.jobs.pool import WorkerPool
 from workbench.jobs.scheduler import Scheduler
+from workbench.jobs.signals import Signal
 from workbench.jobs.task import Task, Work
 from workbench.registry.builtins import builtin_catalog
-from workbench.registry.catalog import (
-    AlgorithmInfo,
-    Catalog,
-    Plugin,
-    PluginFailure,
-)
+from workbench.registry.catalog import AlgorithmInfo, Catalog, Plugin, PluginFailure
+from workbench.registry.environment import UserEnvironment
+from workbench.registry.files import read_plugin
 from workbench.registry.inventory import Installed, installed_plugins
 from workbench.registry.loading import describe_plugin, forget_third_parties
-from workbench.registry.spec import ModelSpec
+from workbench.registry.spec import ModelSpec, file_of
 
-# The last catalog that `catalog_for` needed, under the state of the installs that it describes.
+# The last catalog that `catalog_where` needed, under the state of the installs that it describes.
 _remembered: dict[object, Catalog] = {}
+
+
+class Discovery:
+    """The imports of the installed plugins. Each has a worker, so that none waits for another.
+
+    `changed` fires as each one ends.
+    """
+
+    def __init__(self, scheduler: Scheduler, base: Catalog, installed: Sequence[Installed]) -> None:
+        failures, disabled, plugins = list(base.failures), [], []
+        for each in installed:
+            try:
+                if each.is_disabled:
+                    disabled.append(each.package.name)
+                else:
+                    plugins += each.entry_points()
+            except InputError as error:
+                failures.append(PluginFailure(each.package.name, str(error)))
+        self._base = replace(base, failures=tuple(failures), disabled=tuple(disabled))
+        self._last_ids, self.changed = _last_ids() if plugins else {}, Signal()
+        self._tasks = {plugin: self._start(scheduler, plugin) for plugin in plugins}
+
+    def _start(self, scheduler: Scheduler, plugin: Plugin) -> Task[Catalog]:
+        def end() -> None:
+            pool.close()
+            if task.state == "done":
+                self._remember(plugin, _ids(task.result))
+            if task.state != "cancelled":
+                self.changed.emit()
+
+        task = scheduler.start(describing(plugin), pool=(pool := WorkerPool(1)))
+        return task.on_end(end)
+
+    @property
+    def is_complete(self) -> bool:
+        return not any(task.is_running for task in self._tasks.values())
+
+    def catalog(self) -> Catalog:
+        """All that has loaded. The first to be installed keeps an id, even while it loads."""
+        catalog, reserved = self._base, set[str]()
+        for plugin, task in self._tasks.items():
+            if task.outcome is None or task.state == "cancelled":
+                reserved.update(self._last_ids.get(_key(plugin), ()))
+            elif reserved.isdisjoint(_ids(found := described(plugin, task.outcome))):
+                catalog = catalog.joined(found)
+        return catalog
+
+    def stop(self) -> None:
+        for task in self._tasks.values():
+            task.cancel()
+
+    def _remember(self, plugin: Plugin, ids: list[str]) -> None:
+        if self._last_ids.get(_key(plugin)) != ids:
+            self._last_ids[_key(plugin)] = ids
+            with suppress(OSError, InputError):
+                _ids_file().parent.mkdir(parents=True, exist_ok=True)
+                with replacing(_ids_file()) as file:
+                    file.write(json.dumps(self._last_ids).encode())
+
+
+def _key(plugin: Plugin) -> str:
+    return f"{plugin.distribution} {plugin.name}"
+
+
+def _ids(catalog: Catalog) -> list[str]:
+    return [*catalog.algorithms, *(f"{kind.__name__} {id}" for kind, id in catalog.extensions)]
+
+
+def _ids_file() -> Path:
+    return UserEnvironment().root / "ids.json"
+
+
+def _last_ids() -> dict[str, list[str]]:
+    """What each entry point declared when it last loaded."""
+    try:
+        return {key: list(ids) for key, ids in json.loads(_ids_file().read_bytes()).items()}
+    except (OSError, ValueError, TypeError, AttributeError):
+        return {}
+
+
+def describing(plugin: Plugin) -> Work[Catalog]:
+    call = partial(describe_plugin, plugin)
+    return Work([call], 1, load_limit(), f"On import, {plugin.distribution}")
+
+
+def described(plugin: Plugin, outcome: Catalog | Exception) -> Catalog:
+    """What came of `describing`. A file's last algorithm is FILE, and any other FILE#ID."""
+    name = plugin.distribution
+    if isinstance(outcome, Exception):
+        text = str(outcome) if name in str(outcome) else f"{name}: {outcome}"
+        return Catalog(failures=(PluginFailure(name, text, getattr(outcome, "details", "")),))
+    if not plugin.is_file or not (infos := list(outcome.algorithms.values())):
+        return outcome
+    ids = [*(f"{name}#{info.id}" for info in infos[:-1]), name]
+    named = (replace(each, id=id, declared_as=each.id) for id, each in zip(ids, infos, strict=True))
+    return replace(outcome, algorithms={info.id: info for info in named})
 
 
 def discover(builtins: Catalog | None = None, third_party: bool = True) -> Catalog:
@@ -32,17 +130,27 @@ def discover(builtins: Catalog | None = None, third_party: bool = True) -> Catal
     forget_third_parties()
     builtins = builtins or builtin_catalog()
     installed = installed_plugins() if third_party else []
-    return extended(builtins, installed) if installed else builtins
+    return _extended(builtins, installed, lambda _: False) if installed else builtins
 
 
-def catalog_for(specs: Iterable[ModelSpec], third_party: bool = True) -> Catalog:
-    """A catalog that can fit these specs, without waiting for third parties if they need none."""
-    wanted = list(specs)
-    return catalog_where(lambda catalog: _suffices(catalog, wanted), third_party)
+def _extended(
+    base: Catalog, installed: Sequence[Installed], suffices: Callable[[Catalog], bool]
+) -> Catalog:
+    with Scheduler() as scheduler:
+        discovery, enough = Discovery(scheduler, base, installed), Task[Catalog]()
+
+        def check() -> None:
+            catalog = discovery.catalog()
+            if discovery.is_complete or suffices(catalog):
+                enough.end(catalog)
+
+        discovery.changed.connect(check)
+        check()
+        return scheduler.wait(enough)
 
 
 def catalog_where(suffices: Callable[[Catalog], bool], third_party: bool = True) -> Catalog:
-    """The built-ins if they suffice, or else every plugin."""
+    """The built-ins if they suffice, or else with the plugins that load before the catalog does."""
     builtins = builtin_catalog()
     if not third_party or suffices(builtins):
         return builtins
@@ -50,56 +158,63 @@ def catalog_where(suffices: Callable[[Catalog], bool], third_party: bool = True)
     state = tuple((each, each.package.installed_at, each.is_disabled) for each in installed)
     if state not in _remembered or not suffices(_remembered[state]):
         _remembered.clear()
-        _remembered[state] = extended(builtins, installed)
+        _remembered[state] = _extended(builtins, installed, suffices)
     return _remembered[state]
 
 
-def catalog_with(given: Sequence[AlgorithmInfo], specs: Sequence[ModelSpec]) -> Catalog:
-    """`catalog_for` the specs, and for the members of a script's own algorithms, with those too."""
-    own = {info.id: info for info in given}
-    members = [member for info in given for member in info.members(ModelSpec(info.id))]
-    catalog = catalog_for(spec for spec in (*specs, *members) if spec.algorithm not in own)
-    return replace(catalog, algorithms={**catalog.algorithms, **own}) if own else catalog
+def catalog_for(
+    specs: Iterable[ModelSpec], third_party: bool = True, files: Catalog | None = None
+) -> Catalog:
+    """A catalog that can fit these specs, with the `files` that have been loaded.
+
+    It runs no Python file that a spec names, so the specs may be a project's.
+    """
+    wanted = list(specs)
+
+    def with_files(catalog: Catalog) -> Catalog:
+        return catalog.joined(files) if files else catalog
+
+    def suffices(catalog: Catalog) -> bool:
+        return all(map(file_of, with_files(catalog).lacks(*wanted)))
+
+    return with_files(catalog_where(suffices, third_party))
 
 
-def extended(catalog: Catalog, installed: Sequence[Installed]) -> Catalog:
-    """`catalog` with these plugins too. The first to declare an id keeps it."""
-    failures = list(catalog.failures)
-    disabled, plugins = [], []
-    for each in installed:
-        try:
-            if each.is_disabled:
-                disabled.append(each.package.name)
-            else:
-                plugins += each.entry_points()
-        except InputError as error:
-            failures.append(PluginFailure(each.package.name, str(error)))
-    catalog = replace(catalog, failures=tuple(failures), disabled=tuple(disabled))
-    for plugin, description in zip(plugins, _describe_in_workers(plugins), strict=True):
-        catalog = catalog.joined(_described(plugin, description))
+def load_files(paths: Mapping[str, Path], in_worker: bool) -> Catalog:
+    """Run these Python files, which specs know by the keys."""
+    plugins, catalog = [read_plugin(path, name) for name, path in paths.items()], Catalog()
+    with Scheduler(WorkerPool(len(plugins)) if in_worker else None) as scheduler:
+        tasks = scheduler.run(list(map(describing, plugins)))
+    for plugin, task in zip(plugins, tasks, strict=True):
+        catalog = catalog.joined(described(plugin, task.error or task.result))
+        # No menu lists these, so the last algorithm can have its longer name too.
+        if last := catalog.algorithms.get(plugin.distribution):
+            alias = replace(last, id=f"{last.id}#{last.declared_as}")
+            catalog = catalog.joined(Catalog({alias.id: alias}))
     return catalog
 
 
-def _describe_in_workers(plugins: Sequence[Plugin]) -> Sequence[Task[Catalog]]:
-    works: list[Work[Catalog]] = [
-        Work([partial(describe_plugin, each)], 1, load_limit(), f"On import, {each.distribution}")
-        for each in plugins
-    ]
-    # More workers than cores, so that plugins that hang wait out their time together.
-    with Scheduler(WorkerPool(min(len(works), max(4, core_count())))) as scheduler:
-        return scheduler.run(works)
+def typed_catalog(
+    specs: Sequence[ModelSpec], third_party: bool = True, in_worker: bool = True
+) -> Catalog:
+    """`catalog_for` specs that the user has typed. The Python files that they name are run."""
+    files, tried = None, set[str]()
+    while True:
+        catalog = catalog_for(specs, third_party, files)
+        names = [name for name in map(file_of, catalog.lacks(*specs)) if name and name not in tried]
+        if not names:
+            return catalog
+        if not third_party:
+            raise InputError(f"--no-plugins keeps {names[0]} from running.")
+        tried.update(names)
+        found = load_files({name: Path(name).expanduser() for name in names}, in_worker)
+        files = files.joined(found) if files else found
 
 
-def _described(plugin: Plugin, described: Task[Catalog]) -> Catalog:
-    name = plugin.distribution
-    if error := described.error:
-        text = str(error) if name in str(error) else f"{name}: {error}"
-        return Catalog(failures=(PluginFailure(name, text, getattr(error, "details", "")),))
-    return described.result
-
-
-def _suffices(catalog: Catalog, specs: Iterable[ModelSpec]) -> bool:
-    return all(
-        (info := catalog.algorithms.get(spec.algorithm)) and _suffices(catalog, info.members(spec))
-        for spec in specs
-    )
+def catalog_with(given: Sequence[AlgorithmInfo], specs: Sequence[ModelSpec]) -> Catalog:
+    """A script's catalog: for its specs, and for its own algorithms and their members."""
+    own = {info.id: info for info in given}
+    members = [member for info in given for member in info.members(ModelSpec(info.id))]
+    typed = [spec for spec in (*specs, *members) if spec.algorithm not in own]
+    catalog = typed_catalog(typed, in_worker=False)
+    return replace(catalog, algorithms={**catalog.algorithms, **own}) if own else catalog

@@ -1,10 +1,13 @@
 """Which third-party plugins are installed, and what state each is in."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
 from workbench.api.hooks import ENTRY_POINT_GROUP
 from workbench.data.errors import InputError
+from workbench.registry import suspects
 from workbench.registry.catalog import OWN_DISTRIBUTION, Catalog, Plugin, PluginFailure
 from workbench.registry.environment import THIS_PYTHON, UserEnvironment, program_folders
 from workbench.registry.packages import Package, key_of, packages_in
@@ -68,7 +71,10 @@ def find_installed(name: str) -> Installed:
 
 def set_enabled(name: str, enabled: bool) -> None:
     try:
-        UserEnvironment().set_disabled(find_installed(name).package.key, not enabled)
+        package = find_installed(name).package
+        UserEnvironment().set_disabled(package.key, not enabled)
+        if enabled:
+            suspects.turn_on(package.name)
     except OSError as error:
         raise InputError(f"The plugins could not be changed: {error}.") from None
 
@@ -107,8 +113,10 @@ class PluginStatus:
         return f"{installed}, but it {trouble}."
 
 
-def plugin_statuses(catalog: Catalog) -> list[PluginStatus]:
-    """The built-ins and then every installed plugin by name, as `catalog` found them."""
+def plugin_statuses(
+    catalog: Catalog, files: Mapping[str, Path] | None = None
+) -> list[PluginStatus]:
+    """The built-ins, the installed plugins by name and the `files`, as `catalog` found them."""
 
     def contents(name: str) -> tuple[tuple[str, ...], tuple[PluginFailure, ...]]:
         ids = (info.id for info in catalog.algorithms.values() if info.plugin.distribution == name)
@@ -127,4 +135,8 @@ def plugin_statuses(catalog: Catalog) -> list[PluginStatus]:
         state: State = "failed" if failures else "working" if ids or others(package.name) else idle
         origin = package.url, package.is_editable, each.home is not None
         statuses.append(PluginStatus(package.name, package.version, state, ids, failures, *origin))
+    for name, path in (files or {}).items():
+        ids, failures = contents(name)
+        state = "failed" if failures else "working" if ids or others(name) else "not loaded"
+        statuses.append(PluginStatus(name, "", state, ids, failures, str(path)))
     return [replace(each, extensions=others(each.distribution)) for each in statuses]

@@ -69,7 +69,7 @@ def disable(name: Name) -> None:
 
 @app.command()
 def enable(name: Name) -> None:
-    """Load a disabled plugin again."""
+    """Load a disabled plugin again, and run its renderers if they were turned off."""
     inventory.set_enabled(name, True)
     say(f"Enabled {name}.")
 
@@ -100,9 +100,15 @@ def check(
 
 @app.command()
 def new(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="Such as my-classifier.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Such as mine.py or my-classifier.")],
 ) -> None:
-    """Write a working plugin, with a test, in the new folder NAME."""
+    """Write a working plugin: the one file NAME.py, or else a package in the new folder NAME."""
+    if name.lower().endswith(".py"):
+        scaffold.new_file(Path(name))
+        say(f"Wrote {name}. Next, either of:")
+        say(f"  pattern-workbench {name}")
+        say(f"  pattern-workbench compare TABLE -m {name}")
+        return
     folder = scaffold.new_plugin(name, Path())
     say(f"Wrote the folder {folder}. Next:")
     say(f"  pattern-workbench plugins install --editable {folder}")
@@ -134,6 +140,4 @@ def _show_check(report: checking.CheckReport) -> None:
             if result.refusal:
                 say(f"  {result.case}: declined, which is allowed. {result.refusal}", "dim")
     for failure in report.failures:
-        for line in failure.details.splitlines():
-            say(line, "dim", stderr=True)
         complain(failure.error)

@@ -29,6 +29,8 @@ from workbench.gui.widgets.theme import theme
 from workbench.jobs.task import Task
 from workbench.registry import installer
 from workbench.registry.inventory import PluginStatus, plugin_statuses, set_enabled
+from workbench.registry.requirements import Requirement
+from workbench.registry.spec import file_of
 
 _WARNING = (
     "A plugin is code that runs with your rights. It can read and change your files, so install "
@@ -42,6 +44,8 @@ def _about(status: PluginStatus) -> str:
         return " ".join(failure.error for failure in status.failures)
     if status.state == "built-in":
         return "Part of the program."
+    if file_of(status.distribution):
+        return f"{status.source}, which reloads each time that you save it."
     if not status.managed:
         return "In the program's own environment, where only pip can upgrade or remove it."
     return f"{'Editable, from' if status.editable else 'From'} {status.source or 'a package index'}"
@@ -120,7 +124,8 @@ class PluginsDialog(Dialog):
         session, colours = self._session, theme().colours
         wanted = self._newcomer or (self.chosen.distribution if self._statuses else "")
         self.table.clear()
-        self._statuses = plugin_statuses(session.plugins.catalog)
+        files = {name: file.path for name, file in session.plugins.files.items()}
+        self._statuses = plugin_statuses(session.plugins.catalog, files)
         for status in self._statuses:
             is_loading = status.state == "not loaded" and not session.plugins.is_complete
             state, ids = "loading…" if is_loading else status.state, ", ".join(status.offers)
@@ -140,15 +145,28 @@ class PluginsDialog(Dialog):
         self.about.setText(_about(status))
         self.details.setVisible(any(failure.details for failure in status.failures))
         self.toggle.setText("En&able" if status.state == "disabled" else "&Disable")
-        self.toggle.setEnabled(is_idle and status.state != "built-in")
-        for button in (self.upgrade, self.remove):
-            button.setEnabled(is_idle and status.managed)
+        is_file = status.distribution in self._session.plugins.files
+        self.toggle.setEnabled(is_idle and status.state != "built-in" and not is_file)
+        self.upgrade.setEnabled(is_idle and status.managed)
+        self.remove.setText("Un&load" if is_file else "&Remove")
+        self.remove.setEnabled(is_idle and (status.managed or is_file))
         for control in (*self.browse, self.editable):
             control.setEnabled(is_idle)
         self.source.setReadOnly(not is_idle)
         self.install.setEnabled(is_idle and bool(self.source.text().strip()))
         self._bar.setVisible(not is_idle)
         self.cancel.setVisible(not is_idle)
+
+    def suggest(self, need: Requirement) -> None:
+        """Turn to a project's plugin, or else fill in its source. The user still has to install."""
+        names = [status.distribution for status in self._statuses]
+        if need.distribution in names and (
+            item := self.table.topLevelItem(names.index(need.distribution))
+        ):
+            self.table.setCurrentItem(item)
+        elif need.to_install:
+            self.source.setText(need.to_install)
+            self._say("This name comes from the project. Check it before you install.", "warning")
 
     def _say(self, text: str, tone: Tone = "plain") -> None:
         set_text(self.message, text, tone)
@@ -187,7 +205,9 @@ class PluginsDialog(Dialog):
         self._change(doing, lambda progress: work(show_line, progress=progress), installed)
 
     def _remove(self) -> None:
-        name = self.chosen.distribution
+        if (name := self.chosen.distribution) in self._session.plugins.files:
+            self._session.plugins.close_file(name)
+            return
         self._change(
             f"Removing {name}…",
             lambda _: installer.remove(name),
@@ -234,6 +254,13 @@ class PluginsDialog(Dialog):
 
 def register(session: Session, shell: Shell) -> QAction:
     """Returns the action that opens the dialog."""
+
+    def suggest(need: Requirement) -> None:
+        if not need.is_file:
+            (dialog := PluginsDialog(session, shell.window)).suggest(need)
+            dialog.open()
+
+    session.plugins.wanted.connect(suggest)
     manage = shell.action(
         "Plugins", "&Manage plugins…", lambda: PluginsDialog(session, shell.window).open()
     )
