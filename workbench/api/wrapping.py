@@ -26,7 +26,7 @@ from workbench.api.training import CannotFit, TrainingSet
 
 _TRIAL_ROWS = 5
 # The methods of a `Model` that a class of the user's own may have too.
-_ABILITIES = ("marks", "explain", "summary", "equations", "steps", "log_densities")
+_ABILITIES = ("marks", "explain", "summary", "equations", "steps", "log_densities", "memberships")
 
 
 def from_class(

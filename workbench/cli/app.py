@@ -26,6 +26,7 @@ from workbench.cli.output import complain
 from workbench.data.errors import InputError
 from workbench.data.reading import TableError
 from workbench.jobs.errors import ModelError, TooManyRows
+from workbench.jobs.output import Once, listening, to_stderr
 from workbench.registry.catalog import OWN_DISTRIBUTION
 
 MODEL_FAILED, BAD_INPUT, CLOSED_PIPE = 1, 2, 141
@@ -61,7 +62,8 @@ def run_command(arguments: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
-        return _run(arguments)
+        with listening(Once(to_stderr)):
+            return _run(arguments)
     except OSError as error:
         # On Windows, writing to a closed pipe is an invalid argument.
         if error.errno in (errno.EPIPE, errno.EINVAL) and not error.filename:

@@ -1,7 +1,8 @@
 """The options of every command that fits models, and the workers that fit them."""
 
+import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,9 +22,10 @@ from workbench.jobs.task import T, Task, Work
 from workbench.models.request import FitRequest
 from workbench.models.resampling import Resampling
 from workbench.models.settings import check
-from workbench.project.document import Document
+from workbench.project.document import Document, ModelEntry
+from workbench.project.needs import files_needed, need_met_by
 from workbench.registry.catalog import Catalog
-from workbench.registry.discovery import catalog_for
+from workbench.registry.discovery import catalog_for, load_files, typed_catalog
 from workbench.registry.spec import ModelSpec
 
 _LONGEST_LIMIT_S = 1e6
@@ -58,6 +60,13 @@ class Running:
     time_limit: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Stop a fit that takes longer.")
     ] = None
+    run: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Run this .py file, which a project's model needs."),
+    ] = None
+    debug: Annotated[
+        bool, typer.Option("--debug", help="Fit without workers, so that breakpoint() stops.")
+    ] = False
 
     def __post_init__(self) -> None:
         if self.time_limit is not None and not 0 < self.time_limit <= _LONGEST_LIMIT_S:
@@ -65,12 +74,34 @@ class Running:
                 f"The time limit must be above 0 and at most {_LONGEST_LIMIT_S:,.0f} seconds."
             )
 
-    def catalog(self, specs: Sequence[ModelSpec]) -> Catalog:
-        return catalog_for(specs, wants_plugins(self.context, self.no_plugins))
+    def catalog(
+        self, *, typed: Sequence[ModelSpec] = (), saved: Sequence[ModelEntry] = ()
+    ) -> Catalog:
+        """For the `typed` models if there are any. A project's run only the files of `--run`."""
+        third_party, paths = wants_plugins(self.context, self.no_plugins), {}
+        with self._stdout_kept():
+            if typed:
+                return typed_catalog(typed, third_party, in_worker=not self.debug)
+            for path in self.run or ():
+                if not (need := need_met_by(path, files_needed(saved).values())):
+                    raise InputError(f"No model of the project needs a file {path.name}.")
+                if not third_party:
+                    raise InputError(f"--no-plugins keeps {path} from running.")
+                paths[need.distribution] = path
+            files = load_files(paths, in_worker=not self.debug) if paths else None
+            return catalog_for([entry.spec for entry in saved], third_party, files)
+
+    def _stdout_kept(self) -> AbstractContextManager[object]:
+        """Without workers, plugins print here, and so does the debugger."""
+        return redirect_stdout(sys.stderr) if self.debug else nullcontext()
 
     @contextmanager
     def scheduler(self) -> Iterator[Scheduler]:
         """One whose workers keep a plugin's crashes, hangs and prints away from us."""
+        if self.debug:
+            with Scheduler() as scheduler, self._stdout_kept():
+                yield scheduler
+            return
         with (
             Scheduler(WorkerPool(core_count()), time_limit=self.time_limit) as scheduler,
             progress("Fitting") as show,
@@ -86,7 +117,7 @@ class Running:
     def request(self, document: Document, model: str, kind: Kind | None = None) -> FitRequest:
         """The checked request for one model that was typed, to be fitted on all the rows."""
         spec = ModelSpec.parse(model)
-        request = document.typed_request(spec, self.catalog([spec])).without_tests()
+        request = document.typed_request(spec, self.catalog(typed=[spec])).without_tests()
         check(request, kind)
         if request.is_clusterer:
             return replace(request, data=for_clustering(request.data))

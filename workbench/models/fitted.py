@@ -199,7 +199,9 @@ class FittedModel:
 
 def cluster_labels(model: object, count: int, info: AlgorithmInfo) -> Ints:
     with blamed_on(info.blame, "labels"):
-        answer = model.labels  # type: ignore[attr-defined]
+        # The steps of a plain class are its own instances, which spell it as scikit-learn does.
+        is_plain = hasattr(model, "labels_") and not hasattr(model, "labels")
+        answer = getattr(model, "labels_" if is_plain else "labels")
     return checked_labels(answer, count, None, info, "labels")
 
 

@@ -206,7 +206,9 @@ class Document:
         """By model key. A hidden model has none, so that nothing can give its answers away."""
         needs = {entry.key: entry.needs for entry in self.models if not entry.hidden}
         return {
-            key: replace(self.request(spec.throughout(self._for_dataset), catalog), needs=needs[key])
+            key: replace(
+                self.request(spec.throughout(self._for_dataset), catalog), needs=needs[key]
+            )
             for key, spec in self._specs(catalog).items()
             if key in needs
         }

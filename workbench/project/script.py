@@ -14,6 +14,7 @@ from workbench.data.errors import InputError
 from workbench.data.reading import ReadOptions
 from workbench.models.request import FitRequest
 from workbench.project.document import Document
+from workbench.project.needs import with_whole_paths
 from workbench.project.opening import load_data
 from workbench.registry.catalog import Catalog
 
@@ -41,6 +42,9 @@ def python_script(document: Document, catalog: Catalog, files: Files) -> str:
     known = [each for each in requests if each.spec.algorithm in catalog.algorithms]
     classifiers = [each for each in known if not each.is_clusterer]
 
+    def written(request: FitRequest) -> str:
+        return str(with_whole_paths(request.spec, catalog))
+
     lines = ["import workbench", "", _loading("data", data, files)]
     if classifiers and data.class_counts.any():
         settings = _settings(classifiers[0])
@@ -50,11 +54,11 @@ def python_script(document: Document, catalog: Catalog, files: Files) -> str:
             settings.insert(0, "test=test")
         lines += [
             "",
-            _listing("models = [", (repr(str(each.spec)) for each in classifiers), "]"),
+            _listing("models = [", (repr(written(each)) for each in classifiers), "]"),
             _listing("comparison = workbench.compare(", ["models", "data", *settings], ")"),
             "print(comparison)",
         ]
-    for spec in (str(each.spec) for each in known if each.is_clusterer):
+    for spec in (written(each) for each in known if each.is_clusterer):
         lines += ["", f"model = workbench.fit({spec!r}, data)", "print(model.labels, model.stats)"]
     return "\n".join(lines) + "\n"
 

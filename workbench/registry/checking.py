@@ -12,10 +12,11 @@ from workbench.jobs.pool import WorkerPool, core_count
 from workbench.jobs.scheduler import Scheduler
 from workbench.jobs.task import Task, Work
 from workbench.registry.catalog import OWN_DISTRIBUTION, AlgorithmInfo, ExtensionInfo, PluginFailure
-from workbench.registry.discovery import discover
+from workbench.registry.discovery import discover, typed_catalog
 from workbench.registry.inventory import find_installed, installed_plugins
 from workbench.registry.loading import load_algorithm
 from workbench.registry.packages import key_of
+from workbench.registry.spec import ModelSpec, file_of
 
 CASE_LIMIT_S = 60.0
 Info = AlgorithmInfo | ExtensionInfo[Any]
@@ -56,8 +57,10 @@ def check(name: str, time_limit: float = CASE_LIMIT_S) -> CheckReport:
         infos = [each for each in offered if key_of(each.plugin.distribution) == key]
         failures = tuple(each for each in catalog.failures if key_of(each.distribution) == key)
     else:
-        catalog, failures = discover(), ()
-        infos = [info for (_, id), info in catalog.extensions.items() if id == name]
+        catalog = typed_catalog([ModelSpec(name)]) if file_of(name) else discover()
+        failures = tuple(each for each in catalog.failures if each.distribution == name)
+        extensions = catalog.extensions.items()
+        infos = [info for (_, id), info in extensions if name in (id, info.plugin.distribution)]
         infos += [catalog[name]] if name in catalog.algorithms or not infos else []
     works: list[Work[CheckResult]] = [
         Work([partial(_check_installed, info)], 1, time_limit, "It") for info in infos

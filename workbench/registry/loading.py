@@ -23,6 +23,7 @@ from workbench.jobs.errors import ModelError, blamed_on
 from workbench.registry.catalog import AlgorithmInfo, Catalog, ExtensionInfo, Plugin, PluginFailure
 from workbench.registry.declarations import RESERVED, common_parameters, describe_params
 from workbench.registry.environment import add_to_path, clear_path
+from workbench.registry.files import import_file
 
 _ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
 _SCRIPT = Plugin("", "", "The script", "")
@@ -35,13 +36,17 @@ def _hooks(plugin: Plugin) -> Any:
     if plugin.site:
         add_to_path(plugin.site)
     package = re.split(r"[.:\s]", plugin.target)[0]
-    if not plugin.is_builtin and package not in sys.modules:
+    if not (plugin.is_builtin or plugin.is_file) and package not in sys.modules:
         _third_party_packages.add(package)
     manager = pluggy.PluginManager(hooks.ENTRY_POINT_GROUP)
     manager.add_hookspecs(hooks)
     with blamed_on(plugin.distribution, "import"):
-        manager.register(EntryPoint(plugin.name, plugin.target, hooks.ENTRY_POINT_GROUP).load())
+        manager.register(import_file(plugin) if plugin.is_file else _import_entry(plugin))
     return manager.hook
+
+
+def _import_entry(plugin: Plugin) -> Any:
+    return EntryPoint(plugin.name, plugin.target, hooks.ENTRY_POINT_GROUP).load()
 
 
 def forget_third_parties() -> None:
@@ -108,7 +113,7 @@ def _check_declaration(algorithm: Algorithm) -> None:
 
 
 def load_algorithm(info: AlgorithmInfo) -> Algorithm:
-    algorithm = info.given or load_algorithms(info.plugin).get(info.id)
+    algorithm = info.given or load_algorithms(info.plugin).get(info.declared_as or info.id)
     if algorithm is None:
         raise ModelError(f"{info.plugin.distribution} no longer has “{info.id}”. Reload plugins.")
     return algorithm

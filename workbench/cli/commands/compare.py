@@ -69,7 +69,7 @@ def compare(
     typed = [ModelSpec.parse(model) for model in models or ()]
     project, _ = reading.open(file)
     data = project.training_data
-    catalog = running.catalog(typed or [entry.spec for entry in project.models])
+    catalog = running.catalog(typed=typed, saved=project.models)
     requests = [project.typed_request(spec, catalog) for spec in typed]
     requests = requests or [r for r in project.requests(catalog).values() if not r.is_clusterer]
     if not typed and any(entry.hidden for entry in project.models):

@@ -82,7 +82,7 @@ def plot(
     view = replace(view, layers=replace(layers, variance=layers.variance or variance))
     typed = tuple(ModelEntry(ModelSpec.parse(text)) for text in models or ())
     document = replace(document, models=typed or tuple(e for e in document.models if e.shown))
-    catalog = running.catalog([entry.spec for entry in document.models])
+    catalog = running.catalog(typed=[entry.spec for entry in typed], saved=document.models)
     document = ready_for_clusterers(document, catalog)
     requests, titles = document.requests(catalog), document.titles(catalog)
     panes = [

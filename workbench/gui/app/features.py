@@ -24,6 +24,7 @@ from workbench.gui.tabs.explain.tab import ExplainTab
 from workbench.gui.tabs.features import FeaturesTab
 from workbench.gui.tabs.leaderboard import LeaderboardTab
 from workbench.gui.tabs.model.tab import ModelTab
+from workbench.gui.tabs.output import OutputTab
 from workbench.gui.tabs.scores import ScoresTab
 from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.tabs.table.tab import TableTab
@@ -77,6 +78,8 @@ class Features:
         timeline.changed.connect(lambda: offer(bool(timeline.live)))
         offer(bool(timeline.live))
         shell.add_tab("Table", table := TableTab(session))
+        self.output = OutputTab(session.plugins, shell)
+        self.importer.python_files.model_wanted.connect(models.add)
 
         for signal in (session.editor.changed, session.plugins.changed):
             signal.connect(partial(_offer_tabs, session, shell))

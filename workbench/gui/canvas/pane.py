@@ -26,6 +26,7 @@ from workbench.pictures.viewport import Viewport
 from workbench.project.changes import add_sample
 from workbench.project.editor import Offer
 from workbench.project.hiding import set_hidden
+from workbench.registry.requirements import Missing
 
 _LONGEST_MESSAGE = 300
 EDGE, _INDENT = 3, 8
@@ -56,7 +57,9 @@ class Pane(QWidget):
         self.key, self.view = key, CanvasView(session.viewer, toolbox, key)
         self.area: PlotArea = self.view.area
         self.heading = PaneHeading(self)
-        self.renderers = Renderers(self.area.box, self._set_parameter, session.viewer.select)
+        self.renderers = Renderers(
+            self.area.box, self._set_parameter, session.viewer.select, self.redraw
+        )
         self.is_marked, self.is_moving, self.axes_shown = False, False, (True, True)
         self.captions: list[str] = []
         self.notices: list[str] = []
@@ -217,8 +220,16 @@ class Pane(QWidget):
             return advice if session.plugins.catalog.algorithms else "", None
         failure = live.failure
         if not failure:
-            return "", None
+            turn_on = partial(session.plugins.turn_on_renderers, self.renderers.off)
+            return (
+                ("Its renderer is off.", ("Turn it on", turn_on))
+                if self.renderers.off
+                else ("", None)
+            )
         text = str(failure)
+        if isinstance(failure, Missing) and (need := failure.requirement):
+            wanted = partial(session.plugins.wanted.emit, need)
+            return text, ("Open the file…" if need.is_file else "Plugins…", wanted)
         if isinstance(failure, NeedsData):
             return text, None
         if isinstance(failure, Cancelled):
@@ -226,6 +237,8 @@ class Pane(QWidget):
         if isinstance(failure, TooManyRows):
             add = partial(session.editor.edit, "sample", partial(add_sample, size=failure.limit))
             return text, (f"Make a sample of {failure.limit:,} rows", add)
+        if isinstance(failure, ModelError) and live.has_plugin:
+            return text[:_LONGEST_MESSAGE], ("Try again", session.plugins.reload)
         if isinstance(failure, ModelError) and failure.details:
             return text, (
                 "Details…",

@@ -19,6 +19,7 @@ from workbench.data.simulation.generators import GENERATORS, generate
 from workbench.gui.files.autosave import orphans
 from workbench.gui.files.import_preview import ImportPreview
 from workbench.gui.files.projects import Projects, describe
+from workbench.gui.files.python_files import PythonFiles
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import menu_text, message_box, tell, tooltip_text
 from workbench.gui.widgets.file_dialogs import TABLES, ask_for_folder, ask_to_open
@@ -46,6 +47,7 @@ class Importer:
     def __init__(self, session: Session, shell: Shell, projects: Projects) -> None:
         self._session, self._editor, self._window = session, session.editor, shell.window
         self._projects, self.clustering_started = projects, Signal()
+        self.python_files = PythonFiles(session, shell)
         self._waiting: list[tuple[TableInput, OnLoaded]] = []
         shell.action("File/open Data/add Add Welcome", "&Open…", self._open, Key.Open, "open")
         shell.action("File/open Data/add Add", "Open &folder…", self._open_folder)
@@ -79,12 +81,15 @@ class Importer:
         for project in projects:
             self._projects.open(project)
         for path in (path for path in paths if path not in projects):
+            if isinstance(path, Path) and path.suffix.lower() == ".py":
+                self.python_files.open(path)
+                continue
             self.read(TableInput(path.absolute() if isinstance(path, Path) else path), self._add)
 
     def _open(self) -> None:
         readers = (info.declared for info in self._session.plugins.catalog.of(Reader).values())
         others = "".join(f" *.{end.lstrip('.')}" for each in readers for end in each.suffixes)
-        kinds = f"Data and projects ({TABLES} *.pwb{others})"
+        kinds = f"Data and projects ({TABLES} *.pwb *.py{others})"
         self.open_paths(ask_to_open(self._window, "Open a table or a project", kinds))
 
     def _open_folder(self) -> None:

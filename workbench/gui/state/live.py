@@ -86,6 +86,12 @@ class LiveModel(QObject):
         return request.catalog.algorithms.get(request.spec.algorithm) if request else None
 
     @property
+    def has_plugin(self) -> bool:
+        """Whether it or a member is a third party's, which a reload may mend."""
+        request = self._session.requests.get(self.key)
+        return bool(request and request.catalog.revision_for(request.spec))
+
+    @property
     def is_summarising(self) -> bool:
         """Whether a summary is wanted that is newer than the one at hand."""
         task = self._latest.get("summary") if "summary" in self._asked else None
@@ -112,11 +118,12 @@ class LiveModel(QObject):
         if self.picture_scatter and self.picture_scatter.frame != scatter.frame:
             self.picture = self.picture_scatter = self.summary = None
         # A model that failed would only fail again for a new view, perhaps after hanging again.
-        if (
-            self._given_up
-            or not scatter.view
-            or not (self.info or self._session.plugins.is_complete)
-        ):
+        if self._given_up or not scatter.view:
+            return
+        if self._session.plugins.awaits(request.spec):
+            self._silence(GRACE_S)
+            self._asked = {}
+            self._set_busy(True)
             return
         try:
             request.training_rows()

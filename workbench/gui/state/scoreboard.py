@@ -115,13 +115,14 @@ class Scoreboard(QObject):
     def _plan(self) -> None:
         """Making the splits of a large table takes a moment too."""
         asked, plugins = self._asked, self.session.plugins
-        known = all(r.spec.algorithm in plugins.catalog.algorithms for r in asked.requests.values())
-        if known or plugins.is_complete:
-            works = self.session.tasks.in_thread(
-                lambda _: {r.fits_key: attempt(_work_for, r) for r in asked.requests.values()},
-                key=self,
-            )
-            works.then(partial(self._start, asked))
+        waiting = {r.fits_key for r in asked.requests.values() if plugins.awaits(r.spec)}
+        ready = [r for r in asked.requests.values() if r.fits_key not in waiting]
+        # These never end. Their keys go once their plugins have loaded.
+        self._fits |= {key: Task() for key in waiting}
+        works = self.session.tasks.in_thread(
+            lambda _: {r.fits_key: attempt(_work_for, r) for r in ready}, key=self
+        )
+        works.then(partial(self._start, asked))
 
     def _start(self, asked: Results, works: dict[Hashable, Work[Any] | Exception]) -> None:
         if asked is not self._asked:
@@ -130,7 +131,7 @@ class Scoreboard(QObject):
             if key not in self._fits:
                 task = self.session.tasks.start(work, priority=FOR_SCORES)
                 self._fits[key] = task.on_end(self._arrive)
-        self._gather(works)
+        self._gather({request.fits_key for request in asked.requests.values()})
 
     def _gather(self, keys: Iterable[Hashable]) -> None:
         self._forget_all()

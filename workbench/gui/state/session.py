@@ -78,5 +78,6 @@ class Session(QObject):
         self.tasks.cancel_all()
         for task in visible:
             task.join(2)
+        self.plugins.close()
         self._scoring.close()
         self._viewing.close()
