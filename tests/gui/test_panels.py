@@ -238,7 +238,7 @@ def test_the_figure(user):
     user.key("C", Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier)
     user.wait_until(lambda: not QApplication.clipboard().image().isNull())
     image = QApplication.clipboard().image()
-    assert image.width() > 3 * image.height(), "two panes and the dendrogram make a row"
+    assert image.width() > 2.5 * image.height(), "two panes and the dendrogram make a row"
     (tree,) = user.pane(1).renderers.panels
     corner, reason = QPoint(60, 20), QContextMenuEvent.Reason.Mouse
     QApplication.sendEvent(tree.viewport(), QContextMenuEvent(reason, corner, corner))
@@ -316,9 +316,9 @@ def test_the_timeline_belongs_to_the_picture_while_a_pane_lags_behind_an_edit(us
     user.start(generate("moons", size=40), "perceptron")
     live = user.pane().live
     user.wait_until(lambda: live.timeline)
-    user.window.grid.hide()
+    user.window.hide()
     user.editor.edit_data("class removal", lambda data: edits.remove_class(data, 1))
     user.wait_until(lambda: user.session.is_settled)
     assert live.picture and live.timeline
-    user.window.grid.show()
+    user.window.show()
     assert "second class" in str(live.failure) and not live.timeline

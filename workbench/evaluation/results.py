@@ -42,7 +42,8 @@ class Results:
 
     def answers(self, other: "Results") -> bool:
         """Whether these are the results of what `other` asks."""
-        return (self.data, self.requests, self.names) == (other.data, other.requests, other.names)
+        same_order = list(self.names.items()) == list(other.names.items())
+        return same_order and (self.data, self.requests) == (other.data, other.requests)
 
     def given(self, outcomes: Mapping[str, Any], scored: dict[Hashable, ModelScore]) -> Self:
         """With the outcomes of the models' tasks. `scored` remembers each one's reduction."""

@@ -9,7 +9,7 @@ from workbench.gui.widgets.layouts import STRETCH, scrolling, vbox
 from workbench.gui.widgets.preferences import preferences
 from workbench.gui.widgets.theme import theme
 
-_USUAL_DIGITS, _FEWEST_DIGITS = 35.0, 30
+_USUAL_DIGITS, _FEWEST_DIGITS = 34.0, 30
 
 
 class Sidebar(QScrollArea):

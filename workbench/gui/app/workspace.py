@@ -147,7 +147,7 @@ class Workspace(QSplitter):
         line, tab = self.fontMetrics().height(), self._tabs.currentWidget()
         usual = max(round(self._share * self.height()) - self._bars_height(), _FEWEST_LINES * line)
         # Until the tabs are loaded, room is kept for the first.
-        snug = getattr(tab, "snug_height", None) if tab else lambda: SNUG_LINES * line
+        snug = getattr(tab, "snug_height", None) if tab else lambda: round(SNUG_LINES * line)
         return (self._dragged_snug or min(snug(), usual)) if snug else usual
 
     def _share_out(self) -> None:

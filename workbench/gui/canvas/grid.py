@@ -217,11 +217,11 @@ class PaneGrid(QWidget):
             self._resting.start(_STILL_AFTER_MS)
         elif not (self.underMouse() and self._toolbox.edits):
             needed = self._needed_by_words()
-            # Words that go while a model is fitted mostly come back with its picture.
-            is_busy = any(live.is_busy for live in self._lives.models.values())
-            if needed != self._word_heights and not (
-                is_busy and sum(needed) < sum(self._word_heights)
-            ):
+            # Words that go while a model is fitted, or replayed, mostly come back at its end.
+            lives = self._lives.models.values()
+            is_passing = any(live.is_busy or live.step is not None for live in lives)
+            is_less = sum(needed) < sum(self._word_heights)
+            if needed != self._word_heights and not (is_passing and is_less):
                 self._arrange()
             self.rested.emit()
 

@@ -56,6 +56,7 @@ class ScoresTab(ResultsTab):
         self._tables = vbox(*tables, spacing=4)
         self._halves = hbox(self._tables, (self._words, 1), on=self.body)
         self._settings = self._buttons()
+        self.body.hide()
         parts = (self.body, 1), (self.message, 1), self._settings
         vbox(*parts, on=self, margins=(0, 4, 0, 0), spacing=1)
         self.session.editor.changed.connect(self._show_settings)
@@ -128,9 +129,9 @@ class ScoresTab(ResultsTab):
             needed += self._words_height(self.width()) + 3
         elif needed and (self.session.editor.dataset.origin == "table" or self.notices.text()):
             needed = max(needed, self._words_height(self._words.width()))
-        needed += self._settings.sizeHint().height() + 8
+        needed += self._settings.sizeHint().height() + 5
         # While scores are on their way the verdict is short, and the panes would jump twice.
-        least = SNUG_LINES * self.fontMetrics().height()
+        least = round(SNUG_LINES * self.fontMetrics().height())
         self._height = max(needed, least, 0 if self.board.is_complete else self._height)
         return self._height
 

@@ -20,7 +20,7 @@ _BAR = {
 # The canvas's own menu, the dataset list's +, and the buttons on an empty canvas.
 _ELSEWHERE = {"Canvas": "selection layers panes figure", "Add": "", "Welcome": ""}
 # The least height of the first tab, in lines of text: a model's scores and the verdict.
-SNUG_LINES = 6
+SNUG_LINES = 6.7
 
 
 class Shell:
