@@ -170,6 +170,14 @@ class Dataset:
         digests = (column and column.digest for column in used)
         return self.origin, self.truth, self.split_copies, *digests
 
+    @cached_property
+    def contents(self) -> Hashable:
+        """A value that two datasets share if a project would save the same of both."""
+        columns = tuple((column.digest, column.role, column.unit) for column in self.columns)
+        named = tuple((n.name, np.isin(self.row_ids, n.ids).tobytes()) for n in self.named_rows)
+        about = self.key, self.name, self.origin, self.styles, self.notes, self.credit, self.truth
+        return *about, self.class_candidates, self.split_copies, columns, named
+
     def find_rows(self, ids: NDArray[np.int64]) -> NDArray[np.intp]:
         """Where each of these `row_ids` is now, or -1 if that row is gone."""
         rows = np.searchsorted(self.row_ids, ids)
