@@ -1,9 +1,18 @@
+from dataclasses import replace
+
 import pytest
 
 
 @pytest.fixture(scope="session")
 def contents():
     """Everything that a document holds, in a form that compares by value."""
+
+    def scene(snapshot):
+        return snapshot and (of(snapshot.document), snapshot.view)
+
+    def steps(lesson):
+        each = (replace(s, scene=scene(s.scene), draft=scene(s.draft)) for s in lesson.steps)
+        return replace(lesson, steps=tuple(each))
 
     def of(document):
         datasets = [
@@ -21,7 +30,7 @@ def contents():
             )
             for data in document.datasets
         ]
-        rest = document.models, document.axes, document.protocol, document.rule, document.lesson
-        return datasets, document.active, *rest
+        rest = document.models, document.axes, document.protocol, document.rule
+        return datasets, document.active, *rest, document.lesson and steps(document.lesson)
 
     return of

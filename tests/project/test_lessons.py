@@ -1,4 +1,4 @@
-"""What each lesson says, in `look` and in `try_this`, is checked through the engine."""
+"""What each lesson says is checked through the engine."""
 
 from dataclasses import replace
 
@@ -19,6 +19,7 @@ from workbench.pictures.replay import Replay
 from workbench.project.lessons import lessons, open_lesson
 from workbench.project.storage import load_project, save_project
 from workbench.registry.builtins import builtin_catalog
+from workbench.registry.catalog import Catalog
 
 every_lesson = pytest.mark.parametrize("recipe", lessons(), ids=lambda recipe: recipe.id)
 
@@ -34,7 +35,7 @@ class Opened:
         return self.document.dataset
 
     def choose(self, name):
-        assert f"“{name}”" in self.document.lesson.try_this
+        assert f"“{name}”" in self.document.lesson.steps[1].words
         (data,) = (each for each in self.document.datasets if each.name == name)
         self.document = replace(self.document, active=data.key)
 
@@ -98,20 +99,19 @@ def test_there_are_twelve():
 
 
 @every_lesson
-def test_a_lesson_fits_above_the_panes_and_says_that_it_is_simulated(recipe):
+def test_a_lesson_fits_its_card_and_says_that_it_is_simulated(recipe):
     document, _ = open_lesson(recipe.id)
-    assert max(len(document.lesson.look), len(document.lesson.try_this)) <= 230
+    assert max(len(step.words) for step in document.lesson.steps) <= 230
     assert 1 <= sum(entry.shown for entry in document.models) <= 4
     assert all("Simulated" in data.credit for data in document.datasets)
 
 
 @every_lesson
-def test_a_lesson_saves_and_reopens(recipe, tmp_path):
+def test_a_lesson_saves_and_reopens(recipe, tmp_path, contents):
     document, view = open_lesson(recipe.id)
-    save_project(tmp_path / "lesson.pwb", document, view, builtin_catalog())
+    save_project(tmp_path / "lesson.pwb", document, view, Catalog())
     loaded, loaded_view = load_project(tmp_path / "lesson.pwb")
-    models = tuple(replace(entry, defaults={}) for entry in loaded.models)
-    assert (models, loaded.lesson, loaded_view) == (document.models, document.lesson, view)
+    assert (contents(loaded), loaded_view) == (contents(document), view)
     assert loaded.requests(builtin_catalog()) == document.requests(builtin_catalog())
     for before, after in zip(document.datasets, loaded.datasets, strict=True):
         assert (after.name, after.truth) == (before.name, before.truth)

@@ -76,7 +76,10 @@ def test_a_file_of_each_version_opens_whole(path, more):
     assert document.axes[fish.key] == Axes("features", "weight", "length", True)
     assert (document.protocol.kind, document.protocol.holdout) == ("holdout", 0.3)
     assert (document.rule.costs, document.rule.reject) == ((Cost("féra", "salmon", 5),), 0.6)
-    assert document.lesson.try_this == "Move a point."
+    look, try_this = document.lesson.steps
+    assert (document.lesson.title, look.words) == ("Fish", "Look at the boundary.")
+    assert (try_this.words, try_this.scene.view) == ("Move a point.", view)
+    assert try_this.scene.document == replace(document, lesson=None)
     assert view.layers.confidence and view.probe.row == 2
     assert view.bounds[fish.key] == (900, 3000, 40, 80)
     assert view.current_model == document.models[0].key

@@ -18,12 +18,14 @@ from workbench.pictures.probe import Probe
 from workbench.pictures.scatter import Bounds, Scatter
 from workbench.pictures.views import Axes
 from workbench.project.linking.links import Link
+from workbench.project.questions import Question
 from workbench.project.titles import model_titles
 from workbench.registry.catalog import Catalog
 from workbench.registry.parameters import FEATURES, INHERITED, PRIORS
 from workbench.registry.spec import ModelSpec
 
 DEFAULT_MODEL = "qda"
+MAX_STEPS, MAX_LETTERS = 500, 50_000
 
 
 @dataclass(frozen=True)
@@ -74,27 +76,68 @@ class ModelEntry:
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """Words shown above the panes."""
-
-    title: str
-    look: str
-    try_this: str
-
-
-@dataclass(frozen=True)
 class ViewState:
     """The way that the document is looked at. It is saved, but undo leaves it alone.
 
     Attributes:
         bounds: x0, x1, y0, y1 for each dataset's key. A dataset without any is fitted to the pane.
         current_model: The key of the model whose parameters and timeline are shown.
+        timeline: By model key, the place in its timeline of a model that is not at the end.
+        tab, choices: The results tab, and what is chosen in each of its controls, by name.
     """
 
     layers: Layers = field(default_factory=Layers)
     bounds: Mapping[str, Bounds] = field(default_factory=dict)
     current_model: str | None = None
     probe: Probe | None = None
+    timeline: Mapping[str, int] = field(default_factory=dict)
+    tab: str = ""
+    choices: Mapping[str, bool | str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The whole state of a window."""
+
+    document: "Document"
+    view: ViewState
+
+
+@dataclass(frozen=True)
+class LessonStep:
+    """A `scene`, whose document has no lesson, and its `words` in Markdown.
+
+    Attributes:
+        draft: The scene as its reader left it, if they edited it.
+    """
+
+    scene: Snapshot
+    title: str = ""
+    words: str = ""
+    question: Question | None = None
+    draft: Snapshot | None = None
+    key: str = field(default_factory=new_key)
+
+    def __post_init__(self) -> None:
+        if len(self.title) + len(self.words) + len(str(self.question)) > MAX_LETTERS:
+            raise InputError(f"A step may have {MAX_LETTERS:,} characters of text.")
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """Steps, of which the `current` one is on screen. `workbench.project.steps` changes them."""
+
+    title: str
+    steps: tuple[LessonStep, ...]
+    current: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.current < len(self.steps) <= MAX_STEPS:
+            raise InputError(f"A lesson has from 1 to {MAX_STEPS} steps, and is at one of them.")
+
+    @property
+    def step(self) -> LessonStep:
+        return self.steps[self.current]
 
 
 # An edit to the models then leaves the training data the same object, which workers already have.

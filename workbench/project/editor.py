@@ -1,6 +1,7 @@
 """The open project: its document, its history and its file."""
 
 from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from workbench.data.column import Role
@@ -104,7 +105,11 @@ class Editor:
         self.edit("parameter change", self.document.with_params(key, changes), gesture)
 
     def turn_to(self, dataset_key: str) -> None:
-        self.history.turn_to(dataset_key)
+        self.turn(replace(self.document, active=dataset_key))
+
+    def turn(self, document: Document) -> None:
+        """Look at another part of the project. It is not undone, and leaves nothing to save."""
+        self.history.turn(document)
         self._announce()
 
     def undo(self) -> None:

@@ -15,8 +15,9 @@ from workbench.data.reading.options import ReadOptions
 from workbench.models.decisions import DecisionRule
 from workbench.models.resampling import Resampling
 from workbench.pictures.views import Axes
-from workbench.project.document import Lesson, ModelEntry, ViewState
+from workbench.project.document import ModelEntry, ViewState
 from workbench.project.linking.links import Content
+from workbench.project.questions import Question
 
 FORMAT = "pattern-workbench-project"
 VERSION = 3
@@ -88,14 +89,46 @@ class LinkRecord(Record):
 
 
 class DocumentRecord(Record):
-    datasets: Annotated[tuple[DatasetRecord, ...], Field(min_length=1)]
+    """What the project's own document has in common with those of a lesson's steps."""
+
     active: str
     models: tuple[ModelEntry, ...]
     axes: dict[str, Axes]
     protocol: Resampling
     rule: DecisionRule
-    lesson: Lesson | None
     links: dict[str, LinkRecord] = {}
+
+
+class StepDocumentRecord(DocumentRecord):
+    """Its datasets are numbers, which count through the project's own and then the lesson's."""
+
+    datasets: Annotated[tuple[Annotated[int, Field(ge=0)], ...], Field(min_length=1)]
+
+
+class SnapshotRecord(Record):
+    document: StepDocumentRecord
+    view: ViewState
+
+
+class StepRecord(Record):
+    key: str
+    title: str
+    words: str
+    question: Question | None = None
+    scene: SnapshotRecord
+    draft: SnapshotRecord | None = None
+
+
+class LessonRecord(Record):
+    title: str
+    current: int = 0
+    datasets: tuple[DatasetRecord, ...] = ()
+    steps: tuple[StepRecord, ...]
+
+
+class OwnDocumentRecord(DocumentRecord):
+    datasets: Annotated[tuple[DatasetRecord, ...], Field(min_length=1)]
+    lesson: LessonRecord | None
 
 
 class Header(BaseModel):
@@ -106,5 +139,5 @@ class Header(BaseModel):
 
 
 class ProjectRecord(Header, Record):
-    document: DocumentRecord
+    document: OwnDocumentRecord
     view: ViewState

@@ -67,10 +67,16 @@ class History:
         self.document, self.serial = document, next(self._serials)
         self._future.clear()
 
-    def turn_to(self, dataset_key: str) -> None:
-        """Show another dataset, which is not an edit."""
+    def turn(self, document: Document) -> None:
+        """Show another dataset, or another step of a lesson, which is not an edit."""
         self._close()
-        self.document = replace(self.document, active=dataset_key)
+        if document.datasets != self.document.datasets:
+            for states in filter(None, (self._past, self._future)):
+                near = states[-1]
+                states[-1] = _State.of(
+                    near.label, near.serial, near.document(self.document), document
+                )
+        self.document = document
 
     @property
     def undo_label(self) -> str | None:

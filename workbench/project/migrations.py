@@ -1,5 +1,6 @@
 """The steps that bring an older `project.json` up to date, one for each version."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 from zipfile import ZipFile
@@ -8,6 +9,8 @@ import numpy as np
 
 from workbench.models.categories import are_flags
 
+# What Markdown could take for emphasis, code, an entity, a table, a heading, a quote or a list.
+_MARKUP = re.compile(r"[\\*_`~&|#>]|(?<!\S)[-+](?!\S)|(?<=\d)[.)](?!\S)")
 _COMMON = {"scale": "auto", "project": "none", "seed": 0, "priors": "data"}
 # These are history, and must not follow the algorithms' defaults.
 _VERSION_1_DEFAULTS: dict[str, dict[str, Any]] = {
@@ -62,8 +65,23 @@ def _has_categories(project: Any, archive: ZipFile) -> bool:
     )
 
 
+def _make_steps(project: Any, archive: ZipFile) -> None:
+    """A lesson had two paragraphs of plain text. Each becomes a step, on the same scene."""
+    document = project["document"]
+    if not (old := document["lesson"]):
+        return
+    shared = {**document, "datasets": list(range(len(document["datasets"])))}
+    del shared["lesson"]
+    scene = {"document": shared, "view": project["view"]}
+    steps = [
+        {"key": key, "title": title, "words": _MARKUP.sub(r"\\\g<0>", old[key]), "scene": scene}
+        for key, title in (("look", "Look"), ("try_this", "Try this"))
+    ]
+    document["lesson"] = {"title": old["title"], "steps": steps}
+
+
 # By the version that each starts from.
 MIGRATIONS: dict[int, Callable[[Any, ZipFile], None]] = {
     1: _write_down_defaults,
-    2: lambda *_: None,  # Version 3 only adds fields, which have defaults.
+    2: _make_steps,
 }

@@ -4,7 +4,8 @@ import json
 import lzma
 import zipfile
 import zlib
-from dataclasses import replace
+from collections.abc import Hashable, Sequence
+from dataclasses import fields, replace
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
@@ -24,7 +25,7 @@ from workbench.data.styles import MARKERS, ClassStyle
 from workbench.data.truth import Source, Truth
 from workbench.pictures.views import COMPUTED_VIEWS
 from workbench.project import format as records
-from workbench.project.document import Document, ViewState
+from workbench.project.document import Document, Lesson, LessonStep, Snapshot, ViewState
 from workbench.project.linking.links import Link
 from workbench.project.linking.places import located, stored
 from workbench.project.migrations import MIGRATIONS
@@ -46,28 +47,71 @@ def _stored_type(levels: tuple[str, ...] | None) -> str:
     return "<f8" if levels is None else "<i4"
 
 
+def _fields(value: Any) -> dict[str, Any]:
+    return {each.name: getattr(value, each.name) for each in fields(value)}
+
+
+class _Writer:
+    """The description of a document. `datasets` gathers its own and its steps', each once."""
+
+    def __init__(self, document: Document, path: Path, catalog: Catalog) -> None:
+        self._document, self._path, self._catalog = document, path, catalog
+        self.datasets = list(document.datasets)
+        shared = document.datasets if document.lesson else ()
+        self._numbers: dict[Hashable, int] = {data.contents: n for n, data in enumerate(shared)}
+
+    def own_document(self) -> dict[str, Any]:
+        own, lesson = self._common(self._document), self._document.lesson
+        if not lesson:
+            return own | {"lesson": None}
+        steps = [
+            _fields(step) | {"scene": self._scene(step.scene), "draft": self._scene(step.draft)}
+            for step in lesson.steps
+        ]
+        more = self.datasets[len(self._document.datasets) :]
+        return own | {"lesson": _fields(lesson) | {"steps": steps, "datasets": more}}
+
+    def _common(self, document: Document) -> dict[str, Any]:
+        described = _fields(document)
+        del described["lesson"]
+        return described | {
+            "models": [each.with_defaults(self._catalog) for each in document.models],
+            "links": {key: stored(link, self._path) for key, link in document.links.items()},
+        }
+
+    def _scene(self, scene: Snapshot | None) -> dict[str, Any] | None:
+        if not scene:
+            return None
+        numbers = list(map(self._number, scene.document.datasets))
+        document = self._common(scene.document) | {"datasets": numbers}
+        return {"document": document, "view": scene.view}
+
+    def _number(self, data: Dataset) -> int:
+        if data.contents not in self._numbers:
+            self._numbers[data.contents] = len(self.datasets)
+            self.datasets.append(data)
+        return self._numbers[data.contents]
+
+
 def save_project(
     path: Path, document: Document, view: ViewState, catalog: Catalog, comment: bytes = b""
 ) -> None:
     """Either the whole new file is there afterwards, or the old one is untouched."""
-    document = replace(
-        document,
-        models=tuple(each.with_defaults(catalog) for each in document.models),
-        links={key: stored(link, path) for key, link in document.links.items()},
-    )
+    writer = _Writer(document, path, catalog)
+    own, datasets = writer.own_document(), writer.datasets
     record = records.ProjectRecord.model_validate(
-        {"format": records.FORMAT, "version": records.VERSION, "document": document, "view": view},
+        {"format": records.FORMAT, "version": records.VERSION, "document": own, "view": view},
         from_attributes=True,
     )
     description = record.model_dump_json(indent=1).encode()
-    columns = [column for data in document.datasets for column in data.columns]
+    columns = [column for data in datasets for column in data.columns]
     if len(description) + sum(column.values.nbytes for column in columns) > MAX_PROJECT_BYTES:
         raise InputError(f"A project may hold {MAX_PROJECT_BYTES / 1e9:g} GB. Remove a dataset.")
     # Measurements hardly compress, and trying would make autosaving a large table take seconds.
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.comment = comment
         archive.writestr(_DESCRIPTION, description, zipfile.ZIP_DEFLATED)
-        for number, data in enumerate(document.datasets):
+        for number, data in enumerate(datasets):
             for index, column in enumerate(data.columns):
                 values = column.values.astype(_stored_type(column.levels), copy=False)
                 archive.writestr(_member(number, index), values.tobytes())
@@ -80,17 +124,21 @@ def load_project(path: Path) -> tuple[Document, ViewState]:
     try:
         with zipfile.ZipFile(path) as archive:
             record = _read_description(archive, path)
-            return _document(record.document, archive, path), _view(record.view)
+            return _document(record.document, archive, path), checked_view(record.view)
     except _Refusal:
         raise
     except OSError as error:
         raise InputError(f"{path.name} cannot be read: {why_refused(error)}") from None
     except ValidationError as error:
-        problem = error.errors()[0]
-        reason = f"{'.'.join(map(str, problem['loc'])) or _DESCRIPTION}: {problem['msg']}"
+        reason = first_problem(error)
     except _DAMAGE as error:
         reason = str(error).strip("\"'.")
     raise Damaged(f"{path.name} is damaged, or is not a Pattern Workbench project ({reason}).")
+
+
+def first_problem(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    return f"{'.'.join(map(str, problem['loc'])) or _DESCRIPTION}: {problem['msg']}"
 
 
 class Damaged(InputError):
@@ -126,8 +174,35 @@ def _distinct(names: list[str] | tuple[str, ...]) -> bool:
     return len(set(names)) == len(names)
 
 
-def _document(record: records.DocumentRecord, archive: zipfile.ZipFile, path: Path) -> Document:
-    datasets = tuple(_dataset(each, number, archive) for number, each in enumerate(record.datasets))
+def _document(record: records.OwnDocumentRecord, archive: zipfile.ZipFile, path: Path) -> Document:
+    described = *record.datasets, *(record.lesson.datasets if record.lesson else ())
+    datasets = tuple(_dataset(each, number, archive) for number, each in enumerate(described))
+    lesson = _lesson(record.lesson, datasets, path) if record.lesson else None
+    own = datasets[: len(record.datasets)]
+    return checked_document(record, own, _links(record, path), lesson)
+
+
+def _lesson(record: records.LessonRecord, datasets: Sequence[Dataset], path: Path) -> Lesson:
+    def scene(each: records.SnapshotRecord) -> Snapshot:
+        _require(max(each.document.datasets) < len(datasets), "a step's dataset is absent")
+        own = tuple(datasets[number] for number in each.document.datasets)
+        document = checked_document(each.document, own, _links(each.document, path))
+        return Snapshot(document, checked_view(each.view))
+
+    _require(_distinct([step.key for step in record.steps]), "two steps share a key")
+    steps = tuple(
+        LessonStep(**dict(step, scene=scene(step.scene), draft=step.draft and scene(step.draft)))
+        for step in record.steps
+    )
+    return Lesson(record.title, steps, record.current)
+
+
+def checked_document(
+    record: records.DocumentRecord,
+    datasets: tuple[Dataset, ...],
+    links: dict[str, Link],
+    lesson: Lesson | None = None,
+) -> Document:
     keys = [data.key for data in datasets]
     _require(_distinct(keys) and record.active in keys, "its datasets' keys do not match")
     _require(_distinct([model.key for model in record.models]), "two models share a key")
@@ -136,8 +211,8 @@ def _document(record: records.DocumentRecord, archive: zipfile.ZipFile, path: Pa
     cut = record.rule.threshold
     replace(record.rule, costs=()).check([cut.answer] if cut else ())
     _require(set(record.links) <= set(keys), "a table's file has no dataset")
-    fields: dict[str, Any] = dict(record, datasets=datasets, links=_links(record, path))
-    return Document(**fields)
+    values: dict[str, Any] = dict(record, datasets=datasets, links=links, lesson=lesson)
+    return Document(**values)
 
 
 def _links(record: records.DocumentRecord, path: Path) -> dict[str, Link]:
@@ -156,9 +231,10 @@ def linked_tables(path: Path) -> list[Path]:
     return [link.path for link in links.values() if link.path]
 
 
-def _view(view: ViewState) -> ViewState:
+def checked_view(view: ViewState) -> ViewState:
     _require(all(b[0] < b[1] and b[2] < b[3] for b in view.bounds.values()), "a view is empty")
     _require(not view.probe or (view.probe.row or 0) >= 0, "the probe is on no row")
+    _require(min(view.timeline.values(), default=0) >= 0, "a timeline is before its start")
     return view
 
 

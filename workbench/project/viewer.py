@@ -1,5 +1,6 @@
 """What is looked at, selected and drawn with. It follows the document, and undo leaves it alone."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -16,7 +17,7 @@ from workbench.jobs.task import Work
 from workbench.pictures.positions import View
 from workbench.pictures.probe import Probe
 from workbench.pictures.scatter import Bounds, Scatter
-from workbench.project.document import ModelEntry
+from workbench.project.document import ModelEntry, Snapshot, ViewState
 from workbench.project.editor import Editor
 
 
@@ -26,12 +27,17 @@ class Viewer:
     Attributes:
         changed: The bounds, the layers, the probe, or a view that has been computed.
         pool: The workers that compute views, if not those of `tasks`.
+        arrived: A project has opened or a step has been turned to, and `state` is all new.
+        arrivals: How often that has happened.
+        keepers: Each gives the fields of the state that it has taken over since, such as the tab.
     """
 
     def __init__(self, editor: Editor, tasks: Scheduler, pool: WorkerPool | None = None) -> None:
         self.editor, self._tasks, self.pool = editor, tasks, pool
         self.changed, self.selection_changed = Signal(), Signal()
         self.model_chosen, self.class_chosen = Signal(), Signal()
+        self.arrived, self.arrivals = Signal(), 0
+        self.keepers: list[Callable[[], Mapping[str, Any]]] = []
         self._is_held = False
         editor.opened.connect(self._reset)
         editor.changed.connect(self._follow_edit)
@@ -39,14 +45,38 @@ class Viewer:
         self._follow_edit()
 
     def _reset(self) -> None:
-        self.state, self.scatter = self.editor.opening_view, self.editor.document.scatter()
+        self.scatter, self.current_class = self.editor.document.scatter(), 0
+        self._asked: object = None
+        self._arrive(Snapshot(self.editor.document, self.editor.opening_view))
+
+    def _arrive(self, scene: Snapshot) -> None:
+        self.state, self.scatter = scene.view, scene.document.scatter().following(self.scatter)
         self._frames = {self.scatter.data.key: self.scatter.frame}
         self.selection: Ints = np.empty(0, np.intp)
-        self.current_class = 0
-        self._asked: object = None
-        self._is_new = True
+        self._is_new, self.arrivals = True, self.arrivals + 1
+
+    def show(self, scene: Snapshot, label: str = "") -> None:
+        """Go to a step of the lesson. With a `label`, it is an edit that can be undone."""
+        self._arrive(scene)
+        if label and scene.document != self.editor.document:
+            self.editor.edit(label, scene.document)
+        else:
+            self.editor.turn(scene.document)
+
+    @property
+    def whole_state(self) -> ViewState:
+        """The state to save."""
+        return replace(self.state, **{k: v for each in self.keepers for k, v in each().items()})
+
+    def _follow_step(self) -> None:
+        """Undo may lead to another step, which then brings its own view."""
+        lesson = self.editor.document.lesson
+        if lesson and not self._is_new and lesson.step.key != self._step_key:
+            self._arrive(lesson.step.scene)
+        self._step_key: str | None = lesson.step.key if lesson else None
 
     def _follow_edit(self) -> None:
+        self._follow_step()
         selection, model, is_new = self.selection, self.state.current_model, self._is_new
         self._is_new = False
         self._show(self.editor.document.scatter().following(self.scatter))
@@ -57,6 +87,7 @@ class Viewer:
             self.model_chosen.emit()
         if is_new:
             self.changed.emit()
+            self.arrived.emit()
 
     def _show(self, scatter: Scatter) -> None:
         before, self.scatter, data, state = self.scatter, scatter, scatter.data, self.state
