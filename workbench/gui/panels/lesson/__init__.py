@@ -1,0 +1,1 @@
+"""The sidebar's card in which a lesson is followed and written."""
