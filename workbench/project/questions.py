@@ -58,7 +58,7 @@ class Question:
         if self.problem:
             return None
         if self.choices is not None:
-            return given == self.answer
+            return given == self.answer if given in self.choices else None
         if not (numbers := readings(given)):
             return None
         low, high = self.limits

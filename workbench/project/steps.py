@@ -81,6 +81,12 @@ def restarted(document: Document) -> Snapshot:
     return as_written(replace(lesson, steps=steps), 0)
 
 
+def opening(document: Document, view: ViewState) -> Snapshot:
+    """A saved lesson opens at its start, unless its reader has work in it to go on with."""
+    is_unread = document.lesson and document.lesson.current and not has_work(document)
+    return restarted(document) if is_unread else Snapshot(document, view)
+
+
 def add_step(document: Document, view: ViewState) -> Document:
     """The scene becomes a step after the current one, or else the first of a new lesson."""
     step = LessonStep(_snapshot(document, view))

@@ -189,12 +189,12 @@ def _lesson(record: records.LessonRecord, datasets: Sequence[Dataset], path: Pat
         document = checked_document(each.document, own, _links(each.document, path))
         return Snapshot(document, checked_view(each.view))
 
-    _require(_distinct([step.key for step in record.steps]), "two steps share a key")
-    steps = tuple(
-        LessonStep(**dict(step, scene=scene(step.scene), draft=step.draft and scene(step.draft)))
-        for step in record.steps
-    )
-    return Lesson(record.title, steps, record.current)
+    def step(each: records.StepRecord) -> LessonStep:
+        draft = scene(each.draft) if each.draft else None
+        return LessonStep(scene(each.scene), each.title, each.words, each.question, draft, each.key)
+
+    _require(_distinct([each.key for each in record.steps]), "two steps share a key")
+    return Lesson(record.title, tuple(map(step, record.steps)), record.current)
 
 
 def checked_document(

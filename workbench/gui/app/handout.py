@@ -79,7 +79,9 @@ class Handout(QObject):
     def __init__(self, session: Session, shell: Shell, figures: Figures, tab: TabState) -> None:
         super().__init__(shell.window)
         self._session, self._shell, self._figures, self._tab = session, shell, figures, tab
-        self.action = shell.action("Lesson/export", "Export a &handout…", self._save, None, "export")
+        self.action = shell.action(
+            "Lesson/export", "Export a &handout…", self._save, None, "export"
+        )
         session.editor.changed.connect(self._enable)
         self._enable()
 

@@ -107,7 +107,7 @@ class Autosave(QObject):
             self._timer.start()
 
     def save_now(self) -> None:
-        editor, view = self._session.editor, self._session.viewer.state
+        editor, view = self._session.editor, self._session.viewer.whole_state
         self._timer.stop()
         is_private = not editor.file and editor.document.find_dataset(self.private_key)
         if self._writer and self._writer.is_running:

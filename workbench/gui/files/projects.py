@@ -14,6 +14,7 @@ from workbench.gui.widgets.basic import finish_typing, message_box, tell
 from workbench.gui.widgets.file_dialogs import ask_to_save
 from workbench.gui.widgets.preferences import remember_file
 from workbench.gui.widgets.shell import Shell
+from workbench.project import steps
 from workbench.project.document import Document, ViewState
 from workbench.project.saved import SavedFile
 
@@ -35,7 +36,7 @@ class Projects:
         editor, lesson = self._editor, self._editor.document.lesson
         if editor.file:
             return editor.file.path.stem
-        return lesson.title if lesson else editor.dataset.name
+        return (lesson and lesson.title) or editor.dataset.name
 
     def may_drop_work(self) -> bool:
         finish_typing(self._window)
@@ -60,8 +61,8 @@ class Projects:
         if not self.may_drop_work():
             return
         try:
-            file = SavedFile.at(path)
-            self._editor.open(*load_project(path), file)
+            file, opening = SavedFile.at(path), steps.opening(*load_project(path))
+            self._editor.open(opening.document, opening.view, file)
             remember_file(path)
         except InputError as error:
             tell(self._window, "Cannot open the project", str(error))
@@ -104,7 +105,9 @@ class Projects:
                 return False
             path = settled
         try:
-            save_project(path, self._editor.document, session.viewer.state, session.plugins.catalog)
+            save_project(
+                path, self._editor.document, session.viewer.whole_state, session.plugins.catalog
+            )
         except InputError as error:
             advice = "Your work is still open. Use Save As to put it somewhere else."
             tell(self._window, "Cannot save the project", f"{error}\n\n{advice}")

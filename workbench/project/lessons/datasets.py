@@ -55,9 +55,7 @@ def _in_units(column: Column, name: str | None = None, factor: float = 1) -> Col
     return Column.of_numbers(name, column.values * factor) if name else column
 
 
-def _from_text(
-    table: str, credit: str, target: str | None = None, drawn: bool = False
-) -> Dataset:
+def _from_text(table: str, credit: str, target: str | None = None, drawn: bool = False) -> Dataset:
     origin: Origin = "drawn" if drawn else "table"
     data = read_text(table)
     # An empty name says that there is no class column.

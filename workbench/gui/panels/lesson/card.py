@@ -109,10 +109,10 @@ class LessonCard(QFrame):
             self._build()
         for part in (self.title_field, self.done, self.form):
             part.setVisible(is_editing)
-        for part in (self.title, self._page):
-            part.setVisible(not is_editing)
-        for part in (self.edit, self.close_button):
-            part.setVisible(not is_editing and not self._is_presenting)
+        self.title.setVisible(not is_editing)
+        self._page.setVisible(not is_editing)
+        for button in (self.edit, self.close_button):
+            button.setVisible(not is_editing and not self._is_presenting)
         if is_editing:
             fill((self.title_field, lesson.title))
             self.form.display(lesson, is_changed)
