@@ -5,7 +5,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from workbench.gui.dialogs.lessons import THUMBNAIL_SIZE, LessonGallery
-from workbench.gui.panels.banner import LessonBanner
 from workbench.gui.widgets.theme import theme
 from workbench.project.lessons import FOLDER, lessons
 
@@ -39,8 +38,8 @@ def test_a_lesson_opens_by_keyboard_or_mouse_and_never_drops_work_unasked(user, 
         user.qtbot.keyClick(QApplication.focusWidget(), each)
     assert not gallery.isVisible()
     user.wait_for_pictures()
-    banner = user.window.findChild(LessonBanner)
-    assert banner.isVisible() and banner.look.text() == lessons()[6].words.look
+    banner = user.window.lesson
+    assert banner.isVisible() and banner.title.text() == lessons()[6].title
     assert [pane.live.info.name for pane in user.window.grid.panes] == ["LDA", "QDA"]
     user.push(banner.close_button)
     assert not banner.isVisible() and user.editor.document.lesson

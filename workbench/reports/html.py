@@ -37,7 +37,7 @@ def report_html(
     more = [m for m in measures_for(result.models, True) if m.is_detail and m.path != "fit_seconds"]
     # The reader has no use for the options that would undo a notice.
     plain = {each.text: each.sentence for each in notices(result.request.data)}
-    return _page(
+    return page_html(
         "report",
         f"Predicting “{result.target}” in {result.request.data.name}",
         result=result,
@@ -69,7 +69,7 @@ def _in_parts(table: Table) -> Iterator[Table]:
 def clusters_html(found: ProfiledClustering, request: FitRequest, picture: bytes = b"") -> bytes:
     """`picture` is a PNG of the model's pane. Without one, the rows are plotted on two features."""
     profiles = clusters.profile_table(found)
-    return _page(
+    return page_html(
         "clusters",
         f"Clusters in {request.data.name}",
         found=found,
@@ -86,7 +86,7 @@ def clusters_html(found: ProfiledClustering, request: FitRequest, picture: bytes
     )
 
 
-def _page(template: str, title: str, **values: object) -> bytes:
+def page_html(template: str, title: str, **values: object) -> bytes:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     loader = PackageLoader(__package__, "")

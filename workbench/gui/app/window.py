@@ -23,14 +23,16 @@ from workbench.data.reading.files import File
 from workbench.gui.app.presentation import Presentation
 from workbench.gui.app.sidebar import Sidebar
 from workbench.gui.app.status import StatusBar
+from workbench.gui.app.tab_state import TabState
 from workbench.gui.app.workspace import Workspace
 from workbench.gui.canvas.grid import PaneGrid
 from workbench.gui.canvas.tools import Toolbox
 from workbench.gui.files.projects import Projects
 from workbench.gui.panels.axes import AxesChooser
-from workbench.gui.panels.banner import ClassQuestion, LessonBanner, ReloadBanner, Welcome
+from workbench.gui.panels.banner import ClassQuestion, ReloadBanner, Welcome
 from workbench.gui.panels.columns import ColumnList
 from workbench.gui.panels.datasets import DatasetList
+from workbench.gui.panels.lesson.card import LessonCard
 from workbench.gui.panels.models import ModelsPanel
 from workbench.gui.panels.timeline import TimelineBar
 from workbench.gui.panels.toolbar import CanvasCommands
@@ -58,7 +60,7 @@ _SLOW_MODULES = (
 
 
 class MainWindow(QMainWindow):
-    """The sidebar and the workspace. `completed` follows once the other features have been added."""
+    """The sidebar and the workspace. `completed` follows once the other features are added."""
 
     completed = Signal()
 
@@ -75,13 +77,13 @@ class MainWindow(QMainWindow):
         self.grid.menu_requested.connect(shell.menus["Canvas"].popup)
         self.commands = CanvasCommands(session, shell, self.toolbox)
         self.timeline = TimelineBar(session, shell, self.lives)
-        self.banner, self.datasets = LessonBanner(editor), DatasetList(editor, shell)
+        self.lesson, self.datasets = LessonCard(session.viewer, shell), DatasetList(editor, shell)
         self.question = ClassQuestion(editor)
         self.columns = ColumnList(session.viewer)
         self.axes, self.models = AxesChooser(session), ModelsPanel(session, shell)
         self._lay_out()
         self.presentation = Presentation(self)
-        for panel in (self.datasets, self.columns, self.models):
+        for panel in (self.lesson, self.datasets, self.columns, self.models):
             self.presentation.switched.connect(panel.set_presenting)
         shell.action("Edit/selection", "Select none", self._escape, "Esc")
         self.addToolBar(self.commands.toolbar(self.sidebar.toggle, self.presentation.action))
@@ -103,7 +105,7 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(self.session.viewer, self.shell, self.grid, self.timeline)
         for place, bar in enumerate((self.question, self.axes)):
             self.workspace.above.insertWidget(place, bar)
-        sections = self.banner, self.datasets, self.columns, self.models
+        sections = self.lesson, self.datasets, self.columns, self.models
         self.sidebar = Sidebar(self.workspace, *sections)
         self.setCentralWidget(self.sidebar.splitter)
 
@@ -136,9 +138,12 @@ class MainWindow(QMainWindow):
     @cached_property
     def features(self) -> "Features":
         from workbench.gui.app.features import Features
+        from workbench.gui.app.handout import Handout
 
         parts = self.lives, self.toolbox, self.projects, self.models, self.timeline, self.status
         features = Features(self.session, self.shell, *parts)
+        self.tab_state = TabState(self.session, self.shell.tabs, self.workspace)
+        self.handout = Handout(self.session, self.shell, features.figures, self.tab_state)
         self.question.answered.connect(features.importer.offer_clustering)
         self.workspace.above.insertWidget(0, ReloadBanner(features.reloader))
         Welcome(self.session.editor, self.grid, self.shell.menus["Welcome"].actions())
@@ -151,7 +156,7 @@ class MainWindow(QMainWindow):
         # Windows has no standard key for it.
         leave.setShortcuts(leave.shortcuts() or [QKeySequence("Ctrl+Q")])
         shell.add("View/window", self.presentation.action)
-        shell.add("View/panes", self.sidebar.toggle, self.banner.toggle)
+        shell.add("View/panes", self.sidebar.toggle, self.lesson.toggle)
         shell.action("View/panes", "Reset the layout", self.reset_layout)
         themes, group = shell.submenu("View/window", "T&heme"), QActionGroup(self)
         for choice, name in _THEMES.items():

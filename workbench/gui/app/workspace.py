@@ -104,6 +104,21 @@ class Workspace(QSplitter):
             self.toggle("enlarged")
         self._give_way(others if self._size == "enlarged" else [])
 
+    def _charts(self) -> list[ChartView]:
+        tab = self._tabs.currentWidget()
+        return [each for each in tab.findChildren(ChartView) if each.isVisible()] if tab else []
+
+    @property
+    def enlarged_chart(self) -> int | None:
+        """The place, among the tab's charts, of the one that the others have given way to."""
+        left = (n for n, each in enumerate(self._charts()) if each not in self._given_way)
+        return next(left, None) if self._given_way else None
+
+    def enlarge_chart(self, place: int | None) -> None:
+        charts = self._charts()
+        is_there = place in range(len(charts)) and self._size == "enlarged"
+        self._give_way([each for n, each in enumerate(charts) if n != place and is_there])
+
     def _give_way(self, charts: list[ChartView]) -> None:
         """By their size, since tabs show and hide their charts as they please."""
         for each in filter(isValid, self._given_way):

@@ -33,10 +33,10 @@ class LessonCard(QAbstractButton):
     def __init__(self, recipe: LessonRecipe) -> None:
         super().__init__()
         self._recipe = recipe
-        self.setText(recipe.words.title)
-        self.setAccessibleName(f"Lesson {recipe.number}: {recipe.words.title}")
-        self.setAccessibleDescription(recipe.words.look)
-        self.setToolTip(tooltip_text(recipe.words.look))
+        self.setText(recipe.title)
+        self.setAccessibleName(f"Lesson {recipe.number}: {recipe.title}")
+        self.setAccessibleDescription(recipe.opening_words)
+        self.setToolTip(tooltip_text(recipe.opening_words))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)

@@ -1,4 +1,4 @@
-"""Cards: a lesson, a question or news. On an empty canvas: other ways to begin."""
+"""Cards: a question or news. On an empty canvas: other ways to begin."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -9,7 +9,6 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QWidget
 
 from workbench.gui.widgets.basic import (
-    heading_row,
     label,
     menu_text,
     push_button,
@@ -27,34 +26,6 @@ if TYPE_CHECKING:
 _INVITATION = "Click to add a point. Press 2 and click again for a second class."
 _MOST_ANSWERS = 3
 _WIDEST_ANSWER = 16  # letters
-
-
-class LessonBanner(QFrame):
-    def __init__(self, editor: Editor) -> None:
-        super().__init__()
-        self._editor = editor
-        self._title = label(tone="heading", wrap=True)
-        self.look, self.try_this = label(wrap=True), label(wrap=True)
-        self.toggle = QAction("Lesson", self, checkable=True, checked=True)
-        self.toggle.toggled.connect(self._refresh)
-        tip = "Hide the lesson. View > Panels shows it again"
-        self.close_button = tool_button("close", tip, self.toggle.toggle)
-        words = self.look, 4, label("Try this", "heading"), self.try_this
-        title = heading_row(self._title, self.close_button)
-        vbox(title, *words, on=card(self), margins=(9, 4, 4, 8), spacing=2)
-        editor.changed.connect(self._refresh)
-        editor.opened.connect(lambda: self.toggle.setChecked(True))
-        self.toggle.setEnabled(False)
-        self.hide()
-
-    def _refresh(self) -> None:
-        lesson = self._editor.document.lesson
-        self.toggle.setEnabled(bool(lesson))
-        self.setVisible(bool(lesson) and self.toggle.isChecked())
-        if lesson:
-            self._title.setText(lesson.title)
-            self.look.setText(lesson.look)
-            self.try_this.setText(lesson.try_this)
 
 
 class ClassQuestion(QFrame):

@@ -50,6 +50,7 @@ class TimelineBar(QWidget):
         self.hide()
         lives.changed.connect(self._watch)
         session.viewer.model_chosen.connect(self._refresh)
+        session.viewer.arrived.connect(self._pause)
         session.settled.connect(self._refresh)
         self._watch()
 
@@ -82,7 +83,8 @@ class TimelineBar(QWidget):
     def index(self) -> int:
         if not self.live or not self.timeline:
             return 0
-        return len(self.timeline.numbers) - 1 if self.live.step is None else self.live.step
+        last = len(self.timeline.numbers) - 1
+        return last if self.live.step is None else min(self.live.step, last)
 
     def _refresh(self) -> None:
         """It follows the chosen model, or else the first that has steps."""

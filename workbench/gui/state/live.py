@@ -59,6 +59,7 @@ class LiveModel(QObject):
         self.is_quick, self._asked_at = False, 0.0
         self._viewport: Viewport | None = None
         self._fits_key: Hashable = None
+        self._arrival: Hashable = None
         self._given_up = self._is_stopped = False
         self._asked: dict[str, tuple[Any, ...]] = {}
         self._latest: dict[str, Task[Any]] = {}
@@ -87,6 +88,10 @@ class LiveModel(QObject):
         request = pictured(self._session.requests[self.key])
         if request.fits_key != self._fits_key:
             self._begin(request.fits_key)
+        # A project may open before the plugins have all loaded, which begins the fit afresh.
+        if (arrival := (self._session.viewer.arrivals, request.catalog.revision)) != self._arrival:
+            self._arrival, self.step = arrival, state.timeline.get(self.key)
+            self.timeline_changed.emit()
         if self.picture_scatter and self.picture_scatter.frame != scatter.frame:
             self.picture = self.picture_scatter = None
         # A model that failed would only fail again for a new view, perhaps after hanging again.

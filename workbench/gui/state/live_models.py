@@ -33,7 +33,11 @@ class LiveModels(QObject):
         for signal in (session.editor.changed, session.plugins.changed):
             signal.connect(self._follow_document)
         session.plugins.reloading.connect(self._renew)
+        session.viewer.keepers.append(lambda: {"timeline": self._steps()})
         session.plugins.load(self._idle[0])
+
+    def _steps(self) -> dict[str, int]:
+        return {key: live.step for key, live in self.models.items() if live.step is not None}
 
     def set_test_errors(self, errors: dict[str, float]) -> None:
         if errors != self.test_errors:

@@ -52,6 +52,10 @@ class Session(QObject):
         return not self._settling.isActive()
 
     @property
+    def is_idle(self) -> bool:
+        return self.is_settled and self.plugins.is_complete and not self.tasks.running
+
+    @property
     def current_request(self) -> FitRequest | None:
         return self.requests.get(self.viewer.state.current_model or "")
 
