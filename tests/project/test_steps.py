@@ -182,7 +182,7 @@ def test_an_old_lessons_plain_words_are_not_taken_for_markdown(tmp_path):
 
 def test_words_are_formatted_but_load_and_run_nothing():
     assert markdown_html("# A\n**b** `c`") == (
-        "<h4>A</h4>\n<p><strong>b</strong> <code>c</code></p>\n"
+        "<h4>A</h4>\n<p><strong>b</strong> <code>c</code></p>"
     )
     text = '<img src="a.png"> <script>1</script> ![b](b.png) [c](c.html) <file:d> &lt;e&gt;'
     assert re.findall(r"<(\w+)", markdown_html(f"{text}\n\n[f]: f.png")) == ["p", "p"]

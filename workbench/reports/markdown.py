@@ -27,4 +27,4 @@ def markdown_html(text: str) -> str:
         # No heading in the words may outrank the title above them.
         if token.type in ("heading_open", "heading_close"):
             token.tag = "h4"
-    return str(parser.renderer.render(tokens, parser.options, {}))
+    return str(parser.renderer.render(tokens, parser.options, {})).strip()

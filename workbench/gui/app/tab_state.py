@@ -24,14 +24,15 @@ _MODEL_CHOOSER = "Model"
 
 
 def _controls(tab: QWidget) -> dict[str, Control]:
-    """Those in sight. A popup's are not, since it is a window of its own."""
+    """A hidden box may have stale items, and a popup's controls are in another window."""
     switches = (each for each in tab.findChildren(QAbstractButton) if each.isCheckable())
     named: dict[str, Control] = {each.accessibleName() or each.text(): each for each in switches}
-    named |= {each.accessibleName(): each for each in tab.findChildren(QComboBox)}
+    boxes = (each for each in tab.findChildren(QComboBox) if each.isVisibleTo(tab))
+    named |= {each.accessibleName(): each for each in boxes}
     return {
         name: each
         for name, each in named.items()
-        if name not in ("", _MODEL_CHOOSER) and tab.isAncestorOf(each) and each.isVisibleTo(tab)
+        if name not in ("", _MODEL_CHOOSER) and tab.isAncestorOf(each)
     }
 
 
