@@ -125,4 +125,4 @@ def register(shell: Shell, projects: Projects) -> None:
     def show() -> None:
         LessonGallery(projects, shell.window).open()
 
-    shell.action("Help Welcome", "&Lessons…", show, "Ctrl+L", "lesson")
+    shell.action("Lesson/open Welcome", "Less&ons…", show, "Ctrl+L", "lesson")

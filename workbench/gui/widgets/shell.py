@@ -13,7 +13,7 @@ _BAR = {
     "Edit": "undo clipboard selection tool",
     "Data": "add change list",
     "Models": "list use timeline",
-    "Lesson": "go write export",
+    "Lesson": "open go write export",
     "View": "zoom layers panes window",
     "Plugins": "",
     "Help": "",
