@@ -97,8 +97,7 @@ class Figure:
         self.font.setPixelSize(_FONT_PIXELS)
         self._cell_size = QSize(640, 460) if len(models) <= 1 else QSize(470, 370)
         self._row = scatter.sliced_row(view.probe)
-        probe = None if self._row is None else view.probe
-        self._scene = Scene(scatter, LIGHT, view.layers, probe=probe, is_export=True)
+        self._scene = Scene(scatter, LIGHT, view.layers, probe=view.probe, is_export=True)
         self._cells = [
             _Cell(self._scene, self._cell_size, self.font) for _ in range(len(models) or 1)
         ]
