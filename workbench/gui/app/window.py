@@ -107,6 +107,7 @@ class MainWindow(QMainWindow):
             self.workspace.above.insertWidget(place, bar)
         sections = self.lesson, self.datasets, self.columns, self.models
         self.sidebar = Sidebar(self.workspace, *sections)
+        self.session.viewer.arrived.connect(partial(self.sidebar.ensureVisible, 0, 0))
         self.setCentralWidget(self.sidebar.splitter)
 
     def _show_hint(self) -> None:
@@ -143,7 +144,8 @@ class MainWindow(QMainWindow):
         parts = self.lives, self.toolbox, self.projects, self.models, self.timeline, self.status
         features = Features(self.session, self.shell, *parts)
         self.tab_state = TabState(self.session, self.shell.tabs, self.workspace)
-        self.handout = Handout(self.session, self.shell, features.figures, self.tab_state)
+        pictured = features.figures, self.tab_state, self.timeline
+        self.handout = Handout(self.session, self.shell, *pictured)
         self.question.answered.connect(features.importer.offer_clustering)
         self.workspace.above.insertWidget(0, ReloadBanner(features.reloader))
         Welcome(self.session.editor, self.grid, self.shell.menus["Welcome"].actions())
