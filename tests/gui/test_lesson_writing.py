@@ -34,7 +34,7 @@ def write(user):
 
     user.key(Key.Key_Q)
     user.click((60, 45))
-    add_step(user, "Probe")
+    add_step(user, "Probe", "**Look**")
     user.pick(asking.kind, "Ask for a number")
     for field, text in ((asking.text, "Share?"), (asking.answer, "2.5%"), (asking.tolerance, "1")):
         keys(field, text)
@@ -117,6 +117,9 @@ def present(user):
 def hand_out(user, path):
     """With an edit in the step on screen, which must be neither printed nor lost."""
     card, editor = user.window.lesson, user.editor
+    for place in (2, 0):
+        user.choose(card.count.menu(), f"{place + 1}. {editor.document.lesson.steps[place].title}")
+        user.choose("Lesson", "Delete the step")
     user.window.models.add(ModelSpec("nearest-mean"))
     before = editor.document
     user.choose("Lesson", "Export a handout…")
@@ -129,16 +132,15 @@ def hand_out(user, path):
     assert editor.document is before and card.reset.isVisible()
     page = path.read_text("utf-8")
     *sections, answers = page.split("<section")[1:]
-    assert "<h1>Fish &amp; &lt;chips&gt;</h1>" in page and "<strong>kinds</strong>" in sections[0]
-    assert re.findall(r'<img [^>]*src="(.{14})', page) == ["data:image/png"] * 5
-    assert re.findall("<h3>(.*)</h3>", "".join(sections)) == [
-        "Explain", "Curves", "Training", "Confusion",
-    ]  # fmt: skip
-    assert "<svg" in sections[3] and "<table" in sections[4] and "Nearest mean" not in page
-    assert "Share?" in sections[1] and "<em>Bayes</em>" not in sections[1]
-    assert all(text in answers for text in ("2.5% ± 1%", "<em>Bayes</em>", "Step 5: Nope"))
+    assert "<h1>Fish &amp; &lt;chips&gt;</h1>" in page and "k-means (k=2), step 1 of" in sections[1]
+    assert re.findall(r'<img [^>]*src="(.{14})', page) == ["data:image/png"] * 3
+    assert re.findall("<h3>(.*)</h3>", "".join(sections)) == ["Explain", "Training", "Confusion"]
+    assert "<svg" in sections[1] and "<table" in sections[2] and "Nearest mean" not in page
+    assert "<strong>Look</strong>" in sections[0] and "Share?" in sections[0]
+    assert "<em>Bayes</em>" not in sections[0]
+    assert all(text in answers for text in ("2.5% ± 1%", "<em>Bayes</em>", "Step 3: Nope"))
     user.push(card.reset)
-    assert len(editor.document.models) == 2 and not card.reset.isVisible()
+    assert len(editor.document.models) == 1 and not card.reset.isVisible()
 
 
 def test_five_steps_are_written_saved_reopened_presented_and_handed_out(

@@ -58,6 +58,7 @@ class HandoutStep:
     words: str
     question: Asked | None
     panes: Photo | None
+    caption: str
     tab: str
     parts: Sequence[Part]
 

@@ -23,6 +23,7 @@ from workbench.gui.app.tab_state import TabState
 from workbench.gui.files import exporting
 from workbench.gui.files.figures import Figures
 from workbench.gui.files.formats import png
+from workbench.gui.panels.timeline import TimelineBar
 from workbench.gui.state.session import Session
 from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import finish_typing
@@ -76,9 +77,12 @@ def _asked(step: LessonStep) -> Asked | None:
 class Handout(QObject):
     """The command. Its `progress` dialog keeps the user from editing while the steps go by."""
 
-    def __init__(self, session: Session, shell: Shell, figures: Figures, tab: TabState) -> None:
+    def __init__(
+        self, session: Session, shell: Shell, figures: Figures, tab: TabState, timeline: TimelineBar
+    ) -> None:
         super().__init__(shell.window)
         self._session, self._shell, self._figures, self._tab = session, shell, figures, tab
+        self._timeline = timeline
         self.action = shell.action(
             "Lesson/export", "Export a &handout…", self._save, None, "export"
         )
@@ -138,7 +142,9 @@ class Handout(QObject):
             panes = self._draw_panes()
             while not session.is_idle:
                 yield True
-            shown = next(iter(panes), None), *self._read_tab()
+            live = self._timeline.live
+            caption = self._timeline.note.text() if live and live.step is not None else ""
+            shown = next(iter(panes), None), caption, *self._read_tab()
             pages.append(HandoutStep(step.title, step.words, _asked(step), *shown))
         deliver(partial(handout_html, lesson.title, pages))
 

@@ -109,7 +109,9 @@ class Autosave(QObject):
     def save_now(self) -> None:
         editor, view = self._session.editor, self._session.viewer.whole_state
         self._timer.stop()
-        is_private = not editor.file and editor.document.find_dataset(self.private_key)
+        lesson_steps = editor.document.lesson.steps if editor.document.lesson else ()
+        documents = editor.document, *(step.scene.document for step in lesson_steps)
+        is_private = not editor.file and any(d.find_dataset(self.private_key) for d in documents)
         if self._writer and self._writer.is_running:
             self._schedule()
         elif self._is_stopped or is_private or not editor.is_modified:

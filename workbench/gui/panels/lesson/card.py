@@ -16,6 +16,13 @@ from workbench.project import steps
 from workbench.project.document import Lesson
 from workbench.project.viewer import Viewer
 
+# Fields of one line and of several stand side by side here, so they are made to match.
+_STYLE = """
+QLineEdit, TextBox { border: 1px solid palette(mid); border-radius: 5px; background: palette(base) }
+QLineEdit { padding: 3px 2px }
+QLineEdit:focus, TextBox:focus { border-color: palette(highlight) }
+"""
+
 
 class LessonCard(QFrame):
     """It is hidden while there is no lesson, and has no editing controls in presentation mode."""
@@ -36,6 +43,7 @@ class LessonCard(QFrame):
     def _build(self) -> None:
         """Only once there is a lesson, so that launching does not wait for it."""
         self._is_built, commands = True, self.commands
+        self.setStyleSheet(_STYLE)
         self.title = label(tone="muted", wrap=True)
         self.title_field = line("Lesson's title", self._rename)
         self.edit = tool_button("drawing", "Edit the lesson", commands.edit.toggle)
@@ -43,7 +51,7 @@ class LessonCard(QFrame):
         tip = "Hide the lesson. View > Lesson shows it again"
         self.close_button = tool_button("close", tip, self.toggle.toggle)
         self.previous = tool_button("left", "Previous step (Page Up)", commands.previous.trigger)
-        self.next = tool_button("right", "Next step (Page Down)", commands.next.trigger)
+        self.next = push_button("Next", commands.next.trigger, "Next step (Page Down)")
         self.count, menu = QToolButton(), QMenu(self)
         self.count.setAccessibleName("Go to a step")
         self.count.setMenu(menu)
@@ -57,8 +65,8 @@ class LessonCard(QFrame):
         self._editor.opened.connect(self._forget_answers)
         names = (self.title, 1), (self.title_field, 1)
         top = hbox(*names, self.done, self.edit, self.close_button, spacing=2)
-        paging = hbox(self.previous, self.count, self.next, STRETCH, self.reset, spacing=0)
-        self._page = holding(vbox(paging, self.heading, self.words, self.question, spacing=3))
+        paging = hbox(self.previous, self.count, 4, self.next, STRETCH, self.reset, spacing=0)
+        self._page = holding(vbox(paging, self.heading, self.words, self.question, spacing=5))
         vbox(top, self._page, self.form, on=card(self), margins=(8, 5, 6, 8), spacing=3)
 
     def set_presenting(self, is_presenting: bool) -> None:

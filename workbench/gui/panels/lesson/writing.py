@@ -121,20 +121,20 @@ class LessonForm(QWidget):
         self.menu.addActions([commands.earlier, commands.later, commands.duplicate])
         self.menu.addActions([commands.reset, commands.delete])
         more = tool_button("more", "Move, duplicate, reset or delete this step", self.menu)
-        self.changed = label("The scene now differs from this step's.", "muted", wrap=True)
         self.title = line("Step's title", partial(self._set, "title"))
         hint = "Words, with **bold** and *italic*"
         self.words = TextBox("Step's words", hint, 3, partial(self._set, "words"))
         self.question = QuestionForm(self._set_question)
         buttons = hbox(self.add, self.update_scene, STRETCH, more, spacing=0)
-        parts = self.steps, buttons, self.changed, self.title, self.words, self.question
+        parts = self.steps, buttons, self.title, self.words, self.question
         vbox(*parts, on=self, spacing=4)
 
     def display(self, lesson: Lesson, is_changed: bool) -> None:
         self._lesson, step = lesson, lesson.step
         names = zip(lesson.steps, step_names(lesson), strict=True)
         self.steps.fill([Entry(each.key, name) for each, name in names], step.key)
-        self.changed.setVisible(is_changed)
+        # A sentence would make the card taller, and move a slider that is being dragged.
+        self.update_scene.setText("Update •" if is_changed else "Update")
         fill((self.title, step.title), (self.words, step.words))
         self.question.display(step.question)
 
