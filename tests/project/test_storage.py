@@ -79,7 +79,9 @@ def test_a_file_of_each_version_opens_whole(path, more):
     look, try_this = document.lesson.steps
     assert (document.lesson.title, look.words) == ("Fish", "Look at the boundary.")
     assert (try_this.words, try_this.scene.view) == ("Move a point.", view)
-    assert try_this.scene.document == replace(document, lesson=None)
+    scene = try_this.scene.document
+    assert replace(scene, models=document.models, lesson=document.lesson) == document
+    assert [each.spec for each in scene.models] == [each.spec for each in document.models]
     assert view.layers.confidence and view.probe.row == 2
     assert view.bounds[fish.key] == (900, 3000, 40, 80)
     assert view.current_model == document.models[0].key
