@@ -95,6 +95,9 @@ def present(user):
     user.type_into(question.number, "3,2")
     assert "Right" in question.verdict.text() and question.explanation.toPlainText() == "By Bayes."
 
+    press(Key.Key_Left, "Probe", "Explain")
+    assert question.number.cursorPosition() == 2
+    press(Key.Key_Right, "Probe", "Explain")
     curves = press(Key.Key_Right, "Curve", "Curves")
     assert curves.kind.currentText() == "Calibration" and not user.viewer.state.probe
     press(Key.Key_PageDown, "Start", "Training")
@@ -108,6 +111,7 @@ def present(user):
     assert question.choices[1].button.accessibleName() == "Nope"
     assert "Right" in question.verdict.text()
     press(Key.Key_PageDown, "End", "Confusion")
+    tabs.currentWidget().shares.setFocus()
     press(Key.Key_Left, "Start", "Training")
     assert window.timeline.live.step == 0 and window.grid.isVisible()
     user.key(Key.Key_F5)

@@ -60,7 +60,7 @@ def build_lesson(contents: Section) -> Lesson:
             for path in own.unset:
                 state = _without(state, path)
             if section.get("tab", state.get("tab")) != state.get("tab"):
-                state.pop("choices", None)
+                state = {k: v for k, v in state.items() if k not in ("choices", "chart")}
             changes = {k: v for k, v in section.items() if k not in _Words.model_fields}
             state = _merged(state, changes)
             steps.append(LessonStep(_scene(state, dataset), own.title, own.words, own.question))

@@ -16,11 +16,16 @@ from workbench.project import steps
 from workbench.project.document import Lesson
 from workbench.project.viewer import Viewer
 
-# Fields of one line and of several stand side by side here, so they are made to match.
+# Fields of one line and of several are made to match, and a radio button to show on a dark card.
 _STYLE = """
 QLineEdit, TextBox { border: 1px solid palette(mid); border-radius: 5px; background: palette(base) }
 QLineEdit { padding: 3px 2px }
 QLineEdit:focus, TextBox:focus { border-color: palette(highlight) }
+QRadioButton { spacing: 0 }
+QRadioButton::indicator { width: 12px; height: 12px; border-radius: 7px;
+    border: 1px solid palette(placeholder-text) }
+QRadioButton::indicator:focus { border-color: palette(text) }
+QRadioButton::indicator:checked { background: palette(highlight) }
 """
 
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from workbench.gui.widgets.basic import finish_typing
 from workbench.gui.widgets.shell import Shell
@@ -19,6 +20,30 @@ def step_names(lesson: Lesson) -> list[str]:
     """Such as "2. The prior". A step without a title goes by its first words."""
     names = (step.title or step.words[:30] or "Untitled" for step in lesson.steps)
     return [f"{number}. {' '.join(name.split())}" for number, name in enumerate(names, 1)]
+
+
+class _ArrowKeys(QObject):
+    """A filter that keeps Left and Right from the widget in focus, unless they move its caret."""
+
+    def __init__(self, paging: QAction) -> None:
+        super().__init__(paging)
+        self._paging = paging
+        QApplication.instance().focusChanged.connect(self._follow)  # type: ignore[union-attr]
+        self._follow(None, QApplication.focusWidget())
+
+    def _follow(self, old: QWidget | None, new: QWidget | None) -> None:
+        if new:
+            new.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        if event.key() not in (Key.Key_Left, Key.Key_Right) or not self._paging.isEnabled():
+            return False
+        field = watched if isinstance(watched, QLineEdit) else watched.findChild(QLineEdit)
+        if not field or not field.hasFocus():
+            return True
+        return field.cursorPosition() == (0 if event.key() == Key.Key_Left else len(field.text()))
 
 
 class LessonCommands(QObject):
@@ -48,6 +73,7 @@ class LessonCommands(QObject):
         self.later = write("Move the step later", partial(self.move, 1))
         self.duplicate = write("&Duplicate the step", self._duplicate)
         self.delete = write("De&lete the step", self._delete)
+        self._arrows: _ArrowKeys | None = None
         self._editor.changed.connect(self._enable)
         self._enable()
 
@@ -62,6 +88,9 @@ class LessonCommands(QObject):
 
     def set_presenting(self, is_presenting: bool) -> None:
         """Some clickers send the arrow keys."""
+        if self._arrows:
+            self._arrows.deleteLater()
+        self._arrows = _ArrowKeys(self.next) if is_presenting else None
         keys = {self.next: (Key.Key_PageDown, Key.Key_Right)}
         keys[self.previous] = Key.Key_PageUp, Key.Key_Left
         for each, both in keys.items():

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QButtonGroup, QFrame, QLineEdit, QRadioButton, QWidget
 
 from workbench.gui.panels.lesson.text import Words
@@ -21,16 +20,6 @@ class _Attempt:
     is_revealed: bool = False
 
 
-class _NumberField(QLineEdit):
-    def event(self, event: QEvent) -> bool:
-        """An arrow key that has no caret to move is left to the clicker."""
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            ends: dict[int, int] = {Qt.Key.Key_Left: 0, Qt.Key.Key_Right: len(self.text())}
-            if ends.get(event.key()) == self.cursorPosition():
-                return False
-        return super().event(event)
-
-
 class _Choice(QWidget):
     """A radio button whose text wraps."""
 
@@ -38,7 +27,6 @@ class _Choice(QWidget):
         super().__init__()
         self.button = QRadioButton()
         self.button.setAccessibleName(text)
-        self.button.setStyleSheet("spacing: 0")
         hbox(self.button, (label(text, wrap=True), 1), on=self)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -53,7 +41,7 @@ class QuestionView(QWidget):
         self._attempts: dict[str, _Attempt] = {}
         self._attempt = _Attempt(Question())
         self.text, self.explanation = Words("Question"), Words("Explanation")
-        self.number = _NumberField(placeholderText="A number")
+        self.number = QLineEdit(placeholderText="A number")
         self.number.setAccessibleName("Your answer")
         self.number.textEdited.connect(self._give)
         self.number.returnPressed.connect(self._check)

@@ -38,6 +38,8 @@ def fill(*pairs: tuple[QLineEdit | TextBox, str]) -> None:
     for field, text in pairs:
         if field.text() != text:
             field.setText(text)
+            if isinstance(field, QLineEdit):
+                field.home(False)
 
 
 def _listed(text: str) -> tuple[str, ...]:
