@@ -20,6 +20,7 @@ from workbench.api import (
     Linear,
     Mark,
     Params,
+    Section,
     TrainingSet,
     hookimpl,
     parameter,
@@ -37,6 +38,8 @@ from workbench_builtin.shared.gaussians import (
     whiteners,
 )
 from workbench_builtin.shared.rules import Scored
+from workbench_builtin.shared.summaries.estimates import estimates_section
+from workbench_builtin.shared.summaries.gaussians import GaussianSummary
 from workbench_builtin.shared.tables import columns, middle, nearness
 from workbench_builtin.shared.wording import listed
 
@@ -90,6 +93,19 @@ class NearestMean(Scored):
     def linear(self) -> Linear:
         return Linear(self.origin, self.weights[:, :-1].T, self.weights[:, -1])
 
+    def summary(self) -> list[Section]:
+        training, count = self.training, self.training.n_classes
+        moments = ClassMoments.of(training)
+        variance = np.mean(moments.deviations**2) + moments.ridge.mean()
+        gaussians = Gaussians(self.means, np.full((1, len(self.origin)), variance))
+        about = (
+            "Only the means are learned. The rule is that of Gaussians with equal priors and one "
+            "Σ that is round after scaling, shown here at the classes' average spread."
+        )
+        equal = np.full(count, 1 / count)
+        summary = GaussianSummary(training, gaussians, equal, np.arange(count), about, True)
+        return [*summary.sections(), estimates_section(training)]
+
     def marks(self) -> list[Mark]:
         return [centre_marks(self.means)]
 
@@ -123,6 +139,7 @@ class Lda(GaussianRule):
             else Gaussians(moments.means, (rows.T @ rows + np.diag(diagonal))[None])
         )
         super().__init__(training, gaussians, notices)
+        self.in_use = {"shrinkage": shrinkage}
 
         # Measured from the origin, g(x) = μᵀΣ⁻¹ x − ½ μᵀΣ⁻¹ μ + ln P.
         self.origin = middle(moments.means)
@@ -183,7 +200,9 @@ def fit_qda(training: TrainingSet, params: QdaParams) -> GaussianRule:
     else:
         shrinkage = np.full(training.n_classes, params.shrinkage)
     covariances = own + shrinkage[:, None, None] * (pooled - own) + np.diag(floor)
-    return GaussianRule(training, Gaussians(moments.means, covariances), notices)
+    rule = GaussianRule(training, Gaussians(moments.means, covariances), notices)
+    rule.in_use = {"shrinkage": shrinkage}
+    return rule
 
 
 def _noise_share(deviations: Floats, pooled: Floats, floor: Floats) -> float:
@@ -211,6 +230,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="nearest-mean",
             name="Nearest mean",
+            family="Distances",
+            summary="The class with the nearest mean wins.",
             kind="classifier",
             fit=NearestMean,
             priors="none",
@@ -221,6 +242,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="lda",
             name="LDA",
+            family="Bayes and Gaussians",
+            summary="Gaussians with one covariance: straight boundaries.",
             kind="classifier",
             fit=Lda,
             params=LdaParams,
@@ -232,6 +255,8 @@ def workbench_algorithms() -> Sequence[Algorithm]:
         Algorithm(
             id="qda",
             name="QDA",
+            family="Bayes and Gaussians",
+            summary="A Gaussian for each class: curved boundaries.",
             kind="classifier",
             fit=fit_qda,
             params=QdaParams,

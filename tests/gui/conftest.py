@@ -9,6 +9,7 @@ from workbench.gui.app.window import MainWindow
 from workbench.gui.files import exporting
 from workbench.gui.state import live_models, session
 from workbench.gui.state.spares import SpareWorker
+from workbench.gui.widgets.search import SearchPopup
 from workbench.jobs.pool import WorkerPool
 from workbench.jobs.task import GRACE_S
 from workbench.project.document import Document, ModelEntry
@@ -47,7 +48,7 @@ class User:
             scatter = self.viewer.scatter
             lives = self.window.lives.models.values() if scatter.view else ()
             ready = all(not each.is_busy and (each.picture or each.failure) for each in lives)
-            ready = ready and self.window.grid.repaints.is_idle and not scatter.is_pending
+            ready = ready and self.window.grid.is_idle and not scatter.is_pending
             return ready and self.session.plugins.is_complete and self.session.is_settled
 
         self.wait_until(is_idle)
@@ -59,7 +60,7 @@ class User:
 
     def pane(self, index=0):
         """Once it has had its turn to show the latest change."""
-        self.wait_until(lambda: self.window.grid.repaints.is_idle)
+        self.wait_until(lambda: self.window.grid.is_idle)
         return self.window.grid.panes[index]
 
     def picture(self, index=0):
@@ -119,6 +120,16 @@ class User:
             self.qtbot.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(item).center())
             menu.close()
             menu = item.menu()
+
+    def search(self, words):
+        """Type into the popup list that is open, and take its first line."""
+        popup = self.shown(SearchPopup)
+        self.qtbot.keyClicks(popup.field, words)
+        self.qtbot.keyClick(popup.field, Qt.Key.Key_Return)
+
+    def add_model(self, name):
+        self.push(self.window.models.add_button)
+        self.search(name)
 
     def pick(self, box, text):
         assert box.findText(text) >= 0, text

@@ -7,7 +7,18 @@ from functools import partial
 
 import numpy as np
 
-from workbench.api import Contours, Ellipse, Explanation, Floats, Ints, Mark, Tensor, TrainingSet
+from workbench.api import (
+    Contours,
+    Ellipse,
+    Explanation,
+    Floats,
+    Ints,
+    Mark,
+    Section,
+    Tensor,
+    TrainingSet,
+)
+from workbench_builtin.bayes.summary import parzen_section
 from workbench_builtin.shared.gaussian_rule import FEW_CLASSES
 from workbench_builtin.shared.gaussians import LOG_2PI, ClassMoments, is_narrow, ridge
 from workbench_builtin.shared.kernels import Radial, spans_of
@@ -25,7 +36,7 @@ class Parzen(BayesRule):
         self.points, self.spans = X[np.argsort(training.y, kind="stable")], spans_of(counts)
         self.windows = Radial(self.points, middle(X), 0.5 / self.h**2)
         self.log_scales: Floats = -np.log(counts) - X.shape[1] * (np.log(self.h) + LOG_2PI / 2)
-        self.stats = {"width": self.h}
+        self.stats = self.in_use = {"width": self.h}
 
     def log_likelihood(self, windows: Radial, c: int, X: Floats) -> Floats:
         logs: Floats = windows.log_sum(self.spans[c], X) + self.log_scales[c]
@@ -53,6 +64,9 @@ class Parzen(BayesRule):
 
         logs = X.each_row(log_sums).holding(f"all {len(self.points):,} training rows")
         return (logs + self.log_scales + self.log_priors).softmax()
+
+    def summary(self) -> list[Section]:
+        return [parzen_section(self.training, self.h)]
 
     def marks(self) -> list[Mark]:
         """Contours that enclose half of each class's points and, with few classes, nine tenths."""

@@ -9,7 +9,9 @@ from workbench.api.arrays import Floats
 from workbench.api.conformance.cases import Case
 from workbench.api.conformance.faults import Fault, Faults, labels, numbers, require
 from workbench.api.conformance.marks import check_marks
+from workbench.api.conformance.summaries import check_summary
 from workbench.api.models import Explanation, Kind, Step
+from workbench.api.summaries import Focus
 
 _EXPLAINED_POINTS = 6
 
@@ -41,9 +43,11 @@ class ModelCheck:
             "marks": lambda: self._marks(self._model.marks()),
             "explain": self._explanations,
             "equations": lambda: _sentences(self._model.equations()),
+            "summary": lambda: self._summary(self._model),
             "steps": self._steps,
             "notices": lambda: _sentences(self._model.notices),
             "stats": lambda: numbers(list(dict(self._model.stats).values()), (None,), "values"),
+            "in_use": lambda: _values_in_use(self._model.in_use),
             "centres": lambda: numbers(self._model.centres, (None, self._queries.shape[1])),
             "heights": lambda: numbers(self._model.heights, (None,)),
         }
@@ -90,6 +94,12 @@ class ModelCheck:
     def _marks(self, marks: Any) -> None:
         check_marks(marks, self._queries, self._classes)
 
+    def _summary(self, model: Any) -> None:
+        X, queries = self._case.training_set().X, self._queries
+        grid = queries[np.arange(6) % len(queries)].reshape(2, 3, -1)
+        focuses = [Focus(), Focus(X[-1], len(X) - 1, grid), Focus(queries[-1])]
+        check_summary(model.summary(), focuses, self._classes)
+
     def _explanations(self) -> None:
         for x in self._queries[:: len(self._queries) // _EXPLAINED_POINTS]:
             explanation = self._call("explain", x)
@@ -123,6 +133,8 @@ class ModelCheck:
                 self._marks(last.model.marks() if hasattr(last.model, "marks") else ())
         if first is None or last is None:
             raise Fault("gave no step")
+        if hasattr(first.model, "summary"):
+            self._summary(first.model)
         unchanged = self._decisions(first.model) == at_first
         require(unchanged, "changed the first step's model afterwards. Give each step a copy")
         arrives = self._decisions(last.model) == self._decisions(self._model)
@@ -132,6 +144,12 @@ class ModelCheck:
         if self._classes is None:
             return list(labels(model.labels, len(self._case.X), None))
         return list(labels(model.predict(self._queries.copy()), len(self._queries), self._classes))
+
+
+def _values_in_use(answer: Any) -> None:
+    for name, value in dict(answer).items():
+        if not isinstance(value, str | None):
+            numbers(np.ravel(value), (None,), name)
 
 
 def _sentences(answer: Any) -> None:

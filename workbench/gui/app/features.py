@@ -4,7 +4,7 @@ from functools import partial
 
 from workbench.gui.app.status import StatusBar
 from workbench.gui.canvas.tools import Toolbox
-from workbench.gui.dialogs import derive, help, lessons, plugins, simulation
+from workbench.gui.dialogs import commands, derive, help, lessons, plugins, simulation
 from workbench.gui.files.figures import Figures
 from workbench.gui.files.importing import Importer
 from workbench.gui.files.outputs import Outputs
@@ -22,6 +22,7 @@ from workbench.gui.tabs.errors import ErrorsTab
 from workbench.gui.tabs.explain import ExplainTab
 from workbench.gui.tabs.features import FeaturesTab
 from workbench.gui.tabs.leaderboard import LeaderboardTab
+from workbench.gui.tabs.model.tab import ModelTab
 from workbench.gui.tabs.scores import ScoresTab
 from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.tabs.table.tab import TableTab
@@ -53,6 +54,7 @@ class Features:
         status.plugins_wanted.connect(plugins.register(session, shell).trigger)
         status.rereading_wanted.connect(self.importer.reread)
         lessons.register(shell, projects)
+        commands.register(shell, models.additions, projects)
         help.register(shell)
 
         shell.add_tab("Scores", ScoresTab(self.board, self.figures, models.add_all))
@@ -65,6 +67,7 @@ class Features:
         shell.add_tab("Errors", ErrorsTab(self.board))
         shell.add_tab("Curves", CurvesTab(self.board))
         shell.add_tab("Features", FeaturesTab(self.board))
+        shell.add_tab("Model", ModelTab(session, lives))
         shell.add_tab("Explain", explain := ExplainTab(session, lives))
         shell.add_tab("Training", training := TrainingTab(session, timeline))
         offer = partial(shell.offer_tab, training)

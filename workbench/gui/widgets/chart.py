@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QFontInfo, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QFontInfo, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from workbench.api.charts import Chart
 from workbench.gui.widgets.theme import theme, translucent
 from workbench.reports.svg import ChartPainter
+
+UNLIMITED = 2**24 - 1
 
 
 class ChartView(QWidget):
@@ -22,6 +24,7 @@ class ChartView(QWidget):
 
     pointed = Signal(int)
     picked = Signal(int)
+    gave_way = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -36,12 +39,18 @@ class ChartView(QWidget):
         self._click.timeout.connect(self._pick)
         self._picked_x = 0.0
         self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
     def show_chart(self, chart: Chart | None, stops: Sequence[float] = ()) -> None:
         self.content, self._stops, self.guide = chart, stops, None
-        self.setAccessibleName(chart.title if chart else "")
+        self.setAccessibleName((chart and chart.title) or "Chart")
         self.update()
+
+    def give_way(self, is_away: bool) -> None:
+        """Make room for another by shrinking, since tabs show and hide charts as they please."""
+        self.setMaximumWidth(0 if is_away else UNLIMITED)
+        self.gave_way.emit()
 
     def painted(self) -> tuple[ChartPainter, QSvgRenderer]:
         assert self.content
@@ -91,6 +100,25 @@ class ChartView(QWidget):
         """The results enlarge the chart."""
         self._click.stop()
         event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left and Right point at a stop, and Enter or Space picks it."""
+        key, count = Qt.Key(event.key()), len(self._stops)
+        if count and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            order = np.argsort(self._stops).tolist()
+            place = count // 2 if self.guide is None else order.index(self.guide)
+            stop = order[min(max(place + (1 if key == Qt.Key.Key_Right else -1), 0), count - 1)]
+            self.set_guide(stop)
+            self.pointed.emit(stop)
+        elif self.guide is not None and key in (
+            Qt.Key.Key_Return,
+            Qt.Key.Key_Enter,
+            Qt.Key.Key_Space,
+        ):
+            self.drag = object()
+            self.picked.emit(self.guide)
+        else:
+            super().keyPressEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(-1)
