@@ -27,6 +27,7 @@ class _Choice(QWidget):
         super().__init__()
         self.button = QRadioButton()
         self.button.setAccessibleName(text)
+        self.setAccessibleName(text)
         hbox(self.button, (label(text, wrap=True), 1), on=self)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -81,6 +82,7 @@ class QuestionView(QWidget):
         self.choices = [_Choice(text) for text in question.choices or ()]
         for each in self.choices:
             self._column.addWidget(each)
+            self.setTabOrder(self.check.previousInFocusChain() or self.text, each.button)
             self._group.addButton(each.button)
             each.button.setChecked(each.button.accessibleName() == given)
         self._judge()
