@@ -48,6 +48,31 @@ class Path:
 
 
 @dataclass(frozen=True, eq=False)
+class Arrow:
+    """An arrow from the hyperplane `normal · x + offset = 0`, towards its positive side.
+
+    It is drawn at right angles to it, however the axes are stretched.
+    """
+
+    normal: Floats
+    offset: float
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class RowNames:
+    """Each training row's id or number, beside its point. It suits a few dozen rows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """The points where `normal · x + offset ≥ 0` for each row of `normals`. All else fades."""
+
+    normals: Floats
+    offsets: Floats
+
+
+@dataclass(frozen=True, eq=False)
 class Ellipse:
     """The points at Mahalanobis distance `radius` from a mean. `weight` (0 to 1) thickens it."""
 
@@ -109,4 +134,17 @@ class Panel:
     data: Mapping[str, Any]
 
 
-Mark = Points | Handles | Path | Ellipse | Hyperplane | Contours | Hatch | Custom | Panel
+Mark = (
+    Points
+    | Handles
+    | Path
+    | Arrow
+    | RowNames
+    | Region
+    | Ellipse
+    | Hyperplane
+    | Contours
+    | Hatch
+    | Custom
+    | Panel
+)

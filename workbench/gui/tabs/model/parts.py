@@ -5,19 +5,23 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.api.charts import Chart
+from workbench.api.diagrams import Cloud, Diagram
 from workbench.api.tables import Table
 from workbench.data.styles import ClassStyle
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ElidedLabel, action
 from workbench.gui.widgets.chart import ChartView
+from workbench.gui.widgets.drawn.cloud import CloudView
+from workbench.gui.widgets.drawn.diagram import DiagramView
 from workbench.gui.widgets.layouts import vbox
 from workbench.gui.widgets.table import TableView
 from workbench.pictures.probe import Probe
+from workbench.pictures.summary.diagrams import ShownNode
 from workbench.pictures.summary.error_areas import ThresholdChart
 
 Styles = Callable[[int], ClassStyle]
@@ -31,9 +35,11 @@ class PartView(QWidget):
 
     Attributes:
         stretches: Whether it takes a share of the spare room.
+        lit: It has other drawings to show on the canvas.
     """
 
     stretches = True
+    lit = Signal(object)
 
     def __init__(self, session: Session, view: QWidget) -> None:
         super().__init__()
@@ -66,6 +72,8 @@ class TablePart(PartView):
         for column, width in enumerate(widths):
             view.set_width(column, max(width, view.columnWidth(column)))
         bar.setValue(scrolled)
+        for place in (place for place, row in enumerate(view.order) if part.rows[row].marked):
+            view.scrollTo(view.model().index(place, 0))
         self.setFixedWidth(max(each.sizeHint().width() for each in (view, self.title)))
 
 
@@ -79,6 +87,32 @@ class ChartPart(PartView):
         super().display(part, styles)
         self.setMinimumWidth(_CHART_LINES * self.fontMetrics().height())
         self.view.show_chart(part)
+
+
+class DiagramPart(PartView):
+    def __init__(self, session: Session) -> None:
+        self.view = DiagramView()
+        super().__init__(session, self.view)
+        self.title.hide()  # The section's name says as much, and a diagram needs the height.
+        self.view.node_changed.connect(self._light)
+
+    def display(self, part: Diagram, styles: Styles) -> None:
+        self.view.show_diagram(part, styles)
+
+    def _light(self) -> None:
+        diagram, index = self.view.content, self.view.node
+        node = diagram.nodes[index] if diagram and index is not None else None
+        self.lit.emit(node.drawings if isinstance(node, ShownNode) else ())
+
+
+class CloudPart(PartView):
+    def __init__(self, session: Session) -> None:
+        self.view = CloudView()
+        super().__init__(session, self.view)
+        self.title.hide()
+
+    def display(self, part: Cloud, styles: Styles) -> None:
+        self.view.show_cloud(part, styles)
 
 
 class ThresholdPart(ChartPart):
@@ -113,5 +147,7 @@ class ThresholdPart(ChartPart):
 PART_VIEWS: dict[type, Callable[[Session], PartView]] = {
     Table: TablePart,
     Chart: ChartPart,
+    Diagram: DiagramPart,
+    Cloud: CloudPart,
     ThresholdChart: ThresholdPart,
 }
