@@ -106,7 +106,7 @@ def present(user):
     confusion = press(Key.Key_PageDown, "End", "Confusion")
     user.wait_until(confusion.shares.isChecked)
     assert window.timeline.live.step is None and not window.grid.isVisible()
-    user.push(question.choices[1])
+    user.push(question.choices[1].words)
     user.push(question.check)
     assert question.choices[1].button.accessibleName() == "Nope"
     assert "Right" in question.verdict.text()

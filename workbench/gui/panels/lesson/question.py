@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QButtonGroup, QFrame, QLineEdit, QRadioButton, QWidget
 
 from workbench.gui.panels.lesson.text import Words
@@ -27,11 +27,14 @@ class _Choice(QWidget):
         super().__init__()
         self.button = QRadioButton()
         self.button.setAccessibleName(text)
-        self.setAccessibleName(text)
-        hbox(self.button, (label(text, wrap=True), 1), on=self)
+        self.words = label(text, wrap=True)
+        self.words.installEventFilter(self)
+        hbox(self.button, (self.words, 1), on=self)
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.button.click()
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.MouseButtonPress:
+            self.button.click()
+        return False
 
 
 class QuestionView(QWidget):
