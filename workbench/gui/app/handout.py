@@ -13,6 +13,8 @@ from PySide6.QtWidgets import (
     QComboBox,
     QGraphicsView,
     QLabel,
+    QLineEdit,
+    QListWidget,
     QProgressDialog,
     QWidget,
 )
@@ -57,6 +59,11 @@ def _parts(widget: QWidget, with_muted: bool) -> Iterator[Part]:
         # A lone word names a control, and controls are left out.
         if " " in widget.text() and (with_muted or widget.property("tone") != "muted"):
             yield widget.text()
+    elif isinstance(widget, QLineEdit):
+        if widget.text():
+            yield f"{widget.accessibleName()} = {widget.text()}"
+    elif isinstance(widget, QListWidget):
+        yield "\n".join(widget.item(row).text() for row in range(widget.count()))
     elif isinstance(widget, QAbstractItemView | QGraphicsView) or content is not None:
         yield _photo(widget)
     elif not isinstance(widget, _CONTROLS):

@@ -19,8 +19,8 @@ Control = QComboBox | QAbstractButton
 _RETRY_MS = 50
 # Tabs wait a moment before they write, so one look at an idle session is not enough.
 _QUIET_LOOKS = 4
-# The box of this name follows the current model, which is kept already.
-_MODEL_CHOOSER = "Model"
+# Boxes named "Model" or "Probe: …" follow parts of the state that are kept already.
+_NOT_CHOICES = "", "Model", "Probe"
 
 
 def _controls(tab: QWidget) -> dict[str, Control]:
@@ -32,7 +32,7 @@ def _controls(tab: QWidget) -> dict[str, Control]:
     return {
         name: each
         for name, each in named.items()
-        if name not in ("", _MODEL_CHOOSER) and tab.isAncestorOf(each)
+        if name.partition(":")[0] not in _NOT_CHOICES and tab.isAncestorOf(each)
     }
 
 
