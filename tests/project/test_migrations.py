@@ -13,6 +13,7 @@ from tests.project.kit import VERSION_1, VERSION_2, rewritten
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.edits import with_column
+from workbench.data.errors import InputError
 from workbench.models.settings import validate
 from workbench.project.document import Document, ModelEntry, ViewState
 from workbench.project.format import VERSION
@@ -156,3 +157,8 @@ def test_a_bad_member_is_left_for_the_fit_to_report(tmp_path, member):
     spec = ModelSpec("ensemble", {"members": [member, "bayes"]})
     document = saved(tmp_path, from_version_1(tmp_path, [spec]))
     assert specs_of(document, TODAY) == [spec] and len(document.titles(TODAY)) == 1
+
+
+def test_a_description_that_trips_a_migration_is_refused(tmp_path):
+    with pytest.raises(InputError, match="damaged"):
+        load_project(rewritten(tmp_path, lambda old: old["document"].update(rule=[])))

@@ -35,7 +35,7 @@ _DESCRIPTION = "project.json"
 # What zipfile raises for a damaged, encrypted or oddly compressed archive, and our own checks.
 _DAMAGE = (
     zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, RuntimeError, ValueError,
-    TypeError,
+    TypeError, AttributeError,
 )  # fmt: skip
 
 
