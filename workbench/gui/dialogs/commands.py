@@ -56,7 +56,7 @@ def _lesson_commands(projects: Projects) -> Iterator[Command]:
         projects.start(*open_lesson(id))
 
     for each in lessons():
-        yield Command(each.words.title, partial(start, each.id), "Lessons")
+        yield Command(each.title, partial(start, each.id), "Lessons")
 
 
 def register(shell: Shell, additions: Callable[[], Iterable[Command]], projects: Projects) -> None:
