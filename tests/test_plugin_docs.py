@@ -1,4 +1,4 @@
-"""docs/plugins.md is run as a new author would run it, and names everything that is public."""
+"""The pages on plugins are run as a new author would run them, and name all that is public."""
 
 import dataclasses
 import inspect
@@ -16,11 +16,14 @@ from tests.registry import hooks_page
 from tests.registry.kit import place, write_table
 from workbench import api
 from workbench.api import hooks
-from workbench.cli import main
+from workbench.cli import main, running
 from workbench.cli.commands import plugins
+from workbench.registry import checking
 
-PAGE = (Path(__file__).parents[1] / "docs" / "plugins.md").read_text(encoding="utf-8")
-FIRST, ADDITION, SUMMARY, WRAPPED, RENDERED = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+DOCS = Path(__file__).parents[1] / "docs"
+PAGE = "".join((DOCS / name).read_text("utf-8") for name in ("plugins.md", "plugin-reference.md"))
+EXAMPLES = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+PLAIN, SCRIPT, FIRST, ADDITION, SUMMARY, RENDERED, WRAPPED = EXAMPLES
 
 
 def loaded(code):
@@ -42,14 +45,21 @@ def test_the_tutorials_commands_work(tmp_path, monkeypatch, capfd):
     monkeypatch.chdir(tmp_path)
     write_table(tmp_path)
     lines = "".join(re.findall(r"```sh\n(.*?)```", PAGE, re.DOTALL)).splitlines()
-    new, _install, _window, *later = (shlex.split(line)[1:] for line in lines)
-    assert main(new) == 0
+    commands = [shlex.split(line)[1:] for line in lines]
+    *one_file, new, _install, compare, check = commands
+    # Workers have tests of their own, and each takes longer to start than these commands to run.
+    for module in (running, checking):
+        monkeypatch.setattr(module, "WorkerPool", lambda size: None)
+    Path("mine.py").write_text(PLAIN)
+    assert [main(words) for words in (*one_file, new)] == [0] * 5
+    assert "mine.py passed all" in capfd.readouterr().out
+    assert list(loaded(SCRIPT).model.predict([[-9, 0], [9, 0]])) == ["a", "b"]
     settings = tomllib.loads(Path("my-idea/pyproject.toml").read_text())["project"]
     ((entry, module),) = settings["entry-points"]["pattern_workbench"].items()
     assert f'{entry} = "{module}"' in PAGE and f"my-idea/{module}/__init__.py" in PAGE
     place(settings["name"], FIRST + ADDITION + SUMMARY, entry=entry, module=module)
-    assert [main(words) for words in later] == [0, 0]
-    assert "my-idea passed all" in capfd.readouterr().out
+    assert [main(compare), main(check)] == [0, 0]
+    assert "gravity passed all" in capfd.readouterr().out
 
 
 def test_the_summary_is_in_the_datas_units():

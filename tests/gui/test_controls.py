@@ -117,7 +117,7 @@ def test_values_in_use_priors_pins_commands_and_the_manual(user, qtbot):
     user.key(Key.Key_F1)
     view = (manual := user.shown(Manual)).view
     assert view.source().path() == "guide.md"
-    view.anchorClicked.emit(QUrl("plugins.md#renderers"))
+    view.anchorClicked.emit(QUrl("plugins.md#checking-a-plugin"))
     assert view.toPlainText().startswith("Plugins") and view.verticalScrollBar().value() > 0
     assert manual.contents.currentItem().text(0) == "Plugins"
     kind = QTextDocument.ResourceType.ImageResource.value

@@ -118,3 +118,19 @@ def test_repeated_fits_probe_once_until_something_is_installed(probes):
     place("broken", "raise OSError('no licence')")
     with pytest.raises(ModelError, match="broken failed in import: OSError: no licence"):
         workbench.fit("fitted-here", data)
+
+
+def test_a_plugin_that_is_still_importing_delays_only_the_ids_that_it_had():
+    def place_first(code):
+        for file in (place("slow", code) / "slow-1.0.dist-info").iterdir():
+            os.utime(file, (1, 1))
+
+    place_first(source("slow", top="time.sleep(600)"))
+    place("quick")
+    catalog = catalog_for(specs("quick"))
+    assert "quick" in catalog.algorithms and not catalog.failures
+
+    place_first(source("quick", top="time.sleep(0.3)"))
+    (UserEnvironment().root / "ids.json").write_text('{"slow slow": ["quick"]}')
+    discovery._remembered.clear()
+    assert catalog_for(specs("quick"))["quick"].plugin.distribution == "slow"
