@@ -6,6 +6,8 @@ import time
 import numpy as np
 
 from workbench.data.simulation.generators import generate
+from workbench.registry.builtins import builtin_catalog
+from workbench.registry.extensions.generators import generators_in
 
 
 def noisy_moons(size):
@@ -15,7 +17,10 @@ def noisy_moons(size):
 def cases():
     for size in (300, 3000):
         yield f"moons {size}", noisy_moons(size)
-        yield f"vowels {size}", generate("vowels10", size=size)
+        yield (
+            f"vowels {size}",
+            generate("vowels10", size=size, among=generators_in(builtin_catalog())),
+        )
 
 
 def scaled_like(model, data):

@@ -16,6 +16,7 @@ from workbench.evaluation.significance import holm, mcnemar, paired_t
 from workbench.models.answers import Answers
 from workbench.models.criteria import HeldOut
 from workbench.models.decisions import DecisionRule
+from workbench_builtin.extensions.f1 import mean_f1
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 seeds = st.integers(0, 10_000)
@@ -38,7 +39,7 @@ def test_scores_equal_scikit_learn(seed):
     tested = HeldOut(truth, answers, predicted, 0 * truth, tuple("abc"), DecisionRule())
     assert [
         tested.score("balanced"),
-        metrics.macro_f1(confusion),
+        mean_f1(truth, predicted),
         tested.score("log-loss"),
         tested.score("auc"),
     ] == pytest.approx(

@@ -32,7 +32,7 @@ from workbench.project import changes
 from workbench.project.document import ModelEntry
 from workbench.project.script import Files, python_script
 from workbench.registry.builtins import builtin_catalog
-from workbench.registry.catalog import Catalog, Plugin
+from workbench.registry.catalog import Plugin
 from workbench.registry.loading import describe_plugin
 from workbench.registry.spec import ModelSpec
 
@@ -71,8 +71,8 @@ def workbench_algorithms():
 
 
 def with_plugin(spec, data):
-    own = describe_plugin(Plugin("own", __name__, "own", "1")).algorithms
-    request = FitRequest(ModelSpec.parse(spec), data, Catalog(builtin_catalog().algorithms | own))
+    own = describe_plugin(Plugin("own", __name__, "own", "1"))
+    request = FitRequest(ModelSpec.parse(spec), data, builtin_catalog().joined(own))
     check(request)
     return fit(request)
 

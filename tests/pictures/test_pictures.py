@@ -20,6 +20,7 @@ from workbench.pictures.shown import replay_timeline
 from workbench.pictures.viewport import Viewport
 from workbench.project.document import Document
 from workbench.registry.builtins import builtin_catalog
+from workbench.registry.extensions.generators import generators_in
 
 MOONS = generate("moons", noise=0.4)
 CATALOG = builtin_catalog()
@@ -30,7 +31,9 @@ def picture_of(data, spec, axes=None, size=(320, 240), **changes):
 
 
 @pytest.mark.parametrize("spec", ["qda", "knn:k=1", "knn:k=5", "svm", "bayes:density=histogram"])
-@pytest.mark.parametrize("data", [MOONS, generate("vowels10")], ids=["moons", "vowels"])
+@pytest.mark.parametrize(
+    "data", [MOONS, generate("vowels10", among=generators_in(CATALOG))], ids=["moons", "vowels"]
+)
 def test_a_map_agrees_with_predict_and_holds_every_point(data, spec):
     model, points = workbench.fit(spec, data), complete_rows(data)
     bounds = Document.new(data).scatter().completed().fitted_bounds()

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.decomposition import PCA
@@ -8,6 +10,7 @@ from sklearn.preprocessing import scale
 
 import workbench
 from tests.models.kit import document_of, painted, pane
+from workbench import api
 from workbench.data import edits
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
@@ -17,7 +20,9 @@ from workbench.pictures import projections
 from workbench.pictures.picture import Layers
 from workbench.pictures.positions import View
 from workbench.pictures.probe import Probe, explain_probe
+from workbench.pictures.projections import declared_view
 from workbench.pictures.views import COMPUTED_VIEWS, Axes
+from workbench.registry.builtins import builtin_catalog
 
 WINE = load_sample("wine")
 
@@ -51,13 +56,13 @@ def test_discriminant_axes_part_the_classes_only_if_they_differ(width, gap, leas
     assert least <= LinearDiscriminantAnalysis().fit(positions, y).score(positions, y) <= most
 
 
-def test_t_sne_keeps_neighbours_together_beyond_its_sample(monkeypatch):
-    monkeypatch.setattr(projections, "_TSNE_ROWS", 50)
-    view = Axes("tsne").resolved(WINE).view(WINE)
+def test_t_sne_keeps_neighbours_together_beyond_its_sample():
+    info = builtin_catalog().extension(api.View, "tsne")
+    view = declared_view(replace(info, declared=replace(info.declared, max_rows=50)), WINE)
     assert view.plane is None and "50" in view.note
     assert cross_val_score(KNeighborsClassifier(), view.positions, WINE.codes).mean() > 0.85
-    with pytest.raises(InputError, match="four different rows"):
-        projections.tsne_view(Dataset.from_arrays(np.ones((9, 3))))
+    same = document_of(Dataset.from_arrays(np.ones((9, 3))), Axes("tsne"))
+    assert "four different rows" in same.scatter().completed().problem
 
 
 @pytest.mark.parametrize("spec", ["lda", "svm", "kmeans", "agglomerative"])

@@ -5,7 +5,11 @@ from workbench.api.arrays import Bools, Floats, Ints
 from workbench.api.charts import Axis, Chart, Series
 from workbench.api.conformance import CheckResult, assert_conforms, check_algorithm
 from workbench.api.diagrams import Cloud, Diagram, Edge, Node
+from workbench.api.extensions.generators import Gaussian, Generator
 from workbench.api.extensions.readers import Contents, Files, Reader
+from workbench.api.extensions.scores import Score
+from workbench.api.extensions.steps import LinearMap, PipelineStep, Transform
+from workbench.api.extensions.views import View
 from workbench.api.graphs import HasGraph, HasLinear, Linear, Tensor
 from workbench.api.hooks import hookimpl
 from workbench.api.marks import (
@@ -52,12 +56,13 @@ from workbench.api.wrapping import from_sklearn
 __all__ = [
     "Algorithm", "Arrow", "Axis", "Bools", "Candidate", "CannotFit", "Cell", "Chart", "CheckResult",
     "Classifier", "Cloud", "Clusterer", "Contents", "Contours", "Custom", "Diagram", "Edge",
-    "Ellipse", "Explains", "Explanation", "Files", "Floats", "Focus", "Goal", "Handles",
-    "HasDensities", "HasEquations", "HasGraph", "HasLinear", "HasMarks", "HasMemberships",
-    "HasProbabilities", "HasScores", "HasSteps", "HasSummary", "Hatch", "Heading", "Host",
-    "Hyperplane", "Interval", "Ints", "Kind", "Linear", "Mark", "MarkRenderer", "Model", "Node",
-    "Panel", "PanelRenderer", "PanelView", "Params", "Part", "Path", "Points", "Reader", "Region",
-    "Renderer", "Row", "RowNames", "Section", "Series", "Standings", "Step", "Table", "Tensor",
-    "TrainingSet", "Units", "Working", "assert_conforms", "check_algorithm", "from_sklearn",
-    "hookimpl", "parameter", "row_order", "threshold_rules",
+    "Ellipse", "Explains", "Explanation", "Files", "Floats", "Focus", "Gaussian", "Generator",
+    "Goal", "Handles", "HasDensities", "HasEquations", "HasGraph", "HasLinear", "HasMarks",
+    "HasMemberships", "HasProbabilities", "HasScores", "HasSteps", "HasSummary", "Hatch", "Heading",
+    "Host", "Hyperplane", "Interval", "Ints", "Kind", "Linear", "LinearMap", "Mark", "MarkRenderer",
+    "Model", "Node", "Panel", "PanelRenderer", "PanelView", "Params", "Part", "Path",
+    "PipelineStep", "Points", "Reader", "Region", "Renderer", "Row", "RowNames", "Score", "Section",
+    "Series", "Standings", "Step", "Table", "Tensor", "TrainingSet", "Transform", "Units", "View",
+    "Working", "assert_conforms", "check_algorithm", "from_sklearn", "hookimpl", "parameter",
+    "row_order", "threshold_rules",
 ]  # fmt: skip

@@ -6,7 +6,11 @@ from typing import Any
 import pluggy
 
 from workbench.api.algorithm import Algorithm
+from workbench.api.extensions.generators import Generator
 from workbench.api.extensions.readers import Reader
+from workbench.api.extensions.scores import Score
+from workbench.api.extensions.steps import PipelineStep
+from workbench.api.extensions.views import View
 from workbench.api.renderers import Renderer
 
 ENTRY_POINT_GROUP = "pattern_workbench"
@@ -36,8 +40,36 @@ def workbench_readers() -> Sequence[Reader]:
     raise NotImplementedError
 
 
+@hookspec
+def workbench_generators() -> Sequence[Generator]:
+    """Return kinds of simulated data, for the Simulated data menu and for lessons."""
+    raise NotImplementedError
+
+
+@hookspec
+def workbench_steps() -> Sequence[PipelineStep]:
+    """Return pipeline steps. Each becomes a parameter of every model, under "More" in its form."""
+    raise NotImplementedError
+
+
+@hookspec
+def workbench_views() -> Sequence[View]:
+    """Return ways to place the rows on the canvas, for the axes chooser and `plot --axes`."""
+    raise NotImplementedError
+
+
+@hookspec
+def workbench_scores() -> Sequence[Score]:
+    """Return scores, which classifiers show among their details and can be ranked by."""
+    raise NotImplementedError
+
+
 # The kind of declaration that each hook returns.
 HOOKS: Mapping[str, type[Any]] = {
     "workbench_algorithms": Algorithm,
     "workbench_readers": Reader,
+    "workbench_generators": Generator,
+    "workbench_steps": PipelineStep,
+    "workbench_views": View,
+    "workbench_scores": Score,
 }

@@ -1,13 +1,16 @@
 """The options that set the decision rule."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from typer import Option
 
 from workbench.data.column import as_number
 from workbench.data.errors import InputError
-from workbench.models.decisions import Cost, DecisionRule, Rank, Threshold
+from workbench.evaluation.comparison import check_rank
+from workbench.models.criteria import CRITERIA
+from workbench.models.decisions import Cost, DecisionRule, Threshold
 from workbench.project.document import Document
 
 
@@ -29,10 +32,11 @@ class Deciding:
         Option(metavar="CLASS=P", help="Answer CLASS wherever its probability reaches P."),
     ] = None
     rank: Annotated[
-        str | None, Option(metavar="|".join(get_args(Rank)), help="The score that picks the best.")
+        str | None,
+        Option(metavar="SCORE", help=f"What picks the best: {', '.join(CRITERIA)} or a plugin's."),
     ] = None
 
-    def rule(self, document: Document) -> DecisionRule:
+    def rule(self, document: Document, ranks: Collection[str] = CRITERIA) -> DecisionRule:
         """The document's rule, with whichever options were given."""
         classes = document.dataset.classes
         options: dict[str, Any] = {
@@ -42,6 +46,7 @@ class Deciding:
             "rank": self.rank,
         }
         given = {name: value for name, value in options.items() if value is not None}
+        check_rank(self.rank, ranks)
         DecisionRule(**given).check(classes)
         return replace(document.active_rule, **given)
 

@@ -65,8 +65,8 @@ class Running:
                 f"The time limit must be above 0 and at most {_LONGEST_LIMIT_S:,.0f} seconds."
             )
 
-    def catalog(self, specs: Sequence[ModelSpec]) -> Catalog:
-        return catalog_for(specs, wants_plugins(self.context, self.no_plugins))
+    def catalog(self, specs: Sequence[ModelSpec], is_whole: bool = False) -> Catalog:
+        return catalog_for(specs, wants_plugins(self.context, self.no_plugins), is_whole)
 
     @contextmanager
     def scheduler(self) -> Iterator[Scheduler]:

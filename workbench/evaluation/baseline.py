@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.api.arrays import Floats
+from workbench.evaluation.declared_scores import criteria_in
 from workbench.evaluation.splits import SplitPlan
 from workbench.models.answers import Answers
-from workbench.models.criteria import CRITERIA, Criterion, HeldOut
-from workbench.models.decisions import DecisionRule, Rank
+from workbench.models.criteria import Criterion, HeldOut
+from workbench.models.decisions import DecisionRule
 from workbench.models.request import FitRequest
 
 # Fewer test rows than this say too little about finding a class.
@@ -20,19 +21,16 @@ class Baseline:
     """One answer for every row, and its test losses by the score that ranks the models."""
 
     name: str
-    rank: Rank
+    rank: str
     losses: Floats
+    criterion: Criterion
 
     @property
     def loss(self) -> float:
         return float(self.losses.mean())
 
-    @property
-    def criterion(self) -> Criterion:
-        return CRITERIA[self.rank]
 
-
-def baseline_of(request: FitRequest, plan: SplitPlan, rank: Rank) -> Baseline | None:
+def baseline_of(request: FitRequest, plan: SplitPlan, rank: str) -> Baseline | None:
     """It answers the commonest or cheapest class, with the training rows' shares as its odds."""
     trained = plan.labelled if plan.is_resampled or not plan.count else plan.training_rows(0)
     counts = np.bincount(request.data.codes[trained], minlength=len(plan.classes))
@@ -41,10 +39,13 @@ def baseline_of(request: FitRequest, plan: SplitPlan, rank: Rank) -> Baseline | 
     truth = np.tile(plan.truth, plan.repeats)
     shares = np.broadcast_to(counts / counts.sum(), (len(truth), len(counts)))
     same = np.full(len(truth), code)
-    answers = Answers(same, shares, True)
-    tested = HeldOut(truth, answers, same, plan.splits.ravel(), plan.classes, request.rule)
+    answers, criteria = Answers(same, shares, True), criteria_in(request.catalog)
+    tested = HeldOut(
+        truth, answers, same, plan.splits.ravel(), plan.classes, request.rule, criteria
+    )
     name = f"always answering “{plan.classes[code]}”" if rank in ("error", "cost") else "guessing"
-    return None if (losses := tested.losses_by(rank)) is None else Baseline(name, rank, losses)
+    losses = tested.losses_by(rank)
+    return None if losses is None else Baseline(name, rank, losses, criteria[rank])
 
 
 def rare_classes(plan: SplitPlan) -> list[int]:

@@ -1,6 +1,6 @@
 """Several classifiers, scored on the same splits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,7 +9,7 @@ from workbench.api.tables import Table
 from workbench.data.derived import unseen_categories
 from workbench.data.errors import InputError
 from workbench.data.notices import notices
-from workbench.evaluation.baseline import baseline_of, rare_class
+from workbench.evaluation.baseline import Baseline, baseline_of, rare_class
 from workbench.evaluation.measures import PERCENT, class_measures, measures_for, score_table
 from workbench.evaluation.scores import ModelScore, score_model
 from workbench.evaluation.splits import SplitPlan, plan_splits
@@ -41,9 +41,10 @@ class Comparison:
     notices: tuple[str, ...]
     plan: SplitPlan = field(repr=False, compare=False)
     request: FitRequest = field(repr=False, compare=False)
+    to_beat: Baseline | None = field(default=None, repr=False, compare=False)
 
     def table(self, details: bool = False) -> Table:
-        measures = measures_for(self.models, details, self.rule.ranks_by)
+        measures = measures_for(self.models, self.request.catalog, details, self.rule.ranks_by)
         if details:
             measures += [each for name in self.classes for each in class_measures(name)]
         elif self.rule.threshold:
@@ -68,7 +69,7 @@ class Comparison:
         if best and best.interval and len(self.models) > 1 and self.rule.ranks_by == "error":
             low, high = map(PERCENT.format, best.interval)
             found.append(f"On new data, expect {best.name} to get {low} to {high} wrong.")
-        if baseline := baseline_of(self.request, self.plan, self.rule.ranks_by):
+        if baseline := self.to_beat:
             figure, measure = baseline.criterion.figure(baseline.loss), baseline.criterion.name
             if baseline.rank == "error":
                 found.append(f"{baseline.name[0].upper()}{baseline.name[1:]} gets {figure} wrong.")
@@ -119,6 +120,7 @@ def assemble(models: Sequence[ModelScore], request: FitRequest) -> Comparison:
     plan, target = plan_splits(request), request.data.target
     plain = baseline_of(request, plan, "error")
     priced = baseline_of(request, plan, "cost") if request.rule.is_priced else None
+    to_beat = baseline_of(request, plan, request.rule.ranks_by)
     assert target
     return Comparison(
         target=target.name,
@@ -130,14 +132,20 @@ def assemble(models: Sequence[ModelScore], request: FitRequest) -> Comparison:
         baseline_cost=priced.loss if priced else None,
         bayes_error=next((model.truth.bayes_error for model in models if model.truth), None),
         models=tuple(models),
-        verdict=judge(models, plan, request),
+        verdict=judge(models, plan, request, to_beat),
         notices=(
             *(notice.text for notice in notices(request.data)),
             *_test_cautions(request, plan),
         ),
         plan=plan,
         request=request,
+        to_beat=to_beat,
     )
+
+
+def check_rank(rank: str | None, known: Collection[str]) -> None:
+    if rank is not None and rank not in known:
+        raise InputError(f"Rank by one of {', '.join(known)}, not “{rank}”.")
 
 
 def compare(

@@ -109,7 +109,7 @@ def _search(request: FitRequest) -> Leaderboard:
 def _leaderboard(
     request: FitRequest, standings: Standings, notices: tuple[str, ...] = ()
 ) -> Leaderboard:
-    rank = request.rule.for_search.ranks_by
+    rank = request.rule.search_rank
     lines = list(map(partial(_line, request, rank), standings.candidates))
     return Leaderboard(rank, lines, notices, standings.progress)
 

@@ -3,30 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from workbench.api.extensions.scores import Score
 from workbench.api.tables import Cell, Heading, Interval, Row, Table
 from workbench.evaluation.scores import ModelScore
-from workbench.models.decisions import Rank
+from workbench.registry.catalog import Catalog
 
 PERCENT, _DECIMALS = "{:.1%}", "{:.3f}"
 
 
 @dataclass(frozen=True)
 class Measure:
-    """One score. `path`, and then `of_class` if given, lead to it from a `ModelScore`."""
+    """One score. `path`, and then `key` if given, lead to it from a `ModelScore`."""
 
     path: str
     name: str
     help: str
     format: str = PERCENT
     is_detail: bool = False
-    of_class: str | None = None
+    key: str | None = None
 
     def value(self, score: ModelScore) -> Cell:
         found: object = score
         for name in self.path.split("."):
             found = getattr(found, name, None)
         if isinstance(found, dict):
-            found = found.get(self.of_class)
+            found = found.get(self.key)
         if isinstance(found, tuple):
             return Interval(found[0], found[1], score.error or 0)
         return found if isinstance(found, int | float) else None
@@ -50,7 +51,6 @@ MEASURES = (
         is_detail=True,
     ),
     Measure("balanced_accuracy", "Balanced accuracy", "The classes' mean recall.", is_detail=True),
-    Measure("f1", "Mean F1", "The mean of the classes' F1 scores. 1 is best.", _DECIMALS, True),
     Measure("auc", "AUC", "The classes' mean area under the ROC curve.", _DECIMALS, True),
     Measure("log_loss", "Log loss", "Punishes confident mistakes. 0 is best.", _DECIMALS, True),
     Measure("fit_seconds", "Fit time", "The median time of one fit.", "{:.3f} s", True),
@@ -60,13 +60,13 @@ MEASURES = (
 def class_measures(name: str) -> tuple[Measure, Measure]:
     found, right = f"The share of “{name}” that it finds.", f"How often “{name}” is right."
     return (
-        Measure("recall", f"Recall of {name}", found, of_class=name),
-        Measure("precision", f"Precision of {name}", right, of_class=name),
+        Measure("recall", f"Recall of {name}", found, key=name),
+        Measure("precision", f"Precision of {name}", right, key=name),
     )
 
 
 def measures_for(
-    models: Sequence[ModelScore], details: bool, rank: Rank = "error"
+    models: Sequence[ModelScore], catalog: Catalog, details: bool, rank: str = "error"
 ) -> list[Measure]:
     """Both errors always, and the others where some model has a figure to show."""
 
@@ -76,7 +76,13 @@ def measures_for(
             return any(values)
         return measure.path in ("train_error", "error") or any(v is not None for v in values)
 
-    wanted = (m for m in MEASURES if details or not m.is_detail or m.path == _RANKED.get(rank))
+    scores = (info.declared for info in catalog.of(Score).values())
+    declared = [
+        Measure("scores", s.name[:1].upper() + s.name[1:], s.help, _DECIMALS, s.id != rank, s.id)
+        for s in scores
+    ]
+    every = *MEASURES[:-1], *declared, MEASURES[-1]
+    wanted = (m for m in every if details or not m.is_detail or m.path == _RANKED.get(rank))
     return list(filter(applies, wanted))
 
 

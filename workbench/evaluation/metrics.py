@@ -23,12 +23,6 @@ def shares_right(confusion: Ints, classes: Sequence[str], axis: int) -> dict[str
     return {name: right / rows if rows else None for name, right, rows in counts}
 
 
-def macro_f1(confusion: Ints) -> float:
-    """The mean of 2 TP / (2 TP + FP + FN) over the classes that occur or are predicted."""
-    both = confusion.sum(axis=0) + confusion.sum(axis=1)
-    return float((2 * confusion.diagonal()[both > 0] / both[both > 0]).mean())
-
-
 def counts_by_threshold(hit: Bools, score: Floats) -> tuple[Ints, Ints, Floats]:
     """At each distinct score, from the highest: the hits and the others that reach it."""
     order = np.argsort(-score)

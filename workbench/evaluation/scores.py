@@ -9,6 +9,7 @@ import numpy as np
 
 from workbench.api.arrays import Floats, Ints
 from workbench.evaluation import metrics
+from workbench.evaluation.declared_scores import criteria_in, declared_scores
 from workbench.evaluation.intervals import error_interval
 from workbench.evaluation.known_truth import TrueError
 from workbench.evaluation.splits import SplitPlan, plan_splits
@@ -35,6 +36,7 @@ class ModelScore:
     Attributes:
         name: What tables and sentences call it.
         wrong, tested, rejected, confusion: Summed over the repeats.
+        scores: Those that plugins declare, by id.
         chosen: What `auto` picked on the whole dataset.
     """
 
@@ -54,6 +56,7 @@ class ModelScore:
     f1: float | None = None
     auc: float | None = None
     log_loss: float | None = None
+    scores: Mapping[str, float | None] = field(default_factory=dict)
     fit_seconds: float | None = None
     fold_errors: tuple[float | None, ...] = ()
     confusion: list[list[int]] | None = None
@@ -80,7 +83,10 @@ def error_rate(truth: Ints, decisions: Ints) -> float | None:
 
 
 def score_model(
-    request: FitRequest, name: str, trials: Sequence[Trial] | Exception | None
+    request: FitRequest,
+    name: str,
+    trials: Sequence[Trial] | Exception | None,
+    with_declared: bool = True,
 ) -> ModelScore:
     """With no trials, because they failed or are still running, it has no figures."""
     spec, data, rule = str(request.spec), request.data, request.rule
@@ -106,7 +112,12 @@ def score_model(
         chosen=whole.chosen,
         notices=tuple(notices),
     )
-    return _with_test_scores(score, _pooled(whole, splits, plan, request), plan, rule)
+    pooled = _pooled(whole, splits, plan, request)
+    score = _with_test_scores(score, pooled, plan, rule)
+    if not with_declared:
+        return score
+    scores, failures = declared_scores(pooled, request.catalog)
+    return replace(score, f1=scores.get("f1"), scores=scores, notices=(*score.notices, *failures))
 
 
 def _fit_notices(whole: Trial, splits: Sequence[Trial]) -> list[str]:
@@ -135,7 +146,8 @@ def _pooled(whole: Trial, splits: Sequence[Trial], plan: SplitPlan, request: Fit
         scores[places] = np.concatenate(tables)
     answers = Answers(predicted, scores, scores is not None and whole.answers.are_probabilities)
     decisions = answers.decisions(request.rule, request.data)
-    return HeldOut(truth, answers, decisions, plan.splits.ravel(), plan.classes, request.rule)
+    shared = plan.splits.ravel(), plan.classes, request.rule, criteria_in(request.catalog)
+    return HeldOut(truth, answers, decisions, *shared)
 
 
 def _with_test_scores(
@@ -177,5 +189,4 @@ def _with_test_scores(
         balanced_accuracy=pooled.score("balanced"),
         recall=metrics.shares_right(confusion, plan.classes, axis=1),
         precision=metrics.shares_right(confusion, plan.classes, axis=0),
-        f1=metrics.macro_f1(confusion),
     )

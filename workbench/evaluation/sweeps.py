@@ -75,7 +75,7 @@ def _classifier_point(request: FitRequest, value: Any) -> Iterator[Point | None]
     for trial in run_trials(request, range(WHOLE, plan_splits(request).count)):
         trials.append(trial)
         yield None
-    score = score_model(request, "", trials)
+    score = score_model(request, "", trials, with_declared=False)
     low, high = score.interval or (None, None)
     figures = {"train_error": score.train_error, "error": score.error, "low": low, "high": high}
     figures["true_error"] = score.truth.error if score.truth else None

@@ -9,11 +9,11 @@ import numpy as np
 
 from workbench.api.arrays import Floats
 from workbench.data.notices import counted
-from workbench.evaluation.baseline import Baseline, baseline_of, rare_class, rare_classes
+from workbench.evaluation.baseline import Baseline, rare_class, rare_classes
+from workbench.evaluation.declared_scores import criteria_in
 from workbench.evaluation.scores import ModelScore
 from workbench.evaluation.significance import holm, mcnemar, paired_test
 from workbench.evaluation.splits import SplitPlan
-from workbench.models.criteria import CRITERIA
 from workbench.models.request import FitRequest
 
 LEVEL = 0.05
@@ -37,11 +37,17 @@ class Verdict:
     method: str = ""
 
 
-def judge(models: Sequence[ModelScore], plan: SplitPlan, request: FitRequest) -> Verdict:
+def judge(
+    models: Sequence[ModelScore], plan: SplitPlan, request: FitRequest, baseline: Baseline | None
+) -> Verdict:
     rank = request.rule.ranks_by
     losses = {place: each.losses for place, each in enumerate(models) if each.losses is not None}
-    if not losses or not (baseline := baseline_of(request, plan, rank)):
-        text = f"No model has {_article(CRITERIA[rank].name)}."
+    if not losses or not baseline:
+        text = f"No installed plugin has the score “{rank}”. Rank by another."
+        if criterion := criteria_in(request.catalog).get(rank):
+            text = f"No model has {_article(criterion.name)}."
+        if criterion and losses:
+            text = f"A guess has no {criterion.name}, so the models cannot be ranked by it."
         return Verdict(text, p_values=(None,) * len(models))
     means = {place: float(each.mean()) for place, each in losses.items()}
     best = min(means, key=means.__getitem__)
@@ -175,7 +181,8 @@ class _Wording:
     def against_baseline(self) -> str:
         top, baseline = self.models[self.best], self.baseline
         always = f"{baseline.name} ({baseline.criterion.figure(baseline.loss)})"
-        worse = [place for place, mean in self.means.items() if mean > baseline.loss * (1 + 1e-9)]
+        limit = baseline.loss + 1e-9 * abs(baseline.loss)
+        worse = [place for place, mean in self.means.items() if mean > limit]
         if len(worse) == len(self.means):
             return f"{'Every model' if worse[1:] else 'That'} is worse than {always}."
         # With plain errors, a model may rightly err more in order to find a rare class.

@@ -7,9 +7,10 @@ import numpy as np
 
 from workbench.api.arrays import Floats
 from workbench.data.column import Column
+from workbench.data.errors import InputError
 from workbench.models.fitted import FittedModel
 from workbench.models.graphs.steps import plain_steps
-from workbench.models.pipeline import Fill, Project, Rescale, Take
+from workbench.models.pipeline import Fill, Opaque, Project, Rescale, Take
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +46,8 @@ def through_pipeline(model: FittedModel, weights: Floats, bias: Floats) -> Sums:
             case Project():
                 weights, bias = step.axes @ weights, bias + step.shift @ weights
                 gaps = np.zeros(weights.shape)
+            case Opaque():
+                raise InputError(f"{step.blame} is not linear, so the model has no formula.")
             case _:
                 assert_never(step)
     return Sums(weights, bias, gaps)

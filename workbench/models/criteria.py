@@ -1,14 +1,14 @@
 """The scores that models are ranked by. Each is the mean of a loss for every tested row."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from workbench.api.arrays import Bools, Floats, Ints
 from workbench.models.answers import Answers
-from workbench.models.decisions import REJECTED, DecisionRule, Rank
+from workbench.models.decisions import REJECTED, DecisionRule
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +18,7 @@ class HeldOut:
     Attributes:
         decisions: The `answers` after the `rule`.
         splits: For each row, the number of the fit that answered.
+        criteria: The scores that there are, by id.
     """
 
     truth: Ints
@@ -26,18 +27,20 @@ class HeldOut:
     splits: Ints
     classes: tuple[str, ...]
     rule: DecisionRule
+    criteria: Mapping[str, "Criterion"] = field(default_factory=lambda: CRITERIA)
 
     @cached_property
     def losses(self) -> Floats | None:
         """By the rule's own criterion, or None if these answers have no such score."""
         return self.losses_by(self.rule.ranks_by)
 
-    def losses_by(self, rank: Rank) -> Floats | None:
-        return CRITERIA[rank].losses(self) if len(self.truth) else None
+    def losses_by(self, rank: str) -> Floats | None:
+        criterion = self.criteria.get(rank)
+        return criterion.losses(self) if criterion and len(self.truth) else None
 
-    def score(self, rank: Rank) -> float | None:
+    def score(self, rank: str) -> float | None:
         losses = self.losses_by(rank)
-        return None if losses is None else CRITERIA[rank].score(float(losses.mean()))
+        return None if losses is None else self.criteria[rank].score(float(losses.mean()))
 
 
 @dataclass(frozen=True)
@@ -119,7 +122,7 @@ def _placements(is_positive: Bools, scores: Floats) -> Floats:
     return placements
 
 
-CRITERIA: dict[Rank, Criterion] = {
+CRITERIA: dict[str, Criterion] = {
     "error": Criterion("test error", lambda each: _mistakes(each, 0 * each.truth)),
     "balanced": Criterion(
         "balanced accuracy", lambda each: _mistakes(each, each.truth), is_gain=True

@@ -36,13 +36,14 @@ class DecisionRule:
         costs: Those that differ from 1 for a mistake and 0 for a right answer.
         reject: A row whose likeliest class is less probable than this gets no answer.
         threshold: It settles its class in place of the costs, which still price the result.
-        rank: The score that picks the best. By default the cost if there is one, else the error.
+        rank: The score that picks the best: a `Rank`, or the id of a plugin's. By default the cost
+            if there is one, else the error.
     """
 
     costs: tuple[Cost, ...] = ()
     reject: float = 0.0
     threshold: Threshold | None = None
-    rank: Rank | None = None
+    rank: str | None = None
 
     @property
     def is_priced(self) -> bool:
@@ -54,22 +55,23 @@ class DecisionRule:
         return not self.is_priced and not self.threshold
 
     @property
-    def ranks_by(self) -> Rank:
+    def ranks_by(self) -> str:
         return self.rank or ("cost" if self.is_priced else "error")
+
+    @property
+    def search_rank(self) -> Rank:
+        """A plugin's score is no goal for a search, which then goes by the default."""
+        own: list[Rank] = [each for each in get_args(Rank) if each == self.rank != "cost"]
+        return own[0] if own else "cost" if self.costs else "error"
 
     @property
     def for_search(self) -> "DecisionRule":
         """What a search goes by. A threshold or rejection applies afterwards, to what it found."""
-        is_plain = self.rank is None or (self.rank == "cost" and not self.costs)
-        return DecisionRule(
-            self.costs, rank=DecisionRule(self.costs).ranks_by if is_plain else self.rank
-        )
+        return DecisionRule(self.costs, rank=self.search_rank)
 
     def check(self, classes: Sequence[str]) -> None:
         if not 0 <= self.reject <= 1:
             raise InputError(f"The reject threshold must be from 0 to 1, not {self.reject:g}.")
-        if self.rank not in (None, *get_args(Rank)):
-            raise InputError(f"Rank by one of {', '.join(get_args(Rank))}, not “{self.rank}”.")
         if (cut := self.threshold) and cut.answer not in classes:
             raise InputError(f"The threshold names “{cut.answer}”, which is not a class here.")
         if cut and not 0 <= cut.probability <= 1:

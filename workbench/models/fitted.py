@@ -133,7 +133,8 @@ class FittedModel:
         return np.asarray(self.decide(matrix)[:, None] == np.arange(len(self.classes)), np.float64)
 
     def log_densities(self, matrix: Floats) -> Floats | None:
-        table = self._table("log_densities", matrix)
+        # A step that bends the space changes volumes by amounts that are not known.
+        table = None if self.pipeline.is_opaque else self._table("log_densities", matrix)
         return None if table is None else table - self.pipeline.units.log_volume
 
     def _table(self, ability: str, matrix: Floats) -> Floats | None:

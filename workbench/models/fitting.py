@@ -24,6 +24,7 @@ from workbench.models.priors import prior_weights
 from workbench.models.request import FitRequest
 from workbench.models.search.equipping import equipped
 from workbench.models.settings import Settings, automatic, validate
+from workbench.models.steps import learn_step
 from workbench.models.subsets.balancing import balance, class_shares
 from workbench.models.subsets.columns import narrow, own_features, picked_pair, selected
 from workbench.models.transforms import learners, resolve_scale
@@ -105,7 +106,12 @@ def _fit_settled(
         )
     scale = resolve_scale(common.scale, data.origin)
     axes = None if common.project == "none" else common.project
-    steps = learners(scale, axes, len(table.names), common.categories_as, common.pca)
+    labels = data.classes if info.kind == "classifier" else ()
+    added = [
+        partial(learn_step, info.steps[id], value, labels, common.seed)
+        for id, value in settings.steps.items()
+    ]
+    steps = learners(scale, axes, len(table.names), common.categories_as, added)
     pipeline, ready = Pipeline.learn(steps, table.take(rows))
 
     codes, y, shares = np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0)
@@ -123,7 +129,9 @@ def _fit_settled(
     known = ready.X, y, names, ready.names, priors, ready.units
     training = TrainingSet(*known, common.seed, others.fit, ready.categories, ready.weights)
     if info.kind == "classifier":
-        setting = repr((request.catalog.revision, common, data.origin, ready.features))
+        setting = repr(
+            (request.catalog.revision, common, settings.steps, data.origin, ready.features)
+        )
         training = equipped(training, request, rows if drawn is None else rows[drawn], setting)
     model, notices = _run(algorithm, info, training, settings)
 
@@ -213,7 +221,7 @@ class _OtherModels:
         if (info := self.catalog[spec.algorithm]).kind != "classifier":
             raise InputError(f"{spec.algorithm} is not a classifier.")
         inherited = self.owner.common.model_dump(include=set(filter(info.has_common, INHERITED)))
-        if self.owner.common.pca:  # The components are to keep their sizes.
+        if self.owner.steps:  # Their columns are to keep their sizes.
             inherited["scale"] = "uniform"
         spec = ModelSpec(spec.algorithm, {**inherited, **spec.params})
         # Numbered, since the names of encoded columns may clash.

@@ -7,7 +7,9 @@ from typing import Self
 import numpy as np
 
 from workbench.api.arrays import Floats, Ints
+from workbench.api.extensions.steps import Transform
 from workbench.api.training import Units
+from workbench.jobs.errors import ModelError, blamed_on
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +136,27 @@ class Project:
         return X @ self.basis + self.origin
 
 
-Step = Take | Fill | Widen | Rescale | Project
+@dataclass(frozen=True, eq=False)
+class Opaque:
+    """A plugin's own step, of which nothing is known but what it gives. It has no way back."""
+
+    fitted: Transform
+    blame: str
+
+    def forward(self, matrix: Floats) -> Floats:
+        with blamed_on(self.blame, "transform"):
+            X = np.asarray(self.fitted.transform(matrix.copy()), np.float64)
+        if X.ndim != 2 or len(X) != len(matrix) or not X.shape[1]:
+            raise ModelError(f"{self.blame} gave the shape {X.shape} for {len(matrix)} rows.")
+        if not np.isfinite(X).all():
+            raise ModelError(f"{self.blame} gave a value that is NaN or infinite.")
+        return X
+
+    def inverse(self, X: Floats) -> Floats:
+        raise ModelError(f"{self.blame} has no way back to the table's columns.")
+
+
+Step = Take | Fill | Widen | Rescale | Project | Opaque
 # One that changes no cell gives no step.
 Learner = Callable[[TrainingRows], tuple[Step | None, TrainingRows]]
 
@@ -165,11 +187,16 @@ class Pipeline:
     @property
     def has_inverse(self) -> bool:
         """Whether `inverse` has something to say of every column."""
-        return not any(isinstance(step, Take) for step in self.steps)
+        return not any(isinstance(step, Take | Opaque) for step in self.steps)
 
     @property
     def projects(self) -> bool:
-        return any(isinstance(step, Project) for step in self.steps)
+        """Whether the model sees new columns in place of the table's."""
+        return any(isinstance(step, Project | Opaque) for step in self.steps)
+
+    @property
+    def is_opaque(self) -> bool:
+        return any(isinstance(step, Opaque) for step in self.steps)
 
     @property
     def flattens(self) -> bool:

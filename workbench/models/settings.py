@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeVar
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError, create_model
 
 from workbench.api.models import Kind
 from workbench.api.params import Params
@@ -26,6 +27,7 @@ class Settings:
     own: Params
     common: CommonParams
     priors: Any
+    steps: Mapping[str, Any]  # the values of those that are on, in the spec's order
 
 
 def automatic(spec: ModelSpec, info: AlgorithmInfo) -> list[ParameterInfo]:
@@ -46,7 +48,10 @@ def search_grid(request: FitRequest) -> dict[str, tuple[Any, ...]]:
 def check_names(spec: ModelSpec, info: AlgorithmInfo) -> None:
     known = info.defaults
     if unknown := [name for name in spec.params if name not in known]:
-        raise InputError(f"{info.id} has no parameter “{unknown[0]}”. It has {', '.join(known)}.")
+        raise InputError(
+            f"{info.id} has no parameter “{unknown[0]}”, and no installed plugin has such a step. "
+            f"It has {', '.join(known)}."
+        )
 
 
 def validate(spec: ModelSpec, info: AlgorithmInfo, params: type[Params]) -> Settings:
@@ -54,7 +59,25 @@ def validate(spec: ModelSpec, info: AlgorithmInfo, params: type[Params]) -> Sett
     check_names(spec, info)
     values = _given(spec, info)
     own = _validated(params, values, info.id)
-    return Settings(own, _common(values, info), values.get(PRIORS, FROM_DATA))
+    return Settings(own, _common(values, info), values.get(PRIORS, FROM_DATA), _steps(values, info))
+
+
+def _steps(values: Mapping[str, Any], info: AlgorithmInfo) -> dict[str, Any]:
+    parameters, found = {each.name: each for each in info.common_parameters}, {}
+    for name in (name for name in values if name in info.steps):
+        each = parameters[name]
+        params = _step_params(name, each.editor, each.minimum, each.maximum)
+        value = vars(_validated(params, {name: values[name]}, info.id))[name]
+        if value is not None and value is not False:
+            found[name] = value
+    return found
+
+
+@cache
+def _step_params(name: str, editor: str, low: float | None, high: float | None) -> type[Params]:
+    kind = {"bool": bool, "int": int, "float": float}[editor]
+    fields: dict[str, Any] = {name: (kind | None, Field(None, ge=low, le=high))}
+    return create_model("Step", __base__=Params, **fields)
 
 
 def _given(spec: ModelSpec, info: AlgorithmInfo) -> Mapping[str, Any]:

@@ -1,12 +1,13 @@
 """The steps that prepare rows for a model: imputing, scaling and projecting."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from workbench.api.arrays import Floats
-from workbench.api.training import Units, row_order
+from workbench.api.training import Units
 from workbench.data.dataset import Dataset, Origin
 from workbench.models.categories import find_flags, forget_categories, keep_missing
 from workbench.models.encoding import Encoding
@@ -14,16 +15,13 @@ from workbench.models.pipeline import Fill, Learner, Project, Rescale, TrainingR
 from workbench.models.plane import Projection, projected_plane
 from workbench.registry.parameters import Scale
 
-# Of the first component's spread. What is thinner than this is rounding.
-_FLAT = 1e-10
-
 
 def learners(
     scale: Scale,
     projection: Projection | None,
     width: int,
     categories_as: str = "categories",
-    components: int | None = None,
+    added: Sequence[Learner] = (),
 ) -> list[Learner]:
     """The steps for a model with these settings, on rows of this many columns."""
     steps: list[Learner] = [
@@ -34,12 +32,12 @@ def learners(
     ]
     if categories_as == "numbers":
         steps = [impute, forget_categories, partial(rescale, scale)]
-    if components:
-        steps += [partial(principal_components, components), partial(rescale, "uniform")]
+    for step in added:
+        steps += [step, partial(rescale, "uniform")]
     if not projection or width <= 2:
         return steps
     # Scaling components one by one would make the least of them count as much as the first.
-    before, scale = (steps, "none") if components else ([impute], scale)
+    before, scale = (steps, "none") if added else ([impute], scale)
     return [*before, partial(project, projection, scale), partial(rescale, "uniform")]
 
 
@@ -58,20 +56,6 @@ def project(
     plane = projected_plane(kind, rows.X, rows.classes, factor)
     step = Project(plane.dual, np.asarray(plane.shift), plane.basis, plane.origin)
     return step, rows.on_axes(step.forward(rows.X), plane.names)
-
-
-def principal_components(count: int, rows: TrainingRows) -> tuple[Project, TrainingRows]:
-    """The leading `count`, less any along which the rows do not vary."""
-    X = rows.X[row_order(rows.X)]  # For the same reason as in `learn_units`.
-    mean = X.mean(axis=0)
-    _, lengths, axes = np.linalg.svd(X - mean, full_matrices=False)
-    axes = axes[: np.clip(np.count_nonzero(lengths > _FLAT * lengths[0]), 1, count)]
-    # An axis's sign is arbitrary, and so is fixed here.
-    largest = np.abs(axes).round(9).argmax(axis=1)
-    axes = axes * np.sign(axes[np.arange(len(axes)), largest])[:, None]
-    step = Project(axes.T, -mean @ axes.T, axes, mean)
-    names = tuple(f"PC{number + 1}" for number in range(len(axes)))
-    return step, rows.on_axes(step.forward(rows.X), names)
 
 
 def rescale(scale: Scale, rows: TrainingRows) -> tuple[Rescale, TrainingRows]:

@@ -181,6 +181,8 @@ def _preparation(model: FittedModel, point: Floats, is_scaled: bool) -> Iterator
 def _projection(model: FittedModel, row: Floats) -> Section:
     """All the steps up to the new axes are one weighted sum, which is read off column by column."""
     pipeline, axes = model.pipeline, model.pipeline.names
+    if pipeline.is_opaque:
+        return Section("New columns", f"The model's steps make {len(axes)} columns of the table's.")
     text = f"The model sees only {len(axes)} new axes, each a weighted sum of the table's values."
     if len(row) > _MOST_FEATURES or len(axes) > _MOST_AXES:
         return Section("New axes", f"{text} There are too many weights to list.")

@@ -90,6 +90,7 @@ def drawings_of(
     Those that show where a surface meets the plane are left out unless the picture `is_cut` on it.
     """
     with blamed_on(model.info.blame, "marks"):
+        plane = None if model.pipeline.is_opaque else plane
         # On a line, regions and density curves say all that marks in a plane would.
         if not plane or plane.is_line or any(plane.levels) or len(plane.origin) > _MOST_COLUMNS:
             return tuple(_unplaced(m) for m in given if isinstance(m, marks.Panel | marks.RowNames))

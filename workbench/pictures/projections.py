@@ -1,20 +1,21 @@
-"""The views that take computing: principal axes, discriminant axes and t-SNE."""
+"""The views that take computing: principal axes, discriminant axes and the plugins'."""
 
 import numpy as np
 
 from workbench.api.arrays import Bools, Floats, Ints
+from workbench.api.extensions import views
 from workbench.api.folds import deal_folds
 from workbench.data.dataset import Dataset
-from workbench.jobs.errors import NeedsData
+from workbench.jobs.errors import ModelError, blamed_on
 from workbench.models.encoding import Encoding
 from workbench.models.plane import projected_plane
 from workbench.models.transforms import complete_rows, learn_units, resolve_scale
 from workbench.pictures.positions import View
+from workbench.registry.catalog import ExtensionInfo
 
 _FOLDS = 5
 _AMPLE_ROWS_PER_COLUMN = 200
 _MOST_OPTIMISM = 0.05
-_TSNE_ROWS, _TSNE_COLUMNS, _PERPLEXITY = 2_000, 30, 30
 
 
 def _rows_and_units(data: Dataset) -> tuple[Floats, Floats]:
@@ -64,26 +65,30 @@ def _separation(positions: Floats, classes: Ints) -> Floats:
     return np.asarray((sums**2 / np.maximum(sizes, 1)).sum(axis=1) / len(known))
 
 
-def tsne_view(data: Dataset) -> View:
-    """Of a large table a sample is embedded, and each other row goes beside its nearest in it."""
-    from sklearn.decomposition import PCA
-    from sklearn.manifold import TSNE
-    from sklearn.metrics import pairwise_distances_argmin
-
-    (matrix, factor), random = _rows_and_units(data), np.random.default_rng(0)
+def declared_view(info: ExtensionInfo[views.View], data: Dataset) -> View:
+    """Of a large table a sample is placed, and each other row goes beside its nearest in it."""
+    (matrix, factor), own = _rows_and_units(data), info.declared
     if data.origin == "table":  # Standardised, the rarest categories would count for most.
         factor[[column for span in Encoding.of(data).categories for column in span]] = 1
-    scaled = (matrix - matrix.mean(axis=0)) / factor
-    sample = np.unique(scaled[random.permutation(len(scaled))[:_TSNE_ROWS]], axis=0)
-    if len(sample) < 4:
-        raise NeedsData("t-SNE needs at least four different rows.")
-    if sample.shape[1] > _TSNE_COLUMNS:
-        reduction = PCA(min(_TSNE_COLUMNS, len(sample)), random_state=0).fit(sample)
-        sample, scaled = reduction.transform(sample), reduction.transform(scaled)
-    tsne = TSNE(perplexity=min(_PERPLEXITY, (len(sample) - 1) / 3), max_iter=500, random_state=0)
-    embedded = tsne.fit_transform(sample).astype(np.float64)
-    nearest = pairwise_distances_argmin(scaled, sample)
+    scaled, names = (matrix - matrix.mean(axis=0)) / factor, (f"{own.name} 1", f"{own.name} 2")
+    if not own.max_rows:
+        return View(names, _placed(info, scaled))
+    from sklearn.metrics import pairwise_distances_argmin
+
+    random = np.random.default_rng(0)
+    sample = np.unique(scaled[random.permutation(len(scaled))[: own.max_rows]], axis=0)
+    nearest, placed = pairwise_distances_argmin(scaled, sample), _placed(info, sample)
     is_shared = np.bincount(nearest)[nearest, None] > 1
-    jitter = random.normal(0, 0.02 * embedded.std(), (len(scaled), 2))
-    note = f"Laid out from {_TSNE_ROWS:,} of the rows" if len(data) > _TSNE_ROWS else ""
-    return View(("t-SNE 1", "t-SNE 2"), embedded[nearest] + is_shared * jitter, note=note)
+    jitter = random.normal(0, 0.02 * placed.std(axis=0), (len(scaled), 2))
+    note = f"Laid out from {own.max_rows:,} of the rows" if len(data) > own.max_rows else ""
+    return View(names, placed[nearest] + is_shared * jitter, note=note)
+
+
+def _placed(info: ExtensionInfo[views.View], X: Floats) -> Floats:
+    with blamed_on(info.blame, "place"):
+        positions = np.array(info.declared.place(X), np.float64)
+    if positions.shape != (len(X), 2):
+        raise ModelError(f"{info.blame} gave the shape {positions.shape}, not ({len(X)}, 2).")
+    if not np.isfinite(positions).all():
+        raise ModelError(f"{info.blame} gave a position that is NaN or infinite.")
+    return positions

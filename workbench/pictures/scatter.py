@@ -10,6 +10,7 @@ from workbench.api.arrays import Bools, Floats, Ints
 from workbench.data import edits
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
+from workbench.jobs.errors import Refused
 from workbench.models.encoding import Encoding
 from workbench.models.plane import Plane
 from workbench.models.resampling import Resampling, held_out_rows
@@ -59,7 +60,7 @@ class Scatter:
         """With the view that a worker found, or else one that is computed here and now."""
         try:
             view = view or self.axes.view(self.training_data)
-        except InputError as error:
+        except (InputError, Refused) as error:
             view = error
         if isinstance(view, Exception):
             return replace(self, view=None, problem=str(view), is_pending=False)

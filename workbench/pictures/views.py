@@ -2,33 +2,40 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import get_args
 
 import numpy as np
 
+from workbench.api.extensions import views
 from workbench.data.dataset import Dataset
 from workbench.data.edits import set_features
 from workbench.jobs.errors import NeedsData
+from workbench.jobs.task import Work
 from workbench.models.encoding import Encoding
 from workbench.models.pairs import rank_pairs
 from workbench.models.plane import Projection
+from workbench.models.request import time_limit
 from workbench.pictures.positions import FEW_VALUES, View, feature_view
-from workbench.pictures.projections import discriminant_view, principal_view, tsne_view
+from workbench.pictures.projections import declared_view, discriminant_view, principal_view
+from workbench.registry.builtins import builtin_catalog
+from workbench.registry.catalog import Catalog, ExtensionInfo
 from workbench.registry.spec import ModelSpec
 
-# The views that take computing, which a worker does. Each has its name on screen.
+# The views that take computing, besides the plugins'. Each has its name on screen.
 COMPUTED_VIEWS: dict[str, tuple[str, Callable[[Dataset], View]]] = {
     "principal": ("Principal axes", principal_view),
     "discriminant": ("Discriminant axes", discriminant_view),
-    "tsne": ("t-SNE", tsne_view),
 }
 # Rows hide each other less along a number of many values, which is worth this much of a score.
 _SPREAD_LEAD = 0.02
+# A view may take this many times as long as a fit.
+_PATIENCE = 2
 
 
 @dataclass(frozen=True)
 class Axes:
-    """The user's choice of view: the features `x` and `y`, or a `kind` of `COMPUTED_VIEWS`.
+    """The user's choice of view: the features `x` and `y`, or another `kind` of `view_names`.
 
     Attributes:
         only: Trains the models on what is shown, which makes the picture exact.
@@ -80,12 +87,36 @@ class Axes:
             return spec.with_params({"project": self.kind})
         return spec.with_params({"best_pair": self.rank}) if self.only and self.rank else spec
 
-    def view(self, data: Dataset) -> View:
+    @property
+    def needs_plugin(self) -> bool:
+        return self.is_computed and self.kind not in COMPUTED_VIEWS
+
+    def view(self, data: Dataset, catalog: Catalog | None = None) -> View:
+        """Computed here and now. Without a catalog, only the built-in plugins are looked in."""
         if not self.x:
             raise NeedsData("Choose at least one column as a feature.")
+        if self.needs_plugin:
+            return declared_view(self._declared(catalog or builtin_catalog()), data)
         if self.is_computed:
             return COMPUTED_VIEWS[self.kind][1](data)
         return feature_view(data, self.x, self.y)
+
+    def _declared(self, catalog: Catalog) -> ExtensionInfo[views.View]:
+        return catalog.extension(views.View, self.kind, ("features", *COMPUTED_VIEWS))
+
+    def work(self, data: Dataset, catalog: Catalog | None) -> Work[View]:
+        """`view`, for a worker. Raises if no plugin has it."""
+        if not (catalog and self.needs_plugin):
+            return Work([partial(self.view, data)])
+        blame = self._declared(catalog).blame
+        return Work([partial(self.view, data, catalog)], 1, _PATIENCE * time_limit(data), blame)
+
+
+def view_names(catalog: Catalog) -> dict[str, str]:
+    """By kind, as the axes chooser lists them."""
+    own = {kind: name for kind, (name, _) in COMPUTED_VIEWS.items()}
+    declared = {id: info.declared.name for id, info in catalog.of(views.View).items()}
+    return {"features": "Two features", **own, **declared}
 
 
 def telling_axes(data: Dataset) -> Axes:

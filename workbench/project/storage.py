@@ -22,7 +22,6 @@ from workbench.data.reading.files import why_refused
 from workbench.data.saving import replacing
 from workbench.data.styles import MARKERS, ClassStyle
 from workbench.data.truth import Source, Truth
-from workbench.pictures.views import COMPUTED_VIEWS
 from workbench.project import format as records
 from workbench.project.document import Document, ViewState
 from workbench.project.linking.links import Link
@@ -131,8 +130,6 @@ def _document(record: records.DocumentRecord, archive: zipfile.ZipFile, path: Pa
     keys = [data.key for data in datasets]
     _require(_distinct(keys) and record.active in keys, "its datasets' keys do not match")
     _require(_distinct([model.key for model in record.models]), "two models share a key")
-    kinds = {axes.kind for axes in record.axes.values()}
-    _require(kinds <= {"features", *COMPUTED_VIEWS}, "a kind of axes is unknown")
     cut = record.rule.threshold
     replace(record.rule, costs=()).check([cut.answer] if cut else ())
     _require(set(record.links) <= set(keys), "a table's file has no dataset")

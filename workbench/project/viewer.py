@@ -1,23 +1,24 @@
 """What is looked at, selected and drawn with. It follows the document, and undo leaves it alone."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from workbench.api.arrays import Ints
+from workbench.api.extensions import views
 from workbench.data import edits
 from workbench.data.dataset import Dataset
+from workbench.jobs.errors import attempt
 from workbench.jobs.pool import WorkerPool
 from workbench.jobs.scheduler import Scheduler
 from workbench.jobs.signals import Signal
-from workbench.jobs.task import Work
 from workbench.pictures.positions import View
 from workbench.pictures.probe import Probe
 from workbench.pictures.scatter import Bounds, Scatter
 from workbench.project.document import ModelEntry
 from workbench.project.editor import Editor
+from workbench.registry.catalog import Catalog
 
 
 class Viewer:
@@ -33,6 +34,8 @@ class Viewer:
         self.changed, self.selection_changed = Signal(), Signal()
         self.model_chosen, self.class_chosen = Signal(), Signal()
         self._is_held = False
+        self._catalog: Catalog | None = None
+        self._is_loading = False
         editor.opened.connect(self._reset)
         editor.changed.connect(self._follow_edit)
         self._reset()
@@ -93,15 +96,28 @@ class Viewer:
         self._is_held = is_held
         self._compute_view()
 
+    def use_catalog(self, catalog: Catalog, is_loading: bool) -> None:
+        """A plugin's view waits for its plugin, and is found afresh when that is reloaded."""
+        before, self._catalog, self._is_loading = self._declared_view(), catalog, is_loading
+        if self.scatter.axes.needs_plugin and (not before or before is not self._declared_view()):
+            self._asked = object()
+            self._show(self.editor.document.scatter().following(None))
+            self._compute_view()
+            self.changed.emit()
+
+    def _declared_view(self) -> object:
+        return self._catalog and self._catalog.of(views.View).get(self.scatter.axes.kind)
+
     def _compute_view(self) -> None:
         scatter = self.scatter
-        is_wanted = scatter.is_pending and not self._is_held
+        waits = self._is_loading and scatter.axes.needs_plugin and not self._declared_view()
+        is_wanted = scatter.is_pending and not self._is_held and not waits
         asked = (scatter.frame, scatter.training_data.fingerprint) if is_wanted else None
         if asked != self._asked:
             self._asked = asked
             self._tasks.abandon(self)
             if is_wanted:
-                work: Work[View] = Work([partial(scatter.axes.view, scatter.training_data)])
+                work = attempt(scatter.axes.work, scatter.training_data, self._catalog)
                 task = self._tasks.start(work, "Finding the axes", self, pool=self.pool)
                 task.on_end(lambda: self._take_view(task.outcome) if asked is self._asked else None)
 

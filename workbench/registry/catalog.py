@@ -1,17 +1,18 @@
 """What the plugins offer. A catalog is plain data, so holding one runs no plugin's code."""
 
 import difflib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from workbench.api.extensions.base import Extension
+from workbench.api.extensions.steps import PipelineStep
 from workbench.api.models import Kind
 from workbench.data.dataset import new_key
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError
-from workbench.registry.parameters import PRIORS_PARAMETER, ParameterInfo
+from workbench.registry.parameters import PRIORS_PARAMETER, ParameterInfo, step_parameter
 from workbench.registry.spec import ModelSpec
 
 if TYPE_CHECKING:
@@ -56,6 +57,7 @@ class AlgorithmInfo:
     presets: Mapping[str, Any] = field(default_factory=dict)
     summary: str = ""
     family: str = ""
+    steps: "Mapping[str, ExtensionInfo[PipelineStep]]" = field(default_factory=dict)
 
     @property
     def takes_priors(self) -> bool:
@@ -78,6 +80,18 @@ class AlgorithmInfo:
     def has_common(self, name: str) -> bool:
         """Whether this parameter is the workbench's, and not the algorithm's own."""
         return any(each.name == name for each in self.common_parameters)
+
+    def with_steps(self, offered: "Mapping[str, ExtensionInfo[PipelineStep]]") -> "AlgorithmInfo":
+        """With these `steps` among its common parameters, unless it uses their names itself."""
+        own = {each.name for each in self.parameters}
+        steps = {**self.steps, **{id: step for id, step in offered.items() if id not in own}}
+        if steps == self.steps or not self.common_parameters:
+            return self
+        common = [each for each in self.common_parameters if each.name not in steps]
+        place = [each.name for each in common].index("scale")
+        can_search = self.kind == "classifier"
+        common[place:place] = (step_parameter(each.declared, can_search) for each in steps.values())
+        return replace(self, steps=steps, common_parameters=tuple(common))
 
     def members(self, spec: ModelSpec) -> Iterator[ModelSpec]:
         """The models that this one fits in its turn. Bad values are left for `fit` to report."""
@@ -131,6 +145,11 @@ class Catalog:
     )
     revision: str = field(default_factory=new_key, init=False)
 
+    def __post_init__(self) -> None:
+        if steps := self.of(PipelineStep):
+            equipped = {id: info.with_steps(steps) for id, info in self.algorithms.items()}
+            object.__setattr__(self, "algorithms", equipped)
+
     def __getitem__(self, algorithm: str) -> AlgorithmInfo:
         """An unknown id is bad input, unless it may belong to a plugin that failed to load."""
         if algorithm in self.algorithms:
@@ -147,6 +166,16 @@ class Catalog:
 
     def of(self, kind: type[E]) -> dict[str, ExtensionInfo[E]]:
         return {id: info for (own, id), info in self.extensions.items() if own is kind}
+
+    def extension(self, kind: type[E], id: str, own: Iterable[str] = ()) -> ExtensionInfo[E]:
+        """Raises if there is none. `own` are the ids of this kind that need no plugin."""
+        if info := self.extensions.get((kind, id)):
+            return info
+        known = ", ".join([*own, *self.of(kind)])
+        hint = f" There are {known}." if known else ""
+        hint += f" Disabled plugins: {', '.join(self.disabled)}." if self.disabled else ""
+        hint += "".join(f" {each.error.rstrip('.')}." for each in self.failures)
+        raise InputError(f"No installed plugin has a {kind.noun} “{id}”.{hint}")
 
     def joined(self, later: "Catalog") -> "Catalog":
         """With all that `later` has. The first to declare an id keeps it."""

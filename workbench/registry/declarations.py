@@ -10,8 +10,8 @@ from workbench.api.models import Kind
 from workbench.api.params import Params, parameter
 from workbench.registry.parameters import (
     BALANCE,
+    COUNTS,
     FEATURES,
-    PCA,
     PRIORS,
     SELECT,
     Balance,
@@ -23,7 +23,6 @@ from workbench.registry.parameters import (
 _EDITORS: dict[str, EditorKind] = {"integer": "int", "number": "float", "boolean": "bool"}
 # No plugin may use these names. Any other common parameter gives way to a plugin's own.
 RESERVED = frozenset({"scale", "project", "seed", PRIORS})
-_COUNTS = (1, 2, 3, 5, 8, 12, 20, 30, 50, 100)
 
 
 class CommonParams(Params):
@@ -37,15 +36,7 @@ class CommonParams(Params):
         "Keep this many features: those that say most about the class in the training rows.",
         label="Keep the best",
         ge=1,
-        search=_COUNTS,
-        advanced=True,
-    )
-    pca: int | None = parameter(
-        None,
-        "Train on this many principal components of the scaled training rows.",
-        label="PCA",
-        ge=1,
-        search=_COUNTS,
+        search=COUNTS,
         advanced=True,
     )
     balance: Balance = parameter(
@@ -129,7 +120,6 @@ def _describe(
 _HINTS: dict[str, dict[str, Any]] = {
     FEATURES: {"editor": "features", "unset": "all"},
     SELECT: {"unset": "all"},
-    PCA: {"unset": "off"},
 }
 _COMMON = tuple(replace(p, **_HINTS.get(p.name, {})) for p in describe_params(CommonParams))
 

@@ -35,10 +35,16 @@ def discover(builtins: Catalog | None = None, third_party: bool = True) -> Catal
     return extended(builtins, installed) if installed else builtins
 
 
-def catalog_for(specs: Iterable[ModelSpec], third_party: bool = True) -> Catalog:
-    """A catalog that can fit these specs, without waiting for third parties if they need none."""
+def catalog_for(
+    specs: Iterable[ModelSpec], third_party: bool = True, is_whole: bool = False
+) -> Catalog:
+    """A catalog that can fit these specs, without waiting for third parties if they need none.
+
+    One that `is_whole` has every plugin all the same, for their scores or views.
+    """
     wanted = list(specs)
-    return catalog_where(lambda catalog: _suffices(catalog, wanted), third_party)
+    spared = builtin_catalog() if is_whole else None
+    return catalog_where(lambda each: each is not spared and _suffices(each, wanted), third_party)
 
 
 def catalog_where(suffices: Callable[[Catalog], bool], third_party: bool = True) -> Catalog:
@@ -48,17 +54,23 @@ def catalog_where(suffices: Callable[[Catalog], bool], third_party: bool = True)
         return builtins
     installed = installed_plugins()
     state = tuple((each, each.package.installed_at, each.is_disabled) for each in installed)
+    if not installed:
+        return builtins
     if state not in _remembered or not suffices(_remembered[state]):
         _remembered.clear()
         _remembered[state] = extended(builtins, installed)
     return _remembered[state]
 
 
-def catalog_with(given: Sequence[AlgorithmInfo], specs: Sequence[ModelSpec]) -> Catalog:
+def catalog_with(
+    given: Sequence[AlgorithmInfo], specs: Sequence[ModelSpec], is_whole: bool = False
+) -> Catalog:
     """`catalog_for` the specs, and for the members of a script's own algorithms, with those too."""
     own = {info.id: info for info in given}
     members = [member for info in given for member in info.members(ModelSpec(info.id))]
-    catalog = catalog_for(spec for spec in (*specs, *members) if spec.algorithm not in own)
+    catalog = catalog_for(
+        (s for s in (*specs, *members) if s.algorithm not in own), is_whole=is_whole
+    )
     return replace(catalog, algorithms={**catalog.algorithms, **own}) if own else catalog
 
 
@@ -100,6 +112,8 @@ def _described(plugin: Plugin, described: Task[Catalog]) -> Catalog:
 
 def _suffices(catalog: Catalog, specs: Iterable[ModelSpec]) -> bool:
     return all(
-        (info := catalog.algorithms.get(spec.algorithm)) and _suffices(catalog, info.members(spec))
+        (info := catalog.algorithms.get(spec.algorithm))
+        and spec.params.keys() <= info.defaults.keys()
+        and _suffices(catalog, info.members(spec))
         for spec in specs
     )

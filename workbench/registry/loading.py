@@ -3,12 +3,12 @@
 import difflib
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from functools import cache
 from importlib.metadata import EntryPoint
-from typing import Any
+from typing import Any, get_args
 
 import pluggy
 from pydantic import TypeAdapter, ValidationError
@@ -17,15 +17,32 @@ from workbench.api import hooks
 from workbench.api.algorithm import Algorithm
 from workbench.api.exposing import first_sentence
 from workbench.api.extensions.base import Extension
+from workbench.api.extensions.generators import Generator
+from workbench.api.extensions.scores import Score
+from workbench.api.extensions.steps import PipelineStep
+from workbench.api.extensions.views import View
 from workbench.api.renderers import Renderer
+from workbench.api.searching import Rank
 from workbench.data.errors import InputError
+from workbench.data.simulation.generators import GENERATORS
 from workbench.jobs.errors import ModelError, blamed_on
 from workbench.registry.catalog import AlgorithmInfo, Catalog, ExtensionInfo, Plugin, PluginFailure
-from workbench.registry.declarations import RESERVED, common_parameters, describe_params
+from workbench.registry.declarations import (
+    RESERVED,
+    CommonParams,
+    common_parameters,
+    describe_params,
+)
 from workbench.registry.environment import add_to_path, clear_path
 
 _ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
 _SCRIPT = Plugin("", "", "The script", "")
+_TAKEN: Mapping[type[Any], Collection[str]] = {
+    Generator: [each.id for each in GENERATORS],
+    PipelineStep: {*CommonParams.model_fields, *RESERVED},
+    Score: get_args(Rank),
+    View: ("features", "principal", "discriminant"),
+}
 _third_party_packages: set[str] = set()
 
 
@@ -157,11 +174,15 @@ def _describe_extension(extension: Extension, hook: str, plugin: Plugin) -> Exte
     values = {each.name: getattr(extension, each.name) for each in fields(kind)}
     values |= {n: _StandIn(plugin, hook, extension.id, n) for n, v in values.items() if callable(v)}
     try:
-        return ExtensionInfo(TypeAdapter(kind).validate_python(values), plugin)
+        copy: Extension = TypeAdapter(kind).validate_python(values)
     except ValidationError as error:
         problem = error.errors()[0]
         reason = problem["msg"].removeprefix("Value error, ")
         raise ValueError(": ".join([*map(str, problem["loc"][:1]), reason])) from None
+    if copy.id in _TAKEN.get(kind, ()):
+        raise ValueError(f"it repeats the id “{copy.id}”, which the workbench keeps")
+    copy.check()
+    return ExtensionInfo(copy, plugin)
 
 
 def _unknown_hooks(plugin: Plugin) -> Iterator[PluginFailure]:

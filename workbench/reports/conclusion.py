@@ -11,10 +11,11 @@ from workbench.api.tables import Heading, Row, Table
 from workbench.data.notices import cautions, counted
 from workbench.evaluation.baseline import baseline_of
 from workbench.evaluation.comparison import Comparison
+from workbench.evaluation.declared_scores import criteria_in
 from workbench.evaluation.features.importance import Importance
 from workbench.evaluation.measures import PERCENT
 from workbench.evaluation.scores import ModelScore
-from workbench.models.criteria import CRITERIA, HeldOut
+from workbench.models.criteria import HeldOut
 from workbench.models.decisions import REJECTED, Threshold
 from workbench.reports.features import dependence_curves, importance_chart
 from workbench.reports.rankings import threshold_in_force
@@ -109,7 +110,10 @@ class Conclusion:
         result = self.result
         if (tried := sum(each.losses is not None for each in result.models)) < 2:
             return ""
-        score, top = CRITERIA[result.rule.ranks_by].name, result.models[result.verdict.best or 0]
+        score, top = (
+            criteria_in(result.request.catalog)[result.rule.ranks_by].name,
+            result.models[result.verdict.best or 0],
+        )
         if top is not self.model:
             return (
                 f"Of the {tried} models compared, {top.name} has the best {score}, "

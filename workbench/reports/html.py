@@ -34,7 +34,11 @@ def report_html(
         for model, p in zip(result.models, result.verdict.p_values, strict=True)
     ]
     # The time of a fit would make two reports of one result differ.
-    more = [m for m in measures_for(result.models, True) if m.is_detail and m.path != "fit_seconds"]
+    more = [
+        m
+        for m in measures_for(result.models, result.request.catalog, True)
+        if m.is_detail and m.path != "fit_seconds"
+    ]
     # The reader has no use for the options that would undo a notice.
     plain = {each.text: each.sentence for each in notices(result.request.data)}
     return _page(

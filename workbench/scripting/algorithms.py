@@ -28,7 +28,9 @@ from workbench.scripting.datasets import caller_of, cells_of
 Learner = Any  # a spec, an Algorithm or an estimator
 
 
-def resolve(models: Sequence[Learner], data: Dataset) -> tuple[list[ModelSpec], Catalog]:
+def resolve(
+    models: Sequence[Learner], data: Dataset, is_whole: bool = False
+) -> tuple[list[ModelSpec], Catalog]:
     """A spec for each, and a catalog that can fit them. An object's name serves as its id."""
     specs = {n: ModelSpec.parse(m) for n, m in enumerate(models) if isinstance(m, str | ModelSpec)}
     objects = {n: _checked(model) for n, model in enumerate(models) if n not in specs}
@@ -44,7 +46,7 @@ def resolve(models: Sequence[Learner], data: Dataset) -> tuple[list[ModelSpec], 
         else:
             given.append(_describe_estimator(name, model, data))
     ordered = [specs[place] for place in range(len(models))]
-    return ordered, catalog_with(given, ordered)
+    return ordered, catalog_with(given, ordered, is_whole)
 
 
 def _checked(model: Learner) -> Learner:

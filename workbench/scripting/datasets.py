@@ -126,9 +126,8 @@ def load(
     roles |= {"reload": reload if isinstance(reload, bool) else Path(reload), "tell": warn}
     reading = ReadOptions(**options)
     if isinstance(path, str | os.PathLike):
-        data = load_data(
-            through_reader(Path(path), catalog_where, in_worker=False), reading, **roles
-        )
+        table = through_reader(Path(path), catalog_where, in_worker=False)
+        data = load_data(table, reading, **roles)
         return recast(data, Dataset, caller=Caller(options=reading))
     if not is_frame(path):
         raise InputError(f"load takes a path or a DataFrame, not {_kind(path)}.")

@@ -22,6 +22,7 @@ from workbench.evaluation import comparison, predictions
 from workbench.evaluation.clusters import quality
 from workbench.evaluation.clusters.profiles import profile
 from workbench.evaluation.clusters.stability import stability_work
+from workbench.evaluation.declared_scores import criteria_in
 from workbench.evaluation.features.importance import importance_work
 from workbench.evaluation.leaderboard import leaderboard_work
 from workbench.evaluation.review import novelty
@@ -29,6 +30,7 @@ from workbench.evaluation.review.findings import review
 from workbench.exports.work import export_model, form_of
 from workbench.jobs.scheduler import Scheduler
 from workbench.models import fitting
+from workbench.models.criteria import CRITERIA
 from workbench.models.decisions import Cost, DecisionRule, Rank, Threshold
 from workbench.models.fitted import FittedModel
 from workbench.models.request import FitRequest
@@ -159,7 +161,7 @@ def compare(
     costs: Mapping[tuple[Any, Any], float] | None = None,
     reject: float = 0.0,
     threshold: Mapping[Any, float] | None = None,
-    rank: Rank | None = None,
+    rank: str | None = None,
 ) -> Comparison:
     """Score classifiers on the same splits: by default, stratified 10-fold cross-validation.
 
@@ -170,12 +172,14 @@ def compare(
         costs: The cost of each `(true class, predicted class)` that is not 1 for a mistake.
         reject: A row whose likeliest class is less probable than this gets no answer.
         threshold: One class, and the probability from which it is the answer: `{"Yes": 0.3}`.
-        rank: The score that picks the best: `error`, `balanced`, `auc`, `log-loss` or `cost`.
+        rank: The score that picks the best: `error`, `balanced`, `auc`, `log-loss`, `cost`, `f1`
+            or the id of a plugin's.
     """
     # A fitted forest is iterable too.
     is_one = isinstance(specs, str) or hasattr(specs, "fit") or not isinstance(specs, Iterable)
     data = as_dataset(data, target)
-    parsed, catalog = resolve([specs] if is_one else list(specs), data)
+    parsed, catalog = resolve([specs] if is_one else list(specs), data, is_whole=True)
+    comparison.check_rank(rank, criteria_in(catalog))
     protocol = Resampling().chosen(folds, repeats, holdout, test is not None, seed)
     rule = _rule(data, costs, reject, threshold, rank)
     shared = data, catalog, protocol, as_test_set(test, data), rule
@@ -188,7 +192,7 @@ def _rule(
     costs: Mapping[tuple[Any, Any], float] | None,
     reject: float,
     threshold: Mapping[Any, float] | None,
-    rank: Rank | None = None,
+    rank: str | None = None,
 ) -> DecisionRule:
     names = {value: name for name, value in data.label_values.items()}
     priced = tuple(
@@ -234,6 +238,7 @@ def leaderboard(
 ) -> Leaderboard:
     """The models that a search tries inside the rows, best first. `compare` tests the search."""
     data = as_dataset(data, target)
+    comparison.check_rank(rank, CRITERIA)
     rule = _rule(data, costs, 0.0, None, rank)
     rule.check(data.classes)
     check(request := replace(_request(spec, data), rule=rule), "classifier")

@@ -19,3 +19,6 @@ class Extension:
     id: str
     name: str
     help: str = ""
+
+    def check(self) -> None:
+        """Raise `ValueError` if its fields make no sense. This calls none of its functions."""

@@ -28,11 +28,13 @@ from workbench.cli.running import Running, Splitting
 from workbench.data.errors import InputError
 from workbench.data.reading.files import STANDARD
 from workbench.evaluation import comparison
+from workbench.evaluation.declared_scores import criteria_in
 from workbench.evaluation.features.importance import importance_work
 from workbench.evaluation.measures import measures_for, score_table
 from workbench.evaluation.review.findings import review
 from workbench.jobs.errors import attempt
 from workbench.jobs.scheduler import Scheduler
+from workbench.models.criteria import CRITERIA
 from workbench.models.request import FitRequest
 from workbench.project.titles import model_titles
 from workbench.registry.spec import ModelSpec
@@ -69,7 +71,10 @@ def compare(
     typed = [ModelSpec.parse(model) for model in models or ()]
     project, _ = reading.open(file)
     data = project.training_data
-    catalog = running.catalog(typed or [entry.spec for entry in project.models])
+    # A plain table has none of the plugins' scores, and so need not wait for them.
+    is_plain = not (details or as_json or output or report)
+    is_whole = not is_plain or (deciding.rank or project.rule.ranks_by) not in CRITERIA
+    catalog = running.catalog(typed or [entry.spec for entry in project.models], is_whole)
     requests = [project.typed_request(spec, catalog) for spec in typed]
     requests = requests or [r for r in project.requests(catalog).values() if not r.is_clusterer]
     if not typed and any(entry.hidden for entry in project.models):
@@ -77,7 +82,9 @@ def compare(
     if not requests:
         raise InputError("Name at least one classifier, as in: -m lda -m knn:k=5")
     protocol, test_set = splitting.chosen(project, reading, repeats)
-    rule = deciding.rule(project).among([*data.classes, *(test_set or data).classes])
+    rule = deciding.rule(project, criteria_in(catalog)).among(
+        [*data.classes, *(test_set or data).classes]
+    )
     requests = [replace(each, protocol=protocol, test=test_set, rule=rule) for each in requests]
     with running.scheduler() as scheduler:
         result = comparison.compare(requests, scheduler, saved=not models)
@@ -127,7 +134,11 @@ def _show(result: comparison.Comparison, details: bool) -> None:
     say(" ".join([result.verdict.method, *result.context]).strip(), "dim")
     if details:
         say()
-        more = [each for each in measures_for(result.models, details) if each.is_detail]
+        more = [
+            each
+            for each in measures_for(result.models, result.request.catalog, details)
+            if each.is_detail
+        ]
         show_table(score_table(result.models, more))
         confusions = tables.confusion_tables(result).values()
         extra = tables.recall_table(result), tables.fold_table(result), *confusions

@@ -18,16 +18,15 @@ from workbench.data.errors import InputError
 from workbench.data.notices import notices
 from workbench.data.reading.files import STANDARD
 from workbench.jobs.errors import ModelError
-from workbench.pictures.views import COMPUTED_VIEWS, Axes, telling_axes
+from workbench.pictures.views import Axes, telling_axes, view_names
 from workbench.project.changes import ready_for_clusterers
 from workbench.project.document import ModelEntry
 from workbench.project.opening import is_project
+from workbench.registry.builtins import builtin_catalog
 from workbench.registry.spec import ModelSpec
 
 if TYPE_CHECKING:
     from PySide6.QtCore import QSize
-
-_KINDS = ("features", *COMPUTED_VIEWS)
 
 
 @with_option_groups
@@ -45,7 +44,10 @@ def plot(
     ] = None,
     x: Annotated[str | None, Option("--x", metavar="COLUMN", help="The feature across.")] = None,
     y: Annotated[str | None, Option("--y", metavar="COLUMN", help="The feature upwards.")] = None,
-    axes: Annotated[str | None, Option(metavar="|".join(_KINDS), help="The kind of axes.")] = None,
+    axes: Annotated[
+        str | None,
+        Option(metavar="KIND", help="features, principal, discriminant, tsne, …"),
+    ] = None,
     only: Annotated[bool, Option("--only", help="Train on the two axes alone.")] = False,
     shading: Annotated[bool, Option("--shading", help="Shade by confidence.")] = False,
     variance: Annotated[
@@ -82,7 +84,10 @@ def plot(
     view = replace(view, layers=replace(layers, variance=layers.variance or variance))
     typed = tuple(ModelEntry(ModelSpec.parse(text)) for text in models or ())
     document = replace(document, models=typed or tuple(e for e in document.models if e.shown))
-    catalog = running.catalog([entry.spec for entry in document.models])
+    is_foreign = chosen.kind not in view_names(builtin_catalog())
+    catalog = running.catalog([entry.spec for entry in document.models], is_foreign)
+    if axes and axes not in (kinds := view_names(catalog)):
+        raise InputError(f"--axes is one of {', '.join(kinds)}, not “{axes}”.")
     document = ready_for_clusterers(document, catalog)
     requests, titles = document.requests(catalog), document.titles(catalog)
     panes = [
@@ -90,7 +95,10 @@ def plot(
         for e in document.models
     ]
     view = view if chosen == own_axes else replace(view, bounds={}, probe=None)
-    given = document.scatter().completed(), view, panes, wanted
+    scatter, found = document.scatter(), None
+    if is_foreign and scatter.axes.needs_plugin:
+        found = running.result(scatter.axes.work(scatter.training_data, catalog))
+    given = scatter.completed(found), view, panes, wanted
     said, failures = [notice.text for notice in notices(document.training_data)], []
     if target := document.dataset.target:
         said.insert(0, f"The class is “{target.name}”.")
@@ -128,8 +136,6 @@ def _size(text: str) -> "QSize":
 
 
 def _chosen_axes(base: Axes, data: Dataset, kind: str | None, x: str | None, y: str | None) -> Axes:
-    if kind not in (None, *_KINDS):
-        raise InputError(f"--axes is one of {', '.join(_KINDS)}, not “{kind}”.")
     for name in filter(None, (x, y)):
         if data.column(name) not in data.features:
             raise InputError(f"“{name}” cannot be an axis, because it is not a feature.")

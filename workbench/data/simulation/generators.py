@@ -67,20 +67,6 @@ def _two(first: Shape, second: Shape) -> dict[str, Shape]:
     return {"Class 1": first, "Class 2": second}
 
 
-# F2 and F1 in Hz, near those of American men, under a word that has the vowel.
-_TEN_VOWELS = {
-    "heed": (2290, 270),
-    "hid": (1990, 390),
-    "head": (1840, 530),
-    "had": (1720, 660),
-    "hod": (1090, 730),
-    "hawed": (840, 570),
-    "hood": (1020, 440),
-    "who’d": (870, 300),
-    "hud": (1190, 640),
-    "heard": (1350, 490),
-}
-
 GENERATORS = (
     Generator(
         "gaussians",
@@ -164,17 +150,6 @@ GENERATORS = (
         },
         ("F1", "F2"),
     ),
-    Generator(
-        "vowels10",
-        "Ten vowels",
-        "Simulated formants F2 and F1 (Hz) of ten English vowels",
-        50.0,
-        {
-            word: _blobs((f2, f1), spread=(1 + f2 / 1400, 0.5 + f1 / 1200), r=0.35)
-            for word, (f2, f1) in _TEN_VOWELS.items()
-        },
-        ("F2", "F1"),  # F2 has three times the range, so it takes the wide axis
-    ),
 )
 
 
@@ -185,11 +160,12 @@ def generate(
     noise: float | None = None,
     priors: Sequence[float] | None = None,
     seed: int = 0,
+    among: Sequence[Generator] = GENERATORS,
 ) -> Dataset:
     """Draw a dataset. `priors` has a weight for each class, equal by default."""
-    generator = next((generator for generator in GENERATORS if generator.id == id), None)
+    generator = next((generator for generator in among if generator.id == id), None)
     if generator is None:
-        known = ", ".join(generator.id for generator in GENERATORS)
+        known = ", ".join(generator.id for generator in among)
         raise InputError(f"There is no generator “{id}”. The generators are {known}.")
     noise = generator.noise if noise is None else noise
     if not 1e-9 <= noise <= 1e9:

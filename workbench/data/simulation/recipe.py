@@ -21,16 +21,17 @@ class Recipe:
 
     def truth_like(self, old: Truth, priors: Sequence[float]) -> Truth:
         """The generator's densities, under the names, size and seed of `old`."""
-        fresh = generate(self.generator.id, size=0, noise=self.noise, priors=priors).truth
+        own = self.generator
+        fresh = generate(own.id, size=0, noise=self.noise, priors=priors, among=[own]).truth
         assert fresh
         names = dict(zip(self.generator.classes, class_names(old), strict=True))
         sources = (replace(each, class_name=names[each.class_name]) for each in fresh.sources)
         return replace(old, sources=tuple(sources))
 
 
-def recipe_of(truth: Truth) -> Recipe | None:
+def recipe_of(truth: Truth, among: Sequence[Generator] = GENERATORS) -> Recipe | None:
     """None if the sources were placed or moved by hand."""
-    for generator in GENERATORS:
+    for generator in among:
         sizes = len(generator.features), len(generator.classes)
         if sizes != (len(truth.features), len(class_names(truth))):
             continue

@@ -21,6 +21,7 @@ from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ElidedLabel, label, push_button, set_quietly, spin_box
 from workbench.gui.widgets.layouts import PADDED, Dialog, discard, hbox, vbox
 from workbench.gui.widgets.shell import Shell
+from workbench.registry.extensions.generators import generators_in
 
 _MOST_ROWS = 1_000_000
 _WIDTH = 330
@@ -64,8 +65,8 @@ class SimulationForm(QWidget):
     def __init__(self, session: Session, truth: Truth) -> None:
         super().__init__()
         self._session, self._key, self._truth = session, session.editor.dataset.key, truth
-        self._gesture = object()
-        self.recipe = recipe_of(truth)
+        self._gesture, self._catalog = object(), session.plugins.catalog
+        self.recipe = recipe_of(truth, generators_in(self._catalog))
         self.rows = self._counter("Rows", 1, max(_MOST_ROWS, truth.size), truth.size)
         self.rows.setStepType(QSpinBox.StepType.AdaptiveDecimalStepType)
         self.rows.setGroupSeparatorShown(True)
@@ -84,7 +85,8 @@ class SimulationForm(QWidget):
     @property
     def is_current(self) -> bool:
         data = self._session.editor.dataset
-        return data.key == self._key and data.truth == self._truth
+        is_same = data.key == self._key and data.truth == self._truth
+        return is_same and self._catalog is self._session.plugins.catalog
 
     def _counter(self, name: str, low: int, high: int, value: int) -> QSpinBox:
         box = QSpinBox(minimum=low, maximum=high, value=min(value, high))
@@ -95,7 +97,8 @@ class SimulationForm(QWidget):
         self.noise = spin_box(QDoubleSpinBox(), "Noise", self._apply)
         self.noise.setToolTip("A standard deviation, in the units of the features")
         with QSignalBlocker(self.noise):
-            self.noise.setRange(0.01, max(100 * usual, recipe.noise))
+            self.noise.setDecimals(max(2, 1 - math.floor(math.log10(usual))))
+            self.noise.setRange(10 ** -self.noise.decimals(), max(100 * usual, recipe.noise))
             self.noise.setValue(recipe.noise)
         self.noise.setSingleStep(usual / 10)
         self.slider = slider = QSlider(Qt.Orientation.Horizontal)

@@ -15,7 +15,7 @@ from workbench.data.progress import Progress
 from workbench.data.reading import ReadOptions
 from workbench.data.reading.files import File
 from workbench.data.samples import SAMPLES, Sample
-from workbench.data.simulation.generators import GENERATORS, generate
+from workbench.data.simulation.generators import Generator, generate
 from workbench.gui.files.autosave import orphans
 from workbench.gui.files.import_preview import ImportPreview
 from workbench.gui.files.projects import Projects, describe
@@ -32,6 +32,7 @@ from workbench.project.changes import add_table, show_only
 from workbench.project.document import Document, ModelEntry
 from workbench.project.inputs import Loaded, NeedsPreview, TableInput, open_sample
 from workbench.project.opening import is_project
+from workbench.registry.extensions.generators import generators_in
 from workbench.registry.spec import ModelSpec
 
 OnLoaded = Callable[[Loaded], object]
@@ -61,14 +62,20 @@ class Importer:
             choice.setToolTip(tooltip_text(f"{sample.description}.\n{sample.credit}"))
         self.generators_menu = shell.submenu("Data/add Add Welcome", "Si&mulated data")
         self.generators_menu.setIcon(icon("source"))
-        for each in GENERATORS:
-            choice = self.generators_menu.addAction(each.name, partial(self._generate, each.id))
-            choice.setToolTip(tooltip_text(f"{each.description}."))
+        session.plugins.changed.connect(self._list_generators)
+        self._list_generators()
         self.read_again = shell.action(
             "Data/change", "&Read again with options…", lambda: self.reread(None)
         )
         session.editor.changed.connect(self._enable_actions)
         self._enable_actions()
+
+    def _list_generators(self) -> None:
+        menu = self.generators_menu
+        menu.clear()
+        for each in generators_in(self._session.plugins.catalog):
+            choice = menu.addAction(menu_text(each.name), partial(self._generate, each))
+            choice.setToolTip(tooltip_text(f"{each.description}."))
 
     def _enable_actions(self) -> None:
         self.read_again.setEnabled(self._editor.dataset.key in self._editor.inputs)
@@ -222,6 +229,6 @@ class Importer:
         )
         self._session.tasks.start(work, text).then(add, lambda error: self._editor.say(str(error)))
 
-    def _generate(self, id: str) -> None:
-        self._editor.add_dataset("simulation", generate(id))
+    def _generate(self, generator: Generator) -> None:
+        self._editor.add_dataset("simulation", generate(generator.id, among=[generator]))
         self._editor.say("This data is simulated. Data ▸ Simulation settings changes it.")

@@ -10,16 +10,13 @@ from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ComboBox, label, menu_text, tool_button
 from workbench.gui.widgets.layouts import STRETCH, hbox
 from workbench.models.pairs import Ranking, rank_pairs
-from workbench.pictures.views import COMPUTED_VIEWS
-
-_KINDS: list[tuple[str, object]] = [("Two features", "features")]
-_KINDS += [(name, kind) for kind, (name, _) in COMPUTED_VIEWS.items()]
+from workbench.pictures.views import view_names
 
 
 class AxesChooser(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._editor, self._tasks = session.editor, session.tasks
+        self._editor, self._tasks, self._plugins = session.editor, session.tasks, session.plugins
         self._names: list[str] = []
         self.kind, self.x_axis, self.y_axis = map(ComboBox, ("Axes", "x axis", "y axis"))
         self.only = QCheckBox("Train on these two only")
@@ -37,14 +34,17 @@ class AxesChooser(QWidget):
         x, y = self._labels
         boxes = (self.kind, 3), 4, x, (self.x_axis, 4), 4, y, (self.y_axis, 4)
         hbox(*boxes, self._best, self.only, STRETCH, on=self, spacing=4)
-        session.editor.changed.connect(self._refresh)
+        for signal in (session.editor.changed, session.plugins.changed):
+            signal.connect(self._refresh)
         self.hide()
 
     def _refresh(self) -> None:
         data, axes = self._editor.dataset, self._editor.document.active_axes
         names = [column.name for column in data.features]
         is_new, self._names, has_more = names != self._names, names, len(names) > 2
-        self.kind.offer(_KINDS, axes.kind)
+        kinds = view_names(self._plugins.catalog)
+        kinds.setdefault(axes.kind, axes.kind + (" (missing)" if self._plugins.is_complete else ""))
+        self.kind.offer([(name, kind) for kind, name in kinds.items()], axes.kind)
         self.only.setChecked(axes.only)
         for box, name, title in zip(
             (self.x_axis, self.y_axis), (axes.x, axes.y), self._labels, strict=True

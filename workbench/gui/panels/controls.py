@@ -266,6 +266,6 @@ def control_for(info: ParameterInfo) -> Control:
             return PlacedControl(info)
         case "models":
             return ModelsControl(info)
-        case "int" if info.unset:
+        case "int" if info.unset and not info.slider:
             return CountControl(info)
     return TextControl(info)

@@ -32,7 +32,6 @@ from workbench.registry.parameters import (
     BALANCE,
     BEST_PAIR,
     FEATURES,
-    PCA,
     PRIORS,
     SELECT,
     ParameterInfo,
@@ -163,11 +162,12 @@ class ParameterForm(QWidget):
             control.count_to(counts[control.info.name])
 
     def _counts(self, own_features: object) -> dict[str, int]:
-        """The most that `select` and `pca` can keep."""
+        """The most that `select`, a projection and each step that counts columns can keep."""
         columns = {each.name: each for each in self._session.editor.document.training_data.features}
         names = feature_names(own_features, columns) if self.info.has_common(FEATURES) else []
         kept = [columns[name] for name in names or columns if name in columns]
-        return {name: most_of(name, kept) for name in (SELECT, PCA)}
+        steps = (id for id, step in self.info.steps.items() if step.declared.setting == "columns")
+        return {name: most_of(name, kept) for name in (SELECT, "project", *steps)}
 
     def _idle(self, counts: Mapping[str, int]) -> set[str]:
         """The common parameters that have nothing to work on in this data."""
@@ -179,7 +179,7 @@ class ParameterForm(QWidget):
             idle.add(BALANCE)
         if counts[SELECT] < 3:
             idle.add(BEST_PAIR)
-        if counts[PCA] < 3:
+        if counts["project"] < 3:
             idle.add("project")
         if not self.more.isChecked() or not any(c.is_category for c in document.dataset.features):
             idle.add("categories_as")

@@ -46,7 +46,10 @@ class Session(QObject):
         for signal in (self.editor.changed, self.plugins.changed):
             signal.connect(self._follow)
         self.plugins.reloading.connect(self._scoring.renew)
+        self.plugins.reloading.connect(self._viewing.renew)
         self.viewer = Viewer(self.editor, self.tasks, self._viewing)
+        self.plugins.changed.connect(self._offer_views)
+        self._offer_views()
         self._follow()
 
     @property
@@ -61,6 +64,9 @@ class Session(QObject):
         document, catalog = self.editor.document, self.plugins.catalog
         self.requests, self.titles = document.requests(catalog), document.titles(catalog)
         self._settling.start()
+
+    def _offer_views(self) -> None:
+        self.viewer.use_catalog(self.plugins.catalog, not self.plugins.is_complete)
 
     def _post(self, call: Callable[[], object]) -> None:
         if self._is_open:

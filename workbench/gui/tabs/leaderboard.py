@@ -82,7 +82,7 @@ class LeaderboardTab(ResultsTab):
         if request.fits_key not in self._found:
             self.ask(request.fits_key, start, "Searching")
             if (task := self.tasks[0]).state != "done":
-                empty = Leaderboard(request.rule.for_search.ranks_by, (), progress=0)
+                empty = Leaderboard(request.rule.search_rank, (), progress=0)
                 return task.parts[-1] if task.parts else empty, task
             self._found[request.fits_key] = task.result
         self.ask(None, list)

@@ -11,6 +11,7 @@ from workbench.api.tables import Table
 from workbench.data.notices import counted
 from workbench.evaluation.clusters.quality import Clustering
 from workbench.evaluation.comparison import Comparison
+from workbench.evaluation.declared_scores import criteria_in
 from workbench.evaluation.features.importance import Importance, importance_work
 from workbench.evaluation.results import Results
 from workbench.gui.files import exporting
@@ -24,7 +25,6 @@ from workbench.gui.widgets.shell import SNUG_LINES
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
 from workbench.jobs.errors import attempt
-from workbench.models.criteria import CRITERIA
 from workbench.models.decisions import DecisionRule
 from workbench.models.resampling import Resampling
 from workbench.reports.conclusion import subject_of
@@ -137,9 +137,9 @@ class ScoresTab(ResultsTab):
     def _offer_ranks(self, menu: QMenu) -> None:
         menu.clear()
         editor = self.session.editor
-        for rank, criterion in CRITERIA.items():
+        for rank, criterion in criteria_in(self.session.plugins.catalog).items():
             choose = partial(set_rule, editor, replace(editor.document.rule, rank=rank))
-            text = criterion.name[0].upper() + criterion.name[1:]
+            text = criterion.name[:1].upper() + criterion.name[1:]
             add_choice(menu, text, rank == editor.document.active_rule.ranks_by, choose)
 
     @cached_property
@@ -197,7 +197,9 @@ class ScoresTab(ResultsTab):
         grouped = ", grouped" if group else ""
         self.protocol_button.setText(menu_text(_protocol_text(document.active_protocol) + grouped))
         self.rule_button.setText(_rule_text(document.active_rule))
-        self.rank_button.setText(f"Rank by {CRITERIA[document.active_rule.ranks_by].name}")
+        rank = document.active_rule.ranks_by
+        criterion = criteria_in(self.session.plugins.catalog).get(rank)
+        self.rank_button.setText(menu_text(f"Rank by {criterion.name if criterion else rank}"))
 
     def _show_current(self) -> None:
         current, shade = self.session.viewer.state.current_model, QColor(theme().colours.selected)

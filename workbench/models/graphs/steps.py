@@ -7,10 +7,11 @@ import numpy as np
 
 from workbench.api.graphs import Tensor
 from workbench.api.training import Units
-from workbench.models.pipeline import Fill, Pipeline, Project, Rescale, Take, Widen
+from workbench.jobs.errors import Refused, blamed_on
+from workbench.models.pipeline import Fill, Opaque, Pipeline, Project, Rescale, Take, Widen
 
 
-def plain_steps(pipeline: Pipeline) -> Iterator[Take | Fill | Rescale | Project]:
+def plain_steps(pipeline: Pipeline) -> Iterator[Take | Fill | Rescale | Project | Opaque]:
     for step in pipeline.steps:
         if not isinstance(step, Widen):
             yield step
@@ -34,6 +35,20 @@ def pipeline_graph(pipeline: Pipeline, X: Tensor) -> Tensor:
                 X = (X - step.units.offset) / step.units.factor
             case Project():
                 X = X @ step.axes + step.shift
+            case Opaque():
+                X = _own_graph(step, X)
             case _:
                 assert_never(step)
     return X
+
+
+def _own_graph(step: Opaque, X: Tensor) -> Tensor:
+    if not (graph := getattr(step.fitted, "graph", None)):
+        raise Refused(
+            f"{step.blame} does not describe its calculation, so ONNX cannot hold it. Switch the "
+            "step off to export this model."
+        )
+    with blamed_on(step.blame, "graph"):
+        if not isinstance(found := graph(X), Tensor):
+            raise TypeError(f"it returned a {type(found).__name__}, not a Tensor")
+    return found

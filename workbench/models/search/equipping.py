@@ -41,7 +41,7 @@ def _goal(training: TrainingSet, rule: DecisionRule) -> Goal:
     by_probability = priors / np.bincount(training.y, training.weights)
     # No closure, since models keep their training set and scikit-learn's users pickle them.
     loss = partial(_loss, rule, classes, by_row, by_probability)
-    return Goal(rule.ranks_by, loss, rule.cost_matrix(classes) if rule.costs else None)
+    return Goal(rule.search_rank, loss, rule.cost_matrix(classes) if rule.costs else None)
 
 
 def _loss(

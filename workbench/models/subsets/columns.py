@@ -99,7 +99,7 @@ def narrow(
 
 
 def most_of(parameter: str, features: Sequence[Column]) -> int:
-    """How many of these features `select` can keep, or how many columns `pca` starts from."""
+    """How many of these features `select` can keep, or how many columns a step starts from."""
     if parameter == SELECT:
         return len(features)
     return sum(len(Feature(c.name, c.levels).indicated) if c.levels else 1 for c in features)

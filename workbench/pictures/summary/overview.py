@@ -70,7 +70,9 @@ def pipeline_note(model: FittedModel) -> str:
     pipeline, sentences = model.pipeline, []
     if any(isinstance(step, Take) for step in pipeline.steps):
         sentences.append(f"The model uses only {listed(model.features, 4)}.")
-    if pipeline.projects:
+    if pipeline.is_opaque:
+        sentences.append("A step makes new columns, and the numbers are about those.")
+    elif pipeline.projects:
         axes = counted(len(pipeline.units.factor), "axis", "axes")
         sentences.append(f"The columns are projected onto {axes}, and the numbers are about those.")
     elif any(each.is_category and each.name in model.features for each in model.data.features):

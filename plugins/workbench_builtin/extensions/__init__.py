@@ -1,0 +1,27 @@
+"""The built-ins that are not algorithms. They are declared as any plugin's are."""
+
+from workbench.api import Generator, PipelineStep, Score, View, hookimpl
+from workbench_builtin.extensions.f1 import MEAN_F1
+from workbench_builtin.extensions.pca import PCA
+from workbench_builtin.extensions.tsne import TSNE
+from workbench_builtin.extensions.vowels import TEN_VOWELS
+
+
+@hookimpl
+def workbench_generators() -> list[Generator]:
+    return [TEN_VOWELS]
+
+
+@hookimpl
+def workbench_steps() -> list[PipelineStep]:
+    return [PCA]
+
+
+@hookimpl
+def workbench_views() -> list[View]:
+    return [TSNE]
+
+
+@hookimpl
+def workbench_scores() -> list[Score]:
+    return [MEAN_F1]
