@@ -1,0 +1,116 @@
+"""A real window on a screen of a given size, to be posed and photographed."""
+
+import json
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
+
+from workbench.gui.app.application import start_application
+from workbench.gui.app.window import MainWindow
+from workbench.gui.widgets.theme import theme
+from workbench.project.document import Document, ModelEntry
+from workbench.registry.folders import HOME_VARIABLE
+from workbench.registry.spec import ModelSpec
+
+_PATIENCE_S = 240
+
+
+class Screen(NamedTuple):
+    """The room that a title bar and a task bar leave, in logical pixels."""
+
+    width: int
+    height: int
+    scale: float = 1
+
+
+# 1366 × 768, and 1920 × 1080 at two scales.
+SCREENS = {"100": Screen(1366, 728), "150": Screen(1280, 680, 1.5), "200": Screen(960, 500, 2)}
+
+
+def with_models(document: Document, *specs: str, panes: int = 99) -> Document:
+    models = (ModelEntry(ModelSpec.parse(spec), n < panes) for n, spec in enumerate(specs))
+    return replace(document, models=tuple(models))
+
+
+class Studio:
+    def __init__(self, window: MainWindow) -> None:
+        self.window, self.session, self.editor = window, window.session, window.session.editor
+
+    def wait_until(self, condition) -> None:
+        deadline = time.monotonic() + _PATIENCE_S
+        while not condition():
+            if time.monotonic() > deadline:
+                raise TimeoutError("The window did not come to rest.")
+            QTest.qWait(0)
+            time.sleep(0.005)  # Unlike Qt's wait, this lets the window's threads run.
+
+    def wait_for_pictures(self) -> None:
+        lives, grid = self.window.lives.models, self.window.grid
+        self._rest(lambda: grid.repaints.is_idle and not any(m.is_busy for m in lives.values()))
+
+    def wait_for_all(self) -> None:
+        self._rest(lambda: self.session.is_settled and not self.session.tasks.running)
+        self.wait_for_pictures()
+
+    def _rest(self, condition) -> None:
+        """The end of one piece of work often starts another, or a new layout."""
+        for _ in range(3):
+            QTest.qWait(1)
+            self.wait_until(condition)
+
+    def windows(self) -> list[QWidget]:
+        """The main one, and then the dialogs, popups and menus that are open."""
+        shown = (each for each in QApplication.topLevelWidgets() if each.isVisible())
+        others = [w for w in shown if w is not self.window and w.windowType() != Qt.ToolTip]
+        return [self.window, *sorted(others, key=lambda each: not isinstance(each, QDialog))]
+
+    def close_others(self) -> None:
+        for each in reversed(self.windows()[1:]):
+            each.close()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def photograph(self, widget: QWidget | None = None) -> Image.Image:
+        """A widget alone, or else the window with whatever is open over it."""
+        picture = (widget or self.window).grab()
+        with QPainter(picture) as painter:
+            for each in [] if widget else self.windows()[1:]:
+                place = each.geometry().translated(-self.window.geometry().topLeft())
+                painter.fillRect(place.adjusted(-1, -1, 1, 1), theme().colours.muted)
+                painter.drawPixmap(place.topLeft(), each.grab())
+        return Image.fromqpixmap(picture).convert("RGB")
+
+
+@contextmanager
+def open_studio(screen: Screen) -> Iterator[Studio]:
+    """It needs no display, and leaves the user's settings alone. A process can have only one."""
+    with tempfile.TemporaryDirectory() as home, chdir(home):
+        size = {side: round(getattr(screen, side) * screen.scale) for side in ("width", "height")}
+        layout = {"windowFrameMargins": False, "screens": [{"name": "screen", **size}]}
+        Path("screen.json").write_text(json.dumps(layout))
+        os.environ[HOME_VARIABLE], os.environ["QT_SCALE_FACTOR"] = home, str(screen.scale)
+        os.environ["QT_QPA_PLATFORM"] = "offscreen:configfile=screen.json"
+        start_application()
+        studio = Studio(window := MainWindow(third_party=False))
+        theme().choose("light")
+        window.setGeometry(0, 0, screen.width, screen.height)
+        window.show()
+        window.reset_layout()
+        try:
+            studio.wait_until(lambda: window.shell.tabs.count())
+            studio.wait_until(lambda: studio.session.plugins.is_complete)
+            yield studio
+        finally:
+            studio.close_others()
+            studio.editor.mark_saved(None)
+            window.close()
