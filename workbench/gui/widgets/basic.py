@@ -1,6 +1,7 @@
 """Small widgets that every panel uses. They all show users' text as text."""
 
 import html
+import textwrap
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
@@ -18,6 +19,9 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QSpinBox,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QWidget,
 )
@@ -27,6 +31,7 @@ from workbench.gui.widgets.layouts import hbox, transient
 
 Box = TypeVar("Box", QSpinBox, QDoubleSpinBox)
 Tone = Literal["plain", "muted", "heading", "warning", "error"]
+_MOST_LINES = 22
 
 
 def tooltip_text(text: str) -> str:
@@ -97,6 +102,18 @@ class ComboBox(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would cut a long name off in the middle of a letter."""
+        self.initStyleOption(option := QStyleOptionComboBox())
+        box, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = self.style().subControlRect(box, option, field, self).width() - 2
+        room -= 0 if option.currentIcon.isNull() else option.iconSize.width() + 4
+        text = self.currentText() or self.placeholderText()
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def offer(self, items: list[tuple[str, object]], current: object) -> None:
         """Show (text, value) pairs. Listen to `activated`, which only the user sets off."""
@@ -186,6 +203,11 @@ def action(
 def message_box(parent: QWidget | None, title: str, text: str, details: str = "") -> QMessageBox:
     box = QMessageBox(QMessageBox.Icon.NoIcon, title, "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
+    # A message box does not scroll, and a plugin's error may be of any length.
+    lines = [part for line in text.splitlines() for part in textwrap.wrap(line, 60) or [""]]
+    if len(lines) > _MOST_LINES:
+        details = f"{text}\n\n{details}".strip()
+        text = "\n".join([*lines[: _MOST_LINES // 2], "", "The details have the rest."])
     box.setText(text)
     box.setDetailedText(details)
     return transient(box)

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
@@ -96,6 +96,14 @@ class Dialog(QDialog):
             self.accept_button.setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
+
+    @property
+    def room(self) -> QSize:
+        """The most that fits on its screen, with a frame and a title bar."""
+        return self.screen().availableSize() - QSize(24, 48)
+
+    def prefer_size(self, width: int, height: int) -> None:
+        self.resize(QSize(width, height).boundedTo(self.room))
 
 
 def set_title(window: QWidget, title: str) -> None:
