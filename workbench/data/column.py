@@ -95,6 +95,16 @@ class Column:
         zero, one = self.values == 0, self.values == 1
         return bool(zero.any() and one.any() and (zero | one | self.missing).all())
 
+    @cached_property
+    def described(self) -> Self:
+        """The column as words should put it: a 1 and a 2 are codes, and neither is "high"."""
+        known = self.values[~self.missing]
+        if not self.is_number or not len(known):
+            return self
+        low, high = float(known.min()), float(known.max())
+        is_coded = high - low == 1 and low.is_integer() and ((known == low) | (known == high)).all()
+        return self.as_text() if is_coded else self
+
     @property
     def is_number(self) -> bool:
         return self.levels is None

@@ -58,7 +58,7 @@ def contrast(columns: Sequence[Column], chosen: NDArray[np.bool_]) -> list[Diffe
         return []
     differences = []
     for column in columns:
-        tested = list(_tested(column, chosen))
+        tested = list(_tested(column.described, chosen))
         limit = _FALSE_ALARMS / len(columns) / max(len(tested), 1)
         found = [each for each, p in tested if p < limit and each.effect >= _LEAST_EFFECT]
         if found:

@@ -24,15 +24,14 @@ class Typical:
 
 def typical(column: Column, groups: Ints, count: int) -> list[Typical]:
     """For each of the `groups` 0 to `count` − 1. Noise, at -1, counts among the other rows."""
-    known = ~column.missing
+    column, known = column.described, ~column.missing
     if not known.any():
         return [Typical()] * count
     values, slots = column.values[known], groups[known] + 1
     sizes = np.bincount(slots, minlength=count + 1)[1:]
     # Turns a gap from all the rows into the gap from the other rows.
     leverage = len(values) / np.maximum(len(values) - sizes, 1)
-    if column.is_category:
-        levels = column.levels or ("0", "1")
+    if levels := column.levels:
         cells = slots * len(levels) + values.astype(np.intp)
         counts = np.bincount(cells, minlength=(count + 1) * len(levels)).reshape(count + 1, -1)
         codes, shares = counts[1:].argmax(axis=1), counts[1:].max(axis=1) / np.maximum(sizes, 1)
