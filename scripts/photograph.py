@@ -22,7 +22,7 @@ from studio import SCREENS, open_studio
 from workbench.gui.widgets.theme import theme
 
 THEMES = ["light", "dark"]
-_SHEET_COLUMNS, _SHEET_ROWS = 2, 3
+_SHEET_COLUMNS, _SHEET_ROWS = 2, 2
 _TILE_WIDTH, _CAPTION = 960, 22
 
 

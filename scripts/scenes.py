@@ -14,6 +14,7 @@ from unittest.mock import patch
 
 import numpy as np
 from PySide6.QtCore import QPoint
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QFileDialog, QMessageBox
 from studio import Studio, with_models
 
@@ -62,7 +63,10 @@ class Scenes:
 
     def __iter__(self) -> Iterator[tuple[str, Callable[[], None]]]:
         for name, *steps in self._list():
-            yield re.sub(r"\W+", "-", name.lower().replace("&", "")).strip("-"), partial(self._set, *steps)
+            yield (
+                re.sub(r"\W+", "-", name.lower().replace("&", "")).strip("-"),
+                partial(self._set, *steps),
+            )
 
     def _list(self):
         yield "launch", self._launch
@@ -75,6 +79,19 @@ class Scenes:
                     yield from self._views_of_tab(f"tab {label} {title}", project, title)
             yield from self._popups(label, project)
         yield from self._asking_commands()
+        yield "dialog ten priors", self._vowels, partial(self._trigger, "Simulation settings")
+        yield (
+            "dialog lessons presented",
+            self._vowels,
+            self._present,
+            partial(self._trigger, "Lessons"),
+        )
+        yield (
+            "popup ten costs",
+            self._vowels,
+            partial(self._open_tab, "Scores"),
+            partial(self._pop_up, RulePopup),
+        )
         yield from self._views_of_tab("tab leaderboard", self._search, "Leaderboard")
 
     def _views_of_tab(self, name, project, title):
@@ -93,7 +110,11 @@ class Scenes:
         scores = project, partial(self._open_tab, "Scores")
         for name, kind in ("protocol", ProtocolPopup), ("costs", RulePopup):
             yield f"popup {label} {name}", *scores, partial(self._pop_up, kind)
-        yield f"dialog {label} ratio", project, partial(ask_to_derive, self._editor, self._window, "ratio")
+        yield (
+            f"dialog {label} ratio",
+            project,
+            partial(ask_to_derive, self._editor, self._window, "ratio"),
+        )
         yield f"dialog {label} unsaved", project, self._unsaved
         if project == self._long:
             yield "popup notices", project, self._window.status.all_notices.click
@@ -110,7 +131,7 @@ class Scenes:
                 yield f"menu {title}", self._fish, partial(menu.popup, QPoint(40, 24))
         for item in dict.fromkeys(item for menu in menus.values() for item in menu.actions()):
             if item.text().endswith("…") or item in menus["Help"].actions():
-                yield f"dialog {item.text()}", self._fish, partial(self._ask, item)
+                yield f"dialog {item.text()}", self._fish, item.trigger
 
     def _set(self, project, *steps) -> None:
         self._studio.close_others()
@@ -143,6 +164,9 @@ class Scenes:
         document = Document.new(generate("fish", size=80))
         self._editor.open(with_models(document, "knn:k=5", "qda", "kmeans:k=3", panes=2))
 
+    def _vowels(self) -> None:
+        self._editor.open(with_models(Document.new(generate("vowels10")), "lda"))
+
     def _search(self) -> None:
         document = Document.new(generate("fish", size=24))
         document = replace(document, protocol=replace(document.protocol, kind="holdout"))
@@ -156,7 +180,9 @@ class Scenes:
 
     def _open_tab(self, title: str) -> None:
         titles = [self._tabs.tabText(each) for each in range(self._tabs.count())]
-        self._window.shell.show_tab(self._tabs.widget(titles.index(title))) if hasattr(self._window.shell, "show_tab") else self._tabs.setCurrentIndex(titles.index(title))
+        self._window.shell.show_tab(self._tabs.widget(titles.index(title))) if hasattr(
+            self._window.shell, "show_tab"
+        ) else self._tabs.setCurrentIndex(titles.index(title))
 
     def _turn_to(self, choice: str) -> None:
         """A page of the open tab, by its button or from its list."""
@@ -180,8 +206,8 @@ class Scenes:
         scores = self._tabs.currentWidget()
         (scores.rule_button if kind is RulePopup else scores.protocol_button).click()
 
-    def _ask(self, item) -> None:
-        item.trigger()
+    def _trigger(self, command: str) -> None:
+        self._window.findChild(QAction, command).trigger()
 
     def _unsaved(self) -> None:
         self._editor.mark_saved(None, saved=False)
@@ -201,5 +227,5 @@ class Scenes:
         self._window.open_paths([path])
 
     def _crash(self) -> None:
-        error = FileNotFoundError(2, "No such file", "/".join(["a_folder_with_a_long_name"] * 8))
+        error = FileNotFoundError(2, "No such file", "/".join(["a_folder_with_a_long_name"] * 80))
         CrashReporter(self._window, self._window.projects.autosave)(type(error), error, None)

@@ -49,6 +49,8 @@ def _ask_for_name(viewer: Viewer, parent: QWidget, name: str) -> None:
     dialog.setWindowTitle("Rename the column")
     dialog.setLabelText("New name")
     dialog.setTextValue(name)
+    dialog.setOkButtonText("Rename")
+    dialog.resize(min(max(dialog.fontMetrics().horizontalAdvance(name) + 80, 360), 800), 0)
     dialog.textValueSelected.connect(partial(_rename, viewer, name))
     dialog.open()
 

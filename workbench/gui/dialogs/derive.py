@@ -51,9 +51,13 @@ class DeriveDialog(Dialog):
         self.first.offer([(name, name) for name in names], first)
         other = next((name for name in names if name != first), first)
         self.second.offer([(name, name) for name in names], other)
+        for box in (self.first, self.second):
+            box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToContents)
         self._joining = label()
 
         self._form = form = QFormLayout(self)
+        form.setContentsMargins(16, 16, 16, 12)
+        form.setSpacing(8)
         form.addRow("New feature", self.operation)
         form.addRow("Of", self.first)
         form.addRow(self._joining, self.second)

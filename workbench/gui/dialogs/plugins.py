@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.data.notices import counted
 from workbench.data.progress import Progress
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import Tone, label, push_button, set_text, tell, tooltip_text
@@ -35,6 +36,7 @@ _WARNING = (
     "only what you trust."
 )
 _LOG_LINES = 5000
+_LONGEST_LIST = 48
 
 
 def _about(status: PluginStatus) -> str:
@@ -110,7 +112,7 @@ class PluginsDialog(Dialog):
             # A long path has no place to wrap, and must not widen the dialog.
             text.setMinimumWidth(1)
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.resize(800, 560)
+        self.prefer_size(800, 480)
 
     @property
     def chosen(self) -> PluginStatus:
@@ -124,7 +126,10 @@ class PluginsDialog(Dialog):
         for status in self._statuses:
             is_loading = status.state == "not loaded" and not session.plugins.is_complete
             state, ids = "loading…" if is_loading else status.state, ", ".join(status.algorithms)
-            item = QTreeWidgetItem(self.table, [status.distribution, status.version, state, ids])
+            some = (
+                ids if len(ids) <= _LONGEST_LIST else counted(len(status.algorithms), "algorithm")
+            )
+            item = QTreeWidgetItem(self.table, [status.distribution, status.version, state, some])
             item.setToolTip(3, tooltip_text(ids))
             if status.failures:
                 item.setForeground(2, QColor(colours.error))

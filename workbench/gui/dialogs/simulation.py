@@ -3,10 +3,12 @@
 import math
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QFormLayout,
+    QGridLayout,
+    QLabel,
     QLayout,
     QSlider,
     QSpinBox,
@@ -18,12 +20,13 @@ from workbench.data.simulation.mixture import class_names, class_priors
 from workbench.data.simulation.recipe import Recipe, recipe_of
 from workbench.data.truth import Truth
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import ElidedLabel, label, push_button, set_quietly, spin_box
+from workbench.gui.widgets.basic import label, push_button, set_quietly, spin_box
 from workbench.gui.widgets.layouts import PADDED, Dialog, discard, hbox, vbox
 from workbench.gui.widgets.shell import Shell
 
 _MOST_ROWS = 1_000_000
-_WIDTH = 330
+_MOST_IN_ONE_COLUMN = 4
+_WIDTH = 42  # digits
 # The noise slider runs from an eighth of the generator's own noise to eight times it.
 _NOTCHES_PER_DOUBLING, _DOUBLINGS = 20, 3
 
@@ -34,15 +37,14 @@ class SimulationDialog(Dialog):
         self._session = session
         self.form: SimulationForm | None = None
         self._about = label(tone="muted", wrap=True)
-        self._about.setFixedWidth(_WIDTH)
+        self._about.setMinimumWidth(_WIDTH * self.fontMetrics().horizontalAdvance("0"))
         self._column = vbox(self._about, self.buttons, on=self, margins=PADDED)
         self._column.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
 
         session.settled.connect(self._follow)
         self._follow()
-        # Over the models' dock, so that the canvas stays in view.
-        corner = parent.geometry().topRight()
-        self.move(corner.x() - _WIDTH - 40, corner.y() + 90)
+        # Over the sidebar, so that the canvas stays in view.
+        self.move(parent.geometry().topLeft() + QPoint(8, 40))
 
     def _follow(self) -> None:
         data, form = self._session.editor.dataset, self.form
@@ -76,7 +78,7 @@ class SimulationForm(QWidget):
         self._form.addRow("Rows", self.rows)
         self._form.addRow("Seed", hbox((self.seed, 1), again))
         self.priors: list[QDoubleSpinBox] = []
-        self._shares: list[ElidedLabel] = []
+        self._shares: list[QLabel] = []
         if self.recipe:
             self._add_noise(self.recipe)
             self._add_priors()
@@ -116,15 +118,20 @@ class SimulationForm(QWidget):
 
     def _add_priors(self) -> None:
         self._form.addRow(label("Priors, as weights", "heading"))
-        for name, prior in zip(class_names(self._truth), class_priors(self._truth), strict=True):
+        names, grid = class_names(self._truth), QGridLayout()
+        columns = 2 if len(names) > _MOST_IN_ONE_COLUMN else 1
+        self._form.addRow(grid)
+        for place, (name, prior) in enumerate(zip(names, class_priors(self._truth), strict=True)):
             box = QDoubleSpinBox(decimals=1, maximum=1000, singleStep=5)
             set_quietly(spin_box(box, f"Prior of {name}", self._apply), 100 * prior)
-            title, share = ElidedLabel(name), ElidedLabel(tone="muted")
-            title.setMaximumWidth(110)
+            share = label(tone="muted")
             share.setFixedWidth(self.fontMetrics().horizontalAdvance("100.0% "))
             self.priors.append(box)
             self._shares.append(share)
-            self._form.addRow(title, hbox((box, 1), share))
+            row, column = divmod(place, columns)
+            grid.addWidget(label(name), row, 2 * column)
+            grid.addLayout(hbox((box, 1), share), row, 2 * column + 1)
+            grid.setColumnStretch(2 * column + 1, 1)
         self._show_shares()
 
     def _show_shares(self) -> None:

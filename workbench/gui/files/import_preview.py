@@ -18,7 +18,7 @@ from workbench.data.reading import Fix, Preview, ReadOptions, TableError
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.files.read_options import OptionsForm
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import ElidedLabel, Tone, label, menu_text, push_button, set_text
+from workbench.gui.widgets.basic import Tone, label, menu_text, push_button, set_text
 from workbench.gui.widgets.layouts import PADDED, STRETCH, Dialog, card, discard, hbox, vbox
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme, translucent
@@ -56,10 +56,10 @@ class ImportPreview(Dialog):
         vbox(self.message, self._fixes, on=(top := card(QFrame())), margins=PADDED)
         lines = vbox(label("The first lines", "heading"), self.lines)
         columns = vbox(label("The columns that result", "heading"), self.columns)
-        tables = hbox((lines, 4), (columns, 3), spacing=10)
-        foot = hbox((ElidedLabel(warning, "warning"), 1), self.buttons)
+        tables = hbox((lines, 1), (columns, 1), spacing=10)
+        foot = hbox((label(warning, "warning", wrap=True), 1), self.buttons)
         vbox(top, self.form, (tables, 1), foot, on=self, margins=(11, 11, 11, 11), spacing=10)
-        self.resize(940, 560)
+        self.prefer_size(1040, 600)
 
     def _read(self, options: ReadOptions) -> None:
         self._source = source = replace(self._source, options=options)

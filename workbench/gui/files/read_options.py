@@ -17,6 +17,7 @@ from workbench.gui.widgets.basic import ComboBox, label, push_button
 _SEPARATORS = {
     ",": "Comma", ";": "Semicolon", "tab": "Tab", "space": "Spaces", "|": "Bar |", ":": "Colon",
 }  # fmt: skip
+_EXAMPLE = "such as -999, absent"
 _TITLES = {
     "sheet": "Sheet",
     "encoding": "Encoding",
@@ -37,9 +38,11 @@ class OptionsForm(QWidget):
         self.missing = QLineEdit()
         self.missing.setAccessibleName("Words that mean missing")
         self.missing.setToolTip("Besides empty cells, NA, ? and the like. Put commas between them.")
+        self.missing.setMinimumWidth(self.fontMetrics().horizontalAdvance(_EXAMPLE) + 16)
         self.missing.textEdited.connect(self._type_missing)
         self.missing_in = ComboBox("The column in which they mean missing")
         self.missing_in.setToolTip("In a column with a list of its own, no code is guessed")
+        self.missing_in.setMinimumContentsLength(len("Every column") - 3)
         self.missing_in.activated.connect(self._show_missing)
         self.reset = push_button("Reset", lambda: on_change(ReadOptions(sheet=self._options.sheet)))
         self.reset.setToolTip("Forget every override and fix")
@@ -48,6 +51,7 @@ class OptionsForm(QWidget):
         grid.setVerticalSpacing(2)
         for place, (field, choice) in enumerate(self.choices.items()):
             choice.activated.connect(partial(self._choose, field))
+            choice.setSizeAdjustPolicy(choice.SizeAdjustPolicy.AdjustToContents)
             grid.addWidget(self._labels[field], 0, place)
             grid.addWidget(choice, 1, place)
         grid.addWidget(label("Also missing", "muted"), 0, len(_TITLES))
@@ -94,7 +98,7 @@ class OptionsForm(QWidget):
     def _show_missing(self) -> None:
         column, own = self.missing_in.currentData(), self._options.missing_in or {}
         words = tuple(own.get(column, ()) if column else self._options.missing or ())
-        self.missing.setPlaceholderText("nothing" if column in own else "such as -999, absent")
+        self.missing.setPlaceholderText("nothing" if column in own else _EXAMPLE)
         if self._typed_words() != words:
             line = io.StringIO()
             csv.writer(line, lineterminator="").writerow(words)

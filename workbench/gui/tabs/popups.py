@@ -17,7 +17,14 @@ from PySide6.QtWidgets import (
 from workbench.data import edits
 from workbench.data.column import as_number, number_text
 from workbench.data.errors import InputError
-from workbench.gui.widgets.basic import ComboBox, label, push_button, set_quietly, spin_box
+from workbench.gui.widgets.basic import (
+    ComboBox,
+    label,
+    push_button,
+    set_quietly,
+    spin_box,
+    tooltip_text,
+)
 from workbench.gui.widgets.icons import style_icon
 from workbench.gui.widgets.layouts import PADDED, STRETCH, card, hbox, vbox
 from workbench.gui.widgets.table import Index
@@ -27,6 +34,7 @@ from workbench.models.resampling import MAX_FOLDS, MAX_REPEATS
 from workbench.project.document import Document
 from workbench.project.editor import Editor
 
+_LONGEST_NAME = 20
 KINDS = {
     "folds": "Cross-validation",
     "loo": "Leave one out",
@@ -52,9 +60,15 @@ class Popup(QFrame):
         self.adjustSize()
         screen, corner = button.screen().availableGeometry(), button.mapToGlobal(QPoint())
         above = corner.y() - button.y() - self.height()
-        x = max(screen.left(), min(corner.x(), screen.right() - self.width()))
-        self.move(x, above if above >= screen.top() else corner.y() + button.height() + 2)
+        y = above if above >= screen.top() else corner.y() + button.height() + 2
+        self.stay_on_screen(QPoint(corner.x(), y))
         self.show()
+
+    def stay_on_screen(self, wanted: QPoint) -> None:
+        screen = (self.parentWidget() or self).screen().availableGeometry()
+        x = min(wanted.x(), screen.right() - self.width())
+        y = min(wanted.y(), screen.bottom() - self.height())
+        self.move(max(screen.left(), x), max(screen.top(), y))
 
     def _follow(self) -> None:
         if self.isVisible():
@@ -76,7 +90,8 @@ class ProtocolPopup(Popup):
         self.group.setToolTip("Rows that share a value, such as one speaker's, stay together.")
         self._hint = label("Open the test set as a second dataset first.", "muted")
         self._form = form = QFormLayout(self)
-        self.setMinimumWidth(290)
+        for box in (self.kind, self.test, self.group):
+            box.setMinimumContentsLength(18)
         form.addRow("Test by", self.kind)
         form.addRow("Folds", self.folds)
         form.addRow("Repeats", self.repeats)
@@ -115,6 +130,7 @@ class ProtocolPopup(Popup):
         ):
             self._form.setRowVisible(widget, shown)
         self.adjustSize()
+        self.stay_on_screen(self.pos())
 
     def _set(self, **changes: Any) -> None:
         document = self.editor.document
@@ -159,7 +175,11 @@ class _Costs(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if role == Qt.ItemDataRole.DecorationRole:
             return style_icon(self._data.styles[section])
-        return self._data.classes[section][:20] if role == Qt.ItemDataRole.DisplayRole else None
+        name = self._data.classes[section]
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tooltip_text(name)
+        shown = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+        return shown if role == Qt.ItemDataRole.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:
         cost = self._matrix[index.row(), index.column()]
