@@ -36,10 +36,10 @@ def screenshot(studio):
 
 def animation(studio):
     window = studio.window
-    for dock in window.docks:
-        dock.hide()
+    window.sidebar.hide()
     window.resize(960, 430)
     studio.editor.open(with_models(Document.new(), "qda", "knn", "svm"))
+    window.session.viewer.set(results="closed")
     window.toolbox.choose("brush")
     window.toolbox.set_radius(20)
     studio.wait_for_all()
