@@ -9,6 +9,7 @@ It needs no display. Without `--to` it only checks. The exit status is 1 if ther
 import argparse
 import re
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -35,12 +36,18 @@ def visit_scenes(options: argparse.Namespace, scale: str) -> list[str]:
         for name, set_scene in Scenes(studio):
             if not re.search("|".join(options.names), name):
                 continue
+            started = time.monotonic()
             set_scene()
             windows = studio.windows()
             if name.startswith(("dialog", "popup", "menu")) and not (windows := windows[1:]):
                 continue  # It asked for a file, in the system's own dialog.
             own = [fault for each in windows for fault in faults(each, room, USERS_OWN)]
-            print(f"{scale}% {name}", *own, sep="\n    ", flush=True)
+            print(
+                f"{scale}% {name} ({time.monotonic() - started:.1f} s)",
+                *own,
+                sep="\n    ",
+                flush=True,
+            )
             found += own
             for choice in themes if options.to else ():
                 theme().choose(choice)

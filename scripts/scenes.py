@@ -8,7 +8,7 @@ import csv
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -22,7 +22,7 @@ from workbench.data.simulation.generators import generate
 from workbench.gui.app.crashes import CrashReporter
 from workbench.gui.dialogs.column_menu import column_menu
 from workbench.gui.dialogs.derive import ask_to_derive
-from workbench.gui.tabs.popups import ProtocolPopup, RulePopup
+from workbench.pictures.probe import Probe
 from workbench.project.document import Document
 from workbench.project.lessons import lessons, open_lesson
 
@@ -35,9 +35,14 @@ LONG_COLUMNS = (
 LONG_CLASSES = ("Stayed on the same contract as before", "Moved to a competitor's network", "Left")
 LONG_FILE = "Simulated customers of the northern region, second quarter.csv"
 USERS_OWN = (*LONG_COLUMNS, *LONG_CLASSES[:2], LONG_FILE)
+_MENU_PLACE = QPoint(40, 24)
+_PAGES = {
+    "Curves": ("Calibration", "Parameter sweep", "Learning curve"),
+    "Table": ("Summary", "Differences"),
+}
 _MANY_MODELS = (
-    "lda", "qda", "knn:k=15,metric=manhattan", "svm:kernel=poly,degree=2,C=10", "logreg",
-    "nearest-mean", "bayes", "cart", "kmeans:k=3",
+    "kmeans:k=3", "lda", "qda", "knn:k=15,metric=manhattan", "svm:kernel=poly,degree=2,C=10", "logreg",
+    "nearest-mean", "bayes", "cart",
 )  # fmt: skip
 
 
@@ -55,93 +60,92 @@ def _write_long_table() -> Path:
 
 
 class Scenes:
-    """Iterating gives each scene's name, and a function that sets it from any other."""
+    """Iterating gives each scene's name, and a function that sets it from any other.
+
+    A scene is listed as its name, the function that opens its project, and then its steps.
+    """
 
     def __init__(self, studio: Studio) -> None:
         self._studio, self._window, self._editor = studio, studio.window, studio.editor
-        self._tabs, self._project = studio.window.shell.tabs, None
+        self._viewer, self._tabs = studio.session.viewer, studio.window.shell.tabs
+        self._project = None
 
     def __iter__(self) -> Iterator[tuple[str, Callable[[], None]]]:
         for name, *steps in self._list():
-            yield (
-                re.sub(r"\W+", "-", name.lower().replace("&", "")).strip("-"),
-                partial(self._set, *steps),
-            )
+            words = re.findall(r"\w+", name.lower().replace("&", ""))
+            yield "-".join(words), partial(self._set, *steps)
 
     def _list(self):
         yield "launch", self._launch
         for lesson in lessons():
-            yield f"lesson {lesson.number:02}", self._lesson(lesson.id)
-        for label, project in ("", self._fish), ("long", self._long):
-            yield f"window {label}", project
-            for title in map(self._tabs.tabText, range(self._tabs.count())):
-                if title != "Leaderboard":
-                    yield from self._views_of_tab(f"tab {label} {title}", project, title)
-            yield from self._popups(label, project)
-        yield from self._asking_commands()
+            yield f"lesson {lesson.number:02}", partial(self._lesson, lesson.id)
+        yield "lesson presented", partial(self._lesson, lessons()[0].id), self._present
+        yield "window", self._fish
+        yield "window pane enlarged", self._fish, partial(self._trigger, "Enlarge the pane")
+        yield from self._popups("", self._fish)
+        yield from self._commands()
+        yield from self._tab_views("", self._fish)
+        yield "window long presented", self._long, self._present
+        yield "window long", self._long
+        yield from self._tab_views("long", self._long)
+        yield from self._popups("long", self._long)
+        yield from self._table_dialogs()
         yield "dialog ten priors", self._vowels, partial(self._trigger, "Simulation settings")
-        yield (
-            "dialog lessons presented",
-            self._vowels,
-            self._present,
-            partial(self._trigger, "Lessons"),
-        )
-        yield (
-            "popup ten costs",
-            self._vowels,
-            partial(self._open_tab, "Scores"),
-            partial(self._pop_up, RulePopup),
-        )
-        yield from self._views_of_tab("tab leaderboard", self._search, "Leaderboard")
+        yield "popup ten costs", self._vowels, partial(self._pop_up, "rule_button")
+        yield "tab ten confusion", self._vowels, partial(self._open_tab, "Confusion")
+        gallery = partial(self._trigger, "Lessons")
+        yield "dialog lessons presented", self._vowels, self._present, gallery
+        yield from self._tab_views("", self._search)
 
-    def _views_of_tab(self, name, project, title):
-        opened = project, partial(self._open_tab, title)
-        yield name, *opened
-        yield f"{name} enlarged", *opened, self._enlarge
-        if project != self._long:
-            yield f"{name} presented", project, self._present, opened[1]
-        for choice in {
-            "Curves": ("Calibration", "Parameter sweep", "Learning curve"),
-            "Table": ("Summary", "Differences"),
-        }.get(title, ()):
-            yield f"{name} {choice}", *opened, partial(self._turn_to, choice)
+    def _tab_views(self, label, project):
+        """A search is slow, so only the Leaderboard has one."""
+        titles = map(self._tabs.tabText, range(self._tabs.count()))
+        titles = [each for each in titles if (each == "Leaderboard") == (project == self._search)]
+        for title in titles:
+            name, opened = f"tab {label} {title}", (project, partial(self._open_tab, title))
+            yield name, *opened
+            yield f"{name} enlarged", *opened, partial(self._trigger, "Enlarge the results")
+            for page in _PAGES.get(title, ()):
+                yield f"{name} {page}", *opened, partial(self._turn_to, page)
+        for title in titles if project != self._long else ():
+            yield f"tab {title} presented", project, self._present, partial(self._open_tab, title)
 
     def _popups(self, label, project):
-        scores = project, partial(self._open_tab, "Scores")
-        for name, kind in ("protocol", ProtocolPopup), ("costs", RulePopup):
-            yield f"popup {label} {name}", *scores, partial(self._pop_up, kind)
-        yield (
-            f"dialog {label} ratio",
-            project,
-            partial(ask_to_derive, self._editor, self._window, "ratio"),
-        )
+        yield f"popup {label} protocol", project, partial(self._pop_up, "protocol_button")
+        yield f"popup {label} costs", project, partial(self._pop_up, "rule_button")
+        ratio = partial(ask_to_derive, self._editor, self._window, "ratio")
+        yield f"dialog {label} ratio", project, ratio
         yield f"dialog {label} unsaved", project, self._unsaved
-        if project == self._long:
-            yield "popup notices", project, self._window.status.all_notices.click
-            yield "menu column", project, self._column_menu
-            yield "dialog rename column", project, partial(self._column_menu, "Rename…")
-            yield "dialog import", project, self._window.features.importer.read_again.trigger
-            yield "dialog import refused", project, self._open_ragged
-            yield "dialog crash", project, self._crash
 
-    def _asking_commands(self):
+    def _table_dialogs(self):
+        yield "popup notices", self._long, self._window.status.all_notices.click
+        yield "menu column", self._long, self._column_menu
+        yield "dialog rename column", self._long, partial(self._column_menu, "Rename…")
+        yield "dialog import", self._long, self._window.features.importer.read_again.trigger
+        yield "dialog import refused", self._long, self._open_ragged
+        yield "dialog crash", self._long, self._crash
+
+    def _commands(self):
         menus = self._window.shell.menus
         for title, menu in menus.items():
-            if title != "Welcome":
-                yield f"menu {title}", self._fish, partial(menu.popup, QPoint(40, 24))
+            if title != "Welcome":  # Its items are shown as buttons.
+                yield f"menu {title}", self._fish, partial(menu.popup, _MENU_PLACE)
         for item in dict.fromkeys(item for menu in menus.values() for item in menu.actions()):
             if item.text().endswith("…") or item in menus["Help"].actions():
                 yield f"dialog {item.text()}", self._fish, item.trigger
 
     def _set(self, project, *steps) -> None:
         self._studio.close_others()
-        self._window.presentation.leave()
-        self._enlarge(False)
+        if self._present not in steps:
+            self._window.presentation.leave()
+        self._window.workspace.reset()
+        self._viewer.select(np.arange(0))
+        self._viewer.set(probe=None)
         if project != self._project:
             self._project = project
             self._tabs.setCurrentIndex(0)
-            self._window.toolbox.choose("point")
             project()
+            self._studio.wait_for_all()
         # The system's own file dialogs are not ours to check, and a question must not block.
         with (
             patch.object(QFileDialog, "exec", return_value=0),
@@ -149,20 +153,18 @@ class Scenes:
             patch.object(QMessageBox, "exec", lambda box: box.show()),
         ):
             for step in steps:
-                self._studio.wait_for_all()
                 step()
-            self._studio.wait_for_all()
+                self._studio.wait_for_all()
 
     def _launch(self) -> None:
         self._editor.open(Document.new())
 
-    @cache  # noqa: B019
-    def _lesson(self, id: str):
-        return lambda: self._editor.open(*open_lesson(id))
+    def _lesson(self, id: str) -> None:
+        self._editor.open(*open_lesson(id))
 
     def _fish(self) -> None:
         document = Document.new(generate("fish", size=80))
-        self._editor.open(with_models(document, "knn:k=5", "qda", "kmeans:k=3", panes=2))
+        self._editor.open(with_models(document, "kmeans:k=3", "knn:k=5", "qda", panes=2))
 
     def _vowels(self) -> None:
         self._editor.open(with_models(Document.new(generate("vowels10")), "lda"))
@@ -180,31 +182,37 @@ class Scenes:
 
     def _open_tab(self, title: str) -> None:
         titles = [self._tabs.tabText(each) for each in range(self._tabs.count())]
-        self._window.shell.show_tab(self._tabs.widget(titles.index(title))) if hasattr(
-            self._window.shell, "show_tab"
-        ) else self._tabs.setCurrentIndex(titles.index(title))
+        self._window.shell.show_tab(tab := self._tabs.widget(titles.index(title)))
+        if title == "Explain":
+            left, right, bottom, top = self._viewer.bounds
+            self._viewer.set(probe=Probe((left + right) / 2, (bottom + top) / 2))
+        elif title == "Clusters":
+            self._studio.wait_for_all()
+            tab.table.chosen.emit(0)
+        elif title in _PAGES:
+            self._turn_to("Rows" if title == "Table" else "ROC and rejection")
 
-    def _turn_to(self, choice: str) -> None:
+    def _turn_to(self, page: str) -> None:
         """A page of the open tab, by its button or from its list."""
         tab = self._tabs.currentWidget()
-        self._studio.session.viewer.select(np.arange(0, 60, 3))
+        if page == "Differences":
+            self._viewer.select(np.flatnonzero(self._editor.dataset.codes == 0))
         for button in tab.findChildren(QAbstractButton):
-            if button.text() == choice:
+            if button.text() == page:
                 button.click()
         for box in tab.findChildren(QComboBox):
-            if (row := box.findText(choice)) >= 0:
+            if (row := box.findText(page)) >= 0:
                 box.setCurrentIndex(row)
                 box.activated.emit(row)
 
-    def _enlarge(self, wanted: bool = True) -> None:
-        pass
-
     def _present(self) -> None:
-        self._window.presentation.action.trigger()
+        if not self._window.presentation.is_on:
+            self._window.presentation.action.trigger()
 
-    def _pop_up(self, kind) -> None:
-        scores = self._tabs.currentWidget()
-        (scores.rule_button if kind is RulePopup else scores.protocol_button).click()
+    def _pop_up(self, button: str) -> None:
+        self._open_tab("Scores")
+        self._studio.wait_for_all()
+        getattr(self._tabs.currentWidget(), button).click()
 
     def _trigger(self, command: str) -> None:
         self._window.findChild(QAction, command).trigger()
@@ -215,11 +223,11 @@ class Scenes:
 
     def _column_menu(self, choice: str = "") -> None:
         column = self._editor.dataset.column(LONG_COLUMNS[0])
-        menu = column_menu(self._studio.session.viewer, self._window, column)
+        menu = column_menu(self._viewer, self._window, column)
         if choice:
             next(each for each in menu.actions() if each.text() == choice).trigger()
         else:
-            menu.popup(QPoint(40, 24))
+            menu.popup(_MENU_PLACE)
 
     def _open_ragged(self) -> None:
         path = Path("ragged.csv").absolute()

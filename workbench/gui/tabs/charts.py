@@ -1,22 +1,64 @@
-"""A row of charts above a caption, as the tabs show `Curves`."""
+"""Charts above a caption, as the tabs show `Curves`."""
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import ElidedLabel, label
+from workbench.gui.tabs.parts import Captioned
+from workbench.gui.widgets.basic import label, tooltip_text
 from workbench.gui.widgets.chart import ChartView
-from workbench.gui.widgets.layouts import hbox, vbox
+from workbench.gui.widgets.layouts import vbox
 from workbench.reports.charts import Curves
 
 DRAWING = Curves(hint="Drawing…")
+_NARROWEST, _LOWEST = 11, 7.5  # a chart's, in lines of text
+_BEST_SHAPE = 1.3  # width over height
+
+
+class _ChartGrid(QWidget):
+    """Its charts, in the number of columns that makes them largest."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._rows = 1
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, round(self._rows * _LOWEST * self.fontMetrics().height()))
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self.arrange()
+        return super().event(event)
+
+    def arrange(self) -> None:
+        # One that has given way to an enlarged chart has no width.
+        charts = [c for c in self.findChildren(ChartView) if not c.isHidden() and c.maximumWidth()]
+        area = self.parentWidget()
+        if not charts or not (viewport := area and area.parentWidget()):
+            return
+        # The choice goes by the room in view, as the grid's own height follows from it.
+        count, width, height = len(charts), self.width(), viewport.height()
+        most = min(count, max(width // (_NARROWEST * self.fontMetrics().height()), 1))
+        columns = max(
+            range(most, 0, -1), key=lambda n: min(width / n / _BEST_SHAPE, height / -(-count // n))
+        )
+        if (rows := -(-count // columns)) != self._rows:
+            self._rows = rows
+            self.updateGeometry()
+        size = QSize(width // columns, self.height() // rows)
+        for place, chart in enumerate(charts):
+            row, column = divmod(place, columns)
+            chart.setGeometry(
+                column * size.width(), row * size.height(), size.width(), size.height()
+            )
 
 
 class CurvesView(QWidget):
-    """The caption reads out the stop under the pointer. With no charts, the hint has their room.
+    """A tooltip reads out the stop under the pointer. With no charts, the hint has their room.
 
     Attributes:
         picked: The value of a stop that is clicked or dragged to, and a mark of that one drag.
@@ -28,11 +70,12 @@ class CurvesView(QWidget):
         super().__init__()
         self._session, self.curves = session, DRAWING
         self.charts: list[ChartView] = []
-        self.caption, self.message = ElidedLabel(tone="muted"), label(tone="muted", wrap=True)
+        self.caption, self.message = label(tone="muted", wrap=True), label(tone="muted", wrap=True)
         for each in (self.caption, self.message):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._row = hbox((self.message, 1))
-        vbox((self._row, 1), self.caption, on=self, spacing=0)
+        self._grid = _ChartGrid()
+        self._area = Captioned(self._grid, self.caption)
+        vbox(self._area, self.message, on=self)
 
     def show_curves(self, curves: Curves) -> None:
         self.curves, charts = curves, curves.charts
@@ -41,7 +84,7 @@ class CurvesView(QWidget):
             view.picked.connect(partial(self._pick, place))
             view.pointed.connect(partial(self._read_out, place))
             offer_export(self._session, view)
-            self._row.addWidget(view, 1)
+            view.setParent(self._grid)
         for place, view in enumerate(self.charts):
             view.setVisible(place < len(charts))
             if place < len(charts):
@@ -52,15 +95,17 @@ class CurvesView(QWidget):
                 )
                 view.has_legend = not curves.legend
                 view.show_chart(chart, [stop.x for stop in stops])
+        self._grid.arrange()
+        self._area.setVisible(bool(charts))
         self.message.setVisible(not charts)
         self.message.setText(curves.hint)
         self.caption.setText(curves.hint if charts else "")
 
     def _read_out(self, place: int, stop: int) -> None:
+        """Not in the caption, whose change of height would move the charts under the pointer."""
         self.charts[place].set_guide(None if stop < 0 else stop)
-        self.caption.setText(
-            self.curves.hint if stop < 0 else self.curves.charts[place][1][stop].readout
-        )
+        text = "" if stop < 0 else self.curves.charts[place][1][stop].readout
+        QToolTip.showText(QCursor.pos(), tooltip_text(text), self.charts[place])
 
     def _pick(self, place: int, stop: int) -> None:
         if (value := self.curves.charts[place][1][stop].value) is not None:

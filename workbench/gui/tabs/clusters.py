@@ -18,9 +18,10 @@ from workbench.gui.canvas.scene import group_style
 from workbench.gui.files import exporting
 from workbench.gui.files.figures import Figures
 from workbench.gui.state.scoreboard import Scoreboard
-from workbench.gui.tabs.tab import SIDE_WIDTH, ResultsTab
+from workbench.gui.tabs.parts import Side
+from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import label, show_texts, tool_button
-from workbench.gui.widgets.layouts import STRETCH, hbox, holding, scrolling, vbox
+from workbench.gui.widgets.layouts import STRETCH, hbox, vbox
 from workbench.gui.widgets.table import Index, TableView
 from workbench.gui.widgets.theme import theme, translucent
 from workbench.jobs.task import Task
@@ -60,6 +61,7 @@ class ClustersTab(ResultsTab):
         self._request: FitRequest | None = None
         self._row: int | None = None
         self.model, self.table = self.model_chooser(), TableView("Clusters")
+        self.table.widest_column = _WIDEST_NAME
         self._tints = _Tints(self.table)
         self.table.setItemDelegate(self._tints)
         self.table.chosen.connect(self._choose)
@@ -77,13 +79,10 @@ class ClustersTab(ResultsTab):
         )
         self.report = tool_button("export", "Save an HTML report", self._save_report, "Report…")
         vbox(self.table, on=self.body)
-        words = scrolling(
-            vbox(self.verdict, self.name, self.caption, self.notices, STRETCH, spacing=4)
-        )
         buttons = hbox(self.make_classes, self.report, STRETCH, spacing=0)
-        side = holding(vbox(self.model, (words, 1), buttons, spacing=4))
-        side.setFixedWidth(SIDE_WIDTH)
-        hbox((self.body, 1), (self.message, 1), side, on=self, margins=(8, 6, 6, 4), spacing=12)
+        side = Side(self.model, self.verdict, self.name, self.caption, buttons, self.notices)
+        parts = (self.body, 3), (self.message, 3), (side, 2)
+        hbox(*parts, on=self, margins=(8, 6, 4, 4), spacing=12)
 
     def redraw(self) -> None:
         results = self.board.results
@@ -125,8 +124,6 @@ class ClustersTab(ResultsTab):
             self._tints.tints, current = profile_tints(found, table), self.table.currentIndex()
             styles = partial(group_style, self.session.viewer.scatter, is_cluster=True)
             self.table.show_table(table, styles)
-            width = self.table.sizeHintForColumn(_NAME_COLUMN) + 6
-            self.table.setColumnWidth(_NAME_COLUMN, min(width, _WIDEST_NAME))
             if self._row is not None:
                 self.table.setCurrentIndex(self.table.model().index(current.row(), _NAME_COLUMN))
         self._show_row()

@@ -12,10 +12,11 @@ from workbench.evaluation.sweeps import Point, current_value, sweep_values, swee
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.tabs.charts import DRAWING, CurvesView
+from workbench.gui.tabs.parts import Side
 from workbench.gui.tabs.popups import set_rule
-from workbench.gui.tabs.tab import SIDE_WIDTH, ResultsTab
+from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import tool_button
-from workbench.gui.widgets.layouts import STRETCH, hbox, holding, vbox
+from workbench.gui.widgets.layouts import hbox
 from workbench.gui.widgets.table import TableView
 from workbench.jobs.task import Work
 from workbench.reports.charts import Curves, learning_curves, sweep_curves
@@ -39,22 +40,24 @@ class CurvesTab(ResultsTab):
         self.view.picked.connect(self._adopt)
         self.resume = tool_button("play", "Finish the cancelled curve", self.ask_again, "Resume")
         boxes = self.kind, self.model, self.parameter, self.positive
-        side = holding(vbox(*boxes, self.resume, (self.legend, 1), STRETCH, spacing=4))
-        side.setFixedWidth(SIDE_WIDTH)
+        side = Side(*boxes, self.resume, self.legend)
         hbox(self.view, on=self.body)
-        hbox(side, (self.body, 1), on=self, margins=(8, 5, 4, 4))
+        hbox((side, 2), (self.body, 3), on=self, margins=(8, 5, 4, 4))
 
     def redraw(self) -> None:
         results = self.board.results
-        default = "sweep" if results.clusterings and not results.comparison else "ranking"
-        self.offer(self.kind, [(text, kind) for kind, text in _KINDS.items()], default)
+        classifiers = [key for key, each in results.requests.items() if not each.is_clusterer]
+        kinds = list(_KINDS) if classifiers or not results.requests else ["sweep"]
+        default = "sweep" if results.clusterings and not results.comparison else kinds[0]
+        self.offer(self.kind, [(_KINDS[kind], kind) for kind in kinds], default)
         kind = self.kind.currentData()
         is_study = kind in ("sweep", "learning")
-        self.offer_models(self.model, results.names)
+        self.offer_models(self.model, classifiers if kind == "learning" else results.names)
         # Results that are out of date name rows and models that may be gone, so the picture stays.
         if self.board.is_current:
             self.view.show_curves(self._study(kind) if is_study else self._rankings(kind))
-        self.model.setVisible(is_study)
+        self.kind.setVisible(len(kinds) > 1)
+        self.model.setVisible(is_study and self.model.count() > 1)
         self.parameter.setVisible(kind == "sweep" and bool(self.parameter.count()))
         self.positive.setVisible(not is_study and bool(self.positive.count()))
         self.resume.setVisible(any(task.state == "cancelled" for task in self.tasks))
@@ -93,14 +96,12 @@ class CurvesTab(ResultsTab):
 
     def _study(self, kind: str) -> Curves:
         """The fits behind a sweep or a learning curve run only while it is looked at."""
-        request = self.session.current_request
+        request = self.session.requests.get(self.model.currentData())
         info = request and request.catalog.algorithms.get(request.spec.algorithm)
         if not request or not info or not (request.is_clusterer or self.board.results.comparison):
             self.parameter.clear()
             return Curves(hint=self.why_empty())
         if kind == "learning":
-            if request.is_clusterer:
-                return Curves(hint="A learning curve needs a classifier.")
             return self._drawn(request, partial(learning_works, request), learning_curves)
         parameters = sweepable(request.spec, info, request.data)
         items: list[tuple[str, object]] = [(each.label, each.name) for each in parameters]
@@ -138,5 +139,5 @@ class CurvesTab(ResultsTab):
             return
         if self.kind.currentData() == "ranking":
             set_rule(editor, replace(editor.document.rule, **value), drag)
-        elif key := self.session.viewer.state.current_model:
+        elif key := self.model.currentData():
             editor.set_params(key, {self.parameter.currentData(): value}, drag)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.api.tables import Table
 from workbench.evaluation.comparison import Comparison
@@ -15,8 +15,8 @@ from workbench.evaluation.review.unlabelled import candidates, unlabelled_work
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.tabs.tab import ResultsTab
-from workbench.gui.widgets.basic import ElidedLabel, push_button
-from workbench.gui.widgets.layouts import hbox, vbox
+from workbench.gui.widgets.basic import label, push_button
+from workbench.gui.widgets.layouts import hbox, scrolling, vbox
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
 from workbench.jobs.task import Task
@@ -24,6 +24,7 @@ from workbench.reports import review
 
 # A sentence, a table, and the dataset's row behind each of its lines.
 Listing = tuple[str, Table, list[int]]
+_LOWEST_TABLE = 90
 
 
 class _RowList(QWidget):
@@ -33,17 +34,20 @@ class _RowList(QWidget):
         super().__init__()
         self._board, self._viewer = board, board.session.viewer
         self._rows: list[int] = []
-        self.caption, self.table = ElidedLabel(), TableView(name)
+        self.caption, self.table = label(wrap=True), TableView(name)
         self.select_all = push_button("Select all", lambda: self._select(self._rows))
         self.table.chosen.connect(lambda line: self._select(self._rows[line : line + 1]))
         self._viewer.selection_changed.connect(self._shade)
         offer_export(board.session, self.table)
-        vbox(hbox((self.caption, 1), self.select_all), (self.table, 1), on=self, spacing=3)
+        self.table.setMinimumHeight(_LOWEST_TABLE)
+        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        heading = hbox((self.caption, 1), self.select_all)
+        vbox(scrolling(vbox(heading, (self.table, 1), spacing=3)), on=self)
 
     def show_listing(self, sentence: str, table: Table, rows: list[int]) -> None:
         self._rows = rows
         self.caption.setText(sentence)
-        self.select_all.setEnabled(bool(rows))
+        self.select_all.setVisible(bool(rows))
         if table is not self.table.content:
             # Labels are mended from the top down, so the place in the list is kept.
             place = self.table.verticalScrollBar().value()

@@ -9,14 +9,15 @@ from workbench.evaluation.features.importance import Importance, importance_work
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.tabs.charts import CurvesView
-from workbench.gui.tabs.tab import SIDE_WIDTH, ResultsTab
-from workbench.gui.widgets.basic import ElidedLabel, tool_button
+from workbench.gui.tabs.parts import Captioned
+from workbench.gui.tabs.tab import ResultsTab
+from workbench.gui.widgets.basic import label, tool_button
 from workbench.gui.widgets.layouts import hbox, vbox
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
 from workbench.reports.features import dependence_curves
 
-_SCROLL_BAR, _WIDEST_TABLE = 18, 620
+_SCROLL_BARS = 18
 
 
 class FeaturesTab(ResultsTab):
@@ -24,8 +25,9 @@ class FeaturesTab(ResultsTab):
 
     def __init__(self, board: Scoreboard) -> None:
         super().__init__(board)
-        self.model, self.summary = self.model_chooser(), ElidedLabel()
-        self.model.setFixedWidth(SIDE_WIDTH)
+        self.model, self.summary = self.model_chooser(), label("", "heading", wrap=True)
+        self.model.setSizeAdjustPolicy(self.model.SizeAdjustPolicy.AdjustToContents)
+        self.description = label(tone="muted", wrap=True)
         self.resume = tool_button(
             "play", "Start the cancelled work again", self.ask_again, "Resume"
         )
@@ -35,7 +37,8 @@ class FeaturesTab(ResultsTab):
         offer_export(self.session, self.table)
         self._shown: Importance | None = None
         self._column = ""
-        hbox(self.table, (self.view, 1), on=self.body, spacing=10)
+        self._ranking = Captioned(self.table, self.description)
+        hbox((self._ranking, 1), (self.view, 1), on=self.body, spacing=10)
         top = hbox(self.model, self.resume, (self.summary, 1), spacing=10)
         vbox(top, (self.body, 1), (self.message, 1), on=self, margins=(8, 5, 8, 4), spacing=4)
 
@@ -43,7 +46,7 @@ class FeaturesTab(ResultsTab):
         key = self.offer_models(self.model, self.board.results.scores)
         found = self._importance(key) if key else self.why_empty()
         self.resume.setVisible(any(task.state == "cancelled" for task in self.tasks))
-        self.model.setVisible(key is not None)
+        self.model.setVisible(self.model.count() > 1)
         self.show_body(not isinstance(found, str), found if isinstance(found, str) else "")
         if isinstance(found, str):
             self._shown = None
@@ -52,9 +55,9 @@ class FeaturesTab(ResultsTab):
         if found != self._shown:
             self._shown = found
             self.table.show_table(found.table())
-            width = self.table.sizeHint().width() + _SCROLL_BAR
-            self.table.setFixedWidth(min(width, _WIDEST_TABLE))
-        self.summary.setText(f"{found.summary} {found.description}")
+        self._ranking.setMaximumWidth(self.table.sizeHint().width() + _SCROLL_BARS)
+        self.summary.setText(found.summary)
+        self.description.setText(found.description)
         self._show_column(found)
 
     def _importance(self, key: str) -> Importance | str:

@@ -9,9 +9,10 @@ from workbench.evaluation.leaderboard import CAUTION, Leaderboard, leaderboard_w
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.scoreboard import Scoreboard
-from workbench.gui.tabs.tab import SIDE_WIDTH, ResultsTab
+from workbench.gui.tabs.parts import Side
+from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import label, push_button, show_texts
-from workbench.gui.widgets.layouts import STRETCH, hbox, scrolling, vbox
+from workbench.gui.widgets.layouts import STRETCH, hbox, vbox
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
 from workbench.jobs.errors import Cancelled, attempt
@@ -21,7 +22,7 @@ from workbench.project.document import ModelEntry
 from workbench.project.titles import model_titles
 from workbench.registry.spec import ModelSpec
 
-_WIDEST_TABLE = 720
+_WIDEST_NAME = 520
 
 
 class LeaderboardTab(ResultsTab):
@@ -33,7 +34,7 @@ class LeaderboardTab(ResultsTab):
         self._shown: Leaderboard | None = None
         self._found: dict[Hashable, Leaderboard] = {}
         self.model, self.table = self.model_chooser(), TableView("Leaderboard")
-        self.table.widest_column = _WIDEST_TABLE // 2
+        self.table.widest_column = _WIDEST_NAME
         self.table.chosen.connect(self._choose)
         self.table.doubleClicked.connect(self._add)
         offer_export(self.session, self.table)
@@ -42,10 +43,9 @@ class LeaderboardTab(ResultsTab):
         self.cancel = push_button("Cancel", self.session.tasks.cancel_all, "Stop the search")
         self.resume = push_button("Resume", self._resume, "Go on from where it stopped")
         self.add = push_button("Add as a model", self._add, "Add the chosen line to the models")
-        buttons = hbox(self.add, self.cancel, self.resume, (self.bar, 1), STRETCH)
-        side = vbox(self.model, scrolling(vbox(self.summary, self.tested, STRETCH)), buttons)
-        self.summary.setMinimumWidth(SIDE_WIDTH)
-        hbox(self.table, (side, 1), on=self.body, spacing=14)
+        buttons = hbox(self.add, self.cancel, self.resume, STRETCH)
+        side = Side(self.model, buttons, self.bar, self.summary, self.tested)
+        hbox((self.table, 3), (side, 2), on=self.body, spacing=12)
         vbox(self.body, self.message, on=self, margins=(8, 6, 8, 6))
         self.session.settled.connect(self.refresh)
 
@@ -109,7 +109,6 @@ class LeaderboardTab(ResultsTab):
             place, catalog = scroll.value(), self.session.plugins.catalog
             names = model_titles(list(map(ModelSpec.parse, found.specs)), catalog, room=60)
             self.table.show_table(found.table(names))
-            self.table.setFixedWidth(min(self.table.sizeHint().width() + 18, _WIDEST_TABLE))
             scroll.setValue(place)
         line = self._line()
         self.table.shade({} if line is None else {line: QColor(theme().colours.selected)})

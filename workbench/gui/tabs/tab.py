@@ -15,8 +15,6 @@ from workbench.jobs.errors import attempt
 from workbench.jobs.scheduler import FOR_CURVES
 from workbench.jobs.task import Task, Work
 
-SIDE_WIDTH = 250
-
 
 class ResultsTab(QWidget):
     """A tab that redraws only while it is seen, and whose `body` fades when it is stale.

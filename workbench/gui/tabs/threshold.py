@@ -14,17 +14,18 @@ from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.tabs.charts import CurvesView
 from workbench.gui.tabs.matrix import Counts, Matrix
+from workbench.gui.tabs.parts import Side
 from workbench.gui.tabs.popups import set_rule
-from workbench.gui.tabs.tab import SIDE_WIDTH, ResultsTab
+from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import label, push_button, set_quietly, spin_box
-from workbench.gui.widgets.layouts import STRETCH, hbox, holding, scrolling, vbox
+from workbench.gui.widgets.layouts import STRETCH, hbox, scrolling, vbox
 from workbench.gui.widgets.table import TableView
 from workbench.models.decisions import Threshold
 from workbench.reports.charts import Curves
 from workbench.reports.rankings import threshold_curves, threshold_in_force
 from workbench.reports.tables import class_figures, confusion_tables
 
-_WIDEST_MATRIX = 300
+_MATRIX_SHARE = 0.3
 
 
 class ThresholdTab(ResultsTab):
@@ -43,10 +44,9 @@ class ThresholdTab(ResultsTab):
         self.matrix = Matrix()
         offer_export(self.session, self.figures, self.matrix)
         setting = hbox(label("From"), (self.value, 1), self.reset)
-        side = holding(vbox(self.model, self.positive, setting, (self.figures, 1), spacing=4))
-        side.setFixedWidth(SIDE_WIDTH)
+        side = Side(self.model, self.positive, setting, self.figures)
         self._matrix_area = scrolling(vbox(self.matrix, STRETCH))
-        hbox(side, (self.view, 1), self._matrix_area, on=self.body, spacing=10)
+        hbox((side, 2), (self.view, 3), self._matrix_area, on=self.body, spacing=10)
         hbox(self.body, self.message, on=self, margins=(8, 5, 8, 4))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -56,6 +56,7 @@ class ThresholdTab(ResultsTab):
         results = self.board.results
         tested = [key for key, score in results.scores.items() if score.pooled]
         key = self.offer_models(self.model, tested)
+        self.model.setVisible(len(tested) > 1)
         self.show_body(key is not None, self.why_empty())
         if key and results.comparison:
             self._show(results.comparison, list(results.scores).index(key))
@@ -72,7 +73,9 @@ class ThresholdTab(ResultsTab):
         styles = partial(group_style, self.session.viewer.scatter, is_cluster=False)
         table = confusion_tables(result).get(place, Table())
         self.matrix.show_counts(Counts(table, styles, styles, True), self.height() - 12)
-        self._matrix_area.setFixedWidth(min(self.matrix.width() + 2, _WIDEST_MATRIX))
+        # The Confusion tab has it too, so here it gives way to the chart.
+        self._matrix_area.setFixedWidth(width := self.matrix.width() + 12)
+        self._matrix_area.setVisible(width < _MATRIX_SHARE * self.width())
 
         def draw(_: object) -> Curves:
             return threshold_curves(result, place, positive)

@@ -12,6 +12,7 @@ from PySide6.QtCore import (
     QPointF,
     QSize,
     Qt,
+    QTimer,
     Signal,
 )
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
@@ -62,7 +63,7 @@ class CompactTable(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
 
     def set_width(self, column: int, pixels: int) -> None:
-        self.setColumnWidth(column, min(pixels, self.widest_column))
+        self.setColumnWidth(column, min(pixels, round(self.widest_column * theme().scale)))
 
 
 class _Rows(QAbstractTableModel):
@@ -187,6 +188,11 @@ class TableView(CompactTable):
         self.content, self.styles, self.order = table, styles, []
         self._rows.endResetModel()
         self._fill()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            QTimer.singleShot(0, self, self._fill)  # The headings get their font later.
 
     def shade(self, shades: Mapping[int, QColor]) -> None:
         self.shades = shades

@@ -10,7 +10,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.describing.contrast import Difference, contrast_rows
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import ElidedLabel
+from workbench.gui.widgets.basic import label
 from workbench.gui.widgets.table import TableView
 from workbench.jobs.task import Work
 from workbench.reports.review import difference_sentence, difference_table
@@ -21,7 +21,7 @@ _HINT = "Select several rows, here or on the canvas, to see how they differ from
 class Differences:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self.table, self.sentence = TableView("Differences"), ElidedLabel(_HINT, "muted")
+        self.table, self.sentence = TableView("Differences"), label(_HINT, "muted", wrap=True)
         self._asked: tuple[Dataset, Ints] | None = None
         offer_export(session, self.table)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -23,10 +23,11 @@ from workbench.evaluation.predictions import prediction_work
 from workbench.gui.canvas.scene import group_style
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.session import Session
+from workbench.gui.tabs.parts import Captioned, Side
 from workbench.gui.tabs.table.differences import Differences
 from workbench.gui.tabs.table.view import RowsView
-from workbench.gui.widgets.basic import ElidedLabel, label, tool_button, tooltip_text
-from workbench.gui.widgets.layouts import hbox, holding, vbox
+from workbench.gui.widgets.basic import label, tool_button
+from workbench.gui.widgets.layouts import hbox, holding
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
 from workbench.jobs.errors import attempt
@@ -67,7 +68,7 @@ class TableTab(QWidget):
         self.only_selected = QCheckBox("Selected rows only")
         self.only_selected.setToolTip("Show and summarise only the rows selected on the canvas")
         self.only_selected.toggled.connect(self._toggle_filter)
-        self._count, self.caption = ElidedLabel(tone="muted"), label(tone="muted", wrap=True)
+        self._count, self.caption = label(tone="muted", wrap=True), label(tone="muted", wrap=True)
         self._lay_out()
         self._catching_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
         self._catching_up.timeout.connect(self.refresh)
@@ -87,14 +88,11 @@ class TableTab(QWidget):
 
     def _lay_out(self) -> None:
         commands = hbox((self._count, 1), self.add, self.copy, self.delete, spacing=0)
-        self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.caption.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         switch = hbox(*self._switch.buttons(), spacing=3)
         options = self.only_selected, self.with_outputs
-        side = holding(vbox(switch, commands, *options, (self.caption, 1), spacing=3))
-        side.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 30)
-        main = vbox((self._pages, 1), self.differences.sentence, spacing=2)
-        hbox((main, 1), side, on=self, margins=(0, 6, 0, 4), spacing=8)
+        side = Side(switch, commands, *options, self.caption)
+        main = Captioned(self._pages, self.differences.sentence)
+        hbox((main, 3), (side, 2), on=self, margins=(8, 6, 4, 4), spacing=8)
 
     def _turn_page(self) -> None:
         self._pages.setCurrentIndex(self._switch.checkedId())
@@ -127,7 +125,7 @@ class TableTab(QWidget):
 
         def show(columns: Sequence[Column], caption: str) -> None:
             view.answers, view.answered = columns, request
-            self._say(caption)
+            self.caption.setText(caption)
             view.refresh()
             if columns and self._awaits_outputs:
                 self._awaits_outputs = False
@@ -137,7 +135,7 @@ class TableTab(QWidget):
             show((), "")
             return
         rows = "all the rows" if request.is_clusterer else "all the labelled rows"
-        self._say(f"Running {title}…")
+        self.caption.setText(f"Running {title}…")
         task = session.tasks.start(attempt(prediction_work, request), f"Running {title}", self)
 
         def end() -> None:
@@ -146,10 +144,6 @@ class TableTab(QWidget):
                 show(done, str(task.error or f"{title}, fitted to {rows}."))
 
         task.on_end(end)
-
-    def _say(self, caption: str) -> None:
-        self.caption.setText(caption)
-        self.caption.setToolTip(tooltip_text(caption))
 
     def _summarise(self) -> None:
         """The figures are greyed until those of the present rows arrive."""
