@@ -12,12 +12,13 @@ from itertools import combinations
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPaintDevice, QPaintEngine, QRegion, QTextDocumentFragment
 from PySide6.QtWidgets import (
-    QAbstractItemView,
     QAbstractScrollArea,
-    QComboBox,
     QHeaderView,
     QLabel,
+    QLineEdit,
     QMenu,
+    QTabBar,
+    QToolButton,
     QWidget,
 )
 
@@ -83,7 +84,7 @@ def painted_texts(widget: QWidget) -> list[Text]:
 
 
 def faults(window: QWidget, room: QRect, own: Collection[str] = ()) -> list[str]:
-    """A sentence for each fault. `own` are the user's long names, which a cell may cut short."""
+    """A sentence for each fault. `own` are the user's long names, which alone may be cut short."""
     found, seen = [], []
     if not room.contains(place := window.geometry()):
         found.append(f"{_name(window)} at {place.getRect()} does not fit {room.size().toTuple()}")
@@ -94,7 +95,9 @@ def faults(window: QWidget, room: QRect, own: Collection[str] = ()) -> list[str]
         found += [f"{_name(widget)} {each}" for each in _omissions(widget, texts, own)]
         for text in texts:
             box, is_clipped = _in_window(widget, text)
-            if is_clipped:
+            # A field scrolls with its cursor.
+            is_typed = isinstance(widget, QLineEdit) and any(n in widget.text() for n in own)
+            if is_clipped and not is_typed:
                 found.append(f"{_name(widget)} clips “{text.words}”")
             if not box.isEmpty():
                 seen.append((box, text.words, widget))
@@ -109,9 +112,10 @@ def faults(window: QWidget, room: QRect, own: Collection[str] = ()) -> list[str]
 def _omissions(widget: QWidget, texts: list[Text], own: Collection[str]) -> Iterator[str]:
     """Ellipses that the widget put in, and lines that Qt left out for want of room."""
     meant, drawn = _meant(widget), "".join(each.words for each in texts)
-    is_cell = isinstance(widget, QComboBox) or isinstance(widget.parent(), QAbstractItemView)
+    is_sentence = isinstance(widget, QLabel) and meant not in own
     for words in (each.words for each in texts if "…" in each.words):
-        is_users = is_cell and any(name[:_TELLING_LETTERS] in words for name in own)
+        cut = words.partition("…")[0][-_TELLING_LETTERS:]
+        is_users = len(cut) > 1 and not is_sentence and any(cut in name for name in own)
         if not is_users and _letters(words) not in _letters(meant):
             yield f"cuts “{words}” short"
             return
@@ -154,6 +158,8 @@ def _in_window(widget: QWidget, text: Text) -> tuple[QRectF, bool]:
 
 def _scrolls(widget: QWidget) -> tuple[bool, bool]:
     """Whether this is a viewport that scrolls across, and down."""
+    if isinstance(widget, QTabBar):
+        return any(arrow.isVisible() for arrow in widget.findChildren(QToolButton)), False
     area = widget.parentWidget()
     if not isinstance(area, QAbstractScrollArea) or area.viewport() is not widget:
         return False, False

@@ -9,7 +9,6 @@ It needs no display. Without `--to` it only checks. The exit status is 1 if ther
 import argparse
 import re
 import sys
-import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -28,7 +27,7 @@ _TILE_WIDTH, _CAPTION = 960, 22
 
 
 def visit_scenes(options: argparse.Namespace, scale: str) -> list[str]:
-    """Returns the faults. Both themes have the same layout, so each scene is checked once."""
+    """Returns the faults, each once. The themes share a layout, so only one is checked."""
     found, themes, saved = [], list(options.theme), {choice: [] for choice in options.theme}
     with open_studio(SCREENS[scale]) as studio:
         sys.excepthook = lambda *error: (sys.__excepthook__(*error), found.append(repr(error[1])))
@@ -36,19 +35,14 @@ def visit_scenes(options: argparse.Namespace, scale: str) -> list[str]:
         for name, set_scene in Scenes(studio):
             if not re.search("|".join(options.names), name):
                 continue
-            started = time.monotonic()
             set_scene()
             windows = studio.windows()
             if name.startswith(("dialog", "popup", "menu")) and not (windows := windows[1:]):
                 continue  # It asked for a file, in the system's own dialog.
             own = [fault for each in windows for fault in faults(each, room, USERS_OWN)]
-            print(
-                f"{scale}% {name} ({time.monotonic() - started:.1f} s)",
-                *own,
-                sep="\n    ",
-                flush=True,
-            )
-            found += own
+            new = [fault for fault in own if fault not in found]
+            print(f"{scale}% {name}", *new, sep="\n    ", flush=True)
+            found += new
             for choice in themes if options.to else ():
                 theme().choose(choice)
                 studio.wait_for_all()

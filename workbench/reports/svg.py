@@ -2,6 +2,7 @@
 
 import math
 import re
+import textwrap
 from collections.abc import Mapping
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
@@ -26,6 +27,10 @@ def valid_xml(markup: str) -> str:
     return _NOT_XML.sub("\ufffd", markup)
 
 
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+
+
 def _scale(
     axis: Axis, values: list[Floats], pixels: float
 ) -> tuple[float, float, list[tuple[float, str]]]:
@@ -34,7 +39,7 @@ def _scale(
     shown = shown[np.isfinite(shown)]
     low, high = (shown.min(), shown.max()) if len(shown) else (0.0, 1.0)
     span = high - low if high - low > abs(high) * 1e-9 else abs(high) or 1.0
-    ticks = [(x, text[:_LONGEST_NAME]) for x, text in axis.ticks]
+    ticks = [(x, _shortened(text)) for x, text in axis.ticks]
     if not ticks:
         least = span / max(pixels // _PIXELS_PER_TICK, 2)
         power = 10.0 ** math.floor(math.log10(least))
@@ -74,8 +79,12 @@ class ChartPainter:
         *self._xs, x_ticks = _scale(chart.x, [each.x for each in chart.series], width - 60)
         *self._ys, y_ticks = _scale(chart.y, ys, 1.6 * height - 60)
         self._left = self._width(max((text for _, text in y_ticks), key=len, default=""))
-        self._left += self._em * (2.2 if chart.y.label else 0.8)
-        self._right, self.bottom = width - 1.2 * self._em, height - 3 * self._em
+        self._x_label = self._wrapped(chart.x.label, width)
+        self._y_label = self._wrapped(chart.y.label, height)
+        self._left += self._em * (0.8 + 1.3 * len(self._y_label))
+        self._size = width, height
+        self._right, self.bottom = width - 1.2 * self._em, height - 1.8 * self._em
+        self.bottom -= 1.2 * self._em * max(len(self._x_label), 1)
         self.top = self._add_legend() if legend else self._em / 2
         self._add_axes(x_ticks, y_ticks)
         if chart.marked is not None:
@@ -121,7 +130,7 @@ class ChartPainter:
         named, em = [each for each in self._chart.series if each.name], self._em
         x, y = self._left, em
         for each in named if len(named) > 1 else ():
-            name = each.name[:_LONGEST_NAME]
+            name = _shortened(each.name)
             if x > self._left and x + self._width(name) + 1.6 * em > self._right:
                 x, y = self._left, y + 1.4 * em
             self._add_line([x, x + 1.2 * em], [y - em / 3] * 2, self.colour(each), 2.5)
@@ -142,8 +151,21 @@ class ChartPainter:
             y = self._down(value)
             self._add_line([left, right], [y, y], grid, 1, stroke_opacity=0.2)
             self._add_text(left - em / 3, y + em / 3, text, "end")
-        self._add_text((left + right) / 2, bottom + 2.6 * em, self._chart.x.label)
-        self._add_text(1.1 * em, (top + bottom) / 2, self._chart.y.label, turn=-90)
+        for line, text in enumerate(self._x_label):
+            x = self._centred(text, (left + right) / 2, self._size[0])
+            self._add_text(x, bottom + (2.6 + 1.2 * line) * em, text)
+        for line, text in enumerate(self._y_label):
+            y = self._centred(text, (top + bottom) / 2, self._size[1])
+            self._add_text((1.1 + 1.2 * line) * em, y, text, turn=-90)
+
+    def _wrapped(self, label: str, room: float) -> list[str]:
+        letters = max(int(room / (_LETTER * self._em)), 2)
+        return textwrap.wrap(label, letters, max_lines=2, placeholder="…")
+
+    def _centred(self, text: str, middle: float, room: float) -> float:
+        """As near to the middle as keeps it inside the picture."""
+        half = self._width(text) / 2
+        return min(max(middle, half), room - half)
 
     def _add_series(self, series: Series) -> None:
         known, colour = np.isfinite(series.x + series.y), self.colour(series)

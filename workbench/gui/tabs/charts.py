@@ -15,19 +15,16 @@ from workbench.gui.widgets.layouts import vbox
 from workbench.reports.charts import Curves
 
 DRAWING = Curves(hint="Drawing…")
-_NARROWEST, _LOWEST = 11, 7.5  # a chart's, in lines of text
+_NARROWEST = 11  # a chart's width, in lines of text
 _BEST_SHAPE = 1.3  # width over height
 
 
 class _ChartGrid(QWidget):
     """Its charts, in the number of columns that makes them largest."""
 
-    def __init__(self) -> None:
+    def __init__(self, caption: QWidget) -> None:
         super().__init__()
-        self._rows = 1
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(0, round(self._rows * _LOWEST * self.fontMetrics().height()))
+        self.area = Captioned(self, caption)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
@@ -37,18 +34,16 @@ class _ChartGrid(QWidget):
     def arrange(self) -> None:
         # One that has given way to an enlarged chart has no width.
         charts = [c for c in self.findChildren(ChartView) if not c.isHidden() and c.maximumWidth()]
-        area = self.parentWidget()
-        if not charts or not (viewport := area and area.parentWidget()):
+        if not charts:
             return
         # The choice goes by the room in view, as the grid's own height follows from it.
-        count, width, height = len(charts), self.width(), viewport.height()
+        count, width, height = len(charts), self.width(), self.area.height()
         most = min(count, max(width // (_NARROWEST * self.fontMetrics().height()), 1))
         columns = max(
             range(most, 0, -1), key=lambda n: min(width / n / _BEST_SHAPE, height / -(-count // n))
         )
-        if (rows := -(-count // columns)) != self._rows:
-            self._rows = rows
-            self.updateGeometry()
+        self.area.rows = rows = -(-count // columns)
+        self.area.fit()
         size = QSize(width // columns, self.height() // rows)
         for place, chart in enumerate(charts):
             row, column = divmod(place, columns)
@@ -73,8 +68,8 @@ class CurvesView(QWidget):
         self.caption, self.message = label(tone="muted", wrap=True), label(tone="muted", wrap=True)
         for each in (self.caption, self.message):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._grid = _ChartGrid()
-        self._area = Captioned(self._grid, self.caption)
+        self._grid = _ChartGrid(self.caption)
+        self._area = self._grid.area
         vbox(self._area, self.message, on=self)
 
     def show_curves(self, curves: Curves) -> None:

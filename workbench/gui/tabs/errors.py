@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.api.tables import Table
 from workbench.evaluation.comparison import Comparison
@@ -14,9 +14,10 @@ from workbench.evaluation.review.mislabelled import suspects
 from workbench.evaluation.review.unlabelled import candidates, unlabelled_work
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.scoreboard import Scoreboard
+from workbench.gui.tabs.parts import Captioned
 from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import label, push_button
-from workbench.gui.widgets.layouts import hbox, scrolling, vbox
+from workbench.gui.widgets.layouts import hbox, holding, vbox
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
 from workbench.jobs.task import Task
@@ -24,7 +25,6 @@ from workbench.reports import review
 
 # A sentence, a table, and the dataset's row behind each of its lines.
 Listing = tuple[str, Table, list[int]]
-_LOWEST_TABLE = 90
 
 
 class _RowList(QWidget):
@@ -39,10 +39,8 @@ class _RowList(QWidget):
         self.table.chosen.connect(lambda line: self._select(self._rows[line : line + 1]))
         self._viewer.selection_changed.connect(self._shade)
         offer_export(board.session, self.table)
-        self.table.setMinimumHeight(_LOWEST_TABLE)
-        self.table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        heading = hbox((self.caption, 1), self.select_all)
-        vbox(scrolling(vbox(heading, (self.table, 1), spacing=3)), on=self)
+        heading = holding(hbox((self.caption, 1), self.select_all))
+        vbox(Captioned(self.table, heading, is_above=True), on=self)
 
     def show_listing(self, sentence: str, table: Table, rows: list[int]) -> None:
         self._rows = rows

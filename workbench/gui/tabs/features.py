@@ -17,7 +17,7 @@ from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
 from workbench.reports.features import dependence_curves
 
-_SCROLL_BARS = 18
+_SCROLL_BARS, _NARROWEST_NAME = 18, 180
 
 
 class FeaturesTab(ResultsTab):
@@ -38,7 +38,7 @@ class FeaturesTab(ResultsTab):
         self._shown: Importance | None = None
         self._column = ""
         self._ranking = Captioned(self.table, self.description)
-        hbox((self._ranking, 1), (self.view, 1), on=self.body, spacing=10)
+        hbox((self._ranking, 4), (self.view, 3), on=self.body, spacing=10)
         top = hbox(self.model, self.resume, (self.summary, 1), spacing=10)
         vbox(top, (self.body, 1), (self.message, 1), on=self, margins=(8, 5, 8, 4), spacing=4)
 
@@ -54,6 +54,7 @@ class FeaturesTab(ResultsTab):
             return
         if found != self._shown:
             self._shown = found
+            self.table.widest_column = max(self.width() // 4, _NARROWEST_NAME)
             self.table.show_table(found.table())
         self._ranking.setMaximumWidth(self.table.sizeHint().width() + _SCROLL_BARS)
         self.summary.setText(found.summary)

@@ -1,13 +1,15 @@
 """The two arrangements that let a tab fit a low drawer: what has no room is scrolled to."""
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QComboBox, QLabel, QScrollArea, QSizePolicy, QTableView, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QComboBox, QScrollArea, QTableView, QWidget
 
 from workbench.gui.widgets.layouts import STRETCH, Part, scrolling, vbox
 
 _USUAL_DIGITS, _MOST_DIGITS = 29, 42
 _SCROLL_BAR = 10
-_FEWEST_LINES = 7
+# The height of a table or a chart, in lines: the least, and that up to which words must give way.
+_LINES, _LINES_UNDER_WORDS = (5.5, 8.0), (4.5, 4.5)
 
 
 class _Column(QScrollArea):
@@ -19,10 +21,15 @@ class _Column(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def event(self, event: QEvent) -> bool:
-        kinds = QEvent.Type
+        kinds, is_handled = QEvent.Type, super().event(event)
         if event.type() in (kinds.Show, kinds.FontChange, kinds.LayoutRequest):
             self.fit()
-        return super().event(event)
+        return is_handled
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The viewport's, which a scroll bar narrows."""
+        super().resizeEvent(event)
+        self.fit()
 
     def fit(self) -> None:
         raise NotImplementedError
@@ -33,9 +40,6 @@ class Side(_Column):
 
     def __init__(self, *parts: Part) -> None:
         super().__init__(*parts, STRETCH, spacing=4)
-        for table in self.findChildren(QTableView):
-            table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-            table.setMinimumHeight(0)
         for box in self.findChildren(QComboBox):
             box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToContents)
 
@@ -43,24 +47,34 @@ class Side(_Column):
         digit, inside = self.fontMetrics().horizontalAdvance("0"), self.widget()
         assert inside
 
-        def widest(kind: type[QWidget]) -> int:
-            shown = (each for each in inside.findChildren(kind) if not each.isHidden())
-            return max((each.sizeHint().width() for each in shown), default=0)
-
-        least = max(inside.minimumSizeHint().width(), min(widest(QComboBox), _MOST_DIGITS * digit))
+        tables = inside.findChildren(QTableView)
+        shown = [each for each in (*tables, *inside.findChildren(QComboBox)) if not each.isHidden()]
+        widest = max((each.sizeHint().width() for each in shown), default=0)
+        least = max(inside.minimumSizeHint().width(), min(widest, _MOST_DIGITS * digit))
         self.setMinimumWidth(least + _SCROLL_BAR)
-        self.setMaximumWidth(max(least, _USUAL_DIGITS * digit, widest(QTableView)) + _SCROLL_BAR)
+        self.setMaximumWidth(max(least, _USUAL_DIGITS * digit, widest) + _SCROLL_BAR)
+        for table in tables:
+            whole = table.sizeHint()
+            table.setFixedHeight(whole.height() + (_SCROLL_BAR if whole.width() > least else 0))
 
 
 class Captioned(_Column):
-    """A table or charts, with words that wrap beneath. The words never squeeze them flat."""
+    """A table or charts, with words that wrap beneath or above, and never squeeze them flat.
 
-    def __init__(self, main: QWidget, caption: QLabel) -> None:
-        super().__init__((main, 1), caption, spacing=2)
-        self._main = main
-        main.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        caption.setMinimumWidth(1)
+    Attributes:
+        rows: How many charts lie one above another.
+    """
+
+    def __init__(self, main: QWidget, caption: QWidget, is_above: bool = False) -> None:
+        super().__init__(*((caption, main) if is_above else (main, caption)), STRETCH, spacing=2)
+        self._main, self._caption, self.rows = main, caption, 1
+        self._lines = _LINES_UNDER_WORDS if is_above else _LINES
+        for each in (main, caption):
+            each.setMinimumWidth(1)
 
     def fit(self) -> None:
-        least = _FEWEST_LINES * self.fontMetrics().height()
-        self._main.setMinimumHeight(max(least, self._main.minimumSizeHint().height()))
+        line, room, caption = self.fontMetrics().height(), self.viewport().size(), self._caption
+        words = 0 if caption.isHidden() else max(caption.heightForWidth(room.width()), line) + 2
+        fewest, enough = (round(count * line) for count in self._lines)
+        least = self.rows * min(max(room.height(), fewest), enough)
+        self._main.setFixedHeight(max(least, room.height() - words))

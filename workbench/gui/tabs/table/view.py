@@ -34,6 +34,7 @@ class RowsView(EntryTable):
         self.answered: FitRequest | None = None
         self._is_one_cell = False
         self._headings: list[str] = []
+        self._fitted_font = self.font()
         self._anchor = 0
         self._kept = session.viewer.selection[:0]
         self._is_picking = False
@@ -66,13 +67,14 @@ class RowsView(EntryTable):
     def _fit_columns(self) -> None:
         """Only those that are new, so that a width set by hand stays."""
         headings = list(map(self.rows.heading, range(len(self.rows.columns))))
-        measure, before = self.fontMetrics().horizontalAdvance, dict(enumerate(self._headings))
+        measure = self.fontMetrics().horizontalAdvance
+        before = dict(enumerate(self._headings)) if self.font() == self._fitted_font else {}
         for section, heading in enumerate(headings):
             if heading != before.get(section):
                 levels = self.rows.columns[section].levels
                 widest = max((*levels[:50], "missing"), key=len) if levels else "-0.00000"
                 self.set_width(section, max(measure(heading) + 20, measure(widest[:60]) + 40))
-        self._headings = headings
+        self._headings, self._fitted_font = headings, self.font()
         self.verticalHeader().setFixedWidth(measure(f"{len(self.rows.dataset)}") + 18)
 
     def show_last_column(self) -> None:
