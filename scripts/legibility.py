@@ -141,7 +141,9 @@ def _letters(text: str) -> str:
 
 def _in_window(widget: QWidget, text: Text) -> tuple[QRectF, bool]:
     """The part of a text that is in view, and whether any is lost that scrolling cannot bring."""
-    box, clip, is_clipped = text.box, text.clip, False
+    # A tab bar that scrolls does so under its own arrows.
+    clip = None if isinstance(widget, QTabBar) and any(_scrolls(widget)) else text.clip
+    box, is_clipped = text.box, False
     while True:
         limit = QRectF(widget.rect())
         x, y = (0 if scrolls else 1e6 for scrolls in _scrolls(widget))

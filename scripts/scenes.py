@@ -41,8 +41,8 @@ _PAGES = {
     "Table": ("Summary", "Differences"),
 }
 _MANY_MODELS = (
-    "kmeans:k=3", "lda", "qda", "knn:k=15,metric=manhattan", "svm:kernel=poly,degree=2,C=10", "logreg",
-    "nearest-mean", "bayes", "cart",
+    "kmeans:k=3", "lda", "qda", "knn:k=15,metric=manhattan", "svm:kernel=poly,degree=2,C=10",
+    "logreg", "nearest-mean", "bayes", "cart",
 )  # fmt: skip
 
 

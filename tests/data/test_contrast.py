@@ -4,6 +4,7 @@ from scipy.stats import ks_2samp
 
 from workbench.data.column import Column
 from workbench.data.describing.contrast import contrast, rounded
+from workbench.models.clusters.typical import typical
 
 CHOSEN = np.arange(400) < 100
 
@@ -26,6 +27,12 @@ def test_each_kind_of_difference_is_told_in_the_columns_units_largest_first() ->
         "plan: monthly (80% against 20%)",
         "fee missing (40% against 0%)",
     ]
+
+
+def test_two_codes_are_categories_and_neither_is_high() -> None:
+    codes = Column.of_numbers("sex", np.where(np.arange(400) < 160, 2, 1))
+    assert phrases(codes) == ["sex: 2 (100% against 20%)"]
+    assert typical(codes, CHOSEN.astype(int), 2)[0].value == "1"
 
 
 def test_rows_at_both_ends_are_told_by_the_range_that_they_avoid() -> None:

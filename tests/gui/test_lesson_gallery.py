@@ -18,9 +18,16 @@ def open_gallery(user):
     return gallery
 
 
-def test_the_gallery_fits_a_laptop_and_follows_the_theme(user):
+def test_the_gallery_reflows_scrolls_and_follows_the_theme(user):
     gallery = open_gallery(user)
-    assert gallery.width() <= 1300 and gallery.height() <= 680
+    assert gallery.screen().availableGeometry().contains(gallery.geometry())
+    for width, columns in ((1100, 4), (600, 2)):
+        gallery.resize(width, 400)
+        user.wait_until(lambda n=columns: len({card.x() for card in gallery.cards}) == n)
+    for _ in range(5):
+        user.qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Down)
+    assert gallery.cards[10].hasFocus() and gallery.cards[0].visibleRegion().isEmpty()
+    assert gallery.cards[10].visibleRegion().boundingRect() == gallery.cards[10].rect()
     try:
         for choice in ("dark", "light"):
             theme().choose(choice)
@@ -35,6 +42,8 @@ def test_the_gallery_fits_a_laptop_and_follows_the_theme(user):
 
 def test_a_lesson_opens_by_keyboard_or_mouse_and_never_drops_work_unasked(user, monkeypatch):
     gallery, key = open_gallery(user), Qt.Key
+    gallery.resize(1100, 600)
+    user.wait_until(lambda: gallery.cards[3].y() == gallery.cards[0].y())
     for each in (key.Key_Up, key.Key_Down, key.Key_Right, key.Key_Right, key.Key_Return):
         user.qtbot.keyClick(QApplication.focusWidget(), each)
     assert not gallery.isVisible()

@@ -147,10 +147,13 @@ class ChartPainter:
             if x - self._width(text) / 2 > taken:
                 self._add_text(x, bottom + 1.2 * em, text)
                 taken = x + self._width(text) / 2 + 2
+        last = math.inf
         for value, text in y_ticks:
             y = self._down(value)
             self._add_line([left, right], [y, y], grid, 1, stroke_opacity=0.2)
-            self._add_text(left - em / 3, y + em / 3, text, "end")
+            if abs(y - last) >= 0.9 * em:
+                self._add_text(left - em / 3, y + em / 3, text, "end")
+                last = y
         for line, text in enumerate(self._x_label):
             x = self._centred(text, (left + right) / 2, self._size[0])
             self._add_text(x, bottom + (2.6 + 1.2 * line) * em, text)

@@ -1,5 +1,6 @@
 """Charts above a caption, as the tabs show `Curves`."""
 
+import math
 from functools import partial
 
 from PySide6.QtCore import QEvent, QSize, Qt, Signal
@@ -16,6 +17,7 @@ from workbench.reports.charts import Curves
 
 DRAWING = Curves(hint="Drawing…")
 _NARROWEST = 11  # a chart's width, in lines of text
+_LOWEST_PLOT = 3
 _BEST_SHAPE = 1.3  # width over height
 
 
@@ -50,6 +52,12 @@ class _ChartGrid(QWidget):
             chart.setGeometry(
                 column * size.width(), row * size.height(), size.width(), size.height()
             )
+        # A legend and long labels can take all of a low chart.
+        plots = [chart.painted()[0] for chart in charts if chart.content]
+        lowest = min((each.bottom - each.top for each in plots), default=math.inf)
+        if (lack := _LOWEST_PLOT * self.fontMetrics().height() - lowest) > 0:
+            self.area.least = size.height() + math.ceil(lack)
+            self.area.fit()
 
 
 class CurvesView(QWidget):
@@ -90,6 +98,7 @@ class CurvesView(QWidget):
                 )
                 view.has_legend = not curves.legend
                 view.show_chart(chart, [stop.x for stop in stops])
+        self._area.least = 0
         self._grid.arrange()
         self._area.setVisible(bool(charts))
         self.message.setVisible(not charts)

@@ -31,7 +31,7 @@ from workbench.reports.clusters import Tint, by_group, profile_table, profile_ti
 from workbench.reports.html import clusters_html
 
 _HINT = "Click one to see what sets it apart, and to name it."
-_LONGEST_NAME = 80
+_LONGEST_NAME, _HEADING_LETTERS = 80, 28
 _NAME_COLUMN, _WIDEST_NAME = 1, 330
 
 
@@ -61,7 +61,7 @@ class ClustersTab(ResultsTab):
         self._request: FitRequest | None = None
         self._row: int | None = None
         self.model, self.table = self.model_chooser(), TableView("Clusters")
-        self.table.widest_column = _WIDEST_NAME
+        self.table.widest_column, self.table.heading_letters = _WIDEST_NAME, _HEADING_LETTERS
         self._tints = _Tints(self.table)
         self.table.setItemDelegate(self._tints)
         self.table.chosen.connect(self._choose)

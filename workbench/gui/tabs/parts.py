@@ -1,5 +1,7 @@
 """The two arrangements that let a tab fit a low drawer: what has no room is scrolled to."""
 
+from typing import cast
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QScrollArea, QTableView, QWidget
@@ -8,8 +10,7 @@ from workbench.gui.widgets.layouts import STRETCH, Part, scrolling, vbox
 
 _USUAL_DIGITS, _MOST_DIGITS = 29, 42
 _SCROLL_BAR = 10
-# The height of a table or a chart, in lines: the least, and that up to which words must give way.
-_LINES, _LINES_UNDER_WORDS = (5.5, 8.0), (4.5, 4.5)
+_FEWEST_LINES, _ENOUGH_LINES, _LINES_UNDER_WORDS = 5.5, 8, 4.5  # for a table or a chart
 
 
 class _Column(QScrollArea):
@@ -17,7 +18,8 @@ class _Column(QScrollArea):
 
     def __init__(self, *parts: Part, spacing: int) -> None:
         super().__init__()
-        scrolling(vbox(*parts, spacing=spacing), self)
+        scrolling(column := vbox(*parts, spacing=spacing), self)
+        self._inside = cast(QWidget, column.parentWidget())
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def event(self, event: QEvent) -> bool:
@@ -44,8 +46,7 @@ class Side(_Column):
             box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToContents)
 
     def fit(self) -> None:
-        digit, inside = self.fontMetrics().horizontalAdvance("0"), self.widget()
-        assert inside
+        digit, inside = self.fontMetrics().horizontalAdvance("0"), self._inside
 
         tables = inside.findChildren(QTableView)
         shown = [each for each in (*tables, *inside.findChildren(QComboBox)) if not each.isHidden()]
@@ -63,18 +64,25 @@ class Captioned(_Column):
 
     Attributes:
         rows: How many charts lie one above another.
+        least: The pixels of height that each of those rows needs.
     """
 
     def __init__(self, main: QWidget, caption: QWidget, is_above: bool = False) -> None:
         super().__init__(*((caption, main) if is_above else (main, caption)), STRETCH, spacing=2)
-        self._main, self._caption, self.rows = main, caption, 1
-        self._lines = _LINES_UNDER_WORDS if is_above else _LINES
+        self._main, self._caption, self._is_above = main, caption, is_above
+        self.rows, self.least = 1, 0
         for each in (main, caption):
             each.setMinimumWidth(1)
 
     def fit(self) -> None:
         line, room, caption = self.fontMetrics().height(), self.viewport().size(), self._caption
         words = 0 if caption.isHidden() else max(caption.heightForWidth(room.width()), line) + 2
-        fewest, enough = (round(count * line) for count in self._lines)
-        least = self.rows * min(max(room.height(), fewest), enough)
-        self._main.setFixedHeight(max(least, room.height() - words))
+        height = room.height() - words
+        if self._is_above:
+            height = max(height, round(_LINES_UNDER_WORDS * line))
+        elif height < self.rows * max(_ENOUGH_LINES * line, self.least):
+            # A row then fills the view, and the words are a scroll away.
+            row = min(room.height(), _ENOUGH_LINES * line) if self.rows > 1 else room.height()
+            height = self.rows * max(row, round(_FEWEST_LINES * line), self.least)
+        self._main.setFixedHeight(height)
+        self._inside.setMinimumHeight(height + words)

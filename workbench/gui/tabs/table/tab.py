@@ -36,6 +36,7 @@ from workbench.reports.tables import class_table, column_table
 
 # A drag changes the data at every move of the mouse, and the table need not follow each one.
 _CATCH_UP_MS = 80
+_WIDEST_CLASS = 130
 
 
 class TableTab(QWidget):
@@ -47,6 +48,7 @@ class TableTab(QWidget):
         self._awaits_outputs = False
         self.view = RowsView(session)
         self.columns, self.classes = TableView("Column summaries"), TableView("Class counts")
+        self.classes.widest_column = _WIDEST_CLASS
         self.summary = holding(hbox((self.columns, 8), (self.classes, 3)))
         offer_export(session, self.columns, self.classes)
         self._pages, self._switch = QStackedWidget(), QButtonGroup(self)
