@@ -7,6 +7,7 @@ It needs no display. Without `--to` it only checks. The exit status is 1 if ther
 """
 
 import argparse
+import faulthandler
 import re
 import sys
 from concurrent.futures import ProcessPoolExecutor
@@ -19,6 +20,7 @@ from PIL import Image, ImageDraw
 from scenes import USERS_OWN, Scenes
 from studio import SCREENS, open_studio
 
+from workbench.gui.widgets.layouts import Dialog
 from workbench.gui.widgets.theme import theme
 
 THEMES = ["light", "dark"]
@@ -29,9 +31,11 @@ _TILE_WIDTH, _CAPTION = 960, 22
 def visit_scenes(options: argparse.Namespace, scale: str) -> list[str]:
     """Returns the faults, each once. The themes share a layout, so only one is checked."""
     found, themes, saved = [], list(options.theme), {choice: [] for choice in options.theme}
+    faulthandler.enable()
     with open_studio(SCREENS[scale]) as studio:
         sys.excepthook = lambda *error: (sys.__excepthook__(*error), found.append(repr(error[1])))
         room = studio.window.screen().geometry()
+        unseen = set() if options.names else set(Dialog.__subclasses__())
         for name, set_scene in Scenes(studio):
             if not re.search("|".join(options.names), name):
                 continue
@@ -39,6 +43,7 @@ def visit_scenes(options: argparse.Namespace, scale: str) -> list[str]:
             windows = studio.windows()
             if name.startswith(("dialog", "popup", "menu")) and not (windows := windows[1:]):
                 continue  # It asked for a file, in the system's own dialog.
+            unseen -= set(map(type, windows))
             own = [fault for each in windows for fault in faults(each, room, USERS_OWN)]
             new = [fault for fault in own if fault not in found]
             print(f"{scale}% {name}", *new, sep="\n    ", flush=True)
@@ -50,6 +55,9 @@ def visit_scenes(options: argparse.Namespace, scale: str) -> list[str]:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 studio.photograph().save(path, compress_level=3)
             themes.reverse()  # A change of theme is slow, and this halves their number.
+    for kind in unseen:
+        found.append(f"No scene opens {kind.__name__}.")
+        print(found[-1])
     for choice, paths in saved.items():
         size = _SHEET_COLUMNS * _SHEET_ROWS
         for number, start in enumerate(range(0, len(paths), size), 1):
