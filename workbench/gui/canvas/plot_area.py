@@ -115,7 +115,7 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         self._item.update()
 
     def paint_contents(self, painter: QPainter) -> None:
-        if not self.contents or not self.screen:
+        if not self.contents or not self.screen or self.screen.rect.isEmpty():
             return
         scene, rect = self.contents, self.screen.rect
         painter.setFont(self._font)
