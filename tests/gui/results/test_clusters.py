@@ -9,6 +9,9 @@ X = np.array([[0, 9], [9, 9], [4, 0]])[GROUP] + np.random.default_rng(0).normal(
 
 def test_a_cluster_is_chosen_named_reported_and_made_a_class(user, export_to, tmp_path):
     user.start(Dataset.from_arrays(X, features=["age", "spend"]), "kmeans")
+    user.results()
+    curves = user.open_tab("Curves")
+    assert curves.kind.isHidden() and curves.kind.currentData() == "sweep"
     tab = user.open_tab("Clusters")
     user.wait_until(lambda: tab.verdict.text() == "All 3 clusters survive resampling.")
     cell = tab.table.visualRect(tab.table.model().index(2, 1)).center()
