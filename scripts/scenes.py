@@ -145,7 +145,9 @@ class Scenes:
             self._project = project
             self._tabs.setCurrentIndex(0)
             project()
-            self._studio.wait_for_all()
+        # One scene's fault must not leave the window too large for the next.
+        self._window.setGeometry(self._window.screen().geometry())
+        self._studio.wait_for_all()
         # The system's own file dialogs are not ours to check, and a question must not block.
         with (
             patch.object(QFileDialog, "exec", return_value=0),

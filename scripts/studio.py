@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PIL import Image
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
@@ -24,6 +24,7 @@ from workbench.registry.folders import HOME_VARIABLE
 from workbench.registry.spec import ModelSpec
 
 _PATIENCE_S = 240
+_SOON_MS = 200  # Layouts and tables catch up within this.
 
 
 class Screen(NamedTuple):
@@ -43,6 +44,10 @@ def with_models(document: Document, *specs: str, panes: int = 99) -> Document:
     return replace(document, models=tuple(models))
 
 
+def _is_about_to_fire(timer: QTimer) -> bool:
+    return timer.isActive() and timer.isSingleShot() and timer.interval() <= _SOON_MS
+
+
 class Studio:
     def __init__(self, window: MainWindow) -> None:
         self.window, self.session, self.editor = window, window.session, window.session.editor
@@ -56,12 +61,22 @@ class Studio:
             time.sleep(0.005)  # Unlike Qt's wait, this lets the window's threads run.
 
     def wait_for_pictures(self) -> None:
-        lives, grid = self.window.lives.models, self.window.grid
-        self._rest(lambda: grid.repaints.is_idle and not any(m.is_busy for m in lives.values()))
+        self._rest(self._is_painted)
 
     def wait_for_all(self) -> None:
-        self._rest(lambda: self.session.is_settled and not self.session.tasks.running)
-        self.wait_for_pictures()
+        session, progress = self.session, self.window.status.cancel
+        self._rest(
+            lambda: (
+                session.is_settled
+                and not (session.tasks.running or progress.isVisible())
+                and self._is_painted()
+                and not any(map(_is_about_to_fire, self.window.findChildren(QTimer)))
+            )
+        )
+
+    def _is_painted(self) -> bool:
+        lives = self.window.lives.models.values()
+        return self.window.grid.repaints.is_idle and not any(live.is_busy for live in lives)
 
     def _rest(self, condition) -> None:
         """The end of one piece of work often starts another, or a new layout."""
