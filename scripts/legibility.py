@@ -60,20 +60,21 @@ class _Engine(QPaintEngine):
 class _Recorder(QPaintDevice):
     def __init__(self, widget):
         super().__init__()
-        self._widget, self.engine = widget, _Engine()
-
-    def paintEngine(self):
-        return self.engine
-
-    def metric(self, metric):
-        kinds, widget = QPaintDevice.PaintDeviceMetric, self._widget
-        return {
+        self.engine, self._dpi = _Engine(), widget.logicalDpiY()
+        kinds = QPaintDevice.PaintDeviceMetric
+        self._metrics = {
             kinds.PdmWidth: widget.width(),
             kinds.PdmHeight: widget.height(),
             kinds.PdmDepth: 32,
             kinds.PdmDevicePixelRatio: 1,
             kinds.PdmDevicePixelRatioScaled: int(self.devicePixelRatioFScale()),
-        }.get(metric, widget.logicalDpiY())
+        }
+
+    def paintEngine(self):
+        return self.engine
+
+    def metric(self, metric):
+        return self._metrics.get(metric, self._dpi)
 
 
 def painted_texts(widget: QWidget) -> list[Text]:

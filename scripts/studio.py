@@ -24,6 +24,7 @@ from workbench.registry.folders import HOME_VARIABLE
 from workbench.registry.spec import ModelSpec
 
 _PATIENCE_S = 240
+_QUIET_ROUNDS = 5
 _SOON_MS = 200  # Layouts and tables catch up within this.
 
 
@@ -58,7 +59,7 @@ class Studio:
             if time.monotonic() > deadline:
                 raise TimeoutError("The window did not come to rest.")
             QTest.qWait(0)
-            time.sleep(0.005)  # Unlike Qt's wait, this lets the window's threads run.
+            time.sleep(0.01)  # Unlike Qt's wait, this lets the window's threads run.
 
     def wait_for_pictures(self) -> None:
         self._rest(self._is_painted)
@@ -80,9 +81,12 @@ class Studio:
 
     def _rest(self, condition) -> None:
         """The end of one piece of work often starts another, or a new layout."""
-        for _ in range(3):
-            QTest.qWait(1)
-            self.wait_until(condition)
+        quiet_rounds = 0
+        while quiet_rounds < _QUIET_ROUNDS:
+            QTest.qWait(0)
+            quiet_rounds = quiet_rounds + 1 if condition() else 0
+            if not quiet_rounds:
+                self.wait_until(condition)
 
     def windows(self) -> list[QWidget]:
         """The main one, and then the dialogs, popups and menus that are open."""
