@@ -116,8 +116,8 @@ def _omissions(widget: QWidget, texts: list[Text], own: Collection[str]) -> Iter
     is_sentence = isinstance(widget, QLabel) and meant not in own
     for words in (each.words for each in texts if "…" in each.words):
         cut = words.partition("…")[0][-_TELLING_LETTERS:]
-        is_users = len(cut) > 1 and not is_sentence and any(cut in name for name in own)
-        if not is_users and _letters(words) not in _letters(meant):
+        is_users = any((len(cut) > 1 and cut in name) or name in words for name in own)
+        if (is_sentence or not is_users) and _letters(words) not in _letters(meant):
             yield f"cuts “{words}” short"
             return
     if isinstance(widget, QLabel) and len(_letters(drawn)) < len(_letters(meant)):

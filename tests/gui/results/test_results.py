@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QMenu, QTableView
+from PySide6.QtWidgets import QApplication, QMenu, QTableView, QToolTip
 from sklearn.datasets import load_iris
 
 import workbench
@@ -202,6 +202,9 @@ def test_a_click_on_a_curve_adopts_the_value(user):
     click_at(user, curves.view.charts[0], next(x for x, text in sweep.x.ticks if text == "15"))
     assert user.viewer.current_model.spec.params == {"k": 15}
     assert user.results().scores[key].error == errors_in(sweep)["15"]
+    view = curves.view.charts[0]
+    user.qtbot.mouseMove(view, QPoint(1, 40))
+    assert view.guide == 0 and curves.view.curves.charts[0][1][0].readout in QToolTip.text()
 
     (learning,) = charts(user, curves, "Learning curve")
     assert learning.x.ticks[-1][1] == "135"
