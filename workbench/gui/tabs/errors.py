@@ -14,9 +14,10 @@ from workbench.evaluation.review.mislabelled import suspects
 from workbench.evaluation.review.unlabelled import candidates, unlabelled_work
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.scoreboard import Scoreboard
+from workbench.gui.tabs.parts import Captioned
 from workbench.gui.tabs.tab import ResultsTab
-from workbench.gui.widgets.basic import ElidedLabel, push_button
-from workbench.gui.widgets.layouts import hbox, vbox
+from workbench.gui.widgets.basic import label, push_button
+from workbench.gui.widgets.layouts import hbox, holding, vbox
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
 from workbench.jobs.task import Task
@@ -33,17 +34,18 @@ class _RowList(QWidget):
         super().__init__()
         self._board, self._viewer = board, board.session.viewer
         self._rows: list[int] = []
-        self.caption, self.table = ElidedLabel(), TableView(name)
+        self.caption, self.table = label(wrap=True), TableView(name)
         self.select_all = push_button("Select all", lambda: self._select(self._rows))
         self.table.chosen.connect(lambda line: self._select(self._rows[line : line + 1]))
         self._viewer.selection_changed.connect(self._shade)
         offer_export(board.session, self.table)
-        vbox(hbox((self.caption, 1), self.select_all), (self.table, 1), on=self, spacing=3)
+        heading = holding(hbox((self.caption, 1), self.select_all))
+        vbox(Captioned(self.table, heading, is_above=True), on=self)
 
     def show_listing(self, sentence: str, table: Table, rows: list[int]) -> None:
         self._rows = rows
         self.caption.setText(sentence)
-        self.select_all.setEnabled(bool(rows))
+        self.select_all.setVisible(bool(rows))
         if table is not self.table.content:
             # Labels are mended from the top down, so the place in the list is kept.
             place = self.table.verticalScrollBar().value()
