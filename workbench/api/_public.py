@@ -51,7 +51,7 @@ from workbench.api.summaries import Focus, HasSummary, Part, Section
 from workbench.api.tables import Cell, Heading, Interval, Row, Table
 from workbench.api.thresholds import threshold_rules
 from workbench.api.training import CannotFit, TrainingSet, Units, row_order
-from workbench.api.wrapping import from_sklearn
+from workbench.api.wrapping import from_class, from_sklearn
 
 __all__ = [
     "Algorithm", "Arrow", "Axis", "Bools", "Candidate", "CannotFit", "Cell", "Chart", "CheckResult",
@@ -63,6 +63,6 @@ __all__ = [
     "Model", "Node", "Panel", "PanelRenderer", "PanelView", "Params", "Part", "Path",
     "PipelineStep", "Points", "Reader", "Region", "Renderer", "Row", "RowNames", "Score", "Section",
     "Series", "Standings", "Step", "Table", "Tensor", "TrainingSet", "Transform", "Units", "View",
-    "Working", "assert_conforms", "check_algorithm", "from_sklearn", "hookimpl", "parameter",
-    "row_order", "threshold_rules",
+    "Working", "assert_conforms", "check_algorithm", "from_class", "from_sklearn", "hookimpl",
+    "parameter", "row_order", "threshold_rules",
 ]  # fmt: skip

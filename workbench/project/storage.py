@@ -28,6 +28,7 @@ from workbench.project.document import Document, Lesson, LessonStep, Snapshot, V
 from workbench.project.linking.links import Link
 from workbench.project.linking.places import located, stored
 from workbench.project.migrations import MIGRATIONS
+from workbench.project.needs import with_needs
 from workbench.registry.catalog import Catalog
 
 _DESCRIPTION = "project.json"
@@ -73,8 +74,9 @@ class _Writer:
     def _common(self, document: Document) -> dict[str, Any]:
         described = _fields(document)
         del described["lesson"]
+        models = (each.with_defaults(self._catalog) for each in document.models)
         return described | {
-            "models": [each.with_defaults(self._catalog) for each in document.models],
+            "models": [with_needs(each, self._catalog, self._path) for each in models],
             "links": {key: stored(link, self._path) for key, link in document.links.items()},
         }
 

@@ -36,6 +36,7 @@ from workbench.jobs.errors import attempt
 from workbench.jobs.scheduler import Scheduler
 from workbench.models.criteria import CRITERIA
 from workbench.models.request import FitRequest
+from workbench.project.needs import missing_extensions
 from workbench.project.titles import model_titles
 from workbench.registry.spec import ModelSpec
 from workbench.reports import tables
@@ -72,9 +73,10 @@ def compare(
     project, _ = reading.open(file)
     data = project.training_data
     # A plain table has none of the plugins' scores, and so need not wait for them.
-    is_plain = not (details or as_json or output or report)
+    is_plain = not (details or as_json or output or report or project.needs)
     is_whole = not is_plain or (deciding.rank or project.rule.ranks_by) not in CRITERIA
-    catalog = running.catalog(typed or [entry.spec for entry in project.models], is_whole)
+    catalog = running.catalog(typed=typed, saved=project.models, is_whole=is_whole)
+    show_notices(missing_extensions(project, catalog), stderr=True)
     requests = [project.typed_request(spec, catalog) for spec in typed]
     requests = requests or [r for r in project.requests(catalog).values() if not r.is_clusterer]
     if not typed and any(entry.hidden for entry in project.models):

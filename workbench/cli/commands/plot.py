@@ -21,6 +21,7 @@ from workbench.jobs.errors import ModelError
 from workbench.pictures.views import Axes, telling_axes, view_names
 from workbench.project.changes import ready_for_clusterers
 from workbench.project.document import ModelEntry
+from workbench.project.needs import missing_extensions
 from workbench.project.opening import is_project
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.spec import ModelSpec
@@ -85,7 +86,9 @@ def plot(
     typed = tuple(ModelEntry(ModelSpec.parse(text)) for text in models or ())
     document = replace(document, models=typed or tuple(e for e in document.models if e.shown))
     is_foreign = chosen.kind not in view_names(builtin_catalog())
-    catalog = running.catalog([entry.spec for entry in document.models], is_foreign)
+    specs, is_whole = [entry.spec for entry in typed], is_foreign or bool(document.needs)
+    catalog = running.catalog(typed=specs, saved=document.models, is_whole=is_whole)
+    show_notices(missing_extensions(document, catalog), stderr=True)
     if axes and axes not in (kinds := view_names(catalog)):
         raise InputError(f"--axes is one of {', '.join(kinds)}, not “{axes}”.")
     document = ready_for_clusterers(document, catalog)
