@@ -75,13 +75,13 @@ class Running:
             )
 
     def catalog(
-        self, *, typed: Sequence[ModelSpec] = (), saved: Sequence[ModelEntry] = ()
+        self, *, typed: Sequence[ModelSpec] = (), saved: Sequence[ModelEntry] = (), is_whole: bool = False
     ) -> Catalog:
         """For the `typed` models if there are any. A project's run only the files of `--run`."""
         third_party, paths = wants_plugins(self.context, self.no_plugins), {}
         with self._stdout_kept():
             if typed:
-                return typed_catalog(typed, third_party, in_worker=not self.debug)
+                return typed_catalog(typed, third_party, not self.debug, is_whole)
             for path in self.run or ():
                 if not (need := need_met_by(path, files_needed(saved).values())):
                     raise InputError(f"No model of the project needs a file {path.name}.")
@@ -89,7 +89,7 @@ class Running:
                     raise InputError(f"--no-plugins keeps {path} from running.")
                 paths[need.distribution] = path
             files = load_files(paths, in_worker=not self.debug) if paths else None
-            return catalog_for([entry.spec for entry in saved], third_party, files)
+            return catalog_for([entry.spec for entry in saved], third_party, files, is_whole)
 
     def _stdout_kept(self) -> AbstractContextManager[object]:
         """Without workers, plugins print here, and so does the debugger."""

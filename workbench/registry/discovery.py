@@ -149,25 +149,32 @@ def _extended(
         return scheduler.wait(enough)
 
 
-def catalog_where(suffices: Callable[[Catalog], bool], third_party: bool = True) -> Catalog:
-    """The built-ins if they suffice, or else with the plugins that load before the catalog does."""
+def catalog_where(suffices: Callable[[Catalog], bool] | None, third_party: bool = True) -> Catalog:
+    """The built-ins if they suffice, or else with the plugins that load before the catalog does.
+
+    With no test, it waits for every plugin.
+    """
     builtins = builtin_catalog()
-    if not third_party or suffices(builtins):
+    if not third_party or (suffices and suffices(builtins)):
         return builtins
     installed = installed_plugins()
     state = tuple((each, each.package.installed_at, each.is_disabled) for each in installed)
-    if state not in _remembered or not suffices(_remembered[state]):
+    whole = _remembered.get((state, True))
+    known = whole or _remembered.get((state, False))
+    if not (known and (suffices(known) if suffices else whole)):
         _remembered.clear()
-        _remembered[state] = _extended(builtins, installed, suffices)
-    return _remembered[state]
+        known = _extended(builtins, installed, suffices or (lambda _: False))
+        _remembered[state, not suffices] = known
+    return known
 
 
 def catalog_for(
-    specs: Iterable[ModelSpec], third_party: bool = True, files: Catalog | None = None
+    specs: Iterable[ModelSpec], third_party: bool = True, files: Catalog | None = None, is_whole: bool = False
 ) -> Catalog:
     """A catalog that can fit these specs, with the `files` that have been loaded.
 
-    It runs no Python file that a spec names, so the specs may be a project's.
+    It runs no Python file that a spec names, so the specs may be a project's. One that
+    `is_whole` has every plugin all the same, for their scores or views.
     """
     wanted = list(specs)
 
@@ -175,9 +182,10 @@ def catalog_for(
         return catalog.joined(files) if files else catalog
 
     def suffices(catalog: Catalog) -> bool:
-        return all(map(file_of, with_files(catalog).lacks(*wanted)))
+        catalog = with_files(catalog)
+        return all(map(file_of, catalog.lacks(*wanted))) and not catalog.lacks_steps(*wanted)
 
-    return with_files(catalog_where(suffices, third_party))
+    return with_files(catalog_where(None if is_whole else suffices, third_party))
 
 
 def load_files(paths: Mapping[str, Path], in_worker: bool) -> Catalog:
@@ -195,12 +203,12 @@ def load_files(paths: Mapping[str, Path], in_worker: bool) -> Catalog:
 
 
 def typed_catalog(
-    specs: Sequence[ModelSpec], third_party: bool = True, in_worker: bool = True
+    specs: Sequence[ModelSpec], third_party: bool = True, in_worker: bool = True, is_whole: bool = False
 ) -> Catalog:
     """`catalog_for` specs that the user has typed. The Python files that they name are run."""
     files, tried = None, set[str]()
     while True:
-        catalog = catalog_for(specs, third_party, files)
+        catalog = catalog_for(specs, third_party, files, is_whole)
         names = [name for name in map(file_of, catalog.lacks(*specs)) if name and name not in tried]
         if not names:
             return catalog
@@ -211,10 +219,10 @@ def typed_catalog(
         files = files.joined(found) if files else found
 
 
-def catalog_with(given: Sequence[AlgorithmInfo], specs: Sequence[ModelSpec]) -> Catalog:
+def catalog_with(given: Sequence[AlgorithmInfo], specs: Sequence[ModelSpec], is_whole: bool = False) -> Catalog:
     """A script's catalog: for its specs, and for its own algorithms and their members."""
     own = {info.id: info for info in given}
     members = [member for info in given for member in info.members(ModelSpec(info.id))]
     typed = [spec for spec in (*specs, *members) if spec.algorithm not in own]
-    catalog = typed_catalog(typed, in_worker=False)
+    catalog = typed_catalog(typed, in_worker=False, is_whole=is_whole)
     return replace(catalog, algorithms={**catalog.algorithms, **own}) if own else catalog
