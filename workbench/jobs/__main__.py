@@ -104,7 +104,9 @@ def main(niceness: int, preloads: list[str]) -> None:
     os.dup2(2, 1)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+            # Whole lines, whatever PYTHONUNBUFFERED says, so that two workers' do not mix.
+            stream.reconfigure(line_buffering=True, write_through=False)
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     output.listeners.append(output.to_parent)
     faulthandler.enable(all_threads=False)  # A crash then says which line it was on.
     sys.breakpointhook = _skip_breakpoint

@@ -5,7 +5,7 @@ from operator import itemgetter
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFontDatabase, QShowEvent
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from workbench.gui.state.output import MOST_LINES
 from workbench.gui.state.plugins import Plugins
@@ -20,6 +20,7 @@ def _text_box(name: str) -> QPlainTextEdit:
     box = QPlainTextEdit(readOnly=True, maximumBlockCount=2 * MOST_LINES, tabChangesFocus=True)
     box.setAccessibleName(name)
     box.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+    box.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
     return box
 
 
@@ -30,7 +31,6 @@ class OutputTab(QWidget):
         super().__init__()
         self._plugins, self._log, self._shell = plugins, plugins.output, shell
         self.printed, self.traceback = _text_box("Printed output"), _text_box("Tracebacks")
-        self.printed.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.printed.setPlaceholderText("What a plugin prints appears here.")
         self._source = ""
         self.clear = push_button("Clear", self._log.clear)
@@ -77,9 +77,10 @@ class OutputTab(QWidget):
         self._follow()
 
     def _come_forward(self) -> None:
-        """Only for a file that is being edited. Closed results stay closed, so no pane moves."""
+        """Only for a file that is being edited. The tab may move the panes, so never in a drag."""
         self._show_tracebacks()
-        if len(self._log.tracebacks) == 1 and self._plugins.files:
+        is_first = len(self._log.tracebacks) == 1
+        if is_first and self._plugins.files and not QApplication.mouseButtons():
             self._shell.tabs.setCurrentWidget(self)
 
     def _start_afresh(self) -> None:
