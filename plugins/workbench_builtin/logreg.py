@@ -130,8 +130,10 @@ def _solve(Z: Floats, training: TrainingSet, params: LogregParams) -> Any:
     from sklearn.linear_model import LogisticRegression
 
     is_lasso = params.penalty == "lasso"
+    # From 1.10 on, scikit-learn takes alpha = 1 / C, and deprecates C.
+    has_alpha = "alpha" in LogisticRegression().get_params()
     solver = LogisticRegression(
-        C=params.C,
+        **({"alpha": 1 / params.C} if has_alpha else {"C": params.C}),
         l1_ratio=float(is_lasso),
         solver="saga" if is_lasso else "lbfgs",
         tol=1e-4 if is_lasso else 1e-5,
