@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -37,6 +37,7 @@ def from_class(
     help: str = "",
     family: str = "",
     max_rows: int | None = None,
+    defaults: Mapping[str, Any] | None = None,
     library: bool = False,
 ) -> Algorithm:
     """Wrap a class that has `fit`, and `predict` or `fit_predict`. Each fit makes an instance.
@@ -44,17 +45,22 @@ def from_class(
     Its constructor's arguments become the form. The other arguments are as for `from_sklearn`.
 
     Args:
+        defaults: Values for its arguments, in place of its own defaults.
         library: Whether it is someone else's. It is then kept quiet, its `ValueError`s are
             refusals, and its form takes no free text and nothing that concerns files.
     """
     kind, name, arguments = kind_of_class(cls), name or cls.__name__, arguments_of(cls)
+    defaults = dict(defaults or {})
+    if unknown := defaults.keys() - arguments.keys():
+        raise ValueError(f"{cls.__name__} has no argument {min(unknown)}")
+    arguments |= {name: replace(arguments[name], default=each) for name, each in defaults.items()}
     offered = {
         each.name: each
         for each in arguments.values()
         if each.name not in (*SEEDS, *THREADS) and not (library and is_plumbing(each))
     }
     params = constructor_params(offered, kind == "clusterer", not library)
-    fixed = one_thread(cls, arguments) | (silence(cls, arguments) if library else {})
+    fixed = one_thread(cls, arguments) | (silence(cls, arguments) if library else {}) | defaults
     seed = next((each for each in SEEDS if each in arguments), None)
     for each in arguments.values():
         is_given = each.name in (*fixed, seed) or field_name(each.name) in params.model_fields

@@ -5,6 +5,7 @@ The user's folder has one part for each minor version of Python, as compiled pac
     plugins/python3.11/packages/    laid out as a virtual environment, without an interpreter
     plugins/python3.11/packages-N/  a newer one, while Windows keeps `packages` from being replaced
     plugins/python3.11/disabled/    an empty file for each disabled distribution
+    plugins/python3.11/libraries/   an empty file for each distribution whose estimators are offered
 """
 
 import importlib
@@ -76,8 +77,19 @@ class UserEnvironment:
         return (self.root / "disabled" / key).exists()
 
     def set_disabled(self, key: str, disabled: bool) -> None:
-        marker = self.root / "disabled" / key
-        if disabled:
+        self._mark(self.root / "disabled" / key, disabled)
+
+    @property
+    def libraries(self) -> set[str]:
+        """The keys of those that the user installed for their estimators. Specs name no others."""
+        return {marker.name for marker in self.root.glob("libraries/*")}
+
+    def set_library(self, key: str, is_library: bool) -> None:
+        self._mark(self.root / "libraries" / key, is_library)
+
+    @staticmethod
+    def _mark(marker: Path, is_set: bool) -> None:
+        if is_set:
             marker.parent.mkdir(parents=True, exist_ok=True)
             marker.touch()
         else:

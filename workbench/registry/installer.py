@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -11,9 +13,15 @@ from packaging.requirements import InvalidRequirement, Requirement
 from workbench.api.hooks import ENTRY_POINT_GROUP
 from workbench.data.errors import InputError
 from workbench.data.progress import Progress, no_progress
+from workbench.jobs.clock import load_limit
 from workbench.jobs.errors import ModelError
+from workbench.jobs.pool import WorkerPool
+from workbench.jobs.scheduler import Scheduler
+from workbench.jobs.task import Work
 from workbench.registry.environment import UserEnvironment, program_folders
-from workbench.registry.inventory import find_installed
+from workbench.registry.estimators.names import SKLEARN, build_for_this_system
+from workbench.registry.inventory import find_installed, library_plugin
+from workbench.registry.loading import describe_plugin
 from workbench.registry.packages import (
     Package,
     key_of,
@@ -31,9 +39,14 @@ def install(
 ) -> str:
     """Install from a package name, a wheel, a folder or a git URL, and return the plugin's name.
 
+    A package that is no plugin is kept if it has estimators.
     `output` gets each line that pip prints, on another thread. `progress` may raise to cancel.
     """
     target = pip_target(source)
+    present = packages_in(*program_folders()).get(key_of(target))
+    if present and present.key != SKLEARN and not present.is_plugin:
+        return _adopt(present)
+    target = _with_suitable_build(target, output)
     if editable and (not target.startswith("file:") or target.endswith(_ARCHIVES)):
         raise InputError(f"Only a folder can be installed as editable, and “{source}” is not one.")
     # pip would skip a rebuilt wheel whose version has not changed.
@@ -54,13 +67,46 @@ def upgrade(name: str, output: Log, *, progress: Progress = no_progress) -> str:
 
 def remove(name: str) -> str:
     """Remove it, with the packages that only it needed."""
-    package, home = _managed(name)
-    name = package.name
-    with _changing(home, packages_in(*program_folders())) as prefix:
-        if copy := packages_in(home.site_under(prefix)).get(package.key):
-            copy.delete(prefix)
+    installed = find_installed(name)
+    package, name = installed.package, installed.package.name
+    # Of a library in the program's own environment, only the offer is taken back.
+    if installed.home or package.is_plugin:
+        _, home = _managed(name)
+        with _changing(home, packages_in(*program_folders()), home.libraries) as prefix:
+            if copy := packages_in(home.site_under(prefix)).get(package.key):
+                copy.delete(prefix)
+    (installed.home or UserEnvironment()).set_library(package.key, False)
     UserEnvironment().set_disabled(package.key, False)
     return name
+
+
+def _with_suitable_build(target: str, output: Log) -> str:
+    with suppress(InvalidRequirement):
+        asked = Requirement(target)
+        if not asked.url and (build := build_for_this_system(key := key_of(asked.name))) != key:
+            output(f"Installing {build}, the build of {asked.name} for this computer's processor.")
+            return build + target[len(asked.name) :]
+    return target
+
+
+def _adopt(package: Package) -> str:
+    """Offer the estimators of a library that is already beside the program."""
+    _check_library(package)
+    UserEnvironment().set_library(package.key, True)
+    UserEnvironment().set_disabled(package.key, False)
+    return package.name
+
+
+def _check_library(package: Package) -> None:
+    """Refuse one that cannot be imported or has no estimator, and say why."""
+    plugin = library_plugin(package)
+    work = Work[Any]([partial(describe_plugin, plugin)], 1, load_limit(), f"On import, {package.name}")
+    with Scheduler(WorkerPool(1)) as scheduler:
+        error = scheduler.run([work])[0].error
+    if isinstance(error, InputError):
+        raise InputError(f"{error} Nothing was changed.")
+    if error:
+        raise ModelError(f"Nothing was changed. {error}", getattr(error, "details", ""))
 
 
 def pip_target(source: str) -> str:
@@ -112,7 +158,8 @@ def _managed(name: str) -> tuple[Package, UserEnvironment]:
 def _install(target: str, editable: bool, replacing: str, output: Log, progress: Progress) -> str:
     home, program = UserEnvironment(), packages_in(*program_folders())
     _refuse_if_the_program_has(_named_by(target), program)
-    with _changing(home, program) as prefix:
+    libraries = home.libraries
+    with _changing(home, program, libraries) as prefix:
         site = home.site_under(prefix)
         before = packages_in(site)
         if replacing in before:
@@ -122,27 +169,34 @@ def _install(target: str, editable: bool, replacing: str, output: Log, progress:
         after = packages_in(site)
         for key in [*asked, *after.keys() - before.keys()]:
             _refuse_if_the_program_has(key, program)
-        if (package := after.get(asked[0])) is None or not package.is_plugin:
-            raise InputError(
-                f"{package.name if package else target} is not a plugin: it has no entry point in "
-                f"the group {ENTRY_POINT_GROUP}. Nothing was changed."
-            )
+        if (package := after.get(asked[0])) is None:
+            raise InputError(f"{target} is not a plugin or a library. Nothing was changed.")
         _refuse_if_modules_clash(package, after)
-        name = package.name
+        name, is_library = package.name, not package.is_plugin
+        if is_library:
+            output(f"Looking for estimators in {name}…")
+            _check_library(package)
+            libraries.add(package.key)
         progress(1)
+    home.set_library(key_of(name), is_library)
     home.set_disabled(key_of(name), False)
     return name
 
 
 @contextmanager
-def _changing(home: UserEnvironment, program: Mapping[str, Package]) -> Iterator[Path]:
-    """A change that is kept only if every other plugin still has what it needs."""
+def _changing(
+    home: UserEnvironment, program: Mapping[str, Package], libraries: set[str]
+) -> Iterator[Path]:
+    """A change that is kept only if every other plugin still has what it needs.
+
+    `libraries` are kept as plugins are. The block may add to them.
+    """
     try:
         with home.changing() as prefix:
             site = home.site_under(prefix)
             unmet_before = unmet_requirements(packages_in(site), program)
             yield prefix
-            for package in unneeded(packages_in(site)):
+            for package in unneeded(packages_in(site), libraries):
                 package.delete(prefix)
             if unmet := unmet_requirements(packages_in(site), program) - unmet_before:
                 raise InputError(f"Nothing was changed, because {min(unmet)}.")

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -58,7 +58,16 @@ class Package:
 
     @property
     def installed_at(self) -> int:
-        return (self.folder / "entry_points.txt").stat().st_mtime_ns
+        dated = self.folder / "entry_points.txt" if self.is_plugin else self.folder
+        return dated.stat().st_mtime_ns
+
+    @property
+    def modules(self) -> list[str]:
+        """The names that `import` takes."""
+        names = (self.distribution.read_text("top_level.txt") or "").split()
+        paths = [file.as_posix() for file in self.distribution.files or ()]
+        names += [m[1] for path in paths if (m := re.fullmatch(r"(\w+)(/__init__)?\.py", path))]
+        return sorted(set(filter(str.isidentifier, names))) or [self.key.replace("-", "_")]
 
     @cached_property
     def _origin(self) -> dict[str, Any]:
@@ -125,9 +134,9 @@ def unmet_requirements(own: Mapping[str, Package], program: Mapping[str, Package
     }
 
 
-def unneeded(packages: Mapping[str, Package]) -> Iterable[Package]:
-    """Those that no plugin among them requires, even through an extra."""
-    waiting = [key for key, package in packages.items() if package.is_plugin]
+def unneeded(packages: Mapping[str, Package], libraries: Collection[str]) -> Iterable[Package]:
+    """Those that no plugin or library of estimators among them requires, even through an extra."""
+    waiting = [key for key, package in packages.items() if package.is_plugin or key in libraries]
     rest = dict(packages)
     while waiting:
         if package := rest.pop(waiting.pop(), None):
