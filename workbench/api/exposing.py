@@ -14,7 +14,7 @@ from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, creat
 from pydantic.fields import FieldInfo
 
 from workbench.api.constructors.arguments import REQUIRED, Argument, arguments_of
-from workbench.api.constructors.familiar import RANKS, WORDS, Familiar, familiar
+from workbench.api.constructors.familiar import KERNELS, UNRANKED, WORDS, Familiar, familiar, rank
 from workbench.api.constructors.values import Values
 from workbench.api.params import Params, parameter
 
@@ -64,13 +64,16 @@ def constructor_params(
     names = [name for name, each in arguments.items() if _field(each, known[name], is_own)]
     in_view = names
     if not is_own or len(names) > _MOST_IN_VIEW + 2:
-        names.sort(key=lambda name: RANKS.get(name, 0 if known[name] else len(RANKS)))
-        leading = [name for name in names if is_own or name in RANKS or known[name]]
+        ranks = {name: rank(arguments[name], known[name]) for name in names}
+        names.sort(key=lambda name: (ranks[name], not known[name]))
+        leading = [name for name in names if is_own or ranks[name] < UNRANKED]
         in_view = (leading or names)[:_MOST_IN_VIEW]
-    fields: dict[str, Any] = {
-        field_name(name): _field(arguments[name], known[name], is_own, name not in in_view)
-        for name in names
-    }
+    fields: dict[str, Any] = {}
+    kernels = arguments["kernel"].values.words if "kernel" in names and not is_own else ()
+    for name in names:
+        counts_for = [each for each in KERNELS.get(name, ()) if each in kernels]
+        layout = {"advanced": name not in in_view, "only_if": counts_for and {"kernel": counts_for}}
+        fields[field_name(name)] = _field(arguments[name], known[name], is_own, **layout)
     return create_model("Arguments", __base__=Params, **fields)
 
 
@@ -93,7 +96,7 @@ def _is_sizes(value: Any) -> bool:
 
 
 def _field(
-    argument: Argument, known: Familiar | None, takes_text: bool, advanced: bool = False
+    argument: Argument, known: Familiar | None, takes_text: bool, **layout: Any
 ) -> tuple[Any, Any] | None:
     """The type and the declaration, or None if no control could hold the argument."""
     name, default = argument.name, argument.default
@@ -112,7 +115,7 @@ def _field(
     label = name if len(name) == 1 else name.replace("_", " ").strip().capitalize()
     ranges = _ranges(known, values, annotation, default) if known else {}
     help = first_sentence(argument.documentation)
-    return annotation, hint or parameter(default, help, label=label, advanced=advanced, **ranges)
+    return annotation, hint or parameter(default, help, label=label, **layout, **ranges)
 
 
 def _narrowed(argument: Argument, default: Any, known: Familiar | None, takes_text: bool) -> Values:

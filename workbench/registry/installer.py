@@ -100,7 +100,9 @@ def _adopt(package: Package) -> str:
 def _check_library(package: Package) -> None:
     """Refuse one that cannot be imported or has no estimator, and say why."""
     plugin = library_plugin(package)
-    work = Work[Any]([partial(describe_plugin, plugin)], 1, load_limit(), f"On import, {package.name}")
+    work = Work[Any](
+        [partial(describe_plugin, plugin)], 1, load_limit(), f"On import, {package.name}"
+    )
     with Scheduler(WorkerPool(1)) as scheduler:
         error = scheduler.run([work])[0].error
     if isinstance(error, InputError):

@@ -33,8 +33,8 @@ def _describe(id: str) -> AlgorithmInfo:
 
     plugin = Plugin(id, id, SKLEARN, __version__, is_library=True)
     info = describe_algorithm(load_algorithms(plugin)[id], plugin)
-    if not ESTIMATORS[id].takes_counts:
-        return info
-    presets = {"scale": "none"}
+    minor = ESTIMATORS[id].minor.split()
+    own = (replace(p, advanced=p.advanced or p.name in minor) for p in info.parameters)
+    presets = {"scale": "none"} if ESTIMATORS[id].takes_counts else {}
     common = (replace(p, default=presets.get(p.name, p.default)) for p in info.common_parameters)
-    return replace(info, presets=presets, common_parameters=tuple(common))
+    return replace(info, parameters=tuple(own), presets=presets, common_parameters=tuple(common))

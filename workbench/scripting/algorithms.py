@@ -1,4 +1,4 @@
-"""What a script may give as a model: a spec, an `Algorithm`, or a scikit-learn estimator."""
+"""What a script may give as a model: a spec, an `Algorithm`, an estimator or a plain class."""
 
 import copy
 import inspect
@@ -12,7 +12,13 @@ from workbench.api.arrays import Floats
 from workbench.api.notebooks import data_frame
 from workbench.api.params import Params
 from workbench.api.training import TrainingSet
-from workbench.api.wrapping import fit_estimator, from_sklearn, params_named, seeded_clone
+from workbench.api.wrapping import (
+    fit_estimator,
+    from_class,
+    from_sklearn,
+    params_named,
+    seeded_clone,
+)
 from workbench.data.dataset import Dataset
 from workbench.data.edits import for_clustering, unique_name
 from workbench.data.errors import InputError
@@ -25,7 +31,7 @@ from workbench.registry.loading import describe_given
 from workbench.registry.spec import ModelSpec
 from workbench.scripting.datasets import caller_of, cells_of
 
-Learner = Any  # a spec, an Algorithm or an estimator
+Learner = Any  # a spec, an Algorithm, an estimator or a plain class
 
 
 def resolve(models: Sequence[Learner], data: Dataset) -> tuple[list[ModelSpec], Catalog]:
@@ -48,12 +54,17 @@ def resolve(models: Sequence[Learner], data: Dataset) -> tuple[list[ModelSpec], 
 
 
 def _checked(model: Learner) -> Learner:
+    if isinstance(model, type) and not hasattr(model, "__sklearn_tags__"):
+        try:
+            return from_class(model.__name__, model)
+        except TypeError as error:
+            raise InputError(f"{error}.") from None
     if isinstance(model, type):
         raise InputError(f"{model.__name__} is a class. Give an instance: {model.__name__}().")
     if not isinstance(model, Algorithm) and not hasattr(model, "__sklearn_tags__"):
         raise InputError(
-            "A model is a spec such as “knn:k=5”, a scikit-learn estimator or an Algorithm, "
-            f"not this {type(model).__name__}."
+            "A model is a spec such as “knn:k=5”, a scikit-learn estimator, a class with fit and "
+            f"predict or an Algorithm, not this {type(model).__name__}."
         )
     return model
 

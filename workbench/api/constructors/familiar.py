@@ -53,14 +53,19 @@ _NAMES: dict[str, Familiar | None] = {
     "reg_param": Familiar(float, (0, 1), (0.5, 0.1, 0.01, 0.001), 0, 1),
     "var_smoothing": Familiar(float, (1e-9, 1), (1, 0.1, 0.01, 1e-4, 1e-9), 0),
     "degree": Familiar(int, (1, 8), (1, 2, 3, 4), 0),
+}
+_MINOR: dict[str, Familiar | None] = {
     "reg_lambda reg_alpha l2_leaf_reg l2_regularization": _PENALTY,
     "subsample colsample_bytree colsample_bylevel colsample_bynode": _SHARE,
     "l1_ratio": Familiar(float, (0, 1), least=0, most=1),
     "max_iter epochs n_epochs": Familiar(int, (1, 2000)),
     "learning_rate_init": Familiar(float, (1e-4, 1), least=0),
 }
-_FAMILIAR = {name: each for names, each in _NAMES.items() for name in names.split()}
-RANKS = {name: rank for rank, names in enumerate(_NAMES) for name in names.split()}
+_FAMILIAR = {name: each for names, each in (_NAMES | _MINOR).items() for name in names.split()}
+_RANKS = {name: place for place, names in enumerate(_NAMES) for name in names.split()}
+UNRANKED = len(_NAMES)
+# The kernels for which an argument counts.
+KERNELS = {"degree": ["poly"], "coef0": ["poly", "sigmoid"], "gamma": ["rbf", "poly", "sigmoid"]}
 
 # Words that a library takes, but lists only in prose.
 WORDS = {
@@ -79,6 +84,13 @@ def familiar(name: str, is_clusterer: bool, others: Mapping[str, Any]) -> Famili
     if name == "gamma" and "max_depth" in others:
         return Familiar(float, (0, 10), (10, 3, 1, 0.3, 0), 0)
     return _FAMILIAR.get(name)
+
+
+def rank(argument: Argument, known: Familiar | None) -> int:
+    """Its place in a form. A name that is usually a number's counts for little as a word's."""
+    if known and argument.values and not argument.values.numbers:
+        return UNRANKED
+    return 0 if known is _CLUSTERS else _RANKS.get(argument.name, UNRANKED)
 
 
 SEEDS = ("random_state", "seed", "random_seed")

@@ -14,7 +14,10 @@ SKLEARN, PREFIX = "scikit-learn", "sklearn."
 
 @dataclass(frozen=True)
 class Estimator:
-    """One of scikit-learn's. `defaults` replace its own where those would fail on most data."""
+    """One of scikit-learn's. `defaults` replace its own where those would fail on most data.
+
+    `minor` names arguments that look important, but seldom are here.
+    """
 
     name: str
     module: str
@@ -24,6 +27,7 @@ class Estimator:
     max_rows: int | None = None
     defaults: Mapping[str, Any] = field(default_factory=dict)
     takes_counts: bool = False
+    minor: str = ""
 
     @property
     def id(self) -> str:
@@ -34,6 +38,8 @@ _TREES, _LINEAR, _KERNEL = "Trees and ensembles", "Linear", "Kernels and network
 _BAYES, _NEAR = "Bayesian", "Neighbours"
 _CENTRES, _DENSITY, _LINKS = "Centres and mixtures", "Density", "Trees and graphs"
 _C: Kind = "clusterer"
+# Their usual kernel vanishes away from the rows, where the probabilities are then 0 / 0.
+_BY_NEIGHBOURS = {"kernel": "knn"}
 E = Estimator
 
 # fmt: off
@@ -52,7 +58,8 @@ ESTIMATORS = {each.id: each for each in (
     E("RidgeClassifier", "linear_model", _LINEAR, "Penalised least squares on targets of ±1."),
     E("RidgeClassifierCV", "linear_model", _LINEAR, "Least squares that picks its own penalty."),
     E("SGDClassifier", "linear_model", _LINEAR, "Any of several losses, learned row by row."),
-    E("Perceptron", "linear_model", _LINEAR, "A line that moves after each mistake."),
+    E("Perceptron", "linear_model", _LINEAR, "A line that moves after each mistake.",
+      minor="alpha"),
     E("LinearSVC", "svm", _LINEAR, "The widest straight margin, for many rows."),
     E("CalibratedClassifierCV", "calibration", _LINEAR, "A linear SVM with probabilities."),
     E("SVC", "svm", _KERNEL, "The widest margin, bent by a kernel."),
@@ -74,9 +81,9 @@ ESTIMATORS = {each.id: each for each in (
       defaults={"outlier_label": "most_frequent"}),
     E("NearestCentroid", "neighbors", _NEAR, "The class with the nearest mean."),
     E("LabelPropagation", "semi_supervised", _NEAR, "Classes flow along a graph of similar rows.",
-      max_rows=3_000),
+      max_rows=3_000, defaults=_BY_NEIGHBOURS),
     E("LabelSpreading", "semi_supervised", _NEAR, "Classes flow, and may overrule noisy labels.",
-      max_rows=3_000),
+      max_rows=3_000, defaults=_BY_NEIGHBOURS),
     E("KMeans", "cluster", _CENTRES, "Each row joins the nearest of k means.", _C),
     E("MiniBatchKMeans", "cluster", _CENTRES, "k-means on small batches, for many rows.", _C),
     E("BisectingKMeans", "cluster", _CENTRES, "Splits one cluster in two at a time.", _C),
@@ -84,12 +91,14 @@ ESTIMATORS = {each.id: each for each in (
     E("GaussianMixture", "mixture", _CENTRES, "Overlapping Gaussians, fitted by EM.", _C),
     E("BayesianGaussianMixture", "mixture", _CENTRES, "A mixture that drops spare Gaussians.", _C),
     E("DBSCAN", "cluster", _DENSITY, "Dense regions of any shape, and noise.", _C),
-    E("HDBSCAN", "cluster", _DENSITY, "Dense regions whose densities differ.", _C),
-    E("OPTICS", "cluster", _DENSITY, "Valleys in a walk through the densest rows.", _C, 20_000),
+    E("HDBSCAN", "cluster", _DENSITY, "Dense regions whose densities differ.", _C, minor="alpha"),
+    E("OPTICS", "cluster", _DENSITY, "Valleys in a walk through the densest rows.", _C, 20_000,
+      minor="eps"),
     E("MeanShift", "cluster", _DENSITY, "Each row climbs to a peak of the density.", _C, 10_000),
     E("AgglomerativeClustering", "cluster", _LINKS, "Merges the closest clusters.", _C, 10_000),
     E("Birch", "cluster", _LINKS, "Sums rows up in a tree, then merges its leaves.", _C),
-    E("SpectralClustering", "cluster", _LINKS, "Cuts a graph of similar rows.", _C, 5_000),
+    E("SpectralClustering", "cluster", _LINKS, "Cuts a graph of similar rows.", _C, 5_000,
+      minor="n_neighbors degree"),
 )}
 # fmt: on
 
@@ -127,9 +136,12 @@ def sklearn_ids(specs: Iterable[object]) -> frozenset[str]:
 
 
 def why_unknown(id: str, known: Collection[str]) -> str:
-    """What to say of an unknown id that looks like an estimator's, or else ""."""
+    """What to say of an unknown id that looks like an estimator's, or else "".
+
+    `known` has the ids in use, and the distributions that are installed but not in use.
+    """
     library, name = id.partition(".")[0], id.rpartition(".")[2]
-    if id.startswith(PREFIX):
+    if id.startswith(PREFIX) and id not in ESTIMATORS:
         if name in LEFT_OUT:
             return f"{id} cannot be used. {LEFT_OUT[name]}"
         names = {each.name.lower(): each.id for each in ESTIMATORS.values()}
@@ -137,9 +149,9 @@ def why_unknown(id: str, known: Collection[str]) -> str:
         hint = f" Did you mean {names[close[0]]}?" if close else ""
         listing = "“pattern-workbench algorithms sklearn” lists them."
         return f"“{id}” is not one of scikit-learn's classifiers and clusterers.{hint} {listing}"
-    if library in SUGGESTED and not any(each.startswith(f"{library}.") for each in known):
+    if library in SUGGESTED and not any(each.startswith(library) for each in known):
         how = f"pattern-workbench plugins install {library}"
-        return f"“{id}” needs {SUGGESTED[library][0]}, which is not in use. To install it: {how}"
+        return f"“{id}” needs {SUGGESTED[library][0]}, which is not loaded. To install it: {how}"
     if PREFIX + id in ESTIMATORS:
         return f"There is no algorithm “{id}”. Did you mean {PREFIX}{id}?"
     return ""
