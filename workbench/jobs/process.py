@@ -15,6 +15,8 @@ from workbench.jobs.wire import pack, receive, send
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
+# joblib's count of cores decides what n_jobs=-1 means, and how many threads LightGBM starts.
+ONE_THREAD["LOKY_MAX_CPU_COUNT"] = "1"
 
 # glibc hands large arrays back to the system at once, and faulting them in again for each picture
 # takes longer than filling them. Other allocators ignore these.

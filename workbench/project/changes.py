@@ -180,9 +180,7 @@ def add_sample(document: Document, size: int) -> Document:
 def add_every_classifier(document: Document, catalog: Catalog) -> Document:
     """They get scores but no panes, which would crowd the canvas."""
     present = {entry.spec.algorithm for entry in document.models}
-    infos = (
-        each for each in catalog.algorithms.values() if not (each.searches or each.drawn_parameter)
-    )
+    infos = (each for each in catalog.listed if not (each.searches or each.drawn_parameter))
     wanted = (each.id for each in infos if each.kind == "classifier")
     return document.add_models(
         *(ModelEntry(ModelSpec(id), False) for id in wanted if id not in present)

@@ -10,6 +10,7 @@ from workbench.api.models import Kind
 from workbench.data.dataset import new_key
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError
+from workbench.registry.estimators.names import SKLEARN, why_unknown
 from workbench.registry.parameters import PRIORS_PARAMETER, ParameterInfo
 from workbench.registry.spec import ModelSpec
 
@@ -28,6 +29,8 @@ class Plugin:
     distribution: str
     version: str
     site: str | None = None
+    # A library has no entry point. Its `target` is for `estimators.finding.Library`.
+    is_library: bool = field(default=False, kw_only=True)
 
     @property
     def is_builtin(self) -> bool:
@@ -113,6 +116,9 @@ class Catalog:
         """An unknown id is bad input, unless it may belong to a plugin that failed to load."""
         if algorithm in self.algorithms:
             return self.algorithms[algorithm]
+        failed = (each.distribution for each in self.failures)
+        if why := why_unknown(algorithm, [*self.algorithms, *self.disabled, *failed]):
+            raise InputError(why)
         close = difflib.get_close_matches(algorithm, self.algorithms, 1)
         hint = f"Did you mean {close[0]}?" if close else f"There are {', '.join(self.algorithms)}."
         message = f"No installed plugin has an algorithm “{algorithm}”. {hint}"
@@ -122,6 +128,11 @@ class Catalog:
             raise InputError(message)
         causes = " ".join(f"{each.error.rstrip('.')}." for each in self.failures)
         raise ModelError(f"“{algorithm}” may be in a plugin that could not be loaded: {causes}")
+
+    @property
+    def listed(self) -> list[AlgorithmInfo]:
+        """Those for menus. scikit-learn's own would crowd them, and have their own list."""
+        return [each for each in self.algorithms.values() if each.plugin.distribution != SKLEARN]
 
     def is_clusterer(self, spec: ModelSpec) -> bool:
         info = self.algorithms.get(spec.algorithm)

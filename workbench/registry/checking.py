@@ -14,6 +14,7 @@ from workbench.registry.discovery import discover
 from workbench.registry.inventory import find_installed, installed_plugins
 from workbench.registry.loading import load_algorithm
 from workbench.registry.packages import key_of
+from workbench.registry.scikit import with_sklearn
 
 CASE_LIMIT_S = 60.0
 
@@ -49,7 +50,7 @@ def check(name: str, time_limit: float = CASE_LIMIT_S) -> CheckReport:
         infos = [i for i in catalog.algorithms.values() if key_of(i.plugin.distribution) == key]
         failures = tuple(each for each in catalog.failures if key_of(each.distribution) == key)
     else:
-        infos, failures = [discover()[name]], ()
+        infos, failures = [with_sklearn(discover(), [name])[name]], ()
     works: list[Work[CheckResult]] = [
         Work([partial(_check_installed, info)], 1, time_limit, "It") for info in infos
     ]

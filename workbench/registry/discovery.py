@@ -16,8 +16,10 @@ from workbench.registry.catalog import (
     Plugin,
     PluginFailure,
 )
+from workbench.registry.estimators.names import PREFIX
 from workbench.registry.inventory import Installed, installed_plugins
 from workbench.registry.loading import describe_plugin, forget_third_parties
+from workbench.registry.scikit import with_sklearn
 from workbench.registry.spec import ModelSpec
 
 # The last catalog that `catalog_for` needed, under the state of the installs that it describes.
@@ -37,7 +39,12 @@ def discover(builtins: Catalog | None = None, third_party: bool = True) -> Catal
 
 def catalog_for(specs: Iterable[ModelSpec], third_party: bool = True) -> Catalog:
     """A catalog that can fit these specs, without waiting for third parties if they need none."""
-    specs, builtins = list(specs), builtin_catalog()
+    specs = list(specs)
+    return with_sklearn(_plugins_for(specs, third_party), specs)
+
+
+def _plugins_for(specs: Sequence[ModelSpec], third_party: bool) -> Catalog:
+    builtins = builtin_catalog()
     if not third_party or _suffices(builtins, specs):
         return builtins
     installed = installed_plugins()
@@ -109,4 +116,5 @@ def _suffices(catalog: Catalog, specs: Iterable[ModelSpec]) -> bool:
     return all(
         (info := catalog.algorithms.get(spec.algorithm)) and _suffices(catalog, info.members(spec))
         for spec in specs
+        if not spec.algorithm.startswith(PREFIX)
     )

@@ -7,6 +7,7 @@ from workbench.api.hooks import ENTRY_POINT_GROUP
 from workbench.data.errors import InputError
 from workbench.registry.catalog import OWN_DISTRIBUTION, Catalog, Plugin, PluginFailure
 from workbench.registry.environment import THIS_PYTHON, UserEnvironment, program_folders
+from workbench.registry.estimators.names import build_for_this_system
 from workbench.registry.packages import Package, key_of, packages_in
 
 State = Literal["built-in", "working", "failed", "disabled", "not loaded"]
@@ -14,7 +15,7 @@ State = Literal["built-in", "working", "failed", "disabled", "not loaded"]
 
 @dataclass(frozen=True)
 class Installed:
-    """A distribution with plugins. `home` is None for one in the program's own environment."""
+    """A plugin or a library of estimators. `home` is None in the program's own environment."""
 
     package: Package
     home: UserEnvironment | None
@@ -31,6 +32,8 @@ class Installed:
                 f"{package.name} was installed for Python {self.home.python}, and this is Python "
                 f"{THIS_PYTHON}. Upgrade it to install it for this one."
             )
+        if not package.is_plugin:
+            return [library_plugin(package)]
         try:
             entries = list(package.distribution.entry_points.select(group=ENTRY_POINT_GROUP))
         except (TypeError, ValueError):
@@ -42,14 +45,20 @@ class Installed:
         return list(dict.fromkeys(found))
 
 
+def library_plugin(package: Package) -> Plugin:
+    origin = package.name, package.version, str(package.folder.parent)
+    return Plugin(package.key, " ".join(package.modules), *origin, is_library=True)
+
+
 def installed_plugins() -> list[Installed]:
     """Oldest first, so that a newcomer cannot take an id that saved projects already use."""
     homes = [UserEnvironment(), *UserEnvironment.of_other_pythons()]
     places = [(None, program_folders()), *((home, [home.site]) for home in homes)]
     found: dict[str, Installed] = {}
     for home, folders in places:
+        libraries = (home or homes[0]).libraries
         for key, package in packages_in(*folders).items():
-            if key != OWN_DISTRIBUTION and package.is_plugin:
+            if key != OWN_DISTRIBUTION and (package.is_plugin or key in libraries):
                 found.setdefault(key, Installed(package, home))
     return sorted(found.values(), key=lambda each: (each.package.installed_at, each.package.key))
 
@@ -58,9 +67,9 @@ def find_installed(name: str) -> Installed:
     if key_of(name) == OWN_DISTRIBUTION:
         raise InputError("The built-in algorithms are part of the program.")
     installed = installed_plugins()
-    for each in installed:
-        if each.package.key == key_of(name):
-            return each
+    for key in (key_of(name), build_for_this_system(key_of(name))):
+        if found := next((each for each in installed if each.package.key == key), None):
+            return found
     names = ", ".join(each.package.name for each in installed)
     hint = f"Installed: {names}." if names else "None is installed."
     raise InputError(f"There is no plugin “{name}”. {hint}")

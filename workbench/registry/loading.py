@@ -19,8 +19,9 @@ from workbench.jobs.errors import ModelError, blamed_on
 from workbench.registry.catalog import AlgorithmInfo, Plugin
 from workbench.registry.declarations import RESERVED, common_parameters, describe_params
 from workbench.registry.environment import add_to_path, clear_path
+from workbench.registry.estimators.finding import Library
 
-_ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
+_ID = re.compile(r"[a-z0-9][a-z0-9_-]*|\w+\.[A-Z]\w*")
 _SCRIPT = Plugin("", "", "The script", "")
 _third_party_packages: set[str] = set()
 
@@ -31,12 +32,13 @@ def _hooks(plugin: Plugin) -> Any:
     if plugin.site:
         add_to_path(plugin.site)
     package = re.split(r"[.:\s]", plugin.target)[0]
-    if not plugin.is_builtin and package not in sys.modules:
+    if not (plugin.is_builtin or plugin.is_library) and package not in sys.modules:
         _third_party_packages.add(package)
     manager = pluggy.PluginManager(hooks.ENTRY_POINT_GROUP)
     manager.add_hookspecs(hooks)
     with blamed_on(plugin.distribution, "import"):
-        manager.register(EntryPoint(plugin.name, plugin.target, hooks.ENTRY_POINT_GROUP).load())
+        entry = None if plugin.is_library else EntryPoint(plugin.name, plugin.target, "")
+        manager.register(entry.load() if entry else Library(plugin.target, plugin.distribution))
         manager.check_pending()
     return manager.hook
 

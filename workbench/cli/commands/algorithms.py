@@ -11,6 +11,7 @@ from workbench.cli.running import wants_plugins
 from workbench.registry.catalog import AlgorithmInfo
 from workbench.registry.discovery import discover
 from workbench.registry.parameters import ParameterInfo
+from workbench.registry.scikit import describe_sklearn, with_sklearn
 from workbench.registry.spec import AUTO
 
 _KINDS = {"int": "whole number", "float": "number", "bool": "true, false"}
@@ -19,14 +20,21 @@ _KINDS = {"int": "whole number", "float": "number", "bool": "true, false"}
 def algorithms(
     context: typer.Context,
     algorithm: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="Show this one's help and parameters.")
+        str | None,
+        typer.Argument(
+            metavar="[ID]",
+            help="Show this one's help and parameters. sklearn lists scikit-learn's.",
+        ),
     ] = None,
     as_json: AsJson = False,
     no_plugins: NoPlugins = False,
 ) -> None:
     """List the algorithms, or describe one."""
     catalog = discover(third_party=wants_plugins(context, no_plugins))
-    chosen = [catalog[algorithm]] if algorithm else list(catalog.algorithms.values())
+    if algorithm == "sklearn":
+        algorithm, chosen = None, list(describe_sklearn().values())
+    else:
+        chosen = [with_sklearn(catalog, [algorithm])[algorithm]] if algorithm else catalog.listed
     chosen.sort(key=lambda info: info.kind)
     if as_json:
         give_json({"algorithms": [*map(_describe, chosen)], "failures": catalog.failures}, None)

@@ -44,7 +44,7 @@ def install(
         bool, typer.Option("--editable", "-e", help="Use the folder's files where they are.")
     ] = False,
 ) -> None:
-    """Install a plugin. It is code that runs with your rights, so install only what you trust."""
+    """Install a plugin or a library of estimators. It runs with your rights, so trust it first."""
     _report_installed(installer.install(source, _show_pip, editable=editable))
 
 

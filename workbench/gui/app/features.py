@@ -55,6 +55,8 @@ class Features:
         hiding.register(session, shell)
         derive.register(session.editor, shell)
         status.plugins_wanted.connect(plugins.register(session, shell).trigger)
+        shell.add("Plugins", models.more)
+        models.library_wanted.connect(partial(plugins.offer_install, session, shell))
         status.rereading_wanted.connect(self.importer.reread)
         lessons.register(shell, projects)
         commands.register(shell, models.additions, projects)

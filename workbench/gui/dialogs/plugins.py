@@ -98,7 +98,7 @@ class PluginsDialog(Dialog):
             (self.table, 1),
             hbox((self.about, 1), self.details, self.upgrade, self.toggle, self.remove),
             10,
-            label("Install a plugin", "heading"),
+            label("Install a plugin or a library", "heading"),
             label(_WARNING, "warning", wrap=True),
             hbox((self.source, 1), *self.browse, self.editable, self.install),
             (self.log, 1),
@@ -230,6 +230,13 @@ class PluginsDialog(Dialog):
         self._cancel()
         if not self._task:
             super().reject()
+
+
+def offer_install(session: Session, shell: Shell, source: str) -> None:
+    """Open the dialog with `source` filled in. Nothing is installed until the user says so."""
+    dialog = PluginsDialog(session, shell.window)
+    dialog.source.setText(source)
+    dialog.open()
 
 
 def register(session: Session, shell: Shell) -> QAction:

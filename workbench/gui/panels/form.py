@@ -189,14 +189,16 @@ class ParameterForm(QWidget):
     def _other_classifiers(self) -> list[tuple[str, str]]:
         """The project's own, with their parameters, and then each algorithm with its defaults."""
         session, titles = self._session, self._session.titles
+        catalog, models = session.plugins.catalog, session.editor.document.models
+        in_use = filter(None, (catalog.algorithms.get(entry.spec.algorithm) for entry in models))
         usable = {
             info.id: info.name
-            for info in session.plugins.catalog.algorithms.values()
+            for info in (*catalog.listed, *in_use)
             if info.kind == "classifier" and info is not self.info
         }
         own = [
-            (titles[entry.key], str(entry.resolved(session.plugins.catalog)))
-            for entry in session.editor.document.models
+            (titles[entry.key], str(entry.resolved(catalog)))
+            for entry in models
             if entry.spec.algorithm in usable and entry.spec.params
         ]
         return own + [(name, algorithm) for algorithm, name in usable.items()]

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidgetItem, QToolButton, QWidget
 
 from workbench.data.notices import counted
-from workbench.gui.panels.additions import algorithm_commands
+from workbench.gui.panels.additions import algorithm_commands, more_commands
 from workbench.gui.panels.form import ParameterForm
 from workbench.gui.panels.pinned import PinnedParameters
 from workbench.gui.state.session import Session
@@ -27,11 +27,13 @@ from workbench.registry.catalog import AlgorithmInfo
 from workbench.registry.spec import ModelSpec
 
 BEST = "best"
+_MORE = "scikit-learn's own, LightGBM, XGBoost and other libraries."
 _SEARCH = "Try and tune the usual methods, and combine the leaders"
 
 
 class ModelsPanel(QWidget):
     searching = Signal()
+    library_wanted = Signal(str)
 
     def __init__(self, session: Session, shell: Shell) -> None:
         super().__init__()
@@ -59,6 +61,7 @@ class ModelsPanel(QWidget):
         self._name, self._help = label(tone="heading", wrap=True), label(tone="muted", wrap=True)
         self._help.setAlignment(Qt.AlignmentFlag.AlignTop)
         shell.action("Models/list", "&Add a model…", self._open_add_menu, "A")
+        self.more = action(self, "&More models…", self._open_more_models)
         shell.add("Models/list", self.find_best, self.add_all, *self.list.actions())
         self._lay_out()
         for signal in (
@@ -94,9 +97,22 @@ class ModelsPanel(QWidget):
         commands = [
             Command(self.find_best.text(), self.find_best.trigger, detail=f"{_SEARCH}."),
             Command(self.add_all.text(), self.add_all.trigger, detail="Score them side by side."),
+            Command("More models…", self.more.trigger, detail=_MORE, keywords="sklearn"),
             *self.additions(),
         ]
         SearchPopup(self, "Search the methods", commands).open_under(self.add_button)
+
+    def _open_more_models(self) -> None:
+        plugins = self._session.plugins
+        plugins.sklearn.load()
+
+        def add_when_loaded(spec: ModelSpec) -> None:
+            plugins.sklearn.load(partial(self.add, spec))
+
+        commands = more_commands(
+            plugins.catalog, self.add, add_when_loaded, self.library_wanted.emit
+        )
+        SearchPopup(self, "Search more models", commands).open_under(self.add_button)
 
     def _refresh(self) -> None:
         session, catalog = self._session, self._session.plugins.catalog

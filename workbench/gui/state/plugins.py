@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from workbench.gui.state.scikit import ScikitEstimators
 from workbench.jobs.pool import WorkerPool
 from workbench.jobs.scheduler import Scheduler
 from workbench.jobs.signals import Signal
@@ -18,9 +19,15 @@ class Plugins:
 
     def __init__(self, tasks: Scheduler, say: Callable[[str], None], third_party: bool) -> None:
         self._tasks, self._say, self.third_party = tasks, say, third_party
-        self.catalog, self.is_complete = Catalog(), False
+        self.catalog = self._found = Catalog()
+        self._has_all, self.sklearn = False, ScikitEstimators(tasks)
+        self.sklearn.arrived.connect(lambda: self._set(self._found, self._has_all))
         self.changed, self.reloading = Signal(), Signal()
         self._builtins: Catalog | None = None
+
+    @property
+    def is_complete(self) -> bool:
+        return self._has_all and not self.sklearn.is_loading
 
     def load(self, pool: WorkerPool) -> None:
         """The worker that imports the built-ins goes on to serve the first pane."""
@@ -54,5 +61,6 @@ class Plugins:
             self._tasks.in_thread(find, key=self).then(found)
 
     def _set(self, catalog: Catalog, is_complete: bool) -> None:
-        self.catalog, self.is_complete = catalog, is_complete
+        self._found, self._has_all = catalog, is_complete
+        self.catalog = self.sklearn.added_to(catalog)
         self.changed.emit()

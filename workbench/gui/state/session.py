@@ -59,6 +59,7 @@ class Session(QObject):
 
     def _follow(self) -> None:
         document, catalog = self.editor.document, self.plugins.catalog
+        self.plugins.sklearn.load_for(each.spec for each in document.models)
         self.requests, self.titles = document.requests(catalog), document.titles(catalog)
         self._settling.start()
 
