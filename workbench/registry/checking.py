@@ -16,6 +16,7 @@ from workbench.registry.discovery import discover, typed_catalog
 from workbench.registry.inventory import find_installed, installed_plugins
 from workbench.registry.loading import load_algorithm
 from workbench.registry.packages import key_of
+from workbench.registry.scikit import with_sklearn
 from workbench.registry.spec import ModelSpec, file_of
 
 CASE_LIMIT_S = 60.0
@@ -58,6 +59,7 @@ def check(name: str, time_limit: float = CASE_LIMIT_S) -> CheckReport:
         failures = tuple(each for each in catalog.failures if key_of(each.distribution) == key)
     else:
         catalog = typed_catalog([ModelSpec(name)]) if file_of(name) else discover()
+        catalog = with_sklearn(catalog, [name])
         failures = tuple(each for each in catalog.failures if each.distribution == name)
         extensions = catalog.extensions.items()
         infos = [info for (_, id), info in extensions if name in (id, info.plugin.distribution)]

@@ -17,9 +17,11 @@ from workbench.jobs.task import Task, Work
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import AlgorithmInfo, Catalog, Plugin, PluginFailure
 from workbench.registry.environment import UserEnvironment
+from workbench.registry.estimators.names import PREFIX
 from workbench.registry.files import read_plugin
 from workbench.registry.inventory import Installed, installed_plugins
 from workbench.registry.loading import describe_plugin, forget_third_parties
+from workbench.registry.scikit import with_sklearn
 from workbench.registry.spec import ModelSpec, file_of
 
 # The last catalog that `catalog_where` needed, under the state of the installs that it describes.
@@ -183,9 +185,11 @@ def catalog_for(
 
     def suffices(catalog: Catalog) -> bool:
         catalog = with_files(catalog)
-        return all(map(file_of, catalog.lacks(*wanted))) and not catalog.lacks_steps(*wanted)
+        lacking = [id for id in catalog.lacks(*wanted) if not (file_of(id) or id.startswith(PREFIX))]
+        return not lacking and not catalog.lacks_steps(*wanted)
 
-    return with_files(catalog_where(None if is_whole else suffices, third_party))
+    catalog = catalog_where(None if is_whole else suffices, third_party)
+    return with_files(with_sklearn(catalog, wanted))
 
 
 def load_files(paths: Mapping[str, Path], in_worker: bool) -> Catalog:

@@ -11,6 +11,7 @@ from workbench.data.progress import Progress
 from workbench.gui.state.open_file import OpenFile
 from workbench.gui.state.output import OutputLog
 from workbench.gui.state.renderers import RenderersOff, forget_renderers
+from workbench.gui.state.scikit import ScikitEstimators
 from workbench.jobs.pool import WorkerPool
 from workbench.jobs.running import WAIT_S
 from workbench.jobs.scheduler import Scheduler
@@ -19,6 +20,7 @@ from workbench.jobs.task import Work
 from workbench.registry import suspects
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import Catalog, PluginFailure
+from workbench.registry.estimators.names import PREFIX
 from workbench.registry.spec import ModelSpec, file_of
 
 if TYPE_CHECKING:
@@ -38,13 +40,19 @@ class Plugins:
 
     def __init__(self, tasks: Scheduler, say: Callable[..., None], third_party: bool) -> None:
         self._tasks, self._say, self.third_party = tasks, say, third_party
-        self.catalog, self.is_complete = Catalog(), False
+        self.catalog = Catalog()
         self.changed, self.reloading, self.wanted = Signal(), Signal(), Signal()
         self.files: dict[str, OpenFile] = {}
-        self.output = OutputLog(tasks.post)
+        self.output, self.sklearn = OutputLog(tasks.post), ScikitEstimators(tasks)
+        self.sklearn.arrived.connect(self._gather)
+        self._has_all = False
         self._builtins: Catalog | None = None
         self._discovery: Discovery | None = None
         self._announces = False
+
+    @property
+    def is_complete(self) -> bool:
+        return self._has_all and not self.sklearn.is_loading
 
     def load(self, pool: WorkerPool) -> None:
         """The worker that imports the built-ins goes on to serve the first pane."""
@@ -105,7 +113,7 @@ class Plugins:
         def is_coming(algorithm: str) -> bool:
             if name := file_of(algorithm):
                 return name in self.files and self.files[name].is_loading
-            return self._is_discovering
+            return self.sklearn.is_loading if algorithm.startswith(PREFIX) else self._is_discovering
 
         return not self.is_complete and any(map(is_coming, self.catalog.lacks(spec)))
 
@@ -146,8 +154,9 @@ class Plugins:
             return
         installed = self._discovery.catalog() if self._discovery else self._builtins
         files = self.files.values()
-        self.catalog = reduce(Catalog.joined, (file.catalog for file in files), installed)
-        self.is_complete = not self._is_discovering and not any(f.is_loading for f in files)
+        found = reduce(Catalog.joined, (file.catalog for file in files), installed)
+        self.catalog = self.sklearn.added_to(found)
+        self._has_all = not self._is_discovering and not any(f.is_loading for f in files)
         self.changed.emit()
         if self.is_complete and self._announces:
             self._announces = False
