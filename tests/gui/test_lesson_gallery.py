@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from workbench.gui.dialogs.lessons import THUMBNAIL_SIZE, LessonGallery
 from workbench.gui.widgets.theme import theme
 from workbench.project.lessons import FOLDER, lessons
+from workbench.registry.builtins import builtin_catalog
 
 
 def open_gallery(user):
@@ -71,8 +73,10 @@ def test_a_lesson_opens_by_keyboard_or_mouse_and_never_drops_work_unasked(user, 
 
 def test_lessons_open_without_the_slow_imports():
     code = (
-        "import sys, workbench.gui.dialogs.lessons as gallery\n"
-        "for recipe in gallery.lessons(): gallery.open_lesson(recipe.id)\n"
+        "import pickle, sys, workbench.gui.dialogs.lessons as gallery\n"
+        "catalog = pickle.load(sys.stdin.buffer)\n"
+        "for recipe in gallery.lessons(): recipe.open(catalog)\n"
         "print({'sklearn', 'scipy', 'workbench_builtin'} & set(sys.modules))"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+    catalog = pickle.dumps(builtin_catalog())
+    assert subprocess.check_output([sys.executable, "-c", code], input=catalog).strip() == b"set()"

@@ -6,6 +6,7 @@ from workbench.api.charts import Axis, Chart, Series
 from workbench.api.conformance import CheckResult, assert_conforms, check_algorithm
 from workbench.api.diagrams import Cloud, Diagram, Edge, Node
 from workbench.api.extensions.generators import Gaussian, Generator
+from workbench.api.extensions.lessons import LessonPack
 from workbench.api.extensions.readers import Contents, Files, Reader
 from workbench.api.extensions.scores import Score
 from workbench.api.extensions.steps import LinearMap, PipelineStep, Transform
@@ -59,10 +60,10 @@ __all__ = [
     "Ellipse", "Explains", "Explanation", "Files", "Floats", "Focus", "Gaussian", "Generator",
     "Goal", "Handles", "HasDensities", "HasEquations", "HasGraph", "HasLinear", "HasMarks",
     "HasMemberships", "HasProbabilities", "HasScores", "HasSteps", "HasSummary", "Hatch", "Heading",
-    "Host", "Hyperplane", "Interval", "Ints", "Kind", "Linear", "LinearMap", "Mark", "MarkRenderer",
-    "Model", "Node", "Panel", "PanelRenderer", "PanelView", "Params", "Part", "Path",
-    "PipelineStep", "Points", "Reader", "Region", "Renderer", "Row", "RowNames", "Score", "Section",
-    "Series", "Standings", "Step", "Table", "Tensor", "TrainingSet", "Transform", "Units", "View",
-    "Working", "assert_conforms", "check_algorithm", "from_class", "from_sklearn", "hookimpl",
-    "parameter", "row_order", "threshold_rules",
+    "Host", "Hyperplane", "Interval", "Ints", "Kind", "LessonPack", "Linear", "LinearMap", "Mark",
+    "MarkRenderer", "Model", "Node", "Panel", "PanelRenderer", "PanelView", "Params", "Part",
+    "Path", "PipelineStep", "Points", "Reader", "Region", "Renderer", "Row", "RowNames", "Score",
+    "Section", "Series", "Standings", "Step", "Table", "Tensor", "TrainingSet", "Transform",
+    "Units", "View", "Working", "assert_conforms", "check_algorithm", "from_class", "from_sklearn",
+    "hookimpl", "parameter", "row_order", "threshold_rules",
 ]  # fmt: skip

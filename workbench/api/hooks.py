@@ -7,6 +7,7 @@ import pluggy
 
 from workbench.api.algorithm import Algorithm
 from workbench.api.extensions.generators import Generator
+from workbench.api.extensions.lessons import LessonPack
 from workbench.api.extensions.readers import Reader
 from workbench.api.extensions.scores import Score
 from workbench.api.extensions.steps import PipelineStep
@@ -64,6 +65,12 @@ def workbench_scores() -> Sequence[Score]:
     raise NotImplementedError
 
 
+@hookspec
+def workbench_lessons() -> Sequence[LessonPack]:
+    """Return packs of lessons, each of which gets a heading in the gallery."""
+    raise NotImplementedError
+
+
 # The kind of declaration that each hook returns.
 HOOKS: Mapping[str, type[Any]] = {
     "workbench_algorithms": Algorithm,
@@ -72,4 +79,5 @@ HOOKS: Mapping[str, type[Any]] = {
     "workbench_steps": PipelineStep,
     "workbench_views": View,
     "workbench_scores": Score,
+    "workbench_lessons": LessonPack,
 }

@@ -75,7 +75,11 @@ class Running:
             )
 
     def catalog(
-        self, *, typed: Sequence[ModelSpec] = (), saved: Sequence[ModelEntry] = (), is_whole: bool = False
+        self,
+        *,
+        typed: Sequence[ModelSpec] = (),
+        saved: Sequence[ModelEntry] = (),
+        is_whole: bool = False,
     ) -> Catalog:
         """For the `typed` models if there are any. A project's run only the files of `--run`."""
         third_party, paths = wants_plugins(self.context, self.no_plugins), {}

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from workbench.api.extensions.scores import Score
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.evaluation.clusters.quality import Clustering
@@ -43,7 +44,14 @@ class Results:
     def answers(self, other: "Results") -> bool:
         """Whether these are the results of what `other` asks."""
         same_order = list(self.names.items()) == list(other.names.items())
-        return same_order and (self.data, self.requests) == (other.data, other.requests)
+        ours, theirs = ((each.data, each.requests, each._declared) for each in (self, other))
+        return same_order and ours == theirs
+
+    @property
+    def _declared(self) -> tuple[object, ...]:
+        """The plugins' scores, which may come and go while the fits stay."""
+        first = next(iter(self.requests.values()), None)
+        return tuple(first.catalog.of(Score).values()) if first else ()
 
     def given(self, outcomes: Mapping[str, Any], scored: dict[Hashable, ModelScore]) -> Self:
         """With the outcomes of the models' tasks. `scored` remembers each one's reduction."""
@@ -57,7 +65,7 @@ class Results:
                 plan_splits(request)
             except InputError as error:
                 return replace(results, problem=str(error))
-            mark = request.fits_key, request.rule
+            mark = request.fits_key, request.rule, self._declared
             score = before.get(mark) or score_model(request, "", outcomes[key])
             scored |= {mark: score} if score.pooled else {}
             models.append(replace(score, name=self.names[key]))

@@ -166,7 +166,8 @@ def _learning(axes: Axes, data: Dataset) -> tuple[Axes, Dataset]:
 class Document:
     """A project's contents, with at least one dataset.
 
-    `active` and the keys of `axes` and `links` are datasets' keys.
+    `active` and the keys of `axes` and `links` are datasets' keys. `needs` has the plugins that
+    it used when it was saved, besides its algorithms', under keys such as "view polar".
     """
 
     datasets: tuple[Dataset, ...]
@@ -177,6 +178,7 @@ class Document:
     rule: DecisionRule = field(default_factory=DecisionRule)
     lesson: Lesson | None = None
     links: Mapping[str, Link] = field(default_factory=dict)
+    needs: Mapping[str, Requirement] = field(default_factory=dict, compare=False)
 
     @classmethod
     def new(cls, data: Dataset | None = None) -> Self:

@@ -18,6 +18,7 @@ from workbench.pictures.views import Axes
 from workbench.project.document import ModelEntry, ViewState
 from workbench.project.linking.links import Content
 from workbench.project.questions import Question
+from workbench.registry.requirements import Requirement
 
 FORMAT = "pattern-workbench-project"
 VERSION = 3
@@ -103,6 +104,7 @@ class DocumentRecord(Record):
     protocol: Resampling
     rule: DecisionRule
     links: dict[str, LinkRecord] = {}
+    needs: dict[str, Requirement] = {}
 
 
 class StepDocumentRecord(DocumentRecord):

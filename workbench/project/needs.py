@@ -1,13 +1,20 @@
-"""The plugins and Python files that a project's models need."""
+"""The plugins and Python files that a project needs."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.project.document import ModelEntry
+from workbench.api.extensions.base import Extension
+from workbench.api.extensions.generators import Generator
+from workbench.api.extensions.scores import Score
+from workbench.api.extensions.steps import PipelineStep
+from workbench.api.extensions.views import View
+from workbench.data.simulation.recipe import recipe_of
+from workbench.project.document import Document, ModelEntry
 from workbench.project.linking.places import file_in, place_of
-from workbench.registry.catalog import Catalog
-from workbench.registry.requirements import Requirement
+from workbench.registry.catalog import Catalog, Plugin
+from workbench.registry.extensions.generators import generators_in
+from workbench.registry.requirements import Requirement, why_absent
 from workbench.registry.spec import ModelSpec, file_of, member_specs
 
 _PYTHON = ("py",)
@@ -20,11 +27,15 @@ def with_needs(entry: ModelEntry, catalog: Catalog, project: Path) -> ModelEntry
     needs = dict(entry.needs) if catalog.lacks(spec) else {}
     for info in filter(None, map(catalog.algorithms.get, catalog.used_by(spec))):
         if not info.plugin.is_builtin:
-            needs[info.id] = Requirement.of(info.plugin)
-        if info.plugin.is_file:
-            place = place_of(Path(info.plugin.target), project, _PYTHON)
-            needs[info.id] = replace(needs[info.id], source=place)
+            needs[info.id] = _requirement(info.plugin, project)
     return replace(entry, needs=needs)
+
+
+def _requirement(plugin: Plugin, project: Path) -> Requirement:
+    need = Requirement.of(plugin)
+    if not plugin.is_file:
+        return need
+    return replace(need, source=place_of(Path(plugin.target), project, _PYTHON))
 
 
 def files_needed(models: Iterable[ModelEntry]) -> dict[str, Requirement]:
@@ -65,3 +76,55 @@ def with_whole_paths(spec: ModelSpec, catalog: Catalog) -> ModelSpec:
     if not info.plugin.is_file:
         return ModelSpec(info.id, params)
     return ModelSpec(info.plugin.target + info.id.removeprefix(info.plugin.distribution), params)
+
+
+def _in_use(document: Document) -> set[str]:
+    """The keys in `Document.needs` of all that may be a plugin's step, view or score."""
+    names: list[str] = []
+
+    def note(spec: ModelSpec) -> ModelSpec:
+        names.extend(spec.params)
+        return spec
+
+    for entry in document.models:
+        entry.spec.throughout(note)
+    used: dict[type[Extension], Iterable[str]] = {
+        PipelineStep: names,
+        View: (axes.kind for axes in document.axes.values()),
+        Score: [document.rule.ranks_by],
+    }
+    return {f"{kind.noun} {id}" for kind, ids in used.items() for id in ids}
+
+
+def extension_needs(document: Document, catalog: Catalog, project: Path) -> dict[str, Requirement]:
+    """The plugins of its steps, views, score and generators. An absent one's entry is kept."""
+    truths = [data.truth for data in document.datasets if data.truth]
+    has_others = any(not info.plugin.is_builtin for info in catalog.of(Generator).values())
+    if not (document.needs or has_others):
+        truths = []
+    recipes = [recipe_of(truth, generators_in(catalog)) for truth in truths]
+    used = {*_in_use(document), *(f"generator {each.generator.id}" for each in recipes if each)}
+    needs = {
+        key: need
+        for key, need in _absent(document, catalog).items()
+        if key in used or (key.startswith("generator ") and None in recipes)
+    }
+    for (kind, id), info in catalog.extensions.items():
+        if (key := f"{kind.noun} {id}") in used and not info.plugin.is_builtin:
+            needs[key] = _requirement(info.plugin, project)
+    return needs
+
+
+def _absent(document: Document, catalog: Catalog) -> dict[str, Requirement]:
+    present = {f"{kind.noun} {id}" for kind, id in catalog.extensions}
+    return {key: need for key, need in document.needs.items() if key not in present}
+
+
+def missing_extensions(document: Document, catalog: Catalog) -> list[str]:
+    """A sentence for each that the project was saved with and still uses, on how to get it."""
+    used = _in_use(document)
+    return [
+        why_absent(*key.partition(" ")[::2], need, catalog)
+        for key, need in _absent(document, catalog).items()
+        if key in used or key.startswith("generator ")
+    ]

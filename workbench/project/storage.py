@@ -28,7 +28,7 @@ from workbench.project.document import Document, Lesson, LessonStep, Snapshot, V
 from workbench.project.linking.links import Link
 from workbench.project.linking.places import located, stored
 from workbench.project.migrations import MIGRATIONS
-from workbench.project.needs import with_needs
+from workbench.project.needs import extension_needs, with_needs
 from workbench.registry.catalog import Catalog
 
 _DESCRIPTION = "project.json"
@@ -77,6 +77,7 @@ class _Writer:
         models = (each.with_defaults(self._catalog) for each in document.models)
         return described | {
             "models": [with_needs(each, self._catalog, self._path) for each in models],
+            "needs": extension_needs(document, self._catalog, self._path),
             "links": {key: stored(link, self._path) for key, link in document.links.items()},
         }
 

@@ -194,14 +194,25 @@ class Catalog:
             return error
         return InputError(f"The Python file “{file}” has not been opened.")
 
-    def used_by(self, *specs: ModelSpec) -> list[str]:
-        """The ids of these models and of all their members, as far as those can be known."""
+    def _with_members(self, specs: Iterable[ModelSpec]) -> list[ModelSpec]:
         waiting, seen = list(specs), set()
         for spec in waiting:
             if (info := self.algorithms.get(spec.algorithm)) and str(spec) not in seen:
                 seen.add(str(spec))
                 waiting += info.members(spec)
-        return list(dict.fromkeys(spec.algorithm for spec in waiting))
+        return waiting
+
+    def used_by(self, *specs: ModelSpec) -> list[str]:
+        """The ids of these models and of all their members, as far as those can be known."""
+        return list(dict.fromkeys(spec.algorithm for spec in self._with_members(specs)))
+
+    def lacks_steps(self, *specs: ModelSpec) -> bool:
+        """Whether any has a parameter that only some other plugin's step could explain."""
+        return any(
+            info and not spec.params.keys() <= info.defaults.keys()
+            for spec in self._with_members(specs)
+            for info in [self.algorithms.get(spec.algorithm)]
+        )
 
     def lacks(self, *specs: ModelSpec) -> list[str]:
         return [each for each in self.used_by(*specs) if each not in self.algorithms]
@@ -209,7 +220,10 @@ class Catalog:
     def revision_for(self, spec: ModelSpec) -> str:
         """A model of built-ins alone keeps its results while plugins come and go."""
         infos = map(self.algorithms.get, self.used_by(spec))
-        return "" if all(info and info.plugin.is_builtin for info in infos) else self.revision
+        names = {name for each in self._with_members([spec]) for name in each.params}
+        steps = (step for id, step in self.of(PipelineStep).items() if id in names)
+        is_own = all(info and info.plugin.is_builtin for some in (infos, steps) for info in some)
+        return "" if is_own and not self.lacks_steps(spec) else self.revision
 
     def of(self, kind: type[E]) -> dict[str, ExtensionInfo[E]]:
         return {id: info for (own, id), info in self.extensions.items() if own is kind}

@@ -169,7 +169,10 @@ def catalog_where(suffices: Callable[[Catalog], bool] | None, third_party: bool 
 
 
 def catalog_for(
-    specs: Iterable[ModelSpec], third_party: bool = True, files: Catalog | None = None, is_whole: bool = False
+    specs: Iterable[ModelSpec],
+    third_party: bool = True,
+    files: Catalog | None = None,
+    is_whole: bool = False,
 ) -> Catalog:
     """A catalog that can fit these specs, with the `files` that have been loaded.
 
@@ -203,7 +206,10 @@ def load_files(paths: Mapping[str, Path], in_worker: bool) -> Catalog:
 
 
 def typed_catalog(
-    specs: Sequence[ModelSpec], third_party: bool = True, in_worker: bool = True, is_whole: bool = False
+    specs: Sequence[ModelSpec],
+    third_party: bool = True,
+    in_worker: bool = True,
+    is_whole: bool = False,
 ) -> Catalog:
     """`catalog_for` specs that the user has typed. The Python files that they name are run."""
     files, tried = None, set[str]()
@@ -219,7 +225,9 @@ def typed_catalog(
         files = files.joined(found) if files else found
 
 
-def catalog_with(given: Sequence[AlgorithmInfo], specs: Sequence[ModelSpec], is_whole: bool = False) -> Catalog:
+def catalog_with(
+    given: Sequence[AlgorithmInfo], specs: Sequence[ModelSpec], is_whole: bool = False
+) -> Catalog:
     """A script's catalog: for its specs, and for its own algorithms and their members."""
     own = {info.id: info for info in given}
     members = [member for info in given for member in info.members(ModelSpec(info.id))]

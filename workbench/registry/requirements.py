@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from workbench.data.errors import InputError
-from workbench.jobs.errors import ModelError
+from workbench.jobs.errors import ModelError, attempt
 from workbench.registry.catalog import Catalog, Plugin
 from workbench.registry.spec import ModelSpec, file_of
 
@@ -77,7 +77,8 @@ def check_present(spec: ModelSpec, needs: Mapping[str, Requirement], catalog: Ca
 def _refuse(algorithm: str, need: Requirement, catalog: Catalog) -> None:
     name = file_of(algorithm) or need.distribution
     failure = next((each for each in catalog.failures if each.distribution == name), None)
-    plugins = (info.plugin for info in catalog.algorithms.values())
+    offered = catalog.algorithms.values(), catalog.extensions.values()
+    plugins = (info.plugin for some in offered for info in some)
     present = next((each for each in plugins if each.distribution == name), None)
     if file_of(algorithm):
         if failure or present:
@@ -99,6 +100,13 @@ def _refuse(algorithm: str, need: Requirement, catalog: Catalog) -> None:
     if need.to_install:
         advice = f"If you trust it: pattern-workbench plugins install {need.to_install}"
     raise Missing(f"{wanted}, which is not installed. {advice}", need)
+
+
+def why_absent(noun: str, id: str, need: Requirement, catalog: Catalog) -> str:
+    """Of an extension, such as a view."""
+    if need.is_file:
+        return f"The {noun} “{id}” needs the Python file {need.source}. Open it if you trust it."
+    return f"The {noun} {attempt(_refuse, id, need, catalog)}"
 
 
 def version_notices(needs: Mapping[str, Requirement], catalog: Catalog) -> Iterator[str]:

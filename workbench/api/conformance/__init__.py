@@ -10,9 +10,10 @@ import numpy as np
 from workbench.api.algorithm import Algorithm
 from workbench.api.conformance.abilities import ModelCheck
 from workbench.api.conformance.cases import Case, cases
-from workbench.api.conformance.extensions import trials
+from workbench.api.conformance.extensions import Opener, trials
 from workbench.api.conformance.faults import Fault, Faults, require
 from workbench.api.extensions.base import Extension
+from workbench.api.extensions.lessons import lesson_outline
 from workbench.api.models import Kind
 from workbench.api.params import Params
 from workbench.api.training import CannotFit
@@ -50,9 +51,11 @@ def check_algorithm(algorithm: Algorithm, /, **params: Any) -> Iterator[CheckRes
         yield result
 
 
-def check_extension(extension: Extension) -> Iterator[CheckResult]:
+def check_extension(
+    extension: Extension, open_lesson: Opener = lesson_outline
+) -> Iterator[CheckResult]:
     """Try a reader, or any other extension, on each of its cases in this process."""
-    for case, action, may_refuse, trial in trials(extension):
+    for case, action, may_refuse, trial in trials(extension, open_lesson):
         faults, refusal = Faults(), ""
         with warnings.catch_warnings(action="ignore"), faults.during(action):
             try:

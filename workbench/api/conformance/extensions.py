@@ -11,6 +11,7 @@ from workbench.api.arrays import Floats, Ints
 from workbench.api.conformance.cases import Case, cases
 from workbench.api.conformance.faults import Fault, numbers, require
 from workbench.api.extensions.base import Extension
+from workbench.api.extensions.lessons import LessonPack, lesson_files, lesson_outline
 from workbench.api.extensions.readers import Contents, Reader
 from workbench.api.extensions.scores import Score
 from workbench.api.extensions.steps import PipelineStep
@@ -19,9 +20,10 @@ from workbench.api.training import CannotFit
 
 # A name, what is tried, whether `CannotFit` is a proper answer, and the trial.
 Trial = tuple[str, str, bool, Callable[[], object]]
+Opener = Callable[[Path], object]
 
 
-def trials(extension: Extension) -> Iterator[Trial]:
+def trials(extension: Extension, open_lesson: Opener = lesson_outline) -> Iterator[Trial]:
     """Listing them runs none of the plugin's code."""
     yield "its fields", "the declaration", False, extension.check
     match extension:
@@ -37,6 +39,9 @@ def trials(extension: Extension) -> Iterator[Trial]:
             # With fewer features, the canvas shows the features themselves.
             for case in (c for c in cases("clusterer") if c.training_set().X.shape[1] > 2):
                 yield case.name, "place", not case.is_ordinary, partial(_view, extension, case)
+        case LessonPack():
+            for path in lesson_files(extension.folder):
+                yield path.name, "opening it", False, partial(open_lesson, path)
         case Score():
             yield "good and bad answers", "compute", False, partial(_score, extension)
             yield "one class", "compute", True, partial(_score_one_class, extension)

@@ -10,6 +10,7 @@ from workbench.api.tables import Row, Table
 from workbench.cli.options import AsJson, NoPlugins, wants_plugins
 from workbench.cli.output import complain, give_json, progress, say, show_notices, show_table
 from workbench.cli.running import Running
+from workbench.project.lessons import try_lesson
 from workbench.registry import checking, installer, inventory, scaffold
 from workbench.registry.discovery import discover
 
@@ -88,7 +89,7 @@ def check(
     """Check that a plugin keeps the contract, on ordinary, tiny and degenerate data."""
     running = Running(context, time_limit=time_limit)
     with progress("Checking"):
-        report = checking.check(name, running.time_limit or checking.CASE_LIMIT_S)
+        report = checking.check(name, running.time_limit or checking.CASE_LIMIT_S, try_lesson)
     if as_json:
         algorithms = [{**asdict(each), "passed": each.passed} for each in report.algorithms]
         summary = {"passed": report.passed, "algorithms": algorithms, "failures": report.failures}

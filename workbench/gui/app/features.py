@@ -57,8 +57,8 @@ class Features:
         derive.register(session.editor, shell)
         status.plugins_wanted.connect(plugins.register(session, shell).trigger)
         status.rereading_wanted.connect(self.importer.reread)
-        lessons.register(shell, projects)
-        commands.register(shell, models.additions, projects)
+        lessons.register(session, shell, projects)
+        commands.register(session, shell, models.additions, projects)
         help.register(shell)
 
         shell.add_tab("Scores", ScoresTab(self.board, self.figures, models.add_all))

@@ -9,9 +9,10 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from workbench.gui.files.projects import Projects
+from workbench.gui.state.session import Session
 from workbench.gui.widgets.search import Command, SearchPopup
 from workbench.gui.widgets.shell import Shell
-from workbench.project.lessons import lessons, open_lesson
+from workbench.project.lessons import lesson_packs, lessons
 
 
 def _command(action: QAction, group: str) -> Command:
@@ -51,20 +52,21 @@ def _tab_commands(shell: Shell) -> Iterator[Command]:
             yield Command(tabs.tabText(place), show, "Tabs", is_enabled=tabs.isTabVisible(place))
 
 
-def _lesson_commands(projects: Projects) -> Iterator[Command]:
-    def start(id: str) -> None:
-        projects.start(*open_lesson(id))
-
-    for each in lessons():
-        yield Command(each.title, partial(start, each.id), "Lessons")
+def _lesson_commands(session: Session, projects: Projects) -> Iterator[Command]:
+    for pack in lesson_packs(session.plugins.catalog):
+        for each in lessons(pack.folder):
+            yield Command(each.title, partial(projects.start_lesson, each), "Lessons")
 
 
-def register(shell: Shell, additions: Callable[[], Iterable[Command]], projects: Projects) -> None:
+def register(
+    session: Session, shell: Shell, additions: Callable[[], Iterable[Command]], projects: Projects
+) -> None:
     """`additions` gives the lines of the Add menu."""
 
     def search() -> None:
         models = (replace(each, group="Add a model") for each in additions())
-        listed = window_commands(shell), _tab_commands(shell), models, _lesson_commands(projects)
+        taught = _lesson_commands(session, projects)
+        listed = window_commands(shell), _tab_commands(shell), models, taught
         SearchPopup(shell.window, "Search every command", chain(*listed)).open_under(None)
 
     shell.action("Help", "&Search commands…", search, "Ctrl+K")

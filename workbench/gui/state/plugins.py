@@ -107,7 +107,9 @@ class Plugins:
                 return name in self.files and self.files[name].is_loading
             return self._is_discovering
 
-        return not self.is_complete and any(map(is_coming, self.catalog.lacks(spec)))
+        if self.is_complete:
+            return False
+        return any(map(is_coming, self.catalog.lacks(spec))) or self.catalog.lacks_steps(spec)
 
     def wait_for(self, progress: Progress, suffices: Callable[[Catalog], bool]) -> Catalog:
         """For a thread: the catalog, once it suffices or is complete."""

@@ -1,25 +1,41 @@
-"""The built-in lessons: projects that are built from the recipes in `workbench_resources`."""
+"""The lessons of the plugins' packs: recipes, or projects that were written in the window."""
 
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
+from workbench.api.extensions.lessons import LessonPack, lesson_files, lesson_outline
+from workbench.data.errors import InputError
 from workbench.project.document import Document, ViewState
-from workbench.project.steps import as_written
+from workbench.project.steps import as_written, restarted
+from workbench.registry.builtins import builtin_catalog
+from workbench.registry.catalog import Catalog
+from workbench.registry.extensions.generators import generators_in
 
-FOLDER = files("workbench_resources") / "lessons"
+# That of the built-in course. The window finds it as it finds any pack's.
+FOLDER = Path(str(files("workbench_resources") / "lessons"))
 
 
 @dataclass(frozen=True)
 class LessonRecipe:
-    """A lesson's file: `id` is its stem, and `contents` is what it says."""
+    """A lesson's file, and its `number` in its pack. One that is damaged says so when opened."""
 
-    id: str
-    number: int
-    contents: Mapping[str, Any]
+    path: Path
+    number: int = 1
+
+    @property
+    def id(self) -> str:
+        return self.path.stem
+
+    @cached_property
+    def contents(self) -> Mapping[str, Any]:
+        try:
+            return lesson_outline(self.path)
+        except ValueError as error:
+            return {"title": self.id, "steps": [{"words": f"{error}."}]}
 
     @property
     def title(self) -> str:
@@ -32,23 +48,40 @@ class LessonRecipe:
     def thumbnail_name(self, *, dark: bool) -> str:
         return f"{self.id}-{'dark' if dark else 'light'}.png"
 
+    def open(self, catalog: Catalog, step: int = 0) -> tuple[Document, ViewState]:
+        """A fresh project, at that step of the lesson, counted from 0."""
+        from workbench.project.lessons.recipes import build_lesson
+        from workbench.project.storage import load_project
 
-@cache
-def lessons() -> tuple[LessonRecipe, ...]:
-    """In the order of their files' names."""
-    names = sorted(file.name for file in FOLDER.iterdir() if file.name.endswith(".toml"))
-    return tuple(
-        LessonRecipe(
-            name.removesuffix(".toml"), number, tomllib.loads((FOLDER / name).read_text("utf-8"))
-        )
-        for number, name in enumerate(names, 1)
-    )
+        try:
+            contents = lesson_outline(self.path)
+        except ValueError as error:
+            raise InputError(f"{error}.") from None
+        if self.path.suffix == ".toml":
+            lesson = build_lesson(contents, generators_in(catalog))
+        else:
+            written = restarted(load_project(self.path)[0]).document.lesson
+            assert written
+            lesson = written
+        opened = as_written(lesson, step)
+        return opened.document, opened.view
+
+
+def lessons(folder: Path = FOLDER) -> tuple[LessonRecipe, ...]:
+    return tuple(LessonRecipe(path, n) for n, path in enumerate(lesson_files(folder), 1))
+
+
+def lesson_packs(catalog: Catalog) -> list[LessonPack]:
+    """The course comes first."""
+    packs = (info.declared for info in catalog.of(LessonPack).values())
+    return sorted(packs, key=lambda each: each.folder != FOLDER)
 
 
 def open_lesson(id: str, step: int = 0) -> tuple[Document, ViewState]:
-    """A fresh project, at that step of the lesson, counted from 0."""
-    from workbench.project.lessons.recipes import build_lesson
+    """One of the course's, for a script. It imports the built-in plugins."""
+    return {each.id: each for each in lessons()}[id].open(builtin_catalog(), step)
 
-    recipe = {each.id: each for each in lessons()}[id]
-    opened = as_written(build_lesson(recipe.contents), step)
-    return opened.document, opened.view
+
+def try_lesson(catalog: Catalog, path: Path) -> None:
+    """For the conformance check. Raises if the lesson cannot be opened."""
+    LessonRecipe(path).open(catalog)

@@ -11,13 +11,15 @@ from workbench.data.column import Column
 from workbench.data.dataset import Dataset, Origin
 from workbench.data.reading import read_text
 from workbench.data.samples import load_sample
-from workbench.data.simulation.generators import generate, resample
+from workbench.data.simulation.generators import Generator, generate, resample
 from workbench.data.truth import Source, Truth
 
 Section = Mapping[str, Any]
 
 
 def build_dataset(
+    generators: Sequence[Generator],
+    /,
     name: str,
     erase: Sequence[int] = (),
     add: Sequence[Section] = (),
@@ -25,7 +27,7 @@ def build_dataset(
     ticked: Sequence[str] | None = None,
     **rows: Any,
 ) -> Dataset:
-    data = replace(_rows(**rows), name=name)
+    data = replace(_rows(generators, **rows), name=name)
     if erase:
         if not 1 <= min(erase) <= max(erase) <= len(data):
             raise ValueError(f"the rows to erase must be from 1 to {len(data)}")
@@ -39,9 +41,9 @@ def build_dataset(
     return edits.set_features(data, ticked) if ticked else data
 
 
-def _rows(**keys: Any) -> Dataset:
+def _rows(generators: Sequence[Generator], /, **keys: Any) -> Dataset:
     if "generator" in keys:
-        return generate(keys.pop("generator"), **keys)
+        return generate(keys.pop("generator"), among=generators, **keys)
     if "sample" in keys:
         return load_sample(keys.pop("sample"), **keys)
     return _from_text(**keys) if "table" in keys else _from_sources(**keys)

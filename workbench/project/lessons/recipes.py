@@ -3,7 +3,7 @@
 A step's keys are the fields of `Document` and `ViewState`, so a new field needs no code here.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from typing import Any
@@ -12,6 +12,7 @@ from pydantic import ConfigDict, ValidationError
 
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
+from workbench.data.simulation.generators import GENERATORS, Generator
 from workbench.project.document import Document, Lesson, LessonStep, Snapshot, ViewState
 from workbench.project.format import Record, StepDocumentRecord
 from workbench.project.lessons.datasets import build_dataset
@@ -38,7 +39,7 @@ class _Recipe(Record):
     steps: tuple[dict[str, Any], ...]
 
 
-def build_lesson(contents: Section) -> Lesson:
+def build_lesson(contents: Section, generators: Sequence[Generator] = GENERATORS) -> Lesson:
     """A mistake in the recipe is an `InputError` that names its step."""
     with _blaming("The recipe"):
         recipe = _Recipe.model_validate(contents)
@@ -49,7 +50,8 @@ def build_lesson(contents: Section) -> Lesson:
     def dataset(key: str, section: Section) -> Dataset:
         """Steps that describe it alike have the same object."""
         if (described := repr((key, section))) not in built:
-            built[described] = replace(build_dataset(**{"name": key, **section}), key=key)
+            data = build_dataset(generators, **{"name": key, **section})
+            built[described] = replace(data, key=key)
         return built[described]
 
     for number, section in enumerate(recipe.steps, 1):
