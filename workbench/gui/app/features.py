@@ -59,8 +59,8 @@ class Features:
         shell.add("Plugins", models.more)
         models.library_wanted.connect(partial(plugins.offer_install, session, shell))
         status.rereading_wanted.connect(self.importer.reread)
-        lessons.register(shell, projects)
-        commands.register(shell, models.additions, projects)
+        lessons.register(session, shell, projects)
+        commands.register(session, shell, models.additions, projects)
         help.register(shell)
 
         shell.add_tab("Scores", ScoresTab(self.board, self.figures, models.add_all))
