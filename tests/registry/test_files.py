@@ -83,7 +83,9 @@ def test_classes_hooks_neighbours_and_members(mine):
 
 
 def test_a_clusterer_needs_only_labels(mine):
-    mine.write_text("class Halves:\n    def fit(self, X, y=None):\n        self.labels_ = X[:, 0] > 0")
+    mine.write_text(
+        "class Halves:\n    def fit(self, X, y=None):\n        self.labels_ = X[:, 0] > 0"
+    )
     assert list(workbench.fit("mine.py", DATA).labels) == [0, 0, 1, 1]
 
 
@@ -117,6 +119,17 @@ def test_a_command_keeps_prints_and_tracebacks_off_its_json(mine, capfd, monkeyp
     assert "ZeroDivisionError" in json.loads(out)["models"][0]["failure"]
     assert "né" in err and "line 5, was skipped" in err
     assert err.count(f'Traceback (most recent call last):\n  File "{mine}", line 5') == 1
+
+
+def test_the_check_shows_the_traceback_of_every_ability(mine, capfd, monkeypatch):
+    for module in ("checking", "discovery"):
+        monkeypatch.setattr(f"workbench.registry.{module}.WorkerPool", lambda size: None)
+    abilities = "marks", "explain", "steps", "summary"
+    mine.write_text(SIGN + "".join(f"    def {name}(*_): 1 / 0\n" for name in abilities))
+    assert main(["plugins", "check", "mine.py"]) == 1
+    err = capfd.readouterr().err
+    for line, name in enumerate(abilities, 8):
+        assert err.count(f'last):\n  File "{mine}", line {line}, in {name}') == 1
 
 
 def saved(path, spec, catalog):

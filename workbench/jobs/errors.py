@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from workbench.api.tracebacks import authors_traceback
 from workbench.api.training import CannotFit
 from workbench.data.errors import InputError
 from workbench.jobs.output import Output, emit
 
 T = TypeVar("T")
-_CALLERS = "workbench", "contextlib", "functools", "importlib", "_frozen_importlib", "pluggy"
 
 
 class ModelError(Exception):
@@ -66,22 +66,9 @@ def blamed_on(culprit: str, action: str) -> Iterator[None]:
         raise Refused(str(error)) from error
     except (Exception, SystemExit) as error:
         message = f"{culprit} failed in {action}: {cause(error)}"
-        if own := _authors_traceback(error):
+        if own := authors_traceback(error):
             emit(Output(culprit, own, is_traceback=True))
         raise ModelError(message, own or traceback.format_exc()) from error
-
-
-def _authors_traceback(error: BaseException) -> str:
-    """The traceback from the plugin's own first line, or "" if no third party's code raised it."""
-    trace, package = error.__traceback__, ""
-    while trace:
-        package = str(trace.tb_frame.f_globals.get("__name__")).partition(".")[0]
-        if package not in _CALLERS:
-            break
-        trace = trace.tb_next
-    if package == "workbench_builtin" or not (trace or isinstance(error, SyntaxError)):
-        return ""
-    return "".join(traceback.format_exception(type(error), error, trace))
 
 
 def attempt(function: Callable[..., T], *arguments: object) -> T | Exception:

@@ -261,6 +261,7 @@ class Catalog:
         for key, extension in later.extensions.items():
             admit(extensions, key, key[1], extension)
         return replace(self, algorithms=algorithms, extensions=extensions, failures=tuple(failures))
+
     @property
     def listed(self) -> list[AlgorithmInfo]:
         """Those for menus. scikit-learn's own would crowd them, and have their own list."""

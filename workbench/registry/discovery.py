@@ -188,7 +188,9 @@ def catalog_for(
 
     def suffices(catalog: Catalog) -> bool:
         catalog = with_files(catalog)
-        lacking = [id for id in catalog.lacks(*wanted) if not (file_of(id) or id.startswith(PREFIX))]
+        lacking = [
+            id for id in catalog.lacks(*wanted) if not (file_of(id) or id.startswith(PREFIX))
+        ]
         return not lacking and not catalog.lacks_steps(*wanted)
 
     catalog = catalog_where(None if is_whole else suffices, third_party)

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError, attempt
 from workbench.registry.catalog import Catalog, Plugin
+from workbench.registry.estimators.names import PREFIX
 from workbench.registry.spec import ModelSpec, file_of
 
 LOCAL = "local"
@@ -70,7 +71,8 @@ def check_present(spec: ModelSpec, needs: Mapping[str, Requirement], catalog: Ca
     for algorithm in catalog.lacks(spec):
         file = file_of(algorithm)
         need = Requirement(file, source=file) if file else None
-        if need := needs.get(algorithm, need):
+        # scikit-learn is always here, and the catalog knows better why an id is not in it.
+        if (need := needs.get(algorithm, need)) and not algorithm.startswith(PREFIX):
             _refuse(algorithm, need, catalog)
 
 

@@ -26,11 +26,13 @@ class CheckResult:
     Attributes:
         problems: A sentence for each way in which it broke the contract.
         refusal: Its `CannotFit` message. That is a proper answer to degenerate data.
+        tracebacks: Those of its errors, each from its own first line.
     """
 
     case: str
     problems: tuple[str, ...] = ()
     refusal: str = ""
+    tracebacks: tuple[str, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -63,7 +65,7 @@ def check_extension(
             except CannotFit as error:
                 require(may_refuse, f"refused ordinary data: {error}")
                 require(refusal := str(error), "raised CannotFit without saying why")
-        yield CheckResult(case, tuple(faults.found), refusal)
+        yield CheckResult(case, tuple(faults.found), refusal, tuple(faults.tracebacks))
 
 
 def assert_conforms(subject: Algorithm | Extension, /, **params: Any) -> None:
@@ -102,4 +104,4 @@ def _check_case(algorithm: Algorithm, settings: Params, case: Case) -> CheckResu
                     f"is not repeatable: the same data and seed changed {name}. "
                     "Seed all randomness with TrainingSet.seed",
                 )
-    return CheckResult(case.name, tuple(faults.found))
+    return CheckResult(case.name, tuple(faults.found), "", tuple(faults.tracebacks))

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from workbench.api.arrays import Floats, Ints
+from workbench.api.tracebacks import authors_traceback
 
 
 class Fault(Exception):
@@ -23,6 +24,7 @@ def require(condition: object, fault: str) -> None:
 class Faults:
     def __init__(self) -> None:
         self.found: list[str] = []
+        self.tracebacks: list[str] = []
 
     @contextmanager
     def during(self, action: str) -> Iterator[None]:
@@ -34,6 +36,7 @@ class Faults:
             frame = traceback.extract_tb(error.__traceback__)[-1]
             place = f"{Path(frame.filename).name}, line {frame.lineno}"
             self.found.append(f"{action} raised {type(error).__name__}: {error} ({place}).")
+            self.tracebacks += filter(None, [authors_traceback(error)])
 
 
 def numbers(answer: Any, shape: tuple[int | None, ...], what: str = "an array") -> Floats:
