@@ -10,6 +10,7 @@ from workbench.api.tables import Row, Table
 from workbench.cli.options import AsJson, NoPlugins, wants_plugins
 from workbench.cli.output import complain, give_json, progress, say, show_notices, show_table
 from workbench.cli.running import Running
+from workbench.jobs.output import Output, emit
 from workbench.project.lessons import try_lesson
 from workbench.registry import checking, installer, inventory, scaffold
 from workbench.registry.discovery import discover
@@ -90,6 +91,9 @@ def check(
     running = Running(context, time_limit=time_limit)
     with progress("Checking"):
         report = checking.check(name, running.time_limit or checking.CASE_LIMIT_S, try_lesson)
+    results = (result for each in report.algorithms for result in each.results)
+    for text in (text for result in results for text in result.tracebacks):
+        emit(Output(name, text, is_traceback=True))
     if as_json:
         algorithms = [{**asdict(each), "passed": each.passed} for each in report.algorithms]
         summary = {"passed": report.passed, "algorithms": algorithms, "failures": report.failures}
