@@ -3,14 +3,17 @@
 import pickle
 import sys
 from dataclasses import replace
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
-from tests.registry.hooks_page import EXAMPLES, declared
-from tests.registry.kit import place, source
+from tests.registry.hooks_page import EXAMPLES, RECIPE, declared
+from tests.registry.kit import place, source, write_files
 from workbench import api
 from workbench.api.conformance import check_extension
 from workbench.api.hooks import HOOKS
+from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import Plugin
 from workbench.registry.environment import UserEnvironment
 from workbench.registry.loading import describe_plugin, forget_third_parties
@@ -24,15 +27,33 @@ def described(name, code):
         forget_third_parties()
 
 
+def centred(X):
+    return X - X.mean(axis=0)
+
+
 def problems(extension):
     return " ".join(problem for each in check_extension(extension) for problem in each.problems)
 
 
-def test_every_hook_has_an_example_that_conforms():
+def test_every_hook_has_an_example_that_conforms(tmp_path):
     assert {f"workbench_{name}" for name in EXAMPLES} == {*HOOKS} - {"workbench_algorithms"}
+    write_files(tmp_path, {"101/1.toml": RECIPE})
     for code in EXAMPLES.values():
-        (extension,) = declared(code)
+        (extension,) = declared(code, tmp_path)
         api.assert_conforms(extension)
+
+
+@pytest.mark.parametrize("id", ["vowels10", "pca", "f1", "course"])
+def test_a_built_in_conforms(id):
+    (info,) = (info for (_, own), info in builtin_catalog().extensions.items() if own == id)
+    api.assert_conforms(info.declared)
+
+
+def test_an_id_of_the_workbenchs_own_is_refused():
+    code = EXAMPLES["scores"].replace('id="kappa"', 'id="auc"') + EXAMPLES["views"]
+    catalog = described("greedy", code)
+    assert [id for _, id in catalog.extensions] == ["star"]
+    assert "repeats the id “auc”, which the workbench keeps" in catalog.failures[0].error
 
 
 def test_a_fault_costs_a_plugin_only_the_part_that_has_it():
@@ -74,6 +95,16 @@ def test_a_catalog_holds_none_of_a_plugins_code_and_the_first_keeps_an_id():
         ("readers", {"read": lambda files: api.Contents({"a": [1], "b": []})}, "from 0 to 1 rows"),
         ("readers", {"read": lambda files: api.Contents({"a": [1]}, "b")}, "“b”, which is no col"),
         ("readers", {"suffixes": ["json"]}, "never be given its own example"),
+        ("generators", {"features": ("x",)}, "a spread for each of 1 features"),
+        ("generators", {"gaussians": [api.Gaussian("a", (0, 0), (), 1)]}, "impossible"),
+        (
+            "steps",
+            {"fit": lambda *_: SimpleNamespace(transform=centred)},
+            "rows that it transforms",
+        ),
+        ("views", {"place": lambda X: X[:, :1]}, "of the shape"),
+        ("views", {"place": lambda X: np.random.random((len(X), 2))}, "not repeatable"),
+        ("scores", {"higher_is_better": False}, "1 for right answers"),
     ],
 )
 def test_the_check_finds(hook, change, problem):

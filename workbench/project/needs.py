@@ -120,11 +120,11 @@ def _absent(document: Document, catalog: Catalog) -> dict[str, Requirement]:
     return {key: need for key, need in document.needs.items() if key not in present}
 
 
-def missing_extensions(document: Document, catalog: Catalog) -> list[str]:
+def missing_extensions(document: Document, catalog: Catalog) -> dict[str, Requirement]:
     """A sentence for each that the project was saved with and still uses, on how to get it."""
     used = _in_use(document)
-    return [
-        why_absent(*key.partition(" ")[::2], need, catalog)
+    return {
+        why_absent(*key.partition(" ")[::2], need, catalog): need
         for key, need in _absent(document, catalog).items()
         if key in used or key.startswith("generator ")
-    ]
+    }

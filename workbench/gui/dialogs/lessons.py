@@ -70,7 +70,7 @@ class LessonCard(QAbstractButton):
         recipe, is_dark = self._recipe, theme().colours == DARK
         names = (recipe.thumbnail_name(dark=dark) for dark in (is_dark, not is_dark))
         if not any(self.thumbnail.load(str(recipe.path.with_name(name))) for name in names):
-            self.thumbnail = QPixmap(2 * THUMBNAIL_SIZE)
+            self.thumbnail = QPixmap(THUMBNAIL_SIZE * 2)
             self.thumbnail.fill(QColor(theme().colours.selected))
             with QPainter(self.thumbnail) as painter:
                 place = QRect(0, 0, *[THUMBNAIL_SIZE.height() * 2 // 3] * 2)
@@ -130,7 +130,6 @@ class LessonGallery(Dialog):
         foot = hbox((label(about, "muted", wrap=True), 1), self.buttons, margins=(_GAP, 0, _GAP, 0))
         vbox(self._area, foot, on=self, margins=(6, _MARGIN, 6, 12), spacing=_GAP)
         self._plugins.changed.connect(self._fill)
-        self.finished.connect(lambda: self._plugins.changed.disconnect(self._fill))
         self._fill()
 
     @property

@@ -17,7 +17,6 @@ from workbench.gui.widgets.shell import Shell
 from workbench.project import steps
 from workbench.project.document import Document, ViewState
 from workbench.project.lessons import LessonRecipe
-from workbench.project.needs import missing_extensions
 from workbench.project.saved import SavedFile
 
 Button, Key = QMessageBox.StandardButton, QKeySequence.StandardKey
@@ -32,19 +31,6 @@ class Projects:
         shell.action("File/save", "&Save", self.save, Key.Save)
         shell.action("File/save", "Save &as…", self.save_as, Key.SaveAs)
         self.autosave = Autosave(session)
-        for signal in (self._editor.opened, session.plugins.changed):
-            signal.connect(self._tell_missing)
-
-    def _tell_missing(self) -> None:
-        def tell_now() -> None:
-            if plugins.is_complete:
-                absent = missing_extensions(self._editor.document, plugins.catalog)
-                if absent:
-                    self._editor.say("\n".join(absent), None, True)
-
-        plugins = self._session.plugins
-        if self._editor.document.needs:
-            self._session.tasks.post(tell_now)  # Opening a project clears the messages.
 
     @property
     def name(self) -> str:
