@@ -13,6 +13,7 @@ from workbench.api.models import Kind
 from workbench.data.dataset import new_key
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError
+from workbench.registry.estimators.names import SKLEARN, why_unknown
 from workbench.registry.parameters import PRIORS_PARAMETER, ParameterInfo, step_parameter
 from workbench.registry.spec import ModelSpec, file_of, member_specs
 
@@ -40,6 +41,8 @@ class Plugin:
     distribution: str
     version: str
     site: str | None = None
+    # A library has no entry point. Its `target` is for `estimators.finding.Library`.
+    is_library: bool = field(default=False, kw_only=True)
     source: str = ""
     code: bytes | None = field(default=None, repr=False)
 
@@ -175,6 +178,9 @@ class Catalog:
             return self.algorithms[algorithm]
         if file := file_of(algorithm):
             raise self.why_not_in(file, algorithm)
+        failed = (each.distribution for each in self.failures)
+        if why := why_unknown(algorithm, [*self.algorithms, *self.disabled, *failed]):
+            raise InputError(why)
         close = difflib.get_close_matches(algorithm, self.algorithms, 1)
         hint = f"Did you mean {close[0]}?" if close else f"There are {', '.join(self.algorithms)}."
         message = f"No installed plugin has an algorithm “{algorithm}”. {hint}"
@@ -255,6 +261,11 @@ class Catalog:
         for key, extension in later.extensions.items():
             admit(extensions, key, key[1], extension)
         return replace(self, algorithms=algorithms, extensions=extensions, failures=tuple(failures))
+
+    @property
+    def listed(self) -> list[AlgorithmInfo]:
+        """Those for menus. scikit-learn's own would crowd them, and have their own list."""
+        return [each for each in self.algorithms.values() if each.plugin.distribution != SKLEARN]
 
     def is_clusterer(self, spec: ModelSpec) -> bool:
         info = self.algorithms.get(spec.algorithm)

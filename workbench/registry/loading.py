@@ -34,9 +34,10 @@ from workbench.registry.declarations import (
     describe_params,
 )
 from workbench.registry.environment import add_to_path, clear_path
+from workbench.registry.estimators.finding import Library
 from workbench.registry.files import import_file
 
-_ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
+_ID = re.compile(r"[a-z0-9][a-z0-9_-]*|\w+\.[A-Z]\w*")
 _SCRIPT = Plugin("", "", "The script", "")
 _TAKEN: Mapping[type[Any], Collection[str]] = {
     Generator: [each.id for each in GENERATORS],
@@ -53,16 +54,21 @@ def _hooks(plugin: Plugin) -> Any:
     if plugin.site:
         add_to_path(plugin.site)
     package = re.split(r"[.:\s]", plugin.target)[0]
-    if not (plugin.is_builtin or plugin.is_file) and package not in sys.modules:
+    is_package = not (plugin.is_builtin or plugin.is_library or plugin.is_file)
+    if is_package and package not in sys.modules:
         _third_party_packages.add(package)
     manager = pluggy.PluginManager(hooks.ENTRY_POINT_GROUP)
     manager.add_hookspecs(hooks)
     with blamed_on(plugin.distribution, "import"):
-        manager.register(import_file(plugin) if plugin.is_file else _import_entry(plugin))
+        manager.register(_import(plugin))
     return manager.hook
 
 
-def _import_entry(plugin: Plugin) -> Any:
+def _import(plugin: Plugin) -> Any:
+    if plugin.is_file:
+        return import_file(plugin)
+    if plugin.is_library:
+        return Library(plugin.target, plugin.distribution)
     return EntryPoint(plugin.name, plugin.target, hooks.ENTRY_POINT_GROUP).load()
 
 
