@@ -14,7 +14,7 @@ from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, creat
 from pydantic.fields import FieldInfo
 
 from workbench.api.constructors.arguments import REQUIRED, Argument, arguments_of
-from workbench.api.constructors.familiar import KERNELS, UNRANKED, WORDS, Familiar, familiar, rank
+from workbench.api.constructors.familiar import KERNELS, UNRANKED, Familiar, familiar, familiar_words, rank
 from workbench.api.constructors.values import Values
 from workbench.api.params import Params, parameter
 
@@ -67,6 +67,8 @@ def constructor_params(
         ranks = {name: rank(arguments[name], known[name]) for name in names}
         names.sort(key=lambda name: (ranks[name], not known[name]))
         leading = [name for name in names if is_own or ranks[name] < UNRANKED]
+        # What a library leaves undocumented is mostly a synonym.
+        leading = [name for name in leading if is_own or arguments[name].documentation] or leading
         in_view = (leading or names)[:_MOST_IN_VIEW]
     fields: dict[str, Any] = {}
     kernels = arguments["kernel"].values.words if "kernel" in names and not is_own else ()
@@ -122,8 +124,8 @@ def _narrowed(argument: Argument, default: Any, known: Familiar | None, takes_te
     """The narrowest values that hold the default, so that the form can give a real control."""
     values = argument.values
     numbers, words = dict(values.numbers), values.words
-    if not words and values.is_text and default in (None, *WORDS.get(argument.name, ())):
-        words = WORDS.get(argument.name, ())
+    if not words and values.is_text and default in (None, *familiar_words(argument)):
+        words = familiar_words(argument)
     is_optional = values.is_optional or default is None
     if isinstance(default, bool) or (default is None and values.is_switch and not numbers):
         return Values(is_switch=True, is_optional=default is None)

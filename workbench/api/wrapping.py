@@ -11,7 +11,14 @@ import numpy as np
 from workbench.api.algorithm import Algorithm
 from workbench.api.arrays import Floats, Ints
 from workbench.api.constructors.arguments import REQUIRED, Argument, arguments_of, parameters_of
-from workbench.api.constructors.familiar import SEEDS, THREADS, is_plumbing, one_thread, silence
+from workbench.api.constructors.familiar import (
+    SEEDS,
+    THREADS,
+    is_plumbing,
+    one_thread,
+    silence,
+    unset_if_retiring,
+)
 from workbench.api.exposing import (
     argument_value,
     constructor_params,
@@ -56,7 +63,7 @@ def from_class(
     arguments |= {name: replace(arguments[name], default=each) for name, each in defaults.items()}
     offered = {
         each.name: each
-        for each in arguments.values()
+        for each in map(unset_if_retiring, arguments.values())
         if each.name not in (*SEEDS, *THREADS) and not (library and is_plumbing(each))
     }
     params = constructor_params(offered, kind == "clusterer", not library)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from workbench.api.constructors.arguments import Argument
@@ -67,11 +67,10 @@ UNRANKED = len(_NAMES)
 # The kernels for which an argument counts.
 KERNELS = {"degree": ["poly"], "coef0": ["poly", "sigmoid"], "gamma": ["rbf", "poly", "sigmoid"]}
 
-# Words that a library takes, but lists only in prose.
-WORDS = {
+# Choices that libraries list only in prose.
+_WORDS = {
     "boosting_type": ("gbdt", "dart"),
     "booster": ("gbtree", "dart", "gblinear"),
-    "tree_method": ("hist", "exact", "approx"),
     "grow_policy": ("depthwise", "lossguide"),
     "class_weight": ("balanced",),
 }
@@ -84,6 +83,12 @@ def familiar(name: str, is_clusterer: bool, others: Mapping[str, Any]) -> Famili
     if name == "gamma" and "max_depth" in others:
         return Familiar(float, (0, 10), (10, 3, 1, 0.3, 0), 0)
     return _FAMILIAR.get(name)
+
+
+def familiar_words(argument: Argument) -> tuple[str, ...]:
+    """Only if its documentation has them, since another library may mean something else."""
+    words = _WORDS.get(argument.name, ())
+    return words if all(word in argument.documentation for word in words) else ()
 
 
 def rank(argument: Argument, known: Familiar | None) -> int:
@@ -105,6 +110,16 @@ _OUTSIDE = re.compile(
     r"(.*_)?(file(name)?s?|dir(ectory)?|folder|path|save|snapshot|checkpoints?|cache|memory|logs?"
     r"|output|dump|export|write|plot|url|host|port|download|devices?|gpu)(_.*)?"
 )
+
+
+def unset_if_retiring(argument: Argument) -> Argument:
+    """A familiar number stays in the form while it is deprecated, so that saved models still fit."""
+    is_retiring = isinstance(argument.default, str) and argument.default == "deprecated"
+    return (
+        replace(argument, default=None)
+        if is_retiring and _FAMILIAR.get(argument.name)
+        else argument
+    )
 
 
 def is_plumbing(argument: Argument) -> bool:
