@@ -5,7 +5,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from workbench.gui.dialogs.lessons import THUMBNAIL_SIZE, LessonGallery
-from workbench.gui.panels.banner import LessonBanner
 from workbench.gui.widgets.theme import theme
 from workbench.project.lessons import FOLDER, lessons
 
@@ -18,9 +17,16 @@ def open_gallery(user):
     return gallery
 
 
-def test_the_gallery_fits_a_laptop_and_follows_the_theme(user):
+def test_the_gallery_reflows_scrolls_and_follows_the_theme(user):
     gallery = open_gallery(user)
-    assert gallery.width() <= 1300 and gallery.height() <= 680
+    assert gallery.screen().availableGeometry().contains(gallery.geometry())
+    for width, columns in ((1100, 4), (600, 2)):
+        gallery.resize(width, 400)
+        user.wait_until(lambda n=columns: len({card.x() for card in gallery.cards}) == n)
+    for _ in range(5):
+        user.qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Down)
+    assert gallery.cards[10].hasFocus() and gallery.cards[0].visibleRegion().isEmpty()
+    assert gallery.cards[10].visibleRegion().boundingRect() == gallery.cards[10].rect()
     try:
         for choice in ("dark", "light"):
             theme().choose(choice)
@@ -35,12 +41,14 @@ def test_the_gallery_fits_a_laptop_and_follows_the_theme(user):
 
 def test_a_lesson_opens_by_keyboard_or_mouse_and_never_drops_work_unasked(user, monkeypatch):
     gallery, key = open_gallery(user), Qt.Key
+    gallery.resize(1100, 600)
+    user.wait_until(lambda: gallery.cards[3].y() == gallery.cards[0].y())
     for each in (key.Key_Up, key.Key_Down, key.Key_Right, key.Key_Right, key.Key_Return):
         user.qtbot.keyClick(QApplication.focusWidget(), each)
     assert not gallery.isVisible()
     user.wait_for_pictures()
-    banner = user.window.findChild(LessonBanner)
-    assert banner.isVisible() and banner.look.text() == lessons()[6].words.look
+    banner = user.window.lesson
+    assert banner.isVisible() and banner.title.text() == lessons()[6].title
     assert [pane.live.info.name for pane in user.window.grid.panes] == ["LDA", "QDA"]
     user.push(banner.close_button)
     assert not banner.isVisible() and user.editor.document.lesson

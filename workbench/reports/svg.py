@@ -2,6 +2,7 @@
 
 import math
 import re
+import textwrap
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -18,7 +19,6 @@ from workbench.data.styles import model_colour, nth_style
 INKS = {"text": "#7c838c", "muted": "#7c838c", "accent": "#2466d1", "warning": "#b87400"}
 _FONT_PIXELS = 12
 _LETTER = 0.6  # a generous width for one, in font sizes
-_AVERAGE_LETTER = 0.52
 _LONGEST_NAME = 34
 _PIXELS_PER_TICK = 55
 _PENS: dict[str | None, tuple[float, str]] = {
@@ -36,6 +36,10 @@ def valid_xml(markup: str) -> str:
     return _NOT_XML.sub("\ufffd", markup)
 
 
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+
+
 def _scale(
     axis: Axis, values: list[Floats], pixels: float
 ) -> tuple[float, float, list[tuple[float, str]]]:
@@ -44,7 +48,7 @@ def _scale(
     shown = shown[np.isfinite(shown)]
     low, high = (shown.min(), shown.max()) if len(shown) else (0.0, 1.0)
     span = high - low if high - low > abs(high) * 1e-9 else abs(high) or 1.0
-    ticks = [(x, text[:_LONGEST_NAME]) for x, text in axis.ticks]
+    ticks = [(x, _shortened(text)) for x, text in axis.ticks]
     if not ticks:
         least = span / max(pixels // _PIXELS_PER_TICK, 2)
         power = 10.0 ** math.floor(math.log10(least))
@@ -88,8 +92,12 @@ class ChartPainter:
         *self._xs, x_ticks = _scale(chart.x, [each.x for each in chart.series], rooms[0])
         *self._ys, y_ticks = _scale(chart.y, ys, rooms[1])
         self._left = self._width(max((text for _, text in y_ticks), key=len, default=""))
-        self._left += self._em * (2.2 if chart.y.label else 0.8)
-        self._right, self.bottom = width - 1.2 * self._em, height - 3 * self._em
+        self._x_label = self._wrapped(chart.x.label, width)
+        self._y_label = self._wrapped(chart.y.label, height)
+        self._left += self._em * (0.8 + 1.3 * len(self._y_label))
+        self._size = width, height
+        self._right, self.bottom = width - 1.2 * self._em, height - 1.8 * self._em
+        self.bottom -= 1.2 * self._em * max(len(self._x_label), 1)
         self.top = self._add_legend() if legend else self._em / 2
         if chart.equal_scales:
             x_ticks, y_ticks = self._equalise(rooms)
@@ -168,7 +176,7 @@ class ChartPainter:
         named, em = self._entries(), self._em
         x, y = self._left, em
         for each in named if len(named) > 1 else ():
-            name = each.name[:_LONGEST_NAME]
+            name = _shortened(each.name)
             if x > self._left and x + self._width(name) + 1.6 * em > self._right:
                 x, y = self._left, y + 1.4 * em
             self._add_sample(each, x, y - em / 3)
@@ -187,10 +195,6 @@ class ChartPainter:
         else:
             self._add_line(*ends, colour, 0.8 * self._em, stroke_opacity=series.opacity)
 
-    def _fitting(self, text: str, pixels: float) -> str:
-        letters = max(int(pixels / (_AVERAGE_LETTER * self._em)), 2)
-        return text if len(text) <= letters else text[: letters - 1] + "…"
-
     def _add_axes(self, x_ticks: list[tuple[float, str]], y_ticks: list[tuple[float, str]]) -> None:
         left, right, top, bottom, em = self._left, self._right, self.top, self.bottom, self._em
         grid, taken = self._inks["muted"], -math.inf
@@ -200,15 +204,28 @@ class ChartPainter:
             if x - self._width(text) / 2 > taken:
                 self._add_text(x, bottom + 1.2 * em, text)
                 taken = x + self._width(text) / 2 + 2
+        last = math.inf
         for value, text in y_ticks:
             y = self._down(value)
             self._add_line([left, right], [y, y], grid, 1, stroke_opacity=0.2)
-            self._add_text(left - em / 3, y + em / 3, text, "end")
-        x_name = self._fitting(self._chart.x.label, right - left + 2.4 * em)
-        self._add_text((left + right) / 2, bottom + 2.6 * em, x_name)
-        y_name = self._fitting(self._chart.y.label, bottom + 3 * em)
-        middle = max((top + bottom) / 2, len(y_name) * _AVERAGE_LETTER * em / 2)
-        self._add_text(1.1 * em, middle, y_name, turn=-90)
+            if abs(y - last) >= 0.9 * em:
+                self._add_text(left - em / 3, y + em / 3, text, "end")
+                last = y
+        for line, text in enumerate(self._x_label):
+            x = self._centred(text, (left + right) / 2, self._size[0])
+            self._add_text(x, bottom + (2.6 + 1.2 * line) * em, text)
+        for line, text in enumerate(self._y_label):
+            y = self._centred(text, (top + bottom) / 2, self._size[1])
+            self._add_text((1.1 + 1.2 * line) * em, y, text, turn=-90)
+
+    def _wrapped(self, label: str, room: float) -> list[str]:
+        letters = max(int(room / (_LETTER * self._em)), 2)
+        return textwrap.wrap(label, letters, max_lines=2, placeholder="…")
+
+    def _centred(self, text: str, middle: float, room: float) -> float:
+        """As near to the middle as keeps it inside the picture."""
+        half = self._width(text) / 2
+        return min(max(middle, half), room - half)
 
     def _add_series(self, series: Series) -> None:
         known, colour = np.isfinite(series.x + series.y), self.colour(series)

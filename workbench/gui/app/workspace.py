@@ -103,6 +103,21 @@ class Workspace(QSplitter):
             self.toggle("enlarged")
         self._give_way(others if self._size == "enlarged" else [])
 
+    def _charts(self) -> list[ChartView]:
+        tab = self._tabs.currentWidget()
+        return [each for each in tab.findChildren(ChartView) if each.isVisible()] if tab else []
+
+    @property
+    def enlarged_chart(self) -> int | None:
+        """The place, among the tab's charts, of the one that the others have given way to."""
+        left = (n for n, each in enumerate(self._charts()) if each not in self._given_way)
+        return next(left, None) if self._given_way else None
+
+    def enlarge_chart(self, place: int | None) -> None:
+        charts = self._charts()
+        is_there = place in range(len(charts)) and self._size == "enlarged"
+        self._give_way([each for n, each in enumerate(charts) if n != place and is_there])
+
     def _give_way(self, charts: list[ChartView]) -> None:
         for each in filter(isValid, self._given_way):
             each.give_way(False)
@@ -145,7 +160,7 @@ class Workspace(QSplitter):
         line, tab = self.fontMetrics().height(), self._tabs.currentWidget()
         usual = max(round(self._share * self.height()) - self._bars_height(), _FEWEST_LINES * line)
         # Until the tabs are loaded, room is kept for the first.
-        snug = getattr(tab, "snug_height", None) if tab else lambda: SNUG_LINES * line
+        snug = getattr(tab, "snug_height", None) if tab else lambda: round(SNUG_LINES * line)
         return (self._dragged_snug or min(snug(), usual)) if snug else usual
 
     def _share_out(self) -> None:
