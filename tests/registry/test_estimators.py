@@ -3,6 +3,7 @@
 import re
 import shlex
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ from sklearn.utils import all_estimators
 
 import workbench
 from tests.registry.kit import offline_pip, place, wheel, write_table
-from workbench.cli import main
+from workbench.cli import main, running
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError
 from workbench.registry import installer
@@ -97,9 +98,8 @@ def test_a_spec_names_only_what_is_offered(spec, message):
 def test_a_package_that_only_came_along_is_not_offered():
     place("lightgbm", FAKE, entry=False)
     assert not installed_plugins()
-    assert not catalog_for([ModelSpec("lightgbm.LGBMClassifier")]).algorithms.keys() & {
-        "lightgbm.LGBMClassifier"
-    }
+    spec = ModelSpec("lightgbm.LGBMClassifier")
+    assert spec.algorithm not in catalog_for([spec]).algorithms
 
 
 def test_the_pages_python_runs():
@@ -111,13 +111,17 @@ def test_the_pages_python_runs():
         assert (workbench.fit(mine, data).predict(X + 0.1) == expected).all()
 
 
-def test_the_pages_commands_install_use_and_remove_a_library(tmp_path, monkeypatch, capfd):
+def test_the_pages_commands_install_use_and_remove_a_library(tmp_path, monkeypatch, capfd, request):
     (index := tmp_path / "index").mkdir()
     offline_pip(monkeypatch, index)
     wheel(index, "needed", "", entry=False)
-    fake = FAKE + "\nLGBMModel.__module__ = 'lightgbm.sklearn'"
-    wheel(index, "lightgbm", fake, entry=False, requires=["needed"])
+    wheel(index, "lightgbm", FAKE, entry=False, requires=["needed"])
     monkeypatch.chdir(write_table(tmp_path).parent)
+    # Fitting here saves starting workers, and so the fake's modules must be forgotten afterwards.
+    monkeypatch.setattr(running, "WorkerPool", lambda size: None)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    for module in ("lightgbm", "needed"):
+        request.addfinalizer(partial(sys.modules.pop, module, None))
     *using, removing = LIBRARY_COMMANDS
     assert [main(words) for words in SKLEARN_COMMANDS + using] == [0] * 5
     output = capfd.readouterr().out

@@ -14,7 +14,14 @@ from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError, creat
 from pydantic.fields import FieldInfo
 
 from workbench.api.constructors.arguments import REQUIRED, Argument, arguments_of
-from workbench.api.constructors.familiar import KERNELS, UNRANKED, Familiar, familiar, familiar_words, rank
+from workbench.api.constructors.familiar import (
+    KERNELS,
+    UNRANKED,
+    Familiar,
+    familiar,
+    familiar_words,
+    rank,
+)
 from workbench.api.constructors.values import Values
 from workbench.api.params import Params, parameter
 
@@ -148,13 +155,7 @@ def _narrowed(argument: Argument, default: Any, known: Familiar | None, takes_te
         anything = Values.of([str] if values.is_text else [int, float, str])
         return replace(anything, is_optional=True)
     if known and list(numbers.values()) == [{}]:
-        ends = {"ge": known.least, "le": known.most}
-        bounds = {side: end for side, end in ends.items() if end is not None}
-        # A default outside them, such as -1 for "no limit", shows that they do not hold here.
-        if not isinstance(default, int | float) or _allows(
-            Annotated[float, Field(**bounds)], default
-        ):  # type: ignore[arg-type]
-            numbers = dict.fromkeys(numbers, bounds)
+        numbers = dict.fromkeys(numbers, known.bounds_around(default))
     return Values(numbers, words, is_optional=is_optional)
 
 

@@ -5,7 +5,7 @@ import re
 import sys
 import textwrap
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from types import SimpleNamespace
 from typing import Any, get_type_hints
 
@@ -18,7 +18,7 @@ REQUIRED = inspect.Parameter.empty
 class Argument:
     name: str
     default: Any
-    values: Values = Values()
+    values: Values = field(default_factory=Values)
     documentation: str = ""
 
 

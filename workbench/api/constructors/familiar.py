@@ -26,6 +26,14 @@ class Familiar:
         low, high = self.slider
         return low > 0 and high / low >= 100
 
+    def bounds_around(self, default: Any) -> dict[str, float]:
+        """A default outside them, such as -1 for "no limit", shows that they do not hold here."""
+        ends = {"ge": self.least, "le": self.most}
+        bounds = {side: end for side, end in ends.items() if end is not None}
+        if not isinstance(default, int | float):
+            return bounds
+        return bounds if bounds.get("ge", default) <= default <= bounds.get("le", default) else {}
+
 
 _CLUSTERS = Familiar(int, (1, 12), (2, 3, 4, 5, 6, 7, 8), 1)
 _SHARE = Familiar(float, (0.1, 1), least=0, most=1)
@@ -113,7 +121,7 @@ _OUTSIDE = re.compile(
 
 
 def unset_if_retiring(argument: Argument) -> Argument:
-    """A familiar number stays in the form while it is deprecated, so that saved models still fit."""
+    """A familiar number stays in the form while it is deprecated, so that saved models fit."""
     is_retiring = isinstance(argument.default, str) and argument.default == "deprecated"
     return (
         replace(argument, default=None)

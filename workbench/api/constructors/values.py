@@ -41,7 +41,7 @@ class Values:
 def from_constraints(rules: list[Any]) -> Values:
     """scikit-learn's `_parameter_constraints` for one argument."""
     words = {word for rule in rules for word in getattr(rule, "options", ()) if type(word) is str}
-    numbers = {
+    numbers: dict[type, Bounds] = {
         int if rule.type is Integral else float: _bounds(rule)
         for rule in rules
         if hasattr(rule, "closed")

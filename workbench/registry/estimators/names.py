@@ -87,7 +87,7 @@ ESTIMATORS = {each.id: each for each in (
     E("KMeans", "cluster", _CENTRES, "Each row joins the nearest of k means.", _C),
     E("MiniBatchKMeans", "cluster", _CENTRES, "k-means on small batches, for many rows.", _C),
     E("BisectingKMeans", "cluster", _CENTRES, "Splits one cluster in two at a time.", _C),
-    E("AffinityPropagation", "cluster", _CENTRES, "Rows elect others to stand for them.", _C, 3_000),
+    E("AffinityPropagation", "cluster", _CENTRES, "Rows elect others as their centres.", _C, 3_000),
     E("GaussianMixture", "mixture", _CENTRES, "Overlapping Gaussians, fitted by EM.", _C),
     E("BayesianGaussianMixture", "mixture", _CENTRES, "A mixture that drops spare Gaussians.", _C),
     E("DBSCAN", "cluster", _DENSITY, "Dense regions of any shape, and noise.", _C),
