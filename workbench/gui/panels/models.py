@@ -1,5 +1,6 @@
 """The list of models, and the chosen one's parameters and help."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -133,7 +134,9 @@ class ModelsPanel(QWidget):
         self.form = ParameterForm(self._session, entry.key, info) if entry and info else None
         if self.form:
             self._column.insertWidget(1, self.form)
-        self._name.setText(info.name if info else entry.spec.algorithm if entry else "")
+        name = info.name if info else entry.spec.algorithm if entry else ""
+        # A class's long name may wrap between its words, and so does not widen the sidebar.
+        self._name.setText(re.sub(r"(?<=\S{8}[a-z.])(?=[A-Z])", "\N{ZERO WIDTH SPACE}", name))
         absent = "Its plugin is absent, disabled or broken. The model is kept, with its parameters."
         self._help.setText(
             info.help if info else absent if self._session.plugins.is_complete else ""
