@@ -123,7 +123,7 @@ def test_a_presentation_has_large_text_and_what_a_lecture_changes(user):
     try:
         user.key(Qt.Key.Key_F5)
         parts = window.datasets.list, window.models.form, tabs.tabBar(), user.pane().heading.name
-        assert all(part.isVisible() and part.font().pointSizeF() > 1.3 * usual for part in parts)
+        assert all(part.isVisible() and part.font().pointSizeF() > 1.05 * usual for part in parts)
         assert user.pane().scene().size > 1 and not window.menuBar().isVisible()
         user.push(window.models.form.controls["k"].pin)
         (form,) = window.models.pinned.forms

@@ -39,7 +39,7 @@ def _settings(spec: ModelSpec, siblings: Sequence[ModelSpec], room: int) -> str:
     words = [_setting(name, spec.params[name]) for name in sorted(spec.params, key=sharers)]
     words = [word for word in words if word]
     fitting = sum(len(", ".join(words[: count + 1])) <= room for count in range(len(words))) or 1
-    return ", ".join(words[:fitting] + (["…"] if fitting < len(words) else []))
+    return ", ".join(words[:fitting] + ([f"{left} more"] if (left := len(words[fitting:])) else []))
 
 
 def _setting(name: str, value: object) -> str:

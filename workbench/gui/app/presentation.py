@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QMainWindow
 from workbench.gui.widgets.basic import action
 from workbench.gui.widgets.theme import theme
 
-_ENLARGEMENT = 1.4
+# Text grows until the screen holds about what a window of this size does.
+_WIDTH, _HEIGHT = 975, 520
+_ENLARGEMENTS = 1.1, 2.0
 
 
 class Presentation(QObject):
@@ -38,5 +40,7 @@ class Presentation(QObject):
         self.is_on = is_on
         self.action.setChecked(is_on)
         self._window.menuBar().setVisible(not is_on)
-        theme().set_scale(_ENLARGEMENT if is_on else 1.0)
+        screen, (least, most) = self._window.screen().size(), _ENLARGEMENTS
+        scale = max(min(screen.width() / _WIDTH, screen.height() / _HEIGHT, most), least)
+        theme().set_scale(scale if is_on else 1.0)
         self.switched.emit(is_on)

@@ -57,7 +57,7 @@ class PaneGrid(QWidget):
         self._foot.setParent(self)
         self._cards: dict[QWidget, QFrame] = {}
         self._frame, self._enlarged = session.viewer.scatter.frame, session.viewer.state.enlarged
-        self._word_heights, self._pane_width = (0, 0), 0
+        self._word_heights, self._pane_width, self._is_drawn_on = (0, 0), 0, False
         self._levels: object = None
         self._stillness = QTimer(self, singleShot=True, interval=_STILL_AFTER_MS)
         self._stillness.timeout.connect(self._refresh)
@@ -81,11 +81,15 @@ class PaneGrid(QWidget):
         return self.repaints.is_idle and self._resting.remainingTime() != 0
 
     def rest_soon(self) -> None:
-        """Make room for words, but not while the view is being dragged or aimed at with a pen."""
+        """Make room for words, but not in mid-drag, nor while the pointer stays to draw more."""
         if not self._resting.isActive():
             self._resting.start(0)
 
+    def _note_press(self) -> None:
+        self._is_drawn_on = self._toolbox.edits
+
     def leaveEvent(self, event: QEvent) -> None:
+        self._is_drawn_on = False
         self.rest_soon()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -122,6 +126,7 @@ class PaneGrid(QWidget):
                 pane.double_clicked.connect(
                     partial(self.toggle_enlarged, live.key if live else None)
                 )
+                pane.view.pressed.connect(self._note_press)
                 pane.view.menu_requested.connect(self.menu_requested)
                 if live:
                     live.picture_changed.connect(self._compare)
@@ -169,6 +174,7 @@ class PaneGrid(QWidget):
         return top, min(words.heightForWidth(self.width()), round(_MOST_FOOT * self.height()))
 
     def _arrange(self) -> None:
+        self._is_drawn_on = False  # The view is moving in any case.
         cells, (left, bottom) = self._cells(), axis_sizes(self.font())
         for each in {*self._cards.values(), *self.panes}.difference(cells):
             each.hide()
@@ -215,7 +221,7 @@ class PaneGrid(QWidget):
     def _rest(self) -> None:
         if QApplication.mouseButtons() != Qt.MouseButton.NoButton:
             self._resting.start(_STILL_AFTER_MS)
-        elif not (self.underMouse() and self._toolbox.edits):
+        elif not self._is_drawn_on:
             needed = self._needed_by_words()
             # Words that go while a model is fitted, or replayed, mostly come back at its end.
             lives = self._lives.models.values()

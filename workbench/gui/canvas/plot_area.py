@@ -120,7 +120,7 @@ class PlotArea(pg.GraphicsLayout):  # type: ignore[misc]
         rect = self.box.rect()
         x_name, y_name = scene.scatter.view.names if scene.scatter.view else ("", "")
         self._x.set_name(x_name)
-        self._y.set_name("posterior (dashed)" if scene.scatter.is_line else y_name)
+        self._y.set_name("posterior" if scene.scatter.is_line else y_name)
         levels = scene.scatter.view.levels if scene.scatter.view else (None, None)
         for axis, own in zip((self._x, self._y), levels, strict=True):
             axis.set_levels(own)

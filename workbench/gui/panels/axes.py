@@ -22,6 +22,7 @@ class AxesChooser(QWidget):
         self._editor, self._tasks = session.editor, session.tasks
         self._names: list[str] = []
         self.kind, self.x_axis, self.y_axis = map(ComboBox, ("Axes", "x axis", "y axis"))
+        self.kind.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
         self.only = QCheckBox("Train on these two only")
         self.only.setToolTip("Models see only what is shown, so the picture is exact.")
         self.kind.activated.connect(lambda: self._change(kind=self.kind.currentData()))
@@ -35,7 +36,7 @@ class AxesChooser(QWidget):
         )
         self._labels = label("x", "muted"), label("y", "muted")
         x, y = self._labels
-        boxes = (self.kind, 3), 4, x, (self.x_axis, 4), 4, y, (self.y_axis, 4)
+        boxes = self.kind, 4, x, (self.x_axis, 4), 4, y, (self.y_axis, 4)
         hbox(*boxes, self._best, self.only, STRETCH, on=self, spacing=4)
         session.editor.changed.connect(self._refresh)
         self.hide()

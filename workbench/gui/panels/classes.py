@@ -5,8 +5,16 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractListModel, QPoint, QSize, Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QColorDialog, QListView, QMenu, QSizePolicy, QWidget
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import (
+    QColorDialog,
+    QListView,
+    QMenu,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from workbench.data import edits
 from workbench.data.notices import counted
@@ -66,6 +74,14 @@ class _Classes(QAbstractListModel):
         return self._session.editor.edit("class rename", renamed)
 
 
+class _WholeChips(QStyledItemDelegate):
+    """It leaves out a class that would be cut off at the end of the strip."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if option.rect.right() <= option.widget.width() or option.rect.left() <= 1:
+            super().paint(painter, option, index)
+
+
 class ClassStrip(QListView):
     """A row of the classes. When they do not all fit, it scrolls, and `menu` has them all."""
 
@@ -73,6 +89,7 @@ class ClassStrip(QListView):
         super().__init__()
         self._session, self._classes = session, _Classes(session)
         self.setModel(self._classes)
+        self.setItemDelegate(_WholeChips(self))
         self.setFlow(self.Flow.LeftToRight)
         self.setSpacing(1)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -54,7 +54,8 @@ class ScoresTab(ResultsTab):
         self._words = scrolling(vbox(*words, STRETCH))
         self._words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self._tables = vbox(*tables, spacing=4)
-        self._halves = hbox(self._tables, (self._words, 1), on=self.body)
+        self._halves = hbox(self._tables, (self._words, 1))
+        vbox(scrolling(self._halves), on=self.body)
         self._settings = self._buttons()
         self.body.hide()
         parts = (self.body, 1), (self.message, 1), self._settings
@@ -88,7 +89,10 @@ class ScoresTab(ResultsTab):
         )
         self.details.setCheckable(True)
         self.add_all = tool_button(
-            "add", "Score them all, without panes", self._add_all.trigger, "Add every classifier"
+            "add",
+            "Score every classifier, without panes",
+            self._add_all.trigger,
+            "Add every classifier",
         )
         menu = QMenu(self)
         menu.addAction("Copy scores", lambda: exporting.copy(self.session, self._all_scores))
@@ -98,6 +102,7 @@ class ScoresTab(ResultsTab):
         menu.addAction("Report…", partial(self._save, "report", self._report, [("HTML", "html")]))
         export = tool_button("export", "Copy or save the scores", menu, "Export")
         buttons = self.protocol_button, self.rule_button, self.rank_button, self.add_all
+        self._least_needed_first = self.add_all, export, self.details, self.rank_button
         return hbox(*buttons, self.resume, STRETCH, self.details, export, spacing=2)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -118,9 +123,20 @@ class ScoresTab(ResultsTab):
         self._halves.setDirection(way.BottomToTop if is_stacked else way.LeftToRight)
         self._halves.setSpacing(3 if is_stacked else 14)
         self._halves.setStretch(0, 2 if is_stacked else 0)
-        lines = self._words_height(self.width()) if is_stacked else self.height()
+        lines = max(self._words_height(self.width()), 0) if is_stacked else self.height()
         self._words.setMaximumHeight(lines)
-        self._words.setMinimumHeight(min(lines, 2 * self.fontMetrics().height()))
+        self._words.setMinimumHeight(min(lines, 3 * self.fontMetrics().height()))
+        self._fit_buttons()
+
+    def _fit_buttons(self) -> None:
+        """Where the row is short, a button shows its icon alone, and never half of its words."""
+        styles = Qt.ToolButtonStyle
+        for button in self._least_needed_first:
+            button.setToolButtonStyle(styles.ToolButtonTextBesideIcon)
+        for button in self._least_needed_first:
+            self._settings.invalidate()
+            if self._settings.sizeHint().width() > self.width():
+                button.setToolButtonStyle(styles.ToolButtonIconOnly)
 
     def snug_height(self) -> int:
         """A drawing's verdict changes at every click, and so has little say."""

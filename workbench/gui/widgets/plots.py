@@ -24,6 +24,7 @@ class CanvasAxis(pg.AxisItem):  # type: ignore[misc]
         # With the prefix on, 0.2 is shown as 200.
         self.enableAutoSIPrefix(False)
         self.setStyle(maxTickLevel=0, maxTextLevel=0, tickTextOffset=3, tickAlpha=255)
+        self.setStyle(hideOverlappingLabels=True)
         self.setTickDensity(1.4)
         self.lowest_tick = -math.inf
 
