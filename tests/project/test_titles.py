@@ -19,4 +19,7 @@ def test_a_title_says_what_differs_from_the_defaults():
 
 def test_a_long_title_keeps_what_tells_it_from_its_siblings():
     shared = "mlp:learning_rate=0.04,weight_decay=0.001,epochs="
-    assert titles(shared + "10", shared + "100") == ["MLP (epochs=10, …)", "MLP (epochs=100, …)"]
+    assert titles(shared + "10", shared + "100") == [
+        "MLP (epochs=10, 2 more)",
+        "MLP (epochs=100, 2 more)",
+    ]

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QSplitter, QStackedWidget, QWidget
 from shiboken6 import isValid
 
 from workbench.gui.canvas.grid import PaneGrid
@@ -36,7 +36,11 @@ class Workspace(QSplitter):
         self._share = float(str(preferences().value("results share", _USUAL_SHARE)))
         self._dragged_snug: int | None = None
         self._given_way: list[ChartView] = []
-        self.above = vbox((grid, 1), margins=(0, 4, 5, 0), spacing=4)
+        panes = QScrollArea(widgetResizable=True)
+        panes.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        panes.setWidget(grid)
+        panes.setMinimumSize(320, 120)
+        self.above = vbox((panes, 1), margins=(0, 4, 5, 0), spacing=4)
         self._panes = holding(self.above)
         self.addWidget(self._panes)
         self.addWidget(holding(vbox(timeline, (shell.tabs, 1), margins=(0, 0, 5, 0), spacing=0)))

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
@@ -24,7 +24,9 @@ from workbench.pictures.picture import disagreement
 _GAP = 5
 _FREE_ASPECT, _LINE_ASPECT = 1.3, 1.6
 _STILL_AFTER_MS = 150
-_MOST_FOOT = 0.25
+_MOST_FOOT_LINES = 5
+# The least room for a pane, in lines of text. Panes that do not all fit are scrolled to.
+_NARROWEST, _LOWEST_PLOT = 9, 6
 
 
 def best_columns(count: int, width: float, height: float, aspect: float, heading: float) -> int:
@@ -72,9 +74,6 @@ class PaneGrid(QWidget):
         session.viewer.model_chosen.connect(self._follow_model)
         lives.test_errors_changed.connect(self._retitle)
         self._rebuild()
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(320, 140)
 
     @property
     def is_idle(self) -> bool:
@@ -171,7 +170,9 @@ class PaneGrid(QWidget):
         words = self._foot.widget()
         if not words or not (self.key.text() or self.notices.text()):
             return top, 0
-        return top, min(words.heightForWidth(self.width()), round(_MOST_FOOT * self.height()))
+        return top, min(
+            words.heightForWidth(self.width()), _MOST_FOOT_LINES * self.fontMetrics().height()
+        )
 
     def _arrange(self) -> None:
         self._is_drawn_on = False  # The view is moving in any case.
@@ -179,16 +180,18 @@ class PaneGrid(QWidget):
         for each in {*self._cards.values(), *self.panes}.difference(cells):
             each.hide()
         self._write_foot()
-        room = self.width() - left + _GAP, self.height() - bottom + _GAP
-        columns = best_columns(len(cells), *room, self._aspect(), 1.8 * self.fontMetrics().height())
+        line, in_sight = self.fontMetrics().height(), (self.parentWidget() or self).height()
+        room = self.width() - left + _GAP, in_sight - bottom + _GAP
+        columns = best_columns(len(cells), *room, self._aspect(), 1.8 * line)
+        columns = max(min(columns, room[0] // (_NARROWEST * line)), 1)
         rows, self._levels = math.ceil(len(cells) / columns), self._category_names()
         scatter = self._session.viewer.scatter
         left, bottom = named_axis_sizes(self.font(), scatter, self.size(), (columns, rows))
-        room = self.width() - left + _GAP, self.height() - bottom + _GAP
-        width = room[0] // columns
+        width = (self.width() - left + _GAP) // columns
         self._pane_width = width - _GAP + (left if columns == 1 else 0)
         top, foot = self._word_heights = self._needed_by_words()
-        height = (room[1] - foot) // rows
+        self.setMinimumHeight(rows * (top + _LOWEST_PLOT * line) + bottom + foot)
+        height = (self.height() - bottom + _GAP - foot) // rows
         self._foot.setGeometry(0, self.height() - foot, self.width(), foot)
         self._foot.setVisible(bool(foot))
         for index, cell in enumerate(cells):
@@ -199,7 +202,7 @@ class PaneGrid(QWidget):
             rect = QRect(x, row * height, own - _GAP, height - _GAP + (bottom if is_bottom else 0))
             if isinstance(cell, Pane):
                 cell.axes_shown, cell.axis_sizes = (is_left, is_bottom), (left, bottom)
-                cell.place(rect, min(top, height - 2 * _GAP))
+                cell.place(rect, top)
             else:
                 cell.setGeometry(rect)
             cell.show()

@@ -32,7 +32,7 @@ class DatasetList(QWidget):
         shell.action("Data/add Add", "New &drawing", self._draw, "Ctrl+D", "drawing")
         menu = QMenu(self)
         menu.addActions(self.list.actions())
-        self.list.wrap_names()
+        self.list.setWordWrap(True)
         self._size = label(tone="muted", wrap=True)
 
         add = tool_button("add", "Add a dataset", shell.menus["Add"])

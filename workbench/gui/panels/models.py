@@ -40,7 +40,7 @@ class ModelsPanel(QWidget):
         self.pinned, self._is_presenting = PinnedParameters(session), False
         flags = Qt.ItemFlag.ItemIsUserCheckable | Qt.ItemFlag.ItemIsEditable
         self.list = KeyedList("Models. Ticked ones have a pane", 7, flags)
-        self.list.wrap_names()
+        self.list.setWordWrap(True)
         self.list.dragged.connect(self._move)
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.list.currentItemChanged.connect(self._choose)

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor, QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QLayout, QMenu, QSizePolicy
+from PySide6.QtWidgets import QGridLayout, QLayout, QMenu
 
 from workbench.api.tables import Table
 from workbench.data.notices import counted
@@ -19,7 +19,7 @@ from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.tabs.popups import KINDS, ProtocolPopup, RulePopup, set_rule
 from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import add_choice, label, menu_text, show_texts, tool_button
-from workbench.gui.widgets.layouts import STRETCH, hbox, scrolling, vbox
+from workbench.gui.widgets.layouts import STRETCH, hbox, holding, scrolling, vbox
 from workbench.gui.widgets.shell import SNUG_LINES
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
@@ -33,6 +33,7 @@ from workbench.reports.html import report_html
 from workbench.reports.tables import clusterer_table, fold_table, full_score_table, side_by_side
 
 _FEWEST_LETTERS_IN_A_LINE = 36
+_SCROLL_BAR, _WIDEST_NAME = 10, 600
 
 
 class ScoresTab(ResultsTab):
@@ -48,14 +49,18 @@ class ScoresTab(ResultsTab):
         words = self.verdict, self.context, self.notices
         exporting.offer_export(self.session, *tables)
         for table in tables:
+            table.widest_column = _WIDEST_NAME
             table.chosen.connect(partial(self._choose, table))
         for each in words:
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._words = scrolling(vbox(*words, STRETCH))
-        self._words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
-        self._tables = vbox(*tables, spacing=4)
-        self._halves = hbox(self._tables, (self._words, 1))
-        vbox(scrolling(self._halves), on=self.body)
+        self._tables = holding(vbox(*tables, spacing=4))
+        self._rest = holding(vbox(self.context, self.notices, STRETCH))
+        self._grid = QGridLayout()
+        self._was_stacked: bool | None = None
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(14)
+        self._grid.setVerticalSpacing(4)
+        vbox(scrolling(self._grid), on=self.body)
         self._settings = self._buttons()
         self.body.hide()
         parts = (self.body, 1), (self.message, 1), self._settings
@@ -90,7 +95,7 @@ class ScoresTab(ResultsTab):
         self.details.setCheckable(True)
         self.add_all = tool_button(
             "add",
-            "Score every classifier, without panes",
+            "Score every classifier",
             self._add_all.trigger,
             "Add every classifier",
         )
@@ -113,19 +118,25 @@ class ScoresTab(ResultsTab):
         least = _FEWEST_LETTERS_IN_A_LINE * self.fontMetrics().averageCharWidth()
         return self._tables.sizeHint().width() + least > self.width()
 
-    def _words_height(self, width: int) -> int:
-        words = self._words.widget()
-        return words.heightForWidth(width) if words else 0
-
     def _arrange(self) -> None:
         """Beside a wide table the verdict would be squeezed, so it then goes on top."""
-        way, is_stacked = QBoxLayout.Direction, self._is_stacked
-        self._halves.setDirection(way.BottomToTop if is_stacked else way.LeftToRight)
-        self._halves.setSpacing(3 if is_stacked else 14)
-        self._halves.setStretch(0, 2 if is_stacked else 0)
-        lines = max(self._words_height(self.width()), 0) if is_stacked else self.height()
-        self._words.setMaximumHeight(lines)
-        self._words.setMinimumHeight(min(lines, 3 * self.fontMetrics().height()))
+        grid, is_stacked = self._grid, self._is_stacked
+        if is_stacked != self._was_stacked:
+            self._was_stacked = is_stacked
+            beside = (0, 1), (0, 0, 2, 1), (1, 1)
+            places = ((0, 0), (1, 0), (2, 0)) if is_stacked else beside
+            for part, place in zip((self.verdict, self._tables, self._rest), places, strict=True):
+                grid.removeWidget(part)
+                grid.addWidget(part, *place)
+            grid.setColumnStretch(1, int(not is_stacked))
+            grid.setRowStretch(1, 1)
+        # A table that is alone beside the words scrolls under its own headings.
+        tables = [each for each in (self.classifiers, self.clusterers) if not each.isHidden()]
+        for each in tables:
+            whole = each.sizeHint()
+            height = whole.height() + (_SCROLL_BAR if whole.width() > self.width() else 0)
+            few = each.header.sizeHint().height() + each.rowHeight(0) + _SCROLL_BAR
+            each.setMinimumHeight(height if is_stacked or tables[1:] else min(few, height))
         self._fit_buttons()
 
     def _fit_buttons(self) -> None:
@@ -141,10 +152,9 @@ class ScoresTab(ResultsTab):
     def snug_height(self) -> int:
         """A drawing's verdict changes at every click, and so has little say."""
         needed = 0 if self.body.isHidden() else self._tables.sizeHint().height()
-        if needed and self._is_stacked:
-            needed += self._words_height(self.width()) + 3
-        elif needed and (self.session.editor.dataset.origin == "table" or self.notices.text()):
-            needed = max(needed, self._words_height(self._words.width()))
+        is_table = self.session.editor.dataset.origin == "table"
+        if needed and (self._is_stacked or is_table or self.notices.text()):
+            needed = max(needed, self._grid.totalHeightForWidth(self.width()))
         needed += self._settings.sizeHint().height() + 5
         # While scores are on their way the verdict is short, and the panes would jump twice.
         least = round(SNUG_LINES * self.fontMetrics().height())

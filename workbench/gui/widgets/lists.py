@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QEvent, QRect, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy
 
 from workbench.gui.widgets.basic import tooltip_text
 from workbench.gui.widgets.icons import icon
+
+_BESIDE_TEXT = 36
 
 
 @dataclass(frozen=True)
@@ -51,10 +53,25 @@ class KeyedList(QListWidget):
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
-    def wrap_names(self) -> None:
-        self.setWordWrap(True)
-        self.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.setResizeMode(self.ResizeMode.Adjust)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        """Qt's own measure overlooks the tick or the icon, and so leaves a row a line short."""
+        metrics, wrap = self.fontMetrics(), Qt.TextFlag.TextWordWrap
+        room = QRect(0, 0, self.viewport().width() - _BESIDE_TEXT, 0)
+        with QSignalBlocker(self):
+            for item in map(self.item, range(self.count() if self.wordWrap() else 0)):
+                size = QSize(1, metrics.boundingRect(room, wrap, item.text()).height() + 6)
+                if size != item.sizeHint():
+                    item.setSizeHint(size)
+                    self.scheduleDelayedItemsLayout()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit_rows()
 
     def updateGeometries(self) -> None:
         """Qt calls this once it has laid out the rows, whose heights follow the width."""
@@ -74,8 +91,6 @@ class KeyedList(QListWidget):
     def fill(self, entries: Sequence[Entry], current: str | None) -> None:
         """Items are reused, since this is often called from one of their own signals."""
         with QSignalBlocker(self):
-            if [each.text for each in entries] != [each.text for each in self._entries]:
-                self.scheduleDelayedItemsLayout()
             while self.count() > len(entries):
                 self.takeItem(self.count() - 1)
             for row, entry in enumerate(entries):
@@ -84,6 +99,9 @@ class KeyedList(QListWidget):
                 item = self.item(row)
                 if item.text() != entry.text or entry not in self._entries[row : row + 1]:
                     self._describe(item, entry)
+            if entries != self._entries:
+                self._fit_rows()
+                self.updateGeometry()
             self._entries = entries
             keys = [entry.key for entry in entries]
             if current in keys and self.currentRow() != keys.index(current):

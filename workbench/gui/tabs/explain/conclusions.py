@@ -14,7 +14,7 @@ from workbench.gui.widgets.icons import style_icon
 _PADDING = 18
 # Shares of the tab's width. Beyond the first it drops the reasons, and then wraps if it has the
 # height. Beyond the last it scrolls.
-_ROOMY, _MOST = 0.33, 0.66
+_ROOMY, _MOST = 0.33, 0.45
 
 
 class Conclusions(QListWidget):

@@ -65,7 +65,7 @@ class StepView(QWidget):
 
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
-        self._session, self._widest = session, 0
+        self._session, self._widest, self._room = session, 0, 0
         self.title, self.text = prose("heading"), prose("muted")
         self.section = Section("", "")
         self.tables: list[TableView] = []
@@ -93,6 +93,7 @@ class StepView(QWidget):
 
     def _show_tables(self, table: Table, page: Page, room: int) -> int:
         """Returns how many parts the table took."""
+        self._room = room
         header = self._show_part(0, table, page).horizontalHeader()
         if header.length() <= room:
             return 1
@@ -113,6 +114,7 @@ class StepView(QWidget):
         view.setAccessibleName(table.title)
         view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 3)
         has_groups = any(row.group is not None for row in table.rows)
+        view.widest_column = self._room // 2  # Only a name from the data can be so long.
         view.show_table(table, page.styles if has_groups else None)
         groups = [row.group for row in table.rows]
         is_result = (
@@ -127,15 +129,16 @@ class StepView(QWidget):
         view.setCursor(
             Qt.CursorShape.PointingHandCursor if names_rows else Qt.CursorShape.ArrowCursor
         )
-        view.setFixedSize(view.horizontalHeader().length(), view.sizeHint().height() - 3)
+        whole = view.horizontalHeader().length()
+        bar = view.horizontalScrollBar().sizeHint().height() if whole > self._room else 0
+        view.setFixedSize(min(whole, self._room), view.sizeHint().height() - 3 + bar)
         return view
 
     def _add_table(self) -> TableView:
         view = TableView("")
-        view.heading_letters, view.widest_column = 12, 10_000
+        view.heading_letters = 12
         view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         view.setStyleSheet(view.styleSheet() + "QTableView { border: 0 }")
-        view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         view.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         view.chosen.connect(self._choose)
         offer_export(self._session, view)
