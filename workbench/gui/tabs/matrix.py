@@ -227,10 +227,8 @@ class Matrix(QWidget):
         corner = QRect(QPoint(0, line + 4), self._origin - QPoint(5, 1))
         painter.drawText(corner, RIGHT, counts.column_axis)
         length = painter.fontMetrics().horizontalAdvance(_ROW_AXIS)
-        end = min(
-            (self._origin.y() + self.visibleRegion().boundingRect().height() + length) // 2,
-            self.height(),
-        )
+        middle = (self._origin.y() + self.visibleRegion().boundingRect().height()) // 2
+        end = min(max(middle + length // 2, length + 1), self.height())
         painter.rotate(-90)
         painter.drawText(QRect(-end, 0, length + 1, line), LEFT, _ROW_AXIS)
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui.state.session import Session
 from workbench.gui.tabs.explain.flow import Flow
-from workbench.gui.widgets.basic import ComboBox, ElidedLabel
+from workbench.gui.widgets.basic import ComboBox, label
 from workbench.gui.widgets.fields import ValueField
 from workbench.gui.widgets.layouts import hbox
 from workbench.models.plane import Levels
@@ -24,10 +24,10 @@ class Field(QWidget):
 
     def __init__(self, letters: int) -> None:
         super().__init__()
-        self.name, self.number, self.choice = ElidedLabel(tone="muted"), ValueField(), ComboBox("")
+        self.name, self.number, self.choice = label(tone="muted", wrap=True), ValueField(), ComboBox("")
         self.choice.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
         self._letters = letters
-        hbox(self.name, self.number, self.choice, on=self, spacing=4)
+        hbox((self.name, 1), self.number, self.choice, on=self, spacing=4)
         self.display("", None)
 
     def display(self, name: str, value: float | None, levels: Levels | None = None) -> None:
@@ -45,6 +45,11 @@ class Field(QWidget):
             self.number.display("" if value is None else f"{value:z.12g}", "")
         # Wide enough that the fields hold still while the probe is dragged.
         self.number.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * self._letters))
+
+    def sizeHint(self) -> QSize:
+        """With the name on one line, if the bar has room for that."""
+        more = self.fontMetrics().horizontalAdvance(self.name.text()) - self.name.sizeHint().width()
+        return super().sizeHint() + QSize(max(more + 2, 0), 0)
 
     def take_text(self) -> str | None:
         """What has been typed since the last time, if anything."""
