@@ -24,7 +24,11 @@ class Field(QWidget):
 
     def __init__(self, letters: int) -> None:
         super().__init__()
-        self.name, self.number, self.choice = label(tone="muted", wrap=True), ValueField(), ComboBox("")
+        self.name, self.number, self.choice = (
+            label(tone="muted", wrap=True),
+            ValueField(),
+            ComboBox(""),
+        )
         self.choice.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
         self._letters = letters
         hbox((self.name, 1), self.number, self.choice, on=self, spacing=4)
