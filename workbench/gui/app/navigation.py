@@ -8,8 +8,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui.canvas.grid import PaneGrid
-from workbench.gui.canvas.keyboard import ARROWS
 from workbench.gui.widgets.focus import give_focus, show_keyboard_focus, step_region
+from workbench.gui.widgets.keys import ARROWS
 from workbench.gui.widgets.shell import Shell
 
 

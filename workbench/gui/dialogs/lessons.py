@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QWidget
 
 from workbench.gui.files.projects import Projects
 from workbench.gui.widgets.basic import label, tooltip_text
+from workbench.gui.widgets.keys import ARROWS
 from workbench.gui.widgets.layouts import STRETCH, Dialog, hbox, scrolling, vbox
 from workbench.gui.widgets.shell import Shell
 from workbench.gui.widgets.theme import DARK, theme
@@ -27,13 +28,6 @@ THUMBNAIL_SIZE = QSize(248, 136)
 _PADDING, _GAP, _MARGIN = 8, 10, 16
 _PITCH = THUMBNAIL_SIZE.width() + _GAP
 _WRAPPED = Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
-# Across, and down.
-_STEPS: dict[int, tuple[int, int]] = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 
 
 class LessonCard(QAbstractButton):
@@ -69,8 +63,8 @@ class LessonCard(QAbstractButton):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
-        elif event.key() in _STEPS:
-            self.stepped.emit(*_STEPS[event.key()])
+        elif event.key() in ARROWS:
+            self.stepped.emit(*ARROWS[event.key()])
         else:
             super().keyPressEvent(event)
 
