@@ -136,7 +136,8 @@ def _show_check(report: checking.CheckReport) -> None:
     for algorithm in report.algorithms:
         title = f"The {algorithm.kind} {algorithm.id}".removeprefix("The algorithm ")
         if algorithm.passed:
-            say(f"{title} passed all {len(algorithm.results)} cases.", "green")
+            count = len(algorithm.results)
+            say(f"{title} passed all {count} cases." if count > 1 else f"{title} passed.", "green")
         else:
             say(f"{title} failed.", "bold red")
         for result in algorithm.results:
