@@ -3,6 +3,9 @@
 import re
 from pathlib import Path
 
+from tests.registry.kit import place
+from workbench.registry.environment import UserEnvironment
+from workbench.registry.loading import describe_plugin, forget_third_parties
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import Catalog, ExtensionInfo, Plugin
 
@@ -31,3 +34,12 @@ def catalog_with(*extensions, distribution="mine"):
     plugin = Plugin("", "", distribution, "1.0")
     infos = {(type(each), each.id): ExtensionInfo(each, plugin) for each in extensions}
     return builtin_catalog().joined(Catalog(extensions=infos))
+
+
+def described(name, code):
+    """The catalog of this source as an installed plugin, without the second that a worker takes."""
+    place(name, code)
+    try:
+        return describe_plugin(Plugin(name, name, name, "1", str(UserEnvironment().site)))
+    finally:
+        forget_third_parties()

@@ -12,7 +12,7 @@ from sklearn import metrics
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import workbench
-from tests.registry.hooks_page import EXAMPLES, RECIPE, catalog_with, declared
+from tests.registry.hooks_page import EXAMPLES, RECIPE, catalog_with, declared, described
 from tests.registry.kit import place, write_files
 from workbench import api
 from workbench.cli import main, running
@@ -129,9 +129,8 @@ def workbench_scores():
     faults = {"hangs": lambda *_: __import__("time").sleep(99), "raises": lambda *_: 1 / 0}
     return [Score(id=id, name=id, compute=f) for id, f in {**faults, "kappa": kappa}.items()]
 """
-    place("unruly", EXAMPLES["scores"] + hooks)
     monkeypatch.setattr(declared_scores, "TIME_LIMIT_S", 0.3)
-    catalog = discover()
+    catalog = builtin_catalog().joined(described("unruly", EXAMPLES["scores"] + hooks))
     result = comparison.compare([request(s, catalog) for s in ("lda", "qda")], Scheduler())
     assert [id for id, value in result.models[1].scores.items() if value] == ["f1", "kappa"]
     hung, raised = result.model_notices

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from tests.registry.hooks_page import EXAMPLES, RECIPE, declared
+from tests.registry.hooks_page import EXAMPLES, RECIPE, declared, described
 from tests.registry.kit import place, source, write_files
 from workbench import api
 from workbench.api.conformance import check_extension
@@ -17,14 +17,6 @@ from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import Plugin
 from workbench.registry.environment import UserEnvironment
 from workbench.registry.loading import describe_plugin, forget_third_parties
-
-
-def described(name, code):
-    place(name, code)
-    try:
-        return describe_plugin(Plugin(name, name, name, "1", str(UserEnvironment().site)))
-    finally:
-        forget_third_parties()
 
 
 def centred(X):

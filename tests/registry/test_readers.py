@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import workbench
-from tests.registry.hooks_page import EXAMPLES, declared
+from tests.registry.hooks_page import EXAMPLES, declared, described
 from tests.registry.kit import place, write_files
 from workbench.api import CannotFit, Contents, Reader
 from workbench.cli import main
@@ -73,7 +73,7 @@ def test_a_command_reads_in_a_worker_what_python_reads_here(tmp_path, capfd):
 
 def test_a_reader_that_hangs_can_be_cancelled(tmp_path):
     hang = "\ndef read(files):\n    files.progress(0.5)\n    __import__('time').sleep(99)"
-    place("stuck", EXAMPLES["readers"] + hang)
+    catalog = described("stuck", EXAMPLES["readers"] + hang)
 
     def cancel_at_half(share):
         if share == 0.5:
@@ -81,4 +81,4 @@ def test_a_reader_that_hangs_can_be_cancelled(tmp_path):
 
     with pytest.raises(Cancelled):
         folder = write_files(tmp_path, {"a.jsonl": ""})
-        through_reader(folder, lambda _: discover(Catalog()), cancel_at_half)
+        through_reader(folder, lambda _: catalog, cancel_at_half)
