@@ -36,7 +36,6 @@ from workbench.project.needs import missing_extensions
 from workbench.project.storage import load_project, save_project
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import OWN_DISTRIBUTION
-from workbench.registry.discovery import discover
 from workbench.registry.extensions.generators import generators_in
 from workbench.registry.spec import ModelSpec
 

@@ -9,14 +9,11 @@ import numpy as np
 import pytest
 
 from tests.registry.hooks_page import EXAMPLES, RECIPE, declared, described
-from tests.registry.kit import place, source, write_files
+from tests.registry.kit import source, write_files
 from workbench import api
 from workbench.api.conformance import check_extension
 from workbench.api.hooks import HOOKS
 from workbench.registry.builtins import builtin_catalog
-from workbench.registry.catalog import Plugin
-from workbench.registry.environment import UserEnvironment
-from workbench.registry.loading import describe_plugin, forget_third_parties
 
 
 def centred(X):

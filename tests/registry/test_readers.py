@@ -14,7 +14,6 @@ from workbench.data.errors import InputError
 from workbench.data.reading import read_table
 from workbench.jobs.errors import Cancelled, ModelError
 from workbench.registry.catalog import Catalog, ExtensionInfo, Plugin
-from workbench.registry.discovery import discover
 from workbench.registry.extensions.readers import through_reader
 
 (JSONL,) = declared(EXAMPLES["readers"])
