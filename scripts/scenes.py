@@ -152,6 +152,7 @@ class Scenes:
         with (
             patch.object(QFileDialog, "exec", return_value=0),
             patch.object(QFileDialog, "getOpenFileNames", return_value=([], "")),
+            patch.object(QFileDialog, "getExistingDirectory", return_value=""),
             patch.object(QMessageBox, "exec", lambda box: box.show()),
         ):
             for step in steps:

@@ -147,6 +147,7 @@ def test_every_control_is_named_and_reachable(user, qtbot, tmp_path, monkeypatch
     tabs.setCurrentIndex(0)
     (table := tmp_path / "table.csv").write_text("a,b,kind\n1,2,x\n3,1,y\n2,2,x\n5,1,y\n")
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([], ""))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "")
     monkeypatch.setattr(QFileDialog, "exec", lambda _: False)
     items = [item for menu in window.shell.menus.values() for item in menu.actions()]
     for item in dict.fromkeys(items):
