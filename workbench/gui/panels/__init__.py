@@ -1,1 +1,1 @@
-"""The docks beside the canvas. Each reads the session and issues edits."""
+"""The panels round the canvas. Each reads the session and issues edits."""

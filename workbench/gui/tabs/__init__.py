@@ -1,1 +1,1 @@
-"""The tabs of the results dock."""
+"""The tabs of the results."""

@@ -90,7 +90,7 @@ class ElidedLabel(QLabel):
 
 
 class ComboBox(QComboBox):
-    """A combo box that does not widen its dock for a long item, or change as it is scrolled.
+    """A combo box that does not widen its panel for a long item, or change as it is scrolled.
 
     One that `fits_text` asks for the width of the item that it shows.
     """

@@ -11,20 +11,18 @@ from PySide6.QtWidgets import QWidget
 from workbench.api.charts import Chart
 from workbench.api.diagrams import Cloud, Diagram
 from workbench.api.tables import Table
-from workbench.data.styles import ClassStyle
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ElidedLabel, action
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.drawn.cloud import CloudView
 from workbench.gui.widgets.drawn.diagram import DiagramView
+from workbench.gui.widgets.drawn.look import Styles
 from workbench.gui.widgets.layouts import vbox
 from workbench.gui.widgets.table import TableView
 from workbench.pictures.probe import Probe
 from workbench.pictures.summary.diagrams import ShownNode
 from workbench.pictures.summary.error_areas import ThresholdChart
-
-Styles = Callable[[int], ClassStyle]
 
 _CHART_LINES = 12
 _KEY_STOPS = 4

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QGridLayout, QScrollArea
 
 from workbench.api.summaries import Part
 from workbench.gui.state.session import Session
-from workbench.gui.tabs.model.parts import PART_VIEWS, PartView, Styles
+from workbench.gui.tabs.model.parts import PART_VIEWS, PartView
 from workbench.gui.widgets.chart import UNLIMITED, ChartView
+from workbench.gui.widgets.drawn.look import Styles
 from workbench.gui.widgets.layouts import discard, hbox, scrolling, vbox
 
 _TALL_LINES = 24
