@@ -94,7 +94,10 @@ class Matrix(QWidget):
         self.counts, line = counts, self.fontMetrics().height()
         self.content = as_shares(counts.table) if shares else counts.table
         self.setAccessibleName(counts.table.title)
-        pitch = max(line * 7 // 8, min(2 * line, (height - line - 4) // (len(counts.rows) + 1)))
+        pitch = max(
+            line * 7 // 8,
+            min(max(2 * line, height // 8), (height - line - 4) // (len(counts.rows) + 1)),
+        )
         self._font = self.font()
         if pitch < line:
             self._font.setPixelSize(min(pitch - 2, self.fontInfo().pixelSize()))
