@@ -18,7 +18,7 @@ from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError
 from workbench.registry import installer
 from workbench.registry.discovery import catalog_for
-from workbench.registry.environment import UserEnvironment
+from workbench.registry.environment import UserEnvironment, clear_path
 from workbench.registry.estimators.finding import Library
 from workbench.registry.estimators.names import ESTIMATORS, LEFT_OUT
 from workbench.registry.inventory import installed_plugins
@@ -119,7 +119,7 @@ def test_the_pages_commands_install_use_and_remove_a_library(tmp_path, monkeypat
     monkeypatch.chdir(write_table(tmp_path).parent)
     # Fitting here saves starting workers, and so the fake's modules must be forgotten afterwards.
     monkeypatch.setattr(running, "WorkerPool", lambda size: None)
-    monkeypatch.setattr(sys, "path", list(sys.path))
+    request.addfinalizer(clear_path)
     for module in ("lightgbm", "needed"):
         request.addfinalizer(partial(sys.modules.pop, module, None))
     *using, removing = LIBRARY_COMMANDS

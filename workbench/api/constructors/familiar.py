@@ -152,7 +152,7 @@ def silence(cls: type, arguments: Mapping[str, Argument]) -> dict[str, Any]:
     settings: dict[str, Any] = (
         {name: _VOICES[name]} if name and arguments[name].default != 0 else {}
     )
-    if any(base.__module__.startswith("lightgbm.") for base in cls.__mro__):
+    if any(base.__module__.partition(".")[0] == "lightgbm" for base in cls.__mro__):
         settings["verbose"] = -1
     if "allow_writing_files" in arguments:
         settings["allow_writing_files"] = False
