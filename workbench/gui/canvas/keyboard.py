@@ -16,15 +16,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
+from workbench.gui.widgets.keys import ARROWS
 from workbench.gui.widgets.theme import theme, translucent
 
 Key, Kind, Button = Qt.Key, QEvent.Type, Qt.MouseButton
-ARROWS: dict[int, tuple[int, int]] = {
-    Key.Key_Left: (-1, 0),
-    Key.Key_Right: (1, 0),
-    Key.Key_Up: (0, -1),
-    Key.Key_Down: (0, 1),
-}
+
 _PRESSING = Key.Key_Return, Key.Key_Enter, Key.Key_Space
 # No point is out of a tool's reach from the places that whole steps lead to.
 _STEP = 9

@@ -112,7 +112,7 @@ class LessonForm(QWidget):
         super().__init__()
         self._editor, self._commands = editor, commands
         self.steps = KeyedList("Steps", _MOST_ROWS, Qt.ItemFlag.NoItemFlags)
-        self.steps.wrap_names()
+        self.steps.setWordWrap(True)
         self.steps.currentRowChanged.connect(commands.go_to)
         self.steps.dragged.connect(self._drag)
         tip = "Add a step after this one, with the scene that is on screen"

@@ -8,15 +8,15 @@ import numpy as np
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
+from workbench.data.errors import InputError
+from workbench.data.simulation.sources import typed_number
 from workbench.gui.state.session import Session
 from workbench.gui.tabs.explain.flow import Flow
-from workbench.gui.widgets.basic import ComboBox, ElidedLabel
+from workbench.gui.widgets.basic import ComboBox, label
 from workbench.gui.widgets.fields import ValueField
 from workbench.gui.widgets.layouts import hbox
 from workbench.models.plane import Levels
 from workbench.pictures.probe import Probe
-
-_LARGEST = 1e100
 
 
 class Field(QWidget):
@@ -24,10 +24,14 @@ class Field(QWidget):
 
     def __init__(self, letters: int) -> None:
         super().__init__()
-        self.name, self.number, self.choice = ElidedLabel(tone="muted"), ValueField(), ComboBox("")
+        self.name, self.number, self.choice = (
+            label(tone="muted", wrap=True),
+            ValueField(),
+            ComboBox(""),
+        )
         self.choice.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
         self._letters = letters
-        hbox(self.name, self.number, self.choice, on=self, spacing=4)
+        hbox((self.name, 1), self.number, self.choice, on=self, spacing=4)
         self.display("", None)
 
     def display(self, name: str, value: float | None, levels: Levels | None = None) -> None:
@@ -45,6 +49,11 @@ class Field(QWidget):
             self.number.display("" if value is None else f"{value:z.12g}", "")
         # Wide enough that the fields hold still while the probe is dragged.
         self.number.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * self._letters))
+
+    def sizeHint(self) -> QSize:
+        """With the name on one line, if the bar has room for that."""
+        more = self.fontMetrics().horizontalAdvance(self.name.text()) - self.name.sizeHint().width()
+        return super().sizeHint() + QSize(max(more + 2, 0), 0)
 
     def take_text(self) -> str | None:
         """What has been typed since the last time, if anything."""
@@ -87,13 +96,9 @@ class PositionBar(Flow):
     def _take_number(self, axis: int) -> None:
         if text := self.axes[axis].take_text():
             try:
-                value = float(text.replace("−", "-"))
-            except ValueError:
-                value = math.nan
-            if abs(value) < _LARGEST:
-                self._move(axis, value)
-            else:
-                self._say(f"The probe needs a number such as 12.5 or -3e4, not “{text}”.")
+                self._move(axis, typed_number(text, "The probe’s position"))
+            except InputError as error:
+                self._say(str(error))
         self.display()
 
     def _move(self, axis: int, value: float) -> None:
