@@ -3,6 +3,7 @@
 import re
 import shlex
 import sys
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +17,10 @@ from tests.registry.kit import offline_pip, place, wheel, write_table
 from workbench.cli import main, running
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError
+from workbench.project.document import Document, ModelEntry, ViewState
+from workbench.project.storage import save_project
 from workbench.registry import installer
+from workbench.registry.catalog import Catalog
 from workbench.registry.discovery import catalog_for
 from workbench.registry.environment import UserEnvironment, clear_path
 from workbench.registry.estimators.finding import Library
@@ -160,3 +164,17 @@ def test_each_system_gets_its_build_and_advice(
         Library("threaded", "threaded")
     for asked in ("XGBoost>=3", "xgboost_cpu>=3"):
         assert installer._with_suitable_build(asked, print).lower().replace("_", "-") == build
+
+
+def test_a_project_fits_scikit_learns_but_imports_nothing_else(tmp_path, monkeypatch, capfd):
+    monkeypatch.setattr(running, "WorkerPool", lambda size: None)
+    monkeypatch.syspath_prepend(place("stray", "open('ran', 'w')", site=tmp_path, entry=False))
+    monkeypatch.chdir(tmp_path)
+    for spec, status in ("sklearn.SVC:C=3", 0), ("stray.Model", 2):
+        document = replace(
+            Document.new(workbench.Dataset.from_arrays(X, Y)),
+            models=(ModelEntry(ModelSpec.parse(spec)),),
+        )
+        save_project(Path("a.pwb"), document, ViewState(), Catalog())
+        assert main(["compare", "a.pwb"]) == status
+    assert "SVC" in capfd.readouterr().out and not Path("ran").exists()
