@@ -170,7 +170,7 @@ def test_a_project_fits_scikit_learns_but_imports_nothing_else(tmp_path, monkeyp
     monkeypatch.setattr(running, "WorkerPool", lambda size: None)
     monkeypatch.syspath_prepend(place("stray", "open('ran', 'w')", site=tmp_path, entry=False))
     monkeypatch.chdir(tmp_path)
-    for spec, status in ("sklearn.SVC:C=3", 0), ("stray.Model", 2):
+    for spec, status in ("sklearn.SVC:C=3", 0), ("stray.Model", 1):
         document = replace(
             Document.new(workbench.Dataset.from_arrays(X, Y)),
             models=(ModelEntry(ModelSpec.parse(spec)),),
