@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.data import edits
+from workbench.data import derived, edits
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset, Origin
 from workbench.data.reading import read_text
@@ -22,6 +22,7 @@ def build_dataset(
     erase: Sequence[int] = (),
     add: Sequence[Section] = (),
     units: Mapping[str, Section] | None = None,
+    derive: Sequence[Section] = (),
     ticked: Sequence[str] | None = None,
     **rows: Any,
 ) -> Dataset:
@@ -36,6 +37,8 @@ def build_dataset(
         # As a table it has no true densities to go out of date, and each axis fills the pane.
         columns = tuple(_in_units(column, **units.get(column.name, {})) for column in data.columns)
         data = replace(data, columns=columns, origin="table", truth=None)
+    for each in derive:
+        data = derived.derive(data, each["operation"], *each["operands"])
     return edits.set_features(data, ticked) if ticked else data
 
 
