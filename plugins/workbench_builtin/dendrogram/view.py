@@ -130,11 +130,11 @@ class DendrogramView:
     def _apply_theme(self) -> None:
         ink = self.host.foreground
         self.widget.setBackground(self.host.background)
-        for side, name in (("left", "Height"), ("bottom", "Rows")):
+        for side in ("left", "bottom"):
             axis = self.widget.getAxis(side)
             axis.setPen(ink)
             axis.setTextPen(ink)
-            axis.setLabel(name, color=ink)
+        self.widget.getAxis("left").setLabel("Height", color=ink)
         self.cut.setPen(pg.mkPen(ink, width=2, style=Qt.PenStyle.DashLine))
         self.cut.setHoverPen(pg.mkPen(ink, width=4))
         self.label.setColor(ink)
