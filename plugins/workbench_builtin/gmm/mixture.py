@@ -122,7 +122,8 @@ class MixtureFit:
             note = "E: the starting Gaussians share out the points, by weight × density."
             if before:
                 gain = max(value - end.objectives[iteration - 1], 0)
-                refit = f"M: each Gaussian is refitted to its share, which gains {gain:.3g}."
+                amount = f"{gain:,.0f}" if gain >= 100 else f"{gain:.3g}"
+                refit = f"M: each Gaussian is refitted to its share, which gains {amount}."
                 moved = build(replace(moment, sharing=before))
                 yield Step(moved, refit, figures, self._ghosts(before))
                 note = "E: the Gaussians hold still, and the points are shared out afresh."
