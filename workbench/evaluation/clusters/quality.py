@@ -85,7 +85,8 @@ def assess(model: FittedModel) -> Clustering:
         table = np.zeros((count + 1, len(data.classes)), np.intp)
         np.add.at(table, (labels[codes >= 0], codes[codes >= 0]), 1)
         by_class, noise_by_class = table[:count], table[count]
-        stats["ari"] = float(adjusted_rand_score(codes[codes >= 0], labels[codes >= 0]))
+        if table.any(axis=0).sum() > 1:  # With one class there is nothing to agree with.
+            stats["ari"] = float(adjusted_rand_score(codes[codes >= 0], labels[codes >= 0]))
     return Clustering(
         spec=str(model.spec),
         labels=labels,
