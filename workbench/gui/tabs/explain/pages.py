@@ -40,9 +40,7 @@ def page_of(
         table = Table(columns, rows, f"{heading}: {step.title}")
         steps.append(replace(step, title=numbered, table=table))
     styles = partial(group_style, scatter, is_cluster=found.is_clusterer)
-    # A threshold is itself a conclusion.
-    sections = [*boundary, *steps] if scatter.is_line else [*steps, *boundary]
-    return Page(heading, found.reason, note, sections, found.winner, styles)
+    return Page(heading, found.reason, note, [*steps, *boundary], found.winner, styles)
 
 
 def with_shares(page: Page, shares: Shares | Exception | None, last: Page, first: bool) -> Page:
