@@ -132,6 +132,9 @@ class Workspace(QSplitter):
     def _follow(self) -> None:
         if (size := self._viewer.state.results) != self._size:
             self._size = size
+            # Qt would pass the focus to the toolbar, where a clicker's Space adds a class.
+            if size == "enlarged" and self._panes.isAncestorOf(self.window().focusWidget()):
+                self._tabs.setFocus()
             self._panes.setVisible(size != "enlarged")
             self._pages.setVisible(size != "closed")
             self.enlarge.setIcon(icon("restore" if size == "enlarged" else "enlarge"))
