@@ -157,6 +157,10 @@ class Knn:
             text += f" The nearest {len(shown)} are listed."
         marks: list[Mark] = [Path(np.array([x, X[row]]), int(y[row])) for row in shown]
         marks.append(Points(X[found[cast > 0]], y[found[cast > 0]], "halo"))
+        if len(x) == 2 and space.name != "hamming":
+            marks.append(
+                Path(space.ring(point, self.neighbours.X[found[cast > 0]]), None, "dashed")
+            )
         summary = "Each neighbour votes for its class, and the most votes win."
         if (votes == votes.max()).sum() > 1:
             summary += " The vote is tied, so the nearest neighbour of the tied classes decides."

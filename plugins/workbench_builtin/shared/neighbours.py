@@ -44,6 +44,14 @@ class Space:
         table: Floats = cdist(self(X), placed, self.name)
         return table
 
+    def ring(self, point: Floats, placed: Floats) -> Floats:
+        """In two features, the places that are as far from one row as the farthest of `placed`."""
+        angles = np.linspace(0, 2 * np.pi, 129)
+        ways = np.column_stack([np.cos(angles), np.sin(angles)])
+        lengths = self.distances(self.origin + ways, self(self.origin[None]))
+        ring: Floats = point + ways * self.distances(point, placed).max() / lengths
+        return ring
+
     def graph(self, x: Tensor, placed: Floats) -> Tensor:
         """The `distances` from one row, give or take a constant factor."""
         x = x if self.whitener is None else (x - self.origin) @ self.whitener.T
