@@ -8,6 +8,8 @@ from scipy.stats import norm
 
 import workbench
 from workbench.api import Algorithm, Axis, Chart, Row, Section, Series, Table, check_algorithm
+from workbench.data.edits import set_features
+from workbench.data.simulation.generators import generate
 from workbench.data.truth import Source, Truth
 from workbench.models.request import FitRequest
 from workbench.pictures.positions import feature_view
@@ -45,6 +47,14 @@ def test_error_areas_lie_under_the_true_densities(spec):
     expected = np.c_[true_errors(170), true_errors(BEST)]
     assert [found["women"], found["men"]] == pytest.approx(expected, abs=3e-4)
     assert found["All"] == pytest.approx(expected.sum(axis=0), abs=3e-4)
+
+
+def test_a_drawn_threshold_has_error_areas_on_one_of_two_true_features():
+    data = set_features(generate("fish", size=60), ["lightness"])
+    spec = 'guess:lines=[{"lightness":[50]}]'
+    found = areas(workbench.fit(spec, data).summary()["Error areas"])
+    expected = norm.sf(50, 40, 6.3) / 2, norm.cdf(50, 56, 7.7) / 2
+    assert [found["salmon"][0], found["sea bass"][0]] == pytest.approx(expected, abs=3e-4)
 
 
 @pytest.mark.parametrize("spec, source", [("qda", "own estimates"), ("knn:k=1", "was fitted")])

@@ -5,7 +5,7 @@ class. It is least where the highest curve always wins.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
@@ -15,6 +15,7 @@ from workbench.api.charts import Axis, Chart, Series
 from workbench.api.summaries import Part
 from workbench.api.tables import Heading, Row, Table
 from workbench.data.simulation.mixture import class_log_densities, class_names, class_priors
+from workbench.data.simulation.sources import known_truth
 from workbench.data.truth import Source, Truth
 from workbench.models.fitted import FittedModel
 from workbench.pictures.shown import ShownModel
@@ -68,7 +69,7 @@ def _parts(model: FittedModel, describe: Callable[["Areas"], list[Part]]) -> lis
 def _densities(model: FittedModel, values: Floats) -> tuple[Joint, Floats, str]:
     """Prior × density for each of the dataset's classes, the priors, and where they come from."""
     classes = model.data.classes
-    truth, source = _marginal_truth(model), "The curves are the true densities."
+    truth, source = known_truth(model.data), "The curves are the true densities."
     logs: Callable[[Floats], Floats | None]
     if not truth and model.can("log_densities"):
         source = "The curves are the model's own estimates, so the areas are too."
@@ -86,17 +87,6 @@ def _densities(model: FittedModel, values: Floats) -> tuple[Joint, Floats, str]:
         return heights
 
     return joint, placing.sum(axis=0), source
-
-
-def _marginal_truth(model: FittedModel) -> Truth | None:
-    truth, (name,) = model.data.truth, model.encoding.names
-    if not truth or name not in truth.features or set(class_names(truth)) - {*model.data.classes}:
-        return None
-    at = truth.features.index(name)
-    sources = [
-        replace(s, mean=(s.mean[at],), covariance=((s.covariance[at][at],),)) for s in truth.sources
-    ]
-    return replace(truth, features=(name,), sources=tuple(sources))
 
 
 def _normal_curves(model: FittedModel, values: Floats) -> Truth:
