@@ -4,9 +4,10 @@ import sys
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from workbench.gui.canvas.grid import best_columns
 from workbench.gui.dialogs.lessons import THUMBNAIL_SIZE, LessonGallery
 from workbench.gui.widgets.theme import theme
-from workbench.project.lessons import FOLDER, lessons
+from workbench.project.lessons import FOLDER, lessons, open_lesson
 
 
 def open_gallery(user):
@@ -67,6 +68,33 @@ def test_a_lesson_opens_by_keyboard_or_mouse_and_never_drops_work_unasked(user, 
     user.editor.mark_saved(None)
     user.push(gallery.cards[6])
     assert len(user.editor.dataset) == rows
+
+
+def test_the_tightest_steps_leave_every_plot_250_pixels_and_the_card_whole(user):
+    """Of steps that differ only in what is drawn, it takes the one with the most words."""
+    window, tightest = user.window, {}
+    window.resize(1362, 741)
+    for recipe in lessons():
+        for place, step in enumerate(open_lesson(recipe.id)[0].lesson.steps):
+            document, view = step.scene.document, step.scene.view
+            models = [each.spec.algorithm for each in document.models if each.shown]
+            trees = [each for each in models if each in ("agglomerative", "divisive")]
+            cells = len(models) + len(trees) if view.layers.marks else len(models)
+            x0, x1, y0, y1 = (
+                view.bounds.get(document.active) or document.scatter().completed().fitted_bounds()
+            )
+            is_stacked = best_columns(cells, 1030, 560, (x1 - x0) / (y1 - y0), 25) < cells
+            is_stacked = is_stacked and len(document.dataset.features) > 1
+            words = len(step.words + str(step.question or ""))
+            # Panes in two rows have little to spare, so each such step is looked at.
+            kind = step.key if is_stacked else (cells, view.results)
+            if view.results != "enlarged":
+                tightest[kind] = max(tightest.get(kind, ()), (words, recipe.id, place))
+    for _, id, place in tightest.values():
+        user.editor.open(*open_lesson(id, place))
+        user.wait_for_pictures()
+        assert min(pane.area.box.height() for pane in window.grid.panes) >= 250, (id, place)
+        assert window.lesson.visibleRegion().boundingRect() == window.lesson.rect(), (id, place)
 
 
 def test_lessons_open_without_the_slow_imports():

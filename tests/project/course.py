@@ -8,6 +8,7 @@ from scipy.ndimage import binary_dilation, label
 
 from tests.models.kit import painted
 from workbench.api import Chart, Table
+from workbench.data.simulation.generators import resample
 from workbench.evaluation.known_truth import population_of
 from workbench.evaluation.scores import score_model
 from workbench.evaluation.splits import plan_splits
@@ -61,6 +62,9 @@ class Step:
 
     def with_data(self, data):
         return Step(self._step, self.document.with_dataset(data))
+
+    def with_size(self, size):
+        return self.with_data(resample(self.data, replace(self.data.truth, size=size)))
 
     def with_params(self, **params):
         return Step(self._step, self.document.with_params(self.view.current_model, params))
