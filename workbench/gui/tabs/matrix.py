@@ -94,7 +94,10 @@ class Matrix(QWidget):
         self.counts, line = counts, self.fontMetrics().height()
         self.content = as_shares(counts.table) if shares else counts.table
         self.setAccessibleName(counts.table.title)
-        pitch = max(line * 7 // 8, min(2 * line, (height - line - 4) // (len(counts.rows) + 1)))
+        pitch = max(
+            line * 7 // 8,
+            min(max(2 * line, height // 8), (height - line - 4) // (len(counts.rows) + 1)),
+        )
         self._font = self.font()
         if pitch < line:
             self._font.setPixelSize(min(pitch - 2, self.fontInfo().pixelSize()))
@@ -227,10 +230,8 @@ class Matrix(QWidget):
         corner = QRect(QPoint(0, line + 4), self._origin - QPoint(5, 1))
         painter.drawText(corner, RIGHT, counts.column_axis)
         length = painter.fontMetrics().horizontalAdvance(_ROW_AXIS)
-        end = min(
-            (self._origin.y() + self.visibleRegion().boundingRect().height() + length) // 2,
-            self.height(),
-        )
+        middle = (self._origin.y() + self.visibleRegion().boundingRect().height()) // 2
+        end = min(max(middle + length // 2, length + 1), self.height())
         painter.rotate(-90)
         painter.drawText(QRect(-end, 0, length + 1, line), LEFT, _ROW_AXIS)
 
