@@ -6,6 +6,7 @@ Run `python scripts/make_thumbnails.py` after changing a recipe or the way that 
 from dataclasses import replace
 from pathlib import Path
 
+from PIL import Image, ImageQt
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
@@ -24,14 +25,15 @@ MARKER_SIZE = 0.62
 
 
 def thumbnail(recipe: LessonRecipe, colours: Colours) -> QImage:
-    """The pane of the lesson's chosen model, without axes or words."""
-    document, view = open_lesson(recipe.id)
+    """The pane of the chosen model in the recipe's `thumbnail` step, without axes or words."""
+    document, view = open_lesson(recipe.id, recipe.contents.get("thumbnail", 1) - 1)
     scatter, model = document.scatter().completed(), view.current_model
     assert scatter.view and model
     size, layers = THUMBNAIL_SIZE * PIXEL_RATIO, replace(view.layers, mistakes=False)
-    viewport = scatter.viewport(scatter.fitted_bounds(), size.width(), size.height())
+    bounds = view.bounds.get(document.active) or scatter.fitted_bounds()
+    viewport = scatter.viewport(bounds, size.width(), size.height())
     request = pictured(document.requests(builtin_catalog())[model])
-    *_, picture = draw_picture(request, None, scatter.view, viewport, layers)
+    *_, picture = draw_picture(request, view.timeline.get(model), scatter.view, viewport, layers)
     scene = Scene(scatter, colours, layers, picture, scatter, size=MARKER_SIZE, is_export=True)
     image = QImage(size, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(PIXEL_RATIO)
@@ -47,7 +49,9 @@ def main() -> None:
     for recipe in lessons():
         for colours in (LIGHT, DARK):
             path = Path(str(FOLDER)) / recipe.thumbnail_name(dark=colours is DARK)
-            thumbnail(recipe, colours).save(str(path), quality=0)
+            # A palette makes the file a third of the size.
+            image = ImageQt.fromqimage(thumbnail(recipe, colours)).convert("RGB")
+            image.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1).save(path, optimize=True)
             print(f"{path.name}: {path.stat().st_size / 1000:.0f} kB")
 
 

@@ -50,7 +50,7 @@ def test_a_lesson_opens_by_keyboard_or_mouse_and_never_drops_work_unasked(user, 
     user.wait_for_pictures()
     banner = user.window.lesson
     assert banner.isVisible() and banner.title.text() == lessons()[6].title
-    assert [pane.live.info.name for pane in user.window.grid.panes] == ["LDA", "QDA"]
+    assert [pane.live.info.name for pane in user.window.grid.panes] == ["QDA"]
     user.push(banner.close_button)
     assert not banner.isVisible() and user.editor.document.lesson
     banner.toggle.trigger()
@@ -71,7 +71,7 @@ def test_a_lesson_opens_by_keyboard_or_mouse_and_never_drops_work_unasked(user, 
 
 
 def test_the_tightest_steps_leave_every_plot_250_pixels_and_the_card_whole(user):
-    """Of steps that differ only in what is drawn, it takes the one with the most words."""
+    """Of the steps with one row of panes, it takes the wordiest that has the results open."""
     window, tightest = user.window, {}
     window.resize(1362, 741)
     for recipe in lessons():
@@ -87,8 +87,8 @@ def test_the_tightest_steps_leave_every_plot_250_pixels_and_the_card_whole(user)
             is_stacked = is_stacked and len(document.dataset.features) > 1
             words = len(step.words + str(step.question or ""))
             # Panes in two rows have little to spare, so each such step is looked at.
-            kind = step.key if is_stacked else (cells, view.results)
-            if view.results != "enlarged":
+            kind = step.key if is_stacked else "one row"
+            if view.results == "open" or (view.results == "closed" and is_stacked):
                 tightest[kind] = max(tightest.get(kind, ()), (words, recipe.id, place))
     for _, id, place in tightest.values():
         user.editor.open(*open_lesson(id, place))

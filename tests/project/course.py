@@ -16,7 +16,7 @@ from workbench.evaluation.sweeps import sweep_values, sweepable
 from workbench.evaluation.trials import WHOLE, run_trials
 from workbench.models.fitting import fit
 from workbench.models.resampling import held_out_rows
-from workbench.models.samples import BATCHES, refit
+from workbench.models.samples import refit
 from workbench.models.transforms import complete_rows
 from workbench.pictures.probe import Probe, explain_probe
 from workbench.pictures.replay import Replay
@@ -166,7 +166,7 @@ class Step:
         """The share of the points whose answer changes from one of the thin lines to the next."""
         assert self.view.layers.variance
         request, rows = self.request(model), population_of(self.data).X[::40]
-        answers = [refit(request, n)[0].decide(rows) for batch in BATCHES for n in batch]
+        answers = [refit(request, number)[0].decide(rows) for number in range(10)]
         return (np.diff(answers, axis=0) != 0).mean()
 
 

@@ -103,7 +103,7 @@ def test_training_and_testing():
     assert test.mean() == pytest.approx(true.mean(), abs=0.01) and test.std() > 3 * true.std()
     assert test.min() < 0.1 and test.max() > 0.2
 
-    scores = {k: each.score() for k, each in choosing.swept().items() if k <= 15}
+    scores = {k: each.score() for k, each in choosing.swept().items() if k in (1, 5, 11)}
     assert min(scores, key=lambda k: scores[k].train_error) == 1
     assert min(each.error for each in scores.values()) < scores[1].error - 0.04
 

@@ -36,6 +36,7 @@ class _Words(Record):
 class _Recipe(Record):
     title: str
     steps: tuple[dict[str, Any], ...]
+    thumbnail: int = 1
 
 
 def build_lesson(contents: Section) -> Lesson:
