@@ -148,6 +148,7 @@ def test_every_control_is_named_and_reachable(user, qtbot, tmp_path, monkeypatch
     (table := tmp_path / "table.csv").write_text("a,b,kind\n1,2,x\n3,1,y\n2,2,x\n5,1,y\n")
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([], ""))
     monkeypatch.setattr(QFileDialog, "exec", lambda _: False)
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "")
     items = [item for menu in window.shell.menus.values() for item in menu.actions()]
     for item in dict.fromkeys(items):
         if item.text().endswith("…") or item.text() == "&Manual":
