@@ -96,6 +96,8 @@ class Plugins:
         self._gather()
 
     def close(self) -> None:
+        """A load that is cancelled after this tells nobody."""
+        self._builtins = None
         self.output.close()
         self._stop_discovery()
         for file in self.files.values():

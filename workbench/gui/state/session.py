@@ -85,10 +85,10 @@ class Session(QObject):
         """An install or an export is given a moment to clear up after itself."""
         self._is_open = False
         self._settling.stop()
+        self.plugins.close()
         visible = [task for task in self.tasks.running.values() if task.label]
         self.tasks.cancel_all()
         for task in visible:
             task.join(2)
-        self.plugins.close()
         self._scoring.close()
         self._viewing.close()
