@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from workbench.api.tracebacks import authors_traceback
 from workbench.api.training import CannotFit
 from workbench.data.errors import InputError
+from workbench.jobs.output import Output, emit
 
 T = TypeVar("T")
 
@@ -52,7 +54,10 @@ def cause(error: BaseException) -> str:
 
 @contextmanager
 def blamed_on(culprit: str, action: str) -> Iterator[None]:
-    """Turn whatever a plugin's code raises into a `ModelError` that names it."""
+    """Turn whatever a plugin's code raises into a `ModelError` that names it.
+
+    A third party's traceback is output too, since many callers keep only the message.
+    """
     try:
         yield
     except (ModelError, InputError):
@@ -61,7 +66,9 @@ def blamed_on(culprit: str, action: str) -> Iterator[None]:
         raise Refused(str(error)) from error
     except (Exception, SystemExit) as error:
         message = f"{culprit} failed in {action}: {cause(error)}"
-        raise ModelError(message, traceback.format_exc()) from error
+        if own := authors_traceback(error):
+            emit(Output(culprit, own, is_traceback=True))
+        raise ModelError(message, own or traceback.format_exc()) from error
 
 
 def attempt(function: Callable[..., T], *arguments: object) -> T | Exception:

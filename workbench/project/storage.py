@@ -23,12 +23,12 @@ from workbench.data.reading.files import why_refused
 from workbench.data.saving import replacing
 from workbench.data.styles import MARKERS, ClassStyle
 from workbench.data.truth import Source, Truth
-from workbench.pictures.views import COMPUTED_VIEWS
 from workbench.project import format as records
 from workbench.project.document import Document, Lesson, LessonStep, Snapshot, ViewState
 from workbench.project.linking.links import Link
 from workbench.project.linking.places import located, stored
 from workbench.project.migrations import MIGRATIONS
+from workbench.project.needs import extension_needs, with_needs
 from workbench.registry.catalog import Catalog
 
 _DESCRIPTION = "project.json"
@@ -74,8 +74,10 @@ class _Writer:
     def _common(self, document: Document) -> dict[str, Any]:
         described = _fields(document)
         del described["lesson"]
+        models = (each.with_defaults(self._catalog) for each in document.models)
         return described | {
-            "models": [each.with_defaults(self._catalog) for each in document.models],
+            "models": [with_needs(each, self._catalog, self._path) for each in models],
+            "needs": extension_needs(document, self._catalog, self._path),
             "links": {key: stored(link, self._path) for key, link in document.links.items()},
         }
 
@@ -206,8 +208,6 @@ def checked_document(
     keys = [data.key for data in datasets]
     _require(_distinct(keys) and record.active in keys, "its datasets' keys do not match")
     _require(_distinct([model.key for model in record.models]), "two models share a key")
-    kinds = {axes.kind for axes in record.axes.values()}
-    _require(kinds <= {"features", *COMPUTED_VIEWS}, "a kind of axes is unknown")
     cut = record.rule.threshold
     replace(record.rule, costs=()).check([cut.answer] if cut else ())
     _require(set(record.links) <= set(keys), "a table's file has no dataset")

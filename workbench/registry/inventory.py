@@ -1,10 +1,13 @@
 """Which third-party plugins are installed, and what state each is in."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
 from workbench.api.hooks import ENTRY_POINT_GROUP
 from workbench.data.errors import InputError
+from workbench.registry import suspects
 from workbench.registry.catalog import OWN_DISTRIBUTION, Catalog, Plugin, PluginFailure
 from workbench.registry.environment import THIS_PYTHON, UserEnvironment, program_folders
 from workbench.registry.estimators.names import build_for_this_system
@@ -41,8 +44,8 @@ class Installed:
         if not entries:
             raise InputError(f"The entry points of {package.name} cannot be read.")
         site = str(package.folder.parent)
-        found = (Plugin(e.name, e.value, package.name, package.version, site) for e in entries)
-        return list(dict.fromkeys(found))
+        origin = package.name, package.version, site, package.url
+        return list(dict.fromkeys(Plugin(each.name, each.value, *origin) for each in entries))
 
 
 def library_plugin(package: Package) -> Plugin:
@@ -77,7 +80,10 @@ def find_installed(name: str) -> Installed:
 
 def set_enabled(name: str, enabled: bool) -> None:
     try:
-        UserEnvironment().set_disabled(find_installed(name).package.key, not enabled)
+        package = find_installed(name).package
+        UserEnvironment().set_disabled(package.key, not enabled)
+        if enabled:
+            suspects.turn_on(package.name)
     except OSError as error:
         raise InputError(f"The plugins could not be changed: {error}.") from None
 
@@ -89,6 +95,7 @@ class PluginStatus:
     Attributes:
         source: The folder, file or URL that it came from; empty for a package index.
         managed: Whether it is in the user's folder, where it can be upgraded and removed.
+        extensions: All else that it declares, each as its id and then its kind.
     """
 
     distribution: str
@@ -99,23 +106,34 @@ class PluginStatus:
     source: str = ""
     editable: bool = False
     managed: bool = False
+    extensions: tuple[str, ...] = ()
+
+    @property
+    def offers(self) -> tuple[str, ...]:
+        return *self.algorithms, *self.extensions
 
     @property
     def news(self) -> str:
         """What to say once it has been installed."""
         installed = f"Installed {self.distribution} {self.version}"
-        if self.algorithms:
-            return f"{installed}, with {', '.join(self.algorithms)}."
+        if self.offers:
+            return f"{installed}, with {', '.join(self.offers)}."
         trouble = "cannot be used" if self.failures else f"is {self.state}"
         return f"{installed}, but it {trouble}."
 
 
-def plugin_statuses(catalog: Catalog) -> list[PluginStatus]:
-    """The built-ins and then every installed plugin by name, as `catalog` found them."""
+def plugin_statuses(
+    catalog: Catalog, files: Mapping[str, Path] | None = None
+) -> list[PluginStatus]:
+    """The built-ins, the installed plugins by name and the `files`, as `catalog` found them."""
 
     def contents(name: str) -> tuple[tuple[str, ...], tuple[PluginFailure, ...]]:
         ids = (info.id for info in catalog.algorithms.values() if info.plugin.distribution == name)
         return tuple(ids), tuple(each for each in catalog.failures if each.distribution == name)
+
+    def others(name: str) -> tuple[str, ...]:
+        own = (i.declared for i in catalog.extensions.values() if i.plugin.distribution == name)
+        return tuple(f"{each.id} ({each.noun})" for each in own)
 
     version = packages_in(*program_folders())[OWN_DISTRIBUTION].version
     statuses = [PluginStatus(OWN_DISTRIBUTION, version, "built-in", *contents(OWN_DISTRIBUTION))]
@@ -123,7 +141,11 @@ def plugin_statuses(catalog: Catalog) -> list[PluginStatus]:
         package = each.package
         ids, failures = contents(package.name)
         idle: State = "disabled" if each.is_disabled else "not loaded"
-        state: State = "failed" if failures else "working" if ids else idle
+        state: State = "failed" if failures else "working" if ids or others(package.name) else idle
         origin = package.url, package.is_editable, each.home is not None
         statuses.append(PluginStatus(package.name, package.version, state, ids, failures, *origin))
-    return statuses
+    for name, path in (files or {}).items():
+        ids, failures = contents(name)
+        state = "failed" if failures else "working" if ids or others(name) else "not loaded"
+        statuses.append(PluginStatus(name, "", state, ids, failures, str(path)))
+    return [replace(each, extensions=others(each.distribution)) for each in statuses]

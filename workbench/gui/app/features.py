@@ -24,6 +24,7 @@ from workbench.gui.tabs.explain.tab import ExplainTab
 from workbench.gui.tabs.features import FeaturesTab
 from workbench.gui.tabs.leaderboard import LeaderboardTab
 from workbench.gui.tabs.model.tab import ModelTab
+from workbench.gui.tabs.output import OutputTab
 from workbench.gui.tabs.scores import ScoresTab
 from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.tabs.table.tab import TableTab
@@ -58,8 +59,8 @@ class Features:
         shell.add("Plugins", models.more)
         models.library_wanted.connect(partial(plugins.offer_install, session, shell))
         status.rereading_wanted.connect(self.importer.reread)
-        lessons.register(shell, projects)
-        commands.register(shell, models.additions, projects)
+        lessons.register(session, shell, projects)
+        commands.register(session, shell, models.additions, projects)
         help.register(shell)
 
         shell.add_tab("Scores", ScoresTab(self.board, self.figures, models.add_all))
@@ -79,6 +80,8 @@ class Features:
         timeline.changed.connect(lambda: offer(bool(timeline.live)))
         offer(bool(timeline.live))
         shell.add_tab("Table", table := TableTab(session))
+        self.output = OutputTab(session.plugins, shell)
+        self.importer.python_files.model_wanted.connect(models.add)
 
         for signal in (session.editor.changed, session.plugins.changed):
             signal.connect(partial(_offer_tabs, session, shell))

@@ -16,6 +16,7 @@ from workbench.gui.widgets.preferences import remember_file
 from workbench.gui.widgets.shell import Shell
 from workbench.project import steps
 from workbench.project.document import Document, ViewState
+from workbench.project.lessons import LessonRecipe
 from workbench.project.saved import SavedFile
 
 Button, Key = QMessageBox.StandardButton, QKeySequence.StandardKey
@@ -53,6 +54,13 @@ class Projects:
         if agreed := self.may_drop_work():
             self._editor.open(document, view)
         return agreed
+
+    def start_lesson(self, recipe: LessonRecipe) -> bool:
+        try:
+            return self.start(*recipe.open(self._session.plugins.catalog))
+        except InputError as error:
+            tell(self._window, "Cannot open the lesson", str(error))
+            return False
 
     def open(self, path: Path) -> None:
         from workbench.project.storage import load_project

@@ -46,7 +46,10 @@ class Session(QObject):
         for signal in (self.editor.changed, self.plugins.changed):
             signal.connect(self._follow)
         self.plugins.reloading.connect(self._scoring.renew)
+        self.plugins.reloading.connect(self._viewing.renew)
         self.viewer = Viewer(self.editor, self.tasks, self._viewing)
+        self.plugins.changed.connect(self._offer_views)
+        self._offer_views()
         self._follow()
 
     @property
@@ -67,6 +70,9 @@ class Session(QObject):
         self.requests, self.titles = document.requests(catalog), document.titles(catalog)
         self._settling.start()
 
+    def _offer_views(self) -> None:
+        self.viewer.use_catalog(self.plugins.catalog, not self.plugins.is_complete)
+
     def _post(self, call: Callable[[], object]) -> None:
         if self._is_open:
             self._posted.emit(call)
@@ -79,6 +85,7 @@ class Session(QObject):
         """An install or an export is given a moment to clear up after itself."""
         self._is_open = False
         self._settling.stop()
+        self.plugins.close()
         visible = [task for task in self.tasks.running.values() if task.label]
         self.tasks.cancel_all()
         for task in visible:
