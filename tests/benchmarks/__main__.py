@@ -21,6 +21,7 @@ NAMES = (
     "comparison",
     "loading",
     "million",
+    "footprint",
     "memory",
     "growth",
 )

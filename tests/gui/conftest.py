@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from workbench.gui.app.window import MainWindow
 from workbench.gui.files import exporting
-from workbench.gui.state import live_models, session
-from workbench.gui.state.spares import SpareWorker
+from workbench.gui.state import workers
 from workbench.gui.widgets.search import SearchPopup
-from workbench.jobs.pool import WorkerPool
+from workbench.jobs.process import WorkerProcess
+from workbench.jobs.sharing import SharedPool
 from workbench.jobs.task import GRACE_S
 from workbench.project.document import Document, ModelEntry
 from workbench.registry.spec import ModelSpec
@@ -178,11 +178,6 @@ class User:
         assert chosen
 
 
-class NoSpare(SpareWorker):
-    def replenish(self):
-        pass
-
-
 @pytest.fixture(autouse=True)
 def _compile_once(monkeypatch):
     """Or else every worker and every launch would compile the package again."""
@@ -191,26 +186,31 @@ def _compile_once(monkeypatch):
 
 @pytest.fixture(scope="package")
 def lend_pool():
-    """Stands in for `WorkerPool`. A closed pool is lent again, so its workers import only once."""
+    """Stands in for `SharedPool`. A closed pool is lent again, so its workers import only once."""
     made, free = [], []
 
-    class LentPool(WorkerPool):
+    class LentPool(SharedPool):
         def close(self):
             self.cancel(grace=GRACE_S)
             if self not in free:
                 free.append(self)
 
-    def lend(size, *arguments):
-        if fitting := [pool for pool in free if pool.size == size]:
+        def warm_up(self, modules):
+            pass
+
+        def _rest(self):
+            pass
+
+    def lend(size, new_process=WorkerProcess, modules=()):
+        if fitting := [pool for pool in free if pool._modules == modules]:
             free.remove(fitting[-1])
             return fitting[-1]
-        made.append(pool := LentPool(size, *arguments))
-        pool.size = size
+        made.append(pool := LentPool(size, new_process, modules))
         return pool
 
     yield lend
     for pool in made:
-        WorkerPool.close(pool)
+        SharedPool.close(pool)
 
 
 @pytest.fixture
@@ -226,13 +226,12 @@ def new_user(qtbot, request, monkeypatch, lend_pool):
     """Opens a window each time that it is called, on lent workers unless it has `own_workers`."""
     windows, borrows = [], "own_workers" not in request.fixturenames
     if borrows:
-        for module in (session, live_models):
-            monkeypatch.setattr(module, "WorkerPool", lend_pool)
+        monkeypatch.setattr(workers, "SharedPool", lend_pool)
     else:
         request.getfixturevalue("own_workers")
 
-    def open_window(spare=None):
-        windows.append(window := MainWindow(spare=spare or NoSpare()))
+    def open_window():
+        windows.append(window := MainWindow())
         window.resize(1366, 740)
         user = User(qtbot, window)
         window.show()

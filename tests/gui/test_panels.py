@@ -10,7 +10,6 @@ from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.samples import load_sample
 from workbench.data.simulation.generators import generate
-from workbench.gui.state.spares import SpareWorker
 from workbench.gui.widgets.plots import tick_texts
 from workbench.models.plane import projected_plane
 from workbench.pictures import projections
@@ -219,7 +218,7 @@ def test_a_failure_stays_in_its_pane(user):
 
 
 def test_cancel_stops_a_fit(new_user, own_workers):
-    user = new_user(SpareWorker())
+    user = new_user()
     user.start(generate("spirals", size=50_000), "lda")
     user.add_model("MLP")
     user.editor.set_params(user.viewer.current_model.key, {"hidden": "64x64"})

@@ -147,7 +147,8 @@ def test_a_worker_in_mid_fit_ends_when_its_parent_is_killed():
     code = (
         "import os, time\n"
         "from functools import partial\n"
-        "from workbench.jobs.scheduler import Scheduler, Work, WorkerPool\n"
+        "from workbench.jobs.scheduler import Scheduler, Work\n"
+        "from workbench.jobs.pool import WorkerPool\n"
         "tasks = Scheduler(WorkerPool(1))\n"
         "worker = tasks.wait(tasks.start(Work([os.getpid])))\n"
         f"tasks.start(Work([partial(time.sleep, {FOR_EVER})]))\n"

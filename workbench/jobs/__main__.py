@@ -12,7 +12,7 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -25,7 +25,7 @@ from workbench.jobs import output
 from workbench.jobs.clock import Clock
 from workbench.jobs.errors import Cancelled, ModelError, cause
 from workbench.jobs.process import priority_class
-from workbench.jobs.running import CURRENT, Runner
+from workbench.jobs.running import COMMON_SHELF, CURRENT, Runner
 from workbench.jobs.wire import receive, send, unpack
 
 
@@ -63,6 +63,7 @@ class _WorkerRunner(Runner):
     inbox: "queue.SimpleQueue[bytes]"
     clock: Clock
     time_limit: float | None
+    shelf: dict[Hashable, Any]
 
     def ask(self, kind: str, value: Any) -> Any:
         """The parent's answer. Waiting for it does not count against the job."""
@@ -114,17 +115,20 @@ def main(niceness: int, preloads: list[str]) -> None:
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
 
     held: dict[str, Any] = {}
+    shelves: dict[int, dict[Hashable, Any]] = {}
     while preloads and inbox.empty():
         importlib.import_module(preloads.pop(0))
     clock = Clock(lambda left, limit: send(replies, ("clock", (left, limit))), null)
     while True:
         request = inbox.get()
         try:
-            packed, unsent, time_limit = pickle.loads(request)
+            packed, unsent, time_limit, client, residents = pickle.loads(request)
             del request
             held = {key: held[key] if each is None else each for key, each in unsent.items()}
             call = unpack(packed, held)
-            CURRENT.set(runner := _WorkerRunner(replies, inbox, clock, time_limit))
+            shelves = {each: shelves.get(each, {}) for each in residents}
+            shelf = shelves.get(client, COMMON_SHELF)
+            CURRENT.set(runner := _WorkerRunner(replies, inbox, clock, time_limit, shelf))
             runner.renew()
             result = call()
             if not inspect.isgenerator(result):

@@ -6,14 +6,14 @@ import time
 import traceback
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, Protocol
 
 from workbench.jobs.errors import ModelError, cause
 from workbench.jobs.memo import MEMO
 from workbench.jobs.process import WorkerProcess
 
-_WATCH_INTERVAL_S = 0.25
+_WATCH_INTERVAL_S = 0.1
 
 
 def core_count() -> int:
@@ -32,14 +32,28 @@ class Job:
     culprit: str
 
 
+class Pool(Protocol):
+    """Whatever runs a scheduler's jobs."""
+
+    def submit(self, job: Job) -> None: ...
+
+    def cancel(self, jobs: Collection[Job] | None = None, grace: float = 0.0) -> None: ...
+
+    def close(self) -> None: ...
+
+
 @dataclass(eq=False)
-class _Slot:
+class Slot:
+    """A place for one worker. `worked` is the seconds that its job has taken, imports aside."""
+
     process: WorkerProcess | None = None
     job: Job | None = None
     hung_at: float = float("inf")
     stale_at: float = float("inf")
     killed_for: str | None = None
     is_outdated: bool = False
+    since: float = field(default_factory=time.monotonic)  # when its job began, or else ended
+    worked: float = 0.0
 
 
 class WorkerPool:
@@ -50,20 +64,25 @@ class WorkerPool:
         self._new_process = new_process
         self._changed = threading.Condition()
         self._waiting: list[Job] = []
-        self._slots = [_Slot() for _ in range(size)]
+        self._slots: list[Slot] = []
         self._closed = threading.Event()
-        self._threads = [threading.Thread(target=self._watch, daemon=True)] + [
-            threading.Thread(target=self._serve, args=(slot,), daemon=True) for slot in self._slots
-        ]
-        for thread in self._threads:
-            thread.start()
+        self._threads = [threading.Thread(target=self._watch, daemon=True)]
+        for _ in range(size):
+            self._add_slot()
+        self._threads[0].start()
+
+    def _add_slot(self) -> Slot:
+        self._slots.append(slot := Slot())
+        self._threads.append(threading.Thread(target=self._serve, args=(slot,), daemon=True))
+        self._threads[-1].start()
+        return slot
 
     def submit(self, job: Job) -> None:
         with self._changed:
             self._waiting.append(job)
             # Waking a thread for nothing makes it fight the window's for the GIL.
             if not all(slot.job for slot in self._slots):
-                self._changed.notify()
+                self._changed.notify_all()
 
     def cancel(self, jobs: Collection[Job] | None = None, grace: float = 0.0) -> None:
         """Drop these jobs, or all. One that runs stops at its next part, or in `grace` s."""
@@ -94,7 +113,11 @@ class WorkerPool:
     def _watch(self) -> None:
         while not self._closed.wait(_WATCH_INTERVAL_S):
             with self._changed:
-                self._kill_overdue()
+                if not self._closed.is_set():
+                    self._tend()
+
+    def _tend(self) -> None:
+        self._kill_overdue()
 
     def _kill_overdue(self) -> None:
         now = time.monotonic()
@@ -103,12 +126,12 @@ class WorkerPool:
                 slot.killed_for = "stale" if now >= slot.stale_at else "hung"
                 slot.process.kill()
 
-    def _serve(self, slot: _Slot) -> None:
+    def _serve(self, slot: Slot) -> None:
         while job := self._take(slot):
             error = self._execute(slot, job)
             MEMO.release(slot)
             with self._changed:
-                slot.job = None
+                self._end(slot)
             if slot.killed_for:
                 self._discard_process(slot)
             if slot.killed_for != "stale":
@@ -116,13 +139,26 @@ class WorkerPool:
             del job, error
         self._discard_process(slot)
 
-    def _take(self, slot: _Slot) -> Job | None:
+    def _choose(self, slot: Slot) -> Job | None:
+        """The job that this free worker is to take now, if any."""
+        return min(self._waiting, key=lambda job: job.priority, default=None)
+
+    def _begin(self, slot: Slot, job: Job) -> None:
+        self._waiting.remove(job)
+        slot.job, slot.since, slot.worked = job, time.monotonic(), 0.0
+
+    def _end(self, slot: Slot) -> None:
+        slot.job, slot.since = None, time.monotonic()
+
+    def _send(self, slot: Slot, process: WorkerProcess, job: Job) -> None:
+        process.start(job.call, job.time_limit)
+
+    def _take(self, slot: Slot) -> Job | None:
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting or self._closed.is_set())
-            if self._closed.is_set():
+            job = self._changed.wait_for(lambda: self._closed.is_set() or self._choose(slot))
+            if not isinstance(job, Job):
                 return None
-            slot.job = min(self._waiting, key=lambda job: job.priority)
-            self._waiting.remove(slot.job)
+            self._begin(slot, job)
             slot.stale_at = slot.hung_at = float("inf")
             slot.killed_for = None
             if slot.process and (slot.is_outdated or not slot.process.is_alive):
@@ -132,12 +168,12 @@ class WorkerPool:
                 slot.process = slot.process or self._new_process()
             return slot.job
 
-    def _execute(self, slot: _Slot, job: Job) -> Exception | None:
+    def _execute(self, slot: Slot, job: Job) -> Exception | None:
         if not (process := slot.process):
             return ModelError(f"{job.culprit} could not run, because no process would start.")
         limit, process.culprit = job.time_limit, job.culprit
         try:
-            process.start(job.call, job.time_limit)
+            self._send(slot, process, job)
             while True:
                 kind, value = process.next_message()
                 if kind == "clock":
@@ -149,6 +185,7 @@ class WorkerPool:
                 if kind == "store":
                     MEMO.store(*value)
                     continue
+                slot.worked += max((limit or 0) - (slot.hung_at - time.monotonic()), 0)
                 slot.hung_at = float("inf")
                 if kind == "claim":
                     process.answer(self._claim(slot, value))
@@ -169,14 +206,14 @@ class WorkerPool:
             self._discard_process(slot)
             return ModelError(f"{job.culprit} failed: {cause(error)}", traceback.format_exc())
 
-    def _claim(self, slot: _Slot, keys: list[str]) -> tuple[str, bytes | None] | None:
+    def _claim(self, slot: Slot, keys: list[str]) -> tuple[str, bytes | None] | None:
         """None tells the worker that its job is no longer wanted."""
         while slot.stale_at == float("inf"):
             if claimed := MEMO.claim(keys, slot, _WATCH_INTERVAL_S):
                 return claimed
         return None
 
-    def _discard_process(self, slot: _Slot) -> str:
+    def _discard_process(self, slot: Slot) -> str:
         with self._changed:
             process, slot.process = slot.process, None
         return process.close() if process else ""

@@ -76,12 +76,21 @@ class WorkerProcess:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def start(self, call: Callable[[], Any], time_limit: float | None) -> None:
-        """A dataset, view or catalog crosses only if the previous call did not use it too."""
+    def start(
+        self,
+        call: Callable[[], Any],
+        time_limit: float | None,
+        client: int = 0,
+        residents: Sequence[int] = (),
+    ) -> None:
+        """A dataset, view or catalog crosses only if the previous call did not use it too.
+
+        The call gets the `client`'s shelf. Only the shelves of the `residents` are kept.
+        """
         packed, shared = pack(call)
         held, self._held = self._held, set(shared)
         unsent = {revision: None if revision in held else each for revision, each in shared.items()}
-        send(self._requests, (packed, unsent, time_limit))
+        send(self._requests, (packed, unsent, time_limit, client, residents))
 
     def next_message(self) -> tuple[str, Any]:
         message: tuple[str, Any] = pickle.loads(receive(self._replies))

@@ -1,7 +1,7 @@
 """What a call can ask of whatever runs it, from however deep inside."""
 
 import pickle
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
@@ -11,13 +11,17 @@ T = TypeVar("T")
 
 # On Windows, Ctrl+C cannot interrupt a wait.
 WAIT_S = 0.1
+COMMON_SHELF: dict[Hashable, Any] = {}
 
 
 class Runner:
-    """The runner of calls in the program's own process. A worker has another."""
+    """The runner of calls in the program's own process. A worker has another.
+
+    `shelf` is where a call may leave things for the next one of the same client.
+    """
 
     def __init__(self, on_part: Callable[[Any], None] = lambda _: None) -> None:
-        self._on_part = on_part
+        self._on_part, self.shelf = on_part, COMMON_SHELF
 
     def give(self, part: Any) -> None:
         """Hand over a part, as a call that yields does."""

@@ -9,7 +9,7 @@ from typing import Any, Self, TypeVar
 
 from workbench.data.progress import Progress
 from workbench.jobs.errors import Cancelled
-from workbench.jobs.pool import Job, WorkerPool
+from workbench.jobs.pool import Job, Pool
 from workbench.jobs.running import CURRENT, WAIT_S, Runner
 from workbench.jobs.signals import Signal
 from workbench.jobs.task import Task, Work
@@ -34,7 +34,7 @@ class Scheduler:
 
     def __init__(
         self,
-        pool: WorkerPool | None = None,
+        pool: Pool | None = None,
         post: Callable[[Call], None] | None = None,
         time_limit: float | None = None,
     ) -> None:
@@ -74,7 +74,7 @@ class Scheduler:
         label: str = "",
         key: Hashable = None,
         priority: float = FOR_THE_USER,
-        pool: WorkerPool | None = None,
+        pool: Pool | None = None,
         on_part: Callable[[Any], object] | None = None,
     ) -> Task[T]:
         """`on_part` also gets the part that was under way when the task was abandoned.

@@ -1,6 +1,6 @@
 """The model behind a pane. A worker keeps the latest, so that pan, zoom and probe do not refit."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,6 +9,7 @@ import numpy as np
 from workbench.api.arrays import Floats, Ints
 from workbench.api.marks import Mark
 from workbench.data.dataset import Dataset
+from workbench.jobs.running import runner
 from workbench.models.clusters.names import suggested_names
 from workbench.models.decisions import DecisionRule
 from workbench.models.fitted import FittedModel
@@ -91,14 +92,11 @@ class _Kept:
         self.replay = Replay(self.final.model)
 
 
-_latest: dict[Hashable, _Kept] = {}
-
-
 def _kept(request: FitRequest) -> _Kept:
-    if request.fits_key not in _latest:
-        _latest.clear()
-        _latest[request.fits_key] = _Kept(request)
-    kept = _latest[request.fits_key]
+    if request.fits_key not in (shelf := runner().shelf):
+        shelf.clear()
+        shelf[request.fits_key] = _Kept(request)
+    kept: _Kept = shelf[request.fits_key]
     if kept.final.rule != request.rule:
         kept.final = replace(kept.final, rule=request.rule)
     return kept

@@ -11,7 +11,7 @@ from workbench.api.extensions import views
 from workbench.data import edits
 from workbench.data.dataset import Dataset
 from workbench.jobs.errors import attempt
-from workbench.jobs.pool import WorkerPool
+from workbench.jobs.pool import Pool
 from workbench.jobs.scheduler import Scheduler
 from workbench.jobs.signals import Signal
 from workbench.pictures.positions import View
@@ -33,7 +33,7 @@ class Viewer:
         keepers: Each gives the fields of the state that it has taken over since, such as the tab.
     """
 
-    def __init__(self, editor: Editor, tasks: Scheduler, pool: WorkerPool | None = None) -> None:
+    def __init__(self, editor: Editor, tasks: Scheduler, pool: Pool | None = None) -> None:
         self.editor, self._tasks, self.pool = editor, tasks, pool
         self.changed, self.selection_changed = Signal(), Signal()
         self.model_chosen, self.class_chosen = Signal(), Signal()

@@ -223,13 +223,18 @@ class Catalog:
     def lacks(self, *specs: ModelSpec) -> list[str]:
         return [each for each in self.used_by(*specs) if each not in self.algorithms]
 
-    def revision_for(self, spec: ModelSpec) -> str:
-        """A model of built-ins alone keeps its results while plugins come and go."""
+    def plugins_of(self, spec: ModelSpec) -> frozenset[str]:
+        """The third parties whose algorithms or steps this model and its members use."""
         infos = map(self.algorithms.get, self.used_by(spec))
         names = {name for each in self._with_members([spec]) for name in each.params}
         steps = (step for id, step in self.of(PipelineStep).items() if id in names)
-        is_own = all(info and info.plugin.is_builtin for some in (infos, steps) for info in some)
-        return "" if is_own and not self.lacks_steps(spec) else self.revision
+        plugins = (info.plugin for some in (infos, steps) for info in some if info)
+        return frozenset(each.distribution for each in plugins if not each.is_builtin)
+
+    def revision_for(self, spec: ModelSpec) -> str:
+        """A model of built-ins alone keeps its results while plugins come and go."""
+        is_own = not (self.plugins_of(spec) or self.lacks(spec) or self.lacks_steps(spec))
+        return "" if is_own else self.revision
 
     def of(self, kind: type[E]) -> dict[str, ExtensionInfo[E]]:
         return {id: info for (own, id), info in self.extensions.items() if own is kind}

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbench.gui.state.spares import PICTURE_MODULES, PICTURE_NICENESS, SpareWorker
-from workbench.jobs.process import ONE_THREAD, WorkerProcess
+from workbench.gui.state.workers import first_worker
+from workbench.jobs.process import ONE_THREAD
 
 if TYPE_CHECKING:
     from workbench.data.dataset import Dataset
@@ -27,7 +27,7 @@ def run(files: Sequence[Path], plugins: bool, shown: "Dataset | None" = None) ->
     """`shown` is a dataset from a script, to start on."""
     os.environ.update(ONE_THREAD)
     # The first worker imports its modules while this process imports Qt.
-    spare = SpareWorker(WorkerProcess(PICTURE_NICENESS, PICTURE_MODULES))
+    first = first_worker()
 
     from workbench.data.errors import InputError
     from workbench.data.reading.sources import input_file
@@ -37,7 +37,7 @@ def run(files: Sequence[Path], plugins: bool, shown: "Dataset | None" = None) ->
         application = start_application()
         inputs = [input_file(file) for file in files]
     except InputError as error:
-        spare.discard()
+        first.close()
         print(error, file=sys.stderr)
         return 2
 
@@ -47,7 +47,7 @@ def run(files: Sequence[Path], plugins: bool, shown: "Dataset | None" = None) ->
     from workbench.gui.widgets.icons import application_icon
 
     application.setWindowIcon(application_icon())
-    window = MainWindow(plugins, spare)
+    window = MainWindow(plugins, first)
     sys.excepthook = CrashReporter(window, window.projects.autosave)
     save_before_ending(application, window, window.projects.autosave)
     handle_file_open_events(application, window.open_paths)

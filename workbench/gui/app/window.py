@@ -39,13 +39,13 @@ from workbench.gui.panels.timeline import TimelineBar
 from workbench.gui.panels.toolbar import CanvasCommands
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
-from workbench.gui.state.spares import SpareWorker
 from workbench.gui.widgets.basic import add_choice
 from workbench.gui.widgets.focus import step_focus
 from workbench.gui.widgets.layouts import set_title
 from workbench.gui.widgets.preferences import preferences
 from workbench.gui.widgets.shell import Shell
 from workbench.gui.widgets.theme import ThemeChoice, theme
+from workbench.jobs.process import WorkerProcess
 
 if TYPE_CHECKING:
     from workbench.gui.app.features import Features
@@ -66,13 +66,13 @@ class MainWindow(QMainWindow):
 
     completed = Signal()
 
-    def __init__(self, third_party: bool = True, spare: SpareWorker | None = None) -> None:
+    def __init__(self, third_party: bool = True, first: WorkerProcess | None = None) -> None:
         super().__init__()
         theme().choose(preferences().value("theme", "system"))  # type: ignore[arg-type]
-        self.session = session = Session(third_party)
+        self.session = session = Session(third_party, first)
         self.shell = shell = Shell(self)
         self.toolbox, editor = Toolbox(), session.editor
-        self.lives = LiveModels(session, spare or SpareWorker())
+        self.lives = LiveModels(session)
         self.projects = Projects(session, shell)
         # Listeners run in order, so the grid is early: workers fit while the panels refresh.
         self.grid = PaneGrid(session, self.toolbox, self.lives)

@@ -1,4 +1,4 @@
-"""A live model: one that is kept up to date for its pane, in a worker of its own."""
+"""A live model: one that is kept up to date for its pane."""
 
 import time
 from collections.abc import Callable, Hashable
@@ -13,8 +13,8 @@ from workbench.data.errors import InputError
 from workbench.gui.state.session import Session
 from workbench.gui.state.variance import LiveVariance
 from workbench.jobs.errors import ModelError
-from workbench.jobs.pool import WorkerPool
 from workbench.jobs.task import GRACE_S, Task
+from workbench.models.request import FitRequest
 from workbench.pictures.drawings import Drawing
 from workbench.pictures.picture import Picture, draw_picture
 from workbench.pictures.probe import ProbeResult, explain_probe, probe_shares
@@ -38,6 +38,7 @@ class LiveModel(QObject):
     """One model's picture, explanation, summary and timeline.
 
     Attributes:
+        plugins: The third parties whose code it runs, which decide its `client`'s pool.
         picture: The latest to arrive, which shows `picture_scatter`.
         shares: Those at the probe, or None until they are worked out.
         section: The title of the section of its summary to keep up to date, if any.
@@ -55,9 +56,11 @@ class LiveModel(QObject):
     summary_changed = Signal()
     timeline_changed = Signal()
 
-    def __init__(self, session: Session, key: str, pool: WorkerPool) -> None:
+    def __init__(self, session: Session, key: str) -> None:
         super().__init__()
-        self.key, self.pool, self._session = key, pool, session
+        self.key, self._session = key, session
+        self.plugins = frozenset[str]()
+        self.client = session.workers.client(self.plugins)
         self.picture: Picture | None = None
         self.picture_scatter: Scatter | None = None
         self.failure: Exception | None = None
@@ -115,7 +118,7 @@ class LiveModel(QObject):
         self.variance.follow(self._session.requests[self.key], self._viewport)
         request = pictured(self._session.requests[self.key])
         if request.fits_key != self._fits_key:
-            self._begin(request.fits_key)
+            self._begin(request)
         # A project may open before the plugins have all loaded, which begins the fit afresh.
         if (arrival := (self._session.viewer.arrivals, request.catalog.revision)) != self._arrival:
             self._arrival, self.step = arrival, state.timeline.get(self.key)
@@ -188,10 +191,16 @@ class LiveModel(QObject):
         self._viewport, self._is_stopped = None, True
         self.variance.follow(None, None)
         self._silence(GRACE_S)
+        self.client.close()
         self._set_busy(False)
 
-    def _begin(self, fits_key: Hashable) -> None:
-        self._fits_key, self._asked, self._given_up = fits_key, {}, False
+    def _begin(self, request: FitRequest) -> None:
+        self._fits_key, self._asked, self._given_up = request.fits_key, {}, False
+        if (plugins := request.catalog.plugins_of(request.spec)) != self.plugins:
+            self._silence(GRACE_S)
+            self.client.close()
+            self.plugins, self.client = plugins, self._session.workers.client(plugins)
+        self.client.start_afresh()
         self._drop("timeline")
         if self.timeline or self.step is not None:
             self.timeline = self.step = None
@@ -238,7 +247,7 @@ class LiveModel(QObject):
 
         label = f"Fitting {self._session.titles[self.key]}" if lane == "picture" else ""
         work = asked[0].work(function, *asked[1:])
-        task = self._session.tasks.start(work, label, None, _PRIORITIES[lane], self.pool, on_part)
+        task = self._session.tasks.start(work, label, None, _PRIORITIES[lane], self.client, on_part)
         self._asked[lane], latest[lane] = asked, task.on_end(on_end)
         return True
 
@@ -278,7 +287,7 @@ class LiveModel(QObject):
         tasks, self._latest = self._latest, {}
         for task in tasks.values():
             task.abandon()
-        self.pool.cancel(grace=grace)
+        self.client.cancel(grace=grace)
 
     def _fail(self, error: Exception, grace: float) -> None:
         self._silence(grace)

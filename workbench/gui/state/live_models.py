@@ -1,18 +1,15 @@
-"""A `LiveModel` and a worker for every ticked model."""
+"""A `LiveModel` for every ticked model."""
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.gui.state.live import LiveModel
 from workbench.gui.state.session import Session
-from workbench.gui.state.spares import SpareWorker
-from workbench.jobs.pool import WorkerPool
 
-_MOST_IDLE_WORKERS = 2
-_SPARE_AFTER_MS = 1500
+_QUIET_AFTER_MS = 1500
 
 
 class LiveModels(QObject):
-    """The models that have panes. With a worker each, a slow one never holds up the others.
+    """The models that have panes.
 
     `test_errors` has each classifier's current test error by model key, for the panes' titles.
     `shown` has the key of every pane. That of a hidden model is not among the `models`.
@@ -21,22 +18,20 @@ class LiveModels(QObject):
     changed = Signal()
     test_errors_changed = Signal()
 
-    def __init__(self, session: Session, spare: SpareWorker) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._spare = session, spare
+        self._session = session
         self.models: dict[str, LiveModel] = {}
         self.shown: list[str] = []
         self.test_errors: dict[str, float] = {}
-        self._idle = [WorkerPool(1, spare.take)]
         self._is_closed = False
-        # Starting a spare takes a core for a second or two, so it waits for a quiet moment.
-        self._quiet = QTimer(self, singleShot=True, interval=_SPARE_AFTER_MS)
-        self._quiet.timeout.connect(spare.replenish)
+        self._quiet = QTimer(self, singleShot=True, interval=_QUIET_AFTER_MS)
+        self._quiet.timeout.connect(self._tidy_workers)
         for signal in (session.editor.changed, session.plugins.changed):
             signal.connect(self._follow_document)
         session.plugins.reloading.connect(self._renew)
         session.viewer.keepers.append(lambda: {"timeline": self._steps()})
-        session.plugins.load(self._idle[0])
+        session.plugins.load(session.workers.pictures)
 
     def _steps(self) -> dict[str, int]:
         return {key: live.step for key, live in self.models.items() if live.step is not None}
@@ -50,21 +45,20 @@ class LiveModels(QObject):
         self._is_closed = True
         self._quiet.stop()
         self._retire(set(self.models))
-        for pool in self._idle:
-            pool.close()
-        self._spare.discard()
+
+    def _tidy_workers(self) -> None:
+        self._session.workers.keep_only({live.plugins for live in self.models.values()})
+        self._session.workers.warm_up()
 
     def _retire(self, keys: set[str]) -> None:
         for live in map(self.models.pop, keys):
             live.stop()
-            self._idle.append(live.pool)
 
     def _renew(self) -> None:
         """Workers and plugins' panels hold the old code, so all are replaced."""
+        for live in self.models.values():
+            live.client.cancel()
         self._retire(set(self.models))
-        for pool in self._idle:
-            pool.cancel()
-            pool.renew()
 
     def _follow_document(self) -> None:
         if self._is_closed or not self._session.plugins.catalog.algorithms:
@@ -79,9 +73,6 @@ class LiveModels(QObject):
         self.shown = shown
         self._retire(set(self.models) - set(keys))
         for key in set(keys) - set(self.models):
-            pool = self._idle.pop() if self._idle else WorkerPool(1, self._spare.take)
-            self.models[key] = LiveModel(self._session, key, pool)
+            self.models[key] = LiveModel(self._session, key)
         self.models = {key: self.models[key] for key in keys}
-        while len(self._idle) > _MOST_IDLE_WORKERS:
-            self._idle.pop().close()
         self.changed.emit()

@@ -12,7 +12,7 @@ from workbench.gui.state.open_file import OpenFile
 from workbench.gui.state.output import OutputLog
 from workbench.gui.state.renderers import RenderersOff, forget_renderers
 from workbench.gui.state.scikit import ScikitEstimators
-from workbench.jobs.pool import WorkerPool
+from workbench.jobs.pool import Pool
 from workbench.jobs.running import WAIT_S
 from workbench.jobs.scheduler import Scheduler
 from workbench.jobs.signals import Signal
@@ -54,7 +54,7 @@ class Plugins:
     def is_complete(self) -> bool:
         return self._has_all and not self.sklearn.is_loading
 
-    def load(self, pool: WorkerPool) -> None:
+    def load(self, pool: Pool) -> None:
         """The worker that imports the built-ins goes on to serve the first pane."""
 
         def failed(error: Exception) -> None:

@@ -1,24 +1,22 @@
 """A session: the parts that one window's panels share."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtCore import Signal as QtSignal
 
 from workbench.gui.state.in_use import ValuesInUse
 from workbench.gui.state.plugins import Plugins
-from workbench.gui.state.spares import PICTURE_NICENESS, SCORE_NICENESS
-from workbench.jobs.pool import WorkerPool, core_count
+from workbench.gui.state.workers import Workers
 from workbench.jobs.process import WorkerProcess
 from workbench.jobs.scheduler import Scheduler
+from workbench.jobs.sharing import Client
 from workbench.jobs.signals import Signal
 from workbench.models.request import FitRequest
 from workbench.project.editor import Editor
 from workbench.project.viewer import Viewer
 
 _SETTLE_MS = 150
-_MOST_SCORING_WORKERS = 4
 
 
 class Session(QObject):
@@ -31,23 +29,20 @@ class Session(QObject):
 
     _posted = QtSignal(object)
 
-    def __init__(self, third_party: bool = True) -> None:
+    def __init__(self, third_party: bool = True, first: WorkerProcess | None = None) -> None:
         super().__init__()
         self._is_open, self.settled = True, Signal()
         self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._settling = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         self._settling.timeout.connect(self.settled.emit)
-        workers = min(core_count(), _MOST_SCORING_WORKERS)
-        self._scoring = WorkerPool(workers, partial(WorkerProcess, SCORE_NICENESS))
-        self._viewing = WorkerPool(1, partial(WorkerProcess, PICTURE_NICENESS))
-        self.tasks, self.editor = Scheduler(self._scoring, self._post), Editor()
+        self.workers = workers = Workers(first)
+        self.tasks, self.editor = Scheduler(workers.scoring, self._post), Editor()
         self.in_use = ValuesInUse(self.tasks)
         self.plugins = Plugins(self.tasks, self.editor.say, third_party)
         for signal in (self.editor.changed, self.plugins.changed):
             signal.connect(self._follow)
-        self.plugins.reloading.connect(self._scoring.renew)
-        self.plugins.reloading.connect(self._viewing.renew)
-        self.viewer = Viewer(self.editor, self.tasks, self._viewing)
+        self.plugins.reloading.connect(workers.renew)
+        self.viewer = Viewer(self.editor, self.tasks, Client(workers.pictures, keeps=False))
         self.plugins.changed.connect(self._offer_views)
         self._offer_views()
         self._follow()
@@ -90,5 +85,4 @@ class Session(QObject):
         self.tasks.cancel_all()
         for task in visible:
             task.join(2)
-        self._scoring.close()
-        self._viewing.close()
+        self.workers.close()
