@@ -20,18 +20,21 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QScrollBar,
+    QSpacerItem,
     QTabBar,
     QTextEdit,
     QToolButton,
     QWidget,
+    QWidgetItem,
 )
+from shiboken6 import Shiboken
 
 from workbench.data.simulation.generators import generate
 from workbench.gui.canvas.pane import Pane
 from workbench.gui.dialogs.commands import window_commands
 from workbench.gui.tabs.popups import ProtocolPopup, RulePopup
-from workbench.gui.widgets.focus import FocusRing
-from workbench.gui.widgets.layouts import Dialog, holding, vbox
+from workbench.gui.widgets.focus import FocusRing, tab_stops
+from workbench.gui.widgets.layouts import STRETCH, Dialog, hbox, holding, vbox
 
 Key = Qt.Key
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -115,6 +118,20 @@ def test_the_walk_finds_faults(qtbot):
         "nameless: QLineEdit",
         "unreachable: QToolButton",
     }
+
+
+def test_tab_follows_the_layout_and_leaves_no_wrapper_to_outlive_an_item(qtbot):
+    def items():
+        wrappers = Shiboken.getAllValidWrappers()
+        return {id(each) for each in wrappers if isinstance(each, QWidgetItem | QSpacerItem)}
+
+    fields = [QLineEdit() for _ in range(4)]
+    fields[2].setFixedHeight(80)  # Its top is above that of the field before it.
+    window = holding(vbox(fields[0], hbox(fields[1], STRETCH, fields[2]), fields[3]))
+    qtbot.addWidget(window)
+    window.show()
+    before = items()
+    assert list(tab_stops(window)) == fields and items() <= before
 
 
 def test_every_control_is_named_and_reachable(user, qtbot, tmp_path, monkeypatch):

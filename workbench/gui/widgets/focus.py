@@ -31,12 +31,14 @@ def takes_tab(widget: QWidget) -> bool:
     return bool(accepts) and widget.isEnabled() and not widget.focusProxy()
 
 
-def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
-    for item in map(layout.itemAt, range(layout.count())) if layout else ():
-        if item and (widget := item.widget()):
-            yield widget
-        elif item:
-            yield from _laid_out(item.layout())
+def _laid_out(layout: QLayout, widgets: list[QWidget]) -> Iterator[QWidget]:
+    """Not by `itemAt`: PySide keeps an item's wrapper after Qt has deleted the item, and hands it
+    out for whatever is next made at that address, which crashes.
+    """
+    inner = [each for each in layout.children() if isinstance(each, QLayout)]
+    parts: list[QWidget | QLayout] = [*widgets, *inner]
+    for part in sorted((each for each in parts if layout.indexOf(each) >= 0), key=layout.indexOf):
+        yield from _laid_out(part, widgets) if isinstance(part, QLayout) else [part]
 
 
 def tab_stops(widget: QWidget) -> Iterator[QWidget]:
@@ -45,8 +47,9 @@ def tab_stops(widget: QWidget) -> Iterator[QWidget]:
         yield widget
     children = [each for each in widget.children() if isinstance(each, QWidget)]
     children.sort(key=lambda each: (each.y(), each.x()))
-    is_box = isinstance(widget.layout(), QBoxLayout | QGridLayout | QFormLayout)
-    for child in dict.fromkeys([*_laid_out(widget.layout() if is_box else None), *children]):
+    if isinstance(layout := widget.layout(), QBoxLayout | QGridLayout | QFormLayout):
+        children = list(dict.fromkeys([*_laid_out(layout, children), *children]))
+    for child in children:
         if child.isVisible() and not child.isWindow():
             yield from tab_stops(child)
 
