@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.data import edits
 from workbench.data.samples import load_sample
+from workbench.data.simulation.generators import generate
 from workbench.gui.tabs.explain.conclusions import Conclusions
 from workbench.gui.tabs.explain.steps import Page
 from workbench.pictures.probe import Probe
@@ -80,6 +81,21 @@ def test_a_typed_probe_is_explained_also_on_scored_rows(user, tmp_path):
     assert load_project(tmp_path / "p.pwb")[0].dataset.answer_source.trained_on == data.key
     assert click_line(user, step_named(user, tab, "Nearest rows"), 0) == 20
     assert user.editor.dataset.key == data.key and user.viewer.selection.tolist() == [20]
+
+
+def test_no_answer_outlives_its_dataset(user):
+    user.start(generate("moons", size=30), "lda", "qda")
+    tab = user.open_tab("Explain")
+    user.viewer.set(probe=Probe(0, 0))
+
+    def answers():
+        lines = map(tab.conclusions.item, range(tab.conclusions.count()))
+        return sum("says" in each.text() for each in lines)
+
+    user.wait_until(lambda: answers() == 2)
+    user.editor.add_dataset("new", generate("fish", size=30))
+    user.wait_for_pictures()
+    user.wait_until(lambda: not answers())
 
 
 @pytest.mark.parametrize("size", [(1060, 200), (660, 120), (660, 90)])

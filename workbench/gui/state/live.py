@@ -139,13 +139,14 @@ class LiveModel(QObject):
         if self.is_explained or state.probe:
             probed = *common, state.probe, self.is_explained
             self._ask("probe", explain_probe, probed, self._take_explanation)
-        elif self._asked.pop("probe", None):
+        # A new fit forgets what was asked, but the old answer is still there.
+        elif self._asked.pop("probe", None) or "probe" in self._latest:
             self._drop("probe")
             self._take_explanation(None)
         if self.is_explained and state.probe:
             if self._ask("shares", probe_shares, (*common[:3], state.probe), self._take_shares):
                 self.shares = None
-        elif self._asked.pop("shares", None):
+        elif self._asked.pop("shares", None) or "shares" in self._latest:
             self._drop("shares")
             self.shares = None
         if self.section is not None:
