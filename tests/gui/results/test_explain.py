@@ -83,16 +83,22 @@ def test_a_typed_probe_is_explained_also_on_scored_rows(user, tmp_path):
     assert user.editor.dataset.key == data.key and user.viewer.selection.tolist() == [20]
 
 
-def test_no_answer_outlives_its_dataset(user):
+def test_tab_goes_from_x_to_y_and_no_answer_outlives_its_dataset(user):
     user.start(generate("moons", size=30), "lda", "qda")
     tab = user.open_tab("Explain")
-    user.viewer.set(probe=Probe(0, 0))
+    x, y = (field.number for field in tab.position.axes)
+    user.wait_until(y.isVisible)
+    user.key(Qt.Key.Key_Shift)  # The focus needs an active window.
+    x.setFocus()
+    user.qtbot.keyClicks(x, "1\t")
 
     def answers():
         lines = map(tab.conclusions.item, range(tab.conclusions.count()))
         return sum("says" in each.text() for each in lines)
 
     user.wait_until(lambda: answers() == 2)
+    user.qtbot.keyClicks(y, "2\t")
+    assert user.viewer.state.probe == Probe(1, 2)
     user.editor.add_dataset("new", generate("fish", size=30))
     user.wait_for_pictures()
     user.wait_until(lambda: not answers())

@@ -88,7 +88,8 @@ class ValueField(QLineEdit):
             row.setFocus()
 
     def display(self, text: str, muted: str) -> None:
-        if not self.isModified():
+        # Tab selects the value, so that typing replaces it, and `setText` would undo that.
+        if not self.isModified() and not (self.hasFocus() and text == self.text()):
             self.setText(text)
             self.setCursorPosition(0)
         self.setPlaceholderText(muted)
