@@ -61,6 +61,14 @@ def test_a_double_click_enlarges_a_pane_a_tab_or_a_chart(user):
     assert grid.isVisible() and not tabs.currentWidget().isVisible()
     assert user.open_tab("Confusion").isVisible()
 
+    user.viewer.choose_model(user.pane().key)
+    user.qtbot.keyClick(user.window.models.list, Qt.Key.Key_Space)
+    user.add_model("QDA")
+    user.viewer.choose_model(user.editor.document.models[0].key)
+    assert shown_panes(user) == ["k-NN", "QDA"]
+    user.key("Z")
+    assert shown_panes(user) == ["k-NN"]
+
 
 def test_models_are_renamed_and_reordered_and_a_long_name_is_whole(user):
     user.window.resize(960, 500)

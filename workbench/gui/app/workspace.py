@@ -59,7 +59,8 @@ class Workspace(QSplitter):
     def _add_actions(self, shell: Shell) -> None:
         def enlarge_pane() -> None:
             self._open()
-            self._grid.toggle_enlarged(self._viewer.state.current_model)
+            keys, chosen = [pane.key for pane in self._grid.panes], self._viewer.state.current_model
+            self._grid.toggle_enlarged(chosen if chosen in keys else keys[0])
 
         shell.action("View/panes Canvas/panes", "Enlarge the pane", enlarge_pane, "Z")
         self.enlarge = shell.action(
