@@ -68,6 +68,8 @@ def test_a_double_click_enlarges_a_pane_a_tab_or_a_chart(user):
     assert shown_panes(user) == ["k-NN", "QDA"]
     user.key("Z")
     assert shown_panes(user) == ["k-NN"]
+    user.key("Z", Qt.KeyboardModifier.ShiftModifier)
+    assert tabs.isAncestorOf(user.window.focusWidget())
 
 
 def test_models_are_renamed_and_reordered_and_a_long_name_is_whole(user):

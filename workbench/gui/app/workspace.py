@@ -137,6 +137,9 @@ class Workspace(QSplitter):
     def _follow(self) -> None:
         if (size := self._viewer.state.results) != self._size:
             self._size = size
+            # Or else the focus would pass to the toolbar, where Space adds a class.
+            if size == "enlarged" and self._panes.isAncestorOf(self.focusWidget() or self):
+                self._tabs.setFocus()
             self._panes.setVisible(size != "enlarged")
             self._pages.setVisible(size != "closed")
             self.enlarge.setIcon(icon("restore" if size == "enlarged" else "enlarge"))
