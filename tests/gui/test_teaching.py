@@ -20,6 +20,11 @@ def test_a_class_guesses_and_then_the_answer_is_revealed(user, tmp_path, export_
     user.key("U", SHIFT)
     assert list(user.results().names) == [guess] and not user.pane(1).scene().picture
     assert "Drag to draw" in user.pane().heading.words.text() and not user.pane().captions
+    hint = user.window.status.text.text
+    for pane, words in ((1, "Click to add a point"), (0, "Drag to draw a line")):
+        user.window.status._forget()
+        user.move((0, 0), pane)
+        user.wait_until(lambda words=words: hint().startswith(words))
 
     # The Bayes boundary goes through the origin, square to (1.2, 0.5).
     user.drag((0.5, -1.2), (1.5, 1.2))

@@ -95,6 +95,8 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         for signal in (self.toolbox.changed, editor.changed, self.presentation.switched):
             signal.connect(self._show_hint)
+        for signal in (self.grid.pane_entered, self.grid.rested, session.viewer.model_chosen):
+            signal.connect(self._show_hint)
         self._show_hint()
         self.setAcceptDrops(True)
         self._restore_geometry()
@@ -114,9 +116,8 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self.sidebar.splitter)
 
     def _show_hint(self) -> None:
-        self.status.set_hint(
-            "Esc leaves the presentation." if self.presentation.is_on else self.commands.hint
-        )
+        usual = "Esc leaves the presentation." if self.presentation.is_on else self.commands.hint
+        self.status.set_hint(self.grid.hint or usual)
 
     def _escape(self) -> None:
         """One step back at a time, so that a lecturer who drops the probe is still presenting."""

@@ -44,6 +44,7 @@ class PaneGrid(QWidget):
     """
 
     menu_requested = Signal(QPoint)
+    pane_entered = Signal()
     rested = Signal()
 
     def __init__(self, session: Session, toolbox: Toolbox, lives: LiveModels) -> None:
@@ -77,6 +78,13 @@ class PaneGrid(QWidget):
     @property
     def is_idle(self) -> bool:
         return self.repaints.is_idle and self._resting.remainingTime() != 0
+
+    @property
+    def hint(self) -> str:
+        """Any of its own, from the pane under the pointer or else the chosen model's."""
+        panes, chosen = self._shown_panes(), self._session.viewer.state.current_model
+        pane = max(panes, key=lambda each: (each.view.underMouse(), each.key == chosen))
+        return sketch.hint(self._toolbox.tool) if (sketch := pane.view.sketch) else ""
 
     def rest_soon(self) -> None:
         """Make room for words, but not in mid-drag, nor while the pointer stays to draw more."""
@@ -123,6 +131,7 @@ class PaneGrid(QWidget):
                 pane.panels_changed.connect(self._arrange, Qt.ConnectionType.QueuedConnection)
                 pane.words_changed.connect(self._write_foot)
                 pane.double_clicked.connect(partial(self.toggle_enlarged, key))
+                pane.view.entered.connect(self.pane_entered)
                 pane.view.pressed.connect(self._note_press)
                 pane.view.menu_requested.connect(self.menu_requested)
                 if live:

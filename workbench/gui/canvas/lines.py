@@ -57,6 +57,18 @@ class Sketch:
             return "Click to place the threshold."
         return "Drag to draw the boundary."
 
+    def hint(self, tool: str) -> str:
+        """How to use a tool that works otherwise here, and nothing for any other."""
+        if tool == "eraser":
+            return "Drag over a line to erase it. Hold Shift to erase points."
+        if tool not in _PENS:
+            return ""
+        points = f"Hold Shift to {'select' if tool == 'select' else 'add'} points."
+        if len(self.names) == 1:
+            return f"Click to place a threshold, or drag one to move it. {points}"
+        drawing = "Drag to draw a line or a loop, or drag a square to adjust it. "
+        return drawing + points if self.names else points
+
     def store(self, label: str, lines: list[Floats], gesture: Gesture) -> None:
         """Lines that were drawn on other features give way."""
         editor, value = self.viewer.editor, as_parameter(lines, self.names) or None

@@ -37,6 +37,7 @@ _MOST_TOOLTIP_COLUMNS = 16
 
 class CanvasView(pg.GraphicsView):  # type: ignore[misc]
     resized = Signal()
+    entered = Signal()
     pressed = Signal()
     double_clicked = Signal()
     menu_requested = Signal(QPoint)
@@ -173,6 +174,9 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
             self._follow_pointer()
             if self._button == Qt.MouseButton.RightButton and not self._dragged:
                 self.menu_requested.emit(event.globalPosition().toPoint())
+
+    def enterEvent(self, event: QEvent) -> None:
+        self.entered.emit()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._pointer = None
