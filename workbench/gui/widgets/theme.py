@@ -44,6 +44,7 @@ QSplitter::handle:hover { background: $border; }
 QMenuBar { background: $window; border: 0; padding: 2px 2px 0; }
 QMenuBar::item { background: transparent; padding: 2px 8px; border-radius: 4px; }
 QMenuBar::item:selected { background: $selected; }
+QMenu::separator { background: $border; height: 1px; margin: 2px 6px; }
 QToolBar { background: $window; border: 0; border-bottom: 1px solid $border; padding: 1px 6px;
     spacing: 2px; }
 QToolBar::separator { background: $border; width: 1px; margin: 5px 6px; }
