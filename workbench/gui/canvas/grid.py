@@ -59,7 +59,8 @@ class PaneGrid(QWidget):
         self._foot.setParent(self)
         self._cards: dict[QWidget, QFrame] = {}
         self._frame, self._enlarged = session.viewer.scatter.frame, session.viewer.state.enlarged
-        self._word_heights, self._pane_width, self._is_drawn_on = (0, 0), 0, False
+        self._word_heights, self._is_drawn_on = (0, 0), False
+        self._widths: dict[QWidget, int] = {}
         self._levels: object = None
         self._stillness = QTimer(self, singleShot=True, interval=_STILL_AFTER_MS)
         self._stillness.timeout.connect(self._refresh)
@@ -173,7 +174,7 @@ class PaneGrid(QWidget):
 
     def _needed_by_words(self) -> tuple[int, int]:
         """The heights of the headings and of the foot."""
-        top = max(pane.heading_height(self._pane_width) for pane in self._shown_panes())
+        top = max(pane.heading_height(self._widths.get(pane, 0)) for pane in self._shown_panes())
         words = self._foot.widget()
         if not words or not (self.key.text() or self.notices.text()):
             return top, 0
@@ -195,7 +196,10 @@ class PaneGrid(QWidget):
         scatter = self._session.viewer.scatter
         left, bottom = named_axis_sizes(self.font(), scatter, self.size(), (columns, rows))
         width = (self.width() - left + _GAP) // columns
-        self._pane_width = width - _GAP + (left if columns == 1 else 0)
+        self._widths = {
+            cell: width - _GAP + (0 if index % columns else left)
+            for index, cell in enumerate(cells)
+        }
         top, foot = self._word_heights = self._needed_by_words()
         self.setMinimumHeight(rows * (top + _LOWEST_PLOT * line) + bottom + foot)
         height = (self.height() - bottom + _GAP - foot) // rows
@@ -205,8 +209,8 @@ class PaneGrid(QWidget):
             row, column = divmod(index, columns)
             # A pane with an empty place under it has room for its axis too.
             is_left, is_bottom = column == 0, index + columns >= len(cells)
-            x, own = (0, width + left) if is_left else (left + column * width, width)
-            rect = QRect(x, row * height, own - _GAP, height - _GAP + (bottom if is_bottom else 0))
+            x, own = 0 if is_left else left + column * width, self._widths[cell]
+            rect = QRect(x, row * height, own, height - _GAP + (bottom if is_bottom else 0))
             if isinstance(cell, Pane):
                 cell.axes_shown, cell.axis_sizes = (is_left, is_bottom), (left, bottom)
                 cell.place(rect, top)
