@@ -72,6 +72,19 @@ def test_a_double_click_enlarges_a_pane_a_tab_or_a_chart(user):
     assert tabs.isAncestorOf(user.window.focusWidget())
 
 
+def test_enlarged_matrices_go_on_further_rows(user):
+    user.window.resize(960, 700)
+    user.open(generate("moons", size=30), *["lda"] * 5, shown=False)
+    user.results()
+    tab = user.open_tab("Confusion")
+    user.wait_until(lambda: len(tab.matrices) == 5)
+    assert len({each.y() for each in tab.matrices.values()}) == 1
+    user.key("Z", Qt.KeyboardModifier.ShiftModifier)
+    matrices = tab.matrices.values()
+    user.wait_until(lambda: len({each.y() for each in matrices}) > 1)
+    assert all(each.geometry().right() < tab.width() for each in matrices)
+
+
 def test_models_are_renamed_and_reordered_and_a_long_name_is_whole(user):
     user.window.resize(960, 500)
     first, *_ = user.start(generate("moons", size=60), "lda", "qda", "knn")

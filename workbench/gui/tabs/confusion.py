@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from workbench.api.arrays import Ints
 from workbench.data.styles import ClassStyle
@@ -30,11 +30,13 @@ class ConfusionTab(ResultsTab):
     def __init__(self, board: Scoreboard) -> None:
         super().__init__(board)
         self.matrices: dict[str, Matrix] = {}
-        self.caption, self._row = ElidedLabel(_HINT, "muted"), hbox(STRETCH, spacing=_SPACING)
+        self.caption, self._grid = ElidedLabel(_HINT, "muted"), QGridLayout()
+        self._grid.setSpacing(_SPACING)
+        matrices = vbox(hbox(self._grid, STRETCH, spacing=0), STRETCH, spacing=0)
         self.shares = QCheckBox("As shares of each class")
         self.shares.toggled.connect(self.refresh)
         footer = hbox((self.caption, 1), self.shares)
-        vbox((scrolling(self._row), 1), footer, on=self.body, spacing=2)
+        vbox((scrolling(matrices), 1), footer, on=self.body, spacing=2)
         vbox(self.body, self.message, on=self, margins=(10, 5, 8, 3))
         self.session.viewer.selection_changed.connect(self._unmark)
         board.changed.connect(self._unmark)
@@ -48,18 +50,28 @@ class ConfusionTab(ResultsTab):
         height = self.height() - self.shares.sizeHint().height() - 22
         for key in set(self.matrices) - set(found):
             discard(self.matrices.pop(key))
-        for place, (key, counts) in enumerate(found.items()):
+        for key, counts in found.items():
             if key not in self.matrices:
                 self.matrices[key] = Matrix()
                 offer_export(self.session, self.matrices[key])
                 self.matrices[key].picked.connect(lambda *cell, key=key: self._select(key, *cell))
             width = self.width() // len(found) - _SPACING
             self.matrices[key].show_counts(counts, height, self.shares.isChecked(), width)
-            self._row.insertWidget(place, self.matrices[key], 0, Qt.AlignmentFlag.AlignTop)
+        if found:
+            self._arrange([self.matrices[key] for key in found], height)
         results = self.board.results
         unlabelled = results.clusterings and not results.data.class_counts.any()
         needs_classes = "Clusters are compared with classes, and this data has none."
         self.show_body(bool(found), needs_classes if unlabelled else self.why_empty())
+
+    def _arrange(self, matrices: list[Matrix], height: int) -> None:
+        """Those that do not fit side by side go on further rows, if there is room for any."""
+        across = self.width() // (max(each.width() for each in matrices) + _SPACING)
+        rows = height // (max(each.height() for each in matrices) + _SPACING)
+        across = max(across, 1) if rows > 1 else len(matrices)
+        for place, matrix in enumerate(matrices):
+            self._grid.removeWidget(matrix)
+            self._grid.addWidget(matrix, *divmod(place, across), Qt.AlignmentFlag.AlignTop)
 
     def _unmark(self) -> None:
         comparison = self.board.results.comparison
