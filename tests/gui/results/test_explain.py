@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -99,9 +101,12 @@ def test_tab_goes_from_x_to_y_and_no_answer_outlives_its_dataset(user):
     user.wait_until(lambda: answers() == 2)
     user.qtbot.keyClicks(y, "2\t")
     assert user.viewer.state.probe == Probe(1, 2)
-    user.editor.add_dataset("new", generate("fish", size=30))
+    user.editor.add_dataset("new", replace(generate("fish", size=30), origin="table"))
     user.wait_for_pictures()
     user.wait_until(lambda: not answers())
+    user.viewer.set(probe=Probe(60, 50))
+    step_named(user, tab, "Each column's share")
+    assert tab.details.page.sections[-1].title == "Each column's share"
 
 
 @pytest.mark.parametrize("size", [(1060, 200), (660, 120), (660, 90)])

@@ -99,8 +99,9 @@ class ExplainTab(QWidget):
             page, shares = pages[place], live.shares
         else:
             page, shares = Page("", note="Add or tick a model to see its reasons."), None
-        # A table's reader wants the shares first, and a drawing's the calculation.
-        self.details.display(with_shares(page, shares, self.details.page, data.origin == "table"))
+        # A wide table's reader wants the shares first, and anyone else the calculation.
+        is_wide = data.origin == "table" and len(data.features) > 2
+        self.details.display(with_shares(page, shares, self.details.page, is_wide))
 
     def _page(self, live: LiveModel) -> Page:
         title, found = self._session.titles.get(live.key, ""), live.explanation
