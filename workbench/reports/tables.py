@@ -97,7 +97,7 @@ def agreement_table(name: str, found: Clustering) -> Table | None:
         return None
     columns = [*numbered(len(found.sizes)), *(["Noise"] if found.noise else [])]
     counts = np.vstack([found.by_class, found.noise_by_class])[: len(columns)]
-    title = f"{name} · ARI {found.stats['ari']:.2f}"
+    title = f"{name} · ARI {found.stats['ari']:.2f}" if "ari" in found.stats else name
     return count_table(title, found.classes, columns, counts.T.tolist())
 
 
