@@ -231,7 +231,7 @@ class Matrix(QWidget):
         painter.drawText(corner, RIGHT, counts.column_axis)
         length = painter.fontMetrics().horizontalAdvance(_ROW_AXIS)
         middle = (self._origin.y() + self.visibleRegion().boundingRect().height()) // 2
-        end = min(max(middle + length // 2, length + 1), self.height())
+        end = min(max(middle + length // 2, line + length + 1), self.height())
         painter.rotate(-90)
         painter.drawText(QRect(-end, 0, length + 1, line), LEFT, _ROW_AXIS)
 
