@@ -1,0 +1,1 @@
+"""Pictures: decoding them, finding the object, and measuring it."""

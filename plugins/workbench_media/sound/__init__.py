@@ -1,0 +1,1 @@
+"""Recordings: decoding them, trimming silence, and measuring what is left."""
