@@ -31,8 +31,8 @@ def distance_parts(
     labels = tree.clusters(k)
     order = np.argsort(np.unique(labels[: tree.n], return_index=True)[1]).tolist()
     members = [np.flatnonzero(labels[: tree.n] == cluster) for cluster in order]
-    heading, unit = space.unit(training.units)
-    D = _between(space(training.X), members, space.name, linkage) * unit
+    unit = space.unit(training.units)
+    D = _between(space(training.X), members, space.name, linkage) * unit.factor
     names = [_name(focus, rows) for rows in members]
     words = [f"The distance between two clusters is {MEANINGS[linkage]}."]
     marked: list[int] = []
@@ -51,8 +51,8 @@ def distance_parts(
         lit = [marked[0] + 1] if marked and i == marked[1] else []
         rows.append(Row([name, *cells], is_bold=i in marked, marked=lit))
     columns = [Heading(name, format="{:.4g}") for name in names]
-    scaled = [scaling_sentence(training)] if heading != "Distance" else []
-    return [*words, *scaled, Table(["", *columns], rows, f"{heading} between clusters")]
+    scaled = [scaling_sentence(training)] if unit.is_scaled else []
+    return [*words, *scaled, Table(["", *columns], rows, f"{unit.heading} between clusters")]
 
 
 def _between(X: Floats, members: list[Ints], metric: str, linkage: str | None) -> Floats:

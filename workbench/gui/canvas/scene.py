@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
 from workbench.api.arrays import Bools, Floats, Ints
+from workbench.data.colours import readable
 from workbench.data.dataset import Dataset
 from workbench.data.styles import NO_CLASS_COLOUR, ClassStyle, cluster_style
 from workbench.gui.widgets.theme import Colours
@@ -18,6 +19,7 @@ from workbench.pictures.drawings import Drawing
 from workbench.pictures.picture import Layers, Picture
 from workbench.pictures.probe import Probe
 from workbench.pictures.scatter import Scatter
+from workbench.pictures.variance import Boundaries
 from workbench.pictures.viewport import Viewport
 
 NO_CLASS = ClassStyle(NO_CLASS_COLOUR, "circle")
@@ -93,13 +95,16 @@ class Scene:
     disagreement: Bools | None = None
     size: float = 1.0
     is_export: bool = False
+    variance: Boundaries | None = None
 
     @property
     def shows_clusters(self) -> bool:
         return bool(self.picture and self.picture.is_clusterer)
 
     def style(self, group: int) -> ClassStyle:
-        return group_style(self.scatter, group, self.shows_clusters)
+        """With its colour as it is painted on this canvas."""
+        style = group_style(self.scatter, group, self.shows_clusters)
+        return ClassStyle(readable(style.colour, self.colours.canvas), style.marker)
 
     def name(self, group: int) -> str:
         return group_name(self.scatter, group, self.shows_clusters, self.cluster_names)
@@ -135,6 +140,10 @@ class Scene:
         if self.picture and self.shows_clusters:
             return self.by_row(self.picture.row_groups, -1)
         return self.scatter.data.codes
+
+    @cached_property
+    def marks_mistakes(self) -> bool:
+        return self.layers.mistakes and bool(self.mistakes(slice(None)).any())
 
     def mistakes(self, rows: Ints | slice) -> Bools:
         """Which of these rows the classifier gets wrong."""
