@@ -66,10 +66,10 @@ def _harmonics(samples: Floats, voice: Voice) -> tuple[Floats, Floats, Floats]:
 def _fit(f: Floats, levels: Floats, weights: Floats) -> Floats:
     """Levenberg–Marquardt from all the starts at once, in log F and log (B / the usual B)."""
     x = f / TOP
-    slopes = np.column_stack([np.ones_like(x), np.log(x), x, x**2, np.exp(-f / 300)])
+    slopes = np.column_stack([np.ones_like(x), np.log(x), x, x**2, np.exp(-f / _H)])
     slopes = slopes * weights[:, None]
     # The slope is linear in its terms, so it is projected out. Its bends are held back a little.
-    ridge = np.diag([0, 0, 0.02, 0.02, _BEND]) ** 2
+    ridge = np.diag([0, 0, _R, _R, _BEND]) ** 2
     unsloped = np.eye(len(f)) - slopes @ np.linalg.solve(slopes.T @ slopes + ridge, slopes.T)
     unsloped = unsloped * weights
     # Higher voices come from shorter throats.
