@@ -13,6 +13,7 @@ _BAR = {
     "Edit": "undo clipboard selection tool",
     "Data": "add change list",
     "Models": "list use timeline",
+    "Lesson": "open go write export",
     "View": "zoom layers panes window",
     "Plugins": "",
     "Help": "",
@@ -20,7 +21,7 @@ _BAR = {
 # The canvas's own menu, the dataset list's +, and the buttons on an empty canvas.
 _ELSEWHERE = {"Canvas": "selection layers panes figure", "Add": "", "Welcome": ""}
 # The least height of the first tab, in lines of text: a model's scores and the verdict.
-SNUG_LINES = 6
+SNUG_LINES = 6.7
 
 
 class Shell:
