@@ -9,7 +9,7 @@ THUMBNAIL_SIDE = 160
 
 
 class Unusable(Exception):
-    """A file that gives no row. The message completes "It is left out: …"."""
+    """A file that gives no row. The message is the reason, in a few words."""
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Measured:
     """A file's numbers by column, and its thumbnail as a JPEG.
 
     Attributes:
-        doubt: What may make the numbers mislead, as the end of a sentence.
+        doubt: What may make the numbers mislead, in a few words.
     """
 
     values: dict[str, float]

@@ -18,7 +18,7 @@ _ROUGHEST_BACKGROUND = 0.07
 _FEWEST_PIXELS = 40
 _NOISE_MARGIN = 4.5
 _TOUCHING = np.ones((3, 3), bool)
-_NO_OBJECT = "no object was found on a plain background"
+NO_OBJECT = "no object was found on a plain background"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ def find_object(photo: Photo) -> Found:
     difference = _size(rgb - background)
     floor = max(_NOISE_MARGIN * noise, _LEAST_CONTRAST)
     if noise > _ROUGHEST_BACKGROUND:
-        raise Unusable(_NO_OBJECT)
+        raise Unusable(NO_OBJECT)
     contrast = np.quantile(difference[_largest(difference > floor).mask], 0.75)
     # Low enough for a pale belly, and high enough to leave out a faint shadow.
     patches = difference > max(floor, contrast / 5)
@@ -72,5 +72,5 @@ def _largest(patches: Bools) -> Found:
     labels, count = ndimage.label(patches, _TOUCHING)
     sizes = np.bincount(labels.ravel())[1:]
     if not count or sizes.max() < _FEWEST_PIXELS:
-        raise Unusable(_NO_OBJECT)
+        raise Unusable(NO_OBJECT)
     return Found(labels == sizes.argmax() + 1, bool((sizes >= sizes.max() / 2).sum() > 1))

@@ -42,7 +42,7 @@ def measure_object(file: Path | IO[bytes]) -> Measured:
         "holes": round(float(1 - mask.sum() / body.sum()), 2),
     }
     placed = outline + np.array([columns.start, rows.start]) - _MARGIN + 0.5
-    doubt = "there are several objects, and the largest was measured" if found.has_rival else ""
+    doubt = "The largest of several objects was measured" if found.has_rival else ""
     return Measured(values, _close_up(photo.flattened(), placed), doubt)
 
 

@@ -23,7 +23,9 @@ _TICK = RATE // 200
 def decode(file: Path | IO[bytes]) -> Floats:
     """The samples at `RATE`, with a peak of 1."""
     try:
-        with soundfile.SoundFile(file) as sound:
+        # Opened here, so that the system's own refusals are told apart from damage.
+        stream = file.open("rb") if isinstance(file, Path) else file
+        with stream, soundfile.SoundFile(stream) as sound:
             rate = sound.samplerate
             if sound.frames > MAX_SECONDS * rate:
                 raise Unusable(f"longer than the limit of {MAX_SECONDS // 60} minutes")

@@ -24,7 +24,6 @@ _DB = 10 / np.log(10)
 # How many dB of misfit it costs to be a factor of e from the usual F1 to F4, and B1 to B4.
 _PRIOR = np.diag([0, 0, 8, 8, 5, 5, 4, 3])
 _USUAL = np.array([0, 0, *np.log([2700, 3800]), 0, 0, 0, 0])
-_BEND = 0.1
 _STARTS = np.array(
     [
         (first, second, third, third + 1000)
@@ -66,10 +65,10 @@ def _harmonics(samples: Floats, voice: Voice) -> tuple[Floats, Floats, Floats]:
 def _fit(f: Floats, levels: Floats, weights: Floats) -> Floats:
     """Levenberg–Marquardt from all the starts at once, in log F and log (B / the usual B)."""
     x = f / TOP
-    slopes = np.column_stack([np.ones_like(x), np.log(x), x, x**2, np.exp(-f / _H)])
+    slopes = np.column_stack([np.ones_like(x), np.log(x), x, x**2, np.exp(-f / 300)])
     slopes = slopes * weights[:, None]
     # The slope is linear in its terms, so it is projected out. Its bends are held back a little.
-    ridge = np.diag([0, 0, _R, _R, _BEND]) ** 2
+    ridge = np.diag([0, 0, 0.15, 0.15, 0.15]) ** 2
     unsloped = np.eye(len(f)) - slopes @ np.linalg.solve(slopes.T @ slopes + ridge, slopes.T)
     unsloped = unsloped * weights
     # Higher voices come from shorter throats.
