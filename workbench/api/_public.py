@@ -5,7 +5,7 @@ from workbench.api.arrays import Bools, Floats, Ints
 from workbench.api.charts import Axis, Chart, Series
 from workbench.api.conformance import CheckResult, assert_conforms, check_algorithm
 from workbench.api.diagrams import Cloud, Diagram, Edge, Node
-from workbench.api.extensions.readers import Contents, Files, Reader
+from workbench.api.extensions.readers import Contents, Files, Reader, ReaderOption
 from workbench.api.graphs import HasGraph, HasLinear, Linear, Tensor
 from workbench.api.hooks import hookimpl
 from workbench.api.marks import (
@@ -56,7 +56,7 @@ __all__ = [
     "HasDensities", "HasEquations", "HasGraph", "HasLinear", "HasMarks", "HasMemberships",
     "HasProbabilities", "HasScores", "HasSteps", "HasSummary", "Hatch", "Heading", "Host",
     "Hyperplane", "Interval", "Ints", "Kind", "Linear", "Mark", "MarkRenderer", "Model", "Node",
-    "Panel", "PanelRenderer", "PanelView", "Params", "Part", "Path", "Points", "Reader", "Region",
+    "Panel", "PanelRenderer", "PanelView", "Params", "Part", "Path", "Points", "Reader", "ReaderOption", "Region",
     "Renderer", "Row", "RowNames", "Section", "Series", "Standings", "Step", "Table", "Tensor",
     "TrainingSet", "Units", "Working", "assert_conforms", "check_algorithm", "from_sklearn",
     "hookimpl", "parameter", "row_order", "threshold_rules",

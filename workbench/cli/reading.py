@@ -10,7 +10,7 @@ from typer import Context, Option
 
 from workbench.cli.options import wants_plugins
 from workbench.cli.output import progress
-from workbench.data.dataset import Dataset
+from workbench.data.dataset import Dataset, ReadBy
 from workbench.data.edits import sample_rows
 from workbench.data.errors import InputError
 from workbench.data.progress import Progress
@@ -71,6 +71,10 @@ class Reading:
         list[str] | None, Option(metavar="COLUMN", help="Read as text. Can be repeated.")
     ] = None
     sheet: Annotated[str | None, Option(metavar="NAME", help="Which sheet of a workbook.")] = None
+    option: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=VALUE", help="For a folder, as in measure=pixels. Can be repeated."),
+    ] = None
 
     @property
     def options(self) -> ReadOptions:
@@ -94,6 +98,12 @@ class Reading:
             words.setdefault(column, []).extend([word] if word else [])
         return words
 
+    def _way(self) -> ReadBy:
+        pairs = [given.partition("=") for given in self.option or ()]
+        for name in (name for name, equals, _ in pairs if not equals):
+            raise InputError(f"--option takes NAME=VALUE, not “{name}”.")
+        return ReadBy(options={name: value for name, _, value in pairs})
+
     def open(self, path: Path) -> tuple[Document, ViewState]:
         features = None
         if self.features is not None:
@@ -106,7 +116,8 @@ class Reading:
             choices |= {"keep": self.keep or (), "split_copies": self.split_copies}
             choices |= {"features": features, "dataset": self.dataset}
             choices["reload"] = input_file(self.reload_from) if self.reload_from else self.reload
-            document, view = open_document(self._table(file, show), self.options, **choices)
+            table = self._table(file, show, self._way())
+            document, view = open_document(table, self.options, **choices)
         if self.sample and self.sample < len(data := document.dataset):
             document = document.with_dataset(replace(sample_rows(data, self.sample), key=data.key))
         return document, view
@@ -117,9 +128,9 @@ class Reading:
         with progress(f"Reading {file.name}") as show:
             if is_project(path):
                 return load_data(file, reload=self.reload)
-            return read_like(self._table(file, show), training, self.options)
+            return read_like(self._table(file, show, training.read_by), training, self.options)
 
-    def _table(self, file: File, show: Progress) -> File | Held:
+    def _table(self, file: File, show: Progress, way: ReadBy | None) -> File | Held:
         third_party = wants_plugins(self.context, self.context.params.get("no_plugins", False))
         catalogs = partial(catalog_where, third_party=third_party)
-        return through_reader(file, catalogs, show) if isinstance(file, Path) else file
+        return through_reader(file, catalogs, show, way=way) if isinstance(file, Path) else file

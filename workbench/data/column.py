@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from workbench.data.errors import InputError
 from workbench.data.formulas import Formula
 from workbench.data.limits import MAX_CATEGORY_LEVELS, MAX_MAGNITUDE
+from workbench.data.thumbnails import Thumbnails
 
 Role = Literal["feature", "class", "group", "id", "split", "leak", "ignored"]
 Value = float | str | None
@@ -59,6 +60,7 @@ class Column:
         formula: How its numbers follow from other columns, if they do.
         answered_by: The model whose answers it holds, if any. They are no truth to learn from.
         unit: What its file wrote beside the numbers, such as "cm" or "$".
+        thumbnails: A picture for each level, if they name files.
     """
 
     name: str
@@ -68,6 +70,7 @@ class Column:
     formula: Formula | None = None
     answered_by: str = ""
     unit: str = ""
+    thumbnails: Thumbnails | None = None
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
@@ -98,6 +101,10 @@ class Column:
     @property
     def is_number(self) -> bool:
         return self.levels is None
+
+    @property
+    def has_thumbnails(self) -> bool:
+        return self.thumbnails is not None
 
     @property
     def missing(self) -> NDArray[np.bool_]:

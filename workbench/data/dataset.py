@@ -42,6 +42,14 @@ class Rereading:
     flags: str
 
 
+@dataclass(frozen=True)
+class ReadBy:
+    """The id of a plugin's reader, or "" for whichever fits, and the options that it is given."""
+
+    reader: str = ""
+    options: Mapping[str, str] = field(default_factory=dict)
+
+
 @dataclass(frozen=True, eq=False)
 class NamedRows:
     """The name that the user gave to a cluster, and the `row_ids` that were then in it."""
@@ -77,6 +85,7 @@ class Dataset:
         row_ids: Identify the rows through edits, in rising order. They are not saved.
         named_rows: The names given to clusters, the latest last.
         answer_source: Where its classes came from, if it is `answered_by` a model.
+        read_by: How a reader made its rows, so that new files can be read the same way.
         revision: Differs for every `Dataset` object, so that a worker is sent it only once.
     """
 
@@ -95,6 +104,7 @@ class Dataset:
     row_ids: NDArray[np.int64] = field(default_factory=lambda: new_row_ids(0), repr=False)
     named_rows: tuple[NamedRows, ...] = field(default=(), repr=False)
     answer_source: AnswerSource | None = field(default=None, repr=False)
+    read_by: ReadBy | None = field(default=None, repr=False)
     revision: str = field(default_factory=new_key, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -207,6 +217,17 @@ class Dataset:
     @cached_property
     def group(self) -> Column | None:
         return next(iter(self._having("group")), None)
+
+    @cached_property
+    def pictured(self) -> Column | None:
+        """The column that has the rows' thumbnails."""
+        return next((column for column in self.columns if column.thumbnails), None)
+
+    def thumbnail(self, row: int) -> bytes | None:
+        column = self.pictured
+        return (
+            column.thumbnails.jpegs.get(column.text(row)) if column and column.thumbnails else None
+        )
 
     @property
     def answered_by(self) -> str:

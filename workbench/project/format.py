@@ -34,6 +34,7 @@ class ColumnRecord(Record):
     formula: Formula | None = None
     answered_by: str = ""
     unit: str = ""
+    has_thumbnails: bool = False
 
 
 class StyleRecord(Record):
@@ -66,6 +67,11 @@ class AnswerSourceRecord(Record):
     trained_on: str
 
 
+class ReadByRecord(Record):
+    reader: str
+    options: dict[str, str]
+
+
 class DatasetRecord(Record):
     key: str
     name: str
@@ -78,6 +84,7 @@ class DatasetRecord(Record):
     class_candidates: tuple[str, ...] = ()
     split_copies: bool = False
     named_rows: tuple[NamedRowsRecord, ...] = ()
+    read_by: ReadByRecord | None = None
     answer_source: AnswerSourceRecord | None = None
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from workbench.data.dataset import Dataset
+from workbench.data.dataset import Dataset, ReadBy
 from workbench.data.errors import InputError
 from workbench.data.progress import Progress
 from workbench.data.reading import Preview, ReadOptions, preview, read_like, read_table, read_text
@@ -26,12 +26,16 @@ class TableInput:
     Attributes:
         like: The training data, whose types and roles it takes.
         replaces: The dataset that it is a later version of, with its link.
+        way: The reader and options for what is no table, unless they are those of `like`.
+        others: More files for the reader, to be read with this one.
     """
 
     place: File | str
     options: ReadOptions = AUTOMATIC
     like: Dataset | None = None
     replaces: tuple[Dataset, Link] | None = None
+    way: ReadBy | None = None
+    others: tuple[Path, ...] = ()
 
     @property
     def name(self) -> str:
@@ -63,7 +67,8 @@ class TableInput:
         from workbench.registry.extensions.readers import through_reader
 
         if isinstance(self.place, Path) and not self.replaces:
-            found = through_reader(self.place, catalogs, progress)
+            way = self.like.read_by if self.like else self.way
+            found = through_reader(self.place, catalogs, progress, way=way, others=self.others)
             if isinstance(found, Columns):
                 data = read_like(found, self.like) if self.like else read_table(found)
                 return Loaded(self, data, telling_axes(data))

@@ -14,14 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import ValidationError
 
+from workbench.api.extensions.readers import check_thumbnails
 from workbench.data.column import MISSING, Column
-from workbench.data.dataset import AnswerSource, Dataset, NamedRows, new_row_ids
+from workbench.data.dataset import AnswerSource, Dataset, NamedRows, ReadBy, new_row_ids
 from workbench.data.errors import InputError
 from workbench.data.formulas import FUNCTIONS
 from workbench.data.limits import MAX_PROJECT_BYTES
 from workbench.data.reading.files import why_refused
 from workbench.data.saving import replacing
 from workbench.data.styles import MARKERS, ClassStyle
+from workbench.data.thumbnails import Thumbnails
 from workbench.data.truth import Source, Truth
 from workbench.pictures.views import COMPUTED_VIEWS
 from workbench.project import format as records
@@ -105,7 +107,11 @@ def save_project(
     )
     description = record.model_dump_json(indent=1).encode()
     columns = [column for data in datasets for column in data.columns]
-    if len(description) + sum(column.values.nbytes for column in columns) > MAX_PROJECT_BYTES:
+    jpegs = (jpeg for c in columns if c.thumbnails for jpeg in c.thumbnails.jpegs.values())
+    if (
+        len(description) + sum(c.values.nbytes for c in columns) + sum(map(len, jpegs))
+        > MAX_PROJECT_BYTES
+    ):
         raise InputError(f"A project may hold {MAX_PROJECT_BYTES / 1e9:g} GB. Remove a dataset.")
     # Measurements hardly compress, and trying would make autosaving a large table take seconds.
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
@@ -115,9 +121,25 @@ def save_project(
             for index, column in enumerate(data.columns):
                 values = column.values.astype(_stored_type(column.levels), copy=False)
                 archive.writestr(_member(number, index), values.tobytes())
+                if column.thumbnails:
+                    archive.writestr(_member(number, f"thumbnails-{index}"), _thumbnails(column))
             for index, named in enumerate(data.named_rows):
                 bits = np.packbits(np.isin(data.row_ids, named.ids))
                 archive.writestr(_member(number, f"named-{index}"), bits.tobytes())
+
+
+def _thumbnails(column: Column) -> bytes:
+    """Those of rows that have been deleted are left behind."""
+    assert column.thumbnails
+    used = set(column.values.tolist())
+    levels = enumerate(column.levels or ())
+    return column.thumbnails.packed([level if code in used else None for code, level in levels])
+
+
+def _with_thumbnails(column: Column, packed: bytes) -> Column:
+    thumbnails = Thumbnails.unpacked(column.levels or (), packed)
+    check_thumbnails(thumbnails.jpegs.values())
+    return replace(column, thumbnails=thumbnails)
 
 
 def load_project(path: Path) -> tuple[Document, ViewState]:
@@ -243,6 +265,12 @@ def _dataset(record: records.DatasetRecord, number: int, archive: zipfile.ZipFil
         _column(each, archive.read(_member(number, index)))
         for index, each in enumerate(record.columns)
     )
+    columns = tuple(
+        _with_thumbnails(column, archive.read(_member(number, f"thumbnails-{index}")))
+        if record.columns[index].has_thumbnails
+        else column
+        for index, column in enumerate(columns)
+    )
     _require(len({len(column.values) for column in columns}) == 1, "columns differ in length")
     _require(_distinct([column.name for column in columns]), "two columns share a name")
     _check_formulas(columns)
@@ -272,6 +300,7 @@ def _dataset(record: records.DatasetRecord, number: int, archive: zipfile.ZipFil
         key=record.key,
         row_ids=row_ids,
         named_rows=named_rows,
+        read_by=ReadBy(**dict(record.read_by)) if record.read_by else None,
         answer_source=AnswerSource(**dict(record.answer_source)) if record.answer_source else None,
     )
 

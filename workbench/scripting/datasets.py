@@ -103,6 +103,7 @@ def load(
     keep: Sequence[str] = (),
     split_copies: bool = False,
     reload: bool | str | os.PathLike[str] = False,
+    reader_options: Mapping[str, object] | None = None,
     **options: Any,
 ) -> Dataset:
     """Read a table, a DataFrame, a dataset of a `.pwb` project, or what a plugin's reader takes.
@@ -118,6 +119,7 @@ def load(
         split_copies: Let copied rows fall on both sides of a split.
         reload: Read a project's table again, or this file in its place. Otherwise a table that
             has changed gives a warning.
+        reader_options: Those of a folder's reader, as in `{"measure": "pixels"}`.
         options: `encoding`, `separator`, `decimal`, `header`, `missing`, `text_columns`, `sheet`,
             and `missing_in`, as in `{"age": [-1]}`.
     """
@@ -126,9 +128,9 @@ def load(
     roles |= {"reload": reload if isinstance(reload, bool) else Path(reload), "tell": warn}
     reading = ReadOptions(**options)
     if isinstance(path, str | os.PathLike):
-        data = load_data(
-            through_reader(Path(path), catalog_where, in_worker=False), reading, **roles
-        )
+        way = plain.ReadBy(options={k: str(v) for k, v in (reader_options or {}).items()})
+        table = through_reader(Path(path), catalog_where, in_worker=False, way=way)
+        data = load_data(table, reading, **roles)
         return recast(data, Dataset, caller=Caller(options=reading))
     if not is_frame(path):
         raise InputError(f"load takes a path or a DataFrame, not {_kind(path)}.")
@@ -210,6 +212,8 @@ def as_dataset(data: Rows, target: str | None = None) -> plain.Dataset:
 
 
 def as_test_set(test: Rows, training: plain.Dataset) -> plain.Dataset | None:
+    if isinstance(test, str | os.PathLike):
+        return _file_like(Path(test), training)
     if not is_frame(test):
         return None if test is None else as_dataset(test)
     frame = Frame.of(test, "the test set")
@@ -222,6 +226,8 @@ def new_rows(X: Any, training: plain.Dataset) -> Any:
     """A DataFrame's features as a dataset, with a warning for each guess. Others pass through."""
     if isinstance(X, plain.Dataset | np.ndarray | list):
         return X
+    if isinstance(X, str | os.PathLike):
+        return _file_like(Path(X), training)
     from narwhals.dependencies import is_pandas_series
 
     if is_pandas_series(X) and X.index.inferred_type == "string":
@@ -248,6 +254,15 @@ def _like(frame: Frame, training: plain.Dataset) -> Dataset:
     options = replace(caller_of(training).options, text_columns=())
     data = read_like(frame, training, options)
     return recast(data, Dataset, caller=Caller.of(frame))
+
+
+def _file_like(path: Path, training: plain.Dataset) -> Dataset:
+    """A table, or a file or a folder that is measured as the training rows were."""
+    table = through_reader(path, catalog_where, in_worker=False, way=training.read_by)
+    data = read_like(table, training, replace(caller_of(training).options, text_columns=()))
+    for note in data.notes:
+        warn(note)
+    return recast(data, Dataset)
 
 
 def _named_like(frame: Frame, training: plain.Dataset) -> Frame:

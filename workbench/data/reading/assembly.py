@@ -86,7 +86,7 @@ class Assembly:
     def blank_codes(self, names: Iterable[str], training: Mapping[str, Column]) -> None:
         """Make codes such as -999 missing, unless the user has named the column's codes."""
         found = defaultdict(list)
-        for name in names:
+        for name in names if self._source.may_have_codes else ():
             column, model = self.columns[name], training.get(name)
             if not column.is_number or name in (self.options.missing_in or ()):
                 continue
@@ -167,17 +167,17 @@ class Assembly:
             column_notes[_MOST_COLUMN_NOTES:] = [Note(more)]
         plain = map(Note, (*self._layout.notes, *self._notes))
         notes = [*self._source.notes, *plain, *column_notes, *map(Note, role_notes)]
-        return Dataset(
+        data = Dataset(
             name,
             tuple(columns),
             notes=tuple(note.text for note in notes),
-            credit=self._source.credit,
             rereadings={
                 text: Rereading(fix.label, vars(fix.options), fix.flags)
                 for text, fix in notes
                 if fix
             },
         )
+        return self._source.finish(data) if self._source.finish else data
 
 
 def _can_be_class(column: Column) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.data.column import Role
+from workbench.data.dataset import Dataset
 from workbench.data.reading.options import Note, ReadOptions
 from workbench.data.reading.separators import Block, NumberedRows
 
@@ -51,7 +52,8 @@ class RawTable:
     declared: Declared | None = None
     notes: tuple[Note, ...] = ()
     column: Callable[[int, bool], list[str] | NDArray[np.float64]] | None = None
-    credit: str = ""
+    may_have_codes: bool = True  # such as -999 for a gap
+    finish: Callable[[Dataset], Dataset] | None = None
 
     def rows(self) -> NumberedRows:
         return chain.from_iterable(self.blocks())

@@ -11,6 +11,7 @@ from workbench.data.column import Column, Role
 from workbench.data.edits import taken_as_class
 from workbench.data.leaks.answers import recodes
 from workbench.data.leaks.ids import distinct, is_whole, known, phrase, words
+from workbench.data.leaks.lookalikes import guard_labels
 from workbench.data.leaks.roles import guarded, own_role, why_unusable
 from workbench.data.limits import MAX_CLASSES
 from workbench.data.reading.options import quoted
@@ -70,7 +71,10 @@ def guess_roles(
         if features is None and is_guessed and column.role == "ignored":
             reason = why_unusable(column)
             notes.append(f"{quoted(column.name)} is left out of the features: {reason}.")
-    return Roles(roles, notes, candidates)
+    labels = [name for name, role in declared.items() if role == roles[name] == "id"]
+    cast = [replace(column, role=roles[column.name]) for column in cast] if labels else []
+    guards, cautions = guard_labels(cast, labels, may_group=group is None)
+    return Roles(roles | guards, [*notes, *cautions], candidates)
 
 
 def _bare(name: str) -> str:

@@ -1,15 +1,16 @@
 """Which reader a path belongs to, and running it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from workbench.api.extensions.readers import Contents, Reader, files_in
 from workbench.data.column import Role
+from workbench.data.dataset import ReadBy
 from workbench.data.progress import Progress, no_progress
 from workbench.data.reading.files import ALL_SUFFIXES
 from workbench.data.reading.formats.columns import Columns
@@ -33,18 +34,44 @@ def may_need_reader(path: Path) -> bool:
 
 
 def through_reader(
-    path: Path, catalogs: CatalogSource, progress: Progress = no_progress, in_worker: bool = True
+    path: Path,
+    catalogs: CatalogSource,
+    progress: Progress = no_progress,
+    in_worker: bool = True,
+    way: ReadBy | None = None,
+    others: Sequence[Path] = (),
 ) -> Columns | Path:
-    """What a reader makes of it, or else the path, to be read as a table. It blocks."""
-    if not may_need_reader(path) or not (info := _reader_for(path, catalogs)):
+    """What a reader makes of it, or else the path, to be read as a table. It blocks.
+
+    Args:
+        way: The reader to use if it takes any of the files, and its options.
+        others: More files, to be read with a single one.
+    """
+    way = way or ReadBy()
+    if not may_need_reader(path) or not (info := _reader_for(path, catalogs, way.reader)):
+        if way.options and not way.reader and path.exists():
+            raise TableError(f"{quoted(path.name)} is not read by a reader, so it has no options.")
         return path
+    given = way.options if way.reader in ("", info.declared.id) else {}
+    read = partial(_read, info, path.absolute(), _options(info.declared, given), others)
     try:
-        return _read_in_worker(info, path, progress) if in_worker else _read(info, path, progress)
+        return _read_in_worker(read, info, path, progress) if in_worker else read(progress)
     except Refused as refusal:
         raise TableError(f"{quoted(path.name)} cannot be read: {refusal}") from None
 
 
-def _reader_for(path: Path, catalogs: CatalogSource) -> ExtensionInfo[Reader] | None:
+def _options(reader: Reader, given: Mapping[str, str]) -> dict[str, str]:
+    known = {each.name: each for each in reader.options}
+    for name, value in given.items():
+        if name not in known:
+            offered = f"It has {', '.join(known)}." if known else "It has none."
+            raise TableError(f"The reader “{reader.name}” has no option {quoted(name)}. {offered}")
+        if (choices := known[name].choices) and value not in choices:
+            raise TableError(f"“{name}” is one of {', '.join(choices)}, not {quoted(value)}.")
+    return {name: given.get(name, each.default) for name, each in known.items()}
+
+
+def _reader_for(path: Path, catalogs: CatalogSource, wanted: str) -> ExtensionInfo[Reader] | None:
     is_folder = path.is_dir()
     names = [each.name for each in files_in(path)] if is_folder else [path.name]
 
@@ -54,8 +81,8 @@ def _reader_for(path: Path, catalogs: CatalogSource) -> ExtensionInfo[Reader] | 
 
     # No plugin that is still loading can beat a reader that has most of the files.
     counts = claims(catalogs(lambda each: 2 * max([0, *claims(each).values()]) > len(names)))
-    if any(counts.values()):
-        return max(counts, key=counts.__getitem__)
+    if able := [info for info in counts if counts[info]]:
+        return max(able, key=lambda info: (info.declared.id == wanted, counts[info]))
     if is_folder:
         known = ", ".join(suffix for info in counts for suffix in info.declared.suffixes)
         hint = f" Folders can be read if they hold: {known}." if known else ""
@@ -63,15 +90,24 @@ def _reader_for(path: Path, catalogs: CatalogSource) -> ExtensionInfo[Reader] | 
     return None
 
 
-def _read(info: ExtensionInfo[Reader], path: Path, progress: Progress) -> Columns:
+def _read(
+    info: ExtensionInfo[Reader],
+    path: Path,
+    options: Mapping[str, str],
+    others: Sequence[Path],
+    progress: Progress,
+) -> Columns:
+    files = info.declared.files_at(path, progress)
     with blamed_on(info.blame, "read"):
-        contents = info.declared.read(info.declared.files_at(path, progress))
+        files = replace(files, paths=[*files.paths, *others], options=options)
+        contents = info.declared.read(files)
         if not isinstance(contents, Contents):
             raise TypeError(f"it returned a {type(contents).__name__} in place of Contents")
         contents = contents.plain()
     roles: dict[str, Role] = {**contents.roles}
     roles |= {contents.target: "class"} if contents.target else {}
-    return Columns(path, contents.columns, roles, tuple(contents.notices), contents.credit)
+    extras = contents.credit, contents.units, contents.thumbnails, ReadBy(info.declared.id, options)
+    return Columns(path, contents.columns, roles, tuple(contents.notices), *extras)
 
 
 @dataclass(frozen=True)
@@ -79,7 +115,7 @@ class _Share:
     progress: float
 
 
-def _read_reporting(info: ExtensionInfo[Reader], path: Path) -> Columns:
+def _read_reporting(read: Callable[[Progress], Columns]) -> Columns:
     told_at = 0.0
 
     def report(share: float) -> None:
@@ -88,13 +124,15 @@ def _read_reporting(info: ExtensionInfo[Reader], path: Path) -> Columns:
             runner().give(_Share(min(max(float(share), 0.0), 1.0)))
             told_at = time.monotonic()
 
-    return _read(info, path, report)
+    return read(report)
 
 
-def _read_in_worker(info: ExtensionInfo[Reader], path: Path, progress: Progress) -> Columns:
+def _read_in_worker(
+    read: Callable[[Progress], Columns], info: ExtensionInfo[Reader], path: Path, progress: Progress
+) -> Columns:
     """`progress` is called even while the reader is silent, so that Cancel ends one that hangs."""
     inbox: SimpleQueue[Call] = SimpleQueue()
-    call: Callable[[], Columns] = partial(_read_reporting, info, path.absolute())
+    call: Callable[[], Columns] = partial(_read_reporting, read)
     limit = _LIMIT_S + path.stat().st_size // _SLOWEST_BYTES_PER_S
     with Scheduler(WorkerPool(1), inbox.put) as scheduler:
         task = scheduler.start(Work[Columns]([call], 1, limit, info.blame))

@@ -1,17 +1,19 @@
 """The columns that a plugin's reader gave, read as the same table would be from a file."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.data.column import Role, number_text
+from workbench.data.column import Column, Role, number_text
+from workbench.data.dataset import Dataset, ReadBy
 from workbench.data.limits import MAX_MAGNITUDE
 from workbench.data.reading.options import Note, ReadOptions, TableError, quoted
 from workbench.data.reading.raw import Declared, RawTable
 from workbench.data.reading.separators import Block, block_rows
+from workbench.data.thumbnails import Thumbnails
 
 Cells = list[str] | NDArray[np.float64]
 
@@ -25,6 +27,9 @@ class Columns:
     roles: Mapping[str, Role] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     credit: str = ""
+    units: Mapping[str, str] = field(default_factory=dict)
+    thumbnails: Mapping[str, Mapping[str, bytes]] = field(default_factory=dict)
+    read_by: ReadBy | None = None
 
     @property
     def name(self) -> str:
@@ -57,8 +62,20 @@ class Columns:
             declared=Declared(titles, 1, texts, roles, line_word="Row"),
             notes=tuple(map(Note, self.notes)),
             column=whole,
-            credit=self.credit,
+            may_have_codes=False,
+            finish=self._finish,
         )
+
+    def _finish(self, data: Dataset) -> Dataset:
+        """With what a file of the same cells could not have said."""
+
+        def finished(column: Column) -> Column:
+            jpegs = None if column.is_number else self.thumbnails.get(column.name)
+            unit = self.units.get(column.name, column.unit)
+            return replace(column, unit=unit, thumbnails=Thumbnails(jpegs) if jpegs else None)
+
+        columns = tuple(map(finished, data.columns))
+        return replace(data, columns=columns, credit=self.credit, read_by=self.read_by)
 
 
 def _texts(cells: Cells) -> list[str]:
