@@ -11,7 +11,7 @@ _RECORDINGS = "wav flac ogg opus mp3 aif aiff au caf m4a aac wma"
 _NAMES = ReaderOption(
     "names",
     "Parts of file names",
-    "A column's name for each part, as in digit_speaker_take. * skips a part.",
+    "Name them as in word_speaker_take, with * to skip one. Unnamed, those that repeat are kept.",
 )
 _MEASURE = ReaderOption(
     "measure",

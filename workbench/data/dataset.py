@@ -225,9 +225,9 @@ class Dataset:
 
     def thumbnail(self, row: int) -> bytes | None:
         column = self.pictured
-        return (
-            column.thumbnails.jpegs.get(column.text(row)) if column and column.thumbnails else None
-        )
+        if not column or not column.thumbnails:
+            return None
+        return column.thumbnails.jpegs.get(column.text(row))
 
     @property
     def answered_by(self) -> str:

@@ -44,6 +44,7 @@ class Layers:
     excess: bool = False
     disagreement: bool = False
     variance: bool = False
+    thumbnails: bool = False
 
 
 @dataclass(frozen=True, eq=False)

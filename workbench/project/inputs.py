@@ -41,6 +41,10 @@ class TableInput:
     def name(self) -> str:
         return "the pasted table" if isinstance(self.place, str) else self.place.name
 
+    @property
+    def is_folder(self) -> bool:
+        return isinstance(self.place, Path) and self.place.is_dir()
+
     def preview(self) -> Preview:
         return preview(self.place, self.options)
 

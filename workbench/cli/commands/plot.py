@@ -53,6 +53,9 @@ def plot(
     variance: Annotated[
         bool, Option("--variance", help="Add the boundaries from other samples.")
     ] = False,
+    thumbnails: Annotated[
+        bool, Option("--thumbnails", help="Show a folder's files in place of markers.")
+    ] = False,
     size: Annotated[str | None, Option(metavar="WxH", help="The size, as in 960x540.")] = None,
     sweep: Annotated[
         str | None, Option(metavar="NAME", help="In a GIF, sweep this parameter.")
@@ -81,6 +84,7 @@ def plot(
     chosen = _chosen_axes(own_axes, document.dataset, axes, x, y)
     document = document.with_axes(replace(chosen, only=chosen.only or only))
     layers = replace(view.layers, confidence=view.layers.confidence or shading)
+    layers = replace(layers, thumbnails=layers.thumbnails or thumbnails)
     view = replace(view, layers=replace(layers, variance=layers.variance or variance))
     typed = tuple(ModelEntry(ModelSpec.parse(text)) for text in models or ())
     document = replace(document, models=typed or tuple(e for e in document.models if e.shown))

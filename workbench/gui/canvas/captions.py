@@ -5,6 +5,7 @@ import numpy as np
 from workbench.data.notices import counted
 from workbench.gui.canvas.points import may_crowd
 from workbench.gui.canvas.scene import Scene
+from workbench.gui.canvas.thumbnails import shows_thumbnails
 from workbench.pictures.line import MOST_THRESHOLDS
 from workbench.pictures.picture import Picture
 
@@ -52,6 +53,10 @@ def captions(scene: Scene) -> list[str]:
     lines = [line for line in (_reading(scene, picture), scatter.view.note) if line]
     if may_crowd(scatter) and scene.layers.mistakes and not picture.is_clusterer:
         lines.append("Ringed or outlined: misclassified")
+    if shows_thumbnails(scene) and scene.layers.mistakes and not picture.is_clusterer:
+        lines.append("Frames: the true class. ×: misclassified")
+    if scene.newcomers and not scatter.view.plane:
+        lines.append("New files stand at the rows most like them")
     if picture.true_boundary is not None and scene.layers.true_boundary:
         lines.append("Dotted: the true Bayes boundary")
     if picture.excess is not None and scene.layers.excess:

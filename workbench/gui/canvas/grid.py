@@ -68,6 +68,7 @@ class PaneGrid(QWidget):
         session.plugins.changed.connect(self._refresh)
         theme().changed.connect(self._arrange)
         session.viewer.selection_changed.connect(self._redraw)
+        session.new_files.changed.connect(self._redraw)
         session.viewer.model_chosen.connect(self._follow_model)
         lives.test_errors_changed.connect(self._retitle)
         self._rebuild()

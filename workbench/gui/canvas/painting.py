@@ -11,6 +11,7 @@ from workbench.gui.canvas.annotations import paint_annotation
 from workbench.gui.canvas.images import paint_hatching, paint_regions
 from workbench.gui.canvas.points import MOST_MARKERS, is_crowded, marker_size, paint_points, stamp
 from workbench.gui.canvas.scene import Scene, Screen
+from workbench.gui.canvas.thumbnails import paint_newcomers
 from workbench.gui.widgets.markers import Stamp
 from workbench.gui.widgets.plots import pg
 from workbench.gui.widgets.theme import translucent
@@ -46,6 +47,7 @@ def paint_scene(painter: QPainter, scene: Scene, screen: Screen) -> None:
         _paint_boundaries(painter, scene, screen, is_cased=False)
         paint_points(painter, scene, screen)
     _paint_drawings(painter, scene, screen, filter(_is_on_top, drawings))
+    paint_newcomers(painter, scene, screen)
     if scene.probe:
         _paint_probe(painter, scene, screen.to_pixels(np.array([scene.probe.x, scene.probe.y])))
 

@@ -157,6 +157,7 @@ class Pane(QWidget):
             self.disagreement,
             theme().scale,
             variance=live.variance.boundaries if live else None,
+            newcomers=self._session.new_files.shown_by(live.key if live else None),
         )
 
     def redraw(self) -> None:

@@ -10,6 +10,7 @@ from workbench.api.arrays import Bools, Floats, Ints
 from workbench.data.styles import COLOURS
 from workbench.gui.canvas.images import cached_image, draw_image, rgb
 from workbench.gui.canvas.scene import Scene, Screen, group_style
+from workbench.gui.canvas.thumbnails import paint_thumbnails, shows_thumbnails
 from workbench.gui.widgets.markers import Stamp, stamp_pixmaps, stamp_vectors
 from workbench.pictures.scatter import Scatter
 
@@ -94,6 +95,8 @@ def paint_points(painter: QPainter, scene: Scene, screen: Screen) -> None:
         _paint_markers(painter, scene, rows, pixels, size, colours.canvas)
         ring = Stamp("circle", size * 1.75, None, colours.error, size * 0.13)
         stamp(painter, scene, [ring], pixels[is_wrong])
+    if shows_thumbnails(scene):
+        paint_thumbnails(painter, scene, screen, rows, is_wrong)
     if scene.selection is not None and len(scene.selection):
         chosen = positions[scene.selection]
         chosen = chosen[screen.within(chosen, area)]

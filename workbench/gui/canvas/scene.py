@@ -16,6 +16,7 @@ from workbench.data.styles import NO_CLASS_COLOUR, ClassStyle, cluster_style
 from workbench.gui.widgets.theme import Colours
 from workbench.models.clusters.names import cluster_names, numbered
 from workbench.pictures.drawings import Drawing
+from workbench.pictures.newcomers import Newcomers
 from workbench.pictures.picture import Layers, Picture
 from workbench.pictures.probe import Probe
 from workbench.pictures.scatter import Scatter
@@ -96,6 +97,7 @@ class Scene:
     size: float = 1.0
     is_export: bool = False
     variance: Boundaries | None = None
+    newcomers: Newcomers | None = None
 
     @property
     def shows_clusters(self) -> bool:

@@ -16,11 +16,11 @@ from PySide6.QtWidgets import QToolTip
 
 from workbench.api.arrays import Floats
 from workbench.gui.canvas import sources, tools
+from workbench.gui.canvas.hovering import tooltip_at
 from workbench.gui.canvas.keyboard import KeyboardCursor
 from workbench.gui.canvas.lines import Sketch
 from workbench.gui.canvas.plot_area import PlotArea
-from workbench.gui.canvas.scene import Scene, Screen
-from workbench.gui.widgets.basic import tooltip_text
+from workbench.gui.canvas.scene import Screen
 from workbench.gui.widgets.plots import pg
 from workbench.gui.widgets.theme import theme
 from workbench.pictures.drawings import Grips
@@ -32,7 +32,6 @@ _CURSORS = {
 }
 _ZOOM_PER_NOTCH = 0.85
 _PINCH = Qt.NativeGestureType.ZoomNativeGesture
-_MOST_TOOLTIP_COLUMNS = 16
 
 
 class CanvasView(pg.GraphicsView):  # type: ignore[misc]
@@ -192,9 +191,7 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
             return True
         if isinstance(event, QHelpEvent) and self.area.contents and self.area.screen:
             scene, pixel = self.area.contents, self._pixel(QPointF(event.pos()))
-            rows = self.area.screen.near(scene.scatter.positions, pixel, tools.GRAB_RADIUS)
-            text = _describe_row(scene, int(rows[0])) if len(rows) else ""
-            QToolTip.showText(event.globalPos(), tooltip_text(text), self)
+            QToolTip.showText(event.globalPos(), tooltip_at(scene, self.area.screen, pixel), self)
             return True
         return bool(super().viewportEvent(event))
 
@@ -212,16 +209,3 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
             painter.setPen(QPen(QColor(theme().colours.muted), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawEllipse(QPointF(*self._pointer), toolbox.radius, toolbox.radius)
-
-
-def _describe_row(scene: Scene, row: int) -> str:
-    data = scene.scatter.data
-    columns = sorted(data.columns, key=lambda column: column.role in ("feature", "ignored"))
-    lines = [f"Row {row + 1:,}"]
-    lines += [f"{c.name}: {c.text(row) or 'missing'}" for c in columns[:_MOST_TOOLTIP_COLUMNS]]
-    if len(columns) > _MOST_TOOLTIP_COLUMNS:
-        lines.append(f"and {len(columns) - _MOST_TOOLTIP_COLUMNS} more columns")
-    if scene.picture:
-        group = int(scene.by_row(scene.picture.row_groups, -1)[row])
-        lines.append(f"This model says: {scene.name(group)}")
-    return "\n".join(lines)

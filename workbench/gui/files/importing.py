@@ -12,16 +12,17 @@ from workbench.api.extensions.readers import Reader
 from workbench.data.dataset import Dataset, Rereading
 from workbench.data.notices import counted
 from workbench.data.progress import Progress
-from workbench.data.reading import ReadOptions
+from workbench.data.reading import ReadOptions, TableError
 from workbench.data.reading.files import File
 from workbench.data.samples import SAMPLES, Sample
 from workbench.data.simulation.generators import Generator, generate
 from workbench.gui.files.autosave import orphans
+from workbench.gui.files.folders import Folders
 from workbench.gui.files.import_preview import ImportPreview
 from workbench.gui.files.projects import Projects, describe
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import menu_text, message_box, tell, tooltip_text
-from workbench.gui.widgets.file_dialogs import TABLES, ask_for_folder, ask_to_open
+from workbench.gui.widgets.file_dialogs import TABLES, ask_to_open
 from workbench.gui.widgets.icons import icon
 from workbench.gui.widgets.preferences import recent_files, remember_file
 from workbench.gui.widgets.shell import Shell
@@ -49,7 +50,7 @@ class Importer:
         self._projects, self.clustering_started = projects, Signal()
         self._waiting: list[tuple[TableInput, OnLoaded]] = []
         shell.action("File/open Data/add Add Welcome", "&Open…", self._open, Key.Open, "open")
-        shell.action("File/open Data/add Add", "Open &folder…", self._open_folder)
+        self.folders = Folders(session, shell, self.read, self._add)
         recent = shell.submenu("File/open", "Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         # macOS gives its own file dialogs the Paste key only if the item has this very name.
@@ -85,7 +86,8 @@ class Importer:
         projects = [path for path in paths if isinstance(path, Path) and is_project(path)]
         for project in projects:
             self._projects.open(project)
-        for path in (path for path in paths if path not in projects):
+        files = self.folders.take([p for p in paths if isinstance(p, Path) and p not in projects])
+        for path in (path for path in paths if path in files or not isinstance(path, Path)):
             self.read(TableInput(path.absolute() if isinstance(path, Path) else path), self._add)
 
     def _open(self) -> None:
@@ -93,9 +95,6 @@ class Importer:
         others = "".join(f" *.{end.lstrip('.')}" for each in readers for end in each.suffixes)
         kinds = f"Data and projects ({TABLES} *.pwb{others})"
         self.open_paths(ask_to_open(self._window, "Open a table or a project", kinds))
-
-    def _open_folder(self) -> None:
-        self.open_paths(ask_for_folder(self._window, "Open a folder as a dataset"))
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -141,6 +140,8 @@ class Importer:
                 self._read_next()
             if isinstance(outcome, Loaded):
                 on_loaded(outcome)
+            elif isinstance(outcome, TableError) and source.is_folder and not source.like:
+                self._refuse(source, on_loaded, str(outcome))
             elif isinstance(outcome, Exception):
                 details = getattr(outcome, "details", "")
                 tell(self._window, f"Cannot open {source.name}", str(outcome), details)
@@ -155,15 +156,19 @@ class Importer:
         whole.then(lambda _: reading.then(take, take))
 
     def _refuse(self, source: TableInput, on_loaded: OnLoaded, reason: str) -> None:
-        box = message_box(self._window, "Cannot open the table", reason)
+        noun = "folder" if source.is_folder else "table"
+        box = message_box(self._window, f"Cannot open the {noun}", reason)
         box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Close))
-        if isinstance(source.place, Path) and source.place.is_file():
+        if isinstance(source.place, Path) and source.place.exists():
             options = box.addButton("Options…", QMessageBox.ButtonRole.ActionRole)
             options.clicked.connect(lambda: self._ask(source, on_loaded))
         box.open()
 
     def _ask(self, source: TableInput, on_loaded: OnLoaded, warning: str = "") -> None:
-        ImportPreview(self._session, self._window, source, on_loaded, warning).open()
+        if source.is_folder:
+            self.folders.ask(source)
+        else:
+            ImportPreview(self._session, self._window, source, on_loaded, warning).open()
 
     def _import_with_options(self) -> None:
         for path in ask_to_open(self._window, "Import with options", f"Tables ({TABLES})"):

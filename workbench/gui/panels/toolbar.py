@@ -33,6 +33,7 @@ _LAYERS = (
     ("confidence", "Confidence shading", "C", "shading"),
     ("mistakes", "Ring the mistakes", "R", "mistakes"),
     ("marks", "Models' marks", "M", "marks"),
+    ("thumbnails", "Thumbnails for markers", "I", "picture"),
     ("disagreement", "Where the classifiers disagree", "D", None),
     ("true_boundary", "True Bayes boundary", "T", None),
     ("variance", "Boundaries from other samples", "V", None),
@@ -145,6 +146,7 @@ class CanvasCommands:
         self._size.setValue(toolbox.radius)
         for layer, each in self.layers.items():
             each.setChecked(getattr(viewer.state.layers, layer))
+        self.layers["thumbnails"].setVisible(editor.dataset.pictured is not None)
         for layer in ("true_boundary", "excess"):
             self.layers[layer].setEnabled(editor.dataset.truth is not None)
         for each, verb, label in (

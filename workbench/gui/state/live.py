@@ -129,7 +129,9 @@ class LiveModel(QObject):
             self._fail(error, GRACE_S)
             return
         common = request, self.step, scatter.view, self._viewport
-        layers = replace(state.layers, mistakes=True, disagreement=False, variance=False)
+        layers = replace(
+            state.layers, mistakes=True, disagreement=False, variance=False, thumbnails=False
+        )
         drawn = *common, layers, scatter.sliced_row(state.probe)
         if self._ask("picture", draw_picture, drawn, partial(self._take, scatter)):
             self._asked_at = self._asked_at or time.monotonic()

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtCore import Signal as QtSignal
 
 from workbench.gui.state.in_use import ValuesInUse
+from workbench.gui.state.newcomers import NewFiles
 from workbench.gui.state.plugins import Plugins
 from workbench.gui.state.spares import PICTURE_NICENESS, SCORE_NICENESS
 from workbench.jobs.pool import WorkerPool, core_count
@@ -48,6 +49,8 @@ class Session(QObject):
         self.plugins.reloading.connect(self._scoring.renew)
         self.plugins.reloading.connect(self._viewing.renew)
         self.viewer = Viewer(self.editor, self.tasks, self._viewing)
+        self.new_files = NewFiles(self.viewer, self.tasks)
+        self.settled.connect(self.new_files.ask)
         self.plugins.changed.connect(self._offer_views)
         self._offer_views()
         self._follow()
@@ -67,6 +70,7 @@ class Session(QObject):
     def _follow(self) -> None:
         document, catalog = self.editor.document, self.plugins.catalog
         self.requests, self.titles = document.requests(catalog), document.titles(catalog)
+        self.new_files.follow(self.requests)
         self._settling.start()
 
     def _offer_views(self) -> None:
