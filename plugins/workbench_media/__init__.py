@@ -11,7 +11,8 @@ _RECORDINGS = "wav flac ogg opus mp3 aif aiff au caf m4a aac wma"
 _NAMES = ReaderOption(
     "names",
     "Parts of file names",
-    "Name them as in word_speaker_take, with * to skip one. Unnamed, those that repeat are kept.",
+    "Name the parts, as in word_speaker_take, with * to skip one. "
+    "Otherwise those that repeat become columns.",
 )
 _MEASURE = ReaderOption(
     "measure",

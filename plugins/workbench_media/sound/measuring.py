@@ -48,7 +48,8 @@ def _power(samples: Floats, size: int, step: int) -> Floats:
 def _cepstra(samples: Floats) -> Floats:
     """The mean mel-frequency cepstrum of each third. The loudness makes no difference."""
     mels = np.log1p(fft.rfftfreq(_SPECTRUM, 1 / RATE) / 700)
-    edges, spacing = np.linspace(*np.log1p(np.array([60, TOP]) / 700), _BANDS + 2, retstep=True)
+    edges = np.linspace(np.log1p(60 / 700), np.log1p(TOP / 700), _BANDS + 2)
+    spacing = edges[1] - edges[0]
     triangles = np.maximum(1 - np.abs(mels[:, None] - edges[1:-1]) / spacing, 0)
     bands = _power(samples, _FRAME, _STEP) @ triangles
     # The floor hides what differs between one kind of file's silence and another's.
@@ -61,8 +62,8 @@ def _spectrogram(samples: Floats, formants: tuple[float, ...], place: float) -> 
     width, height = THUMBNAIL_SIDE, THUMBNAIL_SIDE * 3 // 4
     # Frames shorter than two periods show the formants, and not the harmonics.
     power = _power(samples, RATE // 160, max(len(samples) // (4 * width), 4))
-    power = Image.fromarray(power.T[::-1].astype(np.float32) / np.float32(power.max()))
-    cells = np.asarray(power.resize((width, height), Image.Resampling.BILINEAR)) + 1e-12
+    fine = Image.fromarray(power.T[::-1].astype(np.float32) / np.float32(power.max()))
+    cells = np.asarray(fine.resize((width, height), Image.Resampling.BILINEAR)) + 1e-12
     paleness = np.clip(-10 * np.log10(cells / cells.max()) / 45, 0, 1) ** 0.7
     image = Image.fromarray((40 + 215 * paleness).astype(np.uint8)).convert("RGB")
     draw, x = ImageDraw.Draw(image), float(np.clip(place * width, 36, width - 50))

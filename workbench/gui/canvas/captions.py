@@ -54,7 +54,7 @@ def captions(scene: Scene) -> list[str]:
     if may_crowd(scatter) and scene.layers.mistakes and not picture.is_clusterer:
         lines.append("Ringed or outlined: misclassified")
     if shows_thumbnails(scene) and scene.layers.mistakes and not picture.is_clusterer:
-        lines.append("Frames: the true class. ×: misclassified")
+        lines.append("Frames: the true class; a red badge if misclassified")
     if scene.newcomers and not scatter.view.plane:
         lines.append("New files stand at the rows most like them")
     if picture.true_boundary is not None and scene.layers.true_boundary:

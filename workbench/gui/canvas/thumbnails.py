@@ -146,7 +146,7 @@ def paint_newcomers(painter: QPainter, scene: Scene, screen: Screen) -> None:
         pixel, side = screen.to_pixels(new.positions[row]), _NEWCOMER_SIDE * scene.size
         frame = _paint_framed(painter, scene, new.data.thumbnail(row), pixel, side, colour)
         text = "New" if group is None else f"New: {scene.name(group)}"
-        _paint_tag(painter, scene, screen, frame or QRectF(*pixel, 0, 0), text)
+        _paint_tag(painter, scene, screen, frame or QRectF(pixel[0], pixel[1], 0, 0), text)
 
 
 def _paint_tag(painter: QPainter, scene: Scene, screen: Screen, frame: QRectF, text: str) -> None:

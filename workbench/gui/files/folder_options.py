@@ -26,7 +26,8 @@ class FolderOptions(Dialog):
         super().__init__(parent, "Open a folder with options", "Open")
         self.setMinimumWidth(36 * self.fontMetrics().height())
         self._readers, way = readers, (last and last.way) or ReadBy()
-        self.folder = QLineEdit(accessibleName="Folder")
+        self.folder = QLineEdit()
+        self.folder.setAccessibleName("Folder")
         self.folder.setPlaceholderText("One with a subfolder for each class")
         self.kind, self._help = ComboBox("Kind of files"), label(tone="muted", wrap=True)
         self.kind.offer([(each.name, each.id) for each in readers], readers[0].id)
@@ -56,7 +57,8 @@ class FolderOptions(Dialog):
             field.offer([(text, key) for key, text in option.choices.items()], value)
             field.currentIndexChanged.connect(self._refresh)
         else:
-            field = QLineEdit(value, accessibleName=option.label)
+            field = QLineEdit(value)
+            field.setAccessibleName(option.label)
         field.setToolTip(tooltip_text(option.help))
         return field
 
@@ -91,7 +93,7 @@ class FolderOptions(Dialog):
                 applies = reader.id == way.reader and option.only_if.items() <= way.options.items()
                 self._form.setRowVisible(self.fields[reader.id, option.name], applies)
                 if applies and option.help and not option.choices:
-                    helps.append(f"{option.label}: {option.help}")
+                    helps.append(option.help)
         self._help.setText("\n".join(helps))
         self.accept_button.setEnabled(bool(self.folder.text().strip()))
         self._form.activate()
