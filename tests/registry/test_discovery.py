@@ -20,13 +20,13 @@ from workbench.registry.spec import ModelSpec
 @pytest.fixture
 def probes(monkeypatch):
     """The distributions that each round of probing looked at."""
-    rounds, describe = [], discovery._describe_in_workers
+    rounds, extended = [], discovery._extended
 
-    def counted(plugins):
-        rounds.append([plugin.distribution for plugin in plugins])
-        return describe(plugins)
+    def counted(base, installed, suffices):
+        rounds.append([each.package.name for each in installed if not each.is_disabled])
+        return extended(base, installed, suffices)
 
-    monkeypatch.setattr(discovery, "_describe_in_workers", counted)
+    monkeypatch.setattr(discovery, "_extended", counted)
     return rounds
 
 
@@ -118,3 +118,19 @@ def test_repeated_fits_probe_once_until_something_is_installed(probes):
     place("broken", "raise OSError('no licence')")
     with pytest.raises(ModelError, match="broken failed in import: OSError: no licence"):
         workbench.fit("fitted-here", data)
+
+
+def test_a_plugin_that_is_still_importing_delays_only_the_ids_that_it_had():
+    def place_first(code):
+        for file in (place("slow", code) / "slow-1.0.dist-info").iterdir():
+            os.utime(file, (1, 1))
+
+    place_first(source("slow", top="time.sleep(600)"))
+    place("quick")
+    catalog = catalog_for(specs("quick"))
+    assert "quick" in catalog.algorithms and not catalog.failures
+
+    place_first(source("quick", top="time.sleep(0.3)"))
+    (UserEnvironment().root / "ids.json").write_text('{"slow slow": ["quick"]}')
+    discovery._remembered.clear()
+    assert catalog_for(specs("quick"))["quick"].plugin.distribution == "slow"

@@ -22,6 +22,7 @@ from workbench.project.questions import Question
 from workbench.project.titles import model_titles
 from workbench.registry.catalog import Catalog
 from workbench.registry.parameters import FEATURES, INHERITED, PRIORS
+from workbench.registry.requirements import Requirement
 from workbench.registry.spec import ModelSpec
 
 DEFAULT_MODEL = "qda"
@@ -39,6 +40,7 @@ class ModelEntry:
         name: What the user calls it, in place of a title made from the spec.
         pinned: The parameters that presentation mode shows.
         hidden: Whether its answers are kept back, everywhere, until it is revealed.
+        needs: By algorithm, the plugins that it and its members had when it was saved.
     """
 
     spec: ModelSpec
@@ -48,6 +50,7 @@ class ModelEntry:
     name: str = ""
     pinned: tuple[str, ...] = ()
     hidden: bool = False
+    needs: Mapping[str, Requirement] = field(default_factory=dict)
 
     def resolved(self, catalog: Catalog) -> ModelSpec:
         """The spec, with those of its saved defaults that are not today's."""
@@ -163,7 +166,8 @@ def _learning(axes: Axes, data: Dataset) -> tuple[Axes, Dataset]:
 class Document:
     """A project's contents, with at least one dataset.
 
-    `active` and the keys of `axes` and `links` are datasets' keys.
+    `active` and the keys of `axes` and `links` are datasets' keys. `needs` has the plugins that
+    it used when it was saved, besides its algorithms', under keys such as "view polar".
     """
 
     datasets: tuple[Dataset, ...]
@@ -174,6 +178,7 @@ class Document:
     rule: DecisionRule = field(default_factory=DecisionRule)
     lesson: Lesson | None = None
     links: Mapping[str, Link] = field(default_factory=dict)
+    needs: Mapping[str, Requirement] = field(default_factory=dict, compare=False)
 
     @classmethod
     def new(cls, data: Dataset | None = None) -> Self:
@@ -246,11 +251,13 @@ class Document:
 
     def requests(self, catalog: Catalog) -> dict[str, FitRequest]:
         """By model key. A hidden model has none, so that nothing can give its answers away."""
-        hidden = {entry.key for entry in self.models if entry.hidden}
+        needs = {entry.key: entry.needs for entry in self.models if not entry.hidden}
         return {
-            key: self.request(spec.throughout(self._for_dataset), catalog)
+            key: replace(
+                self.request(spec.throughout(self._for_dataset), catalog), needs=needs[key]
+            )
             for key, spec in self._specs(catalog).items()
-            if key not in hidden
+            if key in needs
         }
 
     def _specs(self, catalog: Catalog) -> dict[str, ModelSpec]:

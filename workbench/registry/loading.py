@@ -34,8 +34,10 @@ from workbench.registry.declarations import (
     describe_params,
 )
 from workbench.registry.environment import add_to_path, clear_path
+from workbench.registry.estimators.finding import Library
+from workbench.registry.files import import_file
 
-_ID = re.compile(r"[a-z0-9][a-z0-9_-]*")
+_ID = re.compile(r"[a-z0-9][a-z0-9_-]*|\w+\.[A-Z]\w*")
 _SCRIPT = Plugin("", "", "The script", "")
 _TAKEN: Mapping[type[Any], Collection[str]] = {
     Generator: [each.id for each in GENERATORS],
@@ -52,13 +54,22 @@ def _hooks(plugin: Plugin) -> Any:
     if plugin.site:
         add_to_path(plugin.site)
     package = re.split(r"[.:\s]", plugin.target)[0]
-    if not plugin.is_builtin and package not in sys.modules:
+    is_package = not (plugin.is_builtin or plugin.is_library or plugin.is_file)
+    if is_package and package not in sys.modules:
         _third_party_packages.add(package)
     manager = pluggy.PluginManager(hooks.ENTRY_POINT_GROUP)
     manager.add_hookspecs(hooks)
     with blamed_on(plugin.distribution, "import"):
-        manager.register(EntryPoint(plugin.name, plugin.target, hooks.ENTRY_POINT_GROUP).load())
+        manager.register(_import(plugin))
     return manager.hook
+
+
+def _import(plugin: Plugin) -> Any:
+    if plugin.is_file:
+        return import_file(plugin)
+    if plugin.is_library:
+        return Library(plugin.target, plugin.distribution)
+    return EntryPoint(plugin.name, plugin.target, hooks.ENTRY_POINT_GROUP).load()
 
 
 def forget_third_parties() -> None:
@@ -125,7 +136,7 @@ def _check_declaration(algorithm: Algorithm) -> None:
 
 
 def load_algorithm(info: AlgorithmInfo) -> Algorithm:
-    algorithm = info.given or load_algorithms(info.plugin).get(info.id)
+    algorithm = info.given or load_algorithms(info.plugin).get(info.declared_as or info.id)
     if algorithm is None:
         raise ModelError(f"{info.plugin.distribution} no longer has “{info.id}”. Reload plugins.")
     return algorithm

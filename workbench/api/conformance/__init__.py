@@ -10,9 +10,10 @@ import numpy as np
 from workbench.api.algorithm import Algorithm
 from workbench.api.conformance.abilities import ModelCheck
 from workbench.api.conformance.cases import Case, cases
-from workbench.api.conformance.extensions import trials
+from workbench.api.conformance.extensions import Opener, trials
 from workbench.api.conformance.faults import Fault, Faults, require
 from workbench.api.extensions.base import Extension
+from workbench.api.extensions.lessons import lesson_outline
 from workbench.api.models import Kind
 from workbench.api.params import Params
 from workbench.api.training import CannotFit
@@ -25,11 +26,13 @@ class CheckResult:
     Attributes:
         problems: A sentence for each way in which it broke the contract.
         refusal: Its `CannotFit` message. That is a proper answer to degenerate data.
+        tracebacks: Those of its errors, each from its own first line.
     """
 
     case: str
     problems: tuple[str, ...] = ()
     refusal: str = ""
+    tracebacks: tuple[str, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -50,9 +53,11 @@ def check_algorithm(algorithm: Algorithm, /, **params: Any) -> Iterator[CheckRes
         yield result
 
 
-def check_extension(extension: Extension) -> Iterator[CheckResult]:
+def check_extension(
+    extension: Extension, open_lesson: Opener = lesson_outline
+) -> Iterator[CheckResult]:
     """Try a reader, or any other extension, on each of its cases in this process."""
-    for case, action, may_refuse, trial in trials(extension):
+    for case, action, may_refuse, trial in trials(extension, open_lesson):
         faults, refusal = Faults(), ""
         with warnings.catch_warnings(action="ignore"), faults.during(action):
             try:
@@ -60,7 +65,7 @@ def check_extension(extension: Extension) -> Iterator[CheckResult]:
             except CannotFit as error:
                 require(may_refuse, f"refused ordinary data: {error}")
                 require(refusal := str(error), "raised CannotFit without saying why")
-        yield CheckResult(case, tuple(faults.found), refusal)
+        yield CheckResult(case, tuple(faults.found), refusal, tuple(faults.tracebacks))
 
 
 def assert_conforms(subject: Algorithm | Extension, /, **params: Any) -> None:
@@ -99,4 +104,4 @@ def _check_case(algorithm: Algorithm, settings: Params, case: Case) -> CheckResu
                     f"is not repeatable: the same data and seed changed {name}. "
                     "Seed all randomness with TrainingSet.seed",
                 )
-    return CheckResult(case.name, tuple(faults.found))
+    return CheckResult(case.name, tuple(faults.found), "", tuple(faults.tracebacks))

@@ -10,6 +10,7 @@ from workbench.api.tables import Row, Table
 from workbench.cli.options import AsJson, NoPlugins, wants_plugins
 from workbench.cli.output import complain, give_json, progress, say, show_notices, show_table
 from workbench.cli.running import Running
+from workbench.project.lessons import try_lesson
 from workbench.registry import checking, installer, inventory, scaffold
 from workbench.registry.discovery import discover
 
@@ -44,7 +45,7 @@ def install(
         bool, typer.Option("--editable", "-e", help="Use the folder's files where they are.")
     ] = False,
 ) -> None:
-    """Install a plugin. It is code that runs with your rights, so install only what you trust."""
+    """Install a plugin or a library of estimators. It runs with your rights, so trust it first."""
     _report_installed(installer.install(source, _show_pip, editable=editable))
 
 
@@ -69,7 +70,7 @@ def disable(name: Name) -> None:
 
 @app.command()
 def enable(name: Name) -> None:
-    """Load a disabled plugin again."""
+    """Load a disabled plugin again, and run its renderers if they were turned off."""
     inventory.set_enabled(name, True)
     say(f"Enabled {name}.")
 
@@ -88,7 +89,7 @@ def check(
     """Check that a plugin keeps the contract, on ordinary, tiny and degenerate data."""
     running = Running(context, time_limit=time_limit)
     with progress("Checking"):
-        report = checking.check(name, running.time_limit or checking.CASE_LIMIT_S)
+        report = checking.check(name, running.time_limit or checking.CASE_LIMIT_S, try_lesson)
     if as_json:
         algorithms = [{**asdict(each), "passed": each.passed} for each in report.algorithms]
         summary = {"passed": report.passed, "algorithms": algorithms, "failures": report.failures}
@@ -100,9 +101,15 @@ def check(
 
 @app.command()
 def new(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="Such as my-classifier.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Such as mine.py or my-classifier.")],
 ) -> None:
-    """Write a working plugin, with a test, in the new folder NAME."""
+    """Write a working plugin: the one file NAME.py, or else a package in the new folder NAME."""
+    if name.lower().endswith(".py"):
+        scaffold.new_file(Path(name))
+        say(f"Wrote {name}. Next, either of:")
+        say(f"  pattern-workbench {name}")
+        say(f"  pattern-workbench compare TABLE -m {name}")
+        return
     folder = scaffold.new_plugin(name, Path())
     say(f"Wrote the folder {folder}. Next:")
     say(f"  pattern-workbench plugins install --editable {folder}")
@@ -134,6 +141,4 @@ def _show_check(report: checking.CheckReport) -> None:
             if result.refusal:
                 say(f"  {result.case}: declined, which is allowed. {result.refusal}", "dim")
     for failure in report.failures:
-        for line in failure.details.splitlines():
-            say(line, "dim", stderr=True)
         complain(failure.error)

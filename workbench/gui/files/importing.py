@@ -20,6 +20,7 @@ from workbench.gui.files.autosave import orphans
 from workbench.gui.files.folders import Folders
 from workbench.gui.files.import_preview import ImportPreview
 from workbench.gui.files.projects import Projects, describe
+from workbench.gui.files.python_files import PythonFiles
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import menu_text, message_box, tell, tooltip_text
 from workbench.gui.widgets.file_dialogs import TABLES, ask_to_open
@@ -48,6 +49,7 @@ class Importer:
     def __init__(self, session: Session, shell: Shell, projects: Projects) -> None:
         self._session, self._editor, self._window = session, session.editor, shell.window
         self._projects, self.clustering_started = projects, Signal()
+        self.python_files = PythonFiles(session, shell)
         self._waiting: list[tuple[TableInput, OnLoaded]] = []
         shell.action("File/open Data/add Add Welcome", "&Open…", self._open, Key.Open, "open")
         self.folders = Folders(session, shell, self.read, self._add)
@@ -88,12 +90,15 @@ class Importer:
             self._projects.open(project)
         files = self.folders.take([p for p in paths if isinstance(p, Path) and p not in projects])
         for path in (path for path in paths if path in files or not isinstance(path, Path)):
+            if isinstance(path, Path) and path.suffix.lower() == ".py":
+                self.python_files.open(path)
+                continue
             self.read(TableInput(path.absolute() if isinstance(path, Path) else path), self._add)
 
     def _open(self) -> None:
         readers = (info.declared for info in self._session.plugins.catalog.of(Reader).values())
         others = "".join(f" *.{end.lstrip('.')}" for each in readers for end in each.suffixes)
-        kinds = f"Data and projects ({TABLES} *.pwb{others})"
+        kinds = f"Data and projects ({TABLES} *.pwb *.py{others})"
         self.open_paths(ask_to_open(self._window, "Open a table or a project", kinds))
 
     def _list_recent(self, menu: QMenu) -> None:

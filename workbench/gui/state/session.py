@@ -69,6 +69,7 @@ class Session(QObject):
 
     def _follow(self) -> None:
         document, catalog = self.editor.document, self.plugins.catalog
+        self.plugins.sklearn.load_for(each.spec for each in document.models)
         self.requests, self.titles = document.requests(catalog), document.titles(catalog)
         self.new_files.follow(self.requests)
         self._settling.start()
@@ -92,5 +93,6 @@ class Session(QObject):
         self.tasks.cancel_all()
         for task in visible:
             task.join(2)
+        self.plugins.close()
         self._scoring.close()
         self._viewing.close()
