@@ -4,7 +4,6 @@ Run `python scripts/make_thumbnails.py` after changing a recipe or the way that 
 """
 
 from dataclasses import replace
-from pathlib import Path
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
@@ -16,7 +15,7 @@ from workbench.gui.dialogs.lessons import THUMBNAIL_SIZE
 from workbench.gui.widgets.theme import DARK, LIGHT, Colours
 from workbench.pictures.picture import draw_picture
 from workbench.pictures.shown import pictured
-from workbench.project.lessons import FOLDER, LessonRecipe, lessons, open_lesson
+from workbench.project.lessons import LessonRecipe, lesson_packs, lessons
 from workbench.registry.builtins import builtin_catalog
 
 PIXEL_RATIO = 2
@@ -25,7 +24,7 @@ MARKER_SIZE = 0.62
 
 def thumbnail(recipe: LessonRecipe, colours: Colours) -> QImage:
     """The pane of the lesson's chosen model, without axes or words."""
-    document, view = open_lesson(recipe.id)
+    document, view = recipe.open(builtin_catalog())
     scatter, model = document.scatter().completed(), view.current_model
     assert scatter.view and model
     size, layers = THUMBNAIL_SIZE * PIXEL_RATIO, replace(view.layers, mistakes=False)
@@ -44,9 +43,10 @@ def thumbnail(recipe: LessonRecipe, colours: Colours) -> QImage:
 
 def main() -> None:
     start_application(offscreen=True)
-    for recipe in lessons():
+    packs = lesson_packs(builtin_catalog())
+    for recipe in (each for pack in packs for each in lessons(pack.folder)):
         for colours in (LIGHT, DARK):
-            path = Path(str(FOLDER)) / recipe.thumbnail_name(dark=colours is DARK)
+            path = recipe.path.with_name(recipe.thumbnail_name(dark=colours is DARK))
             thumbnail(recipe, colours).save(str(path), quality=0)
             print(f"{path.name}: {path.stat().st_size / 1000:.0f} kB")
 

@@ -3,8 +3,9 @@
 from functools import partial
 from pathlib import Path
 
-from workbench.api import CannotFit, Contents, Files, Reader, ReaderOption, hookimpl
+from workbench.api import CannotFit, Contents, Files, LessonPack, Reader, ReaderOption, hookimpl
 
+LESSONS = Path(__file__).absolute().parent / "lessons"
 # Some kinds are listed only so that their files are named as unreadable, and not passed over.
 _PICTURES = "png jpg jpeg jfif bmp gif tif tiff webp avif pgm ppm pbm heic heif"
 _RECORDINGS = "wav flac ogg opus mp3 aif aiff au caf m4a aac wma"
@@ -29,6 +30,13 @@ _GRID = ReaderOption(
     choices={side: f"{side} × {side}" for side in ("8", "16", "32")},
     only_if={"measure": "pixels"},
 )
+_LISTEN = ReaderOption(
+    "measure",
+    "Measure",
+    "What describes a voice, or the raw samples of 20 ms from the middle.",
+    default="voice",
+    choices={"voice": "Duration, pitch, formants and cepstra", "waveform": "The raw waveform"},
+)
 
 
 # Each of these imports what it needs, so that listing the plugins loads no codecs.
@@ -50,21 +58,23 @@ def _read_pictures(files: Files) -> Contents:
 
 def _read_recordings(files: Files) -> Contents:
     from workbench_media.folders import read_files
-    from workbench_media.sound.measuring import UNITS, measure_sound
+    from workbench_media.sound.measuring import UNITS, measure_sound, measure_waveform
 
+    if files.options["measure"] == "waveform":
+        return read_files(files, measure_waveform, {})
     return read_files(files, measure_sound, UNITS)
 
 
-def _some_fish(folder: Path) -> Path:
+def _fish(folder: Path, size: int = 4, seed: int = 0) -> Path:
     from workbench_media.simulated import fish, write
 
-    return write(fish.photographs(4), folder)
+    return write(fish.photographs(size, seed), folder)
 
 
-def _some_vowels(folder: Path) -> Path:
+def _vowels(folder: Path, size: int = 3, seed: int = 0) -> Path:
     from workbench_media.simulated import vowels, write
 
-    return write(vowels.recordings(1), folder)
+    return write(vowels.recordings(size, seed), folder)
 
 
 @hookimpl
@@ -78,7 +88,8 @@ def workbench_readers() -> list[Reader]:
             read=_read_pictures,
             folders=True,
             options=[_MEASURE, _GRID, _NAMES],
-            example=_some_fish,
+            example=_fish,
+            simulate=_fish,
         ),
         Reader(
             id="recordings",
@@ -87,7 +98,13 @@ def workbench_readers() -> list[Reader]:
             suffixes=_RECORDINGS.split(),
             read=_read_recordings,
             folders=True,
-            options=[_NAMES],
-            example=_some_vowels,
+            options=[_LISTEN, _NAMES],
+            example=_vowels,
+            simulate=_vowels,
         ),
     ]
+
+
+@hookimpl
+def workbench_lessons() -> list[LessonPack]:
+    return [LessonPack(id="media", name="Pictures and sound", folder=LESSONS)]

@@ -36,7 +36,7 @@ def read_files(
     if not found:
         raise CannotFit(f"{'; '.join(left_out) or 'it has no files of this kind'}.")
     notices = [*_naming({f"Left out ({r})": n for r, n in left_out.items()}), *_naming(doubts)]
-    return table(found, units, files.options["names"], notices)
+    return _table(found, units, files.options["names"], notices)
 
 
 def _name(path: Path, opened: Path) -> str:
@@ -63,12 +63,11 @@ def _naming(by_reason: Mapping[str, list[str]]) -> Iterator[str]:
             yield f"{reason}: {', '.join(f'“{name}”' for name in some)}."
 
 
-def table(
+def _table(
     found: Mapping[str, Measured],
     units: Mapping[str, str],
-    pattern: str = "",
-    notices: Sequence[str] = (),
-    credit: str = "",
+    pattern: str,
+    notices: Sequence[str],
 ) -> Contents:
     """`found` is keyed by each file's path within the folder."""
     paths, rows = list(map(PurePosixPath, found)), list(found.values())
@@ -90,7 +89,6 @@ def table(
             if name != target
         },
         [*notices, *misfits],
-        credit,
         units=units,
         thumbnails={"file": {name: row.thumbnail for name, row in found.items()}},
     )

@@ -6,6 +6,7 @@ broader than a salmon, and length tells least.
 
 import io
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -32,6 +33,7 @@ _KINDS = {
 }
 
 
+@lru_cache(maxsize=1)  # A lesson measures the same files in two ways.
 def photographs(count: int, seed: int = 0) -> dict[str, bytes]:
     """PNG files by their paths, half of each kind, in any position and turn."""
     random, files = np.random.default_rng(seed), {}

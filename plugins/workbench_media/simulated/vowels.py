@@ -5,6 +5,7 @@ The formants are round figures for a man's voice. A shorter throat raises them a
 
 import io
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import soundfile
@@ -31,10 +32,11 @@ def synthesise(pitch: float, formants: Sequence[float], seconds: float, rate: in
     return np.asarray(samples / np.abs(samples).max())
 
 
-def recordings(speakers: int, seed: int = 0) -> dict[str, bytes]:
+@lru_cache(maxsize=1)  # A lesson measures the same files in two ways.
+def recordings(count: int, seed: int = 0) -> dict[str, bytes]:
     """WAV files by their paths. Each speaker, a man, a woman or a child, says each vowel once."""
     random, files = np.random.default_rng(seed), {}
-    for speaker in range(speakers):
+    for speaker in range(count // len(VOWELS) + 1):
         pitch, size = np.array(_VOICES[speaker % 3]) * random.normal(1, (0.08, 0.03))
         for vowel, formants in VOWELS.items():
             own = size * random.normal(1, 0.05, 3) * formants
@@ -43,4 +45,4 @@ def recordings(speakers: int, seed: int = 0) -> dict[str, bytes]:
             samples += random.normal(0, 0.0005, len(samples))
             soundfile.write(content := io.BytesIO(), samples, _RATE, format="WAV")
             files[f"{vowel}/speaker{speaker + 1:02}.wav"] = content.getvalue()
-    return files
+    return dict(list(files.items())[:count])

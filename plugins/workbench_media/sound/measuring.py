@@ -39,6 +39,19 @@ def measure_sound(file: Path | IO[bytes]) -> Measured:
     return Measured(values, _spectrogram(even, formants or (), place))
 
 
+def measure_waveform(file: Path | IO[bytes]) -> Measured:
+    """The samples of 20 ms from the middle, for showing why features are needed."""
+    samples = trim(decode(file))
+    stretches = frames_of(samples, RATE // 50, 1)
+    middle = stretches[len(stretches) // 2]
+    width, height = 2 * THUMBNAIL_SIDE, THUMBNAIL_SIDE
+    image = Image.new("RGB", (width, height), "white")
+    points = np.column_stack([np.linspace(0, width, len(middle)), height * (0.5 - 0.45 * middle)])
+    ImageDraw.Draw(image).line(points.ravel().tolist(), "#202020", 5, "curve")
+    values = {f"sample {n}": round(float(value), 4) for n, value in enumerate(middle, 1)}
+    return Measured(values, as_jpeg(image.reduce(2)))
+
+
 def _power(samples: Floats, size: int, step: int) -> Floats:
     frames = frames_of(samples, size, step) * signal.get_window("hamming", size)
     power: Floats = np.abs(fft.rfft(frames, _SPECTRUM)) ** 2 + 1e-30

@@ -123,6 +123,7 @@ class Reader(Extension):
         folders: Whether it also takes a folder of such files. The reader with most files gets it.
         options: The dataset remembers their values, so that new files are read the same way.
         example: For the check: writes a small input into the folder given, and returns its path.
+        simulate: For lessons: `simulate(folder, size, seed)` does the same with `size` rows.
     """
 
     noun = "reader"
@@ -132,6 +133,7 @@ class Reader(Extension):
     folders: bool = False
     options: Sequence[ReaderOption] = ()
     example: Callable[[Path], Path] | None = None
+    simulate: Callable[[Path, int, int], Path] | None = None
 
     def takes(self, name: str) -> bool:
         """Whether a file's name has one of its suffixes."""

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import partial
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QKeySequence
@@ -56,10 +57,20 @@ class Projects:
         return agreed
 
     def start_lesson(self, recipe: LessonRecipe) -> bool:
-        try:
-            return self.start(*recipe.open(self._session.plugins.catalog))
-        except InputError as error:
+        """It returns whether the lesson is open, or on its way."""
+
+        def refuse(error: Exception) -> None:
             tell(self._window, "Cannot open the lesson", str(error))
+
+        opening = partial(recipe.open, self._session.plugins.catalog, 0)
+        if recipe.is_slow:
+            task = self._session.tasks.in_thread(opening, "Measuring the lesson's files", "lesson")
+            task.then(lambda opened: self.start(*opened), refuse)
+            return True
+        try:
+            return self.start(*opening())
+        except InputError as error:
+            refuse(error)
             return False
 
     def open(self, path: Path) -> None:

@@ -1,6 +1,6 @@
 """A dataset from its part of a lesson's recipe. The arguments here are the recipe's keys."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,10 +15,13 @@ from workbench.data.simulation.generators import Generator, generate, resample
 from workbench.data.truth import Source, Truth
 
 Section = Mapping[str, Any]
+# From the keys of a dataset that a reader simulates and measures.
+Simulate = Callable[[Section], Dataset]
 
 
 def build_dataset(
     generators: Sequence[Generator],
+    simulate: Simulate,
     /,
     name: str,
     erase: Sequence[int] = (),
@@ -27,7 +30,7 @@ def build_dataset(
     ticked: Sequence[str] | None = None,
     **rows: Any,
 ) -> Dataset:
-    data = replace(_rows(generators, **rows), name=name)
+    data = replace(_rows(generators, simulate, **rows), name=name)
     if erase:
         if not 1 <= min(erase) <= max(erase) <= len(data):
             raise ValueError(f"the rows to erase must be from 1 to {len(data)}")
@@ -41,7 +44,9 @@ def build_dataset(
     return edits.set_features(data, ticked) if ticked else data
 
 
-def _rows(generators: Sequence[Generator], /, **keys: Any) -> Dataset:
+def _rows(generators: Sequence[Generator], simulate: Simulate, /, **keys: Any) -> Dataset:
+    if "reader" in keys:
+        return simulate(keys)
     if "generator" in keys:
         return generate(keys.pop("generator"), among=generators, **keys)
     if "sample" in keys:

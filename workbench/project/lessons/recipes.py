@@ -15,7 +15,7 @@ from workbench.data.errors import InputError
 from workbench.data.simulation.generators import GENERATORS, Generator
 from workbench.project.document import Document, Lesson, LessonStep, Snapshot, ViewState
 from workbench.project.format import Record, StepDocumentRecord
-from workbench.project.lessons.datasets import build_dataset
+from workbench.project.lessons.datasets import Simulate, build_dataset
 from workbench.project.questions import Question
 from workbench.project.storage import checked_document, checked_view, first_problem
 
@@ -39,7 +39,15 @@ class _Recipe(Record):
     steps: tuple[dict[str, Any], ...]
 
 
-def build_lesson(contents: Section, generators: Sequence[Generator] = GENERATORS) -> Lesson:
+def _no_readers(keys: Section) -> Dataset:
+    raise InputError("there are no readers")
+
+
+def build_lesson(
+    contents: Section,
+    generators: Sequence[Generator] = GENERATORS,
+    simulate: Simulate = _no_readers,
+) -> Lesson:
     """A mistake in the recipe is an `InputError` that names its step."""
     with _blaming("The recipe"):
         recipe = _Recipe.model_validate(contents)
@@ -50,7 +58,7 @@ def build_lesson(contents: Section, generators: Sequence[Generator] = GENERATORS
     def dataset(key: str, section: Section) -> Dataset:
         """Steps that describe it alike have the same object."""
         if (described := repr((key, section))) not in built:
-            data = build_dataset(generators, **{"name": key, **section})
+            data = build_dataset(generators, simulate, **{"name": key, **section})
             built[described] = replace(data, key=key)
         return built[described]
 

@@ -1,5 +1,6 @@
 """Which reader a path belongs to, and running it."""
 
+import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -11,6 +12,7 @@ from queue import Empty, SimpleQueue
 from workbench.api.extensions.readers import Contents, Reader, files_in
 from workbench.data.column import Role
 from workbench.data.dataset import ReadBy
+from workbench.data.errors import InputError
 from workbench.data.progress import Progress, no_progress
 from workbench.data.reading.files import ALL_SUFFIXES
 from workbench.data.reading.formats.columns import Columns
@@ -23,6 +25,7 @@ from workbench.jobs.task import Work
 from workbench.registry.catalog import Catalog, CatalogSource, ExtensionInfo
 
 _LIMIT_S, _SLOWEST_BYTES_PER_S = 60.0, 1e6
+_MOST_SIMULATED = 10_000
 
 
 def may_need_reader(path: Path) -> bool:
@@ -55,9 +58,39 @@ def through_reader(
     given = way.options if way.reader in ("", info.declared.id) else {}
     read = partial(_read, info, path.absolute(), _options(info.declared, given), others)
     try:
-        return _read_in_worker(read, info, path, progress) if in_worker else read(progress)
+        return _read_in_worker(read, info, path.stat().st_size, progress) if in_worker else read(progress)
     except Refused as refusal:
         raise TableError(f"{quoted(path.name)} cannot be read: {refusal}") from None
+
+
+def simulated(
+    catalog: Catalog,
+    progress: Progress,
+    /,
+    reader: str,
+    size: int,
+    seed: int = 0,
+    options: Mapping[str, str] | None = None,
+) -> Columns:
+    """What a reader makes of files that it simulates itself. It blocks."""
+    info = catalog.of(Reader).get(reader)
+    if not info or not info.declared.simulate:
+        raise InputError(f"there is no reader “{reader}” that simulates files")
+    if not 1 <= size <= _MOST_SIMULATED:
+        raise InputError(f"the size must be from 1 to {_MOST_SIMULATED:,}")
+    read = partial(_read_simulated, info, size, seed, _options(info.declared, options or {}))
+    # Starting a worker would take longer than the built-in readers do.
+    return read(progress) if info.plugin.is_builtin else _read_in_worker(read, info, 0, progress)
+
+
+def _read_simulated(
+    info: ExtensionInfo[Reader], size: int, seed: int, options: Mapping[str, str], progress: Progress
+) -> Columns:
+    assert info.declared.simulate
+    with tempfile.TemporaryDirectory() as folder:
+        with blamed_on(info.blame, "simulate"):
+            path = Path(info.declared.simulate(Path(folder), size, seed))
+        return replace(_read(info, path, options, (), progress), credit="Simulated data.")
 
 
 def _options(reader: Reader, given: Mapping[str, str]) -> dict[str, str]:
@@ -128,12 +161,12 @@ def _read_reporting(read: Callable[[Progress], Columns]) -> Columns:
 
 
 def _read_in_worker(
-    read: Callable[[Progress], Columns], info: ExtensionInfo[Reader], path: Path, progress: Progress
+    read: Callable[[Progress], Columns], info: ExtensionInfo[Reader], size: int, progress: Progress
 ) -> Columns:
     """`progress` is called even while the reader is silent, so that Cancel ends one that hangs."""
     inbox: SimpleQueue[Call] = SimpleQueue()
     call: Callable[[], Columns] = partial(_read_reporting, read)
-    limit = _LIMIT_S + path.stat().st_size // _SLOWEST_BYTES_PER_S
+    limit = _LIMIT_S + size // _SLOWEST_BYTES_PER_S
     with Scheduler(WorkerPool(1), inbox.put) as scheduler:
         task = scheduler.start(Work[Columns]([call], 1, limit, info.blame))
         while task.is_running:
