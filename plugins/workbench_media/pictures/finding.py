@@ -15,7 +15,7 @@ from workbench_media.pictures.decoding import Photo
 
 _LEAST_CONTRAST = 0.025
 _ROUGHEST_BACKGROUND = 0.07
-_FEWEST_PIXELS = 40
+_FEWEST_PIXELS, _FEWEST_IN_FILE = 40, 16
 _NOISE_MARGIN = 4.5
 _TOUCHING = np.ones((3, 3), bool)
 NO_OBJECT = "no object was found on a plain background"
@@ -30,6 +30,14 @@ class Found:
 
 
 def find_object(photo: Photo) -> Found:
+    found = _find(photo)
+    # Enlarging a small picture makes no object of a speck.
+    if found.mask.sum() * photo.scale**2 < _FEWEST_IN_FILE:
+        raise Unusable(NO_OBJECT)
+    return found
+
+
+def _find(photo: Photo) -> Found:
     rim = np.ones(photo.rgb.shape[:2], bool)
     depth = max(min(rim.shape) // 50, 1)
     rim[depth:-depth, depth:-depth] = False

@@ -19,6 +19,7 @@ from workbench_media.sound.decoding import RATE, TOP
 from workbench_media.sound.pitch import Voice
 
 _SPECTRUM = 8192
+_SUSPICION = 2.5
 _FEWEST_HARMONICS = 4
 _DB = 10 / np.log(10)
 # How many dB of misfit it costs to be a factor of e from the usual F1 to F4, and B1 to B4.
@@ -42,8 +43,19 @@ def find_formants(samples: Floats, voice: Voice) -> tuple[float, float] | None:
     clear = levels - noise
     if np.count_nonzero((clear > 6) & (levels > levels.max() - 50)) < _FEWEST_HARMONICS:
         return None
-    first, second = np.sort(_fit(frequencies, levels, np.clip(clear / 15, 0.15, 1)))[:2]
+    centres, misfits = _fit(frequencies, levels, np.clip(clear / 15, 0.15, 1))
+    # The voice's own hump at its lowest harmonics, or the nose, can pass for a resonance. So a fit
+    # with two very low ones, or one that crowds in below the rest, must be much better than others.
+    pitch = voice.pitch_there
+    is_crowded = (centres[:, 0] < 1.5 * pitch) & (centres[:, 2] < 2400 * _shortness(pitch))
+    is_suspect = is_crowded | (centres[:, 1] < 620 + 0.6 * pitch)
+    first, second = centres[np.argmin(misfits * np.where(is_suspect, _SUSPICION, 1)), :2]
     return float(first), float(second)
+
+
+def _shortness(pitch: float) -> float:
+    """Higher voices come from shorter throats, whose formants are higher by about this factor."""
+    return float((pitch / 150) ** 0.25)
 
 
 def _harmonics(samples: Floats, voice: Voice) -> tuple[Floats, Floats, Floats]:
@@ -62,8 +74,8 @@ def _harmonics(samples: Floats, voice: Voice) -> tuple[Floats, Floats, Floats]:
     return frequencies, _DB * np.log(around(0, 0.25).max(axis=1)), _DB * np.log(between)
 
 
-def _fit(f: Floats, levels: Floats, weights: Floats) -> Floats:
-    """Levenberg–Marquardt from all the starts at once, in log F and log (B / the usual B)."""
+def _fit(f: Floats, levels: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Each start's resonances and misfit, by Levenberg–Marquardt in log F and log (B / usual B)."""
     x = f / TOP
     slopes = np.column_stack([np.ones_like(x), np.log(x), x, x**2, np.exp(-f / 300)])
     slopes = slopes * weights[:, None]
@@ -71,8 +83,7 @@ def _fit(f: Floats, levels: Floats, weights: Floats) -> Floats:
     ridge = np.diag([0, 0, 0.15, 0.15, 0.15]) ** 2
     unsloped = np.eye(len(f)) - slopes @ np.linalg.solve(slopes.T @ slopes + ridge, slopes.T)
     unsloped = unsloped * weights
-    # Higher voices come from shorter throats.
-    usual = _USUAL + (_USUAL > 0) * 0.25 * np.log(f[0] / 150)
+    usual = _USUAL + (_USUAL > 0) * np.log(_shortness(f[0]))
 
     def misfit(guess: Floats) -> tuple[Floats, Floats]:
         response, gradient = _response(f, guess)
@@ -94,7 +105,7 @@ def _fit(f: Floats, levels: Floats, weights: Floats) -> Floats:
         guess[better], errors[better] = tried[better], new_errors[better]
         jacobian[better] = new_jacobian[better]
         damping *= np.where(better, 0.4, 5)
-    return np.exp(guess[(errors**2).sum(axis=1).argmin(), :4])
+    return np.sort(np.exp(guess[:, :4])), (errors**2).sum(axis=1)
 
 
 def _response(f: Floats, guess: Floats) -> tuple[Floats, Floats]:

@@ -11,7 +11,7 @@ from scipy import signal
 from workbench.api import Floats
 from workbench_media.sound.decoding import RATE, frames_of
 
-_LOWEST, _HIGHEST = 55, 1600
+_LOWEST, _HIGHEST_ROUGH, _HIGHEST = 55, 400, 1600
 _FINE = 2 * RATE
 _WINDOW, _LONGEST_LAG = _FINE // 40, _FINE // _LOWEST
 _MOST_FRAMES = 300
@@ -58,6 +58,8 @@ def _pitches(frames: Floats) -> Floats:
     # A parabola through each dip finds its bottom between the lags.
     shift = (before - after) / np.where(is_dip, 2 * (before - 2 * here + after), np.inf)
     depth = np.where(is_dip, np.maximum(here - (before - after) * shift / 4, 0), np.inf)
+    # A low voice's first formant rings on between its pulses, and passes for a rough high pitch.
+    depth[(lags[1:-1] < _FINE / _HIGHEST_ROUGH) & (depth > 0.04)] = np.inf
     best = depth.min(axis=1)
     chosen = np.argmax(depth <= 1.5 * best[:, None] + 0.03, axis=1)
     periods = lags[1:-1][chosen] + shift[np.arange(len(frames)), chosen]
