@@ -6,6 +6,7 @@ from workbench.data.notices import counted
 from workbench.gui.canvas.points import may_crowd
 from workbench.gui.canvas.scene import Scene
 from workbench.gui.canvas.thumbnails import shows_thumbnails
+from workbench.pictures.drawings import Stroke
 from workbench.pictures.line import MOST_THRESHOLDS
 from workbench.pictures.picture import Picture
 
@@ -57,6 +58,9 @@ def captions(scene: Scene) -> list[str]:
         lines.append("Frames: the true class; a red badge if misclassified")
     if scene.newcomers and not scatter.view.plane:
         lines.append("New files stand at the rows most like them")
+    styles = {each.style for each in picture.drawings if isinstance(each, Stroke)}
+    if scatter.is_line and "dashed" in styles:
+        lines.append("Dashed curves: posteriors")
     if picture.true_boundary is not None and scene.layers.true_boundary:
         lines.append("Dotted: the true Bayes boundary")
     if picture.excess is not None and scene.layers.excess:

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
@@ -23,7 +23,9 @@ from workbench.pictures.picture import disagreement
 _GAP = 5
 _FREE_ASPECT, _LINE_ASPECT = 1.3, 1.6
 _STILL_AFTER_MS = 150
-_MOST_FOOT = 0.25
+_MOST_FOOT_LINES = 5
+# The least room for a pane, in lines of text. Panes that do not all fit are scrolled to.
+_NARROWEST, _LOWEST_PLOT = 9, 6
 
 
 def best_columns(count: int, width: float, height: float, aspect: float, heading: float) -> int:
@@ -56,7 +58,7 @@ class PaneGrid(QWidget):
         self._foot.setParent(self)
         self._cards: dict[QWidget, QFrame] = {}
         self._frame, self._enlarged = session.viewer.scatter.frame, session.viewer.state.enlarged
-        self._word_heights, self._pane_width = (0, 0), 0
+        self._word_heights, self._pane_width, self._is_drawn_on = (0, 0), 0, False
         self._levels: object = None
         self._stillness = QTimer(self, singleShot=True, interval=_STILL_AFTER_MS)
         self._stillness.timeout.connect(self._refresh)
@@ -73,19 +75,20 @@ class PaneGrid(QWidget):
         lives.test_errors_changed.connect(self._retitle)
         self._rebuild()
 
-    def minimumSizeHint(self) -> QSize:
-        return QSize(320, 140)
-
     @property
     def is_idle(self) -> bool:
         return self.repaints.is_idle and self._resting.remainingTime() != 0
 
     def rest_soon(self) -> None:
-        """Make room for words, but not while the view is being dragged or aimed at with a pen."""
+        """Make room for words, but not in mid-drag, nor while the pointer stays to draw more."""
         if not self._resting.isActive():
             self._resting.start(0)
 
+    def _note_press(self) -> None:
+        self._is_drawn_on = self._toolbox.edits
+
     def leaveEvent(self, event: QEvent) -> None:
+        self._is_drawn_on = False
         self.rest_soon()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -121,6 +124,7 @@ class PaneGrid(QWidget):
                 pane.panels_changed.connect(self._arrange, Qt.ConnectionType.QueuedConnection)
                 pane.words_changed.connect(self._write_foot)
                 pane.double_clicked.connect(partial(self.toggle_enlarged, key))
+                pane.view.pressed.connect(self._note_press)
                 pane.view.menu_requested.connect(self.menu_requested)
                 if live:
                     live.picture_changed.connect(self._compare)
@@ -165,23 +169,28 @@ class PaneGrid(QWidget):
         words = self._foot.widget()
         if not words or not (self.key.text() or self.notices.text()):
             return top, 0
-        return top, min(words.heightForWidth(self.width()), round(_MOST_FOOT * self.height()))
+        return top, min(
+            words.heightForWidth(self.width()), _MOST_FOOT_LINES * self.fontMetrics().height()
+        )
 
     def _arrange(self) -> None:
+        self._is_drawn_on = False  # The view is moving in any case.
         cells, (left, bottom) = self._cells(), axis_sizes(self.font())
         for each in {*self._cards.values(), *self.panes}.difference(cells):
             each.hide()
         self._write_foot()
-        room = self.width() - left + _GAP, self.height() - bottom + _GAP
-        columns = best_columns(len(cells), *room, self._aspect(), 1.8 * self.fontMetrics().height())
+        line, in_sight = self.fontMetrics().height(), (self.parentWidget() or self).height()
+        room = self.width() - left + _GAP, in_sight - bottom + _GAP
+        columns = best_columns(len(cells), *room, self._aspect(), 1.8 * line)
+        columns = max(min(columns, room[0] // (_NARROWEST * line)), 1)
         rows, self._levels = math.ceil(len(cells) / columns), self._category_names()
         scatter = self._session.viewer.scatter
         left, bottom = named_axis_sizes(self.font(), scatter, self.size(), (columns, rows))
-        room = self.width() - left + _GAP, self.height() - bottom + _GAP
-        width = room[0] // columns
+        width = (self.width() - left + _GAP) // columns
         self._pane_width = width - _GAP + (left if columns == 1 else 0)
         top, foot = self._word_heights = self._needed_by_words()
-        height = (room[1] - foot) // rows
+        self.setMinimumHeight(rows * (top + _LOWEST_PLOT * line) + bottom + foot)
+        height = (self.height() - bottom + _GAP - foot) // rows
         self._foot.setGeometry(0, self.height() - foot, self.width(), foot)
         self._foot.setVisible(bool(foot))
         for index, cell in enumerate(cells):
@@ -192,7 +201,7 @@ class PaneGrid(QWidget):
             rect = QRect(x, row * height, own - _GAP, height - _GAP + (bottom if is_bottom else 0))
             if isinstance(cell, Pane):
                 cell.axes_shown, cell.axis_sizes = (is_left, is_bottom), (left, bottom)
-                cell.place(rect, min(top, height - 2 * _GAP))
+                cell.place(rect, top)
             else:
                 cell.setGeometry(rect)
             cell.show()
@@ -214,7 +223,7 @@ class PaneGrid(QWidget):
     def _rest(self) -> None:
         if QApplication.mouseButtons() != Qt.MouseButton.NoButton:
             self._resting.start(_STILL_AFTER_MS)
-        elif not (self.underMouse() and self._toolbox.edits):
+        elif not self._is_drawn_on:
             needed = self._needed_by_words()
             # Words that go while a model is fitted, or replayed, mostly come back at its end.
             lives = self._lives.models.values()
