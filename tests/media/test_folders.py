@@ -15,10 +15,13 @@ from workbench.data.errors import InputError
 from workbench.data.reading import read_table
 from workbench.data.reading.formats.columns import Columns
 from workbench.data.thumbnails import Thumbnails
+from workbench.jobs.errors import Cancelled
 from workbench.project.document import Document, ViewState
 from workbench.project.editor import Editor
 from workbench.project.storage import load_project, save_project
 from workbench.registry.catalog import Catalog
+from workbench.registry.discovery import catalog_where
+from workbench.registry.extensions.readers import through_reader
 from workbench_media import folders, workbench_readers
 from workbench_media.measured import Measured
 
@@ -98,6 +101,19 @@ def test_a_part_of_the_names_is_the_group_only_if_its_rows_are_alike(tmp_path, a
     parts = [f"name part {number}" for number in (1, 2, 3)]
     assert [read_table(columns).column(name).role for name in parts] == ["leak", role, "id"]
     assert read_table(columns, group="").column("name part 2").role == "id"
+
+
+def test_progress_is_told_and_cancel_stops_the_reading(folder):
+    shares = []
+
+    def progress(share):
+        shares.append(share)
+        if share > 0.3:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        through_reader(folder, catalog_where, progress, in_worker=False)
+    assert shares == [done / 11 for done in range(5)]
 
 
 def by_file(data):

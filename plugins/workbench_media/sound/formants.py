@@ -19,7 +19,6 @@ from workbench_media.sound.decoding import RATE, TOP
 from workbench_media.sound.pitch import Voice
 
 _SPECTRUM = 8192
-_SUSPICION = 2.5
 _FEWEST_HARMONICS = 4
 _DB = 10 / np.log(10)
 # How many dB of misfit it costs to be a factor of e from the usual F1 to F4, and B1 to B4.
@@ -48,8 +47,8 @@ def find_formants(samples: Floats, voice: Voice) -> tuple[float, float] | None:
     # with two very low ones, or one that crowds in below the rest, must be much better than others.
     pitch = voice.pitch_there
     is_crowded = (centres[:, 0] < 1.5 * pitch) & (centres[:, 2] < 2400 * _shortness(pitch))
-    is_suspect = is_crowded | (centres[:, 1] < 620 + 0.6 * pitch)
-    first, second = centres[np.argmin(misfits * np.where(is_suspect, _SUSPICION, 1)), :2]
+    suspicion = np.select([centres[:, 1] < 620 + 0.6 * pitch, is_crowded], [2.5, 1.5], 1)
+    first, second = centres[np.argmin(misfits * suspicion), :2]
     return float(first), float(second)
 
 
@@ -68,7 +67,7 @@ def _harmonics(samples: Floats, voice: Voice) -> tuple[Floats, Floats, Floats]:
 
     def around(offset: float, reach: float) -> Floats:
         places = frequencies[:, None] + pitch * (offset + np.linspace(-reach, reach, 15))
-        return np.interp(places, np.fft.rfftfreq(_SPECTRUM, 1 / RATE), power + 1e-12)
+        return np.asarray(np.interp(places, np.fft.rfftfreq(_SPECTRUM, 1 / RATE), power + 1e-12))
 
     between = np.minimum(around(-0.5, 0.1).mean(axis=1), around(0.5, 0.1).mean(axis=1))
     return frequencies, _DB * np.log(around(0, 0.25).max(axis=1)), _DB * np.log(between)

@@ -2,7 +2,6 @@
 
 from datetime import datetime
 from functools import partial
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QKeySequence

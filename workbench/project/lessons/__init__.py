@@ -58,7 +58,9 @@ class LessonRecipe:
     def thumbnail_name(self, *, dark: bool) -> str:
         return f"{self.id}-{'dark' if dark else 'light'}.png"
 
-    def open(self, catalog: Catalog, step: int = 0, progress: Progress = no_progress) -> tuple[Document, ViewState]:
+    def open(
+        self, catalog: Catalog, step: int = 0, progress: Progress = no_progress
+    ) -> tuple[Document, ViewState]:
         """A fresh project, at that step of the lesson, counted from 0."""
         from workbench.project.lessons.recipes import build_lesson
         from workbench.project.storage import load_project

@@ -58,7 +58,11 @@ def through_reader(
     given = way.options if way.reader in ("", info.declared.id) else {}
     read = partial(_read, info, path.absolute(), _options(info.declared, given), others)
     try:
-        return _read_in_worker(read, info, path.stat().st_size, progress) if in_worker else read(progress)
+        return (
+            _read_in_worker(read, info, path.stat().st_size, progress)
+            if in_worker
+            else read(progress)
+        )
     except Refused as refusal:
         raise TableError(f"{quoted(path.name)} cannot be read: {refusal}") from None
 
@@ -84,7 +88,11 @@ def simulated(
 
 
 def _read_simulated(
-    info: ExtensionInfo[Reader], size: int, seed: int, options: Mapping[str, str], progress: Progress
+    info: ExtensionInfo[Reader],
+    size: int,
+    seed: int,
+    options: Mapping[str, str],
+    progress: Progress,
 ) -> Columns:
     assert info.declared.simulate
     with tempfile.TemporaryDirectory() as folder:
