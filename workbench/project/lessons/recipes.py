@@ -37,6 +37,7 @@ class _Words(Record):
 class _Recipe(Record):
     title: str
     steps: tuple[dict[str, Any], ...]
+    thumbnail: int = 1
 
 
 def _no_readers(keys: Section) -> Dataset:
