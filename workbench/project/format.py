@@ -35,6 +35,7 @@ class ColumnRecord(Record):
     formula: Formula | None = None
     answered_by: str = ""
     unit: str = ""
+    has_thumbnails: bool = False
 
 
 class StyleRecord(Record):
@@ -67,6 +68,11 @@ class AnswerSourceRecord(Record):
     trained_on: str
 
 
+class ReadByRecord(Record):
+    reader: str
+    options: dict[str, str]
+
+
 class DatasetRecord(Record):
     key: str
     name: str
@@ -79,6 +85,7 @@ class DatasetRecord(Record):
     class_candidates: tuple[str, ...] = ()
     split_copies: bool = False
     named_rows: tuple[NamedRowsRecord, ...] = ()
+    read_by: ReadByRecord | None = None
     answer_source: AnswerSourceRecord | None = None
 
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtCore import Signal as QtSignal
 
 from workbench.gui.state.in_use import ValuesInUse
+from workbench.gui.state.newcomers import NewFiles
 from workbench.gui.state.plugins import Plugins
 from workbench.gui.state.workers import Workers
 from workbench.jobs.process import WorkerProcess
@@ -43,6 +44,8 @@ class Session(QObject):
             signal.connect(self._follow)
         self.plugins.reloading.connect(workers.renew)
         self.viewer = Viewer(self.editor, self.tasks, Client(workers.pictures, keeps=False))
+        self.new_files = NewFiles(self.viewer, self.tasks)
+        self.settled.connect(self.new_files.ask)
         self.plugins.changed.connect(self._offer_views)
         self._offer_views()
         self._follow()
@@ -63,6 +66,7 @@ class Session(QObject):
         document, catalog = self.editor.document, self.plugins.catalog
         self.plugins.sklearn.load_for(each.spec for each in document.models)
         self.requests, self.titles = document.requests(catalog), document.titles(catalog)
+        self.new_files.follow(self.requests)
         self._settling.start()
 
     def _offer_views(self) -> None:
