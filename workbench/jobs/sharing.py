@@ -179,9 +179,7 @@ class SharedPool(WorkerPool):
     def _rest(self) -> None:
         workers = [slot for slot in self._slots if slot.process]
         for slot in sorted(workers, key=self._warmth_of, reverse=True)[1:]:
-            dearest = max(
-                (c.invested for c in self._residents if c.home is slot.process), default=0
-            )
+            is_dear = any(c.invested > DEAR_S for c in self._residents if c.home is slot.process)
             if not slot.job and time.monotonic() > slot.since + REST_S and not is_dear:
                 self._discard_process(slot)
 
