@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from workbench.api.arrays import Bools, Floats, Ints
 
-_STRIDE = 5
+_STRIDE = 4
 _BEND = 0.6  # in nodes
-_BISECTIONS = 3
+_BISECTIONS = 4
 _BREAK = -1
 
 

@@ -53,6 +53,7 @@ class AdaptiveMap:
         height, width = -(-viewport.height // self.step) + 1, -(-viewport.width // self.step) + 1
         nodes = np.divmod(np.arange(height * width), width)
         self._lattice = self._evaluate(*nodes).reshape(height, width)
+        self._traced = self._lattice, self.step
 
     def _evaluate(self, rows: Ints, columns: Ints) -> Labels:
         labels = np.empty(len(rows), np.int16)
@@ -82,7 +83,7 @@ class AdaptiveMap:
         return doubt
 
     def refine(self) -> None:
-        doubt = self._in_doubt()
+        doubt, self._traced = self._in_doubt(), (self._lattice, self.step)
         wanted = _surroundings(doubt[_MIDDLE], self._reach) if self._reach else doubt
         height, width = self._lattice.shape
         nodes = np.flatnonzero(wanted)
@@ -123,11 +124,10 @@ class AdaptiveMap:
 
     def boundary(self) -> Floats:
         """Positions along the boundary of the map as it stands, broken at NaN."""
-        lattice = self._lattice
-        if self.step == 1:
-            # Beyond the view, nodes may be mere copies.
-            lattice = lattice[: self._viewport.height, : self._viewport.width]
-        return boundary_of(lattice, self._viewport, self._decide, self.step)
+        # Every other pixel shows where the boundary runs, and the model says exactly where.
+        lattice, step = self._traced if self.step == 1 else (self._lattice, self.step)
+        height, width = (side // step + 1 for side in (self._viewport.height, self._viewport.width))
+        return boundary_of(lattice[:height, :width], self._viewport, self._decide, step)
 
 
 def boundary_of(
