@@ -1,9 +1,5 @@
 """A fit, a 1024 × 1024 map and its smooth boundary, against scikit-learn on every pixel."""
 
-from workbench.models.decisions import DecisionRule
-from workbench.pictures.decision_map import AdaptiveMap
-from workbench.pictures.shown import ShownModel
-from workbench.pictures.views import Axes
 from functools import partial
 from statistics import geometric_mean
 
@@ -13,7 +9,11 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 import workbench
+from workbench.models.decisions import DecisionRule
+from workbench.pictures.decision_map import AdaptiveMap
+from workbench.pictures.shown import ShownModel
 from workbench.pictures.viewport import Viewport
+from workbench.pictures.views import Axes
 from workbench.project.document import Document
 
 SIZE = (1024, 1024)

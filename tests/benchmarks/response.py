@@ -28,6 +28,7 @@ from sklearn.svm import SVC
 import workbench
 
 CLICKS = 9
+HELD_S = 0.06  # A quick click. The button is let go sooner if the picture has come.
 
 
 class MixturePerClass(ClassifierMixin, BaseEstimator):
@@ -76,6 +77,7 @@ def click_to_pictures(driver, share):
     rows, area.paint_contents = len(driver.session.editor.dataset), timed_paint
     started = time.perf_counter()
     driver.mouse("press", share)
+    driver.wait_until(lambda: painted or time.perf_counter() > started + HELD_S)
     driver.mouse("release", share)
     driver.wait_until(lambda: painted and not painted[-1][1])
     del area.paint_contents
@@ -115,7 +117,7 @@ small = [row for row in rows if row[0] == 300]
 first, final = geometric_mean(row[1] for row in small), geometric_mean(row[2] for row in rows)
 slowest = min(rows, key=lambda row: row[1])
 in_a_frame = sum(row[3] <= 1 / 60 for row in small)
-conclude("First picture at 300 points", f"{first:.1f}×", "5×", first >= 5)
-print(f"       within a 60 Hz frame: {in_a_frame} of {len(small)}")
+conclude("First picture at 300 points", f"{first:.1f}×", "6×", first >= 6)
+conclude("Within a 60 Hz frame", f"{in_a_frame} of {len(small)}", "15 of 30", in_a_frame >= 15)
 conclude("First picture, least", f"{slowest[1]:.2f}× ({slowest[4]})", "1×", slowest[1] >= 1)
 conclude("Exact picture", f"{final:.1f}×", "1.5×", final >= 1.5)

@@ -9,6 +9,7 @@ attributes:
     centres   A clusterer's centres, one row per cluster. Without it, the clusters' means are used.
     heights   A hierarchy's merge heights.
     used_columns   The only columns of `X` that its answers depend on, if it ignores some.
+    draft     A method. `draft(training)` is a quick refit to rows that have changed a little.
     standings The final `Standings` of an algorithm that `searches`.
 """
 

@@ -36,13 +36,16 @@ from workbench.registry.requirements import version_notices
 from workbench.registry.spec import ModelSpec
 
 
-def fit(request: FitRequest, rows: Ints | None = None) -> FittedModel:
+def fit(
+    request: FitRequest, rows: Ints | None = None, last: FittedModel | None = None
+) -> FittedModel:
     """Fit on `rows`, or on all. The pipeline and the tuning see those rows and no others.
 
     A fold's `rows` may happen to hold a single class. The model then predicts that class.
+    A draft goes on from the `last` model, if that can.
     """
     rows = request.training_rows(rows)
-    model = _fit(_encoded(request.data), request, rows)
+    model = _fit(_encoded(request.data), request, rows, last if request.is_draft else None)
     changes = version_notices(request.needs, request.catalog)
     return replace(model, notices=(*dict.fromkeys(changes), *model.notices))
 
@@ -55,7 +58,9 @@ def _encoded(data: Dataset) -> TrainingRows:
     return TrainingRows(X, classes, encoding.names, features, encoding.categories, unscaled)
 
 
-def _fit(table: TrainingRows, request: FitRequest, rows: Ints) -> FittedModel:
+def _fit(
+    table: TrainingRows, request: FitRequest, rows: Ints, last: FittedModel | None = None
+) -> FittedModel:
     """`table` holds all the rows of the request's dataset. Each branch settles one parameter."""
     info, algorithm = request.info, load_algorithm(request.info)
     settings = validate(request.spec, info, algorithm.params)
@@ -71,7 +76,22 @@ def _fit(table: TrainingRows, request: FitRequest, rows: Ints) -> FittedModel:
         return replace(_fit(table, request.with_params(chosen), rows), chosen=chosen)
     if common.select:
         return fit_on(SELECT, *selected(table, rows, common.select))
+    if last and _can_draft(last, request, rows):
+        algorithm = replace(algorithm, fit=lambda training, _: last.call("draft", training))
     return _fit_settled(table, request, rows, algorithm, settings)
+
+
+def _can_draft(last: FittedModel, request: FitRequest, rows: Ints) -> bool:
+    """Whether nothing but the rows has changed, and every class still has some."""
+    data = request.data
+    is_same = (last.spec, last.data.key, last.data.classes) == (
+        request.spec,
+        data.key,
+        data.classes,
+    )
+    if not (is_same and last.can("draft") and last.encoding.names == Encoding.of(data).names):
+        return False
+    return last.is_clusterer or np.array_equal(last.codes, np.unique(data.codes[rows]))
 
 
 def _fit_on(

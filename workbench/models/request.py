@@ -37,7 +37,8 @@ class FitRequest:
     """The source of a model's picture, scores, sweeps, predictions and script.
 
     Two are equal if their results would be, whatever edits lie between them. `test` is the test
-    set, when the `protocol` has one. `needs` are those of a saved model.
+    set, when the `protocol` has one. `needs` are those of a saved model. One that `is_draft` is for
+    a pane in mid-drag, and is the only kind whose result may depend on what was fitted before.
     """
 
     spec: ModelSpec
@@ -47,6 +48,7 @@ class FitRequest:
     test: Dataset | None = None
     rule: DecisionRule = field(default_factory=DecisionRule)
     needs: Mapping[str, Requirement] = field(default_factory=dict)
+    is_draft: bool = False
 
     @cached_property
     def fits_key(self) -> Hashable:
@@ -55,7 +57,7 @@ class FitRequest:
         model = str(self.spec), self.rule.costs if AUTO in self.spec.params.values() else ()
         goal = self.rule.for_search if self.searches else None
         code = self.catalog.revision_for(self.spec)
-        return model, goal, self.data.fingerprint, code, self.protocol, test
+        return model, goal, self.data.fingerprint, code, self.protocol, test, self.is_draft
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, FitRequest):

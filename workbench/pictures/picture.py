@@ -29,7 +29,7 @@ _FADING_SAMPLES = 8_000
 # Pixels × columns. A slice of thousands of columns is coarser, so that it comes in seconds.
 _SLICE_CELLS = 10**9
 _FADED_OUT = 245
-_DRAFT_STEP = 4
+_ROUGHEST_DRAFT, _FINEST_DRAFT = 8, 4  # in pixels
 _DRAFT_AFTER_S = 0.003
 
 
@@ -64,7 +64,8 @@ class Picture:
         train_error: A classifier's, over the rows that it answers.
         group_numbers: The group for each of the plugin's own class or cluster numbers.
         boundary: Positions along the regions' edges, broken at NaN. Smoothed answers have none.
-        is_draft: Whether a sharper picture follows.
+        is_draft: Whether a sharper picture follows, or that of the pure fit.
+        has_drafts: Whether the model can follow a drag from where it stands.
     """
 
     viewport: Viewport
@@ -87,6 +88,7 @@ class Picture:
     true_boundary: Floats | None = None
     excess: Bytes | None = None
     is_draft: bool = False
+    has_drafts: bool = False
     in_use: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -120,6 +122,8 @@ def draw_picture(
         _drawings(shown, plane, viewport, kind, view.positions) if layers.marks else (),
         _blend(shown),
         shown.suggested_names,
+        is_draft=request.is_draft,
+        has_drafts=model.can("draft") and not (model.chosen or model.pipeline.projects),
         in_use=shown_model(request).model.in_use,
     )
 
@@ -148,10 +152,12 @@ def draw_picture(
             return
         rows = slice(row, row + 1) if kind == "slice" and row is not None else slice(None)
         regions = AdaptiveMap(decide, viewport, view.positions[rows], shown.answers[rows])
-    while regions.step > _DRAFT_STEP:
+    patience = _DRAFT_AFTER_S + (fitted - started) / 10
+    while regions.step > _FINEST_DRAFT:
         regions.refine()
-    if regions.step > 1 and time.perf_counter() - fitted > _DRAFT_AFTER_S + (fitted - started) / 10:
-        yield replace(with_regions(regions.draft(), regions.boundary), is_draft=True)
+        if regions.step <= _ROUGHEST_DRAFT and time.perf_counter() - fitted > patience:
+            yield replace(with_regions(regions.draft(), regions.boundary), is_draft=True)
+            break
     yield with_regions(regions.finish(), regions.boundary)
 
 

@@ -82,20 +82,21 @@ def pictured(request: FitRequest) -> FitRequest:
 
 
 class _Kept:
-    def __init__(self, request: FitRequest) -> None:
+    def __init__(self, request: FitRequest, last: FittedModel | None) -> None:
         # Only workers fit. The window imports this module too, and is spared pydantic.
         from workbench.models.fitting import fit
 
         held = held_out_rows(request.data, request.protocol)
         rows = None if request.is_clusterer else np.flatnonzero(~held)
-        self.final = ShownModel(fit(request, rows), request.rule)
+        self.final = ShownModel(fit(request, rows, last), request.rule)
         self.replay = Replay(self.final.model)
 
 
 def _kept(request: FitRequest) -> _Kept:
     if request.fits_key not in (shelf := runner().shelf):
+        last = next((each.final.model for each in shelf.values() if request.is_draft), None)
         shelf.clear()
-        shelf[request.fits_key] = _Kept(request)
+        shelf[request.fits_key] = _Kept(request, last)
     kept: _Kept = shelf[request.fits_key]
     if kept.final.rule != request.rule:
         kept.final = replace(kept.final, rule=request.rule)

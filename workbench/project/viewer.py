@@ -29,6 +29,7 @@ class Viewer:
         changed: The bounds, the layers, the probe, or a view that has been computed.
         pool: The workers that compute views, if not those of `tasks`.
         arrived: A project has opened or a step has been turned to, and `state` is all new.
+        is_held: Whether the pointer is down on the canvas. `released` follows.
         arrivals: How often that has happened.
         keepers: Each gives the fields of the state that it has taken over since, such as the tab.
     """
@@ -39,7 +40,7 @@ class Viewer:
         self.model_chosen, self.class_chosen = Signal(), Signal()
         self.arrived, self.arrivals = Signal(), 0
         self.keepers: list[Callable[[], Mapping[str, Any]]] = []
-        self._is_held = False
+        self.is_held, self.released = False, Signal()
         self._catalog: Catalog | None = None
         self._is_loading = False
         editor.opened.connect(self._reset)
@@ -124,8 +125,10 @@ class Viewer:
 
     def hold(self, is_held: bool) -> None:
         """Computed axes follow the points, so they are held still while the pointer is down."""
-        self._is_held = is_held
+        self.is_held = is_held
         self._compute_view()
+        if not is_held:
+            self.released.emit()
 
     def use_catalog(self, catalog: Catalog, is_loading: bool) -> None:
         """A plugin's view waits for its plugin, and is found afresh when that is reloaded."""
@@ -142,7 +145,7 @@ class Viewer:
     def _compute_view(self) -> None:
         scatter = self.scatter
         waits = self._is_loading and scatter.axes.needs_plugin and not self._declared_view()
-        is_wanted = scatter.is_pending and not self._is_held and not waits
+        is_wanted = scatter.is_pending and not self.is_held and not waits
         asked = (scatter.frame, scatter.training_data.fingerprint) if is_wanted else None
         if asked != self._asked:
             self._asked = asked

@@ -4,6 +4,7 @@ As a clusterer, a point belongs to each component in proportion to its term of t
 classifier, each class has a mixture of its own, which is its likelihood in Bayes' rule.
 """
 
+import copy
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from typing import Literal
@@ -173,6 +174,14 @@ class Gmm(SoftClusters):
             "bic": free * np.log(n) - 2 * self.fit.objective,
             "iterations": self.fit.iterations,
         }
+        if not (self.notices or self.fit.is_placed):
+            self.draft = self._draft
+
+    def _draft(self, training: TrainingSet) -> "Gmm":
+        moved = copy.copy(self)
+        SoftClusters.__init__(moved, training, self.fit.moved([training.X], self.moment))
+        moved.labels, moved.draft = moved.predict(training.X), moved._draft
+        return moved
 
     def steps(self) -> Iterator[Step]:
         return self.fit.steps(partial(SoftClusters, self.training), self)
@@ -266,6 +275,15 @@ class GmmBayes(ClassMixtures):
                 f"There are fewer than {k} distinct points in {listed(few)}, so each point has a "
                 "Gaussian of its own."
             )
+        if not self.notices:
+            self.draft = self._draft
+
+    def _draft(self, training: TrainingSet) -> "GmmBayes":
+        moved = copy.copy(self)
+        groups = [training.X[training.y == c] for c in range(training.n_classes)]
+        ClassMixtures.__init__(moved, training, self.fit.moved(groups, self.moment))
+        moved.draft = moved._draft
+        return moved
 
     @cached_property
     def stats(self) -> dict[str, float]:

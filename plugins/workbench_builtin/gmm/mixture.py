@@ -18,6 +18,7 @@ from workbench_builtin.shared.wording import unconverged
 UNUSED = 1e-9
 # That of a Gaussian that is placed, as a share of the data's.
 START_VARIANCE = 0.4
+DRAFT_ITERATIONS = 4
 
 
 class Components:
@@ -102,6 +103,16 @@ class MixtureFit:
         final = Components(last, self.em.origins)
         self.end = Moment(final, final, self.iterations, objectives, name, shape.kind == "tied")
         self.objective = objectives[-1]
+
+    def moved(self, groups: Sequence[Floats], last: Moment) -> Moment:
+        """Where a few iterations on these rows lead from `last`."""
+        em, gaussians = Em(groups, self.em.origins, self.em.k, self.em.shape), last.drawn.gaussians
+        shape = *(weights := last.drawn.weights[None]).shape, -1
+        means = gaussians.means.reshape(shape)
+        covariances = gaussians.covariances.reshape(*means.shape, -1)
+        run = em.iterate(weights, means - em.origins[:, None], covariances)
+        now = Components(next(itertools.islice(run, DRAFT_ITERATIONS, None)), em.origins)
+        return replace(last, sharing=now, drawn=now)
 
     def _run(self) -> Iterator[Mixtures]:
         if not self.is_placed:

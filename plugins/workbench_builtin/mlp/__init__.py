@@ -1,5 +1,6 @@
 """The multi-layer perceptron: P(class | x) = softmax(W₂ F(W₁ x + b₁) + b₂), or deeper."""
 
+import copy
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -27,6 +28,7 @@ from workbench_builtin.shared.tables import FAR, blockwise, columns, middle, var
 from workbench_builtin.shared.wording import unconverged
 
 MOST_LINES = 20
+DRAFT_EPOCHS = 8
 # A replay keeps the weights of fewer epochs if all of them would be more numbers than this.
 REPLAY_CELLS = 10_000_000
 
@@ -114,6 +116,20 @@ class Mlp(Net):
             self.notices.append(unconverged("The network", epochs, "epoch"))
         if trainer.lacks_validation:
             self.notices.append("No points are held back, so there is no validation loss.")
+        # Going on from a run that was cut short would show a better network than was asked for.
+        if trainer.settled and params.optimiser == "lbfgs" and not params.early_stopping:
+            self.draft = self._draft
+
+    def _draft(self, training: TrainingSet) -> "Mlp":
+        moved = copy.copy(self)
+        moved.given, moved.training, moved.draft = training, training, moved._draft
+        moved.params = self.params.model_copy(update={"epochs": DRAFT_EPOCHS})
+        trainer = moved._trainer()
+        trainer.weights = self.weights
+        trainer.run()
+        moved.weights = trainer.weights
+        Net.__init__(moved, moved, moved.weights)
+        return moved
 
     def _trainer(self) -> Trainer:
         training = self.training

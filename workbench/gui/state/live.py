@@ -76,6 +76,8 @@ class LiveModel(QObject):
         self.variance = LiveVariance(session)
         self._viewport: Viewport | None = None
         self._fits_key: Hashable = None
+        self._pure_key: Hashable = None
+        self._is_drafting = False
         self._arrival: Hashable = None
         self._given_up = self._is_stopped = False
         self._asked: dict[str, tuple[Any, ...]] = {}
@@ -117,6 +119,11 @@ class LiveModel(QObject):
             return
         self.variance.follow(self._session.requests[self.key], self._viewport)
         request = pictured(self._session.requests[self.key])
+        if request.fits_key != self._pure_key:
+            self._pure_key = request.fits_key
+            self._is_drafting = bool(self.picture and self.picture.has_drafts)
+        self._is_drafting &= self._session.viewer.is_held
+        request = replace(request, is_draft=True) if self._is_drafting else request
         if request.fits_key != self._fits_key:
             self._begin(request)
         # A project may open before the plugins have all loaded, which begins the fit afresh.
@@ -168,6 +175,10 @@ class LiveModel(QObject):
         elif self._asked.pop("summary", None):
             self._drop("summary")
 
+    def end_drafts(self) -> None:
+        if self._is_drafting:
+            self.refresh()
+
     def show_section(self, title: str | None) -> None:
         self.section = title
         if title is None:
@@ -181,7 +192,7 @@ class LiveModel(QObject):
             self.explanation_changed.emit()
 
     def want_timeline(self) -> None:
-        asked = self._asked.get("picture")
+        asked = None if self._is_drafting else self._asked.get("picture")
         if asked and self.picture and self.picture.has_steps and not self.is_busy:
             self._ask("timeline", replay_timeline, asked[:1], self._take_timeline)
 
