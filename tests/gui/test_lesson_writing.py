@@ -92,12 +92,14 @@ def present(user):
     question.number.setFocus()
     user.type_into(question.number, "4")
     assert question.reveal.isVisible() and not question.explanation.isVisible()
+    press(Key.Key_Home, "Probe", "Explain")
+    press(Key.Key_Right, "Probe", "Explain")
+    assert question.number.cursorPosition() == 1
     user.type_into(question.number, "3,2")
     assert "Right" in question.verdict.text() and question.explanation.toPlainText() == "By Bayes."
 
-    press(Key.Key_Left, "Probe", "Explain")
-    assert question.number.cursorPosition() == 2
-    press(Key.Key_Right, "Probe", "Explain")
+    press(Key.Key_Period, "Probe", "Explain")
+    assert question.number.text() == "3,2" and "Right" in question.verdict.text()
     curves = press(Key.Key_Right, "Curve", "Curves")
     assert curves.kind.currentText() == "Calibration" and not user.viewer.state.probe
     press(Key.Key_PageDown, "Start", "Training")

@@ -97,6 +97,9 @@ class QuestionView(QWidget):
     def _check(self) -> None:
         self._attempt.is_checked, self._attempt.is_revealed = True, False
         self._judge()
+        # In the box, the keys that a step names would be typed into the answer.
+        if self.number.hasFocus() and self._attempt.question.is_right(self._attempt.given):
+            self.check.setFocus()
 
     def _reveal(self) -> None:
         self._attempt.is_revealed = True
