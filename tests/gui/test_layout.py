@@ -38,6 +38,13 @@ def test_the_picture_has_the_room_and_controls_show_when_they_apply(user):
     assert window.columns.isVisible() and not scores.rule_button.isVisible()
 
 
+def test_a_click_on_a_heading_gives_its_pane_the_keys(user):
+    user.start(generate("moons", size=60), "lda", "knn")
+    user.window.datasets.list.setFocus()
+    user.qtbot.mouseClick(user.pane(1).heading, LEFT)
+    assert user.window.focusWidget() is user.pane(1).view
+
+
 def test_a_double_click_enlarges_a_pane_a_tab_or_a_chart(user):
     user.start(generate("moons", size=60), "lda", "knn")
     rows, grid, tabs = len(user.editor.dataset), user.window.grid, user.window.shell.tabs

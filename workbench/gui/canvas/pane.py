@@ -83,6 +83,7 @@ class Pane(QWidget):
         discard(self)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.view.setFocus()
         self._choose()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
