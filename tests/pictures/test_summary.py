@@ -139,3 +139,9 @@ def test_a_faulty_part_is_named(parts, problem):
     assert problem in next(check_algorithm(algorithm)).problems[0]
     with pytest.raises(workbench.ModelError, match=problem):
         workbench.fit(algorithm, heights()).summary()
+
+
+def test_the_overview_leaves_out_lines_that_were_drawn():
+    spec = str(ModelSpec("guess", {"lines": [{"height": [170]}]}))
+    parts = workbench.fit(spec, heights()).summary()["Overview"]
+    assert list(areas(parts)) == ["Scale"]

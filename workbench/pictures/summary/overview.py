@@ -41,7 +41,7 @@ def _settings(model: FittedModel) -> Table:
     rows = [
         Row([each.label, _setting(values[each.name])])
         for each in info.all_parameters
-        if each.applies(values) and each.editor != "canvas"
+        if each.applies(values) and each.editor not in ("canvas", "lines")
         if each in info.parameters or each.name in ("scale", *model.spec.params)
     ]
     return Table(["Parameter", "Value"], rows, "Fitted with")
