@@ -185,6 +185,12 @@ def test_the_marked_distance_is_the_next_merges(fit, method):
         assert marked == pytest.approx(linkage(X, method)[:, 2])
 
 
+def test_a_large_cluster_is_named_by_its_size_and_first_row(fit):
+    X = np.r_[np.arange(20.0), 100 + np.arange(30.0)][:, None]
+    table = fit("agglomerative:k=2", X).summary()["Distances"][-1]
+    assert [row.cells[0] for row in table.rows] == ["20 rows: 1, …", "30 rows: 21, …"]
+
+
 def test_a_tree_by_hand(fit):
     X = np.array([[100.0, 1], [110, 1], [120, 1], [200, 1], [200, 5], [220, 5]])
     tree = fit("cart", X, list("aaabcc")).summary([[210, 0]])["Tree"][-1]

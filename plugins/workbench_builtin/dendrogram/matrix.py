@@ -77,4 +77,4 @@ def _name(focus: Focus, rows: Ints) -> str:
     names = [focus.row_name(row) for row in rows[:LONGEST_NAME]]
     whole = ", ".join(names)
     is_short = len(whole) <= LONGEST_NAME or len(rows) == 1
-    return whole if is_short else f"{names[0]} + {len(rows) - 1:,} more"
+    return whole if is_short else f"{len(rows):,} rows: {names[0]}, …"
