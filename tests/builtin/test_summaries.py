@@ -177,3 +177,19 @@ def test_a_poor_start_has_further_to_go(fit, blobs, name, sign):
     poor, usual = (fit(f"{name}:k=4{more}", blobs[0]).model for more in (",init=poor", ""))
     poor, usual = ([sign * sum(s.objective.values()) for s in m.steps()] for m in (poor, usual))
     assert poor[0] < usual[0] - 100 and np.diff(poor).min() > -1e-7
+
+
+@pytest.mark.parametrize(
+    ("scale", "stretch", "is_equal"),
+    [("uniform", 10, True), ("standard", 10, False), ("none", 0.01, False)],
+)
+def test_ellipses_keep_their_shape_when_the_features_share_a_unit(fit, scale, stretch, is_equal):
+    summary = fit(f"qda:scale={scale}", X * [1, stretch], Y).summary()
+    assert part(summary["Gaussians"], "Two standard").equal_scales is is_equal
+    assert part(summary["Whitened"], "As measured").equal_scales is is_equal
+
+
+def test_a_mean_or_covariance_of_zero_is_shown_as_zero(fit):
+    rows = [[x, y] for x in (-0.3, 0.1, 0.2) for y in (0.1, 0.7)] + [[1.1, 2], [2.3, 1], [3, 4]]
+    parts = fit("qda:shrinkage=0", rows, ["a"] * 6 + ["b"] * 3).summary()["Gaussians"]
+    assert numbers(parts, "Prior")[0, 1] == 0 and numbers(parts, "Covariance")[0, 1] == 0

@@ -12,7 +12,6 @@ from workbench_builtin.shared.summaries.gaussians import GaussianSummary
 from workbench_builtin.shared.summaries.pieces import (
     BREAK,
     first_features,
-    plane_chart,
     specks,
     target,
     thinned,
@@ -85,9 +84,7 @@ def _density(summary: GaussianSummary) -> Chart:
                 path, "Density" if group is None else "", colour="muted", line="faint", group=group
             )
         )
-    chart = plane_chart(
-        "The mixture's density", summary.names, series + specks(X, summary.groups[owners])
-    )
+    chart = summary.plane("The mixture's density", series + specks(X, summary.groups[owners]))
     # The axes follow the points, and so hold still while EM runs.
     x, y = (
         replace(axis, includes=at[[0, -1]].tolist()) for axis, at in ((chart.x, xs), (chart.y, ys))

@@ -27,12 +27,14 @@ from workbench_builtin.shared.summaries.pieces import (
     around,
     bells,
     first_features,
+    has_one_unit,
     outline,
     plane_chart,
     specks,
     target,
     thinned,
     through,
+    without_residue,
 )
 from workbench_builtin.shared.tables import FAR, TINY, softmax
 
@@ -85,12 +87,15 @@ class GaussianSummary:
 
     @cached_property
     def means(self) -> Floats:
-        return self.training.units.to_data(self.gaussians.means)
+        means = self.training.units.to_data(self.gaussians.means)
+        return without_residue(means, np.abs(means).max(axis=0))
 
     @cached_property
     def covariances(self) -> Floats:
         factor = self.training.units.factor
         own = np.array([self.gaussians.covariance(i) for i in range(len(self.weights))])
+        spreads = np.sqrt(np.abs(np.diagonal(own, axis1=1, axis2=2)))
+        own = without_residue(own, spreads[:, None] * spreads[:, :, None])
         return own * factor * factor[:, None]
 
     @property
@@ -134,6 +139,9 @@ class GaussianSummary:
         each = zip(means, covariances, self.groups.tolist(), strict=True)
         return [through(outline(mu, sigma), group=group) for mu, sigma, group in each]
 
+    def plane(self, title: str, series: list[Series]) -> Chart:
+        return plane_chart(title, self.names, series, has_one_unit(self.training))
+
     def as_measured(self) -> list[Series]:
         X, owners = self.sample
         return [*specks(X, self.groups[owners]), *self.ellipses(self.means, self.covariances)]
@@ -157,7 +165,7 @@ class GaussianSummary:
         if self.width == 1:
             parts.append(self.marginal(0, focus))
         elif self.width == 2:
-            parts.append(plane_chart("Two standard deviations", names, self.as_measured()))
+            parts.append(self.plane("Two standard deviations", self.as_measured()))
         return parts
 
     def axes(self, focus: Focus) -> list[Part]:
@@ -235,7 +243,7 @@ class GaussianSummary:
         return [
             words + (" Probe a point to measure it." if x is None else ""),
             *first_features(self.training, 2),
-            plane_chart("As measured", self.names, before),
+            self.plane("As measured", before),
             plane_chart("Whitened", ("z₁", "z₂"), after, equal_scales=True),
             self.table("The probe's distance", ["Mahalanobis"], distances),
         ]
@@ -278,7 +286,7 @@ class GaussianSummary:
         faint = [replace(each, line="dashed") for each in self.by_group(whole, y, "Marginal")]
         given = f"{across} = {x[0]:.4g}" + (" and the rest" if self.width > 2 else "")
         where = "the mean. Probe a point to move it." if probe is None else "the probe."
-        scene = plane_chart("The slice", self.names, self.as_measured())
+        scene = self.plane("The slice", self.as_measured())
         series = [*self.by_group(sliced, y, "Slice"), *faint]
         figures = np.column_stack([means, np.sqrt(variances)])[:, None].tolist()
         return [

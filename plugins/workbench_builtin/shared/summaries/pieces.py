@@ -58,6 +58,17 @@ def plane_chart(
     return Chart(title, Axis(names[0]), Axis(names[1]), series, equal_scales=equal_scales)
 
 
+def has_one_unit(training: TrainingSet) -> bool:
+    """Whether the first two features are scaled alike, and would both show on equal scales."""
+    factor, extent = training.units.factor, np.ptp(training.X[:, :2], axis=0)
+    return bool(factor[0] == factor[1] and extent.max() < 10 * extent.min())
+
+
+def without_residue(values: Floats, sizes: Floats) -> Floats:
+    """0 in place of what rounding left of it, such as 5e-17 among numbers whose size is 1."""
+    return np.where(np.abs(values) < 1e-13 * sizes, 0.0, values)
+
+
 def bells(x: Floats, means: Floats, variances: Floats) -> Floats:
     """Gaussians × points: N(x; μ, σ²)."""
     z = (x - means[:, None]) / np.sqrt(variances)[:, None]
