@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ from workbench.gui.canvas.grid import best_columns
 from workbench.gui.dialogs.lessons import THUMBNAIL_SIZE, LessonGallery
 from workbench.gui.widgets.theme import theme
 from workbench.project.lessons import FOLDER, lessons, open_lesson
+from workbench.registry.builtins import builtin_catalog
 
 
 def open_gallery(user):
@@ -99,8 +101,10 @@ def test_the_tightest_steps_leave_every_plot_250_pixels_and_the_card_whole(user)
 
 def test_lessons_open_without_the_slow_imports():
     code = (
-        "import sys, workbench.gui.dialogs.lessons as gallery\n"
-        "for recipe in gallery.lessons(): gallery.open_lesson(recipe.id)\n"
+        "import pickle, sys, workbench.gui.dialogs.lessons as gallery\n"
+        "catalog = pickle.load(sys.stdin.buffer)\n"
+        "for recipe in gallery.lessons(): recipe.open(catalog)\n"
         "print({'sklearn', 'scipy', 'workbench_builtin'} & set(sys.modules))"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+    catalog = pickle.dumps(builtin_catalog())
+    assert subprocess.check_output([sys.executable, "-c", code], input=catalog).strip() == b"set()"

@@ -5,6 +5,12 @@ from workbench.api.arrays import Bools, Floats, Ints
 from workbench.api.charts import Axis, Chart, Series
 from workbench.api.conformance import CheckResult, assert_conforms, check_algorithm
 from workbench.api.diagrams import Cloud, Diagram, Edge, Node
+from workbench.api.extensions.generators import Gaussian, Generator
+from workbench.api.extensions.lessons import LessonPack
+from workbench.api.extensions.readers import Contents, Files, Reader, ReaderOption
+from workbench.api.extensions.scores import Score
+from workbench.api.extensions.steps import LinearMap, PipelineStep, Transform
+from workbench.api.extensions.views import View
 from workbench.api.graphs import HasGraph, HasLinear, Linear, Tensor
 from workbench.api.hooks import hookimpl
 from workbench.api.marks import (
@@ -46,17 +52,18 @@ from workbench.api.summaries import Focus, HasSummary, Part, Section
 from workbench.api.tables import Cell, Heading, Interval, Row, Table
 from workbench.api.thresholds import threshold_rules
 from workbench.api.training import CannotFit, TrainingSet, Units, row_order
-from workbench.api.wrapping import from_sklearn
+from workbench.api.wrapping import from_class, from_sklearn
 
 __all__ = [
     "Algorithm", "Arrow", "Axis", "Bools", "Candidate", "CannotFit", "Cell", "Chart", "CheckResult",
-    "Classifier", "Cloud", "Clusterer", "Contours", "Custom", "Diagram", "Edge", "Ellipse",
-    "Explains", "Explanation", "Floats", "Focus", "Goal", "Handles", "HasDensities", "HasEquations",
-    "HasGraph", "HasLinear", "HasMarks", "HasMemberships", "HasProbabilities", "HasScores",
-    "HasSteps", "HasSummary", "Hatch", "Heading", "Host", "Hyperplane", "Interval", "Ints", "Kind",
-    "Linear", "Mark", "MarkRenderer", "Model", "Node", "Panel", "PanelRenderer", "PanelView",
-    "Params", "Part", "Path", "Points", "Region", "Renderer", "Row", "RowNames", "Section",
-    "Series", "Standings", "Step", "Table", "Tensor", "TrainingSet", "Units", "Working",
-    "assert_conforms", "check_algorithm", "from_sklearn", "hookimpl", "parameter", "row_order",
-    "threshold_rules",
+    "Classifier", "Cloud", "Clusterer", "Contents", "Contours", "Custom", "Diagram", "Edge",
+    "Ellipse", "Explains", "Explanation", "Files", "Floats", "Focus", "Gaussian", "Generator",
+    "Goal", "Handles", "HasDensities", "HasEquations", "HasGraph", "HasLinear", "HasMarks",
+    "HasMemberships", "HasProbabilities", "HasScores", "HasSteps", "HasSummary", "Hatch", "Heading",
+    "Host", "Hyperplane", "Interval", "Ints", "Kind", "LessonPack", "Linear", "LinearMap", "Mark",
+    "MarkRenderer", "Model", "Node", "Panel", "PanelRenderer", "PanelView", "Params", "Part",
+    "Path", "PipelineStep", "Points", "Reader", "ReaderOption", "Region", "Renderer", "Row",
+    "RowNames", "Score", "Section", "Series", "Standings", "Step", "Table", "Tensor", "TrainingSet",
+    "Transform", "Units", "View", "Working", "assert_conforms", "check_algorithm", "from_class",
+    "from_sklearn", "hookimpl", "parameter", "row_order", "threshold_rules",
 ]  # fmt: skip

@@ -133,7 +133,8 @@ class FittedModel:
         return np.asarray(self.decide(matrix)[:, None] == np.arange(len(self.classes)), np.float64)
 
     def log_densities(self, matrix: Floats) -> Floats | None:
-        table = self._table("log_densities", matrix)
+        # A step that bends the space changes volumes by amounts that are not known.
+        table = None if self.pipeline.is_opaque else self._table("log_densities", matrix)
         return None if table is None else table - self.pipeline.units.log_volume
 
     def _table(self, ability: str, matrix: Floats) -> Floats | None:
@@ -199,7 +200,9 @@ class FittedModel:
 
 def cluster_labels(model: object, count: int, info: AlgorithmInfo) -> Ints:
     with blamed_on(info.blame, "labels"):
-        answer = model.labels  # type: ignore[attr-defined]
+        # The steps of a plain class are its own instances, which spell it as scikit-learn does.
+        is_plain = hasattr(model, "labels_") and not hasattr(model, "labels")
+        answer = getattr(model, "labels_" if is_plain else "labels")
     return checked_labels(answer, count, None, info, "labels")
 
 

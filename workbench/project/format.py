@@ -18,6 +18,7 @@ from workbench.pictures.views import Axes
 from workbench.project.document import ModelEntry, ViewState
 from workbench.project.linking.links import Content
 from workbench.project.questions import Question
+from workbench.registry.requirements import Requirement
 
 FORMAT = "pattern-workbench-project"
 VERSION = 3
@@ -34,6 +35,7 @@ class ColumnRecord(Record):
     formula: Formula | None = None
     answered_by: str = ""
     unit: str = ""
+    has_thumbnails: bool = False
 
 
 class StyleRecord(Record):
@@ -66,6 +68,11 @@ class AnswerSourceRecord(Record):
     trained_on: str
 
 
+class ReadByRecord(Record):
+    reader: str
+    options: dict[str, str]
+
+
 class DatasetRecord(Record):
     key: str
     name: str
@@ -78,6 +85,7 @@ class DatasetRecord(Record):
     class_candidates: tuple[str, ...] = ()
     split_copies: bool = False
     named_rows: tuple[NamedRowsRecord, ...] = ()
+    read_by: ReadByRecord | None = None
     answer_source: AnswerSourceRecord | None = None
 
 
@@ -103,6 +111,7 @@ class DocumentRecord(Record):
     protocol: Resampling
     rule: DecisionRule
     links: dict[str, LinkRecord] = {}
+    needs: dict[str, Requirement] = {}
 
 
 class StepDocumentRecord(DocumentRecord):

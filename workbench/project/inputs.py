@@ -4,17 +4,19 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from workbench.data.dataset import Dataset
+from workbench.data.dataset import Dataset, ReadBy
 from workbench.data.errors import InputError
 from workbench.data.progress import Progress
 from workbench.data.reading import Preview, ReadOptions, preview, read_like, read_table, read_text
 from workbench.data.reading.files import File
+from workbench.data.reading.formats.columns import Columns
 from workbench.data.reading.formats.workbooks import is_workbook
 from workbench.data.reading.options import AUTOMATIC
 from workbench.data.samples import load_sample
 from workbench.pictures.views import Axes, telling_axes
 from workbench.project.linking.links import Content, Link
 from workbench.project.reloading import Reloaded, reload_table
+from workbench.registry.catalog import CatalogSource
 
 
 @dataclass(frozen=True)
@@ -24,16 +26,24 @@ class TableInput:
     Attributes:
         like: The training data, whose types and roles it takes.
         replaces: The dataset that it is a later version of, with its link.
+        way: The reader and options for what is no table, unless they are those of `like`.
+        others: More files for the reader, to be read with this one.
     """
 
     place: File | str
     options: ReadOptions = AUTOMATIC
     like: Dataset | None = None
     replaces: tuple[Dataset, Link] | None = None
+    way: ReadBy | None = None
+    others: tuple[Path, ...] = ()
 
     @property
     def name(self) -> str:
         return "the pasted table" if isinstance(self.place, str) else self.place.name
+
+    @property
+    def is_folder(self) -> bool:
+        return isinstance(self.place, Path) and self.place.is_dir()
 
     def preview(self) -> Preview:
         return preview(self.place, self.options)
@@ -56,7 +66,16 @@ class TableInput:
             data = read_table(self.place, self.options, progress=progress)
         return Loaded(self, data, telling_axes(data))
 
-    def read_if_clear(self, progress: Progress) -> "Loaded | NeedsPreview":
+    def read_if_clear(self, catalogs: CatalogSource, progress: Progress) -> "Loaded | NeedsPreview":
+        """A reader's file has no preview, so its refusal or failure is raised."""
+        from workbench.registry.extensions.readers import through_reader
+
+        if isinstance(self.place, Path) and not self.replaces:
+            way = self.like.read_by if self.like else self.way
+            found = through_reader(self.place, catalogs, progress, way=way, others=self.others)
+            if isinstance(found, Columns):
+                data = read_like(found, self.like) if self.like else read_table(found)
+                return Loaded(self, data, telling_axes(data))
         if self._has_several_tables():
             return NeedsPreview(self.preview())
         try:

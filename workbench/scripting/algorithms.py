@@ -1,4 +1,4 @@
-"""What a script may give as a model: a spec, an `Algorithm`, or a scikit-learn estimator."""
+"""What a script may give as a model: a spec, an `Algorithm`, an estimator or a plain class."""
 
 import copy
 import inspect
@@ -12,7 +12,13 @@ from workbench.api.arrays import Floats
 from workbench.api.notebooks import data_frame
 from workbench.api.params import Params
 from workbench.api.training import TrainingSet
-from workbench.api.wrapping import fit_estimator, from_sklearn, params_named, seeded_clone
+from workbench.api.wrapping import (
+    fit_estimator,
+    from_class,
+    from_sklearn,
+    params_named,
+    seeded_clone,
+)
 from workbench.data.dataset import Dataset
 from workbench.data.edits import for_clustering, unique_name
 from workbench.data.errors import InputError
@@ -25,10 +31,12 @@ from workbench.registry.loading import describe_given
 from workbench.registry.spec import ModelSpec
 from workbench.scripting.datasets import caller_of, cells_of
 
-Learner = Any  # a spec, an Algorithm or an estimator
+Learner = Any  # a spec, an Algorithm, an estimator or a plain class
 
 
-def resolve(models: Sequence[Learner], data: Dataset) -> tuple[list[ModelSpec], Catalog]:
+def resolve(
+    models: Sequence[Learner], data: Dataset, is_whole: bool = False
+) -> tuple[list[ModelSpec], Catalog]:
     """A spec for each, and a catalog that can fit them. An object's name serves as its id."""
     specs = {n: ModelSpec.parse(m) for n, m in enumerate(models) if isinstance(m, str | ModelSpec)}
     objects = {n: _checked(model) for n, model in enumerate(models) if n not in specs}
@@ -44,16 +52,21 @@ def resolve(models: Sequence[Learner], data: Dataset) -> tuple[list[ModelSpec], 
         else:
             given.append(_describe_estimator(name, model, data))
     ordered = [specs[place] for place in range(len(models))]
-    return ordered, catalog_with(given, ordered)
+    return ordered, catalog_with(given, ordered, is_whole)
 
 
 def _checked(model: Learner) -> Learner:
+    if isinstance(model, type) and not hasattr(model, "__sklearn_tags__"):
+        try:
+            return from_class(model.__name__, model)
+        except TypeError as error:
+            raise InputError(f"{error}.") from None
     if isinstance(model, type):
         raise InputError(f"{model.__name__} is a class. Give an instance: {model.__name__}().")
     if not isinstance(model, Algorithm) and not hasattr(model, "__sklearn_tags__"):
         raise InputError(
-            "A model is a spec such as “knn:k=5”, a scikit-learn estimator or an Algorithm, "
-            f"not this {type(model).__name__}."
+            "A model is a spec such as “knn:k=5”, a scikit-learn estimator, a class with fit and "
+            f"predict or an Algorithm, not this {type(model).__name__}."
         )
     return model
 

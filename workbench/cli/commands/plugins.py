@@ -7,9 +7,11 @@ from typing import Annotated
 import typer
 
 from workbench.api.tables import Row, Table
-from workbench.cli.options import AsJson, NoPlugins
+from workbench.cli.options import AsJson, NoPlugins, wants_plugins
 from workbench.cli.output import complain, give_json, progress, say, show_notices, show_table
-from workbench.cli.running import Running, wants_plugins
+from workbench.cli.running import Running
+from workbench.jobs.output import Output, emit
+from workbench.project.lessons import try_lesson
 from workbench.registry import checking, installer, inventory, scaffold
 from workbench.registry.discovery import discover
 
@@ -30,8 +32,8 @@ def list_plugins(
     if as_json:
         give_json({"plugins": statuses}, None)
         return
-    rows = [Row([s.distribution, s.version, s.state, ", ".join(s.algorithms)]) for s in statuses]
-    show_table(Table(["Distribution", "Version", "State", "Algorithms"], rows))
+    rows = [Row([s.distribution, s.version, s.state, ", ".join(s.offers)]) for s in statuses]
+    show_table(Table(["Distribution", "Version", "State", "Offers"], rows))
     show_notices(failure.error for failure in catalog.failures)
 
 
@@ -44,7 +46,7 @@ def install(
         bool, typer.Option("--editable", "-e", help="Use the folder's files where they are.")
     ] = False,
 ) -> None:
-    """Install a plugin. It is code that runs with your rights, so install only what you trust."""
+    """Install a plugin or a library of estimators. It runs with your rights, so trust it first."""
     _report_installed(installer.install(source, _show_pip, editable=editable))
 
 
@@ -69,7 +71,7 @@ def disable(name: Name) -> None:
 
 @app.command()
 def enable(name: Name) -> None:
-    """Load a disabled plugin again."""
+    """Load a disabled plugin again, and run its renderers if they were turned off."""
     inventory.set_enabled(name, True)
     say(f"Enabled {name}.")
 
@@ -78,7 +80,7 @@ def enable(name: Name) -> None:
 def check(
     context: typer.Context,
     name: Annotated[
-        str, typer.Argument(metavar="NAME", help="A distribution, or one algorithm's id.")
+        str, typer.Argument(metavar="NAME", help="A distribution, or the id of a part of one.")
     ],
     time_limit: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Stop a case that takes longer.")
@@ -88,7 +90,10 @@ def check(
     """Check that a plugin keeps the contract, on ordinary, tiny and degenerate data."""
     running = Running(context, time_limit=time_limit)
     with progress("Checking"):
-        report = checking.check(name, running.time_limit or checking.CASE_LIMIT_S)
+        report = checking.check(name, running.time_limit or checking.CASE_LIMIT_S, try_lesson)
+    results = (result for each in report.algorithms for result in each.results)
+    for text in (text for result in results for text in result.tracebacks):
+        emit(Output(name, text, is_traceback=True))
     if as_json:
         algorithms = [{**asdict(each), "passed": each.passed} for each in report.algorithms]
         summary = {"passed": report.passed, "algorithms": algorithms, "failures": report.failures}
@@ -100,9 +105,15 @@ def check(
 
 @app.command()
 def new(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="Such as my-classifier.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Such as mine.py or my-classifier.")],
 ) -> None:
-    """Write a working plugin, with a test, in the new folder NAME."""
+    """Write a working plugin: the one file NAME.py, or else a package in the new folder NAME."""
+    if name.lower().endswith(".py"):
+        scaffold.new_file(Path(name))
+        say(f"Wrote {name}. Next, either of:")
+        say(f"  pattern-workbench {name}")
+        say(f"  pattern-workbench compare TABLE -m {name}")
+        return
     folder = scaffold.new_plugin(name, Path())
     say(f"Wrote the folder {folder}. Next:")
     say(f"  pattern-workbench plugins install --editable {folder}")
@@ -123,16 +134,16 @@ def _report_installed(name: str) -> None:
 
 def _show_check(report: checking.CheckReport) -> None:
     for algorithm in report.algorithms:
+        title = f"The {algorithm.kind} {algorithm.id}".removeprefix("The algorithm ")
         if algorithm.passed:
-            say(f"{algorithm.id} passed all {len(algorithm.results)} cases.", "green")
+            count = len(algorithm.results)
+            say(f"{title} passed all {count} cases." if count > 1 else f"{title} passed.", "green")
         else:
-            say(f"{algorithm.id} failed.", "bold red")
+            say(f"{title} failed.", "bold red")
         for result in algorithm.results:
             for problem in result.problems:
                 say(f"  {result.case}: {problem}")
             if result.refusal:
                 say(f"  {result.case}: declined, which is allowed. {result.refusal}", "dim")
     for failure in report.failures:
-        for line in failure.details.splitlines():
-            say(line, "dim", stderr=True)
         complain(failure.error)

@@ -8,17 +8,21 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
+from workbench.api.extensions.readers import Reader
 from workbench.data.dataset import Dataset, Rereading
 from workbench.data.notices import counted
-from workbench.data.reading import ReadOptions
+from workbench.data.progress import Progress
+from workbench.data.reading import ReadOptions, TableError
 from workbench.data.reading.files import File
 from workbench.data.samples import SAMPLES, Sample
-from workbench.data.simulation.generators import GENERATORS, generate
+from workbench.data.simulation.generators import Generator, generate
 from workbench.gui.files.autosave import orphans
+from workbench.gui.files.folders import Folders
 from workbench.gui.files.import_preview import ImportPreview
 from workbench.gui.files.projects import Projects, describe
+from workbench.gui.files.python_files import PythonFiles
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import menu_text, message_box, tooltip_text
+from workbench.gui.widgets.basic import menu_text, message_box, tell, tooltip_text
 from workbench.gui.widgets.file_dialogs import TABLES, ask_to_open
 from workbench.gui.widgets.icons import icon
 from workbench.gui.widgets.preferences import recent_files, remember_file
@@ -30,6 +34,7 @@ from workbench.project.changes import add_table, show_only
 from workbench.project.document import Document, ModelEntry
 from workbench.project.inputs import Loaded, NeedsPreview, TableInput, open_sample
 from workbench.project.opening import is_project
+from workbench.registry.extensions.generators import generators_in
 from workbench.registry.spec import ModelSpec
 
 OnLoaded = Callable[[Loaded], object]
@@ -44,8 +49,10 @@ class Importer:
     def __init__(self, session: Session, shell: Shell, projects: Projects) -> None:
         self._session, self._editor, self._window = session, session.editor, shell.window
         self._projects, self.clustering_started = projects, Signal()
+        self.python_files = PythonFiles(session, shell)
         self._waiting: list[tuple[TableInput, OnLoaded]] = []
         shell.action("File/open Data/add Add Welcome", "&Open…", self._open, Key.Open, "open")
+        self.folders = Folders(session, shell, self.read, self._add)
         recent = shell.submenu("File/open", "Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
         # macOS gives its own file dialogs the Paste key only if the item has this very name.
@@ -58,14 +65,20 @@ class Importer:
             choice.setToolTip(tooltip_text(f"{sample.description}.\n{sample.credit}"))
         self.generators_menu = shell.submenu("Data/add Add Welcome", "Si&mulated data")
         self.generators_menu.setIcon(icon("source"))
-        for each in GENERATORS:
-            choice = self.generators_menu.addAction(each.name, partial(self._generate, each.id))
-            choice.setToolTip(tooltip_text(f"{each.description}."))
+        session.plugins.changed.connect(self._list_generators)
+        self._list_generators()
         self.read_again = shell.action(
             "Data/change", "&Read again with options…", lambda: self.reread(None)
         )
         session.editor.changed.connect(self._enable_actions)
         self._enable_actions()
+
+    def _list_generators(self) -> None:
+        menu = self.generators_menu
+        menu.clear()
+        for each in generators_in(self._session.plugins.catalog):
+            choice = menu.addAction(menu_text(each.name), partial(self._generate, each))
+            choice.setToolTip(tooltip_text(f"{each.description}."))
 
     def _enable_actions(self) -> None:
         self.read_again.setEnabled(self._editor.dataset.key in self._editor.inputs)
@@ -75,11 +88,17 @@ class Importer:
         projects = [path for path in paths if isinstance(path, Path) and is_project(path)]
         for project in projects:
             self._projects.open(project)
-        for path in (path for path in paths if path not in projects):
+        files = self.folders.take([p for p in paths if isinstance(p, Path) and p not in projects])
+        for path in (path for path in paths if path in files or not isinstance(path, Path)):
+            if isinstance(path, Path) and path.suffix.lower() == ".py":
+                self.python_files.open(path)
+                continue
             self.read(TableInput(path.absolute() if isinstance(path, Path) else path), self._add)
 
     def _open(self) -> None:
-        kinds = f"Tables and projects ({TABLES} *.pwb)"
+        readers = (info.declared for info in self._session.plugins.catalog.of(Reader).values())
+        others = "".join(f" *.{end.lstrip('.')}" for each in readers for end in each.suffixes)
+        kinds = f"Data and projects ({TABLES} *.pwb *.py{others})"
         self.open_paths(ask_to_open(self._window, "Open a table or a project", kinds))
 
     def _list_recent(self, menu: QMenu) -> None:
@@ -118,30 +137,43 @@ class Importer:
     def _read_next(self) -> None:
         source, on_loaded = self._waiting.pop(0)
 
-        def take(outcome: Loaded | NeedsPreview) -> None:
+        def read(progress: Progress) -> Loaded | NeedsPreview:
+            return source.read_if_clear(partial(self._session.plugins.wait_for, progress), progress)
+
+        def take(outcome: Loaded | NeedsPreview | Exception) -> None:
             if self._waiting:
                 self._read_next()
             if isinstance(outcome, Loaded):
                 on_loaded(outcome)
+            elif isinstance(outcome, TableError) and source.is_folder and not source.like:
+                self._refuse(source, on_loaded, str(outcome))
+            elif isinstance(outcome, Exception):
+                details = getattr(outcome, "details", "")
+                tell(self._window, f"Cannot open {source.name}", str(outcome), details)
             elif outcome.error and not outcome.preview.rows:
                 self._refuse(source, on_loaded, str(outcome.error))
             else:
                 self._ask(source, on_loaded)
 
         # Gathered, so that Cancel ends it at once and the next read does not queue behind it.
-        reading = (tasks := self._session.tasks).in_thread(source.read_if_clear)
-        tasks.gather([reading], f"Reading {source.name}", self).then(lambda _: reading.then(take))
+        reading = (tasks := self._session.tasks).in_thread(read)
+        whole = tasks.gather([reading], f"Reading {source.name}", self)
+        whole.then(lambda _: reading.then(take, take))
 
     def _refuse(self, source: TableInput, on_loaded: OnLoaded, reason: str) -> None:
-        box = message_box(self._window, "Cannot open the table", reason)
+        noun = "folder" if source.is_folder else "table"
+        box = message_box(self._window, f"Cannot open the {noun}", reason)
         box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Close))
-        if isinstance(source.place, Path) and source.place.is_file():
+        if isinstance(source.place, Path) and source.place.exists():
             options = box.addButton("Options…", QMessageBox.ButtonRole.ActionRole)
             options.clicked.connect(lambda: self._ask(source, on_loaded))
         box.open()
 
     def _ask(self, source: TableInput, on_loaded: OnLoaded, warning: str = "") -> None:
-        ImportPreview(self._session, self._window, source, on_loaded, warning).open()
+        if source.is_folder:
+            self.folders.ask(source)
+        else:
+            ImportPreview(self._session, self._window, source, on_loaded, warning).open()
 
     def _import_with_options(self) -> None:
         for path in ask_to_open(self._window, "Import with options", f"Tables ({TABLES})"):
@@ -207,6 +239,6 @@ class Importer:
         )
         self._session.tasks.start(work, text).then(add, lambda error: self._editor.say(str(error)))
 
-    def _generate(self, id: str) -> None:
-        self._editor.add_dataset("simulation", generate(id))
+    def _generate(self, generator: Generator) -> None:
+        self._editor.add_dataset("simulation", generate(generator.id, among=[generator]))
         self._editor.say("This data is simulated. Data ▸ Simulation settings changes it.")

@@ -16,6 +16,7 @@ from workbench.gui.widgets.preferences import remember_file
 from workbench.gui.widgets.shell import Shell
 from workbench.project import steps
 from workbench.project.document import Document, ViewState
+from workbench.project.lessons import LessonRecipe
 from workbench.project.saved import SavedFile
 
 Button, Key = QMessageBox.StandardButton, QKeySequence.StandardKey
@@ -53,6 +54,23 @@ class Projects:
         if agreed := self.may_drop_work():
             self._editor.open(document, view)
         return agreed
+
+    def start_lesson(self, recipe: LessonRecipe) -> bool:
+        """It returns whether the lesson is open, or on its way."""
+
+        def refuse(error: Exception) -> None:
+            tell(self._window, "Cannot open the lesson", str(error))
+
+        opening = partial(recipe.open, self._session.plugins.catalog, 0)
+        if recipe.is_slow:
+            task = self._session.tasks.in_thread(opening, "Measuring the lesson's files", "lesson")
+            task.then(lambda opened: self.start(*opened), refuse)
+            return True
+        try:
+            return self.start(*opening())
+        except InputError as error:
+            refuse(error)
+            return False
 
     def open(self, path: Path) -> None:
         from workbench.project.storage import load_project

@@ -1,5 +1,6 @@
 """The list of models, and the chosen one's parameters and help."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -7,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidgetItem, QToolButton, QWidget
 
 from workbench.data.notices import counted
-from workbench.gui.panels.additions import algorithm_commands
+from workbench.gui.panels.additions import algorithm_commands, more_commands
 from workbench.gui.panels.form import ParameterForm
 from workbench.gui.panels.pinned import PinnedParameters
 from workbench.gui.state.session import Session
@@ -27,11 +28,13 @@ from workbench.registry.catalog import AlgorithmInfo
 from workbench.registry.spec import ModelSpec
 
 BEST = "best"
+_MORE = "scikit-learn's own, LightGBM, XGBoost and other libraries."
 _SEARCH = "Try and tune the usual methods, and combine the leaders"
 
 
 class ModelsPanel(QWidget):
     searching = Signal()
+    library_wanted = Signal(str)
 
     def __init__(self, session: Session, shell: Shell) -> None:
         super().__init__()
@@ -59,6 +62,7 @@ class ModelsPanel(QWidget):
         self._name, self._help = label(tone="heading", wrap=True), label(tone="muted", wrap=True)
         self._help.setAlignment(Qt.AlignmentFlag.AlignTop)
         shell.action("Models/list", "&Add a model…", self._open_add_menu, "A")
+        self.more = action(self, "&More models…", self._open_more_models)
         shell.add("Models/list", self.find_best, self.add_all, *self.list.actions())
         self._lay_out()
         for signal in (
@@ -94,9 +98,22 @@ class ModelsPanel(QWidget):
         commands = [
             Command(self.find_best.text(), self.find_best.trigger, detail=f"{_SEARCH}."),
             Command(self.add_all.text(), self.add_all.trigger, detail="Score them side by side."),
+            Command("More models…", self.more.trigger, detail=_MORE, keywords="sklearn"),
             *self.additions(),
         ]
         SearchPopup(self, "Search the methods", commands).open_under(self.add_button)
+
+    def _open_more_models(self) -> None:
+        plugins = self._session.plugins
+        plugins.sklearn.load()
+
+        def add_when_loaded(spec: ModelSpec) -> None:
+            plugins.sklearn.load(partial(self.add, spec))
+
+        commands = more_commands(
+            plugins.catalog, self.add, add_when_loaded, self.library_wanted.emit
+        )
+        SearchPopup(self, "Search more models", commands).open_under(self.add_button)
 
     def _refresh(self) -> None:
         session, catalog = self._session, self._session.plugins.catalog
@@ -117,7 +134,9 @@ class ModelsPanel(QWidget):
         self.form = ParameterForm(self._session, entry.key, info) if entry and info else None
         if self.form:
             self._column.insertWidget(1, self.form)
-        self._name.setText(info.name if info else entry.spec.algorithm if entry else "")
+        name = info.name if info else entry.spec.algorithm if entry else ""
+        # A class's long name may wrap between its words, and so does not widen the sidebar.
+        self._name.setText(re.sub(r"(?<=\S{8}[a-z.])(?=[A-Z])", "\N{ZERO WIDTH SPACE}", name))
         absent = "Its plugin is absent, disabled or broken. The model is kept, with its parameters."
         self._help.setText(
             info.help if info else absent if self._session.plugins.is_complete else ""

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtCore import Signal as QtSignal
 
 from workbench.gui.state.in_use import ValuesInUse
+from workbench.gui.state.newcomers import NewFiles
 from workbench.gui.state.plugins import Plugins
 from workbench.gui.state.spares import PICTURE_NICENESS, SCORE_NICENESS
 from workbench.jobs.pool import WorkerPool, core_count
@@ -46,7 +47,12 @@ class Session(QObject):
         for signal in (self.editor.changed, self.plugins.changed):
             signal.connect(self._follow)
         self.plugins.reloading.connect(self._scoring.renew)
+        self.plugins.reloading.connect(self._viewing.renew)
         self.viewer = Viewer(self.editor, self.tasks, self._viewing)
+        self.new_files = NewFiles(self.viewer, self.tasks)
+        self.settled.connect(self.new_files.ask)
+        self.plugins.changed.connect(self._offer_views)
+        self._offer_views()
         self._follow()
 
     @property
@@ -63,8 +69,13 @@ class Session(QObject):
 
     def _follow(self) -> None:
         document, catalog = self.editor.document, self.plugins.catalog
+        self.plugins.sklearn.load_for(each.spec for each in document.models)
         self.requests, self.titles = document.requests(catalog), document.titles(catalog)
+        self.new_files.follow(self.requests)
         self._settling.start()
+
+    def _offer_views(self) -> None:
+        self.viewer.use_catalog(self.plugins.catalog, not self.plugins.is_complete)
 
     def _post(self, call: Callable[[], object]) -> None:
         if self._is_open:
@@ -78,6 +89,7 @@ class Session(QObject):
         """An install or an export is given a moment to clear up after itself."""
         self._is_open = False
         self._settling.stop()
+        self.plugins.close()
         visible = [task for task in self.tasks.running.values() if task.label]
         self.tasks.cancel_all()
         for task in visible:

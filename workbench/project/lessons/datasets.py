@@ -1,6 +1,6 @@
 """A dataset from its part of a lesson's recipe. The arguments here are the recipe's keys."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,13 +11,18 @@ from workbench.data.column import Column
 from workbench.data.dataset import Dataset, Origin
 from workbench.data.reading import read_text
 from workbench.data.samples import load_sample
-from workbench.data.simulation.generators import generate, resample
+from workbench.data.simulation.generators import Generator, generate, resample
 from workbench.data.truth import Source, Truth
 
 Section = Mapping[str, Any]
+# From the keys of a dataset that a reader simulates and measures.
+Simulate = Callable[[Section], Dataset]
 
 
 def build_dataset(
+    generators: Sequence[Generator],
+    simulate: Simulate,
+    /,
     name: str,
     erase: Sequence[int] = (),
     add: Sequence[Section] = (),
@@ -26,7 +31,7 @@ def build_dataset(
     ticked: Sequence[str] | None = None,
     **rows: Any,
 ) -> Dataset:
-    data = replace(_rows(**rows), name=name)
+    data = replace(_rows(generators, simulate, **rows), name=name)
     if erase:
         if not 1 <= min(erase) <= max(erase) <= len(data):
             raise ValueError(f"the rows to erase must be from 1 to {len(data)}")
@@ -42,9 +47,11 @@ def build_dataset(
     return edits.set_features(data, ticked) if ticked else data
 
 
-def _rows(**keys: Any) -> Dataset:
+def _rows(generators: Sequence[Generator], simulate: Simulate, /, **keys: Any) -> Dataset:
+    if "reader" in keys:
+        return simulate(keys)
     if "generator" in keys:
-        return generate(keys.pop("generator"), **keys)
+        return generate(keys.pop("generator"), among=generators, **keys)
     if "sample" in keys:
         return load_sample(keys.pop("sample"), **keys)
     return _from_text(**keys) if "table" in keys else _from_sources(**keys)
