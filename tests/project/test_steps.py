@@ -16,6 +16,7 @@ from workbench.pictures.probe import Probe
 from workbench.project import steps
 from workbench.project.document import Document
 from workbench.project.editor import Editor
+from workbench.project.hiding import set_hidden
 from workbench.project.questions import Question
 from workbench.project.storage import load_project, save_project
 from workbench.project.viewer import Viewer
@@ -212,3 +213,17 @@ def test_a_choice_is_checked_and_a_half_written_question_is_not():
     for slip in ({"answer": "c"}, {"choices": ("b",)}, {"choices": ("b", "b")}, {"choices": None}):
         assert replace(question, **slip).problem
         assert replace(question, **slip).is_right("b") is None
+
+
+def test_a_reveal_leaves_nothing_to_save_and_an_update_keeps_a_hiding(reader):
+    editor, keys = reader.editor, [reader.editor.document.models[0].key]
+    set_hidden(editor, keys, True)
+    assert not editor.is_modified
+    editor.edit("update", steps.update_step(editor.document, reader.viewer.state))
+    editor.mark_saved(None)
+    set_hidden(editor, keys, False)
+    assert not editor.document.models[0].hidden
+    reader.go(1)
+    assert not editor.is_modified and not steps.has_work(editor.document)
+    reader.go(0)
+    assert editor.document.models[0].hidden

@@ -35,11 +35,15 @@ def with_title(document: Document, title: str) -> Document:
     return replace(document, lesson=replace(_lesson(document), title=title))
 
 
+def _revealed(document: Document) -> Document:
+    return replace(document, models=tuple(replace(e, hidden=False) for e in document.models))
+
+
 def is_changed(document: Document) -> bool:
     """Whether the current step has been edited. Looking at it in another way does not count."""
     own = _lesson(document).step.scene.document
     outline = replace(document, datasets=own.datasets, active=own.active, lesson=None)
-    if outline != own or len(own.datasets) != len(document.datasets):
+    if _revealed(outline) != _revealed(own) or len(own.datasets) != len(document.datasets):
         return True
     # Undo rebuilds a dataset, so one that is another object may still be the same.
     pairs = zip(own.datasets, document.datasets, strict=True)
