@@ -75,3 +75,10 @@ def test_an_unseen_category_gets_no_one_values_confidence():
     with pytest.warns(UserWarning, match="missing, in 1 row"):
         oslo, lima = model.predict_proba([[0, "Oslo"], [0, "Lima"]])[:, 0]
     assert oslo > 0.9 and 0.3 < lima < 0.7
+
+
+def test_both_of_two_categories_are_named_when_some_are_missing():
+    sexes = Column.of_texts("sex", ["female", "male", None] * 40)
+    model = workbench.fit("cart", with_column(Dataset.from_arrays(NUMBERS, y), sexes)).model
+    assert model.given.feature_names[2:] == ("sex=male", "sex=female", "sex missing")
+    assert model.given.units.to_data(model.given.X)[:3, 3] == pytest.approx([1, 0, 0])

@@ -93,8 +93,8 @@ def cautions(data: Dataset) -> list[Notice]:
 def _leak_notices(data: Dataset) -> list[Notice]:
     found = []
     for column in (column for column in data.columns if column.role in (*_WHY_LEFT_OUT, "group")):
-        if column.thumbnails and column.role == "id":
-            continue  # Nobody expects the files' names to be a feature.
+        if column.role == "id" and (column.thumbnails or data.origin == "drawn"):
+            continue  # Nobody expects the names of files, or of drawn points, to be a feature.
         name, edit = column.name, partial(set_role, name=column.name, role="feature")
         shared = f"that share their “{name}”"
         if column.role == "group" and (stems := subjects_in(column)) is not column:

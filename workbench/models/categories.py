@@ -40,7 +40,7 @@ def keep_missing(rows: TrainingRows) -> tuple[Widen | None, TrainingRows]:
     added, names = np.zeros(len(rows.names) + 1, np.intp), [[name] for name in rows.names]
     for span in gappy:
         last = rows.names[span[-1]]
-        others = [f"not {last}"] if len(span) == 1 else []
+        others = [rows.opposites.get(last, f"not {last}")] if len(span) == 1 else []
         names[span[-1]] += [*others, f"{last.partition('=')[0]} missing"]
         added[span.stop] = len(others) + 1
     places = np.arange(len(added)) + added.cumsum()

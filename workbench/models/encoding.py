@@ -85,6 +85,12 @@ class Encoding:
         return tuple(name for feature in self.features for name in feature.column_names)
 
     @cached_property
+    def opposites(self) -> dict[str, str]:
+        """By the one column of a feature with two levels: the name that the other's would have."""
+        pairs = ((f, f.levels[0]) for f in self.features if f.levels and len(f.levels) == 2)
+        return {f.column_names[0]: f"{f.name}={level}" for f, level in pairs}
+
+    @cached_property
     def spans(self) -> dict[Feature, slice]:
         spans, start = {}, 0
         for feature in self.features:

@@ -52,7 +52,8 @@ def _encoded(data: Dataset) -> TrainingRows:
     unscaled = Units(np.zeros(len(encoding.names)), np.ones(len(encoding.names)))
     X, classes = encoding.encode(data), data.codes.astype(int)
     features = {each.name: range(span.start, span.stop) for each, span in encoding.spans.items()}
-    return TrainingRows(X, classes, encoding.names, features, encoding.categories, unscaled)
+    known = X, classes, encoding.names, features, encoding.categories, unscaled
+    return TrainingRows(*known, opposites=encoding.opposites)
 
 
 def _fit(table: TrainingRows, request: FitRequest, rows: Ints) -> FittedModel:

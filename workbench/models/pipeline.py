@@ -1,7 +1,7 @@
 """A pipeline: the fitted steps between a table's rows and a model's own space."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -18,7 +18,7 @@ class TrainingRows:
 
     A step may change the columns and the `weights`, but keeps the rows. `classes` are the
     dataset's codes, and `units` is the latest scaling. `features` has the columns of `X` that
-    stand for each of the table's own.
+    stand for each of the table's own. `opposites` names the category that a lone column's 0 means.
     """
 
     X: Floats
@@ -28,6 +28,7 @@ class TrainingRows:
     categories: tuple[range, ...]
     units: Units
     weights: Floats | None = None
+    opposites: Mapping[str, str] = field(default_factory=dict)
 
     def take(self, rows: Ints) -> Self:
         weights = None if self.weights is None else self.weights[rows]

@@ -21,7 +21,8 @@ _STATS = {
 
 
 def overview(model: FittedModel) -> list[Part]:
-    size = f"{counted(len(model.rows), 'row')} of {counted(len(model.features), 'feature')}"
+    size, used = counted(len(model.rows), "row"), len(model.features)
+    size += f" of {counted(used, 'feature')}" if used else ", and uses none of their features"
     with blamed_on(model.info.blame, "equations"):
         equations = [*map(str, model.call("equations"))] if model.can("equations") else []
     figures = [
@@ -68,7 +69,7 @@ def _centres(model: FittedModel) -> Table:
 def pipeline_note(model: FittedModel) -> str:
     """Why the model's own numbers are not simply about the table's columns, if they are not."""
     pipeline, sentences = model.pipeline, []
-    if any(isinstance(step, Take) for step in pipeline.steps):
+    if model.features and any(isinstance(step, Take) for step in pipeline.steps):
         sentences.append(f"The model uses only {listed(model.features, 4)}.")
     if pipeline.is_opaque:
         sentences.append("A step makes new columns, and the numbers are about those.")
