@@ -9,6 +9,7 @@ from scipy.stats import norm
 import workbench
 from workbench.api import Algorithm, Axis, Chart, Row, Section, Series, Table, check_algorithm
 from workbench.data.edits import set_features
+from workbench.data.samples import load_sample
 from workbench.data.simulation.generators import generate
 from workbench.data.truth import Source, Truth
 from workbench.models.request import FitRequest
@@ -145,3 +146,35 @@ def test_the_overview_leaves_out_lines_that_were_drawn():
     spec = str(ModelSpec("guess", {"lines": [{"height": [170]}]}))
     parts = workbench.fit(spec, heights()).summary()["Overview"]
     assert list(areas(parts)) == ["Scale"]
+
+
+def test_an_undrawn_guess_uses_no_feature():
+    words = workbench.fit("guess", heights()).summary()["Overview"][0]
+    assert words.endswith("4 rows, and uses none of their features.")
+
+
+@pytest.mark.parametrize(
+    "axes, expected",
+    [
+        (("body_mass_g", "bill_depth_mm"), ("body_mass_g", "bill_depth_mm")),
+        (("island", "body_mass_g"), ("body_mass_g", "bill_length_mm")),
+        (("island", "sex"), ("bill_length_mm", "bill_depth_mm")),
+    ],
+)
+def test_planes_are_of_the_canvas_features_or_else_of_the_first_numbers(axes, expected):
+    data = load_sample("penguins")
+    view, viewport = feature_view(data, *axes), Viewport(0, 1, 0, 1, 4, 4)
+
+    def charts(spec, title):
+        request = FitRequest(ModelSpec.parse(spec), data, builtin_catalog())
+        page = summary_page(request, None, view, viewport, Probe(*view.positions[0], row=0), title)
+        return [part for part in page.parts if isinstance(part, Chart)]
+
+    measured = charts("lda", "Whitened")[0]
+    for chart in (measured, charts("qda", "ML and MAP")[2], charts("gmm:k=2", "EM")[0]):
+        assert (chart.x.label, chart.y.label) == expected
+    cells = np.column_stack([data.column(name).values for name in expected])
+    probe, ellipse = measured.series[-1], measured.series[3]
+    assert [*probe.x, *probe.y] == pytest.approx(cells[0])
+    own = np.where(np.isnan(cells), np.nanmean(cells, axis=0), cells)[data.codes == 0]
+    assert [ellipse.x[1:].mean(), ellipse.y[1:].mean()] == pytest.approx(own.mean(axis=0))

@@ -35,6 +35,7 @@ class Focus:
         sample, places: Without a `grid`: some training rows, and where each is on the canvas,
             from (0, 0) at the bottom left to (1, 1).
         row_name: The id or number by which the user knows a row of `TrainingSet.X`.
+        axes: The names of the table's features on the canvas's axes, if it shows features.
     """
 
     x: Floats | None = None
@@ -43,6 +44,7 @@ class Focus:
     sample: Floats | None = None
     places: Floats | None = None
     row_name: Callable[[int], str] = _row_number
+    axes: tuple[str, ...] = ()
 
     def maps(self, function: Callable[[Floats], Floats]) -> Floats | None:
         """A `Node.map` for each line of a function's answer, which has a column for each row.

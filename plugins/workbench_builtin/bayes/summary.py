@@ -23,6 +23,7 @@ from workbench_builtin.shared.summaries.pieces import (
     MOST_CHARTS,
     bells,
     first_features,
+    foremost,
 )
 from workbench_builtin.shared.tables import blockwise
 
@@ -31,11 +32,11 @@ MOST_LINES = 200
 Curve = Callable[[int, Floats], tuple[Floats, Floats]]
 
 
-def _marginals(training: TrainingSet, curve: Curve) -> list[Part]:
-    """Each class's prior × density along each of the first few features."""
+def _marginals(training: TrainingSet, curve: Curve, focus: Focus) -> list[Part]:
+    """Each class's prior × density along each of the foremost features."""
     units, parts = training.units, list[Part](first_features(training, MOST_CHARTS))
-    for f, name in enumerate(training.feature_names[:MOST_CHARTS]):
-        series = []
+    for f in foremost(training, focus)[:MOST_CHARTS]:
+        name, series = training.feature_names[f], []
         for c, prior in enumerate(training.priors):
             x, heights = curve(f, training.X[training.y == c, f])
             x, heights = x * units.factor[f] + units.offset[f], prior * heights / units.factor[f]
@@ -63,7 +64,7 @@ def histogram_section(
         cells = f"{bins**width:,}" if width * np.log10(bins) < 12 else f"{bins}^{width}"
         words = f"Points lie in {filled:,} of the {cells} cells."
         words += " Each chart adds up the cells along one feature." if width > 1 else ""
-        return [words, _priors(training), *_marginals(training, curve)]
+        return [words, _priors(training), *_marginals(training, curve, focus)]
 
     return Section("Densities", parts)
 
@@ -83,7 +84,7 @@ def parzen_section(training: TrainingSet, h: float) -> Section:
         words = (
             f"A class's density is the mean of a Gaussian on each point, with an SD of {widths}."
         )
-        return [words, _priors(training), *_marginals(training, curve)]
+        return [words, _priors(training), *_marginals(training, curve, focus)]
 
     return Section("Densities", parts)
 

@@ -44,10 +44,10 @@ def mixture_sections(training: TrainingSet, moment: Moment) -> list[Section]:
         moment.is_tied and not is_classifier,
         "Weight",
     )
-    return [Section("EM", partial(_parts, summary, moment)), *summary.sections()]
+    return [summary.section("EM", partial(_parts, moment)), *summary.sections()]
 
 
-def _parts(summary: GaussianSummary, moment: Moment, focus: Focus) -> list[Part]:
+def _parts(moment: Moment, summary: GaussianSummary, focus: Focus) -> list[Part]:
     values = np.array(moment.objectives)
     steps = np.unique(np.append(np.arange(len(values))[thinned(len(values))], len(values) - 1))
     series = [
@@ -71,7 +71,7 @@ def _density(summary: GaussianSummary) -> Chart:
     margin = np.where(high > low, 0.3 * (high - low), 3 * np.sqrt(summary.variances[0, :2]))
     xs, ys = np.linspace(low - margin, high + margin, _GRID).T
     points = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
-    flat = Gaussians(summary.means[:, :2], summary.covariances[:, :2, :2])
+    flat = Gaussians(summary.means, summary.covariances).over([0, 1])
     terms = summary.weights[:, None] * np.exp(flat.log_densities(points).clip(-600, 600))
     series = []
     for group in range(summary.training.n_classes) or [None]:

@@ -90,6 +90,13 @@ class Gaussians:
         own: Floats = self.covariances[index % len(self.covariances)]
         return np.diag(own) if self.is_diagonal else own
 
+    def over(self, columns: list[int]) -> "Gaussians":
+        """Their marginals over these features, in this order."""
+        spreads = self.covariances[:, columns]
+        return Gaussians(
+            self.means[:, columns], spreads if self.is_diagonal else spreads[..., columns]
+        )
+
     @cached_property
     def whiteners(self) -> Floats:
         return self.covariances**-0.5 if self.is_diagonal else whiteners(self.covariances)

@@ -9,6 +9,7 @@ from workbench.api import Floats, Focus, Ints, Part, Row, Section, Table, Traini
 from workbench_builtin.shared import lifting
 from workbench_builtin.shared.kernels import Kernel, Polynomial
 from workbench_builtin.shared.scaling import scaling_sentence
+from workbench_builtin.shared.summaries.pieces import foremost
 from workbench_builtin.shared.tables import blockwise
 from workbench_builtin.shared.wording import counted
 
@@ -49,11 +50,11 @@ class Margins:
         used = np.flatnonzero(signed)
         used = used[np.lexsort((self.support[used], -np.abs(signed[used])))]
         is_bound = np.abs(signed) >= self.C
-        rows = []
+        rows, shown = [], foremost(given, focus)[:MOST_FEATURES]
         for s, row in zip(used[:MOST_VECTORS], self.support[used], strict=False):
-            values = given.units.to_data(given.X[row])[:MOST_FEATURES].tolist()
+            values = given.units.to_data(given.X[row])[shown].tolist()
             lies = "inside or wrong" if is_bound[s] else "on the margin"
-            cells = [focus.row_name(row), *values, float(signed[s]), lies]
+            cells = [focus.row_name(row), float(signed[s]), lies, *values]
             rows.append(Row(cells, int(given.y[row])))
         first, second = (given.class_names[c] for c in pair)
         words = [
@@ -65,7 +66,7 @@ class Margins:
             f"The {MOST_VECTORS} weightiest are listed." if len(used) > MOST_VECTORS else "",
             lifting.other_contests(given),
         ]
-        columns = ["Row", *given.feature_names[:MOST_FEATURES], "±α", "Lies"]
+        columns = ["Row", "±α", "Lies", *(given.feature_names[f] for f in shown)]
         return [*filter(None, words), Table(columns, rows, "Support vectors")]
 
     def lifted(self, focus: Focus) -> list[Part]:

@@ -96,6 +96,8 @@ def focus_at(model: FittedModel, point: Floats | None, names: Column | None = No
 def _focus(
     model: FittedModel, view: View, viewport: Viewport, probe: Probe | None, focus: Focus
 ) -> Focus:
+    if view.shows_features:
+        focus = replace(focus, axes=tuple(filter(None, view.names)))
     if probe and probe.row is not None and not probe.is_moved:
         found = np.flatnonzero((model.rows if model.drawn is None else model.drawn) == probe.row)
         focus = replace(focus, row=int(found[0]) if len(found) else None)

@@ -15,8 +15,10 @@ from workbench.api import Axis, Chart, Floats, Focus, Part, Row, Section, Series
 from workbench_builtin.shared.summaries.pieces import (
     CURVE_POINTS,
     first_features,
+    foremost,
     outline,
     plane_chart,
+    with_columns,
 )
 
 PRIOR_POINTS = 10
@@ -42,8 +44,8 @@ def running_estimates(own: Floats, everyone: Floats, kappa: int) -> tuple[Floats
 
 
 def _parts(training: TrainingSet, focus: Focus) -> list[Part]:
-    units, names = training.units, training.feature_names
-    X = training.X[:, :2] * units.factor[:2] + units.offset[:2]
+    plane = with_columns(training, foremost(training, focus)[:2])
+    X, names = plane.units.to_data(plane.X), plane.feature_names
     means, spreads, ellipses, rows = [], [], [], []
     for c in range(training.n_classes):
         own = X[training.y == c]

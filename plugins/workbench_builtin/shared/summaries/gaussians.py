@@ -1,7 +1,9 @@
 """The sections of any model that is made of Gaussians."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -27,6 +29,7 @@ from workbench_builtin.shared.summaries.pieces import (
     around,
     bells,
     first_features,
+    foremost,
     has_one_unit,
     outline,
     plane_chart,
@@ -34,6 +37,7 @@ from workbench_builtin.shared.summaries.pieces import (
     target,
     thinned,
     through,
+    with_columns,
     without_residue,
 )
 from workbench_builtin.shared.tables import FAR, TINY, softmax
@@ -63,15 +67,29 @@ class GaussianSummary:
     weight_name: str = "Prior"
 
     def sections(self) -> list[Section]:
-        sections = [Section("Gaussians", self.parameters)]
+        own = GaussianSummary
+        sections = [self.section("Gaussians", own.parameters)]
         if self.has_room and self.width > 1:
             sections += [
-                Section("Eigenvectors", self.axes),
-                Section("Whitened", self.whitened),
-                Section("Marginals", self.marginals),
-                Section("Conditional slice", self.conditional),
+                self.section("Eigenvectors", own.axes),
+                self.section("Whitened", own.whitened),
+                self.section("Marginals", own.marginals),
+                self.section("Conditional slice", own.conditional),
             ]
         return sections
+
+    def section(self, title: str, parts: Callable[[Self, Focus], list[Part]]) -> Section:
+        """`parts` gets the `foremost` features first, and so draws the plane of the first two."""
+
+        def facing(focus: Focus) -> list[Part]:
+            order = foremost(self.training, focus)
+            if order == sorted(order):
+                return parts(self, focus)
+            training, gaussians = with_columns(self.training, order), self.gaussians.over(order)
+            seen = Focus(None if focus.x is None else focus.x[order])
+            return parts(replace(self, training=training, gaussians=gaussians), seen)
+
+        return Section(title, facing)
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -1,11 +1,12 @@
 """Pieces of summaries' tables and charts. All take and give the data's units."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from workbench.api import Axis, Chart, Floats, Ints, Series, TrainingSet
+from workbench.api import Axis, Chart, Floats, Focus, Ints, Series, TrainingSet, Units
 
 MOST_COLUMNS = 12
 MOST_CHARTS = 6
@@ -16,10 +17,28 @@ CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 BREAK = np.full((1, 2), np.nan)
 
 
+def foremost(training: TrainingSet, focus: Focus) -> list[int]:
+    """Every column: the numbers on the canvas's axes, then the other numbers, then categories."""
+    names, coded = training.feature_names, {f for span in training.categories for f in span}
+    places = {name: place for place, name in enumerate(focus.axes)}
+    return sorted(range(len(names)), key=lambda f: (f in coded, places.get(names[f], len(places))))
+
+
+def with_columns(training: TrainingSet, columns: list[int]) -> TrainingSet:
+    """These columns in this order, all as plain numbers."""
+    return replace(
+        training,
+        X=training.X[:, columns],
+        feature_names=tuple(training.feature_names[f] for f in columns),
+        units=Units(training.units.offset[columns], training.units.factor[columns]),
+        categories=(),
+    )
+
+
 def first_features(training: TrainingSet, shown: int) -> list[str]:
     """A sentence, if features are left out."""
     count = len(training.feature_names)
-    sentence = f"Only the first {shown} of the {count:,} features are shown."
+    sentence = f"Only {shown} of the {count:,} features are shown."
     return [sentence] if count > shown else []
 
 
