@@ -85,6 +85,15 @@ def test_nothing_in_a_diagram_overlaps(qapp, spec):
         assert not any(a.intersects(b) for a, b in itertools.combinations(places, 2))
 
 
+def test_a_small_network_runs_across_the_drawer_and_its_weights_stay_apart(qapp):
+    section = workbench.fit("mlp:hidden=5,epochs=1", DATA).model.summary()[0]
+    diagram = section.parts(Focus(grid=np.ones((2, 2, 2))))[-1]
+    where = arrange(diagram, Look(LIGHT, QFont(), nth_style), room := QSizeF(580, 180))
+    assert where.is_across and where.size == room
+    for end in (0, -1):
+        assert len(np.unique(where.curves[:, end].round(), axis=0)) == len(diagram.edges)
+
+
 def test_a_cloud_turns_by_mouse_and_keys_and_enter_looks_along_its_plane(qtbot):
     qtbot.addWidget(view := CloudView())
     view.show_cloud(CLOUD, nth_style)

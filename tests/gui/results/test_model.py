@@ -8,7 +8,9 @@ from PySide6.QtCore import QPoint, Qt
 
 from tests.gui.conftest import LEFT, PLAIN
 from workbench.data.dataset import Dataset
+from workbench.data.simulation.generators import generate
 from workbench.gui.state.live import LiveModel
+from workbench.gui.widgets.theme import theme
 
 X = [[0, 0], [2, 1], [1, 2], [8, 6], [10, 7], [9, 8]]
 FISH = Dataset.from_arrays(X, list("aaabbb"), origin="drawn")
@@ -47,6 +49,12 @@ def test_it_follows_edits_steps_and_drags(user, monkeypatch):
     user.key(Qt.Key.Key_Home)
     user.wait_until(lambda: means.content.rows[0].cells[1:] == pytest.approx([0.5, 3, 3]))
 
+    bar = user.window.timeline
+    for across, step in ((bar.slider.width() - 2, bar.slider.maximum()), (2, 0)):
+        bar.slider.setPageStep(1)
+        user.qtbot.mouseClick(bar.slider, LEFT, PLAIN, QPoint(across, bar.slider.height() // 2))
+        assert bar.index == step and bar.slider.maximum() > 1 and not bar.slider.isSliderDown()
+
     user.start(replace(FISH, columns=FISH.columns[1:]), "lda")
     showing("Gaussians")
     user.pick(tab.sections, "Move the threshold")
@@ -66,3 +74,18 @@ def test_it_follows_edits_steps_and_drags(user, monkeypatch):
     live = tab.live
     user.open_tab("Scores")
     assert live.section is None and not live.is_summarising
+
+
+def test_enlarged_tables_shrink_until_they_show_whole(user):
+    user.start(generate("fish", size=40), "qda")
+    user.window.resize(1366, 768)
+    tab = user.open_tab("Model")
+    theme().set_scale(1.4)
+    try:
+        user.wait_until(lambda: tab.sheet.views and tab.sheet.views[1].width() > 0)
+        user.wait_until(
+            lambda: tab.sheet.views[1].view.font().pointSizeF() < tab.font().pointSizeF()
+        )
+        user.wait_until(lambda: tab.sheet.views[1].geometry().right() <= tab.sheet.width())
+    finally:
+        theme().set_scale(1)

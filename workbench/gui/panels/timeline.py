@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QRect, QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from workbench.gui.panels.speed import SpeedButton
@@ -17,6 +17,16 @@ from workbench.pictures.replay import Timeline
 
 _PLAY_SECONDS = 10
 _FRAME_MS = (33, 600)
+
+
+class _Scrubber(QSlider):
+    """A slider whose handle jumps to a press, which the style does only for the middle button."""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            middle, places = Qt.MouseButton.MiddleButton, (event.position(), event.globalPosition())
+            event = QMouseEvent(event.type(), *places, middle, middle, event.modifiers())
+        super().mousePressEvent(event)
 
 
 class TimelineBar(QWidget):
@@ -36,7 +46,7 @@ class TimelineBar(QWidget):
         self.live: LiveModel | None = None
         self._player, self._stride = QTimer(self), 1
         self._player.timeout.connect(self._play_frame)
-        self.note, self.slider = label(wrap=True), QSlider(Qt.Orientation.Horizontal)
+        self.note, self.slider = label(wrap=True), _Scrubber(Qt.Orientation.Horizontal)
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.slider.setAccessibleName("Step")
         self.slider.valueChanged.connect(self.go_to)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.api.charts import Chart
 from workbench.api.diagrams import Cloud, Diagram
 from workbench.api.tables import Table
+from workbench.data.styles import nth_style
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ElidedLabel, action
@@ -57,11 +58,23 @@ class TablePart(PartView):
         super().__init__(session, self.view)
         self.view.heading_letters = 12
         self.view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
+        self._zoom = 1.0
+        self._styles: Styles = nth_style
+
+    def zoom(self, factor: float) -> None:
+        """Set the size of the cells' text, as a share of the usual."""
+        if factor != self._zoom:
+            self._zoom, font, part = factor, self.font(), self.view.content
+            font.setPointSizeF(font.pointSizeF() * factor)
+            for each in (self.view, self.view.horizontalHeader()):
+                each.setFont(font)
+            self.view.show_table(Table())
+            self.display(part, self._styles)
 
     def display(self, part: Table, styles: Styles) -> None:
         """Columns only ever widen, so that they hold still while their numbers change."""
         super().display(part, styles)
-        view, bar = self.view, self.view.verticalScrollBar()
+        view, bar, self._styles = self.view, self.view.verticalScrollBar(), styles
         kept = len(part.columns) if len(part.columns) == len(view.content.columns) else 0
         widths, scrolled = [view.columnWidth(column) for column in range(kept)], bar.value()
         view.setAccessibleName(part.title or "Table")

@@ -17,7 +17,7 @@ from workbench.gui.widgets.theme import theme
 from workbench.pictures.summary.pages import Page
 from workbench.pictures.summary.parts import named_part
 
-_SIDE_LINES, _SIDE_SHARE = 16, 0.3
+_SIDE_LINES, _SIDE_SHARE = 16, 0.25
 _WRITE_MS, _LATE_AFTER_MS = 30, 250
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QRectF, QSizeF
 
-from workbench.api.arrays import Floats
+from workbench.api.arrays import Floats, Ints
 from workbench.api.diagrams import Diagram, Node
 from workbench.gui.widgets.drawn.look import Look
 
@@ -14,6 +14,7 @@ _TILES = np.geomspace(4, 0.9, 16).tolist()
 _LONGEST_LABEL, _GAP, BAR = 13.0, 0.25, 0.3
 _LOW = 16
 _MOST_STRETCH = 3.0
+_FAN = 0.7  # The share of a map's side that its edges spread over.
 _ALONG = np.linspace(0, 1, 17)[:, None]
 
 
@@ -48,7 +49,10 @@ class Arrangement:
 
 
 def arrange(diagram: Diagram, look: Look, room: QSizeF) -> Arrangement:
-    """With the largest maps that fit, or else in the direction that leaves least to scroll."""
+    """A network runs across and a tree down, unless the other way leaves less to scroll.
+
+    Maps are the largest that fit.
+    """
     has_maps = any(node.map is not None for node in diagram.nodes)
     offered = np.array([room.width(), room.height()]).clip(1)
     whole = [look.fitted(node.label, _LONGEST_LABEL) for node in diagram.nodes]
@@ -59,8 +63,8 @@ def arrange(diagram: Diagram, look: Look, room: QSizeF) -> Arrangement:
         texts = np.array([[look.width(t), look.line * (t.count("\n") + 1)] for t in labels])
         plans += [
             _Plan(diagram, look, labels, texts, tile * look.line, is_across)
-            for tile in (_TILES if has_maps else (0,))
             for is_across in (has_maps, not has_maps)
+            for tile in (_TILES if has_maps else (0,))
         ]
     best = min(plans, key=lambda plan: np.maximum(plan.least[plan.xy] / offered, 1).prod())
     return best.fill(offered)
@@ -84,7 +88,7 @@ class _Plan:
         self.layers = np.array([node.layer for node in nodes])
         self.places = np.array([node.place for node in nodes], float)
         self.places -= self.places.min()
-        is_tile = np.array([node.map is not None for node in nodes])
+        self.is_tile = is_tile = np.array([node.map is not None for node in nodes])
         # A map's label goes before the first layer and after the last, where no edge runs.
         self.sides = is_tile * np.where(self.layers == 0, -1, self.layers == self.layers.max())
         self.labels = np.where(is_tile & (self.sides == 0), "", labels).tolist()
@@ -98,7 +102,7 @@ class _Plan:
         self.depths = np.zeros(self.layers.max() + 1)
         np.maximum.at(self.depths, self.layers, self.boxes[:, 0])
         self.spacing = self._least_spacing()
-        self.step = look.line * (3 if is_across else 1.0 if tile else 1.6)
+        self.step = look.line * (3 if is_across else 2.5 if tile else 1.6)
         widest = max(map(look.width, diagram.layers), default=0)
         self.heading = np.array([widest, look.line * bool(widest)])[self.xy]
         self.start = self.heading[1] + self.gap + self.breadths.max() / 2
@@ -151,7 +155,15 @@ class _Plan:
         ends = np.array([(e.source, e.target) for e in self.diagram.edges], int).reshape(-1, 2).T
         reach = self.boxes * (0.5, 0)
         start, end = (centres + reach)[ends[0], None], (centres - reach)[ends[1], None]
+        start[:, 0, 1] += self._fanned(ends[0], ends[1])
+        end[:, 0, 1] += self._fanned(ends[1], ends[0])
         t = _ALONG
         eased = np.hstack([1.5 * t * (1 - t) + t**3, t * t * (3 - 2 * t)])
         curves: Floats = (start + (end - start) * eased)[..., self.xy]
         return curves
+
+    def _fanned(self, own: Ints, other: Ints) -> Floats:
+        """How far from a map's middle each edge meets it, so that they do not run into one."""
+        share = self.places[other] / (self.places.max() or 1) - 0.5
+        offsets: Floats = _FAN * share * self.boxes[own, 1] * self.is_tile[own]
+        return offsets
