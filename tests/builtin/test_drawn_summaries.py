@@ -142,8 +142,8 @@ def test_support_vectors_by_hand(fit):
     """The margins are at 2 and 4, so w = −1, b = 3 and both α are ½."""
     fitted = fit("svm:kernel=linear,scale=none", [9, 2, 0, 4], list("baab"))
     assert [row.cells for row in fitted.summary()["Support vectors"][-1].rows] == [
-        ["a", "2", 2, pytest.approx(0.5), "on the margin"],
-        ["b", "4", 4, pytest.approx(-0.5), "on the margin"],
+        ["a", "2", pytest.approx(0.5), "on the margin", 2],
+        ["b", "4", pytest.approx(-0.5), "on the margin", 4],
     ]
 
 

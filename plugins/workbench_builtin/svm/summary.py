@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.api import Floats, Focus, Ints, Part, Row, Section, Table, TrainingSet
+from workbench.api import Cell, Floats, Focus, Ints, Part, Row, Section, Table, TrainingSet
 from workbench_builtin.shared import lifting
 from workbench_builtin.shared.kernels import Kernel, Polynomial
 from workbench_builtin.shared.scaling import scaling_sentence
@@ -54,7 +54,7 @@ class Margins:
         for s, row in zip(used[:MOST_VECTORS], self.support[used], strict=False):
             values = given.units.to_data(given.X[row])[shown].tolist()
             lies = "inside or wrong" if is_bound[s] else "on the margin"
-            cells = [focus.row_name(row), float(signed[s]), lies, *values]
+            cells: list[Cell] = [focus.row_name(row), float(signed[s]), lies, *values]
             rows.append(Row(cells, int(given.y[row])))
         first, second = (given.class_names[c] for c in pair)
         words = [
