@@ -149,7 +149,10 @@ class Assembly:
         body = Body(self._source, self._layout)
         for lines, cells in body:
             for name in names:
-                self._builders[name].add(cells[position[name] :: len(position)], lines)
+                if isinstance(cells, list):
+                    self._builders[name].add(cells[position[name] :: len(position)], lines)
+                else:
+                    self._builders[name].add_batch(cells, position[name], lines)
             self._done = max(self._done, min(lines[-1] / max(self._source.lines, 1), 0.99))
             self._progress(self._done)
         self._notes = body.notes

@@ -5,19 +5,21 @@ from functools import reduce
 from operator import iadd, itemgetter
 
 from workbench.data.notices import counted
+from workbench.data.reading.batches import Batch, parse_batch
 from workbench.data.reading.cells import TOTALS, is_blank, is_number, is_word
 from workbench.data.reading.layout import Layout
 from workbench.data.reading.options import TableError, quoted
 from workbench.data.reading.raw import RawTable
-from workbench.data.reading.separators import Block, NumberedRow, PlainBlock, follows_gap
+from workbench.data.reading.separators import Block, NumberedRow, follows_gap
 
-Chunk = tuple[Sequence[int], list[str]]
+Chunk = tuple[Sequence[int], list[str] | Batch]
 _FOOTER_ROWS = 10
+_LEAST_HELD = 2 * _FOOTER_ROWS + 1
 _FIRST, _CELLS = itemgetter(0), itemgetter(1)
 
 
 class Body:
-    """The rows of data, as chunks of line numbers and of cells, row after row in one list."""
+    """The rows of data, as chunks: line numbers, and a batch or the cells of row after row."""
 
     def __init__(self, source: RawTable, layout: Layout) -> None:
         self._source, self._layout, self._width = source, layout, len(layout.names)
@@ -38,30 +40,27 @@ class Body:
             for block in self._source.blocks():
                 yield from self._chunk([row for row in block if row[0] >= self._layout.start])
             return
-        held: Block = []  # the last rows, which may turn out to be a footer
-        held_cells = None
-        for block in self._source.blocks():
-            cells = self._tidy_cells(block)
-            rows = block if cells else self._filled(block)
-            if not cells and len(rows := list(rows)) <= 2 * _FOOTER_ROWS:
-                held, held_cells = [*held, *rows], None
-                continue
-            if isinstance(held, PlainBlock) and held_cells:
-                yield held.numbers, held_cells
-            else:
-                yield from self._chunk(list(held))
-            held, held_cells = rows, cells
-        yield from self._chunk(self._without_footer(list(held)))
+        splitter = self._source.splitter() if self._source.splitter else None
+        blocks = iter(splitter.block, None) if splitter else self._source.blocks()
+        held: list[NumberedRow] = []  # the last rows, which may turn out to be a footer
+        for block in blocks:
+            if len(rows := self._filled(block)) >= _LEAST_HELD:
+                yield from self._chunk(held)
+                held = []
+            held += rows
+            # A batch is known to have enough rows of data after it, so it is never held.
+            while splitter and (batch := splitter.batch(self._parse, _LEAST_HELD)):
+                yield from self._chunk(held)
+                held = []
+                yield batch
+        yield from self._chunk(self._without_footer(held))
 
-    def _tidy_cells(self, block: Block) -> list[str] | None:
-        """The cells of a block that needs no look at its single rows."""
-        if not isinstance(block, PlainBlock) or block.numbers[0] < self._layout.start:
-            return None
-        cells = block.cells(self._width) or []
-        firsts = cells[:: self._width]
-        may_hold_header = self._header and self._header[0] in firsts
-        is_tidy = len(firsts) > 2 * _FOOTER_ROWS and all(map(str.strip, firsts))
-        return cells if is_tidy and not may_hold_header else None
+    def _parse(self, lines: list[str], delimiter: str, first: int) -> Batch | None:
+        """The lines as a batch, if none of them needs a look of its own."""
+        layout = self._layout
+        batch = first >= layout.start and parse_batch(lines, delimiter, self._width, layout.decimal)
+        header = self._header or ()
+        return batch if batch and batch.holds_only_data(header, layout.numeric) else None
 
     def _filled(self, block: Block) -> list[NumberedRow]:
         rows, start = list(block), self._layout.start

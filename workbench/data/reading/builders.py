@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from workbench.data.column import MISSING, Column, as_number, sorted_levels
 from workbench.data.limits import MAX_MAGNITUDE
+from workbench.data.reading.batches import Batch
 from workbench.data.reading.cells import (
     GAPS_IN_NUMBERS,
     OTHER_MARK,
@@ -42,6 +43,11 @@ class TextBuilder:
 
     def add(self, cells: list[str], lines: Sequence[int]) -> None:
         self._codes.extend(map(self._code_of.__getitem__, cells))
+
+    def add_batch(self, batch: Batch, column: int, lines: Sequence[int]) -> None:
+        cells, indexes = batch.texts(column, np.arange(len(lines)))
+        codes = np.fromiter(map(self._code_of.__getitem__, cells), np.intc, len(cells))
+        self._codes.frombytes(codes[indexes].tobytes())
 
     def _counts(self) -> list[int]:
         return list(np.bincount(np.frombuffer(self._codes, np.intc)).tolist())
@@ -91,12 +97,18 @@ class TextBuilder:
         return [text and usual.get(text, text) for text in texts]
 
 
-def _plain_numbers(cells: list[str]) -> NDArray[np.float64]:
+def _plain_numbers(cells: list[str], mark: str) -> NDArray[np.float64]:
     """The cells that are bare numbers, and NaN for the rest. `float` alone would take 1_000."""
+    if mark == ",":
+        cells = [cell.replace(".", "_").replace(",", ".") for cell in cells]
     if "_" not in "".join(cells):
         with suppress(ValueError):
             return np.fromiter(map(float, cells), np.float64, len(cells))
     return np.array([None if "_" in cell else as_number(cell) for cell in cells], np.float64)
+
+
+def _unusual_rows(values: NDArray[np.float64]) -> NDArray[np.intp]:
+    return np.flatnonzero(~(np.abs(values) <= MAX_MAGNITUDE))
 
 
 class NumberBuilder:
@@ -122,13 +134,22 @@ class NumberBuilder:
         self._other_mark: tuple[int, str] | None = None
 
     def add(self, cells: list[str], lines: Sequence[int]) -> None:
-        plain = cells
-        if self._mark == ",":
-            plain = [cell.replace(".", "_").replace(",", ".") for cell in cells]
-        values = _plain_numbers(plain)
-        if not np.abs(values).max() <= MAX_MAGNITUDE:
-            for row in np.flatnonzero(~(np.abs(values) <= MAX_MAGNITUDE)).tolist():
-                values[row] = self._unusual(cells[row].strip(), lines[row], len(self._values) + row)
+        values = _plain_numbers(cells, self._mark)
+        for row in _unusual_rows(values).tolist():
+            values[row] = self._unusual(cells[row].strip(), lines[row], len(self._values) + row)
+        self.add_numbers(values)
+
+    def add_batch(self, batch: Batch, column: int, lines: Sequence[int]) -> None:
+        """Only the cells that arro3 makes no number of are looked at, and the gaps only once."""
+        values = batch.numbers(column)[: len(lines)]
+        if len(rows := _unusual_rows(values)):
+            cells, indexes = batch.texts(column, rows)
+            values[rows] = _plain_numbers(cells, self._mark)[indexes]
+            is_gap = np.array([cell.strip().casefold() in GAPS_IN_NUMBERS for cell in cells])
+            left = _unusual_rows(np.where(is_gap[indexes], 0, values[rows]))
+            for row, index in zip(rows[left].tolist(), indexes[left].tolist(), strict=True):
+                cell = cells[index].strip()
+                values[row] = self._unusual(cell, lines[row], len(self._values) + row)
         self.add_numbers(values)
 
     def add_numbers(self, values: NDArray[np.float64]) -> None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from workbench.data.column import Role
 from workbench.data.reading.options import Note, ReadOptions
-from workbench.data.reading.separators import Block, NumberedRows
+from workbench.data.reading.separators import Block, NumberedRows, Splitter
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,7 @@ class RawTable:
         declared: For a format with a schema. Its first row holds the titles, and all others data.
         column: For a source that is held by column: one whole, as numbers if they are asked for
             and it has them.
+        splitter: For delimited text: starts a pass that can also take rows in batches.
     """
 
     blocks: Callable[[], Iterator[Block]]
@@ -52,6 +53,7 @@ class RawTable:
     notes: tuple[Note, ...] = ()
     column: Callable[[int, bool], list[str] | NDArray[np.float64]] | None = None
     credit: str = ""
+    splitter: Callable[[], Splitter] | None = None
 
     def rows(self) -> NumberedRows:
         return chain.from_iterable(self.blocks())

@@ -3,12 +3,12 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import chain, dropwhile, islice, repeat
 from typing import TYPE_CHECKING
 
+from workbench.data.reading.batches import Batch
 from workbench.data.reading.cells import is_number, split_quantity
 from workbench.data.reading.options import TableError, quoted
 
@@ -19,6 +19,8 @@ NumberedRow = tuple[int, list[str]]  # the line on which it starts, and its cell
 NumberedRows = Iterator[NumberedRow]
 
 _BLOCK_LINES, _LEAST_BLOCK_LINES, _BLOCK_CELLS = 500, 25, 1_000_000
+# arro3 holds the GIL, for about 3 ms with a batch of this size.
+_BATCH_CHARACTERS, _MOST_BATCH_BLOCKS = 1_000_000, 32
 _SAMPLE_LINES, _LEAST_SAMPLE_LINES, _SAMPLE_CHARACTERS = 100, 6, 500_000
 _NAMED = {"\t": "tab", "\\t": "tab", " ": "space", "comma": ",", "semicolon": ";"}
 _CHARACTERS = {"tab": "\t", "space": " "}
@@ -28,29 +30,9 @@ _WHOLE_CELL = re.compile(r"\d+([,;|]\d+)+|([^,;\t|]|, )*")
 _COMMA_NUMBER = re.compile(r"[+-]?\d+(,\d+)?\s*")
 
 
-@dataclass(frozen=True)
-class PlainBlock:
-    """Lines with no quotes, which `str.split` parts as `csv` would, and sooner."""
-
-    lines: list[str]
-    delimiter: str
-    numbers: range
-
-    def __iter__(self) -> NumberedRows:
-        bare = map(str.rstrip, self.lines, repeat("\r\n"))
-        return zip(self.numbers, map(str.split, bare, repeat(self.delimiter)), strict=True)
-
-    def cells(self, width: int) -> list[str] | None:
-        """Row after row in one list, if each line is whole and has `width` cells."""
-        if set(map(str.count, self.lines, repeat(self.delimiter))) != {width - 1}:
-            return None
-        text = "".join(self.lines)
-        text = text.replace("\r\n", "\n") if "\r" in text else text
-        cells = text.replace("\n", self.delimiter).split(self.delimiter)
-        return cells if cells.pop() == "" and len(cells) == width * len(self.lines) else None
-
-
 Block = Iterable[NumberedRow]  # to be used up before the next is asked for
+NumberedBatch = tuple[range, Batch]  # its lines, and their cells. The cells may go on a little.
+Parse = Callable[[list[str], str, int], Batch | None]  # given lines, delimiter and first line
 
 
 def block_rows(width: int) -> int:
@@ -67,25 +49,75 @@ def split_lines(lines: Iterable[str], separator: str) -> NumberedRows:
 
 
 def split_blocks(lines: Iterable[str], separator: str) -> Iterator[Block]:
-    lines, delimiter = iter(lines), _CHARACTERS.get(separator, separator)
-    first = next(lines, "")
-    lines = chain(["" if _DECLARATION.fullmatch(first) else first], lines)
-    if separator == "space":
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    done = width = 0
-    while block := list(islice(lines, block_rows(width) if done else _LEAST_BLOCK_LINES)):
-        width = block[-1].count(delimiter)
-        text = "".join(block)
+    return iter(Splitter(lines, separator).block, None)
+
+
+class Splitter:
+    """A pass over lines of text, which are taken a block of rows or a batch at a time."""
+
+    def __init__(self, lines: Iterable[str], separator: str) -> None:
+        lines, self._delimiter = iter(lines), _CHARACTERS.get(separator, separator)
+        first = next(lines, "")
+        lines = chain(["" if _DECLARATION.fullmatch(first) else first], lines)
+        if separator == "space":
+            lines = (line.replace("\t", " ").strip() for line in lines)
+        self._unread = lines
+        self._ahead: Iterator[str] = iter(())  # read for a batch, and not taken by it
+        self._done = self._refused_until = 0
+        self._last = ""
+
+    def block(self) -> Block | None:
+        """The next rows, or None at the end."""
+        lines, delimiter, done = chain(self._ahead, self._unread), self._delimiter, self._done
+        size = self._block_lines(self._last) if done else _LEAST_BLOCK_LINES
+        if not (block := list(islice(lines, size))):
+            return None
+        self._last, text = block[-1], "".join(block)
         if '"' in text or (" " in text and f"{delimiter} " in text):
             # A quoted cell may run past the block, so the reader can take more lines.
-            reader = csv.reader(
-                chain(block, lines), delimiter=delimiter, skipinitialspace=True, strict=True
-            )
-            yield _read_rows(reader, done, len(block))
-            done += reader.line_num
-        else:
-            yield PlainBlock(block, delimiter, range(done + 1, done + 1 + len(block)))
-            done += len(block)
+            return self._quoted(chain(block, lines), len(block))
+        # `str.split` parts these lines as `csv` would, and sooner.
+        self._done += len(block)
+        bare = map(str.rstrip, block, repeat("\r\n"))
+        return enumerate(map(str.split, bare, repeat(delimiter)), done + 1)
+
+    def batch(self, parse: Parse, spare: int) -> NumberedBatch | None:
+        """Several whole blocks at once, if `parse` takes them and `spare` more lines."""
+        done, last = self._done, self._last
+        if not done or done < self._refused_until or self._block_lines(last) < _BLOCK_LINES:
+            return None
+        blocks = _BATCH_CHARACTERS // (_BLOCK_LINES * (len(last) + 1))
+        lines = self._read(_BLOCK_LINES * min(max(blocks, 1), _MOST_BATCH_BLOCKS) + spare)
+        size = (len(lines) - spare) // _BLOCK_LINES * _BLOCK_LINES
+        ends = lines[_BLOCK_LINES - 1 :: _BLOCK_LINES]
+        is_even = size > 0 and min(map(self._block_lines, ends)) == _BLOCK_LINES
+        if not (batch := is_even and parse(lines, self._delimiter, done + 1)):
+            self._ahead, self._refused_until = iter(lines), done + len(lines)
+            return None
+        self._ahead, self._done, self._last = iter(lines[size:]), done + size, lines[size - 1]
+        return range(done + 1, done + 1 + size), batch
+
+    def _block_lines(self, previous: str) -> int:
+        return block_rows(previous.count(self._delimiter))
+
+    def _read(self, count: int) -> list[str]:
+        """A failure to read waits for its turn, so that an earlier line's is reported first."""
+        lines = list(self._ahead)
+        try:
+            lines += islice(self._unread, max(count - len(lines), 0))
+        except TableError as error:
+            self._unread = _failing(error)
+        return lines
+
+    def _quoted(self, lines: Iterator[str], least_lines: int) -> NumberedRows:
+        reader = csv.reader(lines, delimiter=self._delimiter, skipinitialspace=True, strict=True)
+        yield from _read_rows(reader, self._done, least_lines)
+        self._done += reader.line_num
+
+
+def _failing(error: TableError) -> Iterator[str]:
+    yield from ()
+    raise error
 
 
 def _read_rows(reader: "Reader", before: int, least_lines: int) -> NumberedRows:

@@ -24,7 +24,7 @@ from workbench.data.reading.formats.parquet import open_parquet
 from workbench.data.reading.formats.workbooks import is_workbook, open_sheet
 from workbench.data.reading.options import ENCODINGS, Fix, Note, ReadOptions, TableError, quoted
 from workbench.data.reading.raw import RawTable
-from workbench.data.reading.separators import choose_separator, split_blocks
+from workbench.data.reading.separators import Splitter, choose_separator, split_blocks
 
 Held = Frame | Columns  # a table that is in memory already
 
@@ -112,7 +112,10 @@ def _from_text(text: Callable[[], Iterator[str]], lines: int, options: ReadOptio
         return open_arff(text, lines, options)
     separator = choose_separator(text(), options.separator)
     return RawTable(
-        lambda: split_blocks(text(), separator), lines, replace(options, separator=separator)
+        lambda: split_blocks(text(), separator),
+        lines,
+        replace(options, separator=separator),
+        splitter=lambda: Splitter(text(), separator),
     )
 
 
