@@ -45,5 +45,5 @@ runs = [
 ]
 own, own_mb, other, other_mb = map(median, zip(*runs, strict=True))
 print(f"load {own:.2f} s, {own_mb:.0f} MB; read_csv {other:.2f} s, {other_mb:.0f} MB")
-conclude("Time", f"{own / other:.1f}×", "4×", own <= 4 * other)
+conclude("Time", f"{own / other:.1f}×", "2.5×", own <= 2.5 * other)
 conclude("Memory", f"{own_mb / other_mb:.2f}×", "1×", own_mb <= other_mb)

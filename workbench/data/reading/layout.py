@@ -1,5 +1,6 @@
 """Where a table starts, what its columns are called, and how it writes numbers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -30,6 +31,7 @@ from workbench.data.reading.separators import NumberedRow
 
 HEAD_ROWS, _HEAD_CELLS, _LEAST_HEAD_ROWS = 1000, 10_000, 30
 _MOST_VOTES = 20_000
+_FRACTION = re.compile(r"-?\d{1,99}([.,])(\d\d?|\d{4,99})", re.ASCII)  # 3 digits may be thousands
 
 
 @dataclass(frozen=True)
@@ -195,8 +197,14 @@ def _decimal_mark(
     return "," if options.separator == ";" else ".", options.separator == ","
 
 
+def _possible_marks(cell: str) -> list[str]:
+    if plain := _FRACTION.fullmatch(cell):
+        return [plain[1]]
+    return [mark for mark in ".," if parse_number(cell, mark)]
+
+
 def _votes(cells: Iterable[str]) -> Counter[str]:
     """For each decimal mark, how many numbers can only be read with it."""
     marked = (cell for cell in cells if "." in cell or "," in cell)
-    possible = ([mark for mark in ".," if parse_number(cell, mark)] for cell in marked)
+    possible = map(_possible_marks, marked)
     return Counter(islice((marks[0] for marks in possible if len(marks) == 1), _MOST_VOTES))
