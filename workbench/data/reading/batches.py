@@ -12,9 +12,9 @@ from workbench.data.column import as_number
 if TYPE_CHECKING:
     from arro3.core import RecordBatch
 
-Rows = NDArray[np.intp]
+Indexes = NDArray[np.intp]
 
-_QUOTE, _SPACE = ord('"'), ord(" ")
+_QUOTE, _SPACE, _RETURN, _FEED = b'" \r\n'
 # The comma becomes the point, and a point, which then marks thousands, spoils its number.
 _FROM_DECIMAL_COMMAS = bytes.maketrans(b",.", b"._")
 
@@ -33,8 +33,8 @@ class Batch:
         # arro3 makes no NumPy array of a column with nulls.
         return np.array(values.to_pylist() if values.null_count else values, np.float64)
 
-    def texts(self, column: int, rows: Rows) -> tuple[list[str], NDArray[np.int32]]:
-        """The different cells of these rows, in the order in which they come, and each's index."""
+    def texts(self, column: int, rows: Indexes) -> tuple[list[str], NDArray[np.int32]]:
+        """The different cells of these rows, in the order in which they come, and a code each."""
         from arro3.core import DataType, dictionary_dictionary, dictionary_indices
 
         cells = self._cells.column(column).take(rows)
@@ -59,14 +59,24 @@ class Batch:
         return not len(rows)
 
 
-def parse_batch(lines: list[str], delimiter: str, width: int, decimal: str) -> Batch | None:
-    """None unless each line is one row of `width` cells, about which `csv` would agree."""
+def line_starts(data: bytes) -> Indexes:
+    """0, and the place after each line feed."""
+    return np.append(0, np.flatnonzero(np.frombuffer(data, np.uint8) == _FEED) + 1)
+
+
+def parse_batch(
+    text: bytes, starts: Indexes, delimiter: str, width: int, decimal: str
+) -> Batch | None:
+    """The lines of UTF-8 between `starts`. None unless each is surely one row of `width` cells."""
     is_altered = decimal == "," and delimiter in ",._"
-    if is_altered or not delimiter.isascii() or not (data := _plain_bytes(lines, delimiter)):
+    if is_altered or not delimiter.isascii():
         return None
-    cells = pointed = _split(data, delimiter, width, len(lines))
+    if not (data := _unambiguous(text, starts, delimiter.encode())):
+        return None
+    height = len(starts) - 1
+    cells = pointed = _split(data, delimiter, width, height)
     if cells is not None and decimal == ",":
-        pointed = _split(data.translate(_FROM_DECIMAL_COMMAS), delimiter, width, len(lines))
+        pointed = _split(data.translate(_FROM_DECIMAL_COMMAS), delimiter, width, height)
     return None if cells is None or pointed is None else Batch(cells, pointed)
 
 
@@ -78,27 +88,27 @@ def _split(data: bytes, delimiter: str, width: int, height: int) -> "RecordBatch
     try:
         reader = read_csv(data, schema, has_header=False, batch_size=height, delimiter=delimiter)
         cells = reader.read_next_batch()
-    except Exception:  # arro3 has no narrower class for a ragged row
+    except Exception:  # arro3 has no narrower class for a ragged row or a lone surrogate
         return None
     # An empty line, or a quoted cell that runs over several, would put the line numbers out.
     return cells if cells.num_rows == height else None
 
 
-def _plain_bytes(lines: list[str], delimiter: str) -> bytes | None:
-    """The lines in UTF-8, if they have none of the quotes and spaces that parsers differ on."""
-    # Lines that spaces separate come without their ends. The first break keeps a leading U+FEFF.
-    text = ("\n" if delimiter == " " else "").join(["\n", *lines, "\n"])
-    try:
-        data, mark = text.encode(), delimiter.encode()
-    except UnicodeError:
-        return None
+def _unambiguous(text: bytes, starts: Indexes, delimiter: bytes) -> bytes | None:
+    """The lines, if they have none of the line ends, quotes and spaces that parsers differ on."""
+    # The first break keeps arro3 from dropping a U+FEFF, and gives each byte one before it.
+    data = b"\n" + memoryview(text)[: starts[-1]]
+    if _RETURN in data:
+        codes = np.frombuffer(data, np.uint8)
+        if np.count_nonzero(codes == _RETURN) != np.count_nonzero(codes[starts[1:] - 1] == _RETURN):
+            return None
     if _QUOTE not in data and _SPACE not in data:
         return data
-    if max(map(len, lines)) > csv.field_size_limit():
+    if np.diff(starts).max() > csv.field_size_limit():
         return None
     if _QUOTE not in data:
-        data = data.replace(mark + b" ", mark)
-    return data if _is_strict(np.frombuffer(data, np.uint8), mark) else None
+        data = data.replace(delimiter + b" ", delimiter)
+    return data if _is_strict(np.frombuffer(data, np.uint8), delimiter) else None
 
 
 def _is_strict(data: NDArray[np.uint8], delimiter: bytes) -> bool:

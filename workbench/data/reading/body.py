@@ -5,12 +5,12 @@ from functools import reduce
 from operator import iadd, itemgetter
 
 from workbench.data.notices import counted
-from workbench.data.reading.batches import Batch, parse_batch
+from workbench.data.reading.batches import Batch, Indexes, parse_batch
+from workbench.data.reading.blocks import Block, NumberedRow, follows_gap
 from workbench.data.reading.cells import TOTALS, is_blank, is_number, is_word
 from workbench.data.reading.layout import Layout
 from workbench.data.reading.options import TableError, quoted
 from workbench.data.reading.raw import RawTable
-from workbench.data.reading.separators import Block, NumberedRow, follows_gap
 
 Chunk = tuple[Sequence[int], list[str] | Batch]
 _FOOTER_ROWS = 10
@@ -42,6 +42,7 @@ class Body:
             return
         splitter = self._source.splitter() if self._source.splitter else None
         blocks = iter(splitter.block, None) if splitter else self._source.blocks()
+        start = self._layout.start
         held: list[NumberedRow] = []  # the last rows, which may turn out to be a footer
         for block in blocks:
             if len(rows := self._filled(block)) >= _LEAST_HELD:
@@ -49,16 +50,16 @@ class Body:
                 held = []
             held += rows
             # A batch is known to have enough rows of data after it, so it is never held.
-            while splitter and (batch := splitter.batch(self._parse, _LEAST_HELD)):
+            while splitter and (batch := splitter.batch(self._parse, start, _LEAST_HELD)):
                 yield from self._chunk(held)
                 held = []
                 yield batch
         yield from self._chunk(self._without_footer(held))
 
-    def _parse(self, lines: list[str], delimiter: str, first: int) -> Batch | None:
+    def _parse(self, data: bytes, starts: Indexes, delimiter: str) -> Batch | None:
         """The lines as a batch, if none of them needs a look of its own."""
         layout = self._layout
-        batch = first >= layout.start and parse_batch(lines, delimiter, self._width, layout.decimal)
+        batch = parse_batch(data, starts, delimiter, self._width, layout.decimal)
         header = self._header or ()
         return batch if batch and batch.holds_only_data(header, layout.numeric) else None
 

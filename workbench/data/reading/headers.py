@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
+from workbench.data.reading.blocks import NumberedRow, follows_gap
 from workbench.data.reading.cells import (
     are_plain_numbers,
     cell_text,
@@ -12,7 +13,6 @@ from workbench.data.reading.cells import (
     split_quantity,
 )
 from workbench.data.reading.roles import is_class_name
-from workbench.data.reading.separators import NumberedRow, follows_gap
 
 _MOST_HEADER_ROWS = 3
 _ENOUGH_ROWS = 8  # to tell that a column holds categories

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from workbench.data.column import Role
+from workbench.data.reading.blocks import NumberedRow
 from workbench.data.reading.cells import (
     cell_text,
     is_blank,
@@ -27,7 +28,6 @@ from workbench.data.reading.headers import (
 from workbench.data.reading.options import TableError, quoted
 from workbench.data.reading.raw import Declared, RawTable
 from workbench.data.reading.roles import is_class_name
-from workbench.data.reading.separators import NumberedRow
 
 HEAD_ROWS, _HEAD_CELLS, _LEAST_HEAD_ROWS = 1000, 10_000, 30
 _MOST_VOTES = 20_000

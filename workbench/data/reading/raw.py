@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.data.column import Role
+from workbench.data.reading.blocks import Block, NumberedRows, Splitter
 from workbench.data.reading.options import Note, ReadOptions
-from workbench.data.reading.separators import Block, NumberedRows, Splitter
 
 
 @dataclass(frozen=True)

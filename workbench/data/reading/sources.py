@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import IO, TextIO, cast
 
@@ -18,6 +17,7 @@ import numpy as np
 
 from workbench.data.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_ROWS
 from workbench.data.progress import Progress
+from workbench.data.reading.blocks import Splitter, lines_in, split_blocks
 from workbench.data.reading.files import STANDARD, File, Piped, check_size, why_refused
 from workbench.data.reading.formats.arff import is_arff, open_arff
 from workbench.data.reading.formats.columns import Columns
@@ -26,7 +26,7 @@ from workbench.data.reading.formats.parquet import open_parquet
 from workbench.data.reading.formats.workbooks import is_workbook, open_sheet
 from workbench.data.reading.options import ENCODINGS, Fix, Note, ReadOptions, TableError, quoted
 from workbench.data.reading.raw import RawTable
-from workbench.data.reading.separators import Splitter, choose_separator, split_blocks
+from workbench.data.reading.separators import choose_separator
 
 Held = Frame | Columns  # a table that is in memory already
 
@@ -37,7 +37,7 @@ _OFFERED = ("cp1250", "cp1251", "cp1253", "cp932", "gb18030")
 _PARQUET_STARTS = b"PAR1\x15", b"PAR1\x19"
 _BEST_GZIP_RATIO = 1032
 _SURVEY_BYTES = 1_000_000
-_BATCH_CHARACTERS = 2**15
+_PIECE_CHARACTERS = 2**15
 
 
 @contextmanager
@@ -92,13 +92,13 @@ def open_file(path: File | Held, options: ReadOptions, progress: Progress) -> Ra
     except (LookupError, ValueError):
         raise TableError(f"{quoted(encoding)} is not a known text encoding.") from None
 
-    def batches() -> Iterator[list[str]]:
+    def pieces() -> Iterator[str]:
         with open_text() as text:
-            yield [text.readline().removeprefix("\ufeff")]
-            yield from iter(partial(text.readlines, _BATCH_CHARACTERS), [])
+            yield text.readline().removeprefix("\ufeff")
+            yield from _pieces(text)
 
     given = replace(options, encoding=encoding)
-    table = _from_text(lambda: chain.from_iterable(batches()), lines, given)
+    table = _from_text(pieces, lines, given)
     if options.encoding or encoding.startswith("utf") or sample.isascii():
         return table
     return replace(table, notes=(_assumed(encoding, sample, options),))
@@ -106,18 +106,24 @@ def open_file(path: File | Held, options: ReadOptions, progress: Progress) -> Ra
 
 def open_pasted(text: str, options: ReadOptions) -> RawTable:
     text = text.removeprefix("\ufeff")
-    return _from_text(partial(io.StringIO, text, newline=""), text.count("\n") + 1, options)
+    lines = text.count("\n") + 1
+    return _from_text(lambda: _pieces(io.StringIO(text, newline="")), lines, options)
 
 
-def _from_text(text: Callable[[], Iterator[str]], lines: int, options: ReadOptions) -> RawTable:
-    if is_arff(text()):
-        return open_arff(text, lines, options)
-    separator = choose_separator(text(), options.separator)
+def _pieces(text: TextIO) -> Iterator[str]:
+    """Many whole lines each, since a string for every line would slow a load by a sixth."""
+    return iter(lambda: text.read(_PIECE_CHARACTERS) + text.readline(), "")
+
+
+def _from_text(pieces: Callable[[], Iterator[str]], lines: int, options: ReadOptions) -> RawTable:
+    if is_arff(lines_in(pieces())):
+        return open_arff(lambda: lines_in(pieces()), lines, options)
+    separator = choose_separator(lines_in(pieces()), options.separator)
     return RawTable(
-        lambda: split_blocks(text(), separator),
+        lambda: split_blocks(pieces(), separator),
         lines,
         replace(options, separator=separator),
-        splitter=lambda: Splitter(text(), separator),
+        splitter=lambda: Splitter(pieces(), separator),
     )
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import islice
 
 from workbench.data.column import Role
+from workbench.data.reading.blocks import NumberedRows, in_blocks
 from workbench.data.reading.cells import guarded
 from workbench.data.reading.options import ReadOptions, TableError, quoted
 from workbench.data.reading.raw import Declared, RawTable
-from workbench.data.reading.separators import NumberedRows, in_blocks
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(\S.*)", re.IGNORECASE)

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from workbench.data.column import Role, number_text
 from workbench.data.limits import MAX_MAGNITUDE
+from workbench.data.reading.blocks import Block, block_rows
 from workbench.data.reading.options import Note, ReadOptions, TableError, quoted
 from workbench.data.reading.raw import Declared, RawTable
-from workbench.data.reading.separators import Block, block_rows
 
 Cells = list[str] | NDArray[np.float64]
 

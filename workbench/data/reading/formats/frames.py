@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.data.limits import MAX_MAGNITUDE
+from workbench.data.reading.blocks import Block, block_rows
 from workbench.data.reading.cells import cell_text
 from workbench.data.reading.options import ReadOptions, TableError
 from workbench.data.reading.raw import Declared, RawTable
-from workbench.data.reading.separators import Block, block_rows
 
 
 def is_frame(value: object) -> bool:

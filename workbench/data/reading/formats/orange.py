@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from workbench.data.column import Role
+from workbench.data.reading.blocks import NumberedRow
 from workbench.data.reading.raw import Declared
-from workbench.data.reading.separators import NumberedRow
 
 _TEXT_TYPES = {"d", "discrete", "categorical", "s", "string", "text"}
 _TIME_TYPES = {"t", "time"}

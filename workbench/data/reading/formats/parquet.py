@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from workbench.data.column import Role
+from workbench.data.reading.blocks import Block, block_rows
 from workbench.data.reading.files import File, check_shape, check_size, refusing_failures
 from workbench.data.reading.options import ReadOptions, TableError, quoted
 from workbench.data.reading.raw import Declared, RawTable
-from workbench.data.reading.separators import Block, block_rows
 
 _PANDAS_INDEX = re.compile(r"__index_level_\d+__")
 # It prints the rows, columns and bytes of each batch.

@@ -15,6 +15,7 @@ from xml.parsers.expat import ExpatError
 
 from workbench.data.column import number_text
 from workbench.data.limits import MAX_FILE_BYTES
+from workbench.data.reading.blocks import NumberedRows, in_blocks
 from workbench.data.reading.files import File, refusing_failures
 from workbench.data.reading.formats.extents import Merge
 from workbench.data.reading.formats.ods import survey_ods
@@ -22,7 +23,6 @@ from workbench.data.reading.formats.xls import survey_xls
 from workbench.data.reading.formats.xlsx import survey_xlsx
 from workbench.data.reading.options import Fix, Note, ReadOptions, TableError, quoted
 from workbench.data.reading.raw import RawTable
-from workbench.data.reading.separators import NumberedRows, in_blocks
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
