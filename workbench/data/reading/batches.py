@@ -1,8 +1,9 @@
 """Thousands of lines split at once by arro3, where it gives the same cells as `csv` would."""
 
 import csv
+import io
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from workbench.data.column import as_number
 
 if TYPE_CHECKING:
-    from arro3.core import RecordBatch
+    from arro3.core import Array, RecordBatch
 
 Indexes = NDArray[np.intp]
 
@@ -29,19 +30,20 @@ class Batch:
         """A column's bare numbers, as `float` reads them. No other cell gives a finite one."""
         from arro3.core import DataType
 
-        values = self._pointed.column(column).cast(DataType.float64())
-        # arro3 makes no NumPy array of a column with nulls.
-        return np.array(values.to_pylist() if values.null_count else values, np.float64)
+        return _to_numpy(self._pointed.column(column).cast(DataType.float64()), np.nan)
 
-    def texts(self, column: int, rows: Indexes) -> tuple[list[str], NDArray[np.int32]]:
-        """The different cells of these rows, in the order in which they come, and a code each."""
+    def texts(self, column: int, rows: Indexes) -> tuple[list[str], Indexes]:
+        """The different cells of these rows, in the order in which they come, and a code each.
+
+        An empty cell is always the last.
+        """
         from arro3.core import DataType, dictionary_dictionary, dictionary_indices
 
         cells = self._cells.column(column).take(rows)
-        if cells.null_count:  # the empty ones
-            cells = type(cells)([cell or "" for cell in cells.to_pylist()], DataType.string())
-        coded = cells.cast(DataType.dictionary(DataType.int32(), DataType.string()))
-        return list(dictionary_dictionary(coded).to_pylist()), np.array(dictionary_indices(coded))
+        coded = cells.cast(DataType.dictionary(DataType.int64(), DataType.string()))
+        texts = list(dictionary_dictionary(coded).to_pylist())
+        codes = _to_numpy(dictionary_indices(coded), len(texts))
+        return [*texts, ""] if cells.null_count else texts, codes
 
     def holds_only_data(self, header: Sequence[str], numeric: Collection[int]) -> bool:
         """Whether each row has a cell that is neither blank nor as in the header."""
@@ -59,6 +61,23 @@ class Batch:
         return not len(rows)
 
 
+def _to_numpy(array: "Array", null: float) -> NDArray[Any]:
+    from arro3.core import DataType, RecordBatch
+    from arro3.io import write_csv
+
+    if not array.null_count:
+        return np.array(array)
+    # arro3 converts no array with nulls, nor says where they are. This is five times as quick
+    # as going through a list.
+    flags = RecordBatch([array.cast(DataType.bool())], names=[""])
+    write_csv(flags, file := io.BytesIO(), header=False, null="-")
+    text = file.getvalue()
+    known = np.flatnonzero(np.frombuffer(text, np.uint8)[line_starts(text)[:-1]] != ord("-"))
+    values = np.full(len(array), null)
+    values[known] = array.take(known)
+    return values
+
+
 def line_starts(data: bytes) -> Indexes:
     """0, and the place after each line feed."""
     return np.append(0, np.flatnonzero(np.frombuffer(data, np.uint8) == _FEED) + 1)
@@ -68,8 +87,7 @@ def parse_batch(
     text: bytes, starts: Indexes, delimiter: str, width: int, decimal: str
 ) -> Batch | None:
     """The lines of UTF-8 between `starts`. None unless each is surely one row of `width` cells."""
-    is_altered = decimal == "," and delimiter in ",._"
-    if is_altered or not delimiter.isascii():
+    if decimal == "," and delimiter in ",._":
         return None
     if not (data := _unambiguous(text, starts, delimiter.encode())):
         return None

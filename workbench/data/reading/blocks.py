@@ -21,7 +21,9 @@ Parse = Callable[[bytes, Indexes, str], Batch | None]  # given text, line starts
 CHARACTERS = {"tab": "\t", "space": " "}
 DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*')  # Excel's first line
 _BLOCK_LINES, _LEAST_BLOCK_LINES, _BLOCK_CELLS = 500, 25, 1_000_000
-_BATCH_CHARACTERS = 1_000_000  # arro3 holds the GIL, for about 3 ms at this size
+# arro3 holds the GIL for a whole batch, which takes about 3 ms at the largest.
+_BATCH_BLOCKS, _BATCH_CHARACTERS = 10, 1_000_000
+_LONG_LINE = 20_000
 
 
 def block_rows(width: int) -> int:
@@ -76,10 +78,10 @@ class Splitter:
         They end where a block would, so the blocks after them are the same with batches or without.
         """
         done, delimiter, size = self._done, self._delimiter, _BLOCK_LINES
-        is_narrow = block_rows(self._last.count(delimiter)) == size
-        if done + 1 < start or self._ahead is self._refused or delimiter == " " or not is_narrow:
+        if done + 1 < start or self._ahead is self._refused or not self._suits_batches():
             return None
-        text = self._read(max(_BATCH_CHARACTERS, 2 * size * len(self._last)))
+        block = size * len(self._last)  # in characters, roughly
+        text = self._read(max(min(_BATCH_BLOCKS * block, _BATCH_CHARACTERS), 3 * block // 2))
         data = text.encode(errors="surrogatepass")
         starts = line_starts(data)
         count = (len(starts) - 1 - spare) // size * size
@@ -95,6 +97,12 @@ class Splitter:
             return range(done + 1, done + 1 + count), batch
         self._ahead = self._refused = io.StringIO(text, newline="")
         return None
+
+    def _suits_batches(self) -> bool:
+        """Lines that spaces part are tidied one by one, and wide ones come in smaller blocks."""
+        delimiter, last = self._delimiter, self._last
+        is_narrow = len(last) < _LONG_LINE and block_rows(last.count(delimiter)) == _BLOCK_LINES
+        return is_narrow and delimiter.isascii() and delimiter != " "
 
     def _texts(self) -> Iterator[io.StringIO]:
         yield self._ahead
