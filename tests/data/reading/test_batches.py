@@ -49,7 +49,7 @@ def both_ways(read):
 
 
 def small_batches():
-    return patch.multiple(blocks, _BLOCK_LINES=25, _BATCH_CHARACTERS=1200)
+    return patch.multiple(blocks, _BLOCK_LINES=25, _BATCH_BLOCKS=3)
 
 
 @st.composite
