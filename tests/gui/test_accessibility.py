@@ -20,18 +20,21 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
     QScrollBar,
+    QSpacerItem,
     QTabBar,
     QTextEdit,
     QToolButton,
     QWidget,
+    QWidgetItem,
 )
+from shiboken6 import Shiboken
 
 from workbench.data.simulation.generators import generate
 from workbench.gui.canvas.pane import Pane
 from workbench.gui.dialogs.commands import window_commands
 from workbench.gui.tabs.popups import ProtocolPopup, RulePopup
-from workbench.gui.widgets.focus import FocusRing
-from workbench.gui.widgets.layouts import Dialog, holding, vbox
+from workbench.gui.widgets.focus import FocusRing, tab_stops
+from workbench.gui.widgets.layouts import STRETCH, Dialog, hbox, holding, vbox
 
 Key = Qt.Key
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -117,6 +120,20 @@ def test_the_walk_finds_faults(qtbot):
     }
 
 
+def test_tab_follows_the_layout_and_leaves_no_wrapper_to_outlive_an_item(qtbot):
+    def items():
+        wrappers = Shiboken.getAllValidWrappers()
+        return {id(each) for each in wrappers if isinstance(each, QWidgetItem | QSpacerItem)}
+
+    fields = [QLineEdit() for _ in range(4)]
+    fields[2].setFixedHeight(80)  # Its top is above that of the field before it.
+    window = holding(vbox(fields[0], hbox(fields[1], STRETCH, fields[2]), fields[3]))
+    qtbot.addWidget(window)
+    window.show()
+    before = items()
+    assert list(tab_stops(window)) == fields and items() <= before
+
+
 def test_every_control_is_named_and_reachable(user, qtbot, tmp_path, monkeypatch):
     window, tabs, found, opened = user.window, user.window.shell.tabs, set(), set()
     user.start(generate("fish", size=30), "kmeans", "perceptron", "qda")
@@ -147,6 +164,7 @@ def test_every_control_is_named_and_reachable(user, qtbot, tmp_path, monkeypatch
     tabs.setCurrentIndex(0)
     (table := tmp_path / "table.csv").write_text("a,b,kind\n1,2,x\n3,1,y\n2,2,x\n5,1,y\n")
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([], ""))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "")
     monkeypatch.setattr(QFileDialog, "exec", lambda _: False)
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "")
     items = [item for menu in window.shell.menus.values() for item in menu.actions()]

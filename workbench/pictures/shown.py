@@ -1,6 +1,6 @@
 """The model behind a pane. A worker keeps the latest, so that pan, zoom and probe do not refit."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,6 +9,7 @@ import numpy as np
 from workbench.api.arrays import Floats, Ints
 from workbench.api.marks import Mark
 from workbench.data.dataset import Dataset
+from workbench.jobs.running import runner
 from workbench.models.clusters.names import suggested_names
 from workbench.models.decisions import DecisionRule
 from workbench.models.fitted import FittedModel
@@ -81,24 +82,22 @@ def pictured(request: FitRequest) -> FitRequest:
 
 
 class _Kept:
-    def __init__(self, request: FitRequest) -> None:
+    def __init__(self, request: FitRequest, last: FittedModel | None) -> None:
         # Only workers fit. The window imports this module too, and is spared pydantic.
         from workbench.models.fitting import fit
 
         held = held_out_rows(request.data, request.protocol)
         rows = None if request.is_clusterer else np.flatnonzero(~held)
-        self.final = ShownModel(fit(request, rows), request.rule)
+        self.final = ShownModel(fit(request, rows, last), request.rule)
         self.replay = Replay(self.final.model)
 
 
-_latest: dict[Hashable, _Kept] = {}
-
-
 def _kept(request: FitRequest) -> _Kept:
-    if request.fits_key not in _latest:
-        _latest.clear()
-        _latest[request.fits_key] = _Kept(request)
-    kept = _latest[request.fits_key]
+    if request.fits_key not in (shelf := runner().shelf):
+        last = next((each.final.model for each in shelf.values() if request.is_draft), None)
+        shelf.clear()
+        shelf[request.fits_key] = _Kept(request, last)
+    kept: _Kept = shelf[request.fits_key]
     if kept.final.rule != request.rule:
         kept.final = replace(kept.final, rule=request.rule)
     return kept

@@ -5,6 +5,7 @@ import numpy as np
 from workbench.data.notices import counted
 from workbench.gui.canvas.points import may_crowd
 from workbench.gui.canvas.scene import Scene
+from workbench.gui.canvas.thumbnails import shows_thumbnails
 from workbench.pictures.drawings import Stroke
 from workbench.pictures.line import MOST_THRESHOLDS
 from workbench.pictures.picture import Picture
@@ -53,6 +54,10 @@ def captions(scene: Scene) -> list[str]:
     lines = [line for line in (_reading(scene, picture), scatter.view.note) if line]
     if may_crowd(scatter) and scene.layers.mistakes and not picture.is_clusterer:
         lines.append("Ringed or outlined: misclassified")
+    if shows_thumbnails(scene) and scene.layers.mistakes and not picture.is_clusterer:
+        lines.append("Frames: the true class; a red badge if misclassified")
+    if scene.newcomers and not scatter.view.plane:
+        lines.append("New files stand at the rows most like them")
     styles = {each.style for each in picture.drawings if isinstance(each, Stroke)}
     if scatter.is_line and "dashed" in styles:
         lines.append("Dashed curves: posteriors")

@@ -1,4 +1,4 @@
-"""A live model: one that is kept up to date for its pane, in a worker of its own."""
+"""A live model: one that is kept up to date for its pane."""
 
 import time
 from collections.abc import Callable, Hashable
@@ -13,8 +13,8 @@ from workbench.data.errors import InputError
 from workbench.gui.state.session import Session
 from workbench.gui.state.variance import LiveVariance
 from workbench.jobs.errors import ModelError
-from workbench.jobs.pool import WorkerPool
 from workbench.jobs.task import GRACE_S, Task
+from workbench.models.request import FitRequest
 from workbench.pictures.drawings import Drawing
 from workbench.pictures.picture import Picture, draw_picture
 from workbench.pictures.probe import ProbeResult, explain_probe, probe_shares
@@ -38,6 +38,7 @@ class LiveModel(QObject):
     """One model's picture, explanation, summary and timeline.
 
     Attributes:
+        plugins: The third parties whose code it runs, which decide its `client`'s pool.
         picture: The latest to arrive, which shows `picture_scatter`.
         shares: Those at the probe, or None until they are worked out.
         section: The title of the section of its summary to keep up to date, if any.
@@ -55,9 +56,11 @@ class LiveModel(QObject):
     summary_changed = Signal()
     timeline_changed = Signal()
 
-    def __init__(self, session: Session, key: str, pool: WorkerPool) -> None:
+    def __init__(self, session: Session, key: str) -> None:
         super().__init__()
-        self.key, self.pool, self._session = key, pool, session
+        self.key, self._session = key, session
+        self.plugins = frozenset[str]()
+        self.client = session.workers.client(self.plugins)
         self.picture: Picture | None = None
         self.picture_scatter: Scatter | None = None
         self.failure: Exception | None = None
@@ -73,6 +76,8 @@ class LiveModel(QObject):
         self.variance = LiveVariance(session)
         self._viewport: Viewport | None = None
         self._fits_key: Hashable = None
+        self._pure_key: Hashable = None
+        self._is_drafting = False
         self._arrival: Hashable = None
         self._given_up = self._is_stopped = False
         self._asked: dict[str, tuple[Any, ...]] = {}
@@ -114,8 +119,13 @@ class LiveModel(QObject):
             return
         self.variance.follow(self._session.requests[self.key], self._viewport)
         request = pictured(self._session.requests[self.key])
+        if request.fits_key != self._pure_key:
+            self._pure_key = request.fits_key
+            self._is_drafting = bool(self.picture and self.picture.has_drafts)
+        self._is_drafting &= self._session.viewer.is_held
+        request = replace(request, is_draft=True) if self._is_drafting else request
         if request.fits_key != self._fits_key:
-            self._begin(request.fits_key)
+            self._begin(request)
         # A project may open before the plugins have all loaded, which begins the fit afresh.
         if (arrival := (self._session.viewer.arrivals, request.catalog.revision)) != self._arrival:
             self._arrival, self.step = arrival, state.timeline.get(self.key)
@@ -136,7 +146,9 @@ class LiveModel(QObject):
             self._fail(error, GRACE_S)
             return
         common = request, self.step, scatter.view, self._viewport
-        layers = replace(state.layers, mistakes=True, disagreement=False, variance=False)
+        layers = replace(
+            state.layers, mistakes=True, disagreement=False, variance=False, thumbnails=False
+        )
         drawn = *common, layers, scatter.sliced_row(state.probe)
         if self._ask("picture", draw_picture, drawn, partial(self._take, scatter)):
             self._asked_at = self._asked_at or time.monotonic()
@@ -146,13 +158,14 @@ class LiveModel(QObject):
         if self.is_explained or state.probe:
             probed = *common, state.probe, self.is_explained
             self._ask("probe", explain_probe, probed, self._take_explanation)
-        elif self._asked.pop("probe", None):
+        # A new fit forgets what was asked, but the old answer is still there.
+        elif self._asked.pop("probe", None) or "probe" in self._latest:
             self._drop("probe")
             self._take_explanation(None)
         if self.is_explained and state.probe:
             if self._ask("shares", probe_shares, (*common[:3], state.probe), self._take_shares):
                 self.shares = None
-        elif self._asked.pop("shares", None):
+        elif self._asked.pop("shares", None) or "shares" in self._latest:
             self._drop("shares")
             self.shares = None
         if self.section is not None:
@@ -161,6 +174,10 @@ class LiveModel(QObject):
                 self.summary_changed.emit()
         elif self._asked.pop("summary", None):
             self._drop("summary")
+
+    def end_drafts(self) -> None:
+        if self._is_drafting:
+            self.refresh()
 
     def show_section(self, title: str | None) -> None:
         self.section = title
@@ -175,7 +192,7 @@ class LiveModel(QObject):
             self.explanation_changed.emit()
 
     def want_timeline(self) -> None:
-        asked = self._asked.get("picture")
+        asked = None if self._is_drafting else self._asked.get("picture")
         if asked and self.picture and self.picture.has_steps and not self.is_busy:
             self._ask("timeline", replay_timeline, asked[:1], self._take_timeline)
 
@@ -188,10 +205,16 @@ class LiveModel(QObject):
         self._viewport, self._is_stopped = None, True
         self.variance.follow(None, None)
         self._silence(GRACE_S)
+        self.client.close()
         self._set_busy(False)
 
-    def _begin(self, fits_key: Hashable) -> None:
-        self._fits_key, self._asked, self._given_up = fits_key, {}, False
+    def _begin(self, request: FitRequest) -> None:
+        self._fits_key, self._asked, self._given_up = request.fits_key, {}, False
+        if (plugins := request.catalog.plugins_of(request.spec)) != self.plugins:
+            self._silence(GRACE_S)
+            self.client.close()
+            self.plugins, self.client = plugins, self._session.workers.client(plugins)
+        self.client.start_afresh()
         self._drop("timeline")
         if self.timeline or self.step is not None:
             self.timeline = self.step = None
@@ -238,7 +261,7 @@ class LiveModel(QObject):
 
         label = f"Fitting {self._session.titles[self.key]}" if lane == "picture" else ""
         work = asked[0].work(function, *asked[1:])
-        task = self._session.tasks.start(work, label, None, _PRIORITIES[lane], self.pool, on_part)
+        task = self._session.tasks.start(work, label, None, _PRIORITIES[lane], self.client, on_part)
         self._asked[lane], latest[lane] = asked, task.on_end(on_end)
         return True
 
@@ -278,7 +301,7 @@ class LiveModel(QObject):
         tasks, self._latest = self._latest, {}
         for task in tasks.values():
             task.abandon()
-        self.pool.cancel(grace=grace)
+        self.client.cancel(grace=grace)
 
     def _fail(self, error: Exception, grace: float) -> None:
         self._silence(grace)
