@@ -69,7 +69,7 @@ def _to_numpy(array: "Array", null: float) -> NDArray[Any]:
         return np.array(array)
     # arro3 converts no array with nulls, nor says where they are. This is five times as quick
     # as going through a list.
-    flags = RecordBatch([array.cast(DataType.bool())], names=[""])
+    flags = RecordBatch({"": array.cast(DataType.bool())})
     write_csv(flags, file := io.BytesIO(), header=False, null="-")
     text = file.getvalue()
     known = np.flatnonzero(np.frombuffer(text, np.uint8)[line_starts(text)[:-1]] != ord("-"))

@@ -54,7 +54,8 @@ class Splitter:
 
     def block(self) -> Block | None:
         """The next rows, or None at the end."""
-        lines, delimiter, done = chain.from_iterable(self._texts()), self._delimiter, self._done
+        lines: Iterator[str] = chain.from_iterable(self._texts())
+        delimiter, done = self._delimiter, self._done
         if not done:
             first = next(lines, "")
             lines = chain(["" if DECLARATION.fullmatch(first) else first], lines)
