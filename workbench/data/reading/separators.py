@@ -1,113 +1,20 @@
-"""Lines of text, split into cells."""
+"""Which character separates a table's cells."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import chain, dropwhile, islice, repeat
-from typing import TYPE_CHECKING
+from itertools import chain, dropwhile, islice
 
+from workbench.data.reading.blocks import CHARACTERS, DECLARATION, split_blocks
 from workbench.data.reading.cells import is_number, split_quantity
 from workbench.data.reading.options import TableError, quoted
 
-if TYPE_CHECKING:
-    from _csv import Reader
-
-NumberedRow = tuple[int, list[str]]  # the line on which it starts, and its cells
-NumberedRows = Iterator[NumberedRow]
-
-_BLOCK_LINES, _LEAST_BLOCK_LINES, _BLOCK_CELLS = 500, 25, 1_000_000
 _SAMPLE_LINES, _LEAST_SAMPLE_LINES, _SAMPLE_CHARACTERS = 100, 6, 500_000
 _NAMED = {"\t": "tab", "\\t": "tab", " ": "space", "comma": ",", "semicolon": ";"}
-_CHARACTERS = {"tab": "\t", "space": " "}
-_DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*')  # Excel's first line
 # A list of whole numbers, or text with no separator. A comma before a space is prose.
 _WHOLE_CELL = re.compile(r"\d+([,;|]\d+)+|([^,;\t|]|, )*")
 _COMMA_NUMBER = re.compile(r"[+-]?\d+(,\d+)?\s*")
-
-
-@dataclass(frozen=True)
-class PlainBlock:
-    """Lines with no quotes, which `str.split` parts as `csv` would, and sooner."""
-
-    lines: list[str]
-    delimiter: str
-    numbers: range
-
-    def __iter__(self) -> NumberedRows:
-        bare = map(str.rstrip, self.lines, repeat("\r\n"))
-        return zip(self.numbers, map(str.split, bare, repeat(self.delimiter)), strict=True)
-
-    def cells(self, width: int) -> list[str] | None:
-        """Row after row in one list, if each line is whole and has `width` cells."""
-        if set(map(str.count, self.lines, repeat(self.delimiter))) != {width - 1}:
-            return None
-        text = "".join(self.lines)
-        text = text.replace("\r\n", "\n") if "\r" in text else text
-        cells = text.replace("\n", self.delimiter).split(self.delimiter)
-        return cells if cells.pop() == "" and len(cells) == width * len(self.lines) else None
-
-
-Block = Iterable[NumberedRow]  # to be used up before the next is asked for
-
-
-def block_rows(width: int) -> int:
-    """How many rows to hold as text at a time."""
-    return max(_LEAST_BLOCK_LINES, min(_BLOCK_LINES, _BLOCK_CELLS // max(width, 1)))
-
-
-def in_blocks(rows: NumberedRows, width: int) -> Iterator[Block]:
-    return iter(lambda: list(islice(rows, block_rows(width))), [])
-
-
-def split_lines(lines: Iterable[str], separator: str) -> NumberedRows:
-    return chain.from_iterable(split_blocks(lines, separator))
-
-
-def split_blocks(lines: Iterable[str], separator: str) -> Iterator[Block]:
-    lines, delimiter = iter(lines), _CHARACTERS.get(separator, separator)
-    first = next(lines, "")
-    lines = chain(["" if _DECLARATION.fullmatch(first) else first], lines)
-    if separator == "space":
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    done = width = 0
-    while block := list(islice(lines, block_rows(width) if done else _LEAST_BLOCK_LINES)):
-        width = block[-1].count(delimiter)
-        text = "".join(block)
-        if '"' in text or (" " in text and f"{delimiter} " in text):
-            # A quoted cell may run past the block, so the reader can take more lines.
-            reader = csv.reader(
-                chain(block, lines), delimiter=delimiter, skipinitialspace=True, strict=True
-            )
-            yield _read_rows(reader, done, len(block))
-            done += reader.line_num
-        else:
-            yield PlainBlock(block, delimiter, range(done + 1, done + 1 + len(block)))
-            done += len(block)
-
-
-def _read_rows(reader: "Reader", before: int, least_lines: int) -> NumberedRows:
-    try:
-        while (start := reader.line_num) < least_lines:
-            yield before + start + 1, next(reader, [])
-    except csv.Error as error:
-        line = before + start + 1
-        if reader.line_num > start + 1 or "end of data" in str(error):
-            raise TableError(f"A quote opened on line {line} never closes.", line=line) from None
-        if "limit" in str(error):
-            raise TableError(
-                f"Line {line} has a cell past the limit of {csv.field_size_limit():,} characters.",
-                line=line,
-            ) from None
-        raise TableError(f"Line {line} has text after a closing quote.", line=line) from None
-
-
-def follows_gap(row: NumberedRow, previous: NumberedRow) -> bool:
-    """Whether blank lines part two rows. The earlier one may itself run over several lines."""
-    breaks = len(re.findall(r"\r\n?|\n", ",".join(previous[1])))
-    return row[0] > previous[0] + breaks + 1
 
 
 def choose_separator(text: Iterable[str], given: str | None) -> str:
@@ -117,12 +24,12 @@ def choose_separator(text: Iterable[str], given: str | None) -> str:
         lines.append(line)
         if len(lines) >= _LEAST_SAMPLE_LINES and len(lines) * len(line) > _SAMPLE_CHARACTERS:
             break
-    if given is None and lines and (declared := _DECLARATION.fullmatch(lines[0])):
+    if given is None and lines and (declared := DECLARATION.fullmatch(lines[0])):
         given = declared[1]
     if given is None:
         return _detect(lines)
     given = _NAMED.get(given, given)
-    if given not in _CHARACTERS and (len(given) != 1 or given in '"\r\n\0'):
+    if given not in CHARACTERS and (len(given) != 1 or given in '"\r\n\0'):
         raise TableError(f"The separator is one character, “tab” or “space”, not {quoted(given)}.")
     return given
 
@@ -130,7 +37,7 @@ def choose_separator(text: Iterable[str], given: str | None) -> str:
 def _split_sample(lines: list[str], separator: str) -> list[list[str]]:
     rows = []
     with suppress(TableError):  # the sample may end inside a quote
-        for _, cells in split_lines(lines, separator):
+        for _, cells in chain.from_iterable(split_blocks(lines, separator)):
             if cells not in ([], [""]):
                 rows.append(cells)
     return rows
@@ -142,7 +49,7 @@ def _detect(lines: list[str]) -> str:
     samples = {mark: _split_sample(lines, mark) for mark in (",", ";", "tab", "|", "space")}
     # Quotes that open right after a separator, on rows of one width, leave no doubt about it.
     for mark in (",", "tab"):
-        widths, delimiter = set(map(len, samples[mark])), _CHARACTERS.get(mark, mark)
+        widths, delimiter = set(map(len, samples[mark])), CHARACTERS.get(mark, mark)
         if (
             len(widths) == 1 < min(widths)
             and len(samples[mark]) > 1

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from workbench.data.column import Column, Role, number_text
 from workbench.data.dataset import Dataset, ReadBy
 from workbench.data.limits import MAX_MAGNITUDE
+from workbench.data.reading.blocks import Block, block_rows
 from workbench.data.reading.options import Note, ReadOptions, TableError, quoted
 from workbench.data.reading.raw import Declared, RawTable
-from workbench.data.reading.separators import Block, block_rows
 from workbench.data.thumbnails import Thumbnails
 
 Cells = list[str] | NDArray[np.float64]
