@@ -2,14 +2,14 @@
 
 import inspect
 import threading
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import Any, Self, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
 from workbench.data.progress import Progress
 from workbench.jobs.errors import Cancelled
-from workbench.jobs.pool import Job, WorkerPool
+from workbench.jobs.pool import Job
 from workbench.jobs.running import CURRENT, WAIT_S, Runner
 from workbench.jobs.signals import Signal
 from workbench.jobs.task import Task, Work
@@ -23,6 +23,14 @@ _LONGEST_PAUSE_S = 0.25
 _SIBLING_GRACE_S = 0.5
 
 
+class Pool(Protocol):
+    """What runs jobs: a `WorkerPool`, or an `ExecutorPool`."""
+
+    def submit(self, job: Job) -> None: ...
+    def cancel(self, jobs: Collection[Job], grace: float) -> None: ...
+    def close(self) -> None: ...
+
+
 class Scheduler:
     """A source of tasks. Of those that are started with the same `key`, the newest wins.
 
@@ -34,7 +42,7 @@ class Scheduler:
 
     def __init__(
         self,
-        pool: WorkerPool | None = None,
+        pool: Pool | None = None,
         post: Callable[[Call], None] | None = None,
         time_limit: float | None = None,
     ) -> None:
@@ -74,7 +82,7 @@ class Scheduler:
         label: str = "",
         key: Hashable = None,
         priority: float = FOR_THE_USER,
-        pool: WorkerPool | None = None,
+        pool: Pool | None = None,
         on_part: Callable[[Any], object] | None = None,
     ) -> Task[T]:
         """`on_part` also gets the part that was under way when the task was abandoned.
