@@ -16,6 +16,9 @@ WAIT_S = 0.1
 class Runner:
     """The runner of calls in the program's own process. A worker has another."""
 
+    # Whether the call came through an executor, and so perhaps from another machine.
+    is_remote = False
+
     def __init__(self, on_part: Callable[[Any], None] = lambda _: None) -> None:
         self._on_part = on_part
 

@@ -1,0 +1,1 @@
+"""Running a scheduler's jobs on a `concurrent.futures` executor, or on a Dask cluster."""
