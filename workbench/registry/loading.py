@@ -26,6 +26,8 @@ from workbench.api.searching import Rank
 from workbench.data.errors import InputError
 from workbench.data.simulation.generators import GENERATORS
 from workbench.jobs.errors import ModelError, blamed_on
+from workbench.jobs.executors.versions import require_installed
+from workbench.jobs.running import runner
 from workbench.registry.catalog import AlgorithmInfo, Catalog, ExtensionInfo, Plugin, PluginFailure
 from workbench.registry.declarations import (
     RESERVED,
@@ -33,7 +35,7 @@ from workbench.registry.declarations import (
     common_parameters,
     describe_params,
 )
-from workbench.registry.environment import add_to_path, clear_path
+from workbench.registry.environment import UserEnvironment, add_to_path, clear_path
 from workbench.registry.estimators.finding import Library
 from workbench.registry.files import import_file
 
@@ -53,6 +55,9 @@ def _hooks(plugin: Plugin) -> Any:
     """Each plugin gets a manager of its own, so one that raises costs the others nothing."""
     if plugin.site:
         add_to_path(plugin.site)
+    if runner().is_remote and not (plugin.is_builtin or plugin.is_file):
+        add_to_path(str(UserEnvironment().site))
+        require_installed(plugin.distribution, plugin.version)
     package = re.split(r"[.:\s]", plugin.target)[0]
     is_package = not (plugin.is_builtin or plugin.is_library or plugin.is_file)
     if is_package and package not in sys.modules:
