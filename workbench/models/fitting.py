@@ -30,6 +30,7 @@ from workbench.models.subsets.columns import narrow, own_features, picked_pair, 
 from workbench.models.transforms import learners, resolve_scale
 from workbench.models.tuning import tune
 from workbench.registry.catalog import AlgorithmInfo, Catalog
+from workbench.registry.declarations import CommonParams
 from workbench.registry.loading import load_algorithm
 from workbench.registry.parameters import BEST_PAIR, FEATURES, INHERITED, SELECT
 from workbench.registry.requirements import version_notices
@@ -127,7 +128,9 @@ def _fit_settled(
         if (weights := prior_weights(settings.priors, data.classes)) is not None:
             priors = weights[codes] / weights[codes].sum()
     names = tuple(data.classes[code] for code in codes)
-    others = _OtherModels(request.catalog, ready, names, settings, data.origin)
+    # A search's candidates carry `others` to an executor, and it needs rows only for their weights.
+    prepared = ready.take(rows[:0]) if ready.weights is None else ready
+    others = _OtherModels(request.catalog, prepared, names, common, bool(added), data.origin)
     ready.X.flags.writeable = y.flags.writeable = False
     known = ready.X, y, names, ready.names, priors, ready.units
     training = TrainingSet(*known, common.seed, others.fit, ready.categories, ready.weights)
@@ -209,7 +212,8 @@ class _OtherModels:
     catalog: Catalog
     prepared: TrainingRows
     class_names: tuple[str, ...]
-    owner: Settings
+    common: CommonParams
+    has_steps: bool
     origin: Origin
 
     def fit(
@@ -223,8 +227,8 @@ class _OtherModels:
         spec, prepared = ModelSpec.parse(text), self.prepared
         if (info := self.catalog[spec.algorithm]).kind != "classifier":
             raise InputError(f"{spec.algorithm} is not a classifier.")
-        inherited = self.owner.common.model_dump(include=set(filter(info.has_common, INHERITED)))
-        if self.owner.steps:  # Their columns are to keep their sizes.
+        inherited = self.common.model_dump(include=set(filter(info.has_common, INHERITED)))
+        if self.has_steps:  # Their columns are to keep their sizes.
             inherited["scale"] = "uniform"
         spec = ModelSpec(spec.algorithm, {**inherited, **spec.params})
         # Numbered, since the names of encoded columns may clash.
