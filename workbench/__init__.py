@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         predict,
         unusual,
     )
+    from workbench.scripting.sweeps import sweep
     from workbench.scripting.window import show
 
 __all__ = [
@@ -42,6 +43,7 @@ __all__ = [
     "load",
     "predict",
     "show",
+    "sweep",
     "unusual",
 ]
 
@@ -53,6 +55,7 @@ _MODULES = {
     "ModelError": "jobs.errors",
     "load": "scripting.datasets",
     "show": "scripting.window",
+    "sweep": "scripting.sweeps",
 }
 
 

@@ -11,13 +11,13 @@ import typer
 
 from workbench.api.models import Kind
 from workbench.cli.options import NoPlugins, wants_plugins
-from workbench.cli.output import progress
+from workbench.cli.output import progress, show_notices
 from workbench.cli.reading import Reading
 from workbench.data.dataset import Dataset
 from workbench.data.edits import for_clustering
 from workbench.data.errors import InputError
 from workbench.jobs.pool import WorkerPool, core_count
-from workbench.jobs.scheduler import Scheduler
+from workbench.jobs.scheduler import Pool, Scheduler
 from workbench.jobs.task import T, Task, Work
 from workbench.models.request import FitRequest
 from workbench.models.resampling import Resampling
@@ -67,8 +67,13 @@ class Running:
     debug: Annotated[
         bool, typer.Option("--debug", help="Fit without workers, so that breakpoint() stops.")
     ] = False
+    dask: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Fit on this Dask scheduler's cluster.")
+    ] = None
 
     def __post_init__(self) -> None:
+        if self.debug and self.dask is not None:
+            raise InputError("--debug fits in this process, so it cannot go with --dask.")
         if self.time_limit is not None and not 0 < self.time_limit <= _LONGEST_LIMIT_S:
             raise InputError(
                 f"The time limit must be above 0 and at most {_LONGEST_LIMIT_S:,.0f} seconds."
@@ -107,7 +112,8 @@ class Running:
                 yield scheduler
             return
         with (
-            Scheduler(WorkerPool(core_count()), time_limit=self.time_limit) as scheduler,
+            self._pool() as pool,
+            Scheduler(pool, time_limit=self.time_limit) as scheduler,
             progress("Fitting") as show,
         ):
 
@@ -117,6 +123,18 @@ class Running:
 
             scheduler.started.connect(follow)
             yield scheduler
+
+    @contextmanager
+    def _pool(self) -> Iterator[Pool]:
+        if self.dask is None:
+            yield WorkerPool(core_count())
+            return
+        from workbench.jobs.executors.cluster import DaskPool, connected
+
+        with connected(self.dask) as client:
+            if not client.nthreads():
+                show_notices(["The cluster has no workers yet. Waiting for one."], stderr=True)
+            yield DaskPool(client, is_timed=True)
 
     def request(self, document: Document, model: str, kind: Kind | None = None) -> FitRequest:
         """The checked request for one model that was typed, to be fitted on all the rows."""

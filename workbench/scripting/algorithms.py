@@ -23,6 +23,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits import for_clustering, unique_name
 from workbench.data.errors import InputError
 from workbench.models.encoding import FLAG_LEVELS, Encoding
+from workbench.models.request import FitRequest
 from workbench.project.titles import model_titles
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import AlgorithmInfo, Catalog
@@ -53,6 +54,12 @@ def resolve(
             given.append(_describe_estimator(name, model, data))
     ordered = [specs[place] for place in range(len(models))]
     return ordered, catalog_with(given, ordered, is_whole)
+
+
+def request_for(spec: Learner, data: Dataset, *tests: Any) -> FitRequest:
+    (parsed,), catalog = resolve([spec], data)
+    data = for_clustering(data) if catalog.is_clusterer(parsed) else data
+    return FitRequest(parsed, data, catalog, *tests)
 
 
 def _checked(model: Learner) -> Learner:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,6 @@ from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.derived import unseen_categories
 from workbench.data.describing.contrast import contrast_rows
-from workbench.data.edits import for_clustering
 from workbench.data.errors import InputError, warn
 from workbench.data.notices import listed
 from workbench.data.saving import replacing
@@ -42,7 +42,7 @@ from workbench.pictures.shown import ShownModel
 from workbench.pictures.viewport import Viewport
 from workbench.pictures.views import Axes
 from workbench.registry.catalog import Catalog
-from workbench.scripting.algorithms import Learner, resolve
+from workbench.scripting.algorithms import Learner, request_for, resolve
 from workbench.scripting.datasets import (
     Rows,
     as_dataset,
@@ -62,6 +62,7 @@ from workbench.scripting.results import (
     Review,
     Shares,
 )
+from workbench.scripting.running import scheduler_on
 
 _MOST_PIXELS = 10**8
 
@@ -81,7 +82,7 @@ def fit(spec: Learner, data: Rows, *, target: str | None = None) -> Model:
 
 
 def fit_kind(spec: Learner, data: Dataset, kind: Kind | None = None) -> Model:
-    request = _request(spec, data)
+    request = request_for(spec, data)
     if kind:
         check(request, kind)
     return recast(fitting.fit(request), Model)
@@ -94,12 +95,6 @@ def _guesses(model: FittedModel) -> Iterator[str]:
     others = (column.name for column in data.columns if column.role not in ("feature", "class"))
     if unused := [name for name in others if name not in caller_of(data).levels]:
         yield f"The features leave out {listed(unused)}. workbench.load says why."
-
-
-def _request(spec: Learner, data: Dataset, *tests: Any) -> FitRequest:
-    (parsed,), catalog = resolve([spec], data)
-    data = for_clustering(data) if catalog.is_clusterer(parsed) else data
-    return FitRequest(parsed, data, catalog, *tests)
 
 
 def predict(
@@ -141,7 +136,7 @@ def cluster(
 ) -> Clusters:
     """Find clusters, and name and profile each. `stability` refits to resamples of the rows."""
     data, scheduler = as_dataset(data, target), Scheduler()
-    check(request := _request(spec, data), "clusterer")
+    check(request := request_for(spec, data), "clusterer")
     found = recast(profile(request, quality.cluster(request)), Clusters, caller=caller_of(data))
     if not stability:
         return found
@@ -162,6 +157,7 @@ def compare(
     reject: float = 0.0,
     threshold: Mapping[Any, float] | None = None,
     rank: str | None = None,
+    executor: Executor | None = None,
 ) -> Comparison:
     """Score classifiers on the same splits: by default, stratified 10-fold cross-validation.
 
@@ -174,6 +170,7 @@ def compare(
         threshold: One class, and the probability from which it is the answer: `{"Yes": 0.3}`.
         rank: The score that picks the best: `error`, `balanced`, `auc`, `log-loss`, `cost`, `f1`
             or the id of a plugin's.
+        executor: Runs the fits: any of `concurrent.futures`, or a Dask client.
     """
     # A fitted forest is iterable too.
     is_one = isinstance(specs, str) or hasattr(specs, "fit") or not isinstance(specs, Iterable)
@@ -183,7 +180,8 @@ def compare(
     protocol = Resampling().chosen(folds, repeats, holdout, test is not None, seed)
     rule = _rule(data, costs, reject, threshold, rank)
     shared = data, catalog, protocol, as_test_set(test, data), rule
-    result = comparison.compare([FitRequest(spec, *shared) for spec in parsed], Scheduler())
+    with scheduler_on(executor) as scheduler:
+        result = comparison.compare([FitRequest(spec, *shared) for spec in parsed], scheduler)
     return recast(result, Comparison, caller=caller_of(data))
 
 
@@ -235,15 +233,16 @@ def leaderboard(
     target: str | None = None,
     costs: Mapping[tuple[Any, Any], float] | None = None,
     rank: Rank | None = None,
+    executor: Executor | None = None,
 ) -> Leaderboard:
     """The models that a search tries inside the rows, best first. `compare` tests the search."""
     data = as_dataset(data, target)
     comparison.check_rank(rank, CRITERIA)
     rule = _rule(data, costs, 0.0, None, rank)
     rule.check(data.classes)
-    check(request := replace(_request(spec, data), rule=rule), "classifier")
-    scheduler = Scheduler()
-    found = scheduler.wait(scheduler.start(leaderboard_work(request)))
+    check(request := replace(request_for(spec, data), rule=rule), "classifier")
+    with scheduler_on(executor) as scheduler:
+        found = scheduler.wait(scheduler.start(leaderboard_work(request)))
     return recast(found, Leaderboard, caller=caller_of(data))
 
 
@@ -285,7 +284,7 @@ def importance(
     """Rank the columns by the AUC that a classifier loses on held-out rows without each."""
     data = as_dataset(data, target)
     protocol = Resampling().chosen(folds, None, holdout, test is not None, seed)
-    check(request := _request(spec, data, protocol, as_test_set(test, data)), "classifier")
+    check(request := request_for(spec, data, protocol, as_test_set(test, data)), "classifier")
     scheduler = Scheduler()
     found = scheduler.wait(scheduler.start(importance_work(request)))
     return recast(found, Importance, caller=caller_of(data))
