@@ -7,8 +7,8 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # On the tests' small arrays, idle BLAS threads only spin and take the workers' cores.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-# These need a real X server or take long, and run only when they are named: `pytest tests/x11`.
-collect_ignore = ["x11", "screens"]
+# These need an X server or a cluster, or take long. They run only when named: `pytest tests/x11`.
+collect_ignore = ["x11", "screens", "cluster"]
 
 settings.register_profile(
     "quick",
