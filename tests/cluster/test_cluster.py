@@ -51,15 +51,16 @@ class Unruly:
 """
 
 
-@pytest.fixture(scope="module")
-def client():
+def local_cluster(workers):
     local = {"host": "127.0.0.1", "dashboard_address": None}
     # Even with no dashboard, the scheduler would serve its health checks on every interface.
     options = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with (
-        LocalCluster(n_workers=2, threads_per_worker=1, scheduler_kwargs=options, **local) as own,
-        Client(own, set_as_default=False) as client,
-    ):
+    return LocalCluster(n_workers=workers, threads_per_worker=1, scheduler_kwargs=options, **local)
+
+
+@pytest.fixture(scope="module")
+def client():
+    with local_cluster(2) as cluster, Client(cluster, set_as_default=False) as client:
         yield client
 
 
@@ -114,7 +115,7 @@ def test_a_search_spreads_over_the_workers_and_outlives_the_one_with_its_rows(cl
     [
         ["compare", "-m", "lda", "-m", "mlp", "-m", QUICK, "--holdout", "0.3", "--json"],
         ["best", "-m", QUICK, "--json"],
-        ["plot", "-m", "knn", "--sweep", "k", "--size", "320x240"],
+        ["plot", "-m", "knn", "--sweep", "k", "--size", "640x480"],
     ],
     ids=lambda words: words[0],
 )
@@ -151,8 +152,6 @@ def test_ctrl_c_ends_the_fits_and_leaves_the_cluster_running(client, tmp_path):
 
 def test_a_plugin_that_the_cluster_lacks_fails_even_as_a_candidate(client, tmp_path, monkeypatch):
     """It is on this process's path, in a folder that is gone before the cluster looks."""
-    from workbench.jobs.executors.pool import ExecutorPool
-
     info = tmp_path / "site" / "near-1.2.dist-info"
     info.mkdir(parents=True)
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: near\nVersion: 1.2\n")
@@ -163,18 +162,27 @@ def test_a_plugin_that_the_cluster_lacks_fails_even_as_a_candidate(client, tmp_p
     )
     monkeypatch.syspath_prepend(info.parent)
     assert not workbench.compare("near", WINE, folds=2, executor=client).failures
-    submit = ExecutorPool.submit
 
-    def hiding(self, job):
-        if info.parent.exists():
-            info.parent.rename(tmp_path / "elsewhere")
-            client.restart()
-        submit(self, job)
+    def hiding(executor):
+        info.parent.rename(tmp_path / "elsewhere")
+        client.restart()
+        return connecting.DaskPool(executor)
 
-    monkeypatch.setattr(ExecutorPool, "submit", hiding)
+    monkeypatch.setattr(connecting, "pool_for", hiding)
     found = workbench.compare(["lda", "near", f"{QUICK},also=near"], WINE, executor=client)
     assert found.models[0].failure is None
     assert all("lacks near. Install near 1.2 there." in m.failure for m in found.models[1:])
+
+
+def test_losing_the_scheduler_fails_the_models_that_are_left(capsys):
+    with ThreadPoolExecutor(1) as waiting:
+        with local_cluster(0) as cluster:
+            words = ["compare", "wine.csv", "-m", "lda", "--dask", cluster.scheduler_address]
+            status = waiting.submit(main, words)
+            eventually(lambda: len(cluster.scheduler.tasks) > 2)
+        assert status.result() == 1
+    said = capsys.readouterr().err
+    assert "no workers yet" in said and "connection to it was lost" in said
 
 
 def test_an_address_that_does_not_answer_is_bad_input(capsys, monkeypatch):

@@ -1,8 +1,10 @@
 """A Dask cluster as an executor. Dask is an optional extra, so only `connected` imports it."""
 
+import logging
+import threading
 import warnings
 from collections.abc import Iterator, Mapping
-from concurrent.futures import Executor, Future
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -11,7 +13,7 @@ from workbench.jobs.errors import cause
 from workbench.jobs.executors.pool import ExecutorPool
 from workbench.jobs.executors.serving import stop
 
-CONNECT_S, _STOP_S = 5, 2
+CONNECT_S, _STOP_S, _WATCH_S = 5, 2, 0.25
 
 
 class DaskPool(ExecutorPool):
@@ -21,7 +23,25 @@ class DaskPool(ExecutorPool):
         self, client: Any, executor: Executor | None = None, is_timed: bool = False
     ) -> None:
         super().__init__(executor or client.get_executor(pure=False), is_timed)
-        self._client = client
+        self._client, self._closed = client, threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def close(self) -> None:
+        self._closed.set()
+        super().close()
+
+    @property
+    def _is_lost(self) -> bool:
+        """A client that connects again has cancelled all that it had."""
+        shared = [future for future, _ in list(self._parcels.values())]
+        return self._client.status != "running" or any(each.cancelled() for each in shared)
+
+    def _watch(self) -> None:
+        """Dask never ends a future that was being sent or fetched when the connection broke."""
+        while not self._closed.wait(_WATCH_S):
+            if self._is_lost:
+                for run in list(self._runs.values()):
+                    self._fail(run, CancelledError())
 
     def _share(self, content: bytes) -> Any:
         # Scattered data is lost with its worker, but the scheduler can run a task again.
@@ -40,7 +60,9 @@ class DaskPool(ExecutorPool):
         return self._executor.submit(workbench_fit, order, parcels)
 
     def _stop(self, name: str) -> None:
-        with suppress(Exception):  # The cluster may have gone.
+        if self._client.status != "running":
+            return
+        with suppress(Exception):  # A worker may have gone.
             self._client.run(stop, name, on_error="ignore", callback_timeout=_STOP_S)
 
 
@@ -79,7 +101,10 @@ def connected(address: str) -> Iterator[Any]:
         raise InputError(
             f"“{address}” cannot be used as a Dask scheduler: {cause(error)}"
         ) from None
+    # Dask logs a traceback for each failure that we report in a sentence.
+    logging.disable(logging.ERROR)
     try:
         yield client
     finally:
         client.close()
+        logging.disable(logging.NOTSET)

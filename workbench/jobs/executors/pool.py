@@ -132,15 +132,18 @@ class ExecutorPool:
             if run.job in self._runs:
                 step(run)
         except BaseException as error:
-            text = f"{run.job.culprit} could not run on the executor: {_reason(error)}."
-            self._end(run, ModelError(text, traceback.format_exc()))
+            self._fail(run, error)
             if isinstance(error, KeyboardInterrupt):
                 raise
 
+    def _fail(self, run: _Run, error: BaseException) -> None:
+        text = f"{run.job.culprit} could not run on the executor: {_reason(error)}."
+        self._end(run, ModelError(text, "".join(traceback.format_exception(error))))
+
     def _end(self, run: _Run, error: Exception | None) -> None:
         if self._runs.pop(run.job, None):
-            self._drop(run)
             run.job.on_end(error)
+            self._drop(run)
 
     def _drop(self, run: _Run) -> None:
         for future in [each for each in run.futures if not each.done()]:
