@@ -4,7 +4,6 @@ Run `python scripts/make_thumbnails.py` after changing a recipe or the way that 
 """
 
 from dataclasses import replace
-from pathlib import Path
 
 from PIL import Image, ImageQt
 from PySide6.QtCore import QRectF
@@ -17,7 +16,7 @@ from workbench.gui.dialogs.lessons import THUMBNAIL_SIZE
 from workbench.gui.widgets.theme import DARK, LIGHT, Colours
 from workbench.pictures.picture import draw_picture
 from workbench.pictures.shown import pictured
-from workbench.project.lessons import FOLDER, LessonRecipe, lessons, open_lesson
+from workbench.project.lessons import LessonRecipe, lesson_packs, lessons
 from workbench.registry.builtins import builtin_catalog
 
 PIXEL_RATIO = 2
@@ -26,7 +25,7 @@ MARKER_SIZE = 0.62
 
 def thumbnail(recipe: LessonRecipe, colours: Colours) -> QImage:
     """The pane of the chosen model in the recipe's `thumbnail` step, without axes or words."""
-    document, view = open_lesson(recipe.id, recipe.contents.get("thumbnail", 1) - 1)
+    document, view = recipe.open(builtin_catalog(), recipe.contents.get("thumbnail", 1) - 1)
     scatter, model = document.scatter().completed(), view.current_model
     assert scatter.view and model
     size, layers = THUMBNAIL_SIZE * PIXEL_RATIO, replace(view.layers, mistakes=False)
@@ -46,9 +45,10 @@ def thumbnail(recipe: LessonRecipe, colours: Colours) -> QImage:
 
 def main() -> None:
     start_application(offscreen=True)
-    for recipe in lessons():
+    packs = lesson_packs(builtin_catalog())
+    for recipe in (each for pack in packs for each in lessons(pack.folder)):
         for colours in (LIGHT, DARK):
-            path = Path(str(FOLDER)) / recipe.thumbnail_name(dark=colours is DARK)
+            path = recipe.path.with_name(recipe.thumbnail_name(dark=colours is DARK))
             # A palette makes the file a third of the size.
             image = ImageQt.fromqimage(thumbnail(recipe, colours)).convert("RGB")
             image.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1).save(path, optimize=True)

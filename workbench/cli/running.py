@@ -16,8 +16,8 @@ from workbench.cli.reading import Reading
 from workbench.data.dataset import Dataset
 from workbench.data.edits import for_clustering
 from workbench.data.errors import InputError
-from workbench.jobs.pool import WorkerPool, core_count
-from workbench.jobs.scheduler import Pool, Scheduler
+from workbench.jobs.pool import Pool, WorkerPool, core_count
+from workbench.jobs.scheduler import Scheduler
 from workbench.jobs.task import T, Task, Work
 from workbench.models.request import FitRequest
 from workbench.models.resampling import Resampling

@@ -2,14 +2,14 @@
 
 import inspect
 import threading
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from queue import Empty, SimpleQueue
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from workbench.data.progress import Progress
 from workbench.jobs.errors import Cancelled
-from workbench.jobs.pool import Job
+from workbench.jobs.pool import Job, Pool
 from workbench.jobs.running import CURRENT, WAIT_S, Runner
 from workbench.jobs.signals import Signal
 from workbench.jobs.task import Task, Work
@@ -21,14 +21,6 @@ FOR_THE_USER, FOR_SCORES, FOR_CURVES = -1.0, 0.0, 1e6  # priorities: lower goes 
 
 _LONGEST_PAUSE_S = 0.25
 _SIBLING_GRACE_S = 0.5
-
-
-class Pool(Protocol):
-    """What runs jobs: a `WorkerPool`, or an `ExecutorPool`."""
-
-    def submit(self, job: Job) -> None: ...
-    def cancel(self, jobs: Collection[Job], grace: float) -> None: ...
-    def close(self) -> None: ...
 
 
 class Scheduler:

@@ -39,13 +39,13 @@ from workbench.gui.panels.timeline import TimelineBar
 from workbench.gui.panels.toolbar import CanvasCommands
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
-from workbench.gui.state.spares import SpareWorker
 from workbench.gui.widgets.basic import add_choice
 from workbench.gui.widgets.focus import step_focus
 from workbench.gui.widgets.layouts import set_title
 from workbench.gui.widgets.preferences import preferences
 from workbench.gui.widgets.shell import Shell
 from workbench.gui.widgets.theme import ThemeChoice, theme
+from workbench.jobs.process import WorkerProcess
 
 if TYPE_CHECKING:
     from workbench.gui.app.features import Features
@@ -66,13 +66,13 @@ class MainWindow(QMainWindow):
 
     completed = Signal()
 
-    def __init__(self, third_party: bool = True, spare: SpareWorker | None = None) -> None:
+    def __init__(self, third_party: bool = True, first: WorkerProcess | None = None) -> None:
         super().__init__()
         theme().choose(preferences().value("theme", "system"))  # type: ignore[arg-type]
-        self.session = session = Session(third_party)
+        self.session = session = Session(third_party, first)
         self.shell = shell = Shell(self)
         self.toolbox, editor = Toolbox(), session.editor
-        self.lives = LiveModels(session, spare or SpareWorker())
+        self.lives = LiveModels(session)
         self.projects = Projects(session, shell)
         # Listeners run in order, so the grid is early: workers fit while the panels refresh.
         self.grid = PaneGrid(session, self.toolbox, self.lives)
@@ -95,6 +95,8 @@ class MainWindow(QMainWindow):
         self.setStatusBar(self.status)
         for signal in (self.toolbox.changed, editor.changed, self.presentation.switched):
             signal.connect(self._show_hint)
+        for signal in (self.grid.pane_entered, self.grid.rested, session.viewer.model_chosen):
+            signal.connect(self._show_hint)
         self._show_hint()
         self.setAcceptDrops(True)
         self._restore_geometry()
@@ -114,9 +116,8 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self.sidebar.splitter)
 
     def _show_hint(self) -> None:
-        self.status.set_hint(
-            "Esc leaves the presentation." if self.presentation.is_on else self.commands.hint
-        )
+        usual = "Esc leaves the presentation." if self.presentation.is_on else self.commands.hint
+        self.status.set_hint(self.grid.hint or usual)
 
     def _escape(self) -> None:
         """One step back at a time, so that a lecturer who drops the probe is still presenting."""

@@ -52,6 +52,7 @@ class _RemoteRunner(Runner):
     is_remote = True
 
     def __init__(self, order: Order, revisions: Container[str], worker: Runner) -> None:
+        super().__init__()
         self._order, self._revisions, self._worker = order, revisions, worker
         self._batches = 0
         self.parts: list[bytes] = []
