@@ -146,7 +146,9 @@ class ExecutorPool:
             self._drop(run)
 
     def _drop(self, run: _Run) -> None:
-        for future in [each for each in run.futures if not each.done()]:
+        # A future's callback holds the run, and a cluster keeps its parcels for as long as that.
+        futures, run.futures, run.parcels = run.futures, [], {}
+        for future in [each for each in futures if not each.done()]:
             self._has_cancelled = True
             future.cancel()
 
