@@ -45,7 +45,7 @@ def precision_recall_curve(positive: Bools, score: Floats) -> tuple[Floats, Floa
 
 
 def average_precision(recall: Floats, precision: Floats) -> float:
-    return float(np.diff(recall) @ precision[1:])
+    return float((np.diff(recall) * precision[1:]).sum())
 
 
 def area_under(curves: Iterable[tuple[Floats, Floats]]) -> float:

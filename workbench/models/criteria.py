@@ -116,7 +116,8 @@ def _placements(is_positive: Bools, scores: Floats) -> Floats:
         np.bincount(level, each) / each.sum() for each in (is_positive, ~is_positive)
     )
     above, below = 1 - negatives.cumsum() + negatives / 2, positives.cumsum() - positives / 2
-    loss, share = positives @ above, is_positive.mean()
+    # No dot product, whose last digit depends on the number of BLAS threads.
+    loss, share = (positives * above).sum(), is_positive.mean()
     own = np.where(is_positive, (above[level] - loss) / share, (below[level] - loss) / (1 - share))
     placements: Floats = loss + own
     return placements
