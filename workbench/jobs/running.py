@@ -20,6 +20,9 @@ class Runner:
     `shelf` is where a call may leave things for the next one of the same client.
     """
 
+    # Whether the call came through an executor, and so perhaps from another machine.
+    is_remote = False
+
     def __init__(self, on_part: Callable[[Any], None] = lambda _: None) -> None:
         self._on_part, self.shelf = on_part, COMMON_SHELF
 
