@@ -8,7 +8,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.derived import derive
 from workbench.data.entering import set_cells
 from workbench.data.errors import InputError
-from workbench.data.reading import read_like
+from workbench.data.reading.tables import read_like
 from workbench.project.document import Document, ViewState
 from workbench.project.storage import load_project, save_project
 from workbench.registry.catalog import Catalog

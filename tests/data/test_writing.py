@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from workbench.data.column import Column
 from workbench.data.errors import InputError
-from workbench.data.reading import read_table
+from workbench.data.reading.tables import read_table
 from workbench.data.saving import replacing
 from workbench.data.writing import save_csv, write_csv
 

@@ -12,7 +12,7 @@ import workbench
 from workbench.api.charts import Chart
 from workbench.data import edits
 from workbench.data.column import Column
-from workbench.data.reading import read_table, read_text
+from workbench.data.reading.tables import read_table, read_text
 from workbench.data.simulation.generators import generate
 from workbench.data.writing import save_csv
 from workbench.gui.files import importing, outputs, projects

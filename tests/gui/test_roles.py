@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import workbench
-from workbench.data.reading import ReadOptions, read_table
+from workbench.data.reading.options import ReadOptions
+from workbench.data.reading.tables import read_table
 from workbench.gui.dialogs.column_menu import column_menu
 from workbench.project.script import Files, python_script
 from workbench.project.storage import load_project, save_project

@@ -12,8 +12,8 @@ from tests.media.kit import ellipse, painted, picture_file, write_shapes
 from workbench.api import CannotFit, Files, assert_conforms
 from workbench.data import edits
 from workbench.data.errors import InputError
-from workbench.data.reading import read_table
 from workbench.data.reading.formats.columns import Columns
+from workbench.data.reading.tables import read_table
 from workbench.data.thumbnails import Thumbnails
 from workbench.jobs.errors import Cancelled
 from workbench.project.document import Document, ViewState

@@ -161,7 +161,7 @@ def test_components_without_spread_are_left_out():
 
 
 @pytest.mark.parametrize("how", ["weights", "undersample"])
-@pytest.mark.parametrize("algorithm", sorted(set(CLASSIFIERS) - {"nearest-mean", "best"}))
+@pytest.mark.parametrize("algorithm", sorted(set(CLASSIFIERS) - {"nearest-mean", "best", "guess"}))
 def test_balancing_finds_more_of_the_rare_class(algorithm, how):
     new = np.random.default_rng(2).normal(size=(300, 2)) + 0.8
     plain, even = (workbench.fit(f"{algorithm}:balance={each}", RARE) for each in ("none", how))
@@ -213,7 +213,7 @@ def test_a_model_of_the_plotted_features_paints_and_explains_as_if_there_were_no
     def all_of(spec, data):
         picture, probed = seen(spec, data, Axes(x="x2", y="x3"))
         regions = picture.regions and picture.regions.unpack().tolist()
-        return picture.kind, regions, len(picture.drawings), probed.winner, probed.equations
+        return picture.kind, regions, len(picture.drawings), probed.winner, probed.boundary
 
     two = set_features(DATA, ["x2", "x3"])
     assert all_of(f"{algorithm}:features=x2+x3", DATA) == all_of(algorithm, two)

@@ -40,7 +40,7 @@ def test_an_edit_that_no_model_sees_changes_nothing(edited):
         {"data": edits.set_role(DATA, "n", "group")},
         {"data": replace(DATA, origin="table")},
         {"spec": REQUEST.spec.with_params({"k": 4})},
-        {"catalog": Catalog(REQUEST.catalog.algorithms)},
+        {"catalog": Catalog()},
         {"protocol": Resampling(seed=1)},
         {"test": DATA},
     ],

@@ -18,7 +18,7 @@ from workbench.data.derived import derive
 from workbench.data.entering import set_cells
 from workbench.data.errors import InputError
 from workbench.data.progress import no_progress
-from workbench.data.reading import ReadOptions
+from workbench.data.reading.options import ReadOptions
 from workbench.models.clusters.names import cluster_names, name_cluster
 from workbench.models.decisions import Cost, DecisionRule, Threshold
 from workbench.models.resampling import Resampling

@@ -7,7 +7,8 @@ from workbench.data import edits
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.entering import set_cells
-from workbench.data.reading import ReadOptions, read_table
+from workbench.data.reading.options import ReadOptions
+from workbench.data.reading.tables import read_table
 from workbench.data.simulation.generators import generate
 from workbench.data.writing import save_csv
 from workbench.evaluation.comparison import compare

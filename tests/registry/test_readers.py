@@ -11,7 +11,7 @@ from tests.registry.kit import place, write_files
 from workbench.api import CannotFit, Contents, Reader
 from workbench.cli import main
 from workbench.data.errors import InputError
-from workbench.data.reading import read_table
+from workbench.data.reading.tables import read_table
 from workbench.jobs.errors import Cancelled, ModelError
 from workbench.registry.catalog import Catalog, ExtensionInfo, Plugin
 from workbench.registry.extensions.readers import through_reader

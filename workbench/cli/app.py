@@ -24,7 +24,7 @@ from workbench.cli.commands.predict import predict
 from workbench.cli.options import NoPlugins
 from workbench.cli.output import complain
 from workbench.data.errors import InputError
-from workbench.data.reading import TableError
+from workbench.data.reading.options import TableError
 from workbench.jobs.errors import ModelError, TooManyRows
 from workbench.jobs.output import Once, listening, to_stderr
 from workbench.registry.catalog import OWN_DISTRIBUTION

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
-from workbench.data.reading import read_text
+from workbench.data.reading.tables import read_text
 
 
 @dataclass(frozen=True)

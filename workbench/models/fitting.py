@@ -85,12 +85,8 @@ def _fit(
 
 def _can_draft(last: FittedModel, request: FitRequest, rows: Ints) -> bool:
     """Whether nothing but the rows has changed, and every class still has some."""
-    data = request.data
-    is_same = (last.spec, last.data.key, last.data.classes) == (
-        request.spec,
-        data.key,
-        data.classes,
-    )
+    data, was = request.data, last.data
+    is_same = (last.spec, was.key, was.classes) == (request.spec, data.key, data.classes)
     if not (is_same and last.can("draft") and last.encoding.names == Encoding.of(data).names):
         return False
     return last.is_clusterer or np.array_equal(last.codes, np.unique(data.codes[rows]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from workbench.data.column import Role
 from workbench.data.dataset import Dataset
@@ -13,8 +13,10 @@ from workbench.pictures.views import Axes
 from workbench.project.changes import set_class
 from workbench.project.document import Document, ViewState
 from workbench.project.history import History
-from workbench.project.inputs import TableInput
 from workbench.project.saved import SavedFile
+
+if TYPE_CHECKING:
+    from workbench.project.inputs import TableInput
 
 Offer = tuple[str, Callable[[], object]]  # a button's label, and what it does
 
@@ -50,8 +52,10 @@ class Editor:
         return self.document.dataset
 
     @property
-    def inputs(self) -> dict[str, TableInput]:
+    def inputs(self) -> "dict[str, TableInput]":
         """The table behind each dataset whose file has a place on this computer, by key."""
+        from workbench.project.inputs import TableInput
+
         links = self.document.links.items()
         return {key: TableInput(link.path, link.options) for key, link in links if link.path}
 

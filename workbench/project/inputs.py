@@ -7,11 +7,12 @@ from pathlib import Path
 from workbench.data.dataset import Dataset, ReadBy
 from workbench.data.errors import InputError
 from workbench.data.progress import Progress
-from workbench.data.reading import Preview, ReadOptions, preview, read_like, read_table, read_text
 from workbench.data.reading.files import File
 from workbench.data.reading.formats.columns import Columns
 from workbench.data.reading.formats.workbooks import is_workbook
-from workbench.data.reading.options import AUTOMATIC
+from workbench.data.reading.options import AUTOMATIC, ReadOptions
+from workbench.data.reading.previewing import Preview, preview
+from workbench.data.reading.tables import read_like, read_table, read_text
 from workbench.data.samples import load_sample
 from workbench.pictures.views import Axes, telling_axes
 from workbench.project.linking.links import Content, Link

@@ -8,10 +8,10 @@ from typing import Any
 from workbench.data import edits
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
-from workbench.data.reading import ReadOptions, read_table
 from workbench.data.reading.files import File, Piped
-from workbench.data.reading.options import AUTOMATIC, quoted
+from workbench.data.reading.options import AUTOMATIC, ReadOptions, quoted
 from workbench.data.reading.sources import Held
+from workbench.data.reading.tables import read_table
 from workbench.project.changes import set_class
 from workbench.project.document import Document, ViewState
 from workbench.project.linking.links import FileState, Link

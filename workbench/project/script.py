@@ -11,7 +11,7 @@ from workbench.data.dataset import Dataset
 from workbench.data.derived import with_derived
 from workbench.data.edits import set_features
 from workbench.data.errors import InputError
-from workbench.data.reading import ReadOptions
+from workbench.data.reading.options import ReadOptions
 from workbench.models.request import FitRequest
 from workbench.project.document import Document
 from workbench.project.needs import with_whole_paths

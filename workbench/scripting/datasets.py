@@ -14,9 +14,10 @@ from workbench.data.column import Column, as_number, number_text
 from workbench.data.edits import set_role, take_rows, unique_name, with_column
 from workbench.data.errors import InputError, warn
 from workbench.data.notices import cautions, listed, notices
-from workbench.data.reading import ReadOptions, read_like
 from workbench.data.reading.cells import cell_text
 from workbench.data.reading.formats.frames import Frame, is_frame, title_of, values_of, written
+from workbench.data.reading.options import ReadOptions
+from workbench.data.reading.tables import read_like
 from workbench.project.opening import load_data
 from workbench.registry.discovery import catalog_where
 from workbench.registry.extensions.readers import through_reader

@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 
 from workbench.api.notebooks import data_frame, notebook_html
 from workbench.api.tables import Table
-from workbench.data.reading import ReadOptions
 from workbench.data.reading.formats.frames import Frame
-from workbench.data.reading.options import AUTOMATIC
+from workbench.data.reading.options import AUTOMATIC, ReadOptions
 
 T = TypeVar("T")
 Part = Table | str | list[str]  # a table, a paragraph, or notices

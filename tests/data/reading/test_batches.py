@@ -9,9 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from workbench.data.errors import InputError
-from workbench.data.reading import ReadOptions, blocks, read_table, read_text
+from workbench.data.reading import blocks
 from workbench.data.reading.batches import line_starts, parse_batch
 from workbench.data.reading.blocks import Splitter
+from workbench.data.reading.options import ReadOptions
+from workbench.data.reading.tables import read_table, read_text
 
 ODD_CELLS = [
     *["", " ", "NA", "nan", "-", "inf", "-Infinity", "1e400", "1e101", "1e-400", "-0", "007", "+1"],

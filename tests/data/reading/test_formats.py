@@ -14,11 +14,12 @@ from openpyxl import Workbook
 from scipy.io.arff import loadarff
 
 from workbench.data.errors import InputError
-from workbench.data.reading import TableError, preview, read_table
 from workbench.data.reading.files import Piped
 from workbench.data.reading.layout import find_layout
-from workbench.data.reading.options import AUTOMATIC
+from workbench.data.reading.options import AUTOMATIC, TableError
+from workbench.data.reading.previewing import preview
 from workbench.data.reading.sources import open_file
+from workbench.data.reading.tables import read_table
 
 
 def file(content):

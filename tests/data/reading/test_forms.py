@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 from openpyxl import Workbook
 
-from workbench.data.reading import ReadOptions, TableError, preview, read_table, read_text
+from workbench.data.reading.options import ReadOptions, TableError
+from workbench.data.reading.previewing import preview
+from workbench.data.reading.tables import read_table, read_text
 
 HEADER = ["length", "lightness", "weight", "species"]
 ROWS = [

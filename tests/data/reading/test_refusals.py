@@ -12,7 +12,9 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from workbench.data.errors import InputError
-from workbench.data.reading import ReadOptions, TableError, preview, read_table, read_text
+from workbench.data.reading.options import ReadOptions, TableError
+from workbench.data.reading.previewing import preview
+from workbench.data.reading.tables import read_table, read_text
 
 GOOD = "a,b,class\n" + "".join(f"{i}.5,{i * i},{'uv'[i % 2]}\n" for i in range(12))
 

@@ -6,8 +6,8 @@ import pytest
 from workbench.data.edits import choose_class, set_role
 from workbench.data.errors import InputError
 from workbench.data.notices import notices
-from workbench.data.reading import read_like, read_table
 from workbench.data.reading.roles import guess_roles
+from workbench.data.reading.tables import read_like, read_table
 
 N = 40
 MEASURED = np.random.default_rng(0).normal(size=N).round(3).tolist()

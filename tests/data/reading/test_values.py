@@ -8,8 +8,9 @@ import pytest
 import workbench
 from workbench.data.column import Column
 from workbench.data.notices import notices
-from workbench.data.reading import ReadOptions, TableError, read_like, read_table, read_text
 from workbench.data.reading.files import Piped
+from workbench.data.reading.options import ReadOptions, TableError
+from workbench.data.reading.tables import read_like, read_table, read_text
 from workbench.data.writing import write_csv
 
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QInputDialog, QLineEdit
 
 import workbench
-from workbench.data.reading import read_text
+from workbench.data.reading.tables import read_text
 from workbench.data.simulation.generators import generate
 from workbench.gui.dialogs.column_menu import column_menu
 from workbench.gui.dialogs.derive import DeriveDialog

@@ -14,7 +14,8 @@ from PySide6.QtWidgets import (
 from workbench.api.tables import Row, Table
 from workbench.data.notices import counted
 from workbench.data.progress import Progress
-from workbench.data.reading import Fix, Preview, ReadOptions, TableError
+from workbench.data.reading.options import Fix, ReadOptions, TableError
+from workbench.data.reading.previewing import Preview
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.files.read_options import OptionsForm
 from workbench.gui.state.session import Session

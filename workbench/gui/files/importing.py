@@ -12,8 +12,8 @@ from workbench.api.extensions.readers import Reader
 from workbench.data.dataset import Dataset, Rereading
 from workbench.data.notices import counted
 from workbench.data.progress import Progress
-from workbench.data.reading import ReadOptions, TableError
 from workbench.data.reading.files import File
+from workbench.data.reading.options import ReadOptions, TableError
 from workbench.data.samples import SAMPLES, Sample
 from workbench.data.simulation.generators import Generator, generate
 from workbench.gui.files.autosave import orphans

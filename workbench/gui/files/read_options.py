@@ -10,8 +10,8 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from workbench.data.reading import Preview, ReadOptions
-from workbench.data.reading.options import ENCODINGS
+from workbench.data.reading.options import ENCODINGS, ReadOptions
+from workbench.data.reading.previewing import Preview
 from workbench.gui.widgets.basic import ComboBox, label, push_button
 
 _SEPARATORS = {

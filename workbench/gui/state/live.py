@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -22,9 +22,11 @@ from workbench.pictures.replay import Timeline
 from workbench.pictures.scatter import Scatter
 from workbench.pictures.shares import Shares
 from workbench.pictures.shown import pictured, replay_timeline
-from workbench.pictures.summary.pages import Page, summary_page
 from workbench.pictures.viewport import Viewport
 from workbench.registry.catalog import AlgorithmInfo
+
+if TYPE_CHECKING:
+    from workbench.pictures.summary.pages import Page
 
 # A picture that is replaced sooner than this is not worth marking as out of date.
 _LATE_AFTER_MS = 200
@@ -169,6 +171,8 @@ class LiveModel(QObject):
             self._drop("shares")
             self.shares = None
         if self.section is not None:
+            from workbench.pictures.summary.pages import summary_page
+
             asked = *common, state.probe, self.section, name_column(request.data)
             if self._ask("summary", summary_page, asked, self._take_summary):
                 self.summary_changed.emit()
@@ -288,7 +292,7 @@ class LiveModel(QObject):
             self.shares = shares
             self.explanation_changed.emit()
 
-    def _take_summary(self, summary: Page | Exception | None) -> None:
+    def _take_summary(self, summary: "Page | Exception | None") -> None:
         self.summary = summary
         self.summary_changed.emit()
 

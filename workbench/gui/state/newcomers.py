@@ -1,9 +1,10 @@
 """Files that were dropped in to be classified, and each model's answers for them."""
 
+from typing import TYPE_CHECKING
+
 from workbench.api.arrays import Floats
 from workbench.data.dataset import Dataset
 from workbench.data.derived import with_derived
-from workbench.evaluation.predictions import Predictions, prediction_work
 from workbench.jobs.errors import attempt
 from workbench.jobs.scheduler import Scheduler
 from workbench.jobs.signals import Signal
@@ -12,6 +13,9 @@ from workbench.models.request import FitRequest
 from workbench.pictures.newcomers import Newcomers, bounds_with, place
 from workbench.pictures.scatter import Scatter
 from workbench.project.viewer import Viewer
+
+if TYPE_CHECKING:
+    from workbench.evaluation.predictions import Predictions
 
 
 class NewFiles:
@@ -72,7 +76,9 @@ class NewFiles:
             self._take()
 
     @staticmethod
-    def _work(request: FitRequest, data: Dataset) -> Work[Predictions]:
+    def _work(request: FitRequest, data: Dataset) -> "Work[Predictions]":
+        from workbench.evaluation.predictions import prediction_work
+
         return prediction_work(request, with_derived(data, request.data))
 
     def _take(self) -> None:
@@ -83,10 +89,9 @@ class NewFiles:
             self.answered.emit()
 
     @property
-    def answers(self) -> dict[str, Predictions]:
+    def answers(self) -> "dict[str, Predictions]":
         """By the key of each model that has a current answer."""
-        ended = ((key, task) for key, (_, task) in self._asked.items() if not task.is_running)
-        return {key: t.outcome for key, t in ended if isinstance(t.outcome, Predictions)}
+        return {key: task.result for key, (_, task) in self._asked.items() if task.state == "done"}
 
     def _positions(self, data: Dataset) -> Floats:
         scatter = self._viewer.scatter

@@ -11,7 +11,7 @@ from workbench.api.extensions.lessons import LessonPack, lesson_files, lesson_ou
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
 from workbench.data.progress import Progress, no_progress
-from workbench.data.reading import read_table
+from workbench.data.reading.tables import read_table
 from workbench.project.document import Document, ViewState
 from workbench.project.steps import as_written, restarted
 from workbench.registry.builtins import builtin_catalog

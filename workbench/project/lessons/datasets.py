@@ -9,7 +9,7 @@ import numpy as np
 from workbench.data import derived, edits
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset, Origin
-from workbench.data.reading import read_text
+from workbench.data.reading.tables import read_text
 from workbench.data.samples import load_sample
 from workbench.data.simulation.generators import Generator, generate, resample
 from workbench.data.truth import Source, Truth
