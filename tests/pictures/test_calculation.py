@@ -206,7 +206,7 @@ def test_weighted_sums(student):
     z = (np.r_[[POINT], X] - X.mean(axis=0)) / X.std(axis=0)
     terms = np.column_stack([z, z[:, 0] ** 2, z[:, 0] * z[:, 1], z[:, 1] ** 2])
     z = (terms[0] - terms[1:].mean(axis=0)) / terms[1:].std(axis=0)
-    assert step.texts("Term") == ["x1", "x2", "x1·x1", "x1·x2", "x2·x2"]
+    assert step.texts("Term") == ["x1", "x2", "x1²", "x1·x2", "x2²"]
     assert step["z"] == close(z) and (step["Value"] - step["Mean"]) / step["Divisor"] == close(z)
     sums = np.array([step["w 0"], step["w 1"]]) @ z + student.result["Bias"]
     assert student.result["w·z"] == pytest.approx(sums, abs=0.01)

@@ -13,8 +13,8 @@ from workbench.gui.widgets.icons import style_icon
 
 _PADDING = 18
 # Shares of the tab's width. Beyond the first it drops the reasons, and then wraps if it has the
-# height. Beyond the last it scrolls.
-_ROOMY, _MOST = 0.33, 0.45
+# height. Beyond the second it scrolls, unless the third brings several columns wholly into sight.
+_ROOMY, _MOST, _MOST_IN_COLUMNS = 0.33, 0.45, 0.66
 
 
 class Conclusions(QListWidget):
@@ -67,10 +67,10 @@ class Conclusions(QListWidget):
             item.setIcon(style_icon(page.marker) if page.marker else QIcon())
             item.setSizeHint(QSize(width, lines[row]))
         whole = columns * width + 2 * self.frameWidth() + 3
-        self.setFixedWidth(min(whole, round(_MOST * room.width())))
+        fits = whole <= (_MOST_IN_COLUMNS if columns > 1 else _MOST) * room.width()
+        self.setFixedWidth(whole if fits else round(_MOST * room.width()))
         # Qt keeps room for a bar that it might need, which would push the last line out.
         policy = Qt.ScrollBarPolicy
-        fits = whole <= self.width()
         self.setHorizontalScrollBarPolicy(
             policy.ScrollBarAlwaysOff if fits else policy.ScrollBarAsNeeded
         )
