@@ -9,8 +9,15 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPaintDevice, QPaintEngine, QRegion, QTextDocumentFragment
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import (
+    QFontMetricsF,
+    QPaintDevice,
+    QPaintEngine,
+    QRegion,
+    QTextDocumentFragment,
+    QTextItem,
+)
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QHeaderView,
@@ -36,21 +43,21 @@ class Text:
 
 
 class _Engine(QPaintEngine):
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
-        self.texts = []
+        self.texts: list[Text] = []
 
-    def drawTextItem(self, point, item):
+    def drawTextItem(self, point: QPointF, item: QTextItem) -> None:
         if words := item.text().strip():
             painter, ink = self.painter(), QFontMetricsF(item.font()).tightBoundingRect(item.text())
             place = painter.combinedTransform().mapRect
             clip = place(painter.clipBoundingRect()) if painter.hasClipping() else None
             self.texts.append(Text(words, place(ink.translated(point)), clip))
 
-    def type(self):
+    def type(self) -> QPaintEngine.Type:
         return QPaintEngine.Type.User
 
-    def _ignore(self, *_):
+    def _ignore(self, *_: object) -> bool:
         return True
 
     begin = end = updateState = drawPixmap = drawTiledPixmap = drawImage = _ignore
@@ -58,7 +65,7 @@ class _Engine(QPaintEngine):
 
 
 class _Recorder(QPaintDevice):
-    def __init__(self, widget):
+    def __init__(self, widget: QWidget) -> None:
         super().__init__()
         self.engine, self._dpi = _Engine(), widget.logicalDpiY()
         kinds = QPaintDevice.PaintDeviceMetric
@@ -70,10 +77,10 @@ class _Recorder(QPaintDevice):
             kinds.PdmDevicePixelRatioScaled: int(self.devicePixelRatioFScale()),
         }
 
-    def paintEngine(self):
+    def paintEngine(self) -> QPaintEngine:
         return self.engine
 
-    def metric(self, metric):
+    def metric(self, metric: QPaintDevice.PaintDeviceMetric) -> int:
         return self._metrics.get(metric, self._dpi)
 
 

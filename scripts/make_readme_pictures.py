@@ -10,7 +10,7 @@ from PIL import Image
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from studio import Screen, open_studio, with_models
+from studio import Screen, Studio, open_studio, with_models
 
 from workbench.data.samples import load_sample
 from workbench.pictures.views import Axes
@@ -26,7 +26,7 @@ STROKES = {
 }
 
 
-def screenshot(studio):
+def screenshot(studio: Studio) -> None:
     axes = Axes(x="bill_length_mm", y="flipper_length_mm", only=True)
     penguins = Document.new().add_dataset(load_sample("penguins"), axes)
     studio.editor.open(with_models(penguins, "lda", "qda", "knn", "svm"))
@@ -34,7 +34,7 @@ def screenshot(studio):
     studio.photograph().save(FOLDER / "window.png", optimize=True)
 
 
-def animation(studio):
+def animation(studio: Studio) -> None:
     window = studio.window
     window.sidebar.hide()
     window.resize(960, 430)

@@ -26,6 +26,9 @@ from workbench.pictures.probe import Probe
 from workbench.project.document import Document
 from workbench.project.lessons import lessons, open_lesson
 
+Step = Callable[[], object]
+Scene = tuple[str, *tuple[Step, ...]]
+
 LONG_COLUMNS = (
     "Months since the customer last changed their contract",
     "Average monthly charge over the past year, in euros",
@@ -68,14 +71,14 @@ class Scenes:
     def __init__(self, studio: Studio) -> None:
         self._studio, self._window, self._editor = studio, studio.window, studio.editor
         self._viewer, self._tabs = studio.session.viewer, studio.window.shell.tabs
-        self._project = None
+        self._project: Step | None = None
 
     def __iter__(self) -> Iterator[tuple[str, Callable[[], None]]]:
         for name, *steps in self._list():
             words = re.findall(r"\w+", name.lower().replace("&", ""))
             yield "-".join(words), partial(self._set, *steps)
 
-    def _list(self):
+    def _list(self) -> Iterator[Scene]:
         yield "launch", self._launch
         for lesson in lessons():
             yield f"lesson {lesson.number:02}", partial(self._lesson, lesson.id)
@@ -97,7 +100,7 @@ class Scenes:
         yield "dialog lessons presented", self._vowels, self._present, gallery
         yield from self._tab_views("", self._search)
 
-    def _tab_views(self, label, project):
+    def _tab_views(self, label: str, project: Step) -> Iterator[Scene]:
         """A search is slow, so only the Leaderboard has one."""
         titles = map(self._tabs.tabText, range(self._tabs.count()))
         titles = [each for each in titles if (each == "Leaderboard") == (project == self._search)]
@@ -110,14 +113,14 @@ class Scenes:
         for title in titles if project != self._long else ():
             yield f"tab {title} presented", project, self._present, partial(self._open_tab, title)
 
-    def _popups(self, label, project):
+    def _popups(self, label: str, project: Step) -> Iterator[Scene]:
         yield f"popup {label} protocol", project, partial(self._pop_up, "protocol_button")
         yield f"popup {label} costs", project, partial(self._pop_up, "rule_button")
         ratio = partial(ask_to_derive, self._editor, self._window, "ratio")
         yield f"dialog {label} ratio", project, ratio
         yield f"dialog {label} unsaved", project, self._unsaved
 
-    def _table_dialogs(self):
+    def _table_dialogs(self) -> Iterator[Scene]:
         yield "popup notices", self._long, self._window.status.all_notices.click
         yield "menu column", self._long, self._column_menu
         yield "dialog rename column", self._long, partial(self._column_menu, "Rename…")
@@ -125,7 +128,7 @@ class Scenes:
         yield "dialog import refused", self._long, self._open_ragged
         yield "dialog crash", self._long, self._crash
 
-    def _commands(self):
+    def _commands(self) -> Iterator[Scene]:
         menus = self._window.shell.menus
         for title, menu in menus.items():
             if title != "Welcome":  # Its items are shown as buttons.
@@ -134,7 +137,7 @@ class Scenes:
             if item.text().endswith("…") or item in menus["Help"].actions():
                 yield f"dialog {item.text()}", self._fish, item.trigger
 
-    def _set(self, project, *steps) -> None:
+    def _set(self, project: Step, *steps: Step) -> None:
         self._studio.close_others()
         if self._present not in steps:
             self._window.presentation.leave()

@@ -4,7 +4,7 @@ import json
 import os
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -53,7 +53,7 @@ class Studio:
     def __init__(self, window: MainWindow) -> None:
         self.window, self.session, self.editor = window, window.session, window.session.editor
 
-    def wait_until(self, condition) -> None:
+    def wait_until(self, condition: Callable[[], object]) -> None:
         deadline = time.monotonic() + _PATIENCE_S
         while not condition():
             if time.monotonic() > deadline:
@@ -79,7 +79,7 @@ class Studio:
         lives = self.window.lives.models.values()
         return self.window.grid.repaints.is_idle and not any(live.is_busy for live in lives)
 
-    def _rest(self, condition) -> None:
+    def _rest(self, condition: Callable[[], object]) -> None:
         """The end of one piece of work often starts another, or a new layout."""
         quiet_rounds = 0
         while quiet_rounds < _QUIET_ROUNDS:
