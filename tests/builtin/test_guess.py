@@ -79,3 +79,10 @@ def test_it_keeps_the_contract_once_drawn_and_refuses_what_is_no_line(fit):
 def test_a_shaky_stroke_keeps_only_its_corners():
     way = np.array([(x, abs(x - 50) + x % 2) for x in range(101)], float)
     assert simplified(way, 3).tolist() == [[0, 50], [50, 0], [100, 50]]
+
+
+def test_it_is_neither_scored_nor_judged_until_a_line_is_drawn():
+    result = workbench.compare(["guess", "lda"], generate("heights"), folds=2)
+    blank, lda = result.models
+    assert blank.error is None and not blank.failure and "line is drawn" in blank.notices[0]
+    assert lda.error and "guess" not in result.verdict.text.lower()

@@ -22,6 +22,7 @@ SEEN_BY_HAND = (
     "Whoever draws it has seen the test rows, so its test error is too hopeful. "
     "Only a separate test set, or simulated data, can score it fairly."
 )
+NOT_DRAWN = "It is scored once a line is drawn on its pane."
 _BELOW_CHANCE = (
     "It does worse than chance, because the rows that are set aside make their own class rarer "
     "in training. On new data, expect it to do no better than a guess."
@@ -82,10 +83,15 @@ def error_rate(truth: Ints, decisions: Ints) -> float | None:
 def score_model(
     request: FitRequest, name: str, trials: Sequence[Trial] | Exception | None
 ) -> ModelScore:
-    """With no trials, because they failed or are still running, it has no figures."""
+    """With no trials, because they failed or are still running, it has no figures.
+
+    Nor has a boundary that is still to be drawn by hand.
+    """
     spec, data, rule = str(request.spec), request.data, request.rule
     if trials is None or isinstance(trials, Exception):
         return ModelScore(spec, name, failure=str(trials) if trials else None)
+    if _is_undrawn(request):
+        return ModelScore(spec, name, notices=(NOT_DRAWN,))
     plan = plan_splits(request)
     whole, *splits = sorted(trials, key=lambda trial: trial.split)
     notices = _fit_notices(whole, splits)
@@ -107,6 +113,11 @@ def score_model(
         notices=tuple(notices),
     )
     return _with_test_scores(score, _pooled(whole, splits, plan, request), plan, rule)
+
+
+def _is_undrawn(request: FitRequest) -> bool:
+    lines = (each for each in request.info.parameters if each.editor == "lines")
+    return any(not request.spec.params.get(each.name, each.default) for each in lines)
 
 
 def _fit_notices(whole: Trial, splits: Sequence[Trial]) -> list[str]:
