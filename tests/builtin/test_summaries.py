@@ -177,3 +177,10 @@ def test_a_poor_start_has_further_to_go(fit, blobs, name, sign):
     poor, usual = (fit(f"{name}:k=4{more}", blobs[0]).model for more in (",init=poor", ""))
     poor, usual = ([sign * sum(s.objective.values()) for s in m.steps()] for m in (poor, usual))
     assert poor[0] < usual[0] - 100 and np.diff(poor).min() > -1e-7
+
+
+@pytest.mark.parametrize(("classes", "ellipses"), [(3, 6), (12, 12), (13, 0)])
+def test_ellipses_give_way_to_many_classes(fit, classes, ellipses):
+    X = np.random.default_rng(0).normal(size=(10 * classes, 2))
+    marks = fit("qda", X, np.arange(len(X)) % classes).model.marks()
+    assert sum(isinstance(mark, Ellipse) for mark in marks) == ellipses

@@ -21,6 +21,8 @@ from workbench_builtin.shared.workings import (
 
 # With more classes than this, a second ellipse for each is clutter.
 FEW_CLASSES = 3
+# With more than this, even one each buries the data.
+MOST_ELLIPSES = 12
 
 
 class GaussianRule(BayesRule):
@@ -63,7 +65,8 @@ class GaussianRule(BayesRule):
     def marks(self) -> list[Mark]:
         means = self.gaussians.means
         marks: list[Mark] = [centre_marks(means)]
-        for c, mean in enumerate(means if is_narrow(*means.shape) else ()):
+        has_ellipses = len(means) <= MOST_ELLIPSES and is_narrow(*means.shape)
+        for c, mean in enumerate(means if has_ellipses else ()):
             marks.append(Ellipse(mean, self.gaussians.covariance(c), c, radius=2, weight=0.3))
             if len(means) <= FEW_CLASSES:
                 marks.append(Ellipse(mean, self.gaussians.covariance(c), c, 1, 0.2, "faint"))
