@@ -12,6 +12,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.api import (
+    CASTING_VOTE,
     Algorithm,
     Explanation,
     Floats,
@@ -37,8 +38,6 @@ from workbench_builtin.shared.wording import (
     table_of,
 )
 
-# Added to the winner of a tied vote, so that the likeliest class is the predicted one.
-CASTING_VOTE = 1e-9
 # Distances that differ by less than this share differ only by rounding.
 EQUALLY_NEAR = 1e-11
 

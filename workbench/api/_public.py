@@ -5,7 +5,7 @@ from workbench.api.arrays import Bools, Floats, Ints
 from workbench.api.charts import Axis, Chart, Series
 from workbench.api.conformance import CheckResult, assert_conforms, check_algorithm
 from workbench.api.diagrams import Cloud, Diagram, Edge, Node
-from workbench.api.graphs import HasGraph, HasLinear, Linear, Tensor
+from workbench.api.graphs import CASTING_VOTE, HasGraph, HasLinear, Linear, Tensor
 from workbench.api.hooks import hookimpl
 from workbench.api.marks import (
     Arrow,
@@ -49,6 +49,7 @@ from workbench.api.training import CannotFit, TrainingSet, Units, row_order
 from workbench.api.wrapping import from_sklearn
 
 __all__ = [
+    "CASTING_VOTE",
     "Algorithm", "Arrow", "Axis", "Bools", "Candidate", "CannotFit", "Cell", "Chart", "CheckResult",
     "Classifier", "Cloud", "Clusterer", "Contours", "Custom", "Diagram", "Edge", "Ellipse",
     "Explains", "Explanation", "Floats", "Focus", "Goal", "Handles", "HasDensities", "HasEquations",

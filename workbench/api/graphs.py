@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from workbench.api.arrays import Floats
 
+# Added to the winner of a tied vote, so that the likeliest class is the predicted one.
 CASTING_VOTE = 1e-9
 _UFUNCS = {
     "add": "Add", "subtract": "Sub", "multiply": "Mul", "divide": "Div", "matmul": "MatMul",

@@ -92,8 +92,7 @@ class Column:
         """Whether it holds text, or both 0 and 1 and no other number."""
         if not self.is_number:
             return True
-        zero, one = self.values == 0, self.values == 1
-        return bool(zero.any() and one.any() and (zero | one | self.missing).all())
+        return bool(len(self.values) and are_flags(np.asarray(self.values, float)[:, None])[0])
 
     @cached_property
     def described(self) -> Self:
@@ -156,3 +155,11 @@ class Column:
         if None in numbers:
             return None
         return self.of_numbers(self.name, np.array([*numbers, np.nan])[self.values], self.role)
+
+
+def are_flags(X: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Whether each column holds both 0 and 1, and no other number."""
+    flags: NDArray[np.bool_] = np.isin(X[0], (0, 1)) | np.isnan(X[0])  # One row rules out most.
+    zero, one, missing = (suspects := X[:, flags]) == 0, suspects == 1, np.isnan(suspects)
+    flags[flags.copy()] = (zero | one | missing).all(axis=0) & zero.any(axis=0) & one.any(axis=0)
+    return flags

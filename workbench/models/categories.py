@@ -4,16 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.api.arrays import Bools, Floats
+from workbench.data.column import are_flags
 from workbench.models.pipeline import TrainingRows, Widen
-
-
-def are_flags(X: Floats) -> Bools:
-    """Whether each column holds both 0 and 1, and no other number."""
-    flags: Bools = np.isin(X[0], (0, 1)) | np.isnan(X[0])  # The first row rules out most.
-    zero, one, missing = (suspects := X[:, flags]) == 0, suspects == 1, np.isnan(suspects)
-    flags[flags.copy()] = (zero | one | missing).all(axis=0) & zero.any(axis=0) & one.any(axis=0)
-    return flags
 
 
 def find_flags(rows: TrainingRows) -> tuple[None, TrainingRows]:

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from workbench.models.categories import are_flags
+from workbench.data.column import are_flags
 
 # What Markdown could take for emphasis, code, an entity, a table, a heading, a quote or a list.
 _MARKUP = re.compile(r"[\\*_`~&|#>]|(?<!\S)[-+](?!\S)|(?<=\d)[.)](?!\S)")

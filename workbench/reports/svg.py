@@ -14,6 +14,7 @@ from workbench.api.arrays import Floats
 from workbench.api.charts import Axis, Chart, Series
 from workbench.data.colours import readable
 from workbench.data.styles import model_colour, nth_style
+from workbench.reports.ticks import ticks_within
 
 # These read on a light page and on a dark one.
 INKS = {"text": "#7c838c", "muted": "#7c838c", "accent": "#2466d1", "warning": "#b87400"}
@@ -51,17 +52,8 @@ def _scale(
     ticks = [(x, _shortened(text)) for x, text in axis.ticks]
     if not ticks:
         least = span / max(pixels // _PIXELS_PER_TICK, 2)
-        power = 10.0 ** math.floor(math.log10(least))
-        steps = [s * power for s in (0.5, 1, 2, 2.5, 5, 10)]
-        if span > 1 and not (shown % 1).any():
-            steps = [step for step in steps if not step % 1]
-        roomy = next(n for n, step in enumerate(steps) if step >= least * 0.999)
-        # One tick gives no scale, so a small chart takes a finer step.
-        for step in steps[roomy::-1]:
-            places = np.arange(math.ceil(low / step - 1e-9), high / step + 1e-9) * step
-            if len(places) > 1:
-                break
-        ticks = [(x, f"{100 * x:.4g}%" if axis.is_share else f"{x:,.10g}") for x in places.tolist()]
+        places = ticks_within(low, high, least, is_whole=span > 1 and not (shown % 1).any())
+        ticks = [(x, f"{100 * x:.4g}%" if axis.is_share else f"{x:,.10g}") for x in places]
     return low - 0.04 * span, high + 0.04 * span, ticks
 
 
@@ -201,6 +193,7 @@ class ChartPainter:
         for value, text in x_ticks:
             x = self.across(value)
             self._add_line([x, x], [top, bottom], grid, 1, stroke_opacity=0.2)
+            x = min(x, self._size[0] - self._width(text) / 2 - em / 3)  # within the edge
             if x - self._width(text) / 2 > taken:
                 self._add_text(x, bottom + 1.2 * em, text)
                 taken = x + self._width(text) / 2 + 2

@@ -36,8 +36,8 @@ from workbench_builtin.shared.centres import centre_marks
 from workbench_builtin.shared.gaussians import ClassMoments, check_room, narrowest, ridge
 from workbench_builtin.shared.rules import BayesRule
 from workbench_builtin.shared.summaries.clusters import memberships_section
-from workbench_builtin.shared.summaries.pieces import thinned
-from workbench_builtin.shared.tables import FAR, TINY, blockwise, log_sum, softmax, winners
+from workbench_builtin.shared.summaries.pieces import MOST_SPECKS
+from workbench_builtin.shared.tables import FAR, TINY, blockwise, log_sum, softmax, spaced, winners
 from workbench_builtin.shared.wording import (
     density_columns,
     from_log,
@@ -129,7 +129,9 @@ class SoftClusters:
         def log_density(rows: Floats) -> Floats:
             return blockwise(lambda x: log_sum(drawn.log_terms(x))[0], rows, len(self.centres))
 
-        levels = np.unique(np.quantile(log_density(X[thinned(len(X))]), OUTSIDE)).tolist()
+        levels = np.unique(
+            np.quantile(log_density(X[spaced(len(X), MOST_SPECKS)]), OUTSIDE)
+        ).tolist()
         ellipses = drawn.ellipses(np.arange(len(self.centres)))
         return [Contours(log_density, levels), *ellipses, centre_marks(self.centres)]
 

@@ -10,8 +10,8 @@ from workbench.api import Ellipse, Floats, Ints, Mark, Model, Step, TrainingSet
 from workbench_builtin.gmm.em import Em, Mixtures, Shape, best_seeds
 from workbench_builtin.shared.centres import LONGEST_TRAIL, ties, trails
 from workbench_builtin.shared.gaussians import Gaussians, is_narrow
-from workbench_builtin.shared.summaries.pieces import thinned
-from workbench_builtin.shared.tables import TINY, middle, yardsticks
+from workbench_builtin.shared.summaries.pieces import MOST_SPECKS
+from workbench_builtin.shared.tables import TINY, middle, spaced, yardsticks
 from workbench_builtin.shared.wording import unconverged
 
 # A component with less weight than this has no points.
@@ -141,7 +141,7 @@ class MixtureFit:
 
     def _ties(self, components: Components) -> list[Mark]:
         """Lines from points to the Gaussians that have most of them."""
-        rows = thinned(len(self.training.X))
+        rows = spaced(len(self.training.X), MOST_SPECKS)
         X = self.training.X[rows]
         mixture = self.training.y[rows] if self.training.n_classes else np.zeros(len(X), np.intp)
         own = components.log_terms(X)[mixture, :, np.arange(len(X))]

@@ -11,13 +11,14 @@ from workbench_builtin.shared.gaussians import Gaussians
 from workbench_builtin.shared.summaries.gaussians import GaussianSummary
 from workbench_builtin.shared.summaries.pieces import (
     BREAK,
+    MOST_SPECKS,
     first_features,
     plane_chart,
     specks,
     target,
-    thinned,
     through,
 )
+from workbench_builtin.shared.tables import spaced
 
 ENCLOSED = (0.2, 0.4, 0.6, 0.8, 0.95)
 _GRID = 70
@@ -50,7 +51,7 @@ def mixture_sections(training: TrainingSet, moment: Moment) -> list[Section]:
 
 def _parts(summary: GaussianSummary, moment: Moment, focus: Focus) -> list[Part]:
     values = np.array(moment.objectives)
-    steps = np.unique(np.append(np.arange(len(values))[thinned(len(values))], len(values) - 1))
+    steps = spaced(len(values), MOST_SPECKS)
     series = [
         Series(moment.objective_name, steps.astype(float), values[steps], "text"),
         target(np.array([moment.iteration, values[moment.iteration]])),

@@ -7,8 +7,15 @@ import numpy as np
 
 from workbench.api import Explanation, Floats, Ints, Mark, Path, Points, Section, TrainingSet
 from workbench_builtin.shared.summaries.clusters import centres_section
-from workbench_builtin.shared.summaries.pieces import thinned
-from workbench_builtin.shared.tables import FAR, blockwise, columns, middle, nearness, winners
+from workbench_builtin.shared.tables import (
+    FAR,
+    blockwise,
+    columns,
+    middle,
+    nearness,
+    spaced,
+    winners,
+)
 from workbench_builtin.shared.wording import (
     distance_formula,
     distance_unit,
@@ -47,7 +54,7 @@ def trails(history: Sequence[Floats]) -> list[Mark]:
 
 def ties(X: Floats, centres: Floats, owners: Ints, groups: Ints) -> list[Mark]:
     """Faint lines from some of the points to the centres that own them."""
-    rows = thinned(len(X), max(MOST_TIE_CELLS // X.shape[1], 1))
+    rows = spaced(len(X), max(MOST_TIE_CELLS // X.shape[1], 1))
     X, owners, marks = X[rows], owners[rows], list[Mark]()
     for owner in np.unique(owners).tolist():
         path = X[owners == owner].repeat(2, axis=0)

@@ -20,6 +20,7 @@ from typing import Any
 import numpy as np
 
 from workbench.api import (
+    CASTING_VOTE,
     Algorithm,
     CannotFit,
     Contours,
@@ -60,7 +61,6 @@ LEAST_ITERATIONS = 1_000_000
 LARGEST_KERNEL_DIGITS = 36
 MOST_HALOS = 150
 MOST_MARGIN_CLASSES = 4
-CASTING_VOTE = 1e-9
 
 
 class Svm(Scored):

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 
 from workbench.api.tables import Interval, Table
 from workbench.gui.widgets.theme import theme, translucent
+from workbench.reports.ticks import round_steps
 
 WIDTH_IN_LINES = 12
 _MOST_STEPS = 4
@@ -28,8 +29,7 @@ class Scale:
         if not (ends := list(filter(math.isfinite, ends))):
             return None
         least, most = min(0, *ends), max(0, *ends) if any(ends) else 0.01
-        power = 10.0 ** math.floor(math.log10((most - least) / _MOST_STEPS))
-        for step in (factor * power for factor in (1, 2, 2.5, 5, 10, 20)):
+        for step in round_steps((most - least) / _MOST_STEPS):
             places = range(math.floor(least / step + 1e-9), math.ceil(most / step - 1e-9) + 1)
             if len(places) <= _MOST_STEPS + 1:
                 break

@@ -24,6 +24,7 @@ from workbench_builtin.shared.gaussians import Gaussians
 from workbench_builtin.shared.summaries.pieces import (
     MOST_CHARTS,
     MOST_COLUMNS,
+    MOST_SPECKS,
     around,
     bells,
     first_features,
@@ -31,10 +32,9 @@ from workbench_builtin.shared.summaries.pieces import (
     plane_chart,
     specks,
     target,
-    thinned,
     through,
 )
-from workbench_builtin.shared.tables import FAR, TINY, softmax
+from workbench_builtin.shared.tables import FAR, TINY, softmax, spaced
 
 # With more features than this, a matrix for each Gaussian is too slow to follow an edit.
 MOST_FEATURES = 200
@@ -100,7 +100,7 @@ class GaussianSummary:
     @cached_property
     def sample(self) -> tuple[Floats, Ints]:
         """Some training rows, and the Gaussian of its own class that best explains each."""
-        rows = thinned(len(self.training.X))
+        rows = spaced(len(self.training.X), MOST_SPECKS)
         X = self.training.X[rows]
         terms = self.gaussians.log_densities(X) + np.log(np.maximum(self.weights, TINY))[:, None]
         if len(self.training.y):
@@ -198,7 +198,7 @@ class GaussianSummary:
             Series("", rank, np.sqrt(own), "text", marker="dot", group=group)
             for own, group in zip(values, groups, strict=False)
         ]
-        ticks = [(place, f"{place:g}") for place in rank[thinned(len(rank), MOST_COLUMNS)]]
+        ticks = [(place, f"{place:g}") for place in rank[:: 1 + (len(rank) - 1) // MOST_COLUMNS]]
         return Chart("Spread", Axis("Eigenvector", ticks=ticks), Axis("√λ", includes=[0]), series)
 
     @cached_property

@@ -23,11 +23,6 @@ def first_features(training: TrainingSet, shown: int) -> list[str]:
     return [sentence] if count > shown else []
 
 
-def thinned(count: int, most: int = MOST_SPECKS) -> slice:
-    """Evenly spaced rows out of `count`."""
-    return slice(None, None, 1 + (count - 1) // most)
-
-
 def through(points: Floats, name: str = "", **look: Any) -> Series:
     """A series of the first two columns of these rows."""
     return Series(name, points[:, 0], points[:, 1], **look)

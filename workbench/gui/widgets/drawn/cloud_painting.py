@@ -13,6 +13,7 @@ from workbench.api.diagrams import Cloud
 from workbench.gui.widgets.drawn.look import Look
 from workbench.gui.widgets.markers import Stamp, stamp_pixmaps, stamp_vectors
 from workbench.gui.widgets.theme import translucent
+from workbench.reports.ticks import ticks_within
 
 _CORNERS = np.array(list(itertools.product((-1.0, 1.0), repeat=3)))
 _EDGES = np.array(
@@ -20,7 +21,6 @@ _EDGES = np.array(
 )
 _PADDING = 1.08
 _MOST_WIDENING = 1.9
-_STEPS = np.array([1, 2, 5, 10])
 
 
 @dataclass(frozen=True)
@@ -74,10 +74,7 @@ class Box:
 
     def ticks(self, axis: int) -> list[float]:
         middle, half = self.middle[axis], self.half[axis]
-        steps = _STEPS * 10 ** math.floor(math.log10(half / 2))
-        step = float(steps[steps >= half / 2][0])
-        first, last = math.ceil((middle - half) / step), math.floor((middle + half) / step)
-        return [count * step for count in range(first, last + 1)]
+        return ticks_within(middle - half, middle + half, half / 2)
 
 
 class CloudPainter:
