@@ -10,6 +10,7 @@ from workbench.data.samples import load_sample
 from workbench.data.simulation.generators import generate
 from workbench.gui.tabs.explain.conclusions import Conclusions
 from workbench.gui.tabs.explain.steps import Page
+from workbench.gui.widgets.theme import theme
 from workbench.pictures.probe import Probe
 from workbench.pictures.views import Axes
 from workbench.project.storage import load_project, save_project
@@ -123,3 +124,23 @@ def test_every_conclusion_is_in_sight(qtbot, size):
             box = conclusions.visualItemRect(item)
             assert conclusions.viewport().rect().contains(box) and "sea bass" in item.text()
             assert box.width() > conclusions.fontMetrics().horizontalAdvance(item.text())
+
+
+def test_shares_call_a_cluster_what_the_conclusion_does(user):
+    user.start(load_sample("iris"), "kmeans:k=3")
+    user.viewer.set(probe=Probe(*user.viewer.scatter.positions[0], 0))
+    tab = user.open_tab("Explain")
+    step = step_named(user, tab, "Each column's share")
+    user.wait_until(lambda: step.section.table.rows)
+    name = tab.details.page.heading.partition(" says ")[2]
+    assert f"“{name}”" in step.section.text and "Cluster" not in name
+
+
+def test_an_audience_sees_the_result_without_scrolling(user, request):
+    user.start(generate("fish", size=40), "qda")
+    user.viewer.set(probe=Probe(60, 50))
+    request.addfinalizer(lambda: theme().set_scale(1.0))
+    theme().set_scale(1.4)
+    step = step_named(user, user.open_tab("Explain"), "Result")
+    (table,) = step.tables
+    user.wait_until(lambda: table.visibleRegion().boundingRect() == table.rect())

@@ -41,6 +41,7 @@ DARK = Colours(
 _STYLE = Template("""
 QSplitter::handle { background: $window; }
 QSplitter::handle:hover { background: $border; }
+QFrame#grip { background: $muted; border-radius: 1px; }
 QMenuBar { background: $window; border: 0; padding: 2px 2px 0; }
 QMenuBar::item { background: transparent; padding: 2px 8px; border-radius: 4px; }
 QMenuBar::item:selected { background: $selected; }
@@ -120,6 +121,11 @@ class Theme(QObject):
         self.choice: ThemeChoice = "system"
         self.scale, self._font, self._applied = 1.0, QApplication.font(), False
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+
+    @property
+    def is_enlarged(self) -> bool:
+        """As in presentation mode."""
+        return self.scale > 1
 
     def _follow_system(self) -> None:
         self.choose(self.choice)

@@ -8,6 +8,8 @@ from workbench.api.tables import Table
 from workbench.data.describing.names import name_column
 from workbench.gui.canvas.scene import group_name, group_style
 from workbench.gui.tabs.explain.steps import Page
+from workbench.gui.widgets.theme import theme
+from workbench.models.clusters.names import numbered
 from workbench.pictures.calculation import Section
 from workbench.pictures.probe import Probe, ProbeResult
 from workbench.pictures.scatter import Scatter
@@ -36,11 +38,14 @@ def page_of(
             rows = [
                 replace(r, cells=["" if r.group is None else name(r.group), *r.cells]) for r in rows
             ]
-        numbered = f"{number}. {step.title}" if len(found.steps) > 1 else step.title
+        label = f"{number}. {step.title}" if len(found.steps) > 1 else step.title
         table = Table(columns, rows, f"{heading}: {step.title}")
-        steps.append(replace(step, title=numbered, table=table))
+        steps.append(replace(step, title=label, table=table))
     styles = partial(group_style, scatter, is_cluster=found.is_clusterer)
-    return Page(heading, found.reason, note, [*steps, *boundary], found.winner, styles)
+    if steps and theme().is_enlarged:  # The steps before it would push the result out of sight.
+        steps = [replace(steps[-1], title=found.steps[-1].title), *steps[:-1]]
+    sections = [*steps, *boundary]
+    return Page(heading, found.reason, note, sections, found.winner, styles, clusters=clusters)
 
 
 def with_shares(page: Page, shares: Shares | Exception | None, last: Page, first: bool) -> Page:
@@ -48,6 +53,8 @@ def with_shares(page: Page, shares: Shares | Exception | None, last: Page, first
     if page.winner is None or not page.sections:
         return page
     if isinstance(shares, Shares):
+        names = dict(zip(numbered(len(page.clusters)), page.clusters, strict=True))
+        shares = replace(shares, answer=names.get(shares.answer, shares.answer))
         own = [Section(SHARES, shares.summary, shares.table(_MOST_SHARES))]
     elif shares:
         own = [Section(SHARES, str(shares))]

@@ -32,6 +32,7 @@ class Page:
         note: What is being explained, or why nothing is.
         styles: Gives each group its marker.
         waiting: The title of a section that is still being worked out. Its last is kept, greyed.
+        clusters: The names of a clusterer's clusters.
     """
 
     heading: str
@@ -41,6 +42,7 @@ class Page:
     winner: int | None = None
     styles: Callable[[int], ClassStyle] | None = None
     waiting: str = ""
+    clusters: Sequence[str] = ()
 
     @property
     def marker(self) -> ClassStyle | None:
@@ -84,6 +86,11 @@ class StepView(QWidget):
         shown = self._show_tables(section.table, page, room) if section.table.rows else 0
         for place, view in enumerate(self.tables):
             view.setVisible(place < shown)
+        # Large text leaves room for few lines, and an audience wants the figures.
+        after = len(self.tables) + 1 if theme().is_enlarged else 1
+        if after != self._layout.indexOf(self.text):
+            self._layout.removeWidget(self.text)
+            self._layout.insertWidget(after, self.text)
         widths = [view.width() for view in self.tables[:shown]]
         if not shown:
             longest = max(map(metrics.horizontalAdvance, section.text.splitlines()), default=0)
