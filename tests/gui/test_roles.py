@@ -60,3 +60,17 @@ def test_answering_that_there_is_no_class_offers_clustering(user, table):
     user.push(user.window.question.none)
     user.push(user.window.status.fix)
     assert str(user.session.current_request.spec) == "kmeans:k=auto"
+
+
+def test_the_question_cuts_a_name_only_for_want_of_room(user, table):
+    long = "What became of the customer by the end of the year"
+    user.open(read_table(table(sex=["f", "m"], **{long: ["stayed", "left"]})), "lda")
+    question = user.window.question
+
+    def texts():
+        return sorted((each.text() for each in question.answers), key=len)
+
+    user.wait_until(lambda: texts() == ["sex", long])
+    question.setFixedWidth(560)
+    user.wait_until(lambda: "…" in texts()[1] and question.none.geometry().right() < 560)
+    assert texts()[0] == "sex" and question.none.geometry().right() > 530

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QWidget
 
 from workbench.gui.widgets.basic import (
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 
 _INVITATION = "Click to add a point. Press 2 and click again for a second class."
 _MOST_ANSWERS = 3
-_WIDEST_ANSWER = 16  # letters
 
 
 class ClassQuestion(QFrame):
@@ -46,7 +45,7 @@ class ClassQuestion(QFrame):
         )
         self._row = hbox()
         question = label("Which column is the class?", "heading")
-        hbox(
+        self._whole = hbox(
             question,
             self._row,
             self.others,
@@ -73,13 +72,33 @@ class ClassQuestion(QFrame):
             self.answers[0].setDefault(True)
         self.others.setVisible(len(candidates) > _MOST_ANSWERS)
         self.setVisible(bool(candidates))
+        self._fit_names()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_names()
+
+    def _fit_names(self) -> None:
+        """Short names stay whole, and long ones share the room that those leave."""
+        metrics, names = self.fontMetrics(), [" ".join(name.split()) for name in self._shown]
+        pairs = list(zip(names, self.answers, strict=False))
+        for name, button in pairs:
+            button.setText(menu_text(name))
+            button.show()
+        self._row.invalidate()
+        self._whole.invalidate()
+        room = self.contentsRect().width() - self._whole.sizeHint().width()
+        room += sum(metrics.horizontalAdvance(name) for name, _ in pairs)
+        pairs.sort(key=lambda pair: metrics.horizontalAdvance(pair[0]))
+        for done, (name, button) in enumerate(pairs):
+            share = room // (len(pairs) - done)
+            if metrics.horizontalAdvance(name) > share:
+                name = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, share)
+            button.setText(menu_text(name))
+            room -= metrics.horizontalAdvance(name)
 
     def _button(self, name: str) -> QPushButton:
-        metrics = self.fontMetrics()
-        width = _WIDEST_ANSWER * metrics.averageCharWidth()
-        text = metrics.elidedText(" ".join(name.split()), Qt.TextElideMode.ElideMiddle, width)
         tip = f"{name}\nThe likeliest, which is shown meanwhile" if name == self._shown[0] else name
-        return push_button(menu_text(text), partial(self._answer, name), tooltip_text(tip))
+        return push_button("", partial(self._answer, name), tooltip_text(tip))
 
     def _list_others(self, menu: QMenu) -> None:
         menu.clear()
