@@ -56,7 +56,7 @@ class ScoresTab(ResultsTab):
         self._tables = holding(vbox(*tables, spacing=4))
         self._rest = holding(vbox(self.context, self.notices, STRETCH))
         self._grid = QGridLayout()
-        self._was_stacked: bool | None = None
+        self._places: object = None
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(14)
         self._grid.setVerticalSpacing(4)
@@ -119,25 +119,37 @@ class ScoresTab(ResultsTab):
         return self._tables.sizeHint().width() + least > self.width()
 
     def _arrange(self) -> None:
-        """Beside a wide table the verdict would be squeezed, so it then goes on top."""
+        """Beside a wide table the verdict would be squeezed, so it goes on top, or else under."""
         grid, is_stacked = self._grid, self._is_stacked
-        if is_stacked != self._was_stacked:
-            self._was_stacked = is_stacked
-            beside = (0, 1), (0, 0, 2, 1), (1, 1)
-            places = ((0, 0), (1, 0), (2, 0)) if is_stacked else beside
+        tables = [each for each in (self.classifiers, self.clusterers) if not each.isHidden()]
+        places: tuple[tuple[int, ...], ...] = (0, 1), (0, 0, 2, 1), (1, 1)
+        if is_stacked:
+            is_under = bool(tables) and self._verdict_would_hide(tables[0])
+            places = (int(is_under), 0), (int(not is_under), 0), (2, 0)
+        if places != self._places:
+            self._places = places
             for part, place in zip((self.verdict, self._tables, self._rest), places, strict=True):
                 grid.removeWidget(part)
                 grid.addWidget(part, *place)
             grid.setColumnStretch(1, int(not is_stacked))
-            grid.setRowStretch(1, 1)
+            grid.setRowStretch(1, int(not is_stacked))
+            grid.setRowStretch(2, int(is_stacked))
         # A table that is alone beside the words scrolls under its own headings.
-        tables = [each for each in (self.classifiers, self.clusterers) if not each.isHidden()]
         for each in tables:
             whole = each.sizeHint()
             height = whole.height() + (_SCROLL_BAR if whole.width() > self.width() else 0)
-            few = each.header.sizeHint().height() + each.rowHeight(0) + _SCROLL_BAR
+            few = _first_row_bottom(each) + _SCROLL_BAR
             each.setMinimumHeight(height if is_stacked or tables[1:] else min(few, height))
         self._fit_buttons()
+
+    def _verdict_would_hide(self, table: TableView) -> bool:
+        """The drawer holds still under a stroke, however long the verdict grows."""
+        words = self.verdict.heightForWidth(self.width() - _SCROLL_BAR)
+        needed = words + self._grid.verticalSpacing() + _first_row_bottom(table)
+        return needed + self._buttons_height() > self.height()
+
+    def _buttons_height(self) -> int:
+        return self._settings.sizeHint().height() + 5
 
     def _fit_buttons(self) -> None:
         """Where the row is short, a button shows its icon alone, and never half of its words."""
@@ -155,7 +167,7 @@ class ScoresTab(ResultsTab):
         is_table = self.session.editor.dataset.origin == "table"
         if needed and (self._is_stacked or is_table or self.notices.text()):
             needed = max(needed, self._grid.totalHeightForWidth(self.width()))
-        needed += self._settings.sizeHint().height() + 5
+        needed += self._buttons_height()
         # While scores are on their way the verdict is short, and the panes would jump twice.
         least = round(SNUG_LINES * self.fontMetrics().height())
         self._height = max(needed, least, 0 if self.board.is_complete else self._height)
@@ -291,6 +303,10 @@ class ScoresTab(ResultsTab):
             self._figures.draw(lambda panes: deliver(partial(page, panes.encode("png")), *said))
         else:
             deliver(page, *said)
+
+
+def _first_row_bottom(table: TableView) -> int:
+    return table.header.sizeHint().height() + table.rowHeight(0)
 
 
 def _clusterers(results: Results, details: bool) -> Table:

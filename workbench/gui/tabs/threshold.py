@@ -26,6 +26,7 @@ from workbench.reports.rankings import threshold_curves, threshold_in_force
 from workbench.reports.tables import class_figures, confusion_tables
 
 _MATRIX_SHARE = 0.3
+_CLASS_LETTERS = 24
 
 
 class ThresholdTab(ResultsTab):
@@ -43,8 +44,8 @@ class ThresholdTab(ResultsTab):
         self.view.picked.connect(self._set)
         self.matrix = Matrix()
         offer_export(self.session, self.figures, self.matrix)
-        setting = hbox(label("From"), (self.value, 1), self.reset)
-        side = Side(self.model, self.positive, setting, self.figures)
+        setting = hbox((self.positive, 1), label("from"), self.value, self.reset, spacing=4)
+        side = Side(self.model, setting, self.figures)
         self._matrix_area = scrolling(vbox(self.matrix, STRETCH))
         hbox((side, 2), (self.view, 3), self._matrix_area, on=self.body, spacing=10)
         hbox(self.body, self.message, on=self, margins=(8, 5, 8, 4))
@@ -65,6 +66,8 @@ class ThresholdTab(ResultsTab):
         names = [name for name in result.classes if name in result.request.data.classes]
         usual = result.classes[result.positive or 0]
         self.offer(self.positive, [(f"Answer {name}", name) for name in names], usual)
+        widest = _CLASS_LETTERS * self.fontMetrics().averageCharWidth()
+        self.positive.setMinimumWidth(min(self.positive.sizeHint().width(), widest))
         positive = result.classes.index(self.positive.currentData())
         in_force = threshold_in_force(result.rule, result.classes, positive)
         set_quietly(self.value, -1 if in_force is None else 100 * in_force)

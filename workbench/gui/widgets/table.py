@@ -141,6 +141,7 @@ class TableView(CompactTable):
         chosen: A row of the table was clicked, or reached with the keys.
         order: The table's row at each place.
         heading_letters: A longer heading is wrapped.
+        widest_heading: Letters to which a heading widens, rather than take a third line.
         shades: Background colours, by the table's rows.
     """
 
@@ -152,7 +153,7 @@ class TableView(CompactTable):
         self.styles: Callable[[int], ClassStyle] | None = None
         self.shades: Mapping[int, QColor] = {}
         self.order: list[int] = []
-        self.heading_letters = LONGEST_CELL
+        self.heading_letters, self.widest_heading = LONGEST_CELL, 0
         self._rows, self.header = _Rows(self), ScaleHeader(self)
         self.setHorizontalHeader(self.header)
         self.setModel(self._rows)
@@ -186,7 +187,11 @@ class TableView(CompactTable):
 
     def heading_text(self, column: int) -> str:
         name = self.content.headings[column].name
-        return textwrap.fill(name, self.heading_letters, break_long_words=False)
+        least = self.heading_letters
+        for letters in range(least, max(least, self.widest_heading) + 1):
+            if len(lines := textwrap.wrap(name, letters, break_long_words=False)) <= 2:
+                break
+        return "\n".join(lines)
 
     def bold_font(self) -> QFont:
         font = self.font()

@@ -55,7 +55,8 @@ class TablePart(PartView):
     def __init__(self, session: Session) -> None:
         self.view = TableView("Table")
         super().__init__(session, self.view)
-        self.view.heading_letters = 12
+        self.view.heading_letters, self.view.widest_heading = 12, 40
+        self.view.widest_column = 340
         self.view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
 
     def display(self, part: Table, styles: Styles) -> None:
