@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 from tests.gui.conftest import LEFT, PLAIN
 from workbench.data.simulation.generators import generate
 from workbench.gui.canvas.grid import best_columns
+from workbench.gui.panels.classes import ClassStrip
 from workbench.gui.widgets.theme import theme
 
 
@@ -157,3 +158,51 @@ def test_a_presentation_has_large_text_and_what_a_lecture_changes(user):
         assert window.menuBar().isVisible() and tabs.tabBar().font().pointSizeF() == usual
     finally:
         theme().set_scale(1)
+
+
+def test_classes_that_do_not_fit_are_counted_and_can_be_chosen(user):
+    strip = user.window.findChild(ClassStrip)
+    assert not strip.more.isVisible()
+    user.open(generate("vowels10"), "lda")
+    strip.setFixedWidth(300)
+
+    def is_counted():
+        chips = [strip.visualRect(strip.model().index(row)) for row in range(10)]
+        seen = [chip for chip in chips if strip.viewport().rect().contains(chip.topRight())]
+        is_clear = not any(chip.intersects(strip.more.geometry()) for chip in seen)
+        return is_clear and strip.more.isVisible() and strip.more.text() == f"+{10 - len(seen)}"
+
+    user.wait_until(is_counted)
+    data = user.editor.dataset
+    user.choose(strip.more.menu(), f"{data.classes[9]} ({data.class_counts[9]})")
+    assert user.viewer.current_class == 9
+    user.wait_until(is_counted)
+    user.open(generate("moons", size=20), "lda")
+    user.wait_until(strip.more.isHidden)
+
+
+def test_a_small_window_keeps_figures_in_sight(user):
+    def shows_first_row(table):
+        seen = table.viewport().visibleRegion().boundingRect()
+        return seen.top() == 0 and seen.height() >= table.rowHeight(0) - 1
+
+    user.window.resize(960, 500)
+    user.start(generate("fish", size=40), "lda", "qda")
+    user.results()
+    scores = user.open_tab("Scores")
+    scores.verdict.setText("A verdict that has grown under a stroke. " * 8)
+    scores.setFixedHeight(100)
+    user.wait_until(lambda: scores.verdict.y() > 0 and shows_first_row(scores.classifiers))
+    figures = user.open_tab("Threshold").figures
+    user.wait_until(lambda: figures.content.rows and shows_first_row(figures))
+
+
+def test_the_grip_drags_the_results(user):
+    user.wait_for_pictures()
+    grip, tabs = user.window.workspace.handle(1), user.window.shell.tabs
+    picture, middle, height = grip.grab().toImage(), grip.rect().center(), tabs.height()
+    assert abs(picture.pixelColor(middle).value() - picture.pixelColor(2, 2).value()) > 50
+    user.qtbot.mousePress(grip, LEFT, pos=middle)
+    user.qtbot.mouseMove(grip, middle - QPoint(0, 80))
+    user.qtbot.mouseRelease(grip, LEFT)
+    assert tabs.height() == height + 80

@@ -2,14 +2,21 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QStackedWidget,
+    QWidget,
+)
 from shiboken6 import isValid
 
 from workbench.gui.canvas.grid import PaneGrid
 from workbench.gui.widgets.basic import action_button
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.icons import icon
-from workbench.gui.widgets.layouts import hbox, holding, vbox
+from workbench.gui.widgets.layouts import STRETCH, hbox, holding, vbox
 from workbench.gui.widgets.preferences import preferences
 from workbench.gui.widgets.shell import SNUG_LINES, Shell
 from workbench.gui.widgets.theme import theme
@@ -27,7 +34,7 @@ class Workspace(QSplitter):
     """
 
     def __init__(self, viewer: Viewer, shell: Shell, grid: PaneGrid, timeline: QWidget) -> None:
-        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=3)
+        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=7)
         self._viewer, self._grid, self._timeline, self._tabs = viewer, grid, timeline, shell.tabs
         pages = shell.tabs.findChild(QStackedWidget)
         assert pages
@@ -45,6 +52,7 @@ class Workspace(QSplitter):
         self.addWidget(holding(vbox(timeline, (shell.tabs, 1), margins=(0, 0, 5, 0), spacing=0)))
         self.setStretchFactor(0, 1)
         shell.tabs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._add_grip()
         self._add_actions(shell)
         self.splitterMoved.connect(self._remember_drag)
         shell.tabs.tabBarClicked.connect(self._open)
@@ -55,6 +63,15 @@ class Workspace(QSplitter):
         viewer.changed.connect(self._follow)
         grid.rested.connect(self._share_out)
         theme().changed.connect(self._share_out)
+
+    def _add_grip(self) -> None:
+        """A short bar on the results' edge, to show that it can be dragged."""
+        handle, grip = self.handle(1), QFrame()
+        grip.setObjectName("grip")
+        handle.setToolTip("Drag to resize the results")
+        grip.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        grip.setFixedSize(3 * self.fontMetrics().height(), 3)
+        hbox(STRETCH, grip, STRETCH, on=handle)
 
     def _add_actions(self, shell: Shell) -> None:
         def enlarge_pane() -> None:

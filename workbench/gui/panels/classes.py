@@ -1,10 +1,10 @@
 """The classes, as a strip in the toolbar: the legend, and the choice of what to draw."""
 
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
-from PySide6.QtCore import QAbstractListModel, QPoint, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
     QColorDialog,
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QSizePolicy,
     QStyledItemDelegate,
     QStyleOptionViewItem,
+    QToolButton,
     QWidget,
 )
 
@@ -74,20 +75,31 @@ class _Classes(QAbstractListModel):
         return self._session.editor.edit("class rename", renamed)
 
 
+def _is_in_sight(chip: QRect, room: int) -> bool:
+    """The first is shown even if it is cut off."""
+    return chip.left() >= 0 and (chip.right() <= room or chip.left() <= 1)
+
+
 class _WholeChips(QStyledItemDelegate):
     """It leaves out a class that would be cut off at the end of the strip."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        if option.rect.right() <= option.widget.width() or option.rect.left() <= 1:
+        if _is_in_sight(option.rect, cast(QListView, option.widget).viewport().width()):
             super().paint(painter, option, index)
 
 
 class ClassStrip(QListView):
-    """A row of the classes. When they do not all fit, it scrolls, and `menu` has them all."""
+    """A row of the classes. When they do not all fit, it scrolls, and `more` counts the rest."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._classes = session, _Classes(session)
+        self.more, others = QToolButton(self), QMenu(self)
+        self.more.setAccessibleName("All classes")
+        self.more.setToolTip("Choose among all the classes")
+        self.more.setMenu(others)
+        self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        others.aboutToShow.connect(partial(self._list_classes, others))
         self.setModel(self._classes)
         self.setItemDelegate(_WholeChips(self))
         self.setFlow(self.Flow.LeftToRight)
@@ -130,6 +142,30 @@ class ClassStrip(QListView):
     def minimumSizeHint(self) -> QSize:
         return QSize(min(120, (whole := self.sizeHint()).width()), whole.height())
 
+    def updateGeometries(self) -> None:
+        self.more.setText(f"+{self._classes.rowCount()}")
+        # The hint has a few pixels to spare.
+        overflows = self._classes.rowCount() > 1 and self.sizeHint().width() - 4 > self.width()
+        margin = self.more.sizeHint().width() if overflows else 0
+        if margin != self.viewportMargins().right():
+            self.setViewportMargins(0, 0, margin, 0)
+        super().updateGeometries()
+        self._count_the_rest()
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self.viewport().update()
+        self._count_the_rest()
+
+    def _count_the_rest(self) -> None:
+        room, rows = self.viewport().width(), range(self._classes.rowCount())
+        chips = [self.visualRect(self._classes.index(row)) for row in rows]
+        ends = [chip.right() for chip in chips if _is_in_sight(chip, room)]
+        self.more.setText(f"+{len(chips) - len(ends)}")
+        self.more.setVisible(len(ends) < len(chips))
+        left = min(max(ends, default=0) + 2, room)
+        self.more.setGeometry(left, 1, self.more.sizeHint().width(), self.height() - 2)
+
     def _show_menu(self, point: QPoint) -> None:
         if self.indexAt(point).isValid():
             self.menu.popup(self.viewport().mapToGlobal(point))
@@ -149,16 +185,13 @@ class ClassStrip(QListView):
             f"Remove, with its {counted(len(rows), 'point')}",
             lambda: session.editor.edit("class removal", removed),
         )
-        if self.sizeHint().width() > self.width():
-            menu.addSeparator()
-            data = session.editor.dataset
-            for place, (name, count) in enumerate(
-                zip(data.classes, data.class_counts, strict=True)
-            ):
-                choose = partial(session.viewer.choose_class, place)
-                menu.addAction(
-                    style_icon(data.styles[place]), menu_text(f"{name} ({count:,})"), choose
-                )
+
+    def _list_classes(self, menu: QMenu) -> None:
+        menu.clear()
+        data = self._session.editor.dataset
+        for place, (name, count) in enumerate(zip(data.classes, data.class_counts, strict=True)):
+            choose = partial(self._session.viewer.choose_class, place)
+            menu.addAction(style_icon(data.styles[place]), menu_text(f"{name} ({count:,})"), choose)
 
     def _recolour(self, index: int) -> None:
         def recolour(colour: QColor) -> None:
