@@ -4,8 +4,8 @@ from functools import partial
 from typing import Any, cast
 
 import numpy as np
-from PySide6.QtCore import QAbstractListModel, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QAbstractListModel, QPoint, QRect, QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QColorDialog,
     QListView,
@@ -95,6 +95,10 @@ class ClassStrip(QListView):
         super().__init__()
         self._session, self._classes = session, _Classes(session)
         self.more, others = QToolButton(self), QMenu(self)
+        # Overriding `updateGeometries` would crash: Qt calls it while the window is destroyed.
+        self._counting = QTimer(self, singleShot=True, interval=0)
+        self._counting.timeout.connect(self._count_the_rest)
+        self.more.hide()
         self.more.setAccessibleName("All classes")
         self.more.setToolTip("Choose among all the classes")
         self.more.setMenu(others)
@@ -112,6 +116,8 @@ class ClassStrip(QListView):
         )
         for change in (self._classes.modelReset, self._classes.layoutChanged):
             change.connect(self.updateGeometry)
+            change.connect(self._count_soon)
+        self.horizontalScrollBar().valueChanged.connect(self._count_soon)
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.setAccessibleName("Classes")
@@ -142,22 +148,21 @@ class ClassStrip(QListView):
     def minimumSizeHint(self) -> QSize:
         return QSize(min(120, (whole := self.sizeHint()).width()), whole.height())
 
-    def updateGeometries(self) -> None:
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._count_soon()
+
+    def _count_soon(self) -> None:
+        self._counting.start()
+
+    def _count_the_rest(self) -> None:
         self.more.setText(f"+{self._classes.rowCount()}")
         # The hint has a few pixels to spare.
         overflows = self._classes.rowCount() > 1 and self.sizeHint().width() - 4 > self.width()
         margin = self.more.sizeHint().width() if overflows else 0
         if margin != self.viewportMargins().right():
             self.setViewportMargins(0, 0, margin, 0)
-        super().updateGeometries()
-        self._count_the_rest()
-
-    def scrollContentsBy(self, dx: int, dy: int) -> None:
-        super().scrollContentsBy(dx, dy)
         self.viewport().update()
-        self._count_the_rest()
-
-    def _count_the_rest(self) -> None:
         room, rows = self.viewport().width(), range(self._classes.rowCount())
         chips = [self.visualRect(self._classes.index(row)) for row in rows]
         ends = [chip.right() for chip in chips if _is_in_sight(chip, room)]
