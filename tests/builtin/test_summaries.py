@@ -193,3 +193,10 @@ def test_a_mean_or_covariance_of_zero_is_shown_as_zero(fit):
     rows = [[x, y] for x in (-0.3, 0.1, 0.2) for y in (0.1, 0.7)] + [[1.1, 2], [2.3, 1], [3, 4]]
     parts = fit("qda:shrinkage=0", rows, ["a"] * 6 + ["b"] * 3).summary()["Gaussians"]
     assert numbers(parts, "Prior")[0, 1] == 0 and numbers(parts, "Covariance")[0, 1] == 0
+
+
+@pytest.mark.parametrize(("classes", "ellipses"), [(3, 6), (12, 12), (13, 0)])
+def test_ellipses_give_way_to_many_classes(fit, classes, ellipses):
+    X = np.random.default_rng(0).normal(size=(10 * classes, 2))
+    marks = fit("qda", X, np.arange(len(X)) % classes).model.marks()
+    assert sum(isinstance(mark, Ellipse) for mark in marks) == ellipses

@@ -11,7 +11,7 @@ from workbench.api.extensions.readers import Contents, Files, Reader, ReaderOpti
 from workbench.api.extensions.scores import Score
 from workbench.api.extensions.steps import LinearMap, PipelineStep, Transform
 from workbench.api.extensions.views import View
-from workbench.api.graphs import HasGraph, HasLinear, Linear, Tensor
+from workbench.api.graphs import CASTING_VOTE, HasGraph, HasLinear, Linear, Tensor
 from workbench.api.hooks import hookimpl
 from workbench.api.marks import (
     Arrow,
@@ -55,15 +55,16 @@ from workbench.api.training import CannotFit, TrainingSet, Units, row_order
 from workbench.api.wrapping import from_class, from_sklearn
 
 __all__ = [
-    "Algorithm", "Arrow", "Axis", "Bools", "Candidate", "CannotFit", "Cell", "Chart", "CheckResult",
-    "Classifier", "Cloud", "Clusterer", "Contents", "Contours", "Custom", "Diagram", "Edge",
-    "Ellipse", "Explains", "Explanation", "Files", "Floats", "Focus", "Gaussian", "Generator",
-    "Goal", "Handles", "HasDensities", "HasEquations", "HasGraph", "HasLinear", "HasMarks",
-    "HasMemberships", "HasProbabilities", "HasScores", "HasSteps", "HasSummary", "Hatch", "Heading",
-    "Host", "Hyperplane", "Interval", "Ints", "Kind", "LessonPack", "Linear", "LinearMap", "Mark",
-    "MarkRenderer", "Model", "Node", "Panel", "PanelRenderer", "PanelView", "Params", "Part",
-    "Path", "PipelineStep", "Points", "Reader", "ReaderOption", "Region", "Renderer", "Row",
-    "RowNames", "Score", "Section", "Series", "Standings", "Step", "Table", "Tensor", "TrainingSet",
-    "Transform", "Units", "View", "Working", "assert_conforms", "check_algorithm", "from_class",
-    "from_sklearn", "hookimpl", "parameter", "row_order", "threshold_rules",
+    "Algorithm", "Arrow", "Axis", "Bools", "CASTING_VOTE", "Candidate", "CannotFit", "Cell",
+    "Chart", "CheckResult", "Classifier", "Cloud", "Clusterer", "Contents", "Contours", "Custom",
+    "Diagram", "Edge", "Ellipse", "Explains", "Explanation", "Files", "Floats", "Focus", "Gaussian",
+    "Generator", "Goal", "Handles", "HasDensities", "HasEquations", "HasGraph", "HasLinear",
+    "HasMarks", "HasMemberships", "HasProbabilities", "HasScores", "HasSteps", "HasSummary",
+    "Hatch", "Heading", "Host", "Hyperplane", "Interval", "Ints", "Kind", "LessonPack", "Linear",
+    "LinearMap", "Mark", "MarkRenderer", "Model", "Node", "Panel", "PanelRenderer", "PanelView",
+    "Params", "Part", "Path", "PipelineStep", "Points", "Reader", "ReaderOption", "Region",
+    "Renderer", "Row", "RowNames", "Score", "Section", "Series", "Standings", "Step", "Table",
+    "Tensor", "TrainingSet", "Transform", "Units", "View", "Working", "assert_conforms",
+    "check_algorithm", "from_class", "from_sklearn", "hookimpl", "parameter", "row_order",
+    "threshold_rules",
 ]  # fmt: skip
