@@ -19,6 +19,8 @@ NAMES = (
     "stall",
     "launch",
     "comparison",
+    "ranking",
+    "search",
     "loading",
     "million",
     "footprint",
@@ -28,7 +30,7 @@ NAMES = (
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
-parser.add_argument("--table", help="for `comparison`; simulated data of letter's size otherwise")
+parser.add_argument("--table", help="for `comparison` or `search`; simulated data otherwise")
 options = parser.parse_args()
 if unknown := set(options.names) - set(NAMES):
     parser.error(f"there is no benchmark called {unknown.pop()}")
@@ -41,7 +43,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # A process each, so that one's imports and memory are not counted in the next.
 for name in options.names or NAMES:
     print(f"\n## {name}", flush=True)
-    arguments = [options.table] if name == "comparison" and options.table else []
+    arguments = [options.table] if name in ("comparison", "search") and options.table else []
     with tempfile.TemporaryDirectory() as home:
         command = [sys.executable, Path(__file__).with_name(f"{name}.py"), *arguments]
         subprocess.run(command, env=os.environ | {"PATTERN_WORKBENCH_HOME": home}, check=True)

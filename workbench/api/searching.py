@@ -50,7 +50,11 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Standings:
-    """The candidates so far, best first, and the share of the search that is done."""
+    """The candidates so far, best first, and the share of the search that is done.
+
+    It `is_broad` once every family of models has a figure, which makes it worth showing early.
+    """
 
     candidates: Sequence[Candidate]
     progress: float = 1.0
+    is_broad: bool = False

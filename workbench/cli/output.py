@@ -59,7 +59,7 @@ def complain(message: str, hints: Iterable[str] = ()) -> None:
         console.print(Text(f"  {harmless(hint)}"), soft_wrap=True)
 
 
-def show_table(table: Table, titled: bool = False) -> None:
+def show_table(table: Table, titled: bool = False, stderr: bool = False) -> None:
     shown = RichTable(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     names, lines = [heading.name for heading in table.headings], list(map(table.texts, table.rows))
     for name, is_text in zip(names, table.holds_text, strict=True):
@@ -69,8 +69,8 @@ def show_table(table: Table, titled: bool = False) -> None:
     for row, line in zip(table.rows, lines, strict=True):
         shown.add_row(*(Text(harmless(cell)) for cell in line), style="bold" if row.is_bold else "")
     if titled:
-        say(table.title, "bold")
-    console = _console()
+        say(table.title, "bold", stderr)
+    console = _console(stderr)
     # Squeezed into too few columns, figures would break into digits. Long lines are better.
     longest_words = (
         max(len(word) for cell in column for word in ["", *cell.split()])

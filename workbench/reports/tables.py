@@ -133,7 +133,8 @@ def side_by_side(left: Table, right: Table) -> Table:
 def full_score_table(result: Comparison) -> Table:
     """Every score, after the model's name and its spec."""
     names = [Row([m.name, m.spec], failure=m.failure) for m in result.models]
-    return side_by_side(Table(["Model", "Spec"], names, "Scores"), result.table(details=True))
+    headings = result.models_heading, "Spec"
+    return side_by_side(Table(headings, names, "Scores"), result.table(details=True))
 
 
 def class_figures(model: ModelScore, name: str) -> Table:

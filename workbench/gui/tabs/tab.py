@@ -128,4 +128,4 @@ class ResultsTab(QWidget):
             return "Every model is hidden. Press U to reveal one."
         if results.problem or self.board.is_complete:
             return results.problem or "No model has been tested."
-        return "Scoring…"
+        return "Scoring all the rows… Scores has a first ranking." if results.first else "Scoring…"
