@@ -268,3 +268,16 @@ def test_best_gives_the_leaderboard_that_python_does(run, monkeypatch):
     assert run("best iris.csv --rank log-loss --json")["candidates"] == list(map(vars, lines))
     assert "Of 2 models tried" in run("best iris.csv").out
     assert "does not search" in run("best iris.csv -m lda", status=2).err
+    assert not run("best iris.csv").err
+    monkeypatch.setattr("workbench.cli.commands.best._FEWEST_ROWS_FOR_A_FIRST", 150)
+    first = run("best iris.csv").err
+    assert [first.count(word) for word in ("lda", "cart", "first leaderboard")] == [1, 1, 1]
+
+
+def test_compare_ranks_a_large_table_on_a_sample_first(run, monkeypatch, no_workers):
+    usual = run("compare iris.csv -m lda -m qda")
+    for name, rows in (("LARGE", 150), ("USUAL_SIZE", 60)):
+        monkeypatch.setattr(f"workbench.models.subsets.sample.{name}", rows)
+    large = run("compare iris.csv -m lda -m qda")
+    assert large.out == usual.out and not usual.err
+    assert "a sample of 60 of the 150 rows" in large.err and "On a sample: " in large.err

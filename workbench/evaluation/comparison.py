@@ -1,7 +1,7 @@
 """Several classifiers, scored on the same splits."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -17,16 +17,20 @@ from workbench.evaluation.trials import Trial, scoring_work
 from workbench.evaluation.verdict import Verdict, judge
 from workbench.jobs.errors import attempt
 from workbench.jobs.scheduler import Scheduler
-from workbench.jobs.task import Work
+from workbench.jobs.task import Task, Work
 from workbench.models.decisions import DecisionRule
 from workbench.models.request import FitRequest
 from workbench.models.resampling import Resampling
 from workbench.models.settings import check
+from workbench.models.subsets.sample import Sample, sample_for
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The result of a comparison. It has the fields of `compare --json`, and prints as a table."""
+    """The result of a comparison. It has the fields of `compare --json`, and prints as a table.
+
+    If it is of a `sample`, its table, description, verdict and notices all say so.
+    """
 
     target: str
     classes: tuple[str, ...]
@@ -42,6 +46,7 @@ class Comparison:
     plan: SplitPlan = field(repr=False, compare=False)
     request: FitRequest = field(repr=False, compare=False)
     to_beat: Baseline | None = field(default=None, repr=False, compare=False)
+    sample: Sample | None = field(default=None, repr=False, compare=False)
 
     def table(self, details: bool = False) -> Table:
         measures = measures_for(self.models, self.request.catalog, details, self.rule.ranks_by)
@@ -51,7 +56,17 @@ class Comparison:
             measures += class_measures(self.rule.threshold.answer)
         elif (rare := rare_class(self.plan)) is not None:
             measures.append(class_measures(self.classes[rare])[0])
-        return score_table(self.models, measures, self.verdict.best)
+        if self.sample:
+            measures = [
+                replace(each, name=f"{each.name}, sample") if each.path == "error" else each
+                for each in measures
+            ]
+        table = score_table(self.models, measures, self.verdict.best)
+        return replace(table, columns=[self.models_heading, *table.columns[1:]])
+
+    @property
+    def models_heading(self) -> str:
+        return f"Model, on {len(self.sample.data):,} sampled rows" if self.sample else "Model"
 
     @property
     def positive(self) -> int | None:
@@ -66,7 +81,8 @@ class Comparison:
         """Sentences that give the errors a scale."""
         found = []
         best = None if self.verdict.best is None else self.models[self.verdict.best]
-        if best and best.interval and len(self.models) > 1 and self.rule.ranks_by == "error":
+        is_by_error = self.rule.ranks_by == "error"
+        if best and best.interval and len(self.models) > 1 and is_by_error and not self.sample:
             low, high = map(PERCENT.format, best.interval)
             found.append(f"On new data, expect {best.name} to get {low} to {high} wrong.")
         if baseline := self.to_beat:
@@ -115,14 +131,16 @@ def _test_cautions(request: FitRequest, plan: SplitPlan) -> list[str]:
     return [*plan.notices, *(unseen_categories(request.data, request.test) if request.test else ())]
 
 
-def assemble(models: Sequence[ModelScore], request: FitRequest) -> Comparison:
+def assemble(
+    models: Sequence[ModelScore], request: FitRequest, sample: Sample | None = None
+) -> Comparison:
     """`request` is that of any of the models, which all share their data, splits and rule."""
     plan, target = plan_splits(request), request.data.target
     plain = baseline_of(request, plan, "error")
     priced = baseline_of(request, plan, "cost") if request.rule.is_priced else None
     to_beat = baseline_of(request, plan, request.rule.ranks_by)
     assert target
-    return Comparison(
+    result = Comparison(
         target=target.name,
         classes=plan.classes,
         protocol=plan.protocol,
@@ -141,6 +159,18 @@ def assemble(models: Sequence[ModelScore], request: FitRequest) -> Comparison:
         request=request,
         to_beat=to_beat,
     )
+    return _marked(result, sample) if sample else result
+
+
+def _marked(result: Comparison, sample: Sample) -> Comparison:
+    caution = f"These figures are from {sample.words}. With all of them, the order may change."
+    return replace(
+        result,
+        description=f"{result.description}, on {sample.words}",
+        verdict=replace(result.verdict, text=f"On a sample: {result.verdict.text}"),
+        notices=(caution, *result.notices),
+        sample=sample,
+    )
 
 
 def check_rank(rank: str | None, known: Collection[str]) -> None:
@@ -149,12 +179,15 @@ def check_rank(rank: str | None, known: Collection[str]) -> None:
 
 
 def compare(
-    requests: Sequence[FitRequest], scheduler: Scheduler, saved: bool = False
+    requests: Sequence[FitRequest],
+    scheduler: Scheduler,
+    saved: bool = False,
+    on_first: Callable[[Comparison], object] | None = None,
 ) -> Comparison:
     """Bad input is raised. A model that fails has a `failure`, and the others are scored.
 
     Models that were `saved` in a project are not the user's typing, so a bad one, such as one whose
-    plugin is absent, is a failure too.
+    plugin is absent, is a failure too. If the table is large, `on_first` gets a sample's ranking.
     """
     if not requests:
         raise InputError("Name at least one model to compare.")
@@ -170,7 +203,15 @@ def compare(
                 raise outcome
 
     raise_bad_input(works := [attempt(plan, request) for request in requests])
+    if on_first and (sample := sample_for(requests[0])):
+        few = list(map(sample.request, requests))
+        tasks = scheduler.run([attempt(plan, request) for request in few], "Scoring a sample")
+        if any(task.state == "done" for task in tasks):
+            on_first(assemble(_scores(few, tasks), few[0], sample))
     tasks = scheduler.run(works, "Fitting")
     raise_bad_input(task.error for task in tasks)
-    scores = [score_model(r, str(r.spec), t.outcome) for r, t in zip(requests, tasks, strict=True)]
-    return assemble(scores, requests[0])
+    return assemble(_scores(requests, tasks), requests[0])
+
+
+def _scores(requests: Sequence[FitRequest], tasks: Sequence[Task[list[Trial]]]) -> list[ModelScore]:
+    return [score_model(r, str(r.spec), t.outcome) for r, t in zip(requests, tasks, strict=True)]

@@ -43,6 +43,7 @@ class Leaderboard:
     candidates: Sequence[Line]
     notices: tuple[str, ...] = ()
     progress: float = field(default=1.0, repr=False)
+    is_broad: bool = field(default=False, repr=False, compare=False)
 
     @property
     def summary(self) -> str:
@@ -111,7 +112,7 @@ def _leaderboard(
 ) -> Leaderboard:
     rank = request.rule.search_rank
     lines = list(map(partial(_line, request, rank), standings.candidates))
-    return Leaderboard(rank, lines, notices, standings.progress)
+    return Leaderboard(rank, lines, notices, standings.progress, standings.is_broad)
 
 
 def _line(request: FitRequest, rank: Rank, candidate: Candidate) -> Line:

@@ -79,10 +79,11 @@ def search(training: TrainingSet, params: BestParams) -> Standings:
         entered[:own] = [family.setting("priors=equal") for family in entered[:own]]
     family_of = {spec: family for family in reversed(entered) for spec in family.specs}
     order = list(dict.fromkeys(spec for family in entered for spec in family.specs))
-    race = Race(training, order)
+    usual = list(dict.fromkeys(family.usual for family in entered))
+    race = Race(training, order, usual)
 
     heats = race.begin(effort.heats)
-    race.run(usual := list(dict.fromkeys(family.usual for family in entered)), until=0.3)
+    race.run(usual, until=0.3)
     leading = [family_of[spec] for spec in heats.ranked(usual) if family_of[spec].variants]
     varied = {spec for family in leading[: effort.varied_families] for spec in family.variants}
     race.run([spec for spec in order if spec in varied and spec not in usual], until=0.55)

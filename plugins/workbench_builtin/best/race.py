@@ -95,10 +95,13 @@ class Round:
 
 
 class Race:
-    """The rounds so far, in order. It reports the standings after every fit."""
+    """The rounds so far, in order. It reports the standings after every fit.
 
-    def __init__(self, training: TrainingSet, order: Sequence[str]) -> None:
-        self.training, self.order, self.progress = training, order, 0.0
+    `usual` has one spec of each family.
+    """
+
+    def __init__(self, training: TrainingSet, order: Sequence[str], usual: Sequence[str]) -> None:
+        self.training, self.order, self.usual, self.progress = training, order, usual, 0.0
         self.rounds: list[Round] = []
 
     def begin(self, budget: Budget) -> Round:
@@ -118,7 +121,8 @@ class Race:
             for spec, outcome in training.try_others(specs, training.take(train), training.X[test]):
                 latest.record(spec, outcome)
                 self.progress += step
-                training.report(Standings(self.candidates({}), self.progress))
+                is_broad = self.rounds[0].lines.keys() >= set(self.usual)
+                training.report(Standings(self.candidates({}), self.progress, is_broad))
             specs = [spec for spec in specs if spec in latest.tables]
         self.progress = until
 

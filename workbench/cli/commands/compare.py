@@ -89,7 +89,7 @@ def compare(
     )
     requests = [replace(each, protocol=protocol, test=test_set, rule=rule) for each in requests]
     with running.scheduler() as scheduler:
-        result = comparison.compare(requests, scheduler, saved=not models)
+        result = comparison.compare(requests, scheduler, saved=not models, on_first=_show_first)
         found = review(result, scheduler) if errors else None
         page = _report(result, requests, scheduler) if report else b""
     listed = review_tables(found) if found else {}
@@ -126,6 +126,13 @@ def _report(
         return report_html(result)
     (task,) = scheduler.run([attempt(importance_work, requests[result.verdict.best])], "Weighing")
     return report_html(result, importance=task.outcome)
+
+
+def _show_first(result: comparison.Comparison) -> None:
+    say(result.description, stderr=True)
+    show_table(result.table(), stderr=True)
+    say(result.verdict.text, "bold", stderr=True)
+    say("Now scoring all the rows. Ctrl+C stops.", "dim", stderr=True)
 
 
 def _show(result: comparison.Comparison, details: bool) -> None:

@@ -1,8 +1,7 @@
 """The scoreboard, which keeps every model's scores up to date with the document."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -11,12 +10,16 @@ from workbench.evaluation.clusters.quality import cluster
 from workbench.evaluation.features.importance import Importance
 from workbench.evaluation.results import Results
 from workbench.evaluation.scores import ModelScore
+from workbench.evaluation.splits import plan_splits
 from workbench.evaluation.trials import scoring_work
 from workbench.gui.state.session import Session
-from workbench.jobs.errors import attempt
+from workbench.jobs.errors import Cancelled, attempt
 from workbench.jobs.scheduler import FOR_SCORES
 from workbench.jobs.task import Task, Work
 from workbench.models.request import FitRequest
+from workbench.models.subsets.sample import sample_for
+
+Works = dict[Hashable, Work[Any] | Exception]
 
 # Scores that are replaced sooner than this are not worth greying out.
 _LATE_AFTER_MS = 500
@@ -27,7 +30,8 @@ _MOST_KEPT, _KEPT_CELLS = 200, 20_000_000
 class Scoreboard(QObject):
     """The latest `results`, which are `is_stale` once they have been out of date for a while.
 
-    Fits run in workers, and reductions on a thread, so that neither holds up the window.
+    Fits run in workers, and reductions on a thread, so that neither holds up the window. The
+    classifiers of a large table are scored on a sample first, and only then on all the rows.
     """
 
     changed = Signal()
@@ -40,7 +44,10 @@ class Scoreboard(QObject):
         # By `fits_key`. The Features tab finds them, and the report uses them too.
         self.importances: dict[Hashable, Importance] = {}
         self._fits: dict[Hashable, Task[Any]] = {}
-        self._scored: dict[Hashable, ModelScore] = {}
+        self._scored: tuple[dict[Hashable, ModelScore], ...] = {}, {}
+        # What is asked of the sample, and the whole table's work, which waits for that.
+        self._first: Results | None = None
+        self._held: Works = {}
         self._all: Task[Any] | None = None
         self._is_late = False
         self._lateness = QTimer(self, singleShot=True, interval=_LATE_AFTER_MS)
@@ -70,10 +77,21 @@ class Scoreboard(QObject):
         self._plan()
 
     def when_complete(self) -> Task[Results]:
+        return self._when(lambda: self.is_complete)
+
+    def when_ranked(self) -> Task[Results]:
+        """A sample's ranking will do, since the whole table's may take hours."""
+
+        def is_ranked() -> bool:
+            return self.is_current and not self.results.ranked.pending
+
+        return self._when(is_ranked)
+
+    def _when(self, is_ready: Callable[[], bool]) -> Task[Results]:
         task = Task[Results]()
 
         def check() -> None:
-            if self.is_complete:
+            if is_ready():
                 self.changed.disconnect(check)
                 task.end(self.results)
 
@@ -88,7 +106,9 @@ class Scoreboard(QObject):
         new = Results(session.editor.dataset, session.requests, names, frozenset(names))
         if new.answers(old):
             return
-        self._asked, wanted = new, {request.fits_key for request in new.requests.values()}
+        sample, request = self._first and self._first.sample, _any_classifier(new)
+        self._first = new.on(sample) if sample and request and sample.stands_for(request) else None
+        self._asked, self._held, wanted = new, {}, _keys(new) | _keys(self._first)
         self._forget_all()
         room = min(_MOST_KEPT, _KEPT_CELLS // (1 + len(new.data) * (2 + len(new.data.classes))))
         for age, key in enumerate([key for key in reversed(self._fits) if key not in wanted]):
@@ -100,8 +120,9 @@ class Scoreboard(QObject):
             names
         ):
             self._show(new)
-        if wanted <= self._fits.keys():  # Nothing needs fitting, as when a threshold is dragged.
-            self._gather(wanted)
+        # Nothing may need fitting, as when a threshold is dragged.
+        if _keys(new) <= self._fits.keys():
+            self._gather()
         if self._is_late:
             self._become_late()
         elif not self._lateness.isActive():
@@ -116,27 +137,65 @@ class Scoreboard(QObject):
         """Making the splits of a large table takes a moment too."""
         asked, plugins = self._asked, self.session.plugins
         waiting = {r.fits_key for r in asked.requests.values() if plugins.awaits(r.spec)}
-        ready = [r for r in asked.requests.values() if r.fits_key not in waiting]
+        ready = [key for key, r in asked.requests.items() if r.fits_key not in waiting]
         # These never end. Their keys go once their plugins have loaded.
         self._fits |= {key: Task() for key in waiting}
-        works = self.session.tasks.in_thread(
-            lambda _: {r.fits_key: attempt(_work_for, r) for r in ready}, key=self
-        )
-        works.then(partial(self._start, asked))
+        known = self._first
 
-    def _start(self, asked: Results, works: dict[Hashable, Work[Any] | Exception]) -> None:
+        def plan(_: object) -> tuple[Results | None, Works]:
+            first = known or _on_a_sample(asked)
+            requests = [
+                r for each in (asked, first) if each for k, r in each.requests.items() if k in ready
+            ]
+            return first, {r.fits_key: attempt(_work_for, r) for r in requests}
+
+        self.session.tasks.in_thread(plan, key=self).then(lambda made: self._start(asked, *made))
+
+    def _start(self, asked: Results, first: Results | None, works: Works) -> None:
         if asked is not self._asked:
             return
+        whole = {request.fits_key for request in asked.classifiers.values()} if first else set()
+        # After an undo, the whole table's scores may all be at hand.
+        if all(key in self._fits and self._fits[key].state == "done" for key in whole):
+            works = {key: work for key, work in works.items() if key not in _keys(first)}
+        works = {key: work for key, work in works.items() if key not in self._fits}
+        self._first, self._held = first, {}
         for key, work in works.items():
-            if key not in self._fits:
+            if key not in whole:
                 task = self.session.tasks.start(work, priority=FOR_SCORES)
                 self._fits[key] = task.on_end(self._arrive)
-        self._gather({request.fits_key for request in asked.requests.values()})
+        self._held = {key: work for key, work in works.items() if key in whole}
+        self._gather()
 
-    def _gather(self, keys: Iterable[Hashable]) -> None:
+    def _tasks(self, asked: Results | None) -> list[Task[Any]]:
+        return [self._fits[key] for key in _keys(asked) if key in self._fits]
+
+    def _release(self, first: Results, is_stopped: bool) -> None:
+        """Start on all the rows, with the models that were quickest on the sample."""
+        held, self._held = self._held, {}
+        growth, priorities = len(self._asked.data) / len(first.data), {}
+        for key, trials in self._outcomes(first).items():
+            seconds = min(each.seconds for each in trials) if isinstance(trials, list) else 0
+            priorities[self._asked.requests[key].fits_key] = FOR_SCORES + growth * seconds
+        tasks, pool = self.session.tasks, self.session.workers.large
+        for fits in sorted(held, key=priorities.__getitem__):
+            work = Cancelled() if is_stopped else held[fits]
+            self._fits[fits] = tasks.start(work, priority=priorities[fits], pool=pool)
+        for fits in held:
+            self._fits[fits].on_end(self._arrive)
+        self._gather()
+
+    def _gather(self) -> None:
         self._forget_all()
-        self._all = self.session.tasks.gather([self._fits[key] for key in keys], "Scoring")
+        sampling = [task for task in self._tasks(self._first) if self._held or task.is_running]
+        tasks = [*self._tasks(self._asked), *sampling]
+        label = "Scoring a sample" if self._held else "Scoring"
+        self._all = self.session.tasks.gather(tasks, label)
         self._arrive()
+
+    def _outcomes(self, asked: Results) -> dict[str, Any]:
+        tasks = {key: self._fits.get(each.fits_key) for key, each in asked.requests.items()}
+        return {key: task and task.outcome for key, task in tasks.items()}
 
     def _become_late(self) -> None:
         self._is_late = True
@@ -147,20 +206,26 @@ class Scoreboard(QObject):
 
     def _arrive(self) -> None:
         """Quick scores appear all together, and slow ones as they arrive."""
-        asked = self._asked
+        asked, first = self._asked, self._first
         if not self._all:
             return
-        outcomes = {key: self._fits[r.fits_key].outcome for key, r in asked.requests.items()}
+        if first and self._held and not any(task.is_running for task in self._tasks(first)):
+            self._release(first, self._all.state == "cancelled")
+            return
+        outcomes, sampled = self._outcomes(asked), self._outcomes(first) if first else {}
         if self._is_late or None not in outcomes.values():
-            scored = dict(self._scored)
+            scored = tuple(map(dict, self._scored))
+
+            def reduce(_: object) -> Results:
+                results = asked.given(outcomes, scored[0])
+                return replace(results, first=first and first.given(sampled, scored[1]))
 
             def take(results: Results) -> None:
                 self._scored = scored
                 if asked is self._asked:
                     self._show(results)
 
-            reduce = partial(asked.given, outcomes, scored)
-            self.session.tasks.in_thread(lambda _: reduce(), key=(self, "reduce")).then(take)
+            self.session.tasks.in_thread(reduce, key=(self, "reduce")).then(take)
 
     def _show(self, results: Results) -> None:
         self.results, self.is_stale = results, False
@@ -178,6 +243,22 @@ class Scoreboard(QObject):
         self.errors_changed.emit(
             {key: error for key, error in current.items() if error is not None}
         )
+
+
+def _keys(asked: Results | None) -> set[Hashable]:
+    return {request.fits_key for request in asked.requests.values()} if asked else set()
+
+
+def _any_classifier(asked: Results) -> FitRequest | None:
+    return next(iter(asked.classifiers.values()), None)
+
+
+def _on_a_sample(asked: Results) -> Results | None:
+    """None unless the table is large, and can be tested as it is asked to be."""
+    request = _any_classifier(asked)
+    if not request or isinstance(attempt(plan_splits, request), Exception):
+        return None
+    return asked.on(sample) if (sample := sample_for(request)) else None
 
 
 def _work_for(request: FitRequest) -> Work[Any]:

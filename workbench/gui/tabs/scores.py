@@ -30,6 +30,7 @@ from workbench.models.resampling import Resampling
 from workbench.reports.conclusion import subject_of
 from workbench.reports.csv import as_columns
 from workbench.reports.html import report_html
+from workbench.reports.sampled import other_errors, sample_notices
 from workbench.reports.tables import clusterer_table, fold_table, full_score_table, side_by_side
 
 _FEWEST_LETTERS_IN_A_LINE = 36
@@ -44,9 +45,9 @@ class ScoresTab(ResultsTab):
         self._keys: dict[TableView, list[str]] = {}
         self.classifiers, self.clusterers = TableView("Classifiers"), TableView("Clusterers")
         self.verdict, self.context = label("", "heading", wrap=True), label("", "muted", wrap=True)
-        self.notices = label("", "warning", wrap=True)
+        self.sampled, self.notices = (label("", "warning", wrap=True) for _ in range(2))
         tables = self.classifiers, self.clusterers
-        words = self.verdict, self.context, self.notices
+        words = self.verdict, self.sampled, self.context, self.notices
         exporting.offer_export(self.session, *tables)
         for table in tables:
             table.widest_column = _WIDEST_NAME
@@ -54,7 +55,7 @@ class ScoresTab(ResultsTab):
         for each in words:
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._tables = holding(vbox(*tables, spacing=4))
-        self._rest = holding(vbox(self.context, self.notices, STRETCH))
+        self._rest = holding(vbox(self.sampled, self.context, self.notices, STRETCH))
         self._grid = QGridLayout()
         self._was_stacked: bool | None = None
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -153,7 +154,7 @@ class ScoresTab(ResultsTab):
         """A drawing's verdict changes at every click, and so has little say."""
         needed = 0 if self.body.isHidden() else self._tables.sizeHint().height()
         is_table = self.session.editor.dataset.origin == "table"
-        if needed and (self._is_stacked or is_table or self.notices.text()):
+        if needed and (self._is_stacked or is_table or self.notices.text() or self.sampled.text()):
             needed = max(needed, self._grid.totalHeightForWidth(self.width()))
         needed += self._settings.sizeHint().height() + 5
         # While scores are on their way the verdict is short, and the panes would jump twice.
@@ -179,11 +180,12 @@ class ScoresTab(ResultsTab):
 
     def redraw(self) -> None:
         results, details = self.board.results, self.details.isChecked()
-        comparison = results.comparison
-        scores = comparison.table(details) if comparison else Table()
+        ranked = results.ranked
+        comparison = ranked.comparison
+        scores = _beside(comparison.table(details), results) if comparison else Table()
         if comparison and details and (folds := fold_table(comparison)):
             scores = side_by_side(scores, folds)
-        if results.pending:
+        if ranked.pending:
             scores = replace(scores, rows=[replace(row, is_bold=False) for row in scores.rows])
         self.classifiers.shows_bars = not details
         for view, table, keys in (
@@ -195,8 +197,9 @@ class ScoresTab(ResultsTab):
             view.setVisible(bool(keys))
         verdict, context, notices = "", [results.problem], []
         if comparison:
-            waiting = len(results.pending & set(results.classifiers))
-            done = f"Scored {len(comparison.models) - waiting} of {len(comparison.models)}…"
+            waiting = len(ranked.pending & set(ranked.classifiers))
+            count, where = len(comparison.models), " on a sample" if ranked.sample else ""
+            done = f"Scored {count - waiting} of {count}{where}…"
             verdict = done if waiting else comparison.verdict.text
             is_table = results.data.origin == "table"
             subject = f"The class is “{comparison.target}”." if is_table else ""
@@ -209,6 +212,7 @@ class ScoresTab(ResultsTab):
                 notices += [f"{results.names[key]}: {each}" for each in found.notices]
         show_texts((self.verdict, verdict), (self.context, " ".join(context).strip()))
         show_texts((self.notices, "\n".join(notices)))
+        show_texts((self.sampled, "\n".join(sample_notices(results))))
         self.show_body(bool(comparison or results.clusterings), self.why_empty())
         self.resume.setVisible(self.board.was_stopped)
         self._show_settings()
@@ -241,16 +245,18 @@ class ScoresTab(ResultsTab):
 
     def _all_scores(self, deliver: exporting.Deliver) -> None:
         def take(results: Results) -> None:
-            tables = [full_score_table(results.comparison)] if results.comparison else []
+            comparison = results.ranked.comparison
+            tables = [_beside(full_score_table(comparison), results)] if comparison else []
             if columns := as_columns(*tables, _clusterers(results, details=True)):
-                deliver(columns)
+                deliver(columns, *sample_notices(results)[:1])
             else:
                 self.session.editor.say("There are no scores yet.")
 
-        self.board.when_complete().then(take)
+        self.board.when_ranked().then(take)
 
     def _report(self, deliver: exporting.Deliver) -> None:
-        def take(results: Results) -> None:
+        def take(whole: Results) -> None:
+            results = whole.ranked
             if not (comparison := results.comparison):
                 self.session.editor.say("A report compares classifiers, and none has been scored.")
                 return
@@ -268,7 +274,7 @@ class ScoresTab(ResultsTab):
             else:
                 self.session.tasks.start(work, "Weighing the columns").then(write, write)
 
-        self.board.when_complete().then(take)
+        self.board.when_ranked().then(take)
 
     def _write_report(
         self,
@@ -285,6 +291,7 @@ class ScoresTab(ResultsTab):
             if place is not None and has_rivals
             else []
         )
+        said += [f"Its figures are from {result.sample.words}."] if result.sample else []
         has_panes = session.viewer.scatter.view and any(
             e.shown for e in session.editor.document.models
         )
@@ -293,6 +300,10 @@ class ScoresTab(ResultsTab):
             self._figures.draw(lambda panes: deliver(partial(page, panes.encode("png")), *said))
         else:
             deliver(page, *said)
+
+
+def _beside(scores: Table, results: Results) -> Table:
+    return side_by_side(scores, other) if (other := other_errors(results)) else scores
 
 
 def _clusterers(results: Results, details: bool) -> Table:
