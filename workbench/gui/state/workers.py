@@ -8,7 +8,7 @@ from workbench.jobs.process import WorkerProcess
 from workbench.jobs.sharing import Client, SharedPool
 
 # The pointer comes first, then pictures, then scores.
-_PICTURE_NICENESS, _SCORE_NICENESS, _LARGE_NICENESS = 8, 12, 16
+_PICTURE_NICENESS, _SCORE_NICENESS = 8, 12
 _MOST_WORKERS = 4
 _PICTURE_MODULES = (
     "workbench.registry.discovery",
@@ -27,15 +27,16 @@ class Workers:
     """One pool for `scoring`, one for the `pictures` of built-ins, and one for each plugin's.
 
     A plugin's slow import or crash then costs the others nothing. `first` is a worker that was
-    started ahead of the window. Scoring a `large` table may take hours, so it has its own pool.
+    started ahead of the window. A large table's `samples` are scored apart, at the priority of
+    pictures, since the fits to all its rows may fill the other pools and the cores for hours.
     """
 
     def __init__(self, first: WorkerProcess | None = None) -> None:
         self._size, self._unused = min(core_count(), _MOST_WORKERS), [first] if first else []
         scorer = partial(WorkerProcess, _SCORE_NICENESS)
         self.scoring = SharedPool(self._size, scorer, _PICTURE_MODULES + _LIBRARIES)
-        patient = partial(WorkerProcess, _LARGE_NICENESS)
-        self.large = SharedPool(self._size, patient, _PICTURE_MODULES + _LIBRARIES)
+        sampler = partial(WorkerProcess, _PICTURE_NICENESS)
+        self.samples = SharedPool(self._size, sampler, _PICTURE_MODULES + _LIBRARIES)
         self.pictures = SharedPool(self._size, self._for_pictures, _PICTURE_MODULES)
         self._of_plugins: dict[Hashable, SharedPool] = {}
 
@@ -58,13 +59,13 @@ class Workers:
         self.pictures.warm_up(_PICTURE_MODULES + _LIBRARIES)
 
     def renew(self) -> None:
-        for pool in (self.scoring, self.large, self.pictures, *self._of_plugins.values()):
+        for pool in (self.scoring, self.samples, self.pictures, *self._of_plugins.values()):
             pool.renew()
 
     def close(self) -> None:
         self.keep_only(set())
         self.scoring.close()
-        self.large.close()
+        self.samples.close()
         self.pictures.close()
         for process in self._unused:
             process.close()
