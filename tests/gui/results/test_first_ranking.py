@@ -15,7 +15,9 @@ def test_a_sample_ranks_until_all_the_rows_have(user, monkeypatch):
     monkeypatch.setattr(sample, "LARGE", 150)
     monkeypatch.setattr(sample, "USUAL_SIZE", 60)
     workers, scores, held = user.session.workers, user.open_tab("Scores"), []
-    monkeypatch.setattr(workers.large, "submit", held.append)
+    # The sample borrows the warm workers, and the fits to all the rows wait.
+    monkeypatch.setattr(workers.samples, "submit", submit := workers.scoring.submit)
+    monkeypatch.setattr(workers.scoring, "submit", held.append)
     keys = user.open(IRIS, "lda", "qda", shown=False)
     user.wait_until(lambda: scores.verdict.text().startswith("On a sample: "))
     names = [heading.name for heading in scores.classifiers.content.headings]
@@ -34,7 +36,7 @@ def test_a_sample_ranks_until_all_the_rows_have(user, monkeypatch):
 
     user.session.tasks.cancel_all()
     user.wait_until(lambda: "Cancelled on all rows" in scores.sampled.text())
-    monkeypatch.setattr(workers.large, "submit", workers.scoring.submit)
+    monkeypatch.setattr(workers.scoring, "submit", submit)
     QApplication.processEvents()
     user.push(scores.resume)
     user.results()

@@ -162,7 +162,8 @@ class Scoreboard(QObject):
         self._first, self._held = first, {}
         for key, work in works.items():
             if key not in whole:
-                task = self.session.tasks.start(work, priority=FOR_SCORES)
+                pool = self.session.workers.samples if key in _keys(first) else None
+                task = self.session.tasks.start(work, priority=FOR_SCORES, pool=pool)
                 self._fits[key] = task.on_end(self._arrive)
         self._held = {key: work for key, work in works.items() if key in whole}
         self._gather()
@@ -177,10 +178,9 @@ class Scoreboard(QObject):
         for key, trials in self._outcomes(first).items():
             seconds = min(each.seconds for each in trials) if isinstance(trials, list) else 0
             priorities[self._asked.requests[key].fits_key] = FOR_SCORES + growth * seconds
-        tasks, pool = self.session.tasks, self.session.workers.large
         for fits in sorted(held, key=priorities.__getitem__):
             work = Cancelled() if is_stopped else held[fits]
-            self._fits[fits] = tasks.start(work, priority=priorities[fits], pool=pool)
+            self._fits[fits] = self.session.tasks.start(work, priority=priorities[fits])
         for fits in held:
             self._fits[fits].on_end(self._arrive)
         self._gather()
