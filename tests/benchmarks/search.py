@@ -41,7 +41,7 @@ PEERS = {
     "qda": lambda: QuadraticDiscriminantAnalysis(reg_param=1e-3),
     "logreg": LogisticRegression,
     "cart": DecisionTreeClassifier,
-    "mlp": lambda hidden=20: MLPClassifier(int(hidden), solver="lbfgs"),
+    "mlp": lambda hidden=20: MLPClassifier(hidden, solver="lbfgs"),
     "knn": KNeighborsClassifier,
     "svm": SVC,
     "boosting": HistGradientBoostingClassifier,
@@ -57,9 +57,13 @@ THEIR_NAMES = {
 }
 
 
+def typed(text):
+    return json.loads(text) if text[0].isdigit() else text
+
+
 def peer(text):
     spec = ModelSpec.parse(text)
-    params = {THEIR_NAMES.get(name, name): value for name, value in spec.params.items()}
+    params = {THEIR_NAMES.get(name, name): typed(value) for name, value in spec.params.items()}
     is_extra = params.pop("thresholds", None) == "random"
     return (ExtraTreesClassifier if is_extra else PEERS[spec.algorithm])(**params)
 
