@@ -97,7 +97,8 @@ def test_a_ranking_is_all_of_the_sample_or_all_of_the_whole():
     refusal = ModelError("Too many rows.")
     tested, beside, said = state(qda=refusal)
     assert (tested, beside) == ([50_000, None], [score.error for score in first.scores.values()])
-    assert said.startswith("Not in this ranking")
+    assert said.startswith("QDA is not in this ranking")
+    assert said.endswith(f"{first.scores['qda'].error:.1%}.")
     tested, _, said = state(lda=refusal, qda=refusal)
     assert tested == [5000, 5000] and "QDA: Too many rows." in said
     assert b"a sample of 5,000 of the 50,000 rows" in report_html(first.comparison)

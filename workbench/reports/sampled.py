@@ -1,11 +1,14 @@
 """A large table's ranking, while some of its figures are only a sample's."""
 
+from dataclasses import replace
+
 from workbench.api.tables import Heading, Row, Table
 from workbench.data.notices import counted
 from workbench.evaluation.measures import PERCENT
 from workbench.evaluation.results import Results
 
 _MOST_NAMED = 3
+_ERRORS = Heading("", "Compare it only within this column.", PERCENT)
 
 
 def other_errors(results: Results) -> Table | None:
@@ -22,7 +25,7 @@ def other_errors(results: Results) -> Table | None:
     else:
         return None
     rows = [Row([score.name, score.error]) for score in other.scores.values()]
-    return Table(["Model", Heading(name, "Compare it only within this column.", PERCENT)], rows)
+    return Table(["Model", replace(_ERRORS, name=name)], rows)
 
 
 def sample_notices(results: Results) -> list[str]:
@@ -30,9 +33,13 @@ def sample_notices(results: Results) -> list[str]:
     if not results.first or not (sample := results.first.sample):
         return []
     if results.ranked is results:
-        if not (left := _sample_only(results)):
-            return []
-        return [f"Not in this ranking, and scored only on {sample.words}: {_named(results, left)}."]
+        # In the table, a model's failure takes the place of all its cells.
+        left = (results.first.scores[key] for key in _sample_only(results))
+        return [
+            f"{each.name} is not in this ranking. On {sample.words}, "
+            f"its test error is {_ERRORS.text(each.error)}."
+            for each in left
+        ]
     found = [f"This is a first ranking, from {sample.words}."]
     if results.first.pending:
         return found
