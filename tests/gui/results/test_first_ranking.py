@@ -5,6 +5,7 @@ from sklearn.datasets import load_iris
 
 import workbench
 from workbench.data.dataset import Dataset
+from workbench.evaluation.trials import run_trials
 from workbench.models.decisions import DecisionRule
 from workbench.models.subsets import sample
 
@@ -32,7 +33,8 @@ def test_a_sample_ranks_until_all_the_rows_have(user, monkeypatch):
     # A new rule needs no new fits, of the sample or of the whole.
     user.editor.edit("rule", replace(user.editor.document, rule=DecisionRule(rank="log-loss")))
     user.wait_until(lambda: "log loss" in scores.verdict.text() and user.session.is_settled)
-    assert scores.verdict.text().startswith("On a sample: ") and len(held) == 2
+    assert scores.verdict.text().startswith("On a sample: ")
+    assert sum(job.call.func is run_trials for job in held) == 2
 
     user.session.tasks.cancel_all()
     user.wait_until(lambda: "Cancelled on all rows" in scores.sampled.text())
