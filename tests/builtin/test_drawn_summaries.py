@@ -142,8 +142,8 @@ def test_support_vectors_by_hand(fit):
     """The margins are at 2 and 4, so w = −1, b = 3 and both α are ½."""
     fitted = fit("svm:kernel=linear,scale=none", [9, 2, 0, 4], list("baab"))
     assert [row.cells for row in fitted.summary()["Support vectors"][-1].rows] == [
-        ["a", "2", 2, pytest.approx(0.5), "on the margin"],
-        ["b", "4", 4, pytest.approx(-0.5), "on the margin"],
+        ["a", "2", pytest.approx(0.5), "on the margin", 2],
+        ["b", "4", pytest.approx(-0.5), "on the margin", 4],
     ]
 
 
@@ -183,6 +183,12 @@ def test_the_marked_distance_is_the_next_merges(fit, method):
     assert marked[:-1] == pytest.approx([step.objective["Height"] for step in steps[1:]])
     if method:
         assert marked == pytest.approx(linkage(X, method)[:, 2])
+
+
+def test_a_large_cluster_is_named_by_its_size_and_first_row(fit):
+    X = np.r_[np.arange(20.0), 100 + np.arange(30.0)][:, None]
+    table = fit("agglomerative:k=2", X).summary()["Distances"][-1]
+    assert [row.cells[0] for row in table.rows] == ["20 rows: 1, …", "30 rows: 21, …"]
 
 
 def test_a_tree_by_hand(fit):

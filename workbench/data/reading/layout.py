@@ -1,11 +1,13 @@
 """Where a table starts, what its columns are called, and how it writes numbers."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from workbench.data.column import Role
+from workbench.data.reading.blocks import NumberedRow
 from workbench.data.reading.cells import (
     cell_text,
     is_blank,
@@ -26,10 +28,10 @@ from workbench.data.reading.headers import (
 from workbench.data.reading.options import TableError, quoted
 from workbench.data.reading.raw import Declared, RawTable
 from workbench.data.reading.roles import is_class_name
-from workbench.data.reading.separators import NumberedRow
 
 HEAD_ROWS, _HEAD_CELLS, _LEAST_HEAD_ROWS = 1000, 10_000, 30
 _MOST_VOTES = 20_000
+_FRACTION = re.compile(r"-?\d{1,99}([.,])(\d\d?|\d{4,99})", re.ASCII)  # 3 digits may be thousands
 
 
 @dataclass(frozen=True)
@@ -195,8 +197,14 @@ def _decimal_mark(
     return "," if options.separator == ";" else ".", options.separator == ","
 
 
+def _possible_marks(cell: str) -> list[str]:
+    if plain := _FRACTION.fullmatch(cell):
+        return [plain[1]]
+    return [mark for mark in ".," if parse_number(cell, mark)]
+
+
 def _votes(cells: Iterable[str]) -> Counter[str]:
     """For each decimal mark, how many numbers can only be read with it."""
     marked = (cell for cell in cells if "." in cell or "," in cell)
-    possible = ([mark for mark in ".," if parse_number(cell, mark)] for cell in marked)
+    possible = map(_possible_marks, marked)
     return Counter(islice((marks[0] for marks in possible if len(marks) == 1), _MOST_VOTES))

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from workbench.data.column import Role
 from workbench.data.dataset import Dataset
+from workbench.data.reading.blocks import Block, NumberedRows, Splitter
 from workbench.data.reading.options import Note, ReadOptions
-from workbench.data.reading.separators import Block, NumberedRows
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,7 @@ class RawTable:
         declared: For a format with a schema. Its first row holds the titles, and all others data.
         column: For a source that is held by column: one whole, as numbers if they are asked for
             and it has them.
+        splitter: For delimited text: starts a pass that can also take rows in batches.
     """
 
     blocks: Callable[[], Iterator[Block]]
@@ -52,6 +53,7 @@ class RawTable:
     declared: Declared | None = None
     notes: tuple[Note, ...] = ()
     column: Callable[[int, bool], list[str] | NDArray[np.float64]] | None = None
+    splitter: Callable[[], Splitter] | None = None
     may_have_codes: bool = True  # such as -999 for a gap
     finish: Callable[[Dataset], Dataset] | None = None
 

@@ -1,7 +1,9 @@
 """The sections of any model that is made of Gaussians."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -27,12 +29,16 @@ from workbench_builtin.shared.summaries.pieces import (
     around,
     bells,
     first_features,
+    foremost,
+    has_one_unit,
     outline,
     plane_chart,
     specks,
     target,
     thinned,
     through,
+    with_columns,
+    without_residue,
 )
 from workbench_builtin.shared.tables import FAR, TINY, softmax
 
@@ -61,15 +67,29 @@ class GaussianSummary:
     weight_name: str = "Prior"
 
     def sections(self) -> list[Section]:
-        sections = [Section("Gaussians", self.parameters)]
+        own = GaussianSummary
+        sections = [self.section("Gaussians", own.parameters)]
         if self.has_room and self.width > 1:
             sections += [
-                Section("Eigenvectors", self.axes),
-                Section("Whitened", self.whitened),
-                Section("Marginals", self.marginals),
-                Section("Conditional slice", self.conditional),
+                self.section("Eigenvectors", own.axes),
+                self.section("Whitened", own.whitened),
+                self.section("Marginals", own.marginals),
+                self.section("Conditional slice", own.conditional),
             ]
         return sections
+
+    def section(self, title: str, parts: Callable[[Self, Focus], list[Part]]) -> Section:
+        """`parts` gets the `foremost` features first, and so draws the plane of the first two."""
+
+        def facing(focus: Focus) -> list[Part]:
+            order = foremost(self.training, focus)
+            if order == sorted(order):
+                return parts(self, focus)
+            training, gaussians = with_columns(self.training, order), self.gaussians.over(order)
+            seen = Focus(None if focus.x is None else focus.x[order])
+            return parts(replace(self, training=training, gaussians=gaussians), seen)
+
+        return Section(title, facing)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -85,12 +105,15 @@ class GaussianSummary:
 
     @cached_property
     def means(self) -> Floats:
-        return self.training.units.to_data(self.gaussians.means)
+        means = self.training.units.to_data(self.gaussians.means)
+        return without_residue(means, np.abs(means).max(axis=0))
 
     @cached_property
     def covariances(self) -> Floats:
         factor = self.training.units.factor
         own = np.array([self.gaussians.covariance(i) for i in range(len(self.weights))])
+        spreads = np.sqrt(np.abs(np.diagonal(own, axis1=1, axis2=2)))
+        own = without_residue(own, spreads[:, None] * spreads[:, :, None])
         return own * factor * factor[:, None]
 
     @property
@@ -134,6 +157,9 @@ class GaussianSummary:
         each = zip(means, covariances, self.groups.tolist(), strict=True)
         return [through(outline(mu, sigma), group=group) for mu, sigma, group in each]
 
+    def plane(self, title: str, series: list[Series]) -> Chart:
+        return plane_chart(title, self.names, series, has_one_unit(self.training))
+
     def as_measured(self) -> list[Series]:
         X, owners = self.sample
         return [*specks(X, self.groups[owners]), *self.ellipses(self.means, self.covariances)]
@@ -157,7 +183,7 @@ class GaussianSummary:
         if self.width == 1:
             parts.append(self.marginal(0, focus))
         elif self.width == 2:
-            parts.append(plane_chart("Two standard deviations", names, self.as_measured()))
+            parts.append(self.plane("Two standard deviations", self.as_measured()))
         return parts
 
     def axes(self, focus: Focus) -> list[Part]:
@@ -235,7 +261,7 @@ class GaussianSummary:
         return [
             words + (" Probe a point to measure it." if x is None else ""),
             *first_features(self.training, 2),
-            plane_chart("As measured", self.names, before),
+            self.plane("As measured", before),
             plane_chart("Whitened", ("z₁", "z₂"), after, equal_scales=True),
             self.table("The probe's distance", ["Mahalanobis"], distances),
         ]
@@ -278,7 +304,7 @@ class GaussianSummary:
         faint = [replace(each, line="dashed") for each in self.by_group(whole, y, "Marginal")]
         given = f"{across} = {x[0]:.4g}" + (" and the rest" if self.width > 2 else "")
         where = "the mean. Probe a point to move it." if probe is None else "the probe."
-        scene = plane_chart("The slice", self.names, self.as_measured())
+        scene = self.plane("The slice", self.as_measured())
         series = [*self.by_group(sliced, y, "Slice"), *faint]
         figures = np.column_stack([means, np.sqrt(variances)])[:, None].tolist()
         return [
