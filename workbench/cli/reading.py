@@ -14,9 +14,9 @@ from workbench.data.dataset import Dataset, ReadBy
 from workbench.data.edits import sample_rows
 from workbench.data.errors import InputError
 from workbench.data.progress import Progress
-from workbench.data.reading.files import File
+from workbench.data.reading.files import File, input_file
 from workbench.data.reading.options import ReadOptions
-from workbench.data.reading.sources import Held, input_file
+from workbench.data.reading.sources import Held
 from workbench.data.reading.tables import read_like
 from workbench.project.document import Document, ViewState
 from workbench.project.opening import is_project, load_data, open_document

@@ -170,3 +170,12 @@ def are_flags(X: NDArray[np.float64]) -> NDArray[np.bool_]:
     zero, one, missing = (suspects := X[:, flags]) == 0, suspects == 1, np.isnan(suspects)
     flags[flags.copy()] = (zero | one | missing).all(axis=0) & zero.any(axis=0) & one.any(axis=0)
     return flags
+
+
+def plain_numbers(column: Column) -> Column | None:
+    """The column as numbers, unless that would lose something, as it would of "01"."""
+    for level in column.levels or ():
+        number = as_number(level)
+        if number is None or abs(number) > MAX_MAGNITUDE or number_text(number) != level:
+            return None
+    return None if column.levels == () else column.as_numbers()

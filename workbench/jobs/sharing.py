@@ -57,13 +57,17 @@ class SharedPool(WorkerPool):
     """Up to `size` workers, and more for a `Client` that slow jobs would otherwise keep waiting.
 
     An added worker takes no job until it has imported `modules`, so a job never waits for a cold
-    worker while a warm one is free. At rest, only the one that has imported most is kept.
+    worker while a warm one is free. At rest it keeps the `kept` that have imported most.
     """
 
     def __init__(
-        self, size: int, new_process: Callable[[], WorkerProcess], modules: Sequence[str]
+        self,
+        size: int,
+        new_process: Callable[[], WorkerProcess],
+        modules: Sequence[str],
+        kept: int = 1,
     ) -> None:
-        self._size, self._modules = size, modules
+        self._size, self._modules, self._kept = size, modules, kept
         self._clients: WeakKeyDictionary[Job, Client] = WeakKeyDictionary()
         self._residents: WeakSet[Client] = WeakSet()
         # A job that takes the place of an outdated one has waited as long as that one.
@@ -178,7 +182,7 @@ class SharedPool(WorkerPool):
 
     def _rest(self) -> None:
         workers = [slot for slot in self._slots if slot.process]
-        for slot in sorted(workers, key=self._warmth_of, reverse=True)[1:]:
+        for slot in sorted(workers, key=self._warmth_of, reverse=True)[self._kept :]:
             is_dear = any(c.invested > DEAR_S for c in self._residents if c.home is slot.process)
             if not slot.job and time.monotonic() > slot.since + REST_S and not is_dear:
                 self._discard_process(slot)

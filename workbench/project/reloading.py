@@ -6,14 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.data.column import Column
+from workbench.data.column import Column, plain_numbers
 from workbench.data.dataset import Dataset, NamedRows, new_key
 from workbench.data.derived import with_derived
 from workbench.data.edits import sample_rows, set_features, unique_name
 from workbench.data.limits import MAX_CATEGORY_LEVELS
 from workbench.data.notices import counted, listed
 from workbench.data.progress import Progress, no_progress
-from workbench.data.reading.again import plain_numbers, read_again
+from workbench.data.reading.again import read_again
 from workbench.data.reading.files import File
 from workbench.data.reading.options import ReadOptions, TableError, quoted
 from workbench.data.reading.tables import name_of

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from workbench.data.column import Column, Role, as_number, number_text
+from workbench.data.column import Column, Role, plain_numbers
 from workbench.data.dataset import Dataset
-from workbench.data.limits import MAX_MAGNITUDE
 from workbench.data.progress import Progress
 from workbench.data.reading.assembly import Assembly
 from workbench.data.reading.files import File
@@ -40,15 +39,6 @@ def read_again(
     roles |= {title: model.role for title, model in models.items()}
     _settle_types(table, models)
     return table.dataset(path.name, roles, []), {m.name: title for title, m in models.items()}
-
-
-def plain_numbers(column: Column) -> Column | None:
-    """The column as numbers, unless that would lose something, as it would of "01"."""
-    for level in column.levels or ():
-        number = as_number(level)
-        if number is None or abs(number) > MAX_MAGNITUDE or number_text(number) != level:
-            return None
-    return None if column.levels == () else column.as_numbers()
 
 
 def _namesakes(titles: Sequence[str], known: Mapping[str, Column]) -> dict[str, Column]:

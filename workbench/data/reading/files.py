@@ -1,7 +1,9 @@
 """What a table is read from: a file, or the content of a pipe."""
 
+import gzip
 import io
 import sys
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -72,3 +74,26 @@ def why_refused(error: OSError) -> str:
     if sys.platform == "win32" and isinstance(error, PermissionError):
         reason += " Another program, such as Excel, probably has it open. Close it and try again."
     return reason
+
+
+@contextmanager
+def refusing_unreadable(path: File) -> Iterator[None]:
+    try:
+        yield
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise TableError(f"{quoted(path.name)} is a damaged or incomplete gzip file.") from None
+    except OSError as error:
+        raise TableError(f"“{path}” cannot be read: {why_refused(error)}") from None
+
+
+def input_file(path: Path) -> File:
+    """The content of standard input or a pipe, or else the path as it is."""
+    if path == STANDARD and not sys.stdin:
+        raise TableError("Standard input is closed.")
+    with refusing_unreadable(path):
+        if path == STANDARD:
+            return Piped.read("standard input", sys.stdin.buffer)
+        if path.is_fifo():
+            with path.open("rb") as pipe:
+                return Piped.read(str(path), pipe)
+    return path

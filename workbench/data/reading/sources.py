@@ -4,8 +4,6 @@ import codecs
 import gzip
 import io
 import re
-import sys
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -18,7 +16,7 @@ import numpy as np
 from workbench.data.limits import MAX_FILE_BYTES, MAX_LINE_BYTES, MAX_ROWS
 from workbench.data.progress import Progress
 from workbench.data.reading.blocks import Splitter, lines_in, split_blocks
-from workbench.data.reading.files import STANDARD, File, Piped, check_size, why_refused
+from workbench.data.reading.files import File, check_size, refusing_unreadable
 from workbench.data.reading.formats.arff import is_arff, open_arff
 from workbench.data.reading.formats.columns import Columns
 from workbench.data.reading.formats.frames import Frame
@@ -38,16 +36,6 @@ _PARQUET_STARTS = b"PAR1\x15", b"PAR1\x19"
 _BEST_GZIP_RATIO = 1032
 _SURVEY_BYTES = 1_000_000
 _PIECE_CHARACTERS = 2**15
-
-
-@contextmanager
-def refusing_unreadable(path: File) -> Iterator[None]:
-    try:
-        yield
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise TableError(f"{quoted(path.name)} is a damaged or incomplete gzip file.") from None
-    except OSError as error:
-        raise TableError(f"“{path}” cannot be read: {why_refused(error)}") from None
 
 
 def open_file(path: File | Held, options: ReadOptions, progress: Progress) -> RawTable:
@@ -187,16 +175,3 @@ def _assumed(encoding: str, sample: bytes, options: ReadOptions) -> Note:
         f"{quoted(word)}.",
         Fix("Choose the encoding", options, f"--encoding with {others} or another"),
     )
-
-
-def input_file(path: Path) -> File:
-    """The content of standard input or a pipe, or else the path as it is."""
-    if path == STANDARD and not sys.stdin:
-        raise TableError("Standard input is closed.")
-    with refusing_unreadable(path):
-        if path == STANDARD:
-            return Piped.read("standard input", sys.stdin.buffer)
-        if path.is_fifo():
-            with path.open("rb") as pipe:
-                return Piped.read(str(path), pipe)
-    return path

@@ -20,17 +20,20 @@ def tune_interpreter(window: "MainWindow") -> None:
     sys.setswitchinterval(0.0005)
     # A full collection would walk all that was imported, and drop five frames of a drag.
     gc.set_threshold(2000, 10, 100)
+    gc.freeze()
+    gc.enable()
     window.completed.connect(lambda: gc.freeze())
 
 
 def run(files: Sequence[Path], plugins: bool, shown: "Dataset | None" = None) -> int:
     """`shown` is a dataset from a script, to start on."""
     os.environ.update(ONE_THREAD)
+    gc.disable()  # Imports make no garbage, and the search for it would take a tenth of the launch.
     # The first worker imports its modules while this process imports Qt.
     first = first_worker()
 
     from workbench.data.errors import InputError
-    from workbench.data.reading.sources import input_file
+    from workbench.data.reading.files import input_file
     from workbench.gui.app.application import handle_file_open_events, start_application
 
     try:

@@ -6,11 +6,10 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from workbench.api.arrays import Floats
 from workbench.data.describing.names import name_column, row_names
-from workbench.gui.canvas.scene import Scene, Screen
+from workbench.gui.canvas.scene import FAR, Scene, Screen
 from workbench.gui.widgets.theme import translucent
 from workbench.pictures.annotations import Annotation, Outline, Pointer
 
-_FAR = 30_000
 _MOST_NAMES = 100
 _ARROW = 56
 _HEAD = np.array([[0, 0], [-11, 4.5], [-11, -4.5]])
@@ -31,7 +30,7 @@ def paint_annotation(painter: QPainter, scene: Scene, screen: Screen, each: Anno
 
 
 def _polygon(pixels: Floats) -> QPolygonF:
-    return QPolygonF([QPointF(x, y) for x, y in pixels.clip(-_FAR, _FAR).tolist()])
+    return QPolygonF([QPointF(x, y) for x, y in pixels.clip(-FAR, FAR).tolist()])
 
 
 def _paint_outline(painter: QPainter, scene: Scene, screen: Screen, pixels: Floats) -> None:
@@ -46,7 +45,7 @@ def _paint_outline(painter: QPainter, scene: Scene, screen: Screen, pixels: Floa
 
 
 def _paint_arrow(painter: QPainter, scene: Scene, pixels: Floats, label: str) -> None:
-    if not np.isfinite(pixels).all() or np.abs(pixels).max() > _FAR:
+    if not np.isfinite(pixels).all() or np.abs(pixels).max() > FAR:
         return
     start, along = pixels.mean(axis=0), pixels[1] - pixels[0]
     x, y = heading = np.array([-along[1], along[0]]) / np.hypot(*along)

@@ -10,7 +10,7 @@ from workbench.api.arrays import Floats
 from workbench.gui.canvas.annotations import paint_annotation
 from workbench.gui.canvas.images import paint_hatching, paint_regions
 from workbench.gui.canvas.points import MOST_MARKERS, is_crowded, marker_size, paint_points, stamp
-from workbench.gui.canvas.scene import Scene, Screen
+from workbench.gui.canvas.scene import FAR, Scene, Screen
 from workbench.gui.canvas.thumbnails import paint_newcomers
 from workbench.gui.widgets.markers import Stamp
 from workbench.gui.widgets.plots import pg
@@ -21,8 +21,6 @@ from workbench.pictures.drawings import Dots, Drawing, Grips, Hatching, Stroke
 from workbench.pictures.picture import Picture
 
 _LATE_OPACITY, _SAMPLE_OPACITY = 0.35, 0.22
-# Qt's rasteriser overflows or crawls on coordinates far outside the screen.
-_FAR = 30_000
 _BOUNDARY_WIDTH = 1.4
 _DOT, _CASING = 2.6, 2.2
 
@@ -59,7 +57,7 @@ def draw_line(painter: QPainter, pixels: Floats, pen: QPen) -> None:
 
 
 def _path(pixels: Floats) -> QPainterPath:
-    x, y = np.clip(pixels, -_FAR, _FAR).T
+    x, y = np.clip(pixels, -FAR, FAR).T
     is_whole = bool(np.isfinite(pixels).all())
     path: QPainterPath = pg.arrayToQPath(
         x, y, connect="all" if is_whole else "finite", finiteCheck=not is_whole
@@ -75,7 +73,7 @@ def _stroke(painter: QPainter, scene: Scene, pixels: Floats, pen: QPen) -> None:
     if scene.is_export or pen.style() != Qt.PenStyle.SolidLine:
         draw_line(painter, pixels, pen)
         return
-    ends = np.hstack([pixels[:-1], pixels[1:]]).clip(-_FAR, _FAR)
+    ends = np.hstack([pixels[:-1], pixels[1:]]).clip(-FAR, FAR)
     ends = ends[np.isfinite(ends).all(axis=1)]
     if len(ends):
         pieces = PrimitiveArray(QLineF, 4)
@@ -87,7 +85,7 @@ def _stroke(painter: QPainter, scene: Scene, pixels: Floats, pen: QPen) -> None:
 
 def _dotted(pixels: Floats, dot: float) -> Floats:
     """A line as pieces of this length. Qt's dashes are slow, and stamps would snap to pixels."""
-    steps = np.diff(pixels.clip(-_FAR, _FAR), axis=0)
+    steps = np.diff(pixels.clip(-FAR, FAR), axis=0)
     lengths = np.nan_to_num(np.hypot(*steps.T))
     ends = np.cumsum(lengths)
     along = np.arange(dot, lengths.sum(), 2.2 * dot)
@@ -191,8 +189,8 @@ def _paint_histograms(painter: QPainter, scene: Scene, screen: Screen) -> None:
     for group, heights in bars.items():
         colour = scene.style(-1 if scene.shows_clusters else group).colour
         painter.setBrush(translucent(colour, 0.38))
-        tops = screen.to_pixels(np.column_stack([edges[:-1], heights])).clip(-_FAR, _FAR)
-        feet = screen.to_pixels(np.column_stack([edges[1:], 0 * heights])).clip(-_FAR, _FAR)
+        tops = screen.to_pixels(np.column_stack([edges[:-1], heights])).clip(-FAR, FAR)
+        feet = screen.to_pixels(np.column_stack([edges[1:], 0 * heights])).clip(-FAR, FAR)
         for top, foot in zip(tops[heights > 0], feet[heights > 0], strict=True):
             painter.drawRect(QRectF(QPointF(*top), QPointF(*foot)))
     baseline = screen.to_pixels(np.array([[screen.viewport.x0, 0], [screen.viewport.x1, 0]]))
@@ -200,7 +198,7 @@ def _paint_histograms(painter: QPainter, scene: Scene, screen: Screen) -> None:
 
 
 def _paint_probe(painter: QPainter, scene: Scene, pixel: Floats) -> None:
-    centre, size = QPointF(*pixel.clip(-_FAR, _FAR)), scene.size
+    centre, size = QPointF(*pixel.clip(-FAR, FAR)), scene.size
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for colour, width in ((scene.colours.canvas, 4.0), (scene.colours.text, 1.8)):
         painter.setPen(QPen(QColor(colour), width * size))

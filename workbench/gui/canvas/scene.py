@@ -24,6 +24,8 @@ from workbench.pictures.variance import Boundaries
 from workbench.pictures.viewport import Viewport
 
 NO_CLASS = ClassStyle(NO_CLASS_COLOUR, "circle")
+# Qt's rasteriser overflows or crawls on coordinates far outside the screen.
+FAR = 30_000
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ class Workers:
         scorer = partial(WorkerProcess, _SCORE_NICENESS)
         self.scoring = SharedPool(self._size, scorer, _PICTURE_MODULES + _LIBRARIES)
         sampler = partial(WorkerProcess, _PICTURE_NICENESS)
-        self.samples = SharedPool(self._size, sampler, _PICTURE_MODULES + _LIBRARIES)
+        self.samples = SharedPool(self._size, sampler, _PICTURE_MODULES + _LIBRARIES, kept=0)
         self.pictures = SharedPool(self._size, self._for_pictures, _PICTURE_MODULES)
         self._of_plugins: dict[Hashable, SharedPool] = {}
 

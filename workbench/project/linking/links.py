@@ -10,13 +10,11 @@ from typing import Literal, Self
 
 import numpy as np
 
-from workbench.data.column import MISSING, Column
+from workbench.data.column import MISSING, Column, plain_numbers
 from workbench.data.dataset import Dataset, new_key
 from workbench.data.progress import Progress, no_progress
-from workbench.data.reading.again import plain_numbers
-from workbench.data.reading.files import check_size
+from workbench.data.reading.files import check_size, refusing_unreadable
 from workbench.data.reading.options import ReadOptions, TableError, quoted
-from workbench.data.reading.sources import refusing_unreadable
 
 FileState = Literal["same", "changed", "gone", "unreadable"]
 
