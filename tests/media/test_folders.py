@@ -12,6 +12,7 @@ from tests.media.kit import ellipse, painted, picture_file, write_shapes
 from workbench.api import CannotFit, Files, assert_conforms
 from workbench.data import edits
 from workbench.data.errors import InputError
+from workbench.data.leaks.answers import give_aways
 from workbench.data.reading import read_table
 from workbench.data.reading.formats.columns import Columns
 from workbench.data.thumbnails import Thumbnails
@@ -146,3 +147,13 @@ def test_a_project_with_another_format_for_a_thumbnail_is_refused(data, tmp_path
     assert any("thumbnails" in name for name in zipfile.ZipFile(path).namelist())
     with pytest.raises(InputError, match="must be a JPEG"):
         load_project(path)
+
+
+def test_a_good_measurement_is_not_suspected_of_leaking_the_class(tmp_path):
+    data = workbench.load(write_shapes(tmp_path / "shapes", each=12))
+    for each in data.features:
+        if each.name not in ("elongation", "length", "holes"):
+            data = edits.set_role(data, each.name, "ignored")
+    assert not give_aways(data)
+    as_table = tuple(replace(each, thumbnails=None) for each in data.columns)
+    assert give_aways(replace(data, columns=as_table)) == {"elongation": 1}

@@ -100,7 +100,8 @@ def marks_sittings(column: Column, target: Column, columns: Sequence[Column]) ->
 def give_aways(data: Dataset) -> dict[str, float]:
     """The features that alone tell the class, each with the share of rows that it gets right.
 
-    Where most features do, the classes are just far apart, and none is named.
+    Where most features do, the classes are just far apart, and none is named. Nor is a
+    measurement of a picture or a recording, which is known before the class is.
     """
     features, counts = data.features, data.class_counts
     if data.origin != "table" or len(features) < 2 or not counts.any():
@@ -111,6 +112,8 @@ def give_aways(data: Dataset) -> dict[str, float]:
     if baseline < 10 or -rows * (shares @ np.log(shares)) < 2 * np.log(100 * len(features)):
         return {}
     likely = [each for each in _screened(data) if not is_axis(each, data.columns)]
+    if data.pictured:
+        likely = [each for each in likely if not each.is_number]
     labelled = data.codes >= 0
     found = {
         each.name: 1 - wrong / rows
