@@ -63,6 +63,23 @@ def test_from_new_to_a_boundary_and_through_edits_and_a_project(user, tmp_path, 
     user.wait_until(lambda: "drawn" in tab.printed.toPlainText() and not user.pane().notices)
 
 
+def test_a_file_that_has_gone_is_asked_for_and_not_offered(user, tmp_path, monkeypatch):
+    asked = []
+    monkeypatch.setattr(python_files, "ask_to_open", lambda _, title, __: asked.append(title))
+    (path := tmp_path / "gone.py").write_text(source("gone"))
+    user.open(DATA, "lda", shown=False)
+    user.window.open_paths([path])
+    user.wait_until(lambda: user.window.lives.models and user.pane().live.picture)
+    user.editor.mark_saved(SavedFile.at(project := tmp_path / "p.pwb"))
+    assert user.window.projects.save()
+    user.session.plugins.close_file("gone.py")
+    path.unlink()
+    user.window.open_paths([project])
+    user.wait_for_pictures()
+    user.push(user.pane().heading.button)
+    assert asked == ["Find gone.py, and run it"]
+
+
 def test_a_renderer_that_crashed_is_named_and_stays_off(new_user, tmp_path):
     crash = f"from {suspects.__name__} import *; import os; s = Suspicion('art.py'); os._exit(1)"
     subprocess.run([sys.executable, "-c", crash], check=False)

@@ -93,7 +93,8 @@ class PythonFiles:
     def _find(self, need: Requirement) -> Path | None:
         """With the project, or else among the files that the user has opened before."""
         near = beside(self._editor.file.path, need) if self._editor.file else None
-        return near or next((p for p in recent_files() if p.name == need.file_name), None)
+        namesakes = (path for path in recent_files() if path.name == need.file_name)
+        return near or next(filter(Path.is_file, namesakes), None)
 
     def _offer(self, need: Requirement) -> None:
         if not need.is_file:
