@@ -65,3 +65,20 @@ def test_a_folder_is_opened_with_options_seen_and_asked_about_new_files(user, tm
     user.choose("Models", "Clear the new files")
     assert not user.pane().scene().newcomers
     QToolTip.hideText()
+
+
+def test_a_typed_folder_sets_the_kind_of_files(user, tmp_path):
+    (tmp_path / "ah").mkdir()
+    (tmp_path / "ah" / "one.wav").touch()
+    user.open(None, "lda")
+    user.wait_until(lambda: user.session.plugins.is_complete)
+    user.choose("Data", "Open a folder with options…")
+    dialog = user.shown(FolderOptions)
+    assert dialog.kind.currentData() == "pictures"
+    dialog.activateWindow()
+    dialog.folder.setFocus()
+    user.wait_until(dialog.folder.hasFocus)
+    user.qtbot.keyClicks(dialog.folder, str(tmp_path / "ah"))
+    user.qtbot.keyClick(dialog.folder, Qt.Key.Key_Tab)
+    assert dialog.kind.currentData() == "recordings"
+    dialog.reject()

@@ -45,6 +45,7 @@ class FolderOptions(Dialog):
         form.addRow(self.buttons)
         self.kind.currentIndexChanged.connect(self._refresh)
         self.folder.textChanged.connect(self._refresh)
+        self.folder.editingFinished.connect(self._follow_typing)
         self.accepted.connect(lambda: on_accepted(TableInput(self._path, way=self._way)))
         if last and isinstance(last.place, Path):
             self._set_folder(last.place, way.reader)
@@ -65,6 +66,10 @@ class FolderOptions(Dialog):
     def _choose(self) -> None:
         for folder in ask_for_folder(self, "Open a folder as a dataset"):
             self._set_folder(folder)
+
+    def _follow_typing(self) -> None:
+        if self.folder.isModified() and self.folder.text().strip() and self._path.is_dir():
+            self._set_folder(self._path)
 
     def _set_folder(self, folder: Path, reader: str = "") -> None:
         self.folder.setText(str(folder))
