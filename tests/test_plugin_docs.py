@@ -51,7 +51,7 @@ def test_the_tutorials_commands_work(tmp_path, monkeypatch, capfd):
     for module in (running, checking):
         monkeypatch.setattr(module, "WorkerPool", lambda size: None)
     Path("mine.py").write_text(PLAIN)
-    assert [main(words) for words in (*one_file, new)] == [0] * 5
+    assert [main(words) for words in (*one_file, new)] == [0] * 6
     assert "mine.py passed all" in capfd.readouterr().out
     assert list(loaded(SCRIPT).model.predict([[-9, 0], [9, 0]])) == ["a", "b"]
     settings = tomllib.loads(Path("my-idea/pyproject.toml").read_text())["project"]

@@ -82,6 +82,29 @@ def test_classes_hooks_neighbours_and_members(mine):
         assert answer("mine.py") == expected
 
 
+def test_the_algorithms_command_describes_a_file(mine, capfd):
+    mine.write_text(SIGN)
+    assert main(["algorithms", "mine.py", "--json"]) == 0
+    (found,) = json.loads(capfd.readouterr().out)["algorithms"]
+    assert (found["name"], found["parameters"][0]["name"]) == ("Sign", "flip")
+
+
+def test_a_command_takes_the_hooks_of_a_file(mine, capfd):
+    mine.write_text(
+        "from workbench.api import Score, hookimpl\n@hookimpl\ndef workbench_scores():\n"
+        "    return [Score(id='hits', name='Hits', compute=lambda y, p: (y == p).mean())]"
+    )
+    compare = "compare", str(write_table(mine.parent)), "-m"
+    assert main([*compare, "lda", "--run", "mine.py", "--rank", "hits", "--json"]) == 0
+    (model,) = json.loads(capfd.readouterr().out)["models"]
+    assert model["scores"]["hits"] == pytest.approx(1 - model["error"])
+    assert main([*compare, "mine.py"]) != 0
+    assert "give --run mine.py" in capfd.readouterr().err
+    mine.write_text("1 / 0")
+    assert main([*compare, "lda", "--run", "mine.py"]) != 0
+    assert "ZeroDivisionError" in capfd.readouterr().err
+
+
 def test_a_clusterer_needs_only_labels(mine):
     mine.write_text(
         "class Halves:\n    def fit(self, X, y=None):\n        self.labels_ = X[:, 0] > 0"
@@ -96,6 +119,7 @@ def test_a_clusterer_needs_only_labels(mine):
         ("class Oops", "in import: SyntaxError", 1),
         (SIGN.replace("pass", "int('x')"), "in fit: ValueError", 5),
         (SIGN.replace("x[0]", "x[9]"), "in predict: IndexError", 7),
+        (SIGN.replace("return ", ""), "predict returned None. Is a return missing", None),
         ("x = 1", "needs a class with the methods fit and predict", None),
         (SIGN.replace("flip=False", "flip"), "needs a default for its argument flip", None),
     ],

@@ -62,7 +62,7 @@ class Running:
     ] = None
     run: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE", help="Run this .py file, which a project's model needs."),
+        typer.Option(metavar="FILE", help="Run this .py file, for its hooks or a project's model."),
     ] = None
     debug: Annotated[
         bool, typer.Option("--debug", help="Fit without workers, so that breakpoint() stops.")
@@ -82,18 +82,31 @@ class Running:
         is_whole: bool = False,
     ) -> Catalog:
         """For the `typed` models if there are any. A project's run only the files of `--run`."""
-        third_party, paths = wants_plugins(self.context, self.no_plugins), {}
+        third_party = wants_plugins(self.context, self.no_plugins)
         with self._stdout_kept():
+            files = self._files(saved, third_party)
             if typed:
-                return typed_catalog(typed, third_party, not self.debug, is_whole)
-            for path in self.run or ():
-                if not (need := need_met_by(path, files_needed(saved).values())):
-                    raise InputError(f"No model of the project needs a file {path.name}.")
-                if not third_party:
-                    raise InputError(f"--no-plugins keeps {path} from running.")
-                paths[need.distribution] = path
-            files = load_files(paths, in_worker=not self.debug) if paths else None
+                return typed_catalog(typed, third_party, not self.debug, is_whole, files)
             return catalog_for([entry.spec for entry in saved], third_party, files, is_whole)
+
+    def _files(self, saved: Sequence[ModelEntry], third_party: bool) -> Catalog | None:
+        """Those of `--run`, each of which a saved model needs or else has more than models."""
+        if not self.run:
+            return None
+        if not third_party:
+            raise InputError(f"--no-plugins keeps {self.run[0]} from running.")
+        needs = {path: need_met_by(path, files_needed(saved).values()) for path in self.run}
+        paths = {need.distribution if need else str(path): path for path, need in needs.items()}
+        files = load_files(paths, in_worker=not self.debug)
+        extending = {each.plugin.distribution for each in files.extensions.values()}
+        for name, path in paths.items():
+            if needs[path] or name in extending:
+                continue
+            if name not in files.algorithms:
+                raise files.why_not_in(name, name)
+            if saved:
+                raise InputError(f"No model of the project needs a file {path.name}.")
+        return files
 
     def _stdout_kept(self) -> AbstractContextManager[object]:
         """Without workers, plugins print here, and so does the debugger."""

@@ -213,6 +213,8 @@ def checked_labels(
     with blamed_on(info.blame, source):
         labels = np.asarray(answer)
     fault = f"{info.blame}: {source} returned"
+    if labels.size == 1 and labels.item() is None:
+        raise ModelError(f"{fault} None. Is a return missing?")
     if labels.shape != (count,):
         raise ModelError(f"{fault} the shape {labels.shape}, not ({count},).")
     if labels.dtype.kind == "f" and np.isnan(labels).any():

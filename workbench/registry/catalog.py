@@ -198,6 +198,8 @@ class Catalog:
             error = ModelError(failure.error, failure.details)
             error.add_note(failure.details)
             return error
+        if any(each.plugin.distribution == file for each in self.extensions.values()):
+            return InputError(f"{file} has no model. For its other hooks, give --run {file}.")
         return InputError(f"The Python file “{file}” has not been opened.")
 
     def _with_members(self, specs: Iterable[ModelSpec]) -> list[ModelSpec]:

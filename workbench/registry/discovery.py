@@ -216,9 +216,10 @@ def typed_catalog(
     third_party: bool = True,
     in_worker: bool = True,
     is_whole: bool = False,
+    files: Catalog | None = None,
 ) -> Catalog:
     """`catalog_for` specs that the user has typed. The Python files that they name are run."""
-    files, tried = None, set[str]()
+    tried = set[str]()
     while True:
         catalog = catalog_for(specs, third_party, files, is_whole)
         names = [name for name in map(file_of, catalog.lacks(*specs)) if name and name not in tried]

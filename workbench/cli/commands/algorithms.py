@@ -8,10 +8,10 @@ from workbench.api.tables import Row, Table
 from workbench.cli.options import AsJson, NoPlugins, wants_plugins
 from workbench.cli.output import give_json, say, show_notices, show_table
 from workbench.registry.catalog import AlgorithmInfo
-from workbench.registry.discovery import discover
+from workbench.registry.discovery import discover, typed_catalog
 from workbench.registry.parameters import ParameterInfo
 from workbench.registry.scikit import describe_sklearn, with_sklearn
-from workbench.registry.spec import AUTO
+from workbench.registry.spec import AUTO, ModelSpec, file_of
 
 _KINDS = {"int": "whole number", "float": "number", "bool": "true, false"}
 
@@ -29,7 +29,11 @@ def algorithms(
     no_plugins: NoPlugins = False,
 ) -> None:
     """List the algorithms, or describe one."""
-    catalog = discover(third_party=wants_plugins(context, no_plugins))
+    third_party = wants_plugins(context, no_plugins)
+    if algorithm and file_of(algorithm):
+        catalog = typed_catalog([ModelSpec(algorithm)], third_party)
+    else:
+        catalog = discover(third_party=third_party)
     if algorithm == "sklearn":
         algorithm, chosen = None, list(describe_sklearn().values())
     else:
