@@ -152,3 +152,21 @@ def test_an_authors_error_stays_an_error_and_a_librarys_is_a_refusal():
 def test_what_cannot_be_wrapped_is_explained(cls, message):
     with pytest.raises(TypeError, match=message):
         from_class("x", cls)
+
+
+def test_an_optional_y_makes_a_classifier_only_if_it_is_read():
+    class Ignoring:
+        def fit(self, X, y=None):
+            self.middle = X.mean()
+
+        def predict(self, X):
+            return X[:, 0] > self.middle
+
+    class Reading(Ignoring):
+        def fit(self, X, y=None):
+            self.middle = np.mean([X[y == c].mean() for c in (0, 1)])
+
+    assert [from_class("it", each).kind for each in (Ignoring, Reading)] == [
+        "clusterer",
+        "classifier",
+    ]

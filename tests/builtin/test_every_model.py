@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 import tracemalloc
-from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
 
@@ -28,7 +27,7 @@ MODULES = [
     for point in entry_points(group="pattern_workbench")
     if point.value.startswith("workbench_builtin.")
 ]
-ALGORITHMS = [a for module in MODULES for a in import_module(module).workbench_algorithms()]
+ALGORITHMS = list(map(load_algorithm, builtin_catalog().algorithms.values()))
 CLASSIFIERS = [
     "nearest-mean",
     "lda",

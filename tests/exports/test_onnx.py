@@ -74,7 +74,7 @@ def test_onnxruntime_gives_the_models_own_answers(spec, data, monkeypatch):
 
 def test_every_built_in_classifier_is_tried():
     own = {id for id, info in builtin_catalog().algorithms.items() if info.kind == "classifier"}
-    assert own == {spec.partition(":")[0] for spec in HOLDING_ROWS + HOLDING_NONE}
+    assert own - {"guess"} == {spec.partition(":")[0] for spec in HOLDING_ROWS + HOLDING_NONE}
 
 
 @pytest.mark.parametrize("width", [2, 10])

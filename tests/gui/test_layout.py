@@ -8,6 +8,8 @@ from workbench.data.simulation.generators import generate
 from workbench.gui.canvas.grid import best_columns
 from workbench.gui.panels.classes import ClassStrip
 from workbench.gui.widgets.theme import theme
+from workbench.registry.builtins import builtin_catalog
+from workbench.registry.extensions.generators import generators_in
 
 
 def double_click(user, widget):
@@ -170,7 +172,7 @@ def test_a_presentation_has_large_text_and_what_a_lecture_changes(user):
 def test_classes_that_do_not_fit_are_counted_and_can_be_chosen(user):
     strip = user.window.findChild(ClassStrip)
     assert not strip.more.isVisible()
-    user.open(generate("vowels10"), "lda")
+    user.open(generate("vowels10", among=generators_in(builtin_catalog())), "lda")
     strip.setFixedWidth(300)
 
     def is_counted():

@@ -41,6 +41,8 @@ def test_a_slow_job_brings_another_worker_but_only_for_other_clients(tasks):
     slow, quick = Client(tasks.pool), Client(tasks.pool)
     first = run(tasks, slow, os.getpid)
     blocker, behind = start(tasks, slow, time.sleep, 3600), start(tasks, slow, os.getpid)
+    while not tasks.pool._slots[0].job:
+        time.sleep(0.01)
     assert run(tasks, quick, os.getpid) != first
     assert blocker.is_running and behind.is_running
     blocker.cancel()

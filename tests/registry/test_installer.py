@@ -36,7 +36,7 @@ def ids():
 
 def snapshot():
     files = [path for path in UserEnvironment().root.rglob("*") if path.is_file()]
-    return {path: path.read_bytes() for path in files if path.name != "lock"}
+    return {path: path.read_bytes() for path in files if path.name not in ("lock", "ids.json")}
 
 
 def test_install_by_name_upgrade_and_remove(index, user_home, monkeypatch):

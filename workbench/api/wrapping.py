@@ -1,5 +1,6 @@
 """Any classifier, clusterer or pipeline in scikit-learn's style as an `Algorithm`."""
 
+import dis
 import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -100,9 +101,19 @@ def kind_of_class(cls: type) -> Kind:
     after_X = parameters_of(cls.fit)[1:]  # type: ignore[attr-defined]
     if after_X and after_X[0].default is REQUIRED and after_X[0].name not in ("kwargs", "_"):
         return "classifier"
-    takes_y = any(each.name in ("y", "Y", "labels") for each in after_X)
+    fit = cls.fit  # type: ignore[attr-defined]
+    takes_y = any(each.name in ("y", "Y", "labels") and _reads(fit, each.name) for each in after_X)
     says_clusters = hasattr(cls, "fit_predict") or "n_clusters" in arguments_of(cls)
     return "classifier" if takes_y and not says_clusters else "clusterer"
+
+
+def _reads(function: Any, name: str) -> bool:
+    """Clusterers often take `y=None`, as scikit-learn's do, and never look at it."""
+    if not (code := getattr(inspect.unwrap(function), "__code__", None)):
+        return True
+    # Some instructions name two variables at once.
+    used = (each.argval for each in dis.get_instructions(code))
+    return any(each == name or (isinstance(each, tuple) and name in each) for each in used)
 
 
 @dataclass(frozen=True)

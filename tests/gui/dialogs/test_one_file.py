@@ -41,7 +41,9 @@ def test_from_new_to_a_boundary_and_through_edits_and_a_project(user, tmp_path, 
     user.wait_until(lambda: tab.isVisible() and "99999" in tab.printed.toPlainText())
     assert tab.traceback.toPlainText().splitlines()[2] == f'  File "{path}", line 16, in fit'
     assert tab.printed.blockCount() <= 2000
-    user.wait_until(lambda: user.pane().heading.button.text() == "Try again")
+    user.wait_until(
+        lambda: user.pane().heading.button.text() == "Try again" and user.session.is_idle
+    )
     save(path, starter)
     user.wait_until(lambda: user.pane().live.picture)
     assert not tab.traceback.isVisible()
