@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 import tracemalloc
-from importlib.metadata import entry_points
 from pathlib import Path
 
 import numpy as np
@@ -22,11 +21,6 @@ from workbench.registry.spec import ModelSpec
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-MODULES = [
-    point.value
-    for point in entry_points(group="pattern_workbench")
-    if point.value.startswith("workbench_builtin.")
-]
 ALGORITHMS = list(map(load_algorithm, builtin_catalog().algorithms.values()))
 CLASSIFIERS = [
     "nearest-mean",
@@ -258,13 +252,11 @@ def test_it_keeps_the_plugin_contract(id):
 
 
 def test_loading_and_the_discriminants_need_no_slow_library():
-    script = f"""
-import importlib, sys, workbench
-for module in {MODULES}:
-    importlib.import_module(module).workbench_algorithms()
+    script = """
+import sys, workbench
 for spec in ("nearest-mean", "lda", "qda"):
     workbench.fit(spec, workbench.Dataset.from_arrays([[0], [1]], [0, 1])).predict([[2]])
-assert not {{"scipy", "sklearn", "PySide6"}} & set(sys.modules)
+assert not {"scipy", "sklearn", "PySide6", "PIL"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
 

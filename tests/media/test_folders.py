@@ -13,7 +13,6 @@ from workbench.api import CannotFit, Files, assert_conforms
 from workbench.data import edits
 from workbench.data.errors import InputError
 from workbench.data.leaks.answers import give_aways
-from workbench.data.reading import read_table
 from workbench.data.reading.formats.columns import Columns
 from workbench.data.reading.tables import read_table
 from workbench.data.thumbnails import Thumbnails

@@ -30,7 +30,7 @@ def support_graph(model: FittedModel, matrix: Tensor) -> Tensor:
     else:
         raise Refused(
             f"{model.info.name} cannot be exported, because its plugin does not describe its "
-            "calculation. Every built-in classifier can be."
+            "calculation."
         )
     if not isinstance(table, Tensor):
         raise Refused(f"{model.info.blame}: graph returned a {type(table).__name__}, not a Tensor.")

@@ -133,11 +133,11 @@ class LessonCard(QFrame):
         self.title.setText(lesson.title)
         self.count.setText(f"{lesson.current + 1} of {len(lesson.steps)}")
         has_more = lesson.current > 0, lesson.current + 1 < len(lesson.steps)
-        for button, is_enabled in zip((self.previous, self.next), has_more, strict=True):
+        for arrow, is_enabled in zip((self.previous, self.next), has_more, strict=True):
             # Qt would pass the focus on to the toolbar, where a clicker's Space adds a class.
-            if button.hasFocus() and not is_enabled:
+            if arrow.hasFocus() and not is_enabled:
                 self.setFocus()
-            button.setEnabled(is_enabled)
+            arrow.setEnabled(is_enabled)
         self.reset.setVisible(is_changed)
         show_texts((self.heading, lesson.step.title))
         self.words.display(lesson.step.words)
