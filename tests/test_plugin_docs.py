@@ -23,7 +23,9 @@ from workbench.registry import checking
 DOCS = Path(__file__).parents[1] / "docs"
 PAGE = "".join((DOCS / name).read_text("utf-8") for name in ("plugins.md", "plugin-reference.md"))
 EXAMPLES = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
-PLAIN, SCRIPT, FIRST, ADDITION, SUMMARY, RENDERED, WRAPPED = EXAMPLES
+SCRIPT, FIRST, ADDITION, SUMMARY, RENDERED, WRAPPED = EXAMPLES
+TUTORIAL = (DOCS / "for-plugin-authors.md").read_text("utf-8")
+(PLAIN,) = re.findall(r"```python\n(.*?)```", TUTORIAL, re.DOTALL)
 
 
 def loaded(code):
@@ -40,7 +42,7 @@ def test_each_plugin_conforms(code):
         api.assert_conforms(algorithm)
 
 
-def test_the_tutorials_commands_work(tmp_path, monkeypatch, capfd):
+def test_the_pages_commands_work(tmp_path, monkeypatch, capfd):
     """The install is stood in for, since building the folder would download its build backend."""
     monkeypatch.chdir(tmp_path)
     write_table(tmp_path)
