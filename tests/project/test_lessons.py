@@ -21,17 +21,12 @@ def test_the_files_are_numbered_in_order():
     assert [int(recipe.id[:2]) for recipe in lessons()] == [recipe.number for recipe in lessons()]
 
 
-def test_the_steps_that_the_manual_gives_for_its_topics_exist():
-    listed = set(
-        re.findall(r"(\d+)\.(\d+) ([^|;]+?)(?: \||;)", MANUAL.partition("## Following")[0])
-    )
-    steps = {
-        (str(recipe.number), str(place), step.title)
-        for recipe in lessons()
-        for place, step in enumerate(steps_of(recipe.number), 1)
-    }
-    assert len(listed) > 80 and listed <= steps
-    assert all(f"**{recipe.number}. {recipe.title}**" in MANUAL for recipe in lessons())
+def test_the_manual_gives_a_topic_for_every_step():
+    rows = dict(re.findall(r"^\| (\d+\. .*?) \| (.*) \|$", MANUAL, re.MULTILINE))
+    assert list(rows) == [f"{recipe.number}. {recipe.title}" for recipe in lessons()]
+    for number, topics in enumerate(rows.values(), 1):
+        listed = {int(place) for place in re.findall(r"(\d)[,)]", topics)}
+        assert listed == set(range(1, len(steps_of(number)) + 1)), topics
 
 
 @every_lesson
