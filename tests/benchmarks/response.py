@@ -77,7 +77,8 @@ def click_to_pictures(driver, share):
     rows, area.paint_contents = len(driver.session.editor.dataset), timed_paint
     started = time.perf_counter()
     driver.mouse("press", share)
-    driver.wait_until(lambda: painted or time.perf_counter() > started + HELD_S)
+    if len(driver.session.editor.dataset) > rows:  # On a point, it is the release that adds one.
+        driver.wait_until(lambda: painted or time.perf_counter() > started + HELD_S)
     driver.mouse("release", share)
     driver.wait_until(lambda: painted and not painted[-1][1])
     del area.paint_contents

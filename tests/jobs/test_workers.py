@@ -1,9 +1,11 @@
 import _thread
+import io
 import os
 import subprocess
 import sys
 import threading
 import time
+from dataclasses import dataclass
 from functools import partial
 
 import psutil
@@ -16,6 +18,7 @@ from workbench.jobs.pool import WorkerPool
 from workbench.jobs.process import creation_flags
 from workbench.jobs.scheduler import Scheduler
 from workbench.jobs.task import Work
+from workbench.jobs.wire import pack, send
 
 FOR_EVER = 3600
 
@@ -180,3 +183,24 @@ runner().give(dict(runner().shared(calls)))
             (task,) = scheduler.run([work(exec, (code, {}), time_limit=0.6)])
         found.append(task.parts[0])
     assert found[0] == found[1] and len(found[0]) == 4
+
+
+@dataclass
+class Growing:
+    """It gains an attribute in the middle of being pickled, as if from another thread."""
+
+    part: object = None
+
+    def __reduce_ex__(self, protocol):
+        if self.part is None:
+            self.owner.cached = 1
+            return int, ()
+        return super().__reduce_ex__(protocol)
+
+
+@pytest.mark.parametrize("pickled", [pack, lambda value: send(io.BytesIO(), value)])
+def test_an_object_may_cache_a_property_while_it_is_being_sent(pickled):
+    whole = Growing(Growing())
+    whole.part.owner, whole.last = whole, 2
+    pickled(whole)
+    assert whole.cached == 1

@@ -7,7 +7,16 @@ from typing import IO, Any
 READY = b"ready\n"  # from a window that a script has started
 
 
-class _Packer(pickle.Pickler):
+class _Pickler(pickle.Pickler):
+    def reducer_override(self, part: Any) -> Any:
+        """Another thread may fill a cached property meanwhile, so a copy of the state is sent."""
+        if not hasattr(type(part), "__dataclass_fields__"):
+            return NotImplemented
+        reduced = part.__reduce_ex__(pickle.HIGHEST_PROTOCOL)
+        return tuple(each.copy() if type(each) is dict else each for each in reduced)
+
+
+class _Packer(_Pickler):
     shared: dict[str, Any]
 
     def persistent_id(self, part: Any) -> str | None:
@@ -39,8 +48,8 @@ def unpack(packed: bytes, shared: dict[str, Any]) -> Any:
 
 
 def send(stream: IO[bytes], message: object) -> None:
-    payload = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    stream.write(len(payload).to_bytes(8, "little") + payload)
+    _Pickler(payload := io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(message)
+    stream.write(payload.tell().to_bytes(8, "little") + payload.getbuffer())
     stream.flush()
 
 
