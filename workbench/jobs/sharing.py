@@ -1,5 +1,6 @@
 """A pool that keeps few workers: it adds one when jobs are held up, and lets it go at rest."""
 
+import threading
 import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ SLOW_S = 1.0
 REST_S = 8.0
 # A worker stays, even at rest, for fits that would take this long to make again.
 DEAR_S = 1.0
+_HANDING_OVER_S = 0.002
 
 
 @dataclass(eq=False)
@@ -72,6 +74,7 @@ class SharedPool(WorkerPool):
         self._residents: WeakSet[Client] = WeakSet()
         # A job that takes the place of an outdated one has waited as long as that one.
         self._waiting_since: dict[Client, float] = {}
+        self._sent = threading.Event()
         self._warming: dict[Slot, Job] = {}
         self._warmth: WeakKeyDictionary[WorkerProcess, int] = WeakKeyDictionary()
         super().__init__(1, new_process)
@@ -81,6 +84,11 @@ class SharedPool(WorkerPool):
             client = self._clients[job] = client or Client(self, keeps=False)
             self._waiting_since.setdefault(client, time.monotonic())
             super().submit(job)
+            is_next = client.keeps and not any(slot.job for slot in self._slots)
+            self._sent.clear()
+        # Or else the caller would keep the GIL from the thread that is to send it.
+        if is_next:
+            self._sent.wait(_HANDING_OVER_S)
 
     def warm_up(self, modules: Sequence[str]) -> None:
         """See that some worker has imported this many modules, without holding up any job."""
@@ -148,6 +156,7 @@ class SharedPool(WorkerPool):
                 self._residents.add(client)
             residents = [id(each) for each in self._residents if each.home is process]
         process.start(job.call, job.time_limit, id(client), residents)
+        self._sent.set()
 
     def _end(self, slot: Slot) -> None:
         self._warming.pop(slot, None)
