@@ -2,11 +2,12 @@
 
 import ctypes
 import faulthandler
-import importlib
+import gc
 import inspect
 import io
 import os
 import pickle
+import pkgutil
 import queue
 import signal
 import sys
@@ -116,8 +117,12 @@ def main(niceness: int, preloads: list[str]) -> None:
 
     held: dict[str, Any] = {}
     shelves: dict[int, dict[Hashable, Any]] = {}
+    gc.disable()
     while preloads and inbox.empty():
-        importlib.import_module(preloads.pop(0))
+        if callable(loaded := pkgutil.resolve_name(preloads.pop(0))):
+            loaded()
+    gc.freeze()
+    gc.enable()
     clock = Clock(lambda left, limit: send(replies, ("clock", (left, limit))), null)
     while True:
         request = inbox.get()

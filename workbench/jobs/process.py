@@ -50,7 +50,7 @@ class WorkerProcess:
     """A worker, whose prints are output in the name of its `culprit`."""
 
     def __init__(self, niceness: int = 0, preloads: Sequence[str] = ()) -> None:
-        """`preloads` are modules to import until the first job arrives."""
+        """`preloads` are modules to import, or `module:function`s to call, until a job arrives."""
         # Under pythonw, each program that a plugin runs would open a console.
         python = sys.executable.replace("pythonw.exe", "python.exe")
         # -P keeps the current folder off the path: a user's "random.py" there must not be run.

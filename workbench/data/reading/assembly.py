@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.data.column import Column, Role, number_text
 from workbench.data.dataset import Dataset, Rereading
-from workbench.data.limits import MAX_CLASSES
+from workbench.data.limits import MAX_CELLS, MAX_CLASSES
 from workbench.data.notices import counted, listed
 from workbench.data.progress import Progress, no_progress
 from workbench.data.reading.body import Body
@@ -52,11 +52,11 @@ class Assembly:
 
     def read(self, texts: Mapping[str, Sequence[str]] | None = None) -> None:
         """Read every column. `texts` are the levels of training columns, which fix the types."""
-        layout, options = self._layout, self.options
+        layout, options, rows = self._layout, self.options, self._likely_rows
         for index, name in enumerate(layout.names):
             numeric = index in layout.numeric if texts is None else name not in texts
             self._builders[name] = (
-                NumberBuilder(name, options, layout, measurements=texts is not None)
+                NumberBuilder(name, options, layout, rows, measurements=texts is not None)
                 if numeric and name not in options.text_columns
                 else TextBuilder(name, options, (texts or layout.texts).get(name, ()))
             )
@@ -80,8 +80,13 @@ class Assembly:
         self._builders |= doubtful
         self.columns |= before
         if found:
-            self._builders |= {n: NumberBuilder(n, options, layout, True) for n in found}
+            rows = self._likely_rows
+            self._builders |= {n: NumberBuilder(n, options, layout, rows, True) for n in found}
             self._fill(found)
+
+    @property
+    def _likely_rows(self) -> int:
+        return min(self._source.lines, MAX_CELLS // max(len(self._layout.names), 1))
 
     def blank_codes(self, names: Iterable[str], training: Mapping[str, Column]) -> None:
         """Make codes such as -999 missing, unless the user has named the column's codes."""

@@ -118,12 +118,13 @@ class NumberBuilder:
     """
 
     def __init__(
-        self, name: str, options: ReadOptions, layout: Layout, measurements: bool = False
+        self, name: str, options: ReadOptions, layout: Layout, rows: int, measurements: bool = False
     ) -> None:
+        """Room is made at once for so many `rows`, since growing would take a fifth of a load."""
         self.name, self._options, self._measurements = name, options, measurements
         self._mark, self._sure = layout.decimal, layout.sure_of_decimal
         self._missing, self._line_word = options.missing_words(name), layout.line_word
-        self._values = array("d")
+        self._room, self._count = np.empty(rows), 0
         self._word_count = 0
         self._words: dict[str, int] = {}  # the first few, each with its first line
         self._units: dict[str, tuple[int, str]] = {}  # each with its first line and cell
@@ -156,7 +157,13 @@ class NumberBuilder:
         for word in self._missing:
             if number := parse_number(word, self._mark) or parse_number(word, "."):
                 values[values == number[0]] = math.nan
-        self._values.frombytes(values.tobytes())
+        if (end := self._count + len(values)) > len(self._room):
+            self._room = np.resize(self._room, 2 * end)
+        self._room[self._count : end], self._count = values, end
+
+    @property
+    def _values(self) -> NDArray[np.float64]:
+        return self._room[: self._count]
 
     def _unusual(self, cell: str, line: int, row: int) -> float:
         if cell.casefold() in GAPS_IN_NUMBERS or cell in self._missing:
@@ -184,7 +191,7 @@ class NumberBuilder:
 
     def column(self) -> Column:
         unit = next(iter(self._units), "")
-        return Column(self.name, np.frombuffer(self._values, np.float64), unit=unit)
+        return Column(self.name, self._values, unit=unit)
 
     @property
     def notes(self) -> list[Note]:

@@ -1,9 +1,11 @@
 """The main window. It only wires the parts together."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
+from pkgutil import ModuleInfo, walk_packages
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QTimer, Signal
@@ -59,6 +61,7 @@ _SLOW_MODULES = (
     "workbench.data.samples",
     "workbench.project.storage",
 )
+_LATER = "workbench.gui.files", "workbench.gui.dialogs", "workbench.gui.tabs"
 
 
 class MainWindow(QMainWindow):
@@ -136,12 +139,21 @@ class MainWindow(QMainWindow):
         super().paintEvent(event)
         if not self._is_painted:
             self._is_painted = True
-            QTimer.singleShot(0, self, self._load_the_rest)
+            self.session.plugins.first_load.on_end(self._load_the_rest)
 
     def _load_the_rest(self) -> None:
-        """On a thread, so that the canvas takes clicks meanwhile."""
+        """It waits for the catalog, which a first boundary needs, and takes no clicks away."""
         loading = self.session.tasks.in_thread(lambda _: list(map(import_module, _SLOW_MODULES)))
-        loading.on_end(lambda: self.features)
+        found = (walk_packages(import_module(name).__path__, f"{name}.") for name in _LATER)
+        loading.on_end(partial(self._import_in_turns, chain.from_iterable(found)))
+
+    def _import_in_turns(self, modules: Iterator[ModuleInfo]) -> None:
+        """Modules that use Qt stay on its thread, and let clicks and pictures in between them."""
+        if module := next(modules, None):
+            import_module(module.name)
+            QTimer.singleShot(0, self, partial(self._import_in_turns, modules))
+        else:
+            _ = self.features
 
     @cached_property
     def features(self) -> "Features":

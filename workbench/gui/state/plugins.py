@@ -68,7 +68,8 @@ class Plugins:
                 self._say(str(RenderersOff(name)), offer, True)
 
         culprits = suspects.turn_off_culprits()
-        self._tasks.start(Work[Catalog]([builtin_catalog]), pool=pool).then(start, failed)
+        self.first_load = self._tasks.start(Work[Catalog]([builtin_catalog]), pool=pool)
+        self.first_load.then(start, failed)
 
     def reload(self) -> None:
         if self._builtins:

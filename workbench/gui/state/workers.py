@@ -16,11 +16,12 @@ _PICTURE_MODULES = (
     "workbench.pictures.picture",
     "workbench.pictures.probe",
 )
+_CATALOG = "workbench.registry.builtins:builtin_catalog"
 _LIBRARIES = ("contourpy", "scipy.spatial", "scipy.optimize", "scipy.stats", "sklearn.svm")
 
 
 def first_worker() -> WorkerProcess:
-    return WorkerProcess(_PICTURE_NICENESS, _PICTURE_MODULES)
+    return WorkerProcess(_PICTURE_NICENESS, (*_PICTURE_MODULES, _CATALOG))
 
 
 class Workers:
