@@ -10,7 +10,7 @@ from common import conclude
 
 from workbench.registry.folders import user_folder
 
-RUNS = 9
+RUNS = 15
 EMPTY = """
 import os
 from PySide6.QtWidgets import QApplication, QMainWindow

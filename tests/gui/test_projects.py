@@ -251,5 +251,6 @@ def test_without_a_display_the_command_says_so():
 
 def test_the_first_window_waits_for_no_slow_library():
     slow = {"pydantic", "scipy", "sklearn", "typer", "workbench_builtin"}
+    slow |= {"workbench.data.reading.tables", "workbench.models.fitting"}
     code = f"import sys, workbench.gui.app.window; print({slow} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -29,7 +29,6 @@ from workbench.gui.widgets.icons import icon
 from workbench.gui.widgets.layouts import card, scrolling, transient, vbox
 from workbench.jobs.task import Task
 from workbench.project.editor import Offer
-from workbench.project.needs import missing_extensions
 
 Message = tuple[str, Offer | None]
 _SAID_MS = 9000
@@ -121,7 +120,9 @@ class StatusBar(QStatusBar):
         editor, failures = self._session.editor, self._session.plugins.catalog.failures
         manage = "Plugins…", self.plugins_wanted.emit
         self._standing = [(f"Plugin {f.distribution}: {f.error}", manage) for f in failures]
-        if (plugins := self._session.plugins).is_complete:
+        if (plugins := self._session.plugins).is_complete and editor.document.needs:
+            from workbench.project.needs import missing_extensions
+
             for sentence, need in missing_extensions(editor.document, plugins.catalog).items():
                 get = "Open it…" if need.is_file else "Plugins…", partial(plugins.wanted.emit, need)
                 self._standing.append((sentence, get))

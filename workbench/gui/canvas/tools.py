@@ -1,6 +1,7 @@
 """What pressing, dragging and releasing do on the canvas. A `Gesture` lasts for one such stroke."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -35,7 +36,10 @@ class Toolbox(QObject):
         self.tool: Tool = "point"
         self.radius = 24
         self.source: int | None = None
-        self.random = np.random.default_rng(0)
+
+    @cached_property
+    def random(self) -> "np.random.Generator":
+        return np.random.default_rng(0)
 
     @property
     def edits(self) -> bool:

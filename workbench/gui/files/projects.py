@@ -3,6 +3,7 @@
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMessageBox
@@ -16,8 +17,10 @@ from workbench.gui.widgets.preferences import remember_file
 from workbench.gui.widgets.shell import Shell
 from workbench.project import steps
 from workbench.project.document import Document, ViewState
-from workbench.project.lessons import LessonRecipe
 from workbench.project.saved import SavedFile
+
+if TYPE_CHECKING:
+    from workbench.project.lessons import LessonRecipe
 
 Button, Key = QMessageBox.StandardButton, QKeySequence.StandardKey
 
@@ -55,7 +58,7 @@ class Projects:
             self._editor.open(document, view)
         return agreed
 
-    def start_lesson(self, recipe: LessonRecipe) -> bool:
+    def start_lesson(self, recipe: "LessonRecipe") -> bool:
         """It returns whether the lesson is open, or on its way."""
 
         def refuse(error: Exception) -> None:
