@@ -201,7 +201,7 @@ def lend_pool():
         def _rest(self):
             pass
 
-    def lend(size, new_process=WorkerProcess, modules=(), kept=1):
+    def lend(size, new_process=WorkerProcess, modules=(), last_rest=None):
         if fitting := [pool for pool in free if pool._modules == modules]:
             free.remove(fitting[-1])
             return fitting[-1]

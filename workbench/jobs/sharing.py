@@ -1,5 +1,6 @@
 """A pool that keeps few workers: it adds one when jobs are held up, and lets it go at rest."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Collection, Sequence
@@ -59,7 +60,8 @@ class SharedPool(WorkerPool):
     """Up to `size` workers, and more for a `Client` that slow jobs would otherwise keep waiting.
 
     An added worker takes no job until it has imported `modules`, so a job never waits for a cold
-    worker while a warm one is free. At rest it keeps the `kept` that have imported most.
+    worker while a warm one is free. The one that has imported most goes last, once it has
+    rested for `last_rest` seconds.
     """
 
     def __init__(
@@ -67,9 +69,9 @@ class SharedPool(WorkerPool):
         size: int,
         new_process: Callable[[], WorkerProcess],
         modules: Sequence[str],
-        kept: int = 1,
+        last_rest: float = math.inf,
     ) -> None:
-        self._size, self._modules, self._kept = size, modules, kept
+        self._size, self._modules, self._last_rest = size, modules, last_rest
         self._clients: WeakKeyDictionary[Job, Client] = WeakKeyDictionary()
         self._residents: WeakSet[Client] = WeakSet()
         # A job that takes the place of an outdated one has waited as long as that one.
@@ -191,9 +193,10 @@ class SharedPool(WorkerPool):
 
     def _rest(self) -> None:
         workers = [slot for slot in self._slots if slot.process]
-        for slot in sorted(workers, key=self._warmth_of, reverse=True)[self._kept :]:
+        for place, slot in enumerate(sorted(workers, key=self._warmth_of, reverse=True)):
+            is_rested = time.monotonic() > slot.since + (REST_S if place else self._last_rest)
             is_dear = any(c.invested > DEAR_S for c in self._residents if c.home is slot.process)
-            if not slot.job and time.monotonic() > slot.since + REST_S and not is_dear:
+            if not slot.job and is_rested and not is_dear:
                 self._discard_process(slot)
 
 

@@ -61,7 +61,7 @@ _SLOW_MODULES = (
     "workbench.data.samples",
     "workbench.project.storage",
 )
-_LATER = "workbench.gui.files", "workbench.gui.dialogs", "workbench.gui.tabs"
+_LATER = "workbench.gui.dialogs", "workbench.gui.tabs"
 
 
 class MainWindow(QMainWindow):

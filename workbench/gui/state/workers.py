@@ -5,11 +5,13 @@ from functools import partial
 
 from workbench.jobs.pool import core_count
 from workbench.jobs.process import WorkerProcess
-from workbench.jobs.sharing import Client, SharedPool
+from workbench.jobs.sharing import REST_S, Client, SharedPool
 
 # The pointer comes first, then pictures, then scores.
 _PICTURE_NICENESS, _SCORE_NICENESS = 8, 12
 _MOST_WORKERS = 4
+# After this, the first scores wait a second for a new worker. Pictures never do.
+_LONG_REST_S = 45.0
 _PICTURE_MODULES = (
     "workbench.registry.discovery",
     "workbench.models.fitting",
@@ -35,9 +37,9 @@ class Workers:
     def __init__(self, first: WorkerProcess | None = None) -> None:
         self._size, self._unused = min(core_count(), _MOST_WORKERS), [first] if first else []
         scorer = partial(WorkerProcess, _SCORE_NICENESS)
-        self.scoring = SharedPool(self._size, scorer, _PICTURE_MODULES + _LIBRARIES)
+        self.scoring = SharedPool(self._size, scorer, _PICTURE_MODULES + _LIBRARIES, _LONG_REST_S)
         sampler = partial(WorkerProcess, _PICTURE_NICENESS)
-        self.samples = SharedPool(self._size, sampler, _PICTURE_MODULES + _LIBRARIES, kept=0)
+        self.samples = SharedPool(self._size, sampler, _PICTURE_MODULES + _LIBRARIES, REST_S)
         self.pictures = SharedPool(self._size, self._for_pictures, _PICTURE_MODULES)
         self._of_plugins: dict[Hashable, SharedPool] = {}
 
