@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QColor, QFontDatabase
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -21,7 +20,15 @@ from PySide6.QtWidgets import (
 from workbench.data.notices import counted
 from workbench.data.progress import Progress
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import Tone, label, push_button, set_text, tell, tooltip_text
+from workbench.gui.widgets.basic import (
+    Tone,
+    label,
+    prose,
+    push_button,
+    set_text,
+    tell,
+    tooltip_text,
+)
 from workbench.gui.widgets.file_dialogs import ask_to_open
 from workbench.gui.widgets.layouts import Dialog, hbox, vbox
 from workbench.gui.widgets.preferences import last_folder
@@ -66,7 +73,7 @@ class PluginsDialog(Dialog):
         self.table.setAccessibleName("Installed plugins")
         self.table.setHeaderLabels(["Distribution", "Version", "State", "Offers"])
         self.table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self.about, self.message = label(tone="muted", wrap=True), label(wrap=True)
+        self.about, self.message = prose("muted"), prose()
         self.details = push_button("De&tails…", self._show_details)
         self.upgrade = push_button("&Upgrade", self._upgrade)
         self.toggle = push_button("&Disable", self._toggle)
@@ -115,7 +122,6 @@ class PluginsDialog(Dialog):
         for text in (self.about, self.message):
             # A long path has no place to wrap, and must not widen the dialog.
             text.setMinimumWidth(1)
-            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.prefer_size(800, 480)
 
     @property

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSpinBox, QWidget
 from workbench.gui.files.animation import sweeps_of
 from workbench.gui.files.figure import SIDES, FigureModel
 from workbench.gui.files.formats import PIXEL_RATIO, Graphic, raster
-from workbench.gui.widgets.basic import ComboBox, label, set_quietly, spin_box
+from workbench.gui.widgets.basic import ComboBox, centred_label, label, set_quietly, spin_box
 from workbench.gui.widgets.layouts import PADDED, Dialog, hbox, holding, vbox
 from workbench.jobs.task import Task
 
@@ -65,7 +65,7 @@ class FigureDialog(Dialog):
             spin_box(QSpinBox(minimum=SIDES[0], maximum=SIDES[1], singleStep=20), name, self._typed)
             for name in ("Width", "Height")
         ]
-        self.picture, self.about = label(tone="muted", wrap=True), label(tone="muted", wrap=True)
+        self.picture, self.about = centred_label(), label(tone="muted", wrap=True)
         self._lay_out()
         if size:
             self._show_size(size)
@@ -78,7 +78,6 @@ class FigureDialog(Dialog):
 
     def _lay_out(self) -> None:
         line = self.fontMetrics().height()
-        self.picture.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.picture.setAccessibleName("Preview")
         self.picture.setFixedSize(QSize(32, 20) * min(line, 19))
         sides = hbox((self.sides[0], 1), label("×"), (self.sides[1], 1))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.session import Session
 from workbench.gui.tabs.parts import Captioned
-from workbench.gui.widgets.basic import label, tooltip_text
+from workbench.gui.widgets.basic import centred_label, tooltip_text
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.layouts import vbox
 from workbench.reports.charts import Curves
@@ -73,9 +73,7 @@ class CurvesView(QWidget):
         super().__init__()
         self._session, self.curves = session, DRAWING
         self.charts: list[ChartView] = []
-        self.caption, self.message = label(tone="muted", wrap=True), label(tone="muted", wrap=True)
-        for each in (self.caption, self.message):
-            each.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.caption, self.message = centred_label(), centred_label()
         self._grid = _ChartGrid(self.caption)
         self._area = self._grid.area
         vbox(self._area, self.message, on=self)

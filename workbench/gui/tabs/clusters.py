@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtGui import QAction, QBrush, QColor
+from PySide6.QtGui import QAction, QBrush
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem
 
 from workbench.data.notices import notices
@@ -23,7 +23,7 @@ from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import label, show_texts, tool_button
 from workbench.gui.widgets.layouts import STRETCH, hbox, vbox
 from workbench.gui.widgets.table import Index, TableView
-from workbench.gui.widgets.theme import theme, translucent
+from workbench.gui.widgets.theme import translucent
 from workbench.jobs.task import Task
 from workbench.models.clusters.names import name_cluster
 from workbench.models.request import FitRequest
@@ -131,7 +131,7 @@ class ClustersTab(ResultsTab):
     def _show_row(self) -> None:
         found, row = self.found, self._row
         chosen = by_group(found)[row][1] if found and row is not None else None
-        self.table.shade({} if row is None else {row: QColor(theme().colours.selected)})
+        self.table.highlight(row)
         hint = _HINT if found and len(found.profiles) > 1 else ""
         show_texts((self.caption, chosen.description if chosen else hint))
         if self._cluster is None or not self.name.isModified():

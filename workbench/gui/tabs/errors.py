@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from workbench.api.tables import Table
@@ -19,7 +18,6 @@ from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import label, push_button
 from workbench.gui.widgets.layouts import hbox, holding, vbox
 from workbench.gui.widgets.table import TableView
-from workbench.gui.widgets.theme import theme
 from workbench.jobs.task import Task
 from workbench.reports import review
 
@@ -60,8 +58,8 @@ class _RowList(QWidget):
 
     def _shade(self) -> None:
         if self.isVisible():
-            lines = np.flatnonzero(np.isin(self._rows, self._viewer.selection)).tolist()
-            self.table.shade(dict.fromkeys(lines, QColor(theme().colours.selected)))
+            is_selected = np.isin(self._rows, self._viewer.selection)
+            self.table.highlight(*np.flatnonzero(is_selected).tolist())
 
 
 class ErrorsTab(ResultsTab):

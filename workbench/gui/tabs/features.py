@@ -3,8 +3,6 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtGui import QColor
-
 from workbench.evaluation.features.importance import Importance, importance_work
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.scoreboard import Scoreboard
@@ -14,7 +12,6 @@ from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import label, tool_button
 from workbench.gui.widgets.layouts import hbox, vbox
 from workbench.gui.widgets.table import TableView
-from workbench.gui.widgets.theme import theme
 from workbench.reports.features import dependence_curves
 
 _SCROLL_BARS, _NARROWEST_NAME = 18, 180
@@ -89,7 +86,7 @@ class FeaturesTab(ResultsTab):
 
     def _show_column(self, found: Importance) -> None:
         row = next((n for n, each in enumerate(found.features) if each.name == self._column), 0)
-        self.table.shade({row: QColor(theme().colours.selected)})
+        self.table.highlight(row)
         comparison = self.board.results.comparison
         positive = comparison.positive if comparison else None
         self.view.show_curves(dependence_curves(found, found.features[row], positive))

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable
 
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QProgressBar
 
 from workbench.evaluation.leaderboard import CAUTION, Leaderboard, leaderboard_work
@@ -14,7 +13,6 @@ from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import label, push_button, show_texts
 from workbench.gui.widgets.layouts import STRETCH, hbox, vbox
 from workbench.gui.widgets.table import TableView
-from workbench.gui.widgets.theme import theme
 from workbench.jobs.errors import Cancelled, attempt
 from workbench.jobs.task import Task
 from workbench.models.request import FitRequest
@@ -110,8 +108,7 @@ class LeaderboardTab(ResultsTab):
             names = model_titles(list(map(ModelSpec.parse, found.specs)), catalog, room=60)
             self.table.show_table(found.table(names))
             scroll.setValue(place)
-        line = self._line()
-        self.table.shade({} if line is None else {line: QColor(theme().colours.selected)})
+        self.table.highlight(line := self._line())
         self.add.setEnabled(line is not None and not found.candidates[line].failure)
 
     def _line(self) -> int | None:
@@ -126,10 +123,8 @@ class LeaderboardTab(ResultsTab):
 
     def _add(self) -> None:
         if self._shown and (line := self._line()) is not None and self.add.isEnabled():
-            entry, editor = (
-                ModelEntry(ModelSpec.parse(self._shown.specs[line])),
-                self.session.editor,
-            )
+            editor = self.session.editor
+            entry = ModelEntry(ModelSpec.parse(self._shown.specs[line]))
             editor.edit("new model", editor.document.add_models(entry))
             editor.say(f"Added {self.session.titles[entry.key]}.")
 

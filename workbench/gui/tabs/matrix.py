@@ -1,6 +1,5 @@
 """A table of counts, shaded by each cell's share of its row."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +7,6 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal, Slot
 from PySide6.QtGui import (
     QColor,
-    QFont,
     QFontMetrics,
     QHelpEvent,
     QKeyEvent,
@@ -23,8 +21,8 @@ from PySide6.QtWidgets import QScrollArea, QToolTip, QWidget
 from workbench.api.arrays import Ints
 from workbench.api.tables import Table
 from workbench.data.styles import ClassStyle, nth_style
-from workbench.gui.widgets.basic import tooltip_text
-from workbench.gui.widgets.markers import marker_path, themed
+from workbench.gui.widgets.basic import bold_font, tooltip_text
+from workbench.gui.widgets.markers import Styles, marker_path, themed
 from workbench.gui.widgets.table import LEFT, RIGHT
 from workbench.gui.widgets.theme import theme, translucent
 from workbench.reports.tables import as_shares
@@ -46,8 +44,8 @@ class Counts:
     """A `count_table` with its markers. In a confusion matrix, the other cells are mistakes."""
 
     table: Table
-    row_style: Callable[[int], ClassStyle]
-    column_style: Callable[[int], ClassStyle]
+    row_style: Styles
+    column_style: Styles
     is_confusion: bool
 
     @cached_property
@@ -118,15 +116,10 @@ class Matrix(QWidget):
         with_numbers, corner = lay_out(*numbered), lay_out(*names)
         if corner.x() > max(width, with_numbers.x()):
             corner = lay_out(*numbered)
-        heading = QFontMetrics(self._bold()).horizontalAdvance(counts.table.title)
+        heading = QFontMetrics(bold_font(self)).horizontalAdvance(counts.table.title)
         tall = line + measure(_ROW_AXIS)
         self.setFixedSize(max(corner.x(), heading) + 1, max(corner.y(), tall) + 1)
         self.update()
-
-    def _bold(self) -> QFont:
-        bold = self.font()
-        bold.setBold(True)
-        return bold
 
     def _scroll_area(self) -> QScrollArea | None:
         parent = self.parentWidget()
@@ -222,7 +215,7 @@ class Matrix(QWidget):
             area.adjust((area.width() - used) // 2, 0, 2, 0)
             self._paint_name(painter, area, name, counts.columns[column][1])
         title = QRect(0, 0, self.width(), line)
-        painter.setFont(self._bold())
+        painter.setFont(bold_font(self))
         painter.setPen(QColor(colours.text))
         painter.drawText(title, LEFT | Qt.TextFlag.TextSingleLine, counts.table.title)
         painter.setFont(self._font)

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QColor, QResizeEvent
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLayout, QMenu
 
 from workbench.api.tables import Table
@@ -19,11 +19,10 @@ from workbench.gui.files.figures import Figures
 from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.tabs.popups import KINDS, ProtocolPopup, RulePopup, set_rule
 from workbench.gui.tabs.tab import ResultsTab
-from workbench.gui.widgets.basic import add_choice, label, menu_text, show_texts, tool_button
+from workbench.gui.widgets.basic import add_choice, menu_text, prose, show_texts, tool_button
 from workbench.gui.widgets.layouts import STRETCH, hbox, holding, scrolling, vbox
 from workbench.gui.widgets.shell import SNUG_LINES
 from workbench.gui.widgets.table import TableView
-from workbench.gui.widgets.theme import theme
 from workbench.jobs.errors import attempt
 from workbench.models.decisions import DecisionRule
 from workbench.models.resampling import Resampling
@@ -44,16 +43,14 @@ class ScoresTab(ResultsTab):
         self._height = 0
         self._keys: dict[TableView, list[str]] = {}
         self.classifiers, self.clusterers = TableView("Classifiers"), TableView("Clusterers")
-        self.verdict, self.context = label("", "heading", wrap=True), label("", "muted", wrap=True)
-        self.sampled, self.notices = (label("", "warning", wrap=True) for _ in range(2))
+        self.verdict, self.context = prose("heading"), prose("muted")
+        self.sampled, self.notices = prose("warning"), prose("warning")
         tables = self.classifiers, self.clusterers
-        words = self.verdict, self.sampled, self.context, self.notices
         exporting.offer_export(self.session, *tables)
         for table in tables:
             table.widest_column = _WIDEST_NAME
             table.chosen.connect(partial(self._choose, table))
-        for each in words:
-            each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
         self._tables = holding(vbox(*tables, spacing=4))
         self._rest = holding(vbox(self.sampled, self.context, self.notices, STRETCH))
         self._grid = QGridLayout()
@@ -245,9 +242,9 @@ class ScoresTab(ResultsTab):
         self.rank_button.setText(menu_text(f"Rank by {criterion.name if criterion else rank}"))
 
     def _show_current(self) -> None:
-        current, shade = self.session.viewer.state.current_model, QColor(theme().colours.selected)
+        current = self.session.viewer.state.current_model
         for view, keys in self._keys.items():
-            view.shade({row: shade for row, key in enumerate(keys) if key == current})
+            view.highlight(keys.index(current) if current in keys else None)
 
     def _choose(self, view: TableView, row: int) -> None:
         self.session.viewer.choose_model(self._keys[view][row])

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, Literal
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QGraphicsOpacityEffect, QWidget
 
 from workbench.api.models import Kind
 from workbench.gui.state.scoreboard import Scoreboard
-from workbench.gui.widgets.basic import ComboBox, label
+from workbench.gui.widgets.basic import ComboBox, centred_label
 from workbench.gui.widgets.theme import theme
 from workbench.jobs.errors import attempt
 from workbench.jobs.scheduler import FOR_CURVES
@@ -29,8 +28,7 @@ class ResultsTab(QWidget):
     def __init__(self, board: Scoreboard) -> None:
         super().__init__()
         self.board, self.session = board, board.session
-        self.body, self.message = QWidget(), label(tone="muted", wrap=True)
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.body, self.message = QWidget(), centred_label()
         self._fade = QGraphicsOpacityEffect(self.body, opacity=0.35)
         self._fade.setEnabled(False)
         self.body.setGraphicsEffect(self._fade)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.api.charts import Axis, Chart, Series
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.session import Session
-from workbench.gui.widgets.basic import label
+from workbench.gui.widgets.basic import centred_label
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.layouts import vbox
 from workbench.pictures.replay import Timeline
@@ -49,8 +49,7 @@ class TrainingTab(QWidget):
         super().__init__()
         self._player = player
         self._shown: Timeline | None = None
-        self.chart, self.values = ChartView(), label(tone="muted", wrap=True)
-        self.values.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.chart, self.values = ChartView(), centred_label()
         self.chart.setCursor(Qt.CursorShape.SizeHorCursor)
         self.chart.picked.connect(player.go_to)
         offer_export(session, self.chart)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any, Literal, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QAction, QFont, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QComboBox,
@@ -51,6 +51,27 @@ def label(text: str = "", tone: Tone = "plain", *, wrap: bool = False) -> QLabel
     widget.setWordWrap(wrap)
     widget.setText(text)
     return widget
+
+
+def centred_label(text: str = "") -> QLabel:
+    """Muted words in the middle of their room, as in place of a chart or under one."""
+    widget = label(text, "muted", wrap=True)
+    widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return widget
+
+
+def prose(tone: Tone = "plain") -> QLabel:
+    """A label that wraps, and whose text can be selected."""
+    widget = label(tone=tone, wrap=True)
+    widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    widget.setCursor(Qt.CursorShape.IBeamCursor)
+    return widget
+
+
+def bold_font(widget: QWidget) -> QFont:
+    font = widget.font()
+    font.setBold(True)
+    return font
 
 
 def show_texts(*pairs: tuple[QLabel, str]) -> None:

@@ -1,7 +1,7 @@
 """Markers' shapes, and stamping thousands of them in one call."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,7 +11,10 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygo
 
 from workbench.api.arrays import Floats, Ints
 from workbench.data.colours import readable
+from workbench.data.styles import ClassStyle
 from workbench.gui.widgets.theme import theme
+
+Styles = Callable[[int], ClassStyle]  # of each class or cluster
 
 
 def themed(colour: str) -> str:

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.gui.widgets.basic import label
+from workbench.gui.widgets.basic import centred_label
 from workbench.gui.widgets.layouts import card, transient, vbox
 from workbench.gui.widgets.table import Index
 from workbench.gui.widgets.theme import theme
@@ -130,8 +130,7 @@ class SearchPopup(QFrame):
         self.field.setAccessibleName(prompt)
         self.field.setTextMargins(4, 4, 4, 4)
         self.field.textChanged.connect(self._list)
-        self.list, self._nothing = QListWidget(), label("Nothing matches.", "muted")
-        self._nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.list, self._nothing = QListWidget(), centred_label("Nothing matches.")
         self.list.setAccessibleName("Matches")
         self.list.setFocusProxy(self.field)
         self.list.setStyleSheet("QListWidget { border: 0 }")

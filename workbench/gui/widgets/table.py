@@ -1,7 +1,7 @@
 """The window's renderer of a `Table`, and the compact look that all its grids share."""
 
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import (
@@ -14,14 +14,14 @@ from PySide6.QtCore import (
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from workbench.api.tables import Cell, Interval, Table
-from workbench.data.styles import ClassStyle
 from workbench.gui.widgets.bars import WIDTH_IN_LINES, Scale, ScaleHeader
-from workbench.gui.widgets.basic import tooltip_text
+from workbench.gui.widgets.basic import bold_font, tooltip_text
 from workbench.gui.widgets.icons import style_icon
+from workbench.gui.widgets.markers import Styles
 from workbench.gui.widgets.theme import theme, translucent
 
 Index = QModelIndex | QPersistentModelIndex
@@ -90,7 +90,7 @@ class _Rows(QAbstractTableModel):
             case Item.TextAlignmentRole:
                 return LEFT if failure or table.holds_text[column] else RIGHT
             case Item.FontRole if row.is_bold:
-                return view.bold_font()
+                return bold_font(view)
             case Item.ForegroundRole if failure:
                 return QColor(theme().colours.error)
             case Item.DecorationRole if not column and row.group is not None and view.styles:
@@ -150,7 +150,7 @@ class TableView(CompactTable):
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.content, self.shows_bars = Table(), False
-        self.styles: Callable[[int], ClassStyle] | None = None
+        self.styles: Styles | None = None
         self.shades: Mapping[int, QColor] = {}
         self.order: list[int] = []
         self.heading_letters, self.widest_heading = LONGEST_CELL, 0
@@ -169,7 +169,7 @@ class TableView(CompactTable):
         header.sortIndicatorChanged.connect(self._fill)
         self.pressed.connect(lambda index: self.chosen.emit(self.order[index.row()]))
 
-    def show_table(self, table: Table, styles: Callable[[int], ClassStyle] | None = None) -> None:
+    def show_table(self, table: Table, styles: Styles | None = None) -> None:
         """`styles` gives the marker of a row's group."""
         self._rows.beginResetModel()
         self.content, self.styles, self.order = table, styles, []
@@ -185,6 +185,10 @@ class TableView(CompactTable):
         self.shades = shades
         self.viewport().update()
 
+    def highlight(self, *rows: int | None) -> None:
+        """Shade these rows as chosen. None stands for no row."""
+        self.shade({row: QColor(theme().colours.selected) for row in rows if row is not None})
+
     def heading_text(self, column: int) -> str:
         name = self.content.headings[column].name
         least = self.heading_letters
@@ -192,11 +196,6 @@ class TableView(CompactTable):
             if len(lines := textwrap.wrap(name, letters, break_long_words=False)) <= 2:
                 break
         return "\n".join(lines)
-
-    def bold_font(self) -> QFont:
-        font = self.font()
-        font.setBold(True)
-        return font
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
@@ -223,7 +222,7 @@ class TableView(CompactTable):
             if table.rows[row].failure and len(table.columns) > 2:
                 self.setSpan(place, 1, 1, len(table.columns) - 1)
         has_bold = any(row.is_bold for row in table.rows)
-        measure = QFontMetrics(self.bold_font() if has_bold else self.font()).horizontalAdvance
+        measure = QFontMetrics(bold_font(self) if has_bold else self.font()).horizontalAdvance
         for column, heading in enumerate(table.headings):
             cells = [row.cells[column] for row in table.rows[:50]]
             width = max((measure(heading.text(cell)[:60]) for cell in cells), default=0)

@@ -1,10 +1,10 @@
 """One model's conclusion, and the steps of its calculation under it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeySequence, QResizeEvent
+from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout, QLabel, QScrollArea, QWidget
 
 from workbench.api.tables import Table
@@ -12,9 +12,10 @@ from workbench.data.styles import ClassStyle
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.session import Session
 from workbench.gui.tabs.explain.flow import Flow
-from workbench.gui.widgets.basic import Tone, action, label, set_text, show_texts
+from workbench.gui.widgets.basic import action, prose, set_text, show_texts
 from workbench.gui.widgets.icons import style_icon
 from workbench.gui.widgets.layouts import STRETCH, card, hbox, scrolling, vbox
+from workbench.gui.widgets.markers import Styles
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.theme import theme
 from workbench.pictures.calculation import Section
@@ -40,7 +41,7 @@ class Page:
     note: str = ""
     sections: Sequence[Section] = ()
     winner: int | None = None
-    styles: Callable[[int], ClassStyle] | None = None
+    styles: Styles | None = None
     waiting: str = ""
     clusters: Sequence[str] = ()
 
@@ -51,13 +52,6 @@ class Page:
     @property
     def conclusion(self) -> str:
         return f"{self.heading}  ·  {self.reason}" if self.reason else self.heading
-
-
-def prose(tone: Tone = "plain") -> QLabel:
-    text = label(tone=tone, wrap=True)
-    text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-    text.setCursor(Qt.CursorShape.IBeamCursor)
-    return text
 
 
 class StepView(QWidget):
@@ -129,9 +123,7 @@ class StepView(QWidget):
             and groups.count(page.winner) == 1
             and len(set(groups)) == len(groups)
         )
-        view.shade(
-            {groups.index(page.winner): QColor(theme().colours.selected)} if is_result else {}
-        )
+        view.highlight(groups.index(page.winner) if is_result else None)
         names_rows = max(self.section.rows, default=-1) >= 0
         view.setCursor(
             Qt.CursorShape.PointingHandCursor if names_rows else Qt.CursorShape.ArrowCursor

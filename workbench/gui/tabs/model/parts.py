@@ -18,8 +18,8 @@ from workbench.gui.widgets.basic import ElidedLabel, action
 from workbench.gui.widgets.chart import ChartView
 from workbench.gui.widgets.drawn.cloud import CloudView
 from workbench.gui.widgets.drawn.diagram import DiagramView
-from workbench.gui.widgets.drawn.look import Styles
 from workbench.gui.widgets.layouts import vbox
+from workbench.gui.widgets.markers import Styles
 from workbench.gui.widgets.table import TableView
 from workbench.pictures.probe import Probe
 from workbench.pictures.summary.diagrams import ShownNode

@@ -11,8 +11,8 @@ from workbench.api.summaries import Part
 from workbench.gui.state.session import Session
 from workbench.gui.tabs.model.parts import PART_VIEWS, PartView, TablePart
 from workbench.gui.widgets.chart import UNLIMITED, ChartView
-from workbench.gui.widgets.drawn.look import Styles
 from workbench.gui.widgets.layouts import discard, hbox, scrolling, vbox
+from workbench.gui.widgets.markers import Styles
 from workbench.gui.widgets.theme import theme
 
 _TALL_LINES = 24

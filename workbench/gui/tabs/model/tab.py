@@ -11,7 +11,7 @@ from workbench.gui.state.live import LiveModel
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
 from workbench.gui.tabs.model.sheet import Sheet
-from workbench.gui.widgets.basic import ComboBox, label, show_texts
+from workbench.gui.widgets.basic import ComboBox, label, prose, show_texts
 from workbench.gui.widgets.layouts import STRETCH, hbox, holding, scrolling, vbox
 from workbench.gui.widgets.theme import theme
 from workbench.pictures.summary.pages import Page
@@ -40,16 +40,15 @@ class ModelTab(QWidget):
             lambda: session.viewer.choose_model(self.models.currentData())
         )
         self.sections.activated.connect(lambda: self.choose(self.sections.currentText()))
-        self.words, self.failure = label(wrap=True), label(tone="error", wrap=True)
-        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.words, self.failure = prose(), label(tone="error", wrap=True)
         self.sheet = Sheet(session)
         self.sheet.lit.connect(lambda drawings: self.live and self.live.light(tuple(drawings)))
-        prose = scrolling(vbox(self.failure, self.words, STRETCH, margins=(2, 0, 0, 0)))
-        prose.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._side = holding(vbox(self.models, self.sections, (prose, 1), spacing=4))
+        sentences = scrolling(vbox(self.failure, self.words, STRETCH, margins=(2, 0, 0, 0)))
+        sentences.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._side = holding(vbox(self.models, self.sections, (sentences, 1), spacing=4))
         hbox(self._side, (self.sheet, 1), on=self, margins=(0, 6, 0, 4), spacing=12)
         self._fades = [QGraphicsOpacityEffect(self, opacity=0.35) for _ in range(2)]
-        for widget, fade in zip((prose, self.sheet), self._fades, strict=True):
+        for widget, fade in zip((sentences, self.sheet), self._fades, strict=True):
             fade.setEnabled(False)
             widget.setGraphicsEffect(fade)
         # Laying out every page that arrives would slow a drag.

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from workbench.api.diagrams import Cloud
 from workbench.data.styles import nth_style
 from workbench.gui.widgets.drawn.cloud_painting import Box, CloudPainter, Turn
-from workbench.gui.widgets.drawn.look import Look, Styles
+from workbench.gui.widgets.drawn.look import Look
 from workbench.gui.widgets.keys import ARROWS, claim
+from workbench.gui.widgets.markers import Styles
 from workbench.gui.widgets.theme import Colours, theme
 
 _HINT = "Drag it, or use the arrow keys, to turn it. Enter looks along the plane, or goes back."

@@ -11,8 +11,9 @@ from workbench.data.styles import nth_style
 from workbench.gui.widgets.basic import tooltip_text
 from workbench.gui.widgets.drawn.arrangement import Arrangement, arrange
 from workbench.gui.widgets.drawn.diagram_painting import paint_card, paint_diagram
-from workbench.gui.widgets.drawn.look import Look, Styles
+from workbench.gui.widgets.drawn.look import Look
 from workbench.gui.widgets.keys import ARROWS, claim
+from workbench.gui.widgets.markers import Styles
 from workbench.gui.widgets.theme import Colours, theme
 
 _HINT = "Point at a unit to see it large, or at a line for its weight. Click to keep it."

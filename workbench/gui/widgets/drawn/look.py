@@ -1,17 +1,13 @@
 """What a drawing is painted with."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter
 
-from workbench.data.styles import ClassStyle
+from workbench.gui.widgets.markers import Styles
 from workbench.gui.widgets.theme import Colours
-
-Styles = Callable[[int], ClassStyle]
-CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ class Look:
         painter: QPainter,
         rect: QRectF,
         text: str,
-        flags: int = CENTRE,
+        flags: int = Qt.AlignmentFlag.AlignCenter,
         is_muted: bool = False,
     ) -> None:
         painter.setFont(self.font)
