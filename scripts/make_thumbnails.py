@@ -13,6 +13,7 @@ from workbench.gui.app.application import start_application
 from workbench.gui.canvas.painting import paint_scene
 from workbench.gui.canvas.scene import Scene, Screen
 from workbench.gui.dialogs.lessons import THUMBNAIL_SIZE
+from workbench.gui.files.formats import raster
 from workbench.gui.widgets.theme import DARK, LIGHT, Colours
 from workbench.pictures.picture import draw_picture
 from workbench.pictures.shown import pictured
@@ -34,13 +35,13 @@ def thumbnail(recipe: LessonRecipe, colours: Colours) -> QImage:
     request = pictured(document.requests(builtin_catalog())[model])
     *_, picture = draw_picture(request, view.timeline.get(model), scatter.view, viewport, layers)
     scene = Scene(scatter, colours, layers, picture, scatter, size=MARKER_SIZE, is_export=True)
-    image = QImage(size, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(PIXEL_RATIO)
-    image.fill(QColor(colours.canvas))
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        paint_scene(painter, scene, Screen(viewport, QRectF(0, 0, *THUMBNAIL_SIZE.toTuple())))
-    return image
+    screen = Screen(viewport, QRectF(0, 0, *THUMBNAIL_SIZE.toTuple()))
+
+    def paint(painter: QPainter) -> None:
+        painter.fillRect(screen.rect, QColor(colours.canvas))
+        paint_scene(painter, scene, screen)
+
+    return raster(THUMBNAIL_SIZE, paint, PIXEL_RATIO)
 
 
 def main() -> None:

@@ -16,12 +16,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from workbench.gui.widgets.keys import ARROWS
+from workbench.gui.widgets.keys import ARROWS, ENTER
 from workbench.gui.widgets.theme import theme, translucent
 
-Key, Kind, Button = Qt.Key, QEvent.Type, Qt.MouseButton
+Kind, Button = QEvent.Type, Qt.MouseButton
 
-_PRESSING = Key.Key_Return, Key.Key_Enter, Key.Key_Space
+_PRESSING = *ENTER, Qt.Key.Key_Space
 # No point is out of a tool's reach from the places that whole steps lead to.
 _STEP = 9
 _ARM, _GAP = 13, 4
@@ -134,7 +134,7 @@ class KeyboardCursor(QWidget):
 
     def _words(self) -> str:
         """The position, to the nearest pixel or so."""
-        pixel = np.abs(np.diff(self._view.area.screen.to_plane(np.eye(2)), axis=0))[0]
+        pixel = self._view.area.screen.pixel_size
         places = np.clip(-np.floor(np.log10(pixel)), 0, 12).astype(int)
         return ", ".join(f"{x:.{n}f}" for x, n in zip(self._position, places, strict=True))
 

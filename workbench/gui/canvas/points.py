@@ -87,8 +87,7 @@ def paint_points(painter: QPainter, scene: Scene, screen: Screen) -> None:
         rows = rows[:0]
     size = marker_size(scene, screen, len(rows) or MOST_MARKERS)
     pixels, colours = screen.to_pixels(positions[rows]), scene.colours
-    shows_mistakes = scene.layers.mistakes and not scene.is_late
-    is_wrong = scene.mistakes(rows) & shows_mistakes
+    is_wrong = scene.ringed(rows)
     if is_crowded(scene, screen):
         _paint_crowd(painter, scene, screen, rows, size, is_wrong)
     else:

@@ -40,6 +40,12 @@ class Screen:
         spans = self.viewport.x1 - self.viewport.x0, self.viewport.y0 - self.viewport.y1
         return np.array([self.rect.width() / spans[0], self.rect.height() / spans[1]])
 
+    @property
+    def pixel_size(self) -> Floats:
+        """The width and the height of one pixel, on the plane."""
+        size: Floats = np.abs(np.diff(self.to_plane(np.eye(2)), axis=0))[0]
+        return size
+
     def to_pixels(self, positions: Floats) -> Floats:
         offset = np.asarray(positions) - (self.viewport.x0, self.viewport.y1)
         pixels: Floats = offset * self._scale + (self.rect.left(), self.rect.top())
@@ -148,6 +154,10 @@ class Scene:
     @cached_property
     def marks_mistakes(self) -> bool:
         return self.layers.mistakes and bool(self.mistakes(slice(None)).any())
+
+    def ringed(self, rows: Ints) -> Bools:
+        """Which of these rows are drawn as mistakes."""
+        return self.mistakes(rows) & (self.layers.mistakes and not self.is_late)
 
     def mistakes(self, rows: Ints | slice) -> Bools:
         """Which of these rows the classifier gets wrong."""

@@ -101,8 +101,7 @@ class ShapeSource(Gesture):
 class PlaceSource(ShapeSource):
     def press(self) -> None:
         viewer, sources, data = self.viewer, _sources(self.viewer), self.viewer.editor.dataset
-        width = len(_features(viewer))
-        unit = np.abs(np.diff(self.screen.to_plane(np.eye(2)), axis=0))[0]
+        width, unit = len(_features(viewer)), self.screen.pixel_size
         unit = unit if sources or width == 1 else unit.max().repeat(2)
         spread = unit * self.screen.rect.height() / 14
         source = Source(

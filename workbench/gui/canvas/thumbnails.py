@@ -122,8 +122,7 @@ def thumbnail_at(scene: Scene, screen: Screen, pixel: Floats) -> int | None:
     if not shows_thumbnails(scene):
         return None
     rows = screen.within(scene.scatter.positions, screen.rect.adjusted(-8, -8, 8, 8))
-    is_wrong = scene.mistakes(rows) & (scene.layers.mistakes and not scene.is_late)
-    chosen, side = laid_out(scene, screen, rows, is_wrong)
+    chosen, side = laid_out(scene, screen, rows, scene.ringed(rows))
     offsets = np.abs(screen.to_pixels(scene.scatter.positions[rows[chosen]]) - pixel)
     under = rows[chosen][offsets.max(axis=1) <= side / 2]
     return int(under[-1]) if len(under) else None

@@ -81,7 +81,7 @@ class Gesture:
 
     def position(self, pixels: Floats) -> Floats:
         """Rounded to a tenth of a pixel or finer, so that drawn points make a tidy table."""
-        pixel_size = np.abs(np.diff(self.screen.to_plane(np.eye(2)), axis=0)).min()
+        pixel_size = self.screen.pixel_size.min()
         return self.screen.to_plane(pixels).round(1 - int(np.floor(np.log10(pixel_size))))
 
     def shift(self, pixel: Floats) -> Floats:

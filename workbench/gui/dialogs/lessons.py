@@ -22,7 +22,7 @@ from workbench.gui.files.projects import Projects
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ElidedLabel, label, tooltip_text
 from workbench.gui.widgets.icons import icon
-from workbench.gui.widgets.keys import ARROWS
+from workbench.gui.widgets.keys import ARROWS, ENTER
 from workbench.gui.widgets.layouts import STRETCH, Dialog, discard, hbox, scrolling, vbox
 from workbench.gui.widgets.shell import Shell
 from workbench.gui.widgets.theme import DARK, theme
@@ -73,7 +73,7 @@ class LessonCard(QAbstractButton):
         self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.click()
         elif event.key() in ARROWS:
             self.stepped.emit(*ARROWS[event.key()])

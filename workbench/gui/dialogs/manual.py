@@ -134,12 +134,12 @@ class Manual(Dialog):
         self.view.forwardAvailable.connect(forward.setEnabled)
         self.view.sourceChanged.connect(self._follow_page)
         action(self, "Search", self.field.setFocus, QKeySequence.StandardKey.Find)
-        line, room = self.fontMetrics().height(), parent.screen().availableSize()
+        line = self.fontMetrics().height()
         self.contents.setFixedWidth(17 * line)
         foot = hbox(back, forward, STRETCH, self.buttons)
         sides = vbox(self.field, self.contents), (vbox(self.view, foot), 1)
         hbox(*sides, on=self, margins=PADDED, spacing=9)
-        self.resize(min(70 * line, room.width() - 40), min(46 * line, room.height() - 60))
+        self.prefer_size(70 * line, 46 * line)
         self._list("")
 
     def _list(self, query: str) -> None:

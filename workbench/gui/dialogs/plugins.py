@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtGui import QAction, QColor, QFontDatabase
 from PySide6.QtWidgets import (
     QCheckBox,
-    QFileDialog,
     QHeaderView,
     QLineEdit,
     QPlainTextEdit,
@@ -29,9 +28,8 @@ from workbench.gui.widgets.basic import (
     tell,
     tooltip_text,
 )
-from workbench.gui.widgets.file_dialogs import ask_to_open
+from workbench.gui.widgets.file_dialogs import ask_for_folder, ask_to_open
 from workbench.gui.widgets.layouts import Dialog, hbox, vbox
-from workbench.gui.widgets.preferences import last_folder
 from workbench.gui.widgets.shell import Shell
 from workbench.gui.widgets.theme import theme
 from workbench.jobs.task import Task
@@ -61,7 +59,7 @@ def _about(status: PluginStatus) -> str:
 
 
 class PluginsDialog(Dialog):
-    def __init__(self, session: Session, parent: QWidget | None = None) -> None:
+    def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent, "Plugins")
         self._session = session
         self._statuses: list[PluginStatus] = []
@@ -191,9 +189,8 @@ class PluginsDialog(Dialog):
             self.source.setText(str(paths[0]))
 
     def _pick_folder(self) -> None:
-        title = "Choose a plugin's folder"
-        if folder := QFileDialog.getExistingDirectory(self, title, str(last_folder())):
-            self.source.setText(folder)
+        for folder in ask_for_folder(self, "Choose a plugin's folder"):
+            self.source.setText(str(folder))
 
     def _install(self) -> None:
         work = partial(installer.install, self.source.text(), editable=self.editable.isChecked())

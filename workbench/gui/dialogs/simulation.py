@@ -25,7 +25,7 @@ from workbench.gui.widgets.layouts import PADDED, Dialog, discard, hbox, vbox
 from workbench.gui.widgets.shell import Shell
 from workbench.registry.extensions.generators import generators_in
 
-_MOST_ROWS = 1_000_000
+MOST_ROWS = 1_000_000
 _MOST_IN_ONE_COLUMN = 4
 _WIDTH = 42  # digits
 # The noise slider runs from an eighth of the generator's own noise to eight times it.
@@ -69,7 +69,7 @@ class SimulationForm(QWidget):
         self._session, self._key, self._truth = session, session.editor.dataset.key, truth
         self._gesture, self._catalog = object(), session.plugins.catalog
         self.recipe = recipe_of(truth, generators_in(self._catalog))
-        self.rows = self._counter("Rows", 1, max(_MOST_ROWS, truth.size), truth.size)
+        self.rows = self._counter("Rows", 1, max(MOST_ROWS, truth.size), truth.size)
         self.rows.setStepType(QSpinBox.StepType.AdaptiveDecimalStepType)
         self.rows.setGroupSeparatorShown(True)
         self.seed = self._counter("Seed", 0, 2**31 - 1, truth.seed)

@@ -13,6 +13,7 @@ from workbench.data.errors import InputError
 from workbench.data.simulation.sources import as_source, checked, typed_number
 from workbench.data.truth import Source, Truth
 from workbench.gui.canvas.tools import Toolbox
+from workbench.gui.dialogs.simulation import MOST_ROWS
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import ComboBox, label, set_text, spin_box, tool_button
 from workbench.gui.widgets.layouts import (
@@ -27,8 +28,6 @@ from workbench.gui.widgets.layouts import (
 )
 from workbench.gui.widgets.shell import Shell
 from workbench.project.sources import FEATURES, SAMPLE_SIZE, set_truth
-
-_MOST_ROWS = 1_000_000
 
 
 class NumberField(QLineEdit):
@@ -120,7 +119,7 @@ class SourcesDialog(Dialog):
         self.dimensions.addItems(["One feature: x", "Two features: x, y"])
         self.dimensions.setCurrentIndex(1)
         self.dimensions.activated.connect(self._start_afresh)
-        self.rows = QSpinBox(minimum=1, maximum=max(_MOST_ROWS, truth.size), value=truth.size)
+        self.rows = QSpinBox(minimum=1, maximum=max(MOST_ROWS, truth.size), value=truth.size)
         spin_box(self.rows, "Rows", self._check)
         self.add = tool_button("add", "Add a source", self._add_another, "Add a source")
         self.verdict, self._list = label(wrap=True), vbox(spacing=4)

@@ -22,6 +22,7 @@ from workbench.api.arrays import Ints
 from workbench.api.tables import Table
 from workbench.data.styles import ClassStyle, nth_style
 from workbench.gui.widgets.basic import bold_font, tooltip_text
+from workbench.gui.widgets.keys import ARROWS
 from workbench.gui.widgets.markers import Styles, marker_path, themed
 from workbench.gui.widgets.table import LEFT, RIGHT
 from workbench.gui.widgets.theme import theme, translucent
@@ -30,13 +31,6 @@ from workbench.reports.tables import as_shares
 _LONGEST_NAME = 20  # in lines' heights
 _NAMED_WIDTH = 300
 _ROW_AXIS = "True class"
-
-_STEPS = {
-    Qt.Key.Key_Up: (-1, 0),
-    Qt.Key.Key_Down: (1, 0),
-    Qt.Key.Key_Left: (0, -1),
-    Qt.Key.Key_Right: (0, 1),
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,9 +155,10 @@ class Matrix(QWidget):
             self._pick(*self._place(event.position().toPoint()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if step := _STEPS.get(Qt.Key(event.key())):
-            row, column = self.current or (-step[0], -step[1])
-            self._pick(row + step[0], column + step[1])
+        if event.key() in ARROWS:
+            across, down = ARROWS[event.key()]
+            row, column = self.current or (-down, -across)
+            self._pick(row + down, column + across)
             if self.current and (area := self._scroll_area()) and (inside := area.widget()):
                 x, y = self.mapTo(inside, self.cell_rect(*self.current).center()).toTuple()
                 area.ensureVisible(x, y, self._cell.width(), self._origin.y() + self._cell.height())

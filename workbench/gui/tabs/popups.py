@@ -26,7 +26,7 @@ from workbench.gui.widgets.basic import (
     tooltip_text,
 )
 from workbench.gui.widgets.icons import style_icon
-from workbench.gui.widgets.layouts import PADDED, STRETCH, card, hbox, vbox
+from workbench.gui.widgets.layouts import PADDED, STRETCH, card, hbox, move_within_screen, vbox
 from workbench.gui.widgets.table import Index
 from workbench.gui.widgets.theme import theme
 from workbench.models.decisions import Cost, DecisionRule
@@ -61,14 +61,8 @@ class Popup(QFrame):
         screen, corner = button.screen().availableGeometry(), button.mapToGlobal(QPoint())
         above = corner.y() - button.y() - self.height()
         y = above if above >= screen.top() else corner.y() + button.height() + 2
-        self.stay_on_screen(QPoint(corner.x(), y))
+        move_within_screen(self, QPoint(corner.x(), y))
         self.show()
-
-    def stay_on_screen(self, wanted: QPoint) -> None:
-        screen = (self.parentWidget() or self).screen().availableGeometry()
-        x = min(wanted.x(), screen.right() - self.width())
-        y = min(wanted.y(), screen.bottom() - self.height())
-        self.move(max(screen.left(), x), max(screen.top(), y))
 
     def _follow(self) -> None:
         if self.isVisible():
@@ -130,7 +124,7 @@ class ProtocolPopup(Popup):
         ):
             self._form.setRowVisible(widget, shown)
         self.adjustSize()
-        self.stay_on_screen(self.pos())
+        move_within_screen(self, self.pos())
 
     def _set(self, **changes: Any) -> None:
         document = self.editor.document

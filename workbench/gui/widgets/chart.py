@@ -9,6 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from workbench.api.charts import Chart
+from workbench.gui.widgets.keys import ENTER
 from workbench.gui.widgets.theme import theme, translucent
 from workbench.reports.svg import ChartPainter
 
@@ -110,11 +111,7 @@ class ChartView(QWidget):
             stop = order[min(max(place + (1 if key == Qt.Key.Key_Right else -1), 0), count - 1)]
             self.set_guide(stop)
             self.pointed.emit(stop)
-        elif self.guide is not None and key in (
-            Qt.Key.Key_Return,
-            Qt.Key.Key_Enter,
-            Qt.Key.Key_Space,
-        ):
+        elif self.guide is not None and key in (*ENTER, Qt.Key.Key_Space):
             self.drag = object()
             self.picked.emit(self.guide)
         else:

@@ -1,4 +1,4 @@
-"""The arrow keys, which a drawing with the focus takes ahead of the window's shortcuts."""
+"""Enter and the arrows, which a drawing with the focus takes ahead of the window's shortcuts."""
 
 from collections.abc import Container
 
@@ -11,6 +11,7 @@ ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Up: (0, -1),
     Qt.Key.Key_Down: (0, 1),
 }
+ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 
 
 def claim(event: QEvent, others: Container[int] = ()) -> bool:

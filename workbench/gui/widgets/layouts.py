@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
@@ -75,6 +75,13 @@ def card(frame: QFrame) -> QFrame:
 def transient(window: Widget) -> Widget:
     window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return window
+
+
+def move_within_screen(popup: QWidget, wanted: QPoint) -> None:
+    room = (popup.parentWidget() or popup).screen().availableGeometry()
+    x = min(wanted.x(), room.right() - popup.width())
+    y = min(wanted.y(), room.bottom() - popup.height())
+    popup.move(max(room.left(), x), max(room.top(), y))
 
 
 def discard(*widgets: QWidget | None) -> None:

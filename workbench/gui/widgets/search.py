@@ -18,7 +18,8 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.gui.widgets.basic import centred_label
-from workbench.gui.widgets.layouts import card, transient, vbox
+from workbench.gui.widgets.keys import ENTER
+from workbench.gui.widgets.layouts import card, move_within_screen, transient, vbox
 from workbench.gui.widgets.table import Index
 from workbench.gui.widgets.theme import theme
 
@@ -153,11 +154,7 @@ class SearchPopup(QFrame):
         else:
             window = parent.window()
             corner = window.mapToGlobal(QPoint((window.width() - self.width()) // 2, 40))
-        room = parent.screen().availableGeometry()
-        self.move(
-            max(room.left(), min(corner.x(), room.right() - self.width())),
-            max(room.top(), min(corner.y(), room.bottom() - self.height())),
-        )
+        move_within_screen(self, corner)
         self.show()
         self.field.setFocus()
 
@@ -189,7 +186,7 @@ class SearchPopup(QFrame):
             command.run()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Key.Key_Return, Key.Key_Enter):
+        if event.key() in ENTER:
             self._run(self.list.currentRow())
         elif event.key() in (Key.Key_Up, Key.Key_Down, Key.Key_PageUp, Key.Key_PageDown):
             self.list.keyPressEvent(event)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QStyledItemDelegate, QWid
 
 from workbench.data.entering import clipboard_cells
 from workbench.gui.tabs.table.model import RowsModel
+from workbench.gui.widgets.keys import ENTER
 from workbench.gui.widgets.table import CompactTable
 from workbench.gui.widgets.theme import theme
 from workbench.project.viewer import Viewer
@@ -15,10 +16,9 @@ Key = Qt.Key
 
 _MOST_PASTED_CELLS = 200_000
 _COMMAND_KEYS = Modifier.ControlModifier | Modifier.AltModifier | Modifier.MetaModifier
-_ENTER = (Key.Key_Return, Key.Key_Enter)
 _SIDEWAYS = {Key.Key_Left: -1, Key.Key_Right: 1}
 _TABS = (Key.Key_Tab, Key.Key_Backtab)
-_MOVES = (*_TABS, Key.Key_Up, Key.Key_Down, *_ENTER)
+_MOVES = (*_TABS, Key.Key_Up, Key.Key_Down, *ENTER)
 
 
 class _CellEditors(QStyledItemDelegate):
@@ -91,7 +91,7 @@ class EntryTable(CompactTable):
             return place > 0
         elif step := _SIDEWAYS.get(Key(event.key())):
             self.go_to(place, min(max(section + step, 0), len(self.rows.columns) - 1))
-        elif event.key() in _ENTER and not event.modifiers() & Modifier.ShiftModifier:
+        elif event.key() in ENTER and not event.modifiers() & Modifier.ShiftModifier:
             self.go_to(place + 1, section if start is None else start)
         else:
             self.go_to(place + (1 if event.key() == Key.Key_Down else -1), section)
@@ -119,9 +119,9 @@ class EntryTable(CompactTable):
             super().keyPressEvent(event)
         elif event.matches(QKeySequence.StandardKey.Paste):
             self.paste()
-        elif event.key() in _ENTER and self._run_start is not None:
+        elif event.key() in ENTER and self._run_start is not None:
             self.move_on(event)
-        elif event.key() in (*_ENTER, Key.Key_Backspace):
+        elif event.key() in (*ENTER, Key.Key_Backspace):
             self.edit(here, self.EditTrigger.EditKeyPressed, event)
             editor = self.indexWidget(here)
             if event.key() == Key.Key_Backspace and isinstance(editor, QLineEdit):

@@ -13,6 +13,7 @@ from workbench.gui.dialogs.column_menu import column_menu
 from workbench.gui.files import exporting
 from workbench.gui.state.session import Session
 from workbench.gui.tabs.table.entry import EntryTable
+from workbench.gui.widgets.keys import ENTER
 from workbench.gui.widgets.layouts import transient
 from workbench.models.request import FitRequest
 
@@ -221,7 +222,7 @@ class RowsView(EntryTable):
         else:
             super().keyPressEvent(event)
             if (place := self.currentIndex().row()) not in (before, -1):
-                extends = event.key() not in (Key.Key_Backtab, Key.Key_Return, Key.Key_Enter)
+                extends = event.key() not in (Key.Key_Backtab, *ENTER)
                 shift = Modifier.ShiftModifier if extends else Modifier.NoModifier
                 self._pick(place, event.modifiers() & shift)
 

@@ -8,7 +8,7 @@ from workbench.api.diagrams import Cloud
 from workbench.data.styles import nth_style
 from workbench.gui.widgets.drawn.cloud_painting import Box, CloudPainter, Turn
 from workbench.gui.widgets.drawn.look import Look
-from workbench.gui.widgets.keys import ARROWS, claim
+from workbench.gui.widgets.keys import ARROWS, ENTER, claim
 from workbench.gui.widgets.markers import Styles
 from workbench.gui.widgets.theme import Colours, theme
 
@@ -90,7 +90,7 @@ class CloudView(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ARROWS:
             self._turn_by(QPointF(*ARROWS[event.key()]) * _PIXELS_PER_KEY)
-        elif self.content and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif self.content and event.key() in ENTER:
             box = Box(self.content)
             along = box.edge_on(self.turn.yaw)
             self._turn_to(box.first_turn() if along == self.turn else along)
