@@ -31,15 +31,15 @@ def test_it_follows_edits_steps_and_drags(user, monkeypatch):
     assert "a\t0.5\t1\t1" in user.copied(means.actions()[0].trigger)
     user.click((5, 1))
     user.wait_until(lambda: means.content.rows[0].cells[2] == pytest.approx(2, abs=0.05))
-    assert showing("Gaussians") == views and not tab.is_faded
+    assert showing("Gaussians") == views and not tab.sheet.graphicsEffect().isEnabled()
 
     with monkeypatch.context() as slow:
         slow.setattr(LiveModel, "is_summarising", True)
         live.summary_changed.emit()
-        user.wait_until(lambda: tab.is_faded)
+        user.wait_until(lambda: tab.sheet.graphicsEffect().isEnabled())
     user.pick(tab.sections, "Eigenvectors")
     showing("Eigenvectors")
-    assert not tab.is_faded
+    assert not tab.sheet.graphicsEffect().isEnabled()
 
     user.start(FISH, "gmm:k=2,init=manual,starts=[[3,3],[5,4]]")
     showing("Eigenvectors")

@@ -1,10 +1,11 @@
-"""The two arrangements that let a tab fit a low drawer: what has no room is scrolled to."""
+"""What tabs share: arrangements that scroll in a low drawer, fading, and pacing their redraws."""
 
+from collections.abc import Callable
 from typing import cast
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QComboBox, QScrollArea, QTableView, QWidget
+from PySide6.QtWidgets import QComboBox, QGraphicsOpacityEffect, QScrollArea, QTableView, QWidget
 
 from workbench.gui.widgets.layouts import STRETCH, Part, scrolling, vbox
 
@@ -86,3 +87,24 @@ class Captioned(_Column):
             height = self.rows * max(row, round(_FEWEST_LINES * line), self.least)
         self._main.setFixedHeight(height)
         self._inside.setMinimumHeight(height + words)
+
+
+class Throttle(QTimer):
+    """A timer that gathers a burst of changes into one redraw, and none while its tab is hidden."""
+
+    def __init__(self, tab: QWidget, milliseconds: int, redraw: Callable[[], object]) -> None:
+        super().__init__(tab, singleShot=True, interval=milliseconds)
+        self._tab = tab
+        self.timeout.connect(redraw)
+
+    def ask(self) -> None:
+        if self._tab.isVisible() and not self.isActive():
+            self.start()
+
+
+def fading(widget: QWidget) -> QGraphicsOpacityEffect:
+    """An effect that shows the widget as out of date, while it is enabled."""
+    effect = QGraphicsOpacityEffect(widget, opacity=0.35)
+    effect.setEnabled(False)
+    widget.setGraphicsEffect(effect)
+    return effect

@@ -4,10 +4,11 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Any, Literal
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QGraphicsOpacityEffect, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.api.models import Kind
 from workbench.gui.state.scoreboard import Scoreboard
+from workbench.gui.tabs.parts import fading
 from workbench.gui.widgets.basic import ComboBox, centred_label
 from workbench.gui.widgets.theme import theme
 from workbench.jobs.errors import attempt
@@ -29,9 +30,7 @@ class ResultsTab(QWidget):
         super().__init__()
         self.board, self.session = board, board.session
         self.body, self.message = QWidget(), centred_label()
-        self._fade = QGraphicsOpacityEffect(self.body, opacity=0.35)
-        self._fade.setEnabled(False)
-        self.body.setGraphicsEffect(self._fade)
+        self._fade = fading(self.body)
         self.tasks: Sequence[Task[Any]] = ()
         self._asked: object = None
         self._chosen: dict[ComboBox, object] = {}

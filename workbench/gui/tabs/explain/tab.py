@@ -1,7 +1,7 @@
 """The Explain tab: every model's conclusion at the probe, and the chosen model's calculation."""
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -14,6 +14,7 @@ from workbench.gui.tabs.explain.pages import describe, page_of, with_shares
 from workbench.gui.tabs.explain.position import PositionBar
 from workbench.gui.tabs.explain.scored import ScoredRows
 from workbench.gui.tabs.explain.steps import Page, PageView
+from workbench.gui.tabs.parts import Throttle
 from workbench.gui.widgets.layouts import hbox, vbox
 from workbench.gui.widgets.theme import theme
 from workbench.pictures.probe import ProbeResult
@@ -24,22 +25,22 @@ class ExplainTab(QWidget):
         super().__init__()
         self._session, self._lives, self._watched = session, lives, list[LiveModel]()
         self._explained: LiveModel | None = None
-        self._scored = ScoredRows(session, self._write_soon)
+        # Laying out text for every answer of every model would slow the probe's drag.
+        self._soon = Throttle(self, 30, self._write)
+        self._scored = ScoredRows(session, self._soon.ask)
         self.conclusions, self.position = Conclusions(), PositionBar(session)
         self.details = PageView(session)
         right = vbox(self.position, (self.details, 1), spacing=3)
         self._layout = hbox(self.conclusions, (right, 1), on=self, margins=(0, 3, 0, 0))
         self._layout.setSizeConstraint(self._layout.SizeConstraint.SetNoConstraint)
-        # Laying out text for every answer of every model would slow the probe's drag.
-        self._soon = QTimer(self, singleShot=True, interval=30)
-        self._soon.timeout.connect(self._write)
+
         self.conclusions.currentRowChanged.connect(self._choose_model)
         self.details.row_chosen.connect(self._select_row)
         for signal in (lives.changed, session.viewer.model_chosen, theme().changed):
             signal.connect(self._follow_models)
         theme().changed.connect(self.conclusions.forget_width)
         for change in (session.editor.changed, session.viewer.changed):
-            change.connect(self._write_soon)
+            change.connect(self._soon.ask)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._follow_models()
@@ -51,7 +52,7 @@ class ExplainTab(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.conclusions.forget_width()
-        self._write_soon()
+        self._soon.ask()
 
     def _follow_models(self) -> None:
         """Only the chosen model's calculation and shares are worked out."""
@@ -60,8 +61,8 @@ class ExplainTab(QWidget):
         self._explained = chosen or next(iter(lives), None)
         for live in lives:
             if live not in self._watched:
-                live.explanation_changed.connect(self._write_soon)
-                live.picture_changed.connect(self._write_soon)
+                live.explanation_changed.connect(self._soon.ask)
+                live.picture_changed.connect(self._soon.ask)
             live.is_explained = self.isVisible() and live is self._explained
             if self.isVisible():
                 live.refresh()
@@ -69,7 +70,7 @@ class ExplainTab(QWidget):
             self.conclusions.forget_width()
         self._watched = lives
         self.details.display(Page(""))
-        self._write_soon()
+        self._soon.ask()
 
     def _choose_model(self, place: int) -> None:
         if 0 <= place < len(self._watched):
@@ -80,10 +81,6 @@ class ExplainTab(QWidget):
         if editor.dataset.answered_by and (source := self._scored.source):
             editor.turn_to(source.active)
         viewer.select(np.array([row]))
-
-    def _write_soon(self) -> None:
-        if self.isVisible() and not self._soon.isActive():
-            self._soon.start()
 
     def _write(self) -> None:
         data, live = self._session.editor.dataset, self._explained

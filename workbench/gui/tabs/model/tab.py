@@ -4,13 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QGraphicsOpacityEffect, QWidget
+from PySide6.QtWidgets import QWidget
 
 from workbench.gui.canvas.scene import group_name, group_style, names_in
 from workbench.gui.state.live import LiveModel
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
 from workbench.gui.tabs.model.sheet import Sheet
+from workbench.gui.tabs.parts import Throttle, fading
 from workbench.gui.widgets.basic import ComboBox, label, prose, show_texts
 from workbench.gui.widgets.layouts import STRETCH, hbox, holding, scrolling, vbox
 from workbench.gui.widgets.theme import theme
@@ -47,24 +48,16 @@ class ModelTab(QWidget):
         sentences.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._side = holding(vbox(self.models, self.sections, (sentences, 1), spacing=4))
         hbox(self._side, (self.sheet, 1), on=self, margins=(0, 6, 0, 4), spacing=12)
-        self._fades = [QGraphicsOpacityEffect(self, opacity=0.35) for _ in range(2)]
-        for widget, fade in zip((sentences, self.sheet), self._fades, strict=True):
-            fade.setEnabled(False)
-            widget.setGraphicsEffect(fade)
+        self._fades = fading(sentences), fading(self.sheet)
         # Laying out every page that arrives would slow a drag.
-        self._soon = QTimer(self, singleShot=True, interval=_WRITE_MS)
-        self._soon.timeout.connect(self._write)
+        self._soon = Throttle(self, _WRITE_MS, self._write)
         self._lateness = QTimer(self, singleShot=True, interval=_LATE_AFTER_MS)
         self._lateness.timeout.connect(partial(self._fade, True))
         self._drawn: object = None
         for signal in (lives.changed, session.viewer.model_chosen):
             signal.connect(self._follow)
         for signal in (session.editor.changed, theme().changed):
-            signal.connect(self._write_soon)
-
-    @property
-    def is_faded(self) -> bool:
-        return self._fades[0].isEnabled()
+            signal.connect(self._soon.ask)
 
     def choose(self, title: str) -> None:
         self.title = title
@@ -89,21 +82,17 @@ class ModelTab(QWidget):
         if self.isVisible():
             lives, current = self._lives.models, self._session.viewer.state.current_model
             self._watch(lives.get(current or "") or next(iter(lives.values()), None))
-            self._write_soon()
+            self._soon.ask()
 
     def _watch(self, live: LiveModel | None) -> None:
         before, self.live = self.live, live
         if before and before is not live:
-            before.summary_changed.disconnect(self._write_soon)
+            before.summary_changed.disconnect(self._soon.ask)
             before.show_section(None)
         if live and before is not live:
-            live.summary_changed.connect(self._write_soon)
+            live.summary_changed.connect(self._soon.ask)
         if live:
             live.show_section(self.title)
-
-    def _write_soon(self) -> None:
-        if self.isVisible() and not self._soon.isActive():
-            self._soon.start()
 
     def _fade(self, is_faded: bool) -> None:
         for fade in self._fades:

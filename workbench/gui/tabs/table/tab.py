@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -23,7 +22,7 @@ from workbench.evaluation.predictions import prediction_work
 from workbench.gui.canvas.scene import group_style
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.session import Session
-from workbench.gui.tabs.parts import Captioned, Side
+from workbench.gui.tabs.parts import Captioned, Side, Throttle
 from workbench.gui.tabs.table.differences import Differences
 from workbench.gui.tabs.table.view import RowsView
 from workbench.gui.widgets.basic import label, tool_button
@@ -72,9 +71,8 @@ class TableTab(QWidget):
         self.only_selected.toggled.connect(self._toggle_filter)
         self._count, self.caption = label(tone="muted", wrap=True), label(tone="muted", wrap=True)
         self._lay_out()
-        self._catching_up = QTimer(self, singleShot=True, interval=_CATCH_UP_MS)
-        self._catching_up.timeout.connect(self.refresh)
-        session.editor.changed.connect(self._refresh_soon)
+        self._soon = Throttle(self, _CATCH_UP_MS, self.refresh)
+        session.editor.changed.connect(self._soon.ask)
         for signal in (session.settled, session.viewer.model_chosen, theme().changed):
             signal.connect(self.refresh)
         session.viewer.selection_changed.connect(self._follow_selection)
@@ -114,7 +112,7 @@ class TableTab(QWidget):
         if self.view.rows.only_ids is None and len(self._session.viewer.selection):
             self.only_selected.setChecked(False)
         self._show_count()
-        self._refresh_soon()
+        self._soon.ask()
 
     def _ask(self, request: FitRequest | None) -> None:
         """Have the table show this model's answers, or none."""
@@ -181,10 +179,6 @@ class TableTab(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._ask(None)
-
-    def _refresh_soon(self) -> None:
-        if self.isVisible() and not self._catching_up.isActive():
-            self._catching_up.start()
 
     def refresh(self) -> None:
         if not self.isVisible():
