@@ -137,8 +137,6 @@ def _meant(widget: QWidget) -> str:
         return " ".join(each.text() for each in widget.actions())
     text = str(widget.property("text") or widget.property("placeholderText") or "")
     form = widget.textFormat() if isinstance(widget, QLabel) else Qt.TextFormat.PlainText
-    if form == Qt.TextFormat.MarkdownText:
-        return QTextDocumentFragment.fromMarkdown(text).toPlainText()
     is_plain = form == Qt.TextFormat.PlainText
     return text if is_plain else QTextDocumentFragment.fromHtml(text).toPlainText()
 

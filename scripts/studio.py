@@ -77,7 +77,7 @@ class Studio:
 
     def _is_painted(self) -> bool:
         lives = self.window.lives.models.values()
-        return self.window.grid.repaints.is_idle and not any(live.is_busy for live in lives)
+        return self.window.grid.is_idle and not any(live.is_busy for live in lives)
 
     def _rest(self, condition: Callable[[], object]) -> None:
         """The end of one piece of work often starts another, or a new layout."""

@@ -221,13 +221,11 @@ class Pane(QWidget):
             advice = "Add or tick a model to see what it makes of the points."
             return advice if session.plugins.catalog.algorithms else "", None
         failure = live.failure
+        if not failure and (off := self.renderers.off):
+            turn_on = partial(session.plugins.turn_on_renderers, off)
+            return "Its renderer is off.", ("Turn it on", turn_on)
         if not failure:
-            turn_on = partial(session.plugins.turn_on_renderers, self.renderers.off)
-            return (
-                ("Its renderer is off.", ("Turn it on", turn_on))
-                if self.renderers.off
-                else ("", None)
-            )
+            return "", None
         text = str(failure)
         if isinstance(failure, Missing) and (need := failure.requirement):
             wanted = partial(session.plugins.wanted.emit, need)
@@ -242,10 +240,8 @@ class Pane(QWidget):
         if isinstance(failure, ModelError) and live.has_plugin:
             return text[:_LONGEST_MESSAGE], ("Try again", session.plugins.reload)
         if isinstance(failure, ModelError) and failure.details:
-            return text, (
-                "Details…",
-                lambda: tell(self, self.heading.name.text(), text, failure.details),
-            )
+            title = self.heading.name.text
+            return text, ("Details…", lambda: tell(self, title(), text, failure.details))
         if isinstance(failure, ModelError):
             return text, ("Try again", live.retry)
         entry = session.editor.document.find_model(live.key)

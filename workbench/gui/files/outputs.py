@@ -52,10 +52,8 @@ class Outputs:
         self.save_model = add("", lambda: self._save_model("onnx", "model", ("ONNX", "onnx")))
         self.save_formula = add("", lambda: self._save_model("formula", "formula", ("Text", "txt")))
         rows = self.save_dataset, self.save_answers
-        models, copies = (
-            (self.save_model, self.save_formula),
-            (self.copy_dataset, self.copy_answers),
-        )
+        models = self.save_model, self.save_formula
+        copies = self.copy_dataset, self.copy_answers
         menu = shell.submenu("File/export", "&Export", *rows, *models, *copies)
         for first in (self.save_model, self.copy_dataset):
             menu.insertSeparator(first)

@@ -83,11 +83,12 @@ class Reloader(QObject):
                 tasks.in_thread(watch.look, key=watch).then(take)
 
     def _take_state(self, watch: Watch, before: FileState | None, state: FileState | None) -> None:
-        if state == "gone" != before and watch is self._watches.get(self._editor.document.active):
+        if state == before:
+            return
+        if state == "gone" and watch is self._watches.get(self._editor.document.active):
             text = f"{quoted(watch.link.name)} is no longer there. The project has its rows."
             self._editor.say(text, ("Reload from…", self.reload_from))
-        if state != before:
-            self.changed.emit()
+        self.changed.emit()
 
     def reload_changed(self) -> None:
         if steps := [(key, link.path) for key, link in self.changed_links.items() if link.path]:

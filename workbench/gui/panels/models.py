@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QListWidgetItem, QToolButton, QWidget
+from PySide6.QtWidgets import QListWidgetItem, QWidget
 
 from workbench.data.notices import counted
 from workbench.gui.panels.additions import algorithm_commands, more_commands
@@ -14,6 +14,7 @@ from workbench.gui.panels.pinned import PinnedParameters
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import (
     action,
+    action_button,
     heading_row,
     label,
     tool_button,
@@ -50,8 +51,8 @@ class ModelsPanel(QWidget):
         self.list.itemChanged.connect(self._changed)
         self.add_all = action(self, "Add every classifier", self._add_every_classifier)
         self.find_best = action(self, "Find the best", self._find_best, glyph="best", tip=_SEARCH)
-        self.best_button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.best_button.setDefaultAction(self.find_best)
+        self.best_button = action_button(self.find_best)
+        self.best_button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         action(self.list, "Rename model", lambda: self.list.editItem(self.list.currentItem()))
         action(self.list, "Move model up", partial(self._shift, -1), "Alt+Up")
         action(self.list, "Move model down", partial(self._shift, 1), "Alt+Down")

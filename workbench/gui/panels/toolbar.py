@@ -86,13 +86,10 @@ class CanvasCommands:
             each.setIconVisibleInMenu(False)
         self.undo = add("Edit/undo", "&Undo", editor.undo, Key.Undo, "undo")
         self.redo = add("Edit/undo", "&Redo", editor.redo, Key.Redo, "redo")
-        add("Edit/selection Canvas/selection", "Select &all", self._select_all, Key.SelectAll)
-        self.relabel = shell.submenu(
-            "Edit/selection Canvas/selection", "Re&label the selected points"
-        )
-        self.delete = add(
-            "Edit/selection Canvas/selection", "&Delete the selected points", self._delete
-        )
+        both = "Edit/selection Canvas/selection"
+        add(both, "Select &all", self._select_all, Key.SelectAll)
+        self.relabel = shell.submenu(both, "Re&label the selected points")
+        self.delete = add(both, "&Delete the selected points", self._delete)
         self.delete.setShortcuts([QKeySequence("Del"), QKeySequence("Backspace")])
         self.fit = add("View/zoom Canvas/selection", "&Fit to the data", self._fit, "F", "fit")
         self.zoom_in = add("View/zoom", "Zoom in", partial(self._zoom, 0.8), "+")

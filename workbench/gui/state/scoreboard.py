@@ -116,9 +116,8 @@ class Scoreboard(QObject):
                 self._fits.pop(key).abandon()
         self._tell_errors()
         # A model that has just been hidden must not linger, however long the others take.
-        if new.data.key != old.data.key or self.results.names.keys() & session.titles.keys() - set(
-            names
-        ):
+        hidden = session.titles.keys() - names.keys()
+        if new.data.key != old.data.key or hidden & self.results.names.keys():
             self._show(new)
         # Nothing may need fitting, as when a threshold is dragged.
         if _keys(new) <= self._fits.keys():
@@ -240,9 +239,7 @@ class Scoreboard(QObject):
         current = {
             k: s.error for k, s in shown.scores.items() if shown.requests[k] == wanted.get(k)
         }
-        self.errors_changed.emit(
-            {key: error for key, error in current.items() if error is not None}
-        )
+        self.errors_changed.emit({k: error for k, error in current.items() if error is not None})
 
 
 def _keys(asked: Results | None) -> set[Hashable]:

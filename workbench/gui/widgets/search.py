@@ -24,11 +24,8 @@ from workbench.gui.widgets.table import Index
 from workbench.gui.widgets.theme import theme
 
 Key, Role = Qt.Key, Qt.ItemDataRole
-_DETAIL, _KEYS, _IS_HEADING = (
-    Role.AccessibleDescriptionRole,
-    Role.UserRole + 1,
-    Role.UserRole + 2,
-)
+_DETAIL = Role.AccessibleDescriptionRole
+_KEYS, _IS_HEADING = Role.UserRole + 1, Role.UserRole + 2
 _WRAPPED = int(Qt.TextFlag.TextWordWrap)
 _SIDE, _TOP, _SCROLL_BAR = 8, 4, 14
 

@@ -105,7 +105,6 @@ QLabel[tone="heading"] { font-weight: 600; }
 QLabel[tone="warning"] { color: $warning; }
 QLabel[tone="error"] { color: $error; }
 QToolButton[tone="heading"] { font-weight: 600; padding-left: 0; }
-QToolButton[tone="heading"]:checked:!hover { background: transparent; }
 QFrame[card="true"] { background: $base; border: 1px solid $border; border-radius: 6px; }
 """)
 

@@ -24,11 +24,8 @@ class Field(QWidget):
 
     def __init__(self, letters: int) -> None:
         super().__init__()
-        self.name, self.number, self.choice = (
-            label(tone="muted", wrap=True),
-            ValueField(),
-            ComboBox(""),
-        )
+        self.name = label(tone="muted", wrap=True)
+        self.number, self.choice = ValueField(), ComboBox("")
         self.choice.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
         self._letters = letters
         hbox((self.name, 1), self.number, self.choice, on=self, spacing=4)
