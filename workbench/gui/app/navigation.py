@@ -14,7 +14,7 @@ from workbench.gui.widgets.shell import Shell
 
 
 class Navigation(QObject):
-    """F6 moves among the `regions`. The grid has the focus at first, and an arrow enters a pane."""
+    """The keys that move the focus: F6 among the `regions`, and an arrow from grid to pane."""
 
     def __init__(self, shell: Shell, grid: PaneGrid, regions: Sequence[QWidget]) -> None:
         super().__init__(grid)

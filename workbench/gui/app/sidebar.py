@@ -13,7 +13,7 @@ _USUAL_DIGITS, _FEWEST_DIGITS = 34.0, 30
 
 
 class Sidebar(QScrollArea):
-    """It keeps its width in digits, so that it grows with the text. `splitter` holds both parts."""
+    """A column whose width grows with the text. `splitter` holds it and the workspace."""
 
     def __init__(self, workspace: QWidget, *sections: QWidget) -> None:
         super().__init__()

@@ -52,7 +52,7 @@ def _choose(control: Control | None, value: bool | str) -> bool:
 
 
 class TabState(QObject):
-    """Tabs and their choices may be on offer only after a fit, so it tries until all is quiet."""
+    """The keeper of the tab and its choices. It retries, since they may be offered after a fit."""
 
     def __init__(self, session: Session, tabs: QTabWidget, workspace: Workspace) -> None:
         super().__init__(tabs)

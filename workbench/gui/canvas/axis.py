@@ -69,7 +69,7 @@ def depth_for_names(
 
 
 class FeatureAxis(CanvasAxis):
-    """Categories stand at whole numbers. Their names are wrapped, staggered or turned to fit."""
+    """An axis with any categories at whole numbers, their names wrapped, staggered or turned."""
 
     _levels: tuple[tuple[str, ...], int] = (), 0
 

@@ -111,7 +111,7 @@ class PageView(QTextBrowser):
 
 
 class Manual(Dialog):
-    """It stays open beside the window, so that one can read and try."""
+    """A dialog that stays open beside the window, so that one can read and try."""
 
     def __init__(self, parent: QWidget, pages: Sequence[Page]) -> None:
         super().__init__(parent, "Manual")

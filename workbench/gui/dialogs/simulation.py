@@ -62,7 +62,7 @@ class SimulationDialog(Dialog):
 
 
 class SimulationForm(QWidget):
-    """All that it changes in a row is one undo step."""
+    """The controls of one simulation. All that they change in a row is one undo step."""
 
     def __init__(self, session: Session, truth: Truth) -> None:
         super().__init__()

@@ -31,7 +31,7 @@ from workbench.project.sources import FEATURES, SAMPLE_SIZE, set_truth
 
 
 class NumberField(QLineEdit):
-    """It shows six digits, but keeps every digit of a number that is left alone."""
+    """A field that shows six digits, but keeps every digit of a number that is left alone."""
 
     def __init__(self, name: str, value: float) -> None:
         super().__init__(f"{value:.6g}")

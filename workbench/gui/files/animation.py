@@ -44,7 +44,7 @@ def _for_sweep(model: FigureModel, name: str | None) -> FigureModel:
 
 
 class Animation(Figure):
-    """Every pane that can move does so. One that runs out of frames stays on its last."""
+    """A figure whose panes move if they can. One that runs out of frames stays on its last."""
 
     def __init__(
         self,

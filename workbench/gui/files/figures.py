@@ -19,7 +19,7 @@ from workbench.jobs.task import Task, chained
 
 
 class Figures:
-    """The size that was last chosen holds for copies too."""
+    """The commands that save and copy the panes. The size last chosen holds for copies too."""
 
     def __init__(self, session: Session, shell: Shell, lives: LiveModels) -> None:
         self._session, self._window, self._lives = session, shell.window, lives

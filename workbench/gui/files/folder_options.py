@@ -14,7 +14,7 @@ from workbench.project.inputs import TableInput
 
 
 class FolderOptions(Dialog):
-    """`fields` has a control for each option of each reader, by the reader's id and its name."""
+    """The dialog that opens a folder. `fields` are by a reader's id and its option's name."""
 
     def __init__(
         self,

@@ -81,7 +81,7 @@ def _is_in_sight(chip: QRect, room: int) -> bool:
 
 
 class _WholeChips(QStyledItemDelegate):
-    """It leaves out a class that would be cut off at the end of the strip."""
+    """A delegate that leaves out a class that would be cut off at the end of the strip."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if _is_in_sight(option.rect, cast(QListView, option.widget).viewport().width()):

@@ -18,7 +18,7 @@ def _fitted_values(request: FitRequest) -> dict[str, Any]:
 
 
 class ValuesInUse:
-    """A pane reports its model's with each picture. A model with no pane is fitted on request."""
+    """Each model's values, as its pane reports them. One with no pane is fitted on request."""
 
     def __init__(self, tasks: Scheduler) -> None:
         self.changed, self._tasks = Signal(), tasks

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class NewFiles:
-    """They stay outside the document, so that no model learns from them and no project saves them.
+    """The new files, kept outside the document so that no model or saved project has them.
 
     Attributes:
         changed: The rows or an answer.

@@ -13,7 +13,7 @@ from workbench.registry.scikit import describe_sklearn
 
 
 class ScikitEstimators:
-    """They come all at once, so that the catalog changes only once. `arrived` says when."""
+    """The estimators, which have `arrived` all at once, so that the catalog changes only once."""
 
     def __init__(self, tasks: Scheduler) -> None:
         self._tasks, self.arrived = tasks, Signal()

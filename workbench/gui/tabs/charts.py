@@ -22,7 +22,7 @@ _BEST_SHAPE = 1.3  # width over height
 
 
 class _ChartGrid(QWidget):
-    """Its charts, in the number of columns that makes them largest."""
+    """A grid of charts, in the number of columns that makes them largest."""
 
     def __init__(self, caption: QWidget) -> None:
         super().__init__()
@@ -61,7 +61,7 @@ class _ChartGrid(QWidget):
 
 
 class CurvesView(QWidget):
-    """A tooltip reads out the stop under the pointer. With no charts, the hint has their room.
+    """`Curves` on screen, or their hint alone. A tooltip reads out the stop under the pointer.
 
     Attributes:
         picked: The value of a stop that is clicked or dragged to, and a mark of that one drag.

@@ -25,7 +25,7 @@ def _text_box(name: str) -> QPlainTextEdit:
 
 
 class OutputTab(QWidget):
-    """It is offered once a plugin has said something, and comes forward for a first traceback."""
+    """A tab that is offered once a plugin has spoken, and comes forward for a first traceback."""
 
     def __init__(self, plugins: Plugins, shell: Shell) -> None:
         super().__init__()

@@ -15,7 +15,7 @@ _FEWEST_LINES, _ENOUGH_LINES, _LINES_UNDER_WORDS = 5.5, 8, 4.5  # for a table or
 
 
 class _Column(QScrollArea):
-    """It scrolls only downwards, and sizes itself again when its font or its contents change."""
+    """An area that scrolls only downwards, and fits again when its font or contents change."""
 
     def __init__(self, *parts: Part, spacing: int) -> None:
         super().__init__()

@@ -73,7 +73,7 @@ def matching(commands: Iterable[Command], query: str) -> list[Command]:
 
 
 class _Lines(QStyledItemDelegate):
-    """Paints a title, with its keys on the right and its detail below. Long texts wrap."""
+    """The painter of a title, with its keys on the right and its detail below. Long texts wrap."""
 
     def __init__(self, view: QListWidget, width: int) -> None:
         super().__init__(view)

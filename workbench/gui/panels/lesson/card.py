@@ -30,7 +30,7 @@ QRadioButton::indicator:checked { background: palette(highlight) }
 
 
 class LessonCard(QFrame):
-    """It is hidden while there is no lesson, and has no editing controls in presentation mode."""
+    """The card, which is hidden with no lesson, and cannot be edited in presentation mode."""
 
     def __init__(self, viewer: Viewer, shell: Shell) -> None:
         super().__init__()

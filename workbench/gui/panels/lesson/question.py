@@ -38,7 +38,7 @@ class _Choice(QWidget):
 
 
 class QuestionView(QWidget):
-    """Each step's attempt is remembered for as long as its question stands."""
+    """A question to answer. Each step's attempt is kept for as long as its question stands."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -17,7 +17,7 @@ table { margin-bottom: 6px }
 
 
 class _FittedText(QTextEdit):
-    """It leaves scrolling to the sidebar."""
+    """A box as tall as its text, which leaves scrolling to the sidebar."""
 
     def __init__(self, name: str, fewest_lines: int) -> None:
         super().__init__(tabChangesFocus=True, acceptRichText=False)
@@ -54,7 +54,7 @@ class Words(_FittedText):
 
 
 class TextBox(_FittedText):
-    """`on_typed` hears of each change that the user makes."""
+    """A box to type in. `on_typed` hears of each change that the user makes."""
 
     def __init__(self, name: str, hint: str, lines: int, on_typed: Callable[[str], object]) -> None:
         super().__init__(name, lines)

@@ -47,7 +47,7 @@ def _listed(text: str) -> tuple[str, ...]:
 
 
 class QuestionForm(QWidget):
-    """`on_change` gets the new question, and the name of the part that was typed into."""
+    """A question's editor. `on_change` gets the question, and the name of the part typed into."""
 
     def __init__(self, on_change: Callable[[Question | None, str | None], object]) -> None:
         super().__init__()

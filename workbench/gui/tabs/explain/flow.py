@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 
 class Flow(QWidget):
-    """Each part gets the width of its `sizeHint`. If it `fills`, they share any spare room."""
+    """Lines of parts, each as wide as its `sizeHint`. If it `fills`, they share any spare room."""
 
     def __init__(self, gap: QSize, fills: bool) -> None:
         super().__init__()

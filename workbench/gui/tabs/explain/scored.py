@@ -24,7 +24,7 @@ _Part = ProbeResult | Shares | None
 
 
 class ScoredRows:
-    """The model is fitted again to its own data, which gives the same model unless that changed."""
+    """The explanation of a scored row, for which the model is fitted again to its own data."""
 
     def __init__(self, session: Session, on_change: Callable[[], None]) -> None:
         self._session, self._on_change = session, on_change

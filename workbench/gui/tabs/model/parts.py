@@ -128,7 +128,7 @@ class CloudPart(PartView):
 
 
 class ThresholdPart(ChartPart):
-    """The threshold is the probe, so the canvas shows it too, and a lesson saves it."""
+    """A chart whose threshold is the probe, so the canvas shows it too, and a lesson saves it."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
