@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 from workbench.gui.app.window import MainWindow
 from workbench.gui.files import exporting
 from workbench.gui.state import workers
+from workbench.gui.tabs.explain.steps import StepView
 from workbench.gui.widgets.search import SearchPopup
 from workbench.jobs.process import WorkerProcess
 from workbench.jobs.sharing import SharedPool
@@ -102,6 +103,10 @@ class User:
 
     def push(self, widget):
         self.qtbot.mouseClick(widget, LEFT)
+
+    def steps(self, tab):
+        """The sections that the Explain tab shows."""
+        return [each for each in tab.findChildren(StepView) if not each.isHidden()]
 
     def open_tab(self, title):
         tabs = self.window.shell.tabs

@@ -197,11 +197,11 @@ def test_the_probe_explains_each_model_and_names_stay_text(user):
     user.key("Q")
     user.click((4, 4.5))
     tab = user.window.shell.tabs.currentWidget()
-    user.wait_until(lambda: any("<b>x</b>" in step.text.text() for step in tab.details.steps))
+    user.wait_until(lambda: any("<b>x</b>" in step.text.text() for step in user.steps(tab)))
     user.qtbot.keyClick(tab.conclusions, Qt.Key.Key_Down)
     user.wait_until(lambda: "(k=3) says <i>R&amp;D</i>" in tab.details.heading.text())
-    user.wait_until(lambda: tab.details.steps and user.pane(1).scene().probe_drawings)
-    assert {each.textFormat() for each in (tab.details.heading, tab.details.steps[0].text)} == {
+    user.wait_until(lambda: user.steps(tab) and user.pane(1).scene().probe_drawings)
+    assert {each.textFormat() for each in (tab.details.heading, user.steps(tab)[0].text)} == {
         Qt.TextFormat.PlainText
     }
     labels = [item.toPlainText() for item in user.pane().view.items() if hasattr(item, "toHtml")]

@@ -18,7 +18,7 @@ from workbench.project.storage import load_project, save_project
 
 def step_named(user, tab, title):
     def find():
-        return [step for step in tab.details.steps if step.title.text().endswith(title)]
+        return [step for step in user.steps(tab) if step.title.text().endswith(title)]
 
     user.wait_until(find)
     return find()[0]
@@ -55,7 +55,7 @@ def test_a_typed_probe_is_explained_also_on_scored_rows(user, tmp_path):
     user.window.resize(800, 600)
     scaling = step_named(user, tab, "Scaling")
     user.wait_until(lambda: "50.25" in str(scaling.section.table))
-    for step in tab.details.steps:
+    for step in user.steps(tab):
         for part in (each for each in (step.text, *step.tables) if each.isVisible()):
             assert step.rect().contains(part.geometry())
         assert step.x() + step.width() <= tab.details.viewport().width()

@@ -35,10 +35,10 @@ def test_a_probed_row_of_a_table_gets_its_shares_first(user):
     user.key("Q")
     user.click(user.viewer.scatter.positions[100])
     details = user.window.shell.tabs.currentWidget().details
-    user.wait_until(lambda: len(details.steps) > 1 and not details.page.waiting)
-    assert details.steps[0].title.text() == SHARES
+    user.wait_until(lambda: len(user.steps(details)) > 1 and not details.page.waiting)
+    assert user.steps(details)[0].title.text() == SHARES
     expected = workbench.explain(workbench.fit("lda", IRIS), IRIS, user.viewer.state.probe.row)
-    shown = [row.cells[2] for row in details.steps[0].tables[0].content.rows]
+    shown = [row.cells[2] for row in user.steps(details)[0].tables[0].content.rows]
     assert shown == pytest.approx([each.share for each in expected.features])
     user.key(Qt.Key.Key_Escape)
-    user.wait_until(lambda: [step.title.text() for step in details.steps] == ["Boundary"])
+    user.wait_until(lambda: [step.title.text() for step in user.steps(details)] == ["Boundary"])

@@ -40,7 +40,7 @@ Draw = Callable[[Choice, Callable[[Graphic], object], Callable[[Exception], obje
 
 
 class FigureDialog(Dialog):
-    """The dialog that exports a figure. `iterative` has the keys of the models that have timelines."""
+    """The dialog that exports a figure. `iterative` has the keys of the models with timelines."""
 
     def __init__(
         self,

@@ -36,7 +36,7 @@ _NAME_COLUMN, _WIDEST_NAME = 1, 330
 
 
 class _Tints(QStyledItemDelegate):
-    """A delegate that colours the unusual cells, which `tints` has by the table's row and column."""
+    """The painter of the unusual cells, which `tints` has by the table's row and column."""
 
     def __init__(self, view: TableView) -> None:
         super().__init__(view)

@@ -174,10 +174,6 @@ class PageView(QScrollArea):
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
-    @property
-    def steps(self) -> list[StepView]:
-        return self._views[: len(self.page.sections)]
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._room() != self._shown_room:
