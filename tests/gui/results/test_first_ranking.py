@@ -6,6 +6,7 @@ from sklearn.datasets import load_iris
 import workbench
 from workbench.data.dataset import Dataset
 from workbench.evaluation.trials import run_trials
+from workbench.gui.tabs.score_exports import ScoresMenu
 from workbench.models.decisions import DecisionRule
 from workbench.models.subsets import sample
 
@@ -27,7 +28,9 @@ def test_a_sample_ranks_until_all_the_rows_have(user, monkeypatch):
     assert not user.window.lives.test_errors and not user.board.is_complete
 
     delivered = []
-    scores._all_scores(lambda columns, *said: delivered.extend(each.name for each in columns))
+    scores.findChild(ScoresMenu)._all_scores(
+        lambda columns, *said: delivered.extend(each.name for each in columns)
+    )
     assert "Test error, sample" in delivered and "Test error" not in delivered
 
     # A new rule needs no new fits, of the sample or of the whole.

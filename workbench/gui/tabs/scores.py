@@ -10,27 +10,21 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QMenu
 from workbench.api.tables import Table
 from workbench.data.notices import counted
 from workbench.evaluation.clusters.quality import Clustering
-from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.declared_scores import criteria_in
-from workbench.evaluation.features.importance import Importance, importance_work
-from workbench.evaluation.results import Results
 from workbench.gui.files import exporting
 from workbench.gui.files.figures import Figures
 from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.tabs.popups import KINDS, ProtocolPopup, RulePopup, set_rule
+from workbench.gui.tabs.score_exports import ScoresMenu, clusterers_of, with_other_errors
 from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import add_choice, menu_text, prose, show_texts, tool_button
 from workbench.gui.widgets.layouts import STRETCH, hbox, holding, scrolling, vbox
 from workbench.gui.widgets.shell import SNUG_LINES
 from workbench.gui.widgets.table import TableView
-from workbench.jobs.errors import attempt
 from workbench.models.decisions import DecisionRule
 from workbench.models.resampling import Resampling
-from workbench.reports.conclusion import subject_of
-from workbench.reports.csv import as_columns
-from workbench.reports.html import report_html
-from workbench.reports.sampled import other_errors, sample_notices
-from workbench.reports.tables import clusterer_table, fold_table, full_score_table, side_by_side
+from workbench.reports.sampled import sample_notices
+from workbench.reports.tables import fold_table, side_by_side
 
 _FEWEST_LETTERS_IN_A_LINE = 36
 _SCROLL_BAR, _WIDEST_NAME = 10, 600
@@ -92,17 +86,9 @@ class ScoresTab(ResultsTab):
         )
         self.details.setCheckable(True)
         self.add_all = tool_button(
-            "add",
-            "Score every classifier",
-            self._add_all.trigger,
-            "Add every classifier",
+            "add", "Score every classifier", self._add_all.trigger, "Add every classifier"
         )
-        menu = QMenu(self)
-        menu.addAction("Copy scores", lambda: exporting.copy(self.session, self._all_scores))
-        menu.addAction(
-            "Scores as CSV…", partial(self._save, "scores", self._all_scores, exporting.TABLES)
-        )
-        menu.addAction("Report…", partial(self._save, "report", self._report, [("HTML", "html")]))
+        menu = ScoresMenu(self.board, self._figures, self)
         export = tool_button("export", "Copy or save the scores", menu, "Export")
         buttons = self.protocol_button, self.rule_button, self.rank_button, self.add_all
         self._least_needed_first = self.add_all, export, self.details, self.rank_button
@@ -191,7 +177,7 @@ class ScoresTab(ResultsTab):
         results, details = self.board.results, self.details.isChecked()
         ranked = results.ranked
         comparison = ranked.comparison
-        scores = _beside(comparison.table(details), results) if comparison else Table()
+        scores = with_other_errors(comparison.table(details), results) if comparison else Table()
         if comparison and details and (folds := fold_table(comparison)):
             scores = side_by_side(scores, folds)
         if ranked.pending:
@@ -199,7 +185,7 @@ class ScoresTab(ResultsTab):
         self.classifiers.shows_bars = not details
         for view, table, keys in (
             (self.classifiers, scores, results.scores),
-            (self.clusterers, _clusterers(results, details), results.clusterings),
+            (self.clusterers, clusterers_of(results, details), results.clusterings),
         ):
             self._keys[view] = list(keys)
             view.show_table(table)
@@ -249,78 +235,9 @@ class ScoresTab(ResultsTab):
     def _choose(self, view: TableView, row: int) -> None:
         self.session.viewer.choose_model(self._keys[view][row])
 
-    def _save(self, what: str, make: exporting.Maker, kinds: list[tuple[str, str]]) -> None:
-        exporting.save(self.session, self, f"{self.board.results.data.name} {what}", make, kinds)
-
-    def _all_scores(self, deliver: exporting.Deliver) -> None:
-        def take(results: Results) -> None:
-            comparison = results.ranked.comparison
-            tables = [_beside(full_score_table(comparison), results)] if comparison else []
-            if columns := as_columns(*tables, _clusterers(results, details=True)):
-                deliver(columns, *sample_notices(results)[:1])
-            else:
-                self.session.editor.say("There are no scores yet.")
-
-        self.board.when_ranked().then(take)
-
-    def _report(self, deliver: exporting.Deliver) -> None:
-        def take(whole: Results) -> None:
-            results = whole.ranked
-            if not (comparison := results.comparison):
-                self.session.editor.say("A report compares classifiers, and none has been scored.")
-                return
-            keys, current = list(results.classifiers), self.session.viewer.state.current_model
-            place = subject_of(comparison, keys.index(current) if current in keys else None)
-            write = partial(self._write_report, deliver, comparison, place)
-            if place is None:
-                write(None)
-                return
-            request = results.classifiers[keys[place]]
-            if known := self.board.importances.get(request.fits_key):
-                write(known)
-            elif isinstance(work := attempt(importance_work, request), Exception):
-                write(work)
-            else:
-                self.session.tasks.start(work, "Weighing the columns").then(write, write)
-
-        self.board.when_ranked().then(take)
-
-    def _write_report(
-        self,
-        deliver: exporting.Deliver,
-        result: Comparison,
-        place: int | None,
-        found: Importance | Exception | None,
-    ) -> None:
-        """That of a drawing or a simulation has the panes too."""
-        page = partial(report_html, result, importance=found, preferred=place)
-        session, has_rivals = self.session, len(result.models) > 1
-        said = (
-            [f"It is about {result.models[place].name}."]
-            if place is not None and has_rivals
-            else []
-        )
-        said += [f"Its figures are from {result.sample.words}."] if result.sample else []
-        has_panes = session.viewer.scatter.view and any(
-            e.shown for e in session.editor.document.models
-        )
-        data = result.request.data
-        if has_panes and data.origin != "table" and data.key == session.editor.dataset.key:
-            self._figures.draw(lambda panes: deliver(partial(page, panes.encode("png")), *said))
-        else:
-            deliver(page, *said)
-
 
 def _first_row_bottom(table: TableView) -> int:
     return table.header.sizeHint().height() + table.rowHeight(0)
-
-
-def _beside(scores: Table, results: Results) -> Table:
-    return side_by_side(scores, other) if (other := other_errors(results)) else scores
-
-
-def _clusterers(results: Results, details: bool) -> Table:
-    return clusterer_table({results.names[k]: c for k, c in results.clusterings.items()}, details)
 
 
 def _protocol_text(protocol: Resampling) -> str:
