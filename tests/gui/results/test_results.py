@@ -9,6 +9,7 @@ from sklearn.datasets import load_iris
 import workbench
 from workbench.data import edits
 from workbench.data.dataset import Dataset
+from workbench.data.errors import InputError
 from workbench.data.simulation.generators import generate
 from workbench.gui.files import exporting
 from workbench.jobs.pool import core_count
@@ -241,6 +242,20 @@ def test_a_dragged_threshold_is_one_edit_that_every_figure_follows(user, scores)
     click_at(user, curves.view.charts[0], 0.2)
     (_, _, alarms), (_, _, more), _ = user.results().scores[key].confusion
     assert alarms + more == pytest.approx(20, abs=3)
+
+
+def test_a_threshold_chart_that_fails_does_not_leave_the_last_one(user, scores, monkeypatch):
+    def refuse(*_):
+        raise InputError("No curve for this class.")
+
+    score(user, "lda")
+    tab = user.open_tab("Threshold")
+    user.wait_until(lambda: tab.view.curves.charts)
+    monkeypatch.setattr("workbench.gui.tabs.threshold.threshold_curves", refuse)
+    user.pick(tab.positive, "Answer c")
+    user.wait_until(lambda: tab.tasks[0].error)
+    user.wait_until(lambda: not user.session.tasks.running)
+    assert not tab.view.curves.charts and tab.view.message.text() == "No curve for this class."
 
 
 def test_scores_leave_as_text_csv_and_report(user, scores, tmp_path, monkeypatch):

@@ -87,6 +87,8 @@ class ThresholdTab(ResultsTab):
         self.ask(asked, lambda: [self.session.tasks.in_thread(draw)])
         if (task := self.tasks[0]).state == "done":
             self.view.show_curves(task.result)
+        elif task.error:
+            self.view.show_curves(Curves(hint=str(task.error)))
 
     def _type(self, percent: float) -> None:
         cut = Threshold(self.positive.currentData(), round(percent / 100, 3))
