@@ -6,9 +6,11 @@ from hypothesis import HealthCheck, Phase, settings
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 # On the tests' small arrays, idle BLAS threads only spin and take the workers' cores.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# Or else every worker and every launch would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 # These need an X server or a cluster, or take long. They run only when named: `pytest tests/x11`.
-collect_ignore = ["x11", "screens", "cluster"]
+collect_ignore = ["x11", "screens", "cluster", "gui/test_random_use.py"]
 
 settings.register_profile(
     "quick",

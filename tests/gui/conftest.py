@@ -178,12 +178,6 @@ class User:
         assert chosen
 
 
-@pytest.fixture(autouse=True)
-def _compile_once(monkeypatch):
-    """Or else every worker and every launch would compile the package again."""
-    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-
-
 @pytest.fixture(scope="package")
 def lend_pool():
     """Stands in for `SharedPool`. A closed pool is lent again, so its workers import only once."""

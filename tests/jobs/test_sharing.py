@@ -7,7 +7,7 @@ import pytest
 
 from workbench.jobs import sharing
 from workbench.jobs.process import WorkerProcess
-from workbench.jobs.scheduler import Scheduler
+from workbench.jobs.scheduler import FOR_SCORES, Scheduler
 from workbench.jobs.sharing import Client, SharedPool
 from workbench.jobs.task import Work
 
@@ -63,3 +63,16 @@ def test_at_rest_a_worker_stays_only_for_what_is_dear(tasks, monkeypatch):
     dear.start_afresh()
     assert any(not psutil.pid_exists(home) or time.sleep(0.02) for _ in range(1500))
     assert run(tasks, dear, os.getpid) == run(tasks, other, os.getpid)
+
+
+def test_what_the_user_waits_for_gets_past_slow_jobs_and_a_worker_that_is_warming(
+    tasks, tmp_path, monkeypatch
+):
+    (tmp_path / "this_never_ends.py").write_text("import time; time.sleep(3600)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    tasks.pool.warm_up(["this_never_ends"])
+    blocker = tasks.start(Work([partial(time.sleep, 3600)]), priority=FOR_SCORES)
+    while sum(bool(slot.job) for slot in tasks.pool._slots) < 2:
+        time.sleep(0.01)
+    tasks.pool.cancel(list(tasks.pool._warming.values()))
+    assert run(tasks, None, abs, -1) == 1 and blocker.is_running

@@ -94,6 +94,8 @@ class WorkerProcess:
 
     def next_message(self) -> tuple[str, Any]:
         message: tuple[str, Any] = pickle.loads(receive(self._replies))
+        if message[0] == "error":  # It may not have got as far as keeping them.
+            self._held = set()
         return message
 
     def answer(self, reply: object) -> None:

@@ -57,7 +57,7 @@ class Client:
 
 
 class SharedPool(WorkerPool):
-    """Up to `size` workers, and more for a `Client` that slow jobs would otherwise keep waiting.
+    """Up to `size` workers, and more if slow jobs hold up a `Client`, or a priority below 0.
 
     An added worker takes no job until it has imported `modules`, so a job never waits for a cold
     worker while a warm one is free. The one that has imported most goes last, once it has
@@ -106,8 +106,9 @@ class SharedPool(WorkerPool):
             if slot.process:
                 self._warmth[slot.process] = len(modules)
 
-        empty = (each for each in self._slots if not (each.process or each.job))
-        slot = next(empty, None) or self._add_slot()
+        empty = [each for each in self._slots if not (each.process or each.job)]
+        # With no worker at all, one slot is left for a job that comes meanwhile.
+        slot = empty[-1] if len(empty) > (len(empty) == len(self._slots)) else self._add_slot()
         job = Job(partial(_import_all, modules), note, lambda _: None, 0, None, "A worker")
         self._warming[slot] = job
         self._changed.notify_all()
@@ -184,12 +185,13 @@ class SharedPool(WorkerPool):
 
     def _is_held_up(self) -> bool:
         now, workers = time.monotonic(), [slot for slot in self._slots if slot.process]
-        clients = [self._clients[job] for job in self._unbound(None)]
-        late = [c for c in clients if now - self._waiting_since[c] > max(HELD_UP_S, c.usual)]
+        clients = ((job, self._clients[job]) for job in self._unbound(None))
+        late = [j for j, c in clients if now - self._waiting_since[c] > max(HELD_UP_S, c.usual)]
         if not late or not all(slot.job for slot in workers):
             return False
-        quick = [slot for slot in workers if now - slot.since < SLOW_S]
-        return len(workers) < self._size or (not quick and any(each.jobs for each in late))
+        is_stuck = all(now - slot.since > SLOW_S for slot in workers)
+        is_awaited = any(job.priority < 0 or self._clients[job].jobs for job in late)
+        return len(workers) < self._size or (is_stuck and is_awaited)
 
     def _rest(self) -> None:
         workers = [slot for slot in self._slots if slot.process]
