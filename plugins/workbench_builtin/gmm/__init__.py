@@ -5,7 +5,7 @@ classifier, each class has a mixture of its own, which is its likelihood in Baye
 """
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Literal
 
@@ -176,13 +176,15 @@ class Gmm(SoftClusters):
             "bic": free * np.log(n) - 2 * self.fit.objective,
             "iterations": self.fit.iterations,
         }
-        if not (self.notices or self.fit.is_placed):
-            self.draft = self._draft
+
+    @property
+    def draft(self) -> Callable[[TrainingSet], "Gmm"] | None:
+        return None if self.notices or self.fit.is_placed else self._draft
 
     def _draft(self, training: TrainingSet) -> "Gmm":
         moved = copy.copy(self)
         SoftClusters.__init__(moved, training, self.fit.moved([training.X], self.moment))
-        moved.labels, moved.draft = moved.predict(training.X), moved._draft
+        moved.labels = moved.predict(training.X)
         return moved
 
     def steps(self) -> Iterator[Step]:
@@ -277,14 +279,15 @@ class GmmBayes(ClassMixtures):
                 f"There are fewer than {k} distinct points in {listed(few)}, so each point has a "
                 "Gaussian of its own."
             )
-        if not self.notices:
-            self.draft = self._draft
+
+    @property
+    def draft(self) -> Callable[[TrainingSet], "GmmBayes"] | None:
+        return None if self.notices else self._draft
 
     def _draft(self, training: TrainingSet) -> "GmmBayes":
         moved = copy.copy(self)
         groups = [training.X[training.y == c] for c in range(training.n_classes)]
         ClassMixtures.__init__(moved, training, self.fit.moved(groups, self.moment))
-        moved.draft = moved._draft
         return moved
 
     @cached_property

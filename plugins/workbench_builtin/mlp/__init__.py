@@ -1,7 +1,7 @@
 """The multi-layer perceptron: P(class | x) = softmax(W₂ F(W₁ x + b₁) + b₂), or deeper."""
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -116,13 +116,16 @@ class Mlp(Net):
             self.notices.append(unconverged("The network", epochs, "epoch"))
         if trainer.lacks_validation:
             self.notices.append("No points are held back, so there is no validation loss.")
+        self.is_done = trainer.settled and params.optimiser == "lbfgs" and not params.early_stopping
+
+    @property
+    def draft(self) -> Callable[[TrainingSet], "Mlp"] | None:
         # Going on from a run that was cut short would show a better network than was asked for.
-        if trainer.settled and params.optimiser == "lbfgs" and not params.early_stopping:
-            self.draft = self._draft
+        return self._draft if self.is_done else None
 
     def _draft(self, training: TrainingSet) -> "Mlp":
         moved = copy.copy(self)
-        moved.given, moved.training, moved.draft = training, training, moved._draft
+        moved.given = moved.training = training
         moved.params = self.params.model_copy(update={"epochs": DRAFT_EPOCHS})
         trainer = moved._trainer()
         trainer.weights = self.weights
