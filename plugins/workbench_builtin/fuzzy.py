@@ -84,7 +84,7 @@ def iterate(X: Floats, starts: Floats, m: float) -> Iterator[tuple[Floats, Float
 
 class FuzzyCells(Cells):
     def __init__(self, training: TrainingSet, centres: Floats, m: float) -> None:
-        super().__init__(training, centres, centres)
+        super().__init__(training, centres)
         self.m = m
 
     def memberships(self, X: Floats) -> Floats:

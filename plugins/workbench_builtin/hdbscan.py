@@ -24,12 +24,7 @@ from workbench.api import (
     row_order,
 )
 from workbench_builtin.shared.tables import FAR
-from workbench_builtin.shared.wording import (
-    MOST_ROWS,
-    counted,
-    distance_formula,
-    distance_unit,
-)
+from workbench_builtin.shared.wording import MOST_ROWS, counted, distance_formula, distance_unit
 
 NOISE = -1
 POWERS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
@@ -72,7 +67,8 @@ class Hdbscan:
         X, n = training.X, len(training.X)
         size = params.min_cluster_size or max(5, round(n**0.5 / 2))
         samples = min(params.min_samples or max(2, round(np.log(n))), n)
-        self.training, self.power, self.notices = training, POWERS[params.metric], []
+        self.training, self.metric = training, params.metric
+        self.power, self.notices = POWERS[params.metric], []
         # Equal distances are settled by the order of the rows, so that must not be the table's.
         self.points = X[row_order(X)]
         self.tree, self.groups = cKDTree(self.points), np.full(n, NOISE)
@@ -115,12 +111,11 @@ class Hdbscan:
         else:
             summary = "The point is beyond the nearest row's, so it is noise."
         spoke = Path(np.array([x, self.points[nearest[0]]]), None if winner == NOISE else winner)
-        metric = next(name for name, power in POWERS.items() if power == self.power)
         others = counted(int(self.stats["min_samples"]), "row")
         return Explanation(
             winner,
-            f"These are each cluster's nearest rows. {distance_formula(metric, unit)} A row's core "
-            f"distance reaches {others}, itself among them. {summary}",
+            f"These are each cluster's nearest rows. {distance_formula(self.metric, unit)} A row's "
+            f"core distance reaches {others}, itself among them. {summary}",
             [unit.heading, "Its core distance"],
             rows,
             [spoke],

@@ -20,11 +20,7 @@ from workbench.api import (
     row_order,
 )
 from workbench_builtin.shared import seeding
-from workbench_builtin.shared.centres import (
-    Cells,
-    ties,
-    trails,
-)
+from workbench_builtin.shared.centres import Cells, ties, trails
 from workbench_builtin.shared.lloyd import Lloyd
 from workbench_builtin.shared.wording import counted, unconverged
 
@@ -59,7 +55,7 @@ class KMeans(Cells):
             starts = starts[np.argsort(sse, kind="stable")[:FINALISTS]]
         centres, sse, iterations = Lloyd(X, k).settle(starts, limit)
         best = sse.argmin()
-        super().__init__(training, centres[best], centres[best])
+        super().__init__(training, centres[best])
         self.start, self.iterations = starts[best], min(int(iterations[best]), limit)
         if iterations[best] > limit:
             self.notices.append(unconverged("k-means", limit))
@@ -89,10 +85,10 @@ class KMeans(Cells):
         for centres in self.replay():
             history.append(centres)
             marks = trails(history)
-            cells = self if centres is self.centres else Cells(self.training, centres, centres)
+            cells = self if centres is self.centres else Cells(self.training, centres)
             note = "Assign: each point goes to the nearest starting centre."
             if before is not None:
-                moved = Cells(self.training, centres, before.centres)
+                moved = Cells(self.training, centres)
                 moved.labels = before.labels
                 update = "Update: each centre moves to the mean of its points."
                 yield Step(moved, update, {"SSE": moved.sse}, marks)

@@ -32,11 +32,7 @@ from workbench.api import (
 from workbench_builtin.shared.neighbours import Metric, Neighbours, Space
 from workbench_builtin.shared.summaries.weights import voters_section
 from workbench_builtin.shared.tables import FAR, blockwise, winners
-from workbench_builtin.shared.wording import (
-    MOST_ROWS,
-    counted,
-    table_of,
-)
+from workbench_builtin.shared.wording import MOST_ROWS, counted, table_of
 
 # Distances that differ by less than this share differ only by rounding.
 EQUALLY_NEAR = 1e-11

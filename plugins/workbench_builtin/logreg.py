@@ -28,10 +28,7 @@ from workbench_builtin.shared.equations import Quadratic, Writer, boundary_equat
 from workbench_builtin.shared.rules import Probabilistic
 from workbench_builtin.shared.summaries.weights import weights_section
 from workbench_builtin.shared.tables import FAR, middle, variances
-from workbench_builtin.shared.wording import (
-    leading,
-    unconverged,
-)
+from workbench_builtin.shared.wording import leading, unconverged
 
 MOST_ITERATIONS = 2_000
 WEIGHTIEST = 12
@@ -96,7 +93,7 @@ class Logreg(Probabilistic):
     def explain(self, x: Floats) -> Explanation:
         training, x = self.training, x.clip(-FAR, FAR)
         scores = self.tabulate(x[None])[:, 0]
-        i, j = leading(np.argsort(-scores, kind="stable"), 2).tolist()
+        i, j = leading(self.ranking(x), 2).tolist()
         w, bias = self.W[j] - self.W[i], float(self.b[j] - self.b[i])
         terms, units = w * (x - self.origin), training.units
         figures = np.c_[units.to_data(x), units.to_data(self.origin), w / units.factor, terms]
@@ -111,13 +108,7 @@ class Logreg(Probabilistic):
             "Each term is weight × (value − mean), in the data's units. With the constant, they "
             f"add up to the log odds of “{other}” against “{base}”."
         )
-        headings: list[str | Heading] = [
-            "Feature",
-            Heading("Value"),
-            Heading("Mean"),
-            "Weight",
-            "Term",
-        ]
+        headings = "Feature", Heading("Value"), Heading("Mean"), "Weight", "Term"
         return self.explain_by_class(
             x,
             f"A probability is exp(log odds against “{base}”), as a share of the total.",

@@ -25,10 +25,7 @@ from workbench.api import (
 from workbench_builtin.bayes.summary import histogram_section
 from workbench_builtin.shared.rules import BayesRule
 from workbench_builtin.shared.tables import FAR, TINY, blockwise, yardsticks
-from workbench_builtin.shared.wording import (
-    MOST_ROWS,
-    power,
-)
+from workbench_builtin.shared.wording import MOST_ROWS, power
 
 # The grid reaches a little past the data, so that no point sits on its outer edge.
 OVERHANG = 1.001

@@ -15,9 +15,7 @@ from workbench_builtin.shared.gaussians import FLAT, ClassMoments, Gaussians, is
 from workbench_builtin.shared.rules import BayesRule
 from workbench_builtin.shared.tables import FAR, columns, one_hot
 from workbench_builtin.shared.wording import FEW_FEATURES, from_log
-from workbench_builtin.shared.workings import (
-    gaussians_working,
-)
+from workbench_builtin.shared.workings import gaussians_working
 
 
 def fit_naive(training: TrainingSet) -> BayesRule:

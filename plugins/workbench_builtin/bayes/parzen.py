@@ -24,10 +24,7 @@ from workbench_builtin.shared.gaussians import LOG_2PI, ClassMoments, is_narrow,
 from workbench_builtin.shared.kernels import Radial, spans_of
 from workbench_builtin.shared.rules import BayesRule, confirmed
 from workbench_builtin.shared.tables import FAR, blockwise, lead, middle, yardsticks
-from workbench_builtin.shared.wording import (
-    distance_unit,
-    power,
-)
+from workbench_builtin.shared.wording import distance_unit, power
 
 LEVEL_POINTS = 100
 

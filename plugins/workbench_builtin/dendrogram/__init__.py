@@ -32,12 +32,7 @@ from workbench_builtin.shared import seeding
 from workbench_builtin.shared.centres import squared_error
 from workbench_builtin.shared.neighbours import Metric, Space
 from workbench_builtin.shared.tables import FAR, one_hot
-from workbench_builtin.shared.wording import (
-    counted,
-    leading,
-    spokes,
-    table_of,
-)
+from workbench_builtin.shared.wording import counted, leading, spokes, table_of
 
 PANEL = "dendrogram"
 MOST_NAMED = 30

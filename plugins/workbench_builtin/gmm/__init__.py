@@ -39,13 +39,7 @@ from workbench_builtin.shared.rules import BayesRule
 from workbench_builtin.shared.summaries.clusters import memberships_section
 from workbench_builtin.shared.summaries.pieces import MOST_SPECKS
 from workbench_builtin.shared.tables import FAR, TINY, blockwise, log_sum, softmax, spaced, winners
-from workbench_builtin.shared.wording import (
-    density_columns,
-    from_log,
-    listed,
-    spokes,
-    table_of,
-)
+from workbench_builtin.shared.wording import density_columns, from_log, listed, spokes, table_of
 from workbench_builtin.shared.workings import (
     MAHALANOBIS,
     density_formula,
@@ -233,11 +227,8 @@ class ClassMixtures(BayesRule):
         return [*self.components.ellipses(np.arange(classes).repeat(k))]
 
     def explain(self, x: Floats) -> Explanation:
-        x, gaussians, weights = (
-            x.clip(-FAR, FAR),
-            self.components.gaussians,
-            self.components.weights,
-        )
+        x = x.clip(-FAR, FAR)
+        gaussians, weights = self.components.gaussians, self.components.weights
         terms = self.components.log_terms(x[None])
         classes, main = np.arange(len(terms)), terms[:, :, 0].argmax(axis=1)
         means = gaussians.means.reshape(*weights.shape, -1)[classes, main]
@@ -254,7 +245,7 @@ class ClassMixtures(BayesRule):
             x,
             "A class's likelihood is the sum of weight × density over its Gaussians.",
             {},
-            spokes(x, means, np.argsort(-self.tabulate(x[None])[:, 0])),
+            spokes(x, means, self.ranking(x)),
             [*gaussians_working(self.training, x, gaussians, owners), densities],
         )
 

@@ -10,16 +10,7 @@ from functools import partial
 
 import numpy as np
 
-from workbench.api import (
-    Floats,
-    Focus,
-    Heading,
-    Part,
-    Row,
-    Section,
-    Table,
-    TrainingSet,
-)
+from workbench.api import Floats, Focus, Heading, Part, Row, Section, Table, TrainingSet
 from workbench_builtin.perceptron.basis import Basis
 from workbench_builtin.perceptron.learning import State
 from workbench_builtin.shared import lifting

@@ -85,14 +85,14 @@ def explain_nearest(
 
 
 class Cells:
-    """Centres and the cells around them. Points belong to the centres in `assigned_to`."""
+    """Centres and the cells around them."""
 
-    def __init__(self, training: TrainingSet, centres: Floats, assigned_to: Floats) -> None:
-        self.training, self.centres, self.assigned_to = training, centres, assigned_to
+    def __init__(self, training: TrainingSet, centres: Floats) -> None:
+        self.training, self.centres = training, centres
 
     @cached_property
     def labels(self) -> Ints:
-        return nearest(self.assigned_to, self.training.X)
+        return self.predict(self.training.X)
 
     @cached_property
     def sse(self) -> float:

@@ -13,11 +13,7 @@ from workbench_builtin.shared.summaries.estimates import estimates_section
 from workbench_builtin.shared.summaries.gaussians import GaussianSummary
 from workbench_builtin.shared.tables import FAR
 from workbench_builtin.shared.wording import spokes
-from workbench_builtin.shared.workings import (
-    MAHALANOBIS,
-    density_formula,
-    gaussians_working,
-)
+from workbench_builtin.shared.workings import MAHALANOBIS, density_formula, gaussians_working
 
 # With more classes than this, a second ellipse for each is clutter.
 FEW_CLASSES = 3
@@ -78,6 +74,6 @@ class GaussianRule(BayesRule):
             x,
             f"{MAHALANOBIS}, and the likelihood is {density_formula(len(x))}.",
             {"Mahalanobis distance": np.sqrt(self.gaussians.squared_distances(x[None])[:, 0])},
-            spokes(x, self.gaussians.means, np.argsort(-self.tabulate(x[None])[:, 0])),
+            spokes(x, self.gaussians.means, self.ranking(x)),
             gaussians_working(self.training, x, self.gaussians, classes),
         )

@@ -28,6 +28,10 @@ class LargestWins(ABC):
         """The discriminants of any number of points, however far away."""
         return blockwise(self.discriminants, X, self.training.n_classes)
 
+    def ranking(self, x: Floats) -> Ints:
+        """The classes at one point, the winner first."""
+        return np.argsort(-self.tabulate(x[None])[:, 0], kind="stable")
+
     def explain_by_class(
         self,
         x: Floats,
@@ -40,7 +44,7 @@ class LargestWins(ABC):
         is_scaled: bool = False,
     ) -> Explanation:
         """An explanation that ends in one row for each class."""
-        ranking = np.argsort(-self.tabulate(x[None])[:, 0], kind="stable")
+        ranking = self.ranking(x)
         last = summary, list(columns), table_of(columns, ranking)
         return Explanation(int(ranking[0]), *last, marks, workings, None, reason, is_scaled)
 

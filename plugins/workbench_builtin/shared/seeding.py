@@ -97,11 +97,10 @@ def plus_plus(
     origin = middle(X)
     points, centred = columns(X, origin), X - origin
     seeds = np.empty((runs, k, X.shape[1]))
-    placed = 1 if given is None or not len(given) else len(given)
     if given is None or not len(given):
-        seeds[:, 0] = X[rng.integers(len(X), size=runs)]
-    else:
-        seeds[:, :placed] = given
+        given = X[rng.integers(len(X), size=(runs, 1))]
+    placed = given.shape[-2]
+    seeds[:, :placed] = given
     trials = 2 + int(np.log(k))
     for batch in batches(seeds, trials * len(X)):
         each = np.arange(len(batch))

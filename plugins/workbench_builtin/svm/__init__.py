@@ -187,7 +187,7 @@ class Svm(Scored):
 
     def explain(self, x: Floats) -> Explanation:
         point, names = x[None].clip(-FAR, FAR), self.training.class_names
-        ranking = np.argsort(-self.tabulate(point)[:, 0], kind="stable")
+        ranking = self.ranking(x)
         i, j = leading(ranking, 2).tolist()
         f, K = self.contests(point, self.kernel)[0][:, :, 0], self.kernel.values(point)[:, 0]
         vectors, signed, b = self.training.X[self.support], self.signed_alpha(i, j), self.b[i, j]

@@ -8,11 +8,7 @@ from typing import Literal
 import numpy as np
 
 from workbench.api import Explanation, Floats, Params, Row, Section, TrainingSet, Working, parameter
-from workbench_builtin.shared.wording import (
-    MOST_ROWS,
-    counted,
-    leading,
-)
+from workbench_builtin.shared.wording import MOST_ROWS, counted, leading
 from workbench_builtin.trees.base import Trees, condition, leaf_size, settle_ties
 from workbench_builtin.trees.nodes import Nodes
 from workbench_builtin.trees.summary import TreeSummary

@@ -39,16 +39,12 @@ def sum_of_leaves(X: Tensor, trees: Sequence[Nodes]) -> Tensor:
         is_leaf, np.arange(len(left)), np.array([left, right]) + roots.repeat(sizes)
     )
     lefts, rights = map(Tensor.of, children.astype(np.int32))
-    features, thresholds = (
-        Tensor.of(np.where(is_leaf, 0, feature).astype(np.int32)),
-        Tensor.of(threshold),
-    )
+    features = Tensor.of(np.where(is_leaf, 0, feature).astype(np.int32))
+    thresholds = Tensor.of(threshold)
     nodes = (X.take([0], axis=1) * 0).astype(np.int32) + roots
     for _ in range(max(tree.depth for tree in trees)):
-        goes_left = X.apply("GatherElements", features.take(nodes), axis=1) <= thresholds.take(
-            nodes
-        )
-        nodes = goes_left.where(lefts.take(nodes), rights.take(nodes))
+        values = X.apply("GatherElements", features.take(nodes), axis=1)
+        nodes = (values <= thresholds.take(nodes)).where(lefts.take(nodes), rights.take(nodes))
     # In the trees' order, as scikit-learn adds them, so that rounding settles ties alike.
     running = Tensor.of(value).take(nodes).apply("CumSum", np.int64(1))
     return running.take(np.int64(-1), axis=1)

@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 
 from workbench.api import Floats, Focus, Heading, Ints, Part, Row, Section, Table, TrainingSet
-from workbench_builtin.shared.summaries.pieces import MOST_COLUMNS, first_features, foremost
+from workbench_builtin.shared.summaries.pieces import first_features, foremost
 from workbench_builtin.shared.tables import FAR
+from workbench_builtin.shared.workings import MOST_COLUMNS
 
 MOST_ROWS = 200
 

@@ -25,7 +25,6 @@ from workbench.api import (
 from workbench_builtin.shared.gaussians import Gaussians
 from workbench_builtin.shared.summaries.pieces import (
     MOST_CHARTS,
-    MOST_COLUMNS,
     MOST_SPECKS,
     around,
     bells,
@@ -38,9 +37,9 @@ from workbench_builtin.shared.summaries.pieces import (
     target,
     through,
     with_columns,
-    without_residue,
 )
 from workbench_builtin.shared.tables import FAR, TINY, softmax, spaced
+from workbench_builtin.shared.workings import MOST_COLUMNS, tidied
 
 # With more features than this, a matrix for each Gaussian is too slow to follow an edit.
 MOST_FEATURES = 200
@@ -106,14 +105,14 @@ class GaussianSummary:
     @cached_property
     def means(self) -> Floats:
         means = self.training.units.to_data(self.gaussians.means)
-        return without_residue(means, np.abs(means).max(axis=0))
+        return tidied(means, np.abs(means).max(axis=0))
 
     @cached_property
     def covariances(self) -> Floats:
         factor = self.training.units.factor
         own = np.array([self.gaussians.covariance(i) for i in range(len(self.weights))])
         spreads = np.sqrt(np.abs(np.diagonal(own, axis1=1, axis2=2)))
-        own = without_residue(own, spreads[:, None] * spreads[:, :, None])
+        own = tidied(own, spreads[:, None] * spreads[:, :, None])
         return own * factor * factor[:, None]
 
     @property

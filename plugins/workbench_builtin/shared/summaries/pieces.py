@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from workbench.api import Axis, Chart, Floats, Focus, Ints, Series, TrainingSet, Units
+from workbench_builtin.shared.workings import MOST_COLUMNS
 
-MOST_COLUMNS = 12
 MOST_CHARTS = 6
 MOST_SPECKS = 400
 CURVE_POINTS = 160
@@ -58,11 +58,11 @@ def target(point: Floats, group: int | None = None) -> Series:
     return through(point[None], colour="text", line=None, marker="target", group=group)
 
 
-def outline(mean: Floats, covariance: Floats, radius: float = 2) -> Floats:
-    """The points at a Mahalanobis distance from the mean, in the first two features."""
+def outline(mean: Floats, covariance: Floats) -> Floats:
+    """The points at a Mahalanobis distance of 2 from the mean, in the first two features."""
     spread = np.sqrt(np.maximum(np.diag(covariance)[:2], 0))
     rho = np.clip(covariance[0, 1] / (spread.prod() or 1), -1, 1)
-    points: Floats = mean[:2] + radius * CIRCLE @ [[1, rho], [0, np.sqrt(1 - rho**2)]] * spread
+    points: Floats = mean[:2] + 2 * CIRCLE @ [[1, rho], [0, np.sqrt(1 - rho**2)]] * spread
     return points
 
 
@@ -76,11 +76,6 @@ def has_one_unit(training: TrainingSet) -> bool:
     """Whether the first two features are scaled alike, and would both show on equal scales."""
     factor, extent = training.units.factor, np.ptp(training.X[:, :2], axis=0)
     return bool(factor[0] == factor[1] and extent.max() < 10 * extent.min())
-
-
-def without_residue(values: Floats, sizes: Floats) -> Floats:
-    """0 in place of what rounding left of it, such as 5e-17 among numbers whose size is 1."""
-    return np.where(np.abs(values) < 1e-13 * sizes, 0.0, values)
 
 
 def bells(x: Floats, means: Floats, variances: Floats) -> Floats:
