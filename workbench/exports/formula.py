@@ -17,7 +17,7 @@ from workbench.exports.result import Exported
 from workbench.exports.sums import Sums, features_in, through_pipeline
 from workbench.models.decisions import DecisionRule
 from workbench.models.fitted import FittedModel
-from workbench.models.graphs.answers import class_names, linear_of
+from workbench.models.graphs.answers import linear_of
 
 _DERIVED: dict[Operation, str] = {
     "log": "ln({})",
@@ -34,7 +34,7 @@ def as_formula(model: FittedModel, rule: DecisionRule) -> Exported:
             "use LDA, logistic regression, nearest mean, a linear SVM or a perceptron of degree 1."
         )
     assert model.data.target
-    names = [_quoted(name) for name in class_names(model)]
+    names = [_quoted(name) for name in model.class_names]
     weights, bias = linear.weights, linear.bias - linear.origin @ linear.weights
     titles = [f"score({name})" for name in names]
     # Priors that the workbench applies add to the exponents, which for a softmax are the sums.
@@ -131,7 +131,7 @@ def _contests(linear: Linear, names: Sequence[str]) -> Iterator[str]:
 
 
 def _decision(rule: DecisionRule, model: FittedModel, by_sign: bool) -> Iterator[str]:
-    classes = class_names(model)
+    classes = model.class_names
     names, cut = [_quoted(name) for name in classes], rule.threshold
     if rule.is_plain and by_sign:
         yield f"The answer is {names[1]} if score > 0, and otherwise {names[0]}."

@@ -19,7 +19,7 @@ from workbench.exports.writer import Port, Writer
 from workbench.jobs.errors import ModelError, Refused, blamed_on
 from workbench.models.decisions import DecisionRule
 from workbench.models.fitted import FittedModel
-from workbench.models.graphs.answers import class_names, label_graph, support_graph
+from workbench.models.graphs.answers import label_graph, support_graph
 from workbench.registry.catalog import OWN_DISTRIBUTION
 
 _OUTPUTS = "label", "probabilities"
@@ -27,7 +27,7 @@ _TRIAL_ROWS = 40
 
 
 def as_onnx(model: FittedModel, rule: DecisionRule) -> Exported:
-    data, names = model.data, class_names(model)
+    data, names = model.data, model.class_names
     used = [each for each in data.features if each.name in model.features] or data.features[:1]
     inputs = _inputs(sources(data.features, data), sources(used, data))
     cells = {column.name: port.tensor for column, port in inputs.items()}
@@ -76,7 +76,7 @@ def _metadata(model: FittedModel, rule: DecisionRule) -> dict[str, str]:
     assert model.data.target
     values = {
         "target": model.data.target.name,
-        "classes": class_names(model),
+        "classes": model.class_names,
         "threshold": rule.threshold and vars(rule.threshold),
         "costs": [vars(each) for each in rule.costs],
         "reject": rule.reject,
@@ -99,7 +99,7 @@ def _check_answers(
     if model.has_probabilities:
         agrees = np.isclose(found[1], own, atol=1e-4).all(axis=1)
     else:
-        agrees = found[0] == np.array(class_names(model))[own.argmax(axis=1)]
+        agrees = found[0] == np.array(model.class_names)[own.argmax(axis=1)]
     if agrees.mean() < 0.9:
         raise ModelError(f"{model.info.blame}: its graph does not give the model's own answers.")
 

@@ -10,7 +10,6 @@ from workbench.data.leaks.ids import distinct, is_id, is_key, names_subjects
 from workbench.data.notices import counted, listed
 from workbench.exports.inputs import sources
 from workbench.models.fitted import FittedModel
-from workbench.models.graphs.answers import class_names
 
 _FEW = 10
 
@@ -35,7 +34,7 @@ def check_privacy(model: FittedModel, used: Sequence[Column], held: Sequence[str
                 f"“{column.name}” that at most one training row has."
             )
     sizes = model.data.class_counts[model.codes]
-    if lone := [name for name, size in zip(class_names(model), sizes, strict=True) if size == 1]:
+    if lone := [name for name, size in zip(model.class_names, sizes, strict=True) if size == 1]:
         cautions.append(f"The file may give away the only training row of {listed(lone)}.")
     return cautions
 

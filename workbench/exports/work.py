@@ -11,7 +11,6 @@ from workbench.jobs.task import Work
 from workbench.models.decisions import DecisionRule
 from workbench.models.fitted import FittedModel
 from workbench.models.fitting import fit
-from workbench.models.graphs.answers import class_names
 from workbench.models.request import FitRequest
 
 Form = Literal["onnx", "formula"]
@@ -27,7 +26,7 @@ def form_of(path: Path) -> Form:
 def export_model(model: FittedModel, rule: DecisionRule, form: Form) -> Exported:
     if model.is_clusterer:
         raise InputError(f"{model.info.name} is a clusterer, and only classifiers can be exported.")
-    rule, notices = rule.among(class_names(model)), list(model.notices)
+    rule, notices = rule.among(model.class_names), list(model.notices)
     if not rule.is_plain and not model.has_probabilities:
         rule = DecisionRule()
         notices.append("It has no probabilities, so costs, thresholds and rejection do not apply.")

@@ -85,6 +85,16 @@ class FittedModel:
     def is_clusterer(self) -> bool:
         return self.info.kind == "clusterer"
 
+    @property
+    def class_names(self) -> list[str]:
+        """A classifier's `classes` as the dataset names them."""
+        return [self.data.classes[code] for code in self.codes]
+
+    @property
+    def given_rows(self) -> Ints:
+        """The row of `data` behind each row that the plugin saw."""
+        return self.rows if self.drawn is None else self.drawn
+
     def can(self, ability: str) -> bool:
         return callable(getattr(self.model, ability, None))
 

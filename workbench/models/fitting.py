@@ -151,21 +151,21 @@ def _fit_settled(
     ready.X.flags.writeable = y.flags.writeable = False
     known = ready.X, y, names, ready.names, priors, ready.units
     training = TrainingSet(*known, common.seed, others.fit, ready.categories, ready.weights)
+    drawn = None if drawn is None else rows[drawn]
     if info.kind == "classifier":
         setting = repr(
             (request.catalog.revision, common, settings.steps, data.origin, ready.features)
         )
-        training = equipped(training, request, rows if drawn is None else rows[drawn], setting)
+        training = equipped(training, request, rows if drawn is None else drawn, setting)
     model, notices = _run(algorithm, info, training, settings)
 
-    classes = np.array([data.label_values.get(name, name) for name in names])
-    if len({type(data.label_values.get(name, name)) for name in names}) > 1:
-        classes = np.array([data.label_values.get(name, name) for name in names], object)
+    values = [data.label_values.get(name, name) for name in names]
+    classes = np.array(values, object if len(set(map(type, values))) > 1 else None)
     fitted = FittedModel(
         request.spec, info, model, Encoding.of(data), pipeline, data, rows, classes, codes, notices
     )
     features = tuple(table.features) if pipeline.projects else _used_features(model, ready, info)
-    fitted = replace(fitted, features=features, drawn=None if drawn is None else rows[drawn])
+    fitted = replace(fitted, features=features, drawn=drawn)
     if info.kind == "clusterer":
         return _number_clusters(fitted)
     fitted = replace(fitted, priors=priors)

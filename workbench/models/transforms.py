@@ -20,8 +20,8 @@ def learners(
     scale: Scale,
     projection: Projection | None,
     width: int,
-    categories_as: str = "categories",
-    added: Sequence[Learner] = (),
+    categories_as: str,
+    added: Sequence[Learner],
 ) -> list[Learner]:
     """The steps for a model with these settings, on rows of this many columns."""
     steps: list[Learner] = [
@@ -91,11 +91,7 @@ def complete_rows(data: Dataset) -> Floats:
     encoding = Encoding.of(data)
     matrix = encoding.encode(data)
     gaps = any(column.missing.any() for column in data.features)
-    return filled(matrix, typical_row(matrix, encoding.categories)) if gaps else matrix
-
-
-def filled(matrix: Floats, typical: Floats) -> Floats:
-    return Fill(typical).forward(matrix)
+    return Fill(typical_row(matrix, encoding.categories)).forward(matrix) if gaps else matrix
 
 
 def learn_units(matrix: Floats, scale: Scale, categories: tuple[range, ...] = ()) -> Units:

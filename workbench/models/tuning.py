@@ -70,7 +70,7 @@ def _losses(request: FitRequest, model: FittedModel, matrix: Floats, truth: Ints
     if posteriors is None:
         decided = model.decide(matrix)
     else:
-        decided = rule.decide(posteriors, [data.classes[code] for code in model.codes])
+        decided = rule.decide(posteriors, model.class_names)
     # The Brier score weighs all mistakes alike, so it has no say where they have costs.
     if posteriors is not None and not rule.costs:
         brier = ((posteriors - (truth[:, None] == model.codes)) ** 2).sum(axis=1)

@@ -13,7 +13,7 @@ from workbench.api.tables import Cell, Heading, Row, Table
 from workbench.data.describing.names import name_column
 from workbench.models.fitted import FittedModel
 from workbench.models.transforms import resolve_scale
-from workbench.pictures.drawings import shown_groups
+from workbench.pictures.drawings import shown_group
 from workbench.pictures.shown import ShownModel
 
 _MOST_ROWS, _MOST_FEATURES, _MOST_AXES = 60, 30, 12
@@ -59,7 +59,7 @@ def _is_by_group(model: FittedModel, step: Working) -> bool:
 
 def _section(model: FittedModel, step: Working, by_group: bool) -> Section:
     lines = [
-        Row(list(map(_cell, row.cells)), _group(model, row.group), bool(row.is_bold))
+        Row(list(map(_cell, row.cells)), shown_group(model, row.group), bool(row.is_bold))
         for row in step.rows[:_MOST_ROWS]
     ]
     if any(len(line.cells) != len(step.columns) for line in lines):
@@ -100,15 +100,11 @@ def _heading(name: str | Heading, cells: Sequence[Cell]) -> Heading:
     return Heading(str(name), format="" if are_counts else _DIGITS)
 
 
-def _group(model: FittedModel, group: int | None) -> int | None:
-    return None if group is None else int(shown_groups(model, np.array([group]))[0])
-
-
 # A probe that is dragged asks again and again of one model.
 @lru_cache(maxsize=1)
 def _training(model: FittedModel) -> tuple[Ints, Floats, Floats]:
     """The rows that it was given, their values in its space, and the rounding in each column."""
-    rows = np.sort(model.rows if model.drawn is None else model.drawn)
+    rows = np.sort(model.given_rows)
     X = np.asfortranarray(model.pipeline(model.encode(model.data)[rows]))
     return rows, X, _ROUNDING * np.ptp(X, axis=0).clip(np.finfo(float).tiny)
 
@@ -125,7 +121,7 @@ def _rows_at(model: FittedModel, step: Working) -> Iterator[int]:
         found = found[(np.abs(X[found] - point) <= slack).all(axis=1)]
         if line.group is not None:
             groups = model.labels[found] if model.is_clusterer else model.data.codes[rows[found]]
-            found = found[groups == _group(model, line.group)]
+            found = found[groups == shown_group(model, line.group)]
         if len(found):
             used[first := found[used[found].argmin()]] = True
         yield int(rows[first]) if len(found) else -1
@@ -225,7 +221,7 @@ def decision(shown: ShownModel, point: Floats) -> Section:
             "rows, and then taken as a share of the total."
         )
     if shown.applies_rule and rule.costs:
-        costs = rule.cost_matrix([shown.data.classes[code] for code in model.codes])
+        costs = rule.cost_matrix(model.class_names)
         figures["Expected cost"] = posteriors @ costs
         sentences.append(
             "An answer's expected cost adds up each true class's posterior × the cost of giving "

@@ -206,10 +206,8 @@ class _Projector:
 
     def _region(self, mark: marks.Region) -> Floats:
         (corner, size), normals = self._corners, np.asarray(mark.normals, np.float64)
-        slopes, at_corner = (
-            normals @ self._lift_rates.T * size,
-            normals @ self._lift(corner[None])[0],
-        )
+        slopes = normals @ self._lift_rates.T * size
+        at_corner = normals @ self._lift(corner[None])[0]
         return corner + corners_within(slopes, at_corner + mark.offsets) * size
 
     def _line(self, mark: marks.Hyperplane | marks.Arrow) -> Floats:
@@ -230,6 +228,10 @@ def shown_groups(model: FittedModel, groups: Ints) -> Ints:
     if model.is_clusterer:
         return model.shown(groups)
     return np.where(groups < 0, NO_GROUP, model.codes[groups])
+
+
+def shown_group(model: FittedModel, group: int | None) -> int | None:
+    return None if group is None else int(shown_groups(model, np.array([group], np.intp))[0])
 
 
 def _plain(value: Any) -> Any:

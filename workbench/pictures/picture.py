@@ -113,7 +113,7 @@ def draw_picture(
         kind,
         model.is_clusterer,
         shown.row_groups,
-        model.rows if model.drawn is None else model.drawn,
+        model.given_rows,
         shown.train_error,
         model.codes if model.cluster_numbers is None else model.cluster_numbers,
         model.notices,

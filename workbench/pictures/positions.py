@@ -12,7 +12,7 @@ from workbench.data.dataset import Dataset, new_key
 from workbench.models.encoding import Encoding, Feature
 from workbench.models.fitted import FittedModel
 from workbench.models.plane import Levels, Plane
-from workbench.models.transforms import complete_rows, filled, typical_row
+from workbench.models.transforms import complete_rows, typical_row
 
 _BANDS = (-0.21, -0.03)
 _GOLDEN_RATIO = 0.6180339887
@@ -87,10 +87,9 @@ def feature_view(data: Dataset, x: str, y: str | None) -> View:
     for axis, column in enumerate(map(data.column, filter(None, (x, y)))):
         span = encoding.spans[Feature(column.name, column.levels)]
         if column.is_number and not _is_rating(column, data):
-            values = column.values[:, None]
-            if column.missing.any():
-                values = filled(values, typical_row(values, ()))
-            basis[axis, span], positions[:, axis] = 1, values[:, 0]
+            basis[axis, span], positions[:, axis] = 1, column.values
+            if (gaps := column.missing).any():
+                positions[gaps, axis] = typical_row(column.values[:, None], ())
         else:
             levels[axis], places = _levels(column, span)
             jitter = np.random.default_rng(axis).uniform(-_JITTER, _JITTER, len(data))

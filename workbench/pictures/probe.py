@@ -174,7 +174,7 @@ def _boundary(shown: ShownModel, view: View, viewport: Viewport) -> tuple[str, .
     cuts = line.thresholds(shown, plane, viewport, answers)
     if len(cuts) > line.MOST_THRESHOLDS:
         return (f"In view, the answer changes at {len(cuts):,} thresholds.",)
-    names = [*(shown.data.classes[code] for code in model.codes), "no answer"]
+    names = [*model.class_names, "no answer"]
     winners = np.append(answers[:-1][np.diff(answers) != 0], answers[-1]) % len(names)
     spread = (viewport.x1 - viewport.x0) / 10
     return "In view:", *threshold_rules(plane.names[0], cuts, winners.tolist(), names, spread)

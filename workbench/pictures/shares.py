@@ -126,7 +126,7 @@ def shares_of(
         for each, share in zip((features[at] for at in kept), shares, strict=False)
     ]
     yield Shares(
-        f"Cluster {group}" if model.is_clusterer else model.data.classes[model.codes[group]],
+        f"Cluster {group}" if model.is_clusterer else model.class_names[group],
         float(own[group]),
         float(own[group] - shares.sum()),
         model.has_probabilities,
@@ -169,4 +169,4 @@ def _decoded(feature: Feature, cells: Floats) -> Value:
         return None
     if feature.levels is None:
         return float(cells[0])
-    return feature.levels[int(cells[0] > 0.5 if len(feature.levels) == 2 else cells.argmax())]
+    return feature.decode(cells[None]).cell(0)

@@ -43,7 +43,7 @@ class ShownModel:
             starts = range(0, len(matrix), _BATCH)
             return np.concatenate([self(matrix[start : start + _BATCH]) for start in starts])
         if self.applies_rule and (posteriors := self.model.probabilities(matrix)) is not None:
-            return self.rule.decide(posteriors, [self.data.classes[c] for c in self.model.codes])
+            return self.rule.decide(posteriors, self.model.class_names)
         return self.model.decide(matrix)
 
     def on(self, plane: Plane, positions: Floats) -> Ints:

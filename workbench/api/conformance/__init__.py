@@ -47,8 +47,7 @@ def check_algorithm(algorithm: Algorithm, /, **params: Any) -> Iterator[CheckRes
     """Fit it on each case in this process, with its defaults or with `params`."""
     settings = algorithm.params.model_validate(params)
     for case in cases(algorithm.kind):
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with warnings.catch_warnings(action="ignore"):
             result = _check_case(algorithm, settings, case)
         yield result
 

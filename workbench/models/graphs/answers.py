@@ -11,10 +11,6 @@ from workbench.models.graphs.steps import pipeline_graph
 NO_ANSWER = ""
 
 
-def class_names(model: FittedModel) -> list[str]:
-    return [model.data.classes[code] for code in model.codes]
-
-
 def linear_of(model: FittedModel) -> Linear | None:
     found: Linear | None = model.call("linear") if model.can("linear") else None
     return found

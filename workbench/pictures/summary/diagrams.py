@@ -8,7 +8,14 @@ import numpy as np
 from workbench.api.arrays import Floats
 from workbench.api.diagrams import Cloud, Diagram, Edge, Node
 from workbench.models.fitted import FittedModel
-from workbench.pictures.drawings import NO_GROUP, Dots, Drawing, drawings_of, shown_groups
+from workbench.pictures.drawings import (
+    NO_GROUP,
+    Dots,
+    Drawing,
+    drawings_of,
+    shown_group,
+    shown_groups,
+)
 from workbench.pictures.positions import View
 from workbench.pictures.viewport import Viewport
 
@@ -31,7 +38,7 @@ def node_drawings(
     if drawings or node.rows is None:
         return drawings
     own = np.asarray(node.rows, np.intp)[:: 1 + len(node.rows) // _MOST_HALOS]
-    rows = (model.rows if model.drawn is None else model.drawn)[own]
+    rows = model.given_rows[own]
     return (Dots(view.positions[rows], np.full(len(rows), NO_GROUP), "halo"),)
 
 
@@ -42,7 +49,7 @@ def shown_diagram(diagram: Diagram, model: FittedModel, draw: Draw | None) -> Di
             int(node.layer),
             float(node.place),
             str(node.note),
-            None if node.group is None else int(shown_groups(model, np.array([node.group]))[0]),
+            shown_group(model, node.group),
             None if node.map is None else np.array(node.map, float),
             None if node.shares is None else _shown_shares(node.shares, model),
             is_lit=bool(node.is_lit),

@@ -88,9 +88,8 @@ def own_pages(model: FittedModel, focus: Callable[[], Focus], draw: Draw | None 
 
 def focus_at(model: FittedModel, point: Floats | None, names: Column | None = None) -> Focus:
     """`point` is one encoded row, as a matrix."""
-    rows = model.rows if model.drawn is None else model.drawn
     x = None if point is None else model.pipeline(point)[0]
-    return Focus(x, row_name=lambda row: row_names(names, [int(rows[row])])[0])
+    return Focus(x, row_name=lambda row: row_names(names, [int(model.given_rows[row])])[0])
 
 
 def _focus(
@@ -99,7 +98,7 @@ def _focus(
     if view.shows_features:
         focus = replace(focus, axes=tuple(filter(None, view.names)))
     if probe and probe.row is not None and not probe.is_moved:
-        found = np.flatnonzero((model.rows if model.drawn is None else model.drawn) == probe.row)
+        found = np.flatnonzero(model.given_rows == probe.row)
         focus = replace(focus, row=int(found[0]) if len(found) else None)
     if view.plane and view.is_exact_for(model):
         grid = replace(viewport, height=1) if view.plane.is_line else viewport.coarse(_GRID_SAMPLES)

@@ -11,7 +11,7 @@ from workbench.api.diagrams import Cloud, Diagram
 from workbench.api.summaries import Part
 from workbench.api.tables import Cell, Heading, Interval, Row, Table
 from workbench.models.fitted import FittedModel
-from workbench.pictures.drawings import shown_groups
+from workbench.pictures.drawings import shown_group
 from workbench.pictures.summary.diagrams import Draw, shown_cloud, shown_diagram
 
 
@@ -56,10 +56,6 @@ def named_part(
     return part
 
 
-def _group(group: int | None, model: FittedModel) -> int | None:
-    return None if group is None else int(shown_groups(model, np.array([group], np.intp))[0])
-
-
 def _cell(cell: Cell) -> Cell:
     if cell is None or isinstance(cell, str):
         return cell and str(cell)
@@ -71,7 +67,7 @@ def _cell(cell: Cell) -> Cell:
 def _table(table: Table, model: FittedModel) -> Table:
     """Clusters are put in order, which a plugin cannot do without knowing their numbers."""
     headings = [
-        Heading(str(h.name), str(h.help), str(h.format), _group(h.group, model))
+        Heading(str(h.name), str(h.help), str(h.format), shown_group(model, h.group))
         for h in table.headings
     ]
     grouped = [place for place, each in enumerate(headings) if each.group is not None]
@@ -80,7 +76,7 @@ def _table(table: Table, model: FittedModel) -> Table:
     rows = [
         Row(
             [_cell(r.cells[at]) for at in order],
-            _group(r.group, model),
+            shown_group(model, r.group),
             r.is_bold,
             r.failure,
             [order.index(at) for at in r.marked],
@@ -107,7 +103,7 @@ def _chart(chart: Chart, model: FittedModel) -> Chart:
             each.line,
             each.marker,
             None if each.band is None else (np.array(each.band[0]), np.array(each.band[1])),
-            _group(each.group, model),
+            shown_group(model, each.group),
             float(each.opacity),
         )
         for each in chart.series
