@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 
 import workbench
 from workbench.models.decisions import DecisionRule
-from workbench.pictures.decision_map import AdaptiveMap
+from workbench.pictures.maps.decision_map import AdaptiveMap
 from workbench.pictures.shown import ShownModel
 from workbench.pictures.viewport import Viewport
 from workbench.pictures.views import Axes

@@ -17,7 +17,7 @@ from scipy.stats import binomtest, false_discovery_control
 
 import workbench
 from workbench.data.samples import load_sample
-from workbench.pictures.smoothing import Vote
+from workbench.pictures.maps.smoothing import Vote
 from workbench.pictures.views import Axes, telling_axes
 
 SPECS = ("lda", "knn", "bayes", "kmeans")

@@ -4,8 +4,8 @@ from scipy.spatial import KDTree
 
 from tests.models.kit import document_of, painted, pane
 from workbench.data.dataset import Dataset
-from workbench.pictures.boundary import trace_boundary
-from workbench.pictures.decision_map import AdaptiveMap
+from workbench.pictures.maps.boundary import trace_boundary
+from workbench.pictures.maps.decision_map import AdaptiveMap
 from workbench.pictures.viewport import Viewport
 
 NODES = np.argwhere(np.ones((90, 120)))

@@ -14,9 +14,9 @@ from workbench.data.dataset import Dataset
 from workbench.data.samples import load_sample
 from workbench.models.resampling import Resampling
 from workbench.models.transforms import complete_rows
+from workbench.pictures.maps.smoothing import Vote
 from workbench.pictures.picture import Layers, disagreement, draw_picture
 from workbench.pictures.probe import Probe, explain_probe
-from workbench.pictures.smoothing import Vote
 from workbench.pictures.viewport import Viewport
 from workbench.pictures.views import Axes
 

@@ -12,6 +12,14 @@ import numpy as np
 from workbench.api.algorithm import Algorithm
 from workbench.api.arrays import Floats, Ints
 from workbench.api.constructors.arguments import REQUIRED, Argument, arguments_of, parameters_of
+from workbench.api.constructors.exposing import (
+    argument_value,
+    constructor_params,
+    exposed_params,
+    field_name,
+    final_step,
+    first_sentence,
+)
 from workbench.api.constructors.familiar import (
     SEEDS,
     THREADS,
@@ -19,14 +27,6 @@ from workbench.api.constructors.familiar import (
     one_thread,
     silence,
     unset_if_retiring,
-)
-from workbench.api.exposing import (
-    argument_value,
-    constructor_params,
-    exposed_params,
-    field_name,
-    final_step,
-    first_sentence,
 )
 from workbench.api.models import Kind
 from workbench.api.params import Params

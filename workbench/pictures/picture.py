@@ -14,13 +14,13 @@ from workbench.jobs.errors import blamed_on
 from workbench.models.plane import Plane
 from workbench.models.request import FitRequest
 from workbench.pictures import line
-from workbench.pictures.decision_map import AdaptiveMap, Labels, boundary_of
 from workbench.pictures.drawings import Drawing, drawings_of
+from workbench.pictures.maps.decision_map import AdaptiveMap, Labels, boundary_of
+from workbench.pictures.maps.smoothing import Vote
 from workbench.pictures.positions import View
 from workbench.pictures.regions import Bytes, Regions
 from workbench.pictures.shading import sureness_at, uncertainty_on, veil
 from workbench.pictures.shown import ShownModel, shown_model
-from workbench.pictures.smoothing import Vote
 from workbench.pictures.viewport import Viewport
 
 Kind = Literal["exact", "smoothed", "slice"]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from workbench.api.arrays import Ints
 from workbench.data.limits import MAX_CLASSES
-from workbench.pictures.decision_map import Labels
+from workbench.pictures.maps.decision_map import Labels
 
 Bytes = NDArray[np.uint8]
 NO_ANSWER = -1

@@ -12,7 +12,7 @@ from workbench.jobs.errors import Refused
 from workbench.jobs.task import Task, Work
 from workbench.models.request import FitRequest, time_limit
 from workbench.models.samples import BATCHES, SAMPLES, refit
-from workbench.pictures.decision_map import AdaptiveMap
+from workbench.pictures.maps.decision_map import AdaptiveMap
 from workbench.pictures.positions import View
 from workbench.pictures.shown import ShownModel
 from workbench.pictures.viewport import Viewport

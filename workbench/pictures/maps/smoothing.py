@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.api.arrays import Floats, Ints
-from workbench.pictures.decision_map import AdaptiveMap
+from workbench.pictures.maps.decision_map import AdaptiveMap
 from workbench.pictures.viewport import Viewport
 
 _MOST_ROWS = 10_000

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.api.arrays import Bools, Floats, Ints
-from workbench.pictures.boundary import trace_boundary
+from workbench.pictures.maps.boundary import trace_boundary
 from workbench.pictures.viewport import Viewport
 
 Labels = NDArray[np.int16]

@@ -1,0 +1,1 @@
+"""The answer at every pixel: refining the map, tracing its boundary, and smoothing."""
