@@ -15,7 +15,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from workbench.api import hooks
 from workbench.api.algorithm import Algorithm
-from workbench.api.exposing import first_sentence
+from workbench.api.constructors.exposing import first_sentence
 from workbench.api.extensions.base import Extension
 from workbench.api.extensions.generators import Generator
 from workbench.api.extensions.scores import Score
