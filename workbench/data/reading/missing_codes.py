@@ -8,7 +8,7 @@ _STEMS = [
     *(int(digit * length) for digit in "78" for length in range(2, 7)),
     *(float("9" * nines + tail) for nines in range(2, 7) for tail in (".9", ".99", ".25")),
 ]
-_CODES = frozenset([*_STEMS, *(-stem for stem in _STEMS), -7, -8, -9])
+CODES = frozenset([*_STEMS, *(-stem for stem in _STEMS), -7, -8, -9])
 # How many times the range of the other values a code must be from them. A count or a price reaches
 # 99 now and then, but seldom twice with nothing on the way.
 _FAR_IF_REPEATED, _FAR_IF_ALONE = 3.0, 20.0
@@ -19,10 +19,10 @@ def missing_codes(
     values: NDArray[np.float64], training: NDArray[np.float64] | None = None
 ) -> list[float]:
     """The customary codes among `values` that are far from the others, or from `training`."""
-    if not _CODES & {np.fmin.reduce(values), np.fmax.reduce(values)}:
+    if not CODES & {np.fmin.reduce(values), np.fmax.reduce(values)}:
         return []
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    is_code = np.isin(distinct, list(_CODES))
+    is_code = np.isin(distinct, list(CODES))
     others = distinct[~is_code] if training is None else training[~np.isnan(training)]
     if not len(others) or not (spread := np.ptp(others)):
         return []
