@@ -13,6 +13,7 @@ from workbench.api import Candidate, Standings
 from workbench.cli import main, running
 from workbench.data import edits
 from workbench.data.column import Column
+from workbench.data.reading.tables import read_like
 from workbench.data.writing import save_csv
 from workbench.exports.work import export_model
 from workbench.models.decisions import DecisionRule, Threshold
@@ -183,3 +184,14 @@ def test_the_command_and_python_write_one_file_and_say_what_it_holds(tmp_path, m
     for rest in ("lda", "lda -o c.pkl", "kmeans -o c.onnx", "qda -o c.txt", "lda -o t.csv"):
         assert main(f"{line} {rest}".split()) == 2
     assert not list(tmp_path.glob("c.*"))
+
+
+def test_a_code_far_from_the_training_values_is_missing_as_in_predict(tmp_path):
+    data = Dataset.from_arrays(np.arange(60.0, 120)[:, None], ["a"] * 35 + ["b"] * 25)
+    model, name = workbench.fit("lda", data), data.features[0].name
+    new = Dataset("new", (Column.of_numbers(name, [-999, 9999, np.nan, 99, 9998.5]),))
+    found = run_onnx(export_model(model, PLAIN, "onnx").content, new)
+    assert found[0] == ["a", "a", "a", "b", "b"]
+    np.testing.assert_array_equal(found[1][:2], found[1][[2, 2]])
+    save_csv([*new.columns, Column.of_texts("note", list("vwxyz"))], path := tmp_path / "new.csv")
+    assert_same(found, own_answers(model, read_like(path, data)))

@@ -10,6 +10,7 @@ from workbench.data.column import MISSING, Column
 from workbench.data.dataset import Dataset
 from workbench.data.formulas import FUNCTIONS
 from workbench.data.limits import MAX_MAGNITUDE
+from workbench.data.reading.missing_codes import CODES, missing_codes
 from workbench.data.spellings import respellings
 from workbench.models.encoding import Encoding, Feature
 
@@ -43,7 +44,9 @@ def matrix_graph(
     """`Encoding.encode`. A feature that is not `used` repeats another, so its texts stay out."""
     cells = dict(inputs)
     for column in lineage(used, data):
-        if column.formula and column.name not in cells:
+        if column.role == "feature" and column.is_number and not column.formula:
+            cells[column.name] = _without_codes(cells[column.name], column)
+        elif column.formula and column.name not in cells:
             function: Any = FUNCTIONS[column.formula.operation]
             result = function(*(cells[name] for name in column.formula.operands))
             cells[column.name] = (abs(result) <= MAX_MAGNITUDE).where(result, np.nan)
@@ -56,6 +59,13 @@ def matrix_graph(
     columns, places = np.r_[tuple(map(encoding.spans.get, features))], np.zeros(len(encoding.names))
     places[columns] = np.arange(len(columns))
     return matrix.take(places.astype(np.int64), axis=1)
+
+
+def _without_codes(cells: Tensor, training: Column) -> Tensor:
+    """With NaN for each code, such as -999, that `predict` reads as missing in a lone new row."""
+    if not (codes := missing_codes(np.array(sorted(CODES), float), training.values)):
+        return cells
+    return (cells.equals(codes).astype(float).max(1) > 0).where(np.nan, cells)
 
 
 def _encoded(feature: Feature, cells: Tensor) -> Tensor:
