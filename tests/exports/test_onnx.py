@@ -121,9 +121,9 @@ def test_the_file_does_not_tell_the_order_of_the_rows(spec):
 
 @pytest.mark.parametrize("spec", ["svm:kernel=linear", "lda"])
 def test_a_linear_model_of_more_columns_than_rows_holds_none_of_them(spec):
-    data = Dataset.from_arrays(np.random.default_rng(0).normal(size=(12, 50)), [0, 1] * 6)
+    data = Dataset.from_arrays(np.random.default_rng(0).normal(size=(12, 80)), [0, 1] * 6)
     constants = onnx.load_from_string(exported(spec, data).content).graph.initializer
-    assert max(numpy_helper.to_array(each).size for each in constants) <= 2 * 50
+    assert max(numpy_helper.to_array(each).size for each in constants) <= 2 * 80
 
 
 def test_ids_that_were_kept_as_features_are_never_written():
