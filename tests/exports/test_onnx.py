@@ -13,6 +13,7 @@ from workbench.api import Candidate, Standings
 from workbench.cli import main, running
 from workbench.data import edits
 from workbench.data.column import Column
+from workbench.data.reading.tables import read_like
 from workbench.data.writing import save_csv
 from workbench.exports.work import export_model
 from workbench.models.decisions import DecisionRule, Threshold
@@ -120,9 +121,9 @@ def test_the_file_does_not_tell_the_order_of_the_rows(spec):
 
 @pytest.mark.parametrize("spec", ["svm:kernel=linear", "lda"])
 def test_a_linear_model_of_more_columns_than_rows_holds_none_of_them(spec):
-    data = Dataset.from_arrays(np.random.default_rng(0).normal(size=(12, 50)), [0, 1] * 6)
+    data = Dataset.from_arrays(np.random.default_rng(0).normal(size=(12, 80)), [0, 1] * 6)
     constants = onnx.load_from_string(exported(spec, data).content).graph.initializer
-    assert max(numpy_helper.to_array(each).size for each in constants) <= 2 * 50
+    assert max(numpy_helper.to_array(each).size for each in constants) <= 2 * 80
 
 
 def test_ids_that_were_kept_as_features_are_never_written():
@@ -183,3 +184,14 @@ def test_the_command_and_python_write_one_file_and_say_what_it_holds(tmp_path, m
     for rest in ("lda", "lda -o c.pkl", "kmeans -o c.onnx", "qda -o c.txt", "lda -o t.csv"):
         assert main(f"{line} {rest}".split()) == 2
     assert not list(tmp_path.glob("c.*"))
+
+
+def test_a_code_far_from_the_training_values_is_missing_as_in_predict(tmp_path):
+    data = Dataset.from_arrays(np.arange(60.0, 120)[:, None], ["a"] * 35 + ["b"] * 25)
+    model, name = workbench.fit("lda", data), data.features[0].name
+    new = Dataset("new", (Column.of_numbers(name, [-999, 9999, np.nan, 99, 9998.5]),))
+    found = run_onnx(export_model(model, PLAIN, "onnx").content, new)
+    assert found[0] == ["a", "a", "a", "b", "b"]
+    np.testing.assert_array_equal(found[1][:2], found[1][[2, 2]])
+    save_csv([*new.columns, Column.of_texts("note", list("vwxyz"))], path := tmp_path / "new.csv")
+    assert_same(found, own_answers(model, read_like(path, data)))
