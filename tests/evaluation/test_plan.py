@@ -89,3 +89,9 @@ def test_a_test_set_is_matched_by_class_name():
 def test_a_bad_protocol_is_refused(bad):
     with pytest.raises(InputError):
         Resampling(**bad)
+
+
+def test_the_plan_states_the_folds_that_four_groups_allow():
+    plan = plan_of(table(["a"] * 30 + ["b"] * 30, 4), Resampling(folds=10, repeats=3, seed=2))
+    assert plan.protocol == Resampling(folds=4, repeats=1, seed=2)
+    assert plan.count == 4 and "4-fold" in plan.description

@@ -34,7 +34,8 @@ _LONGEST_LIMIT_S = 1e6
 @dataclass(frozen=True)
 class Splitting:
     folds: Annotated[
-        str | None, typer.Option(metavar="N|loo", help="Cross-validate. The default is 10 folds.")
+        str | None,
+        typer.Option(metavar="N|loo", help="Cross-validate. The default is up to 10 folds."),
     ] = None
     holdout: Annotated[
         float | None, typer.Option(metavar="SHARE", help="Test on this share of the rows.")

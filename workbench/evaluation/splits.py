@@ -1,6 +1,6 @@
 """The splits that a protocol makes of one dataset. Every model gets the same ones."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -27,6 +27,7 @@ class SplitPlan:
     """The rows that each split tests on. It trains on the other labelled rows.
 
     Attributes:
+        protocol: As it was dealt. A few rows or groups give fewer folds than were asked for.
         classes: The dataset's classes, then any that only the test set has.
         labelled: The dataset's rows that have a class.
         tested: The rows that are tested: of the test set if there is one, or else of the dataset.
@@ -110,6 +111,8 @@ def _plan(data: Dataset, protocol: Resampling, test: Dataset | None) -> SplitPla
     if protocol.kind in ("folds", "loo") and not splits[0].any():
         # One group: testing on it would leave nothing to train on.
         tested, splits, groups = tested[:0], splits[:1, :0], None
+    elif protocol.kind == "folds":
+        protocol = replace(protocol, folds=int(splits[0].max()) + 1, repeats=len(splits))
     truth = codes[tested]
     trained_counts = np.bincount(data.codes[trained], minlength=len(classes))
     notices = _class_notices(protocol, classes, truth, splits, groups, trained_counts)
@@ -171,9 +174,8 @@ def _describe(protocol: Resampling, source: Dataset, splits: Ints) -> str:
         return f"Tested on a hold-out of {rows}{grouped}"
     if protocol.kind == "loo":
         return f"Leave-one-out cross-validation{grouped}"
-    folds = int(splits[0].max()) + 1 if splits.size else protocol.folds
     repeated = f", repeated {len(splits)} times" if len(splits) > 1 else ""
-    return f"Stratified {folds}-fold cross-validation{grouped}{repeated}"
+    return f"Stratified {protocol.folds}-fold cross-validation{grouped}{repeated}"
 
 
 def _named(classes: tuple[str, ...], codes: Ints) -> str:
