@@ -51,3 +51,10 @@ def test_python_predicts_at_a_threshold():
     model = workbench.fit("lda", DATA)
     answers = workbench.predict(model, X, threshold={"yes": 0.1})["predicted"]
     assert list(answers == "yes") == list(model.predict_proba(X)[:, 1] >= 0.1)
+
+
+def test_a_caution_is_given_once():
+    features = np.column_stack([X, 10 * LEAVES + X[:, 0]])
+    data = workbench.Dataset.from_arrays(features, LEAVES, features=["noise", "fee", "refund"])
+    page = report_html(workbench.compare("lda", data, folds=2)).decode()
+    assert page.count("“refund” alone tells the class") == 1

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.api.arrays import Ints
 from workbench.api.charts import Axis, Chart
 from workbench.api.tables import Heading, Row, Table
-from workbench.data.notices import cautions, counted
+from workbench.data.notices import counted
 from workbench.evaluation.baseline import baseline_of
 from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.declared_scores import criteria_in
@@ -134,10 +134,7 @@ class Conclusion:
 
     @property
     def cautions(self) -> list[str]:
-        return [
-            *(each.sentence for each in cautions(self.result.request.data)),
-            *self.result.plan.notices,
-        ]
+        return list(self.result.plan.notices)
 
     @property
     def drivers(self) -> Chart | None:
