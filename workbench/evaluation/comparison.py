@@ -8,7 +8,7 @@ import numpy as np
 from workbench.api.tables import Table
 from workbench.data.derived import unseen_categories
 from workbench.data.errors import InputError
-from workbench.data.notices import notices
+from workbench.data.notices import capitalised, notices
 from workbench.evaluation.baseline import Baseline, baseline_of, rare_class
 from workbench.evaluation.measures import PERCENT, class_measures, measures_for, score_table
 from workbench.evaluation.scores import ModelScore, score_model
@@ -88,7 +88,7 @@ class Comparison:
         if baseline := self.to_beat:
             figure, measure = baseline.criterion.figure(baseline.loss), baseline.criterion.name
             if baseline.rank == "error":
-                found.append(f"{baseline.name[0].upper()}{baseline.name[1:]} gets {figure} wrong.")
+                found.append(f"{capitalised(baseline.name)} gets {figure} wrong.")
             else:
                 found.append(f"The {measure} of {baseline.name} is {figure}.")
         if cut := self.rule.threshold:

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.api.searching import Candidate, Rank, Standings
 from workbench.api.tables import Heading, Row, Table
 from workbench.data.errors import InputError
-from workbench.data.notices import counted
+from workbench.data.notices import capitalised, counted
 from workbench.jobs.errors import ModelError
 from workbench.jobs.running import runner
 from workbench.jobs.task import Work
@@ -59,14 +59,10 @@ class Leaderboard:
     def table(self, names: Sequence[str] = ()) -> Table:
         """`names` take the place of the specs."""
         criterion = CRITERIA[self.rank]
-        score = criterion.name.removeprefix("test ")
+        score = capitalised(criterion.name.removeprefix("test "))
         headings = [
             Heading("Model"),
-            Heading(
-                score[0].upper() + score[1:],
-                f"On held-out training rows. {CAUTION}",
-                criterion.format,
-            ),
+            Heading(score, f"On held-out training rows. {CAUTION}", criterion.format),
             Heading("Weight", "Its share of the combined model.", "{:.0%}"),
             Heading("Trained on", "The rows in its largest fit. The leaders get more."),
             Heading("Tested on", "Scores compare only where these rows are the same."),

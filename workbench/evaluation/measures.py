@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from workbench.api.extensions.scores import Score
 from workbench.api.tables import Cell, Heading, Interval, Row, Table
+from workbench.data.notices import capitalised
 from workbench.evaluation.scores import ModelScore
 from workbench.registry.catalog import Catalog
 
@@ -78,7 +79,7 @@ def measures_for(
 
     scores = (info.declared for info in catalog.of(Score).values())
     declared = [
-        Measure("scores", s.name[:1].upper() + s.name[1:], s.help, _DECIMALS, s.id != rank, s.id)
+        Measure("scores", capitalised(s.name), s.help, _DECIMALS, s.id != rank, s.id)
         for s in scores
     ]
     every = *MEASURES[:-1], *declared, MEASURES[-1]

@@ -17,7 +17,7 @@ from workbench.models.request import FitRequest
 from workbench.models.subsets.columns import fitted_to
 from workbench.registry.catalog import AlgorithmInfo
 from workbench.registry.parameters import ParameterInfo
-from workbench.registry.spec import ModelSpec
+from workbench.registry.spec import AUTO, ModelSpec
 
 _STEPS = 11
 
@@ -43,7 +43,7 @@ def current_value(spec: ModelSpec, parameter: ParameterInfo) -> Any:
     """In the form that `sweep_values` lists it, or None if it is left to the data or to `auto`."""
     value = spec.params.get(parameter.name, parameter.default)
     if parameter.editor not in ("int", "float"):
-        return None if value in (None, "auto") else str(value)
+        return None if value in (None, AUTO) else str(value)
     number = as_number(str(value))
     return int(number) if number is not None and parameter.editor == "int" else number
 

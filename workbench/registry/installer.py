@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -13,15 +11,13 @@ from packaging.requirements import InvalidRequirement, Requirement
 from workbench.api.hooks import ENTRY_POINT_GROUP
 from workbench.data.errors import InputError
 from workbench.data.progress import Progress, no_progress
-from workbench.jobs.clock import load_limit
 from workbench.jobs.errors import ModelError
 from workbench.jobs.pool import WorkerPool
 from workbench.jobs.scheduler import Scheduler
-from workbench.jobs.task import Work
+from workbench.registry.discovery import describing
 from workbench.registry.environment import UserEnvironment, program_folders
 from workbench.registry.estimators.names import SKLEARN, build_for_this_system
 from workbench.registry.inventory import find_installed, library_plugin
-from workbench.registry.loading import describe_plugin
 from workbench.registry.packages import (
     Package,
     key_of,
@@ -99,12 +95,8 @@ def _adopt(package: Package) -> str:
 
 def _check_library(package: Package) -> None:
     """Refuse one that cannot be imported or has no estimator, and say why."""
-    plugin = library_plugin(package)
-    work = Work[Any](
-        [partial(describe_plugin, plugin)], 1, load_limit(), f"On import, {package.name}"
-    )
     with Scheduler(WorkerPool(1)) as scheduler:
-        error = scheduler.run([work])[0].error
+        error = scheduler.run([describing(library_plugin(package))])[0].error
     if isinstance(error, InputError):
         raise InputError(f"{error} Nothing was changed.")
     if error:

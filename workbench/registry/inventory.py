@@ -127,25 +127,22 @@ def plugin_statuses(
 ) -> list[PluginStatus]:
     """The built-ins, the installed plugins by name and the `files`, as `catalog` found them."""
 
-    def contents(name: str) -> tuple[tuple[str, ...], tuple[PluginFailure, ...]]:
-        ids = (info.id for info in catalog.algorithms.values() if info.plugin.distribution == name)
-        return tuple(ids), tuple(each for each in catalog.failures if each.distribution == name)
-
-    def others(name: str) -> tuple[str, ...]:
+    def found(name: str, version: str, idle: State) -> PluginStatus:
+        ids = tuple(i.id for i in catalog.algorithms.values() if i.plugin.distribution == name)
         own = (i.declared for i in catalog.extensions.values() if i.plugin.distribution == name)
-        return tuple(f"{each.id} ({each.noun})" for each in own)
+        others = tuple(f"{each.id} ({each.noun})" for each in own)
+        failures = tuple(each for each in catalog.failures if each.distribution == name)
+        state: State = "failed" if failures else "working" if ids or others else idle
+        return PluginStatus(name, version, state, ids, failures, extensions=others)
 
     version = packages_in(*program_folders())[OWN_DISTRIBUTION].version
-    statuses = [PluginStatus(OWN_DISTRIBUTION, version, "built-in", *contents(OWN_DISTRIBUTION))]
+    statuses = [replace(found(OWN_DISTRIBUTION, version, "built-in"), state="built-in")]
     for each in sorted(installed_plugins(), key=lambda each: each.package.key):
-        package = each.package
-        ids, failures = contents(package.name)
-        idle: State = "disabled" if each.is_disabled else "not loaded"
-        state: State = "failed" if failures else "working" if ids or others(package.name) else idle
-        origin = package.url, package.is_editable, each.home is not None
-        statuses.append(PluginStatus(package.name, package.version, state, ids, failures, *origin))
+        package, managed = each.package, each.home is not None
+        own = found(package.name, package.version, "disabled" if each.is_disabled else "not loaded")
+        statuses.append(
+            replace(own, source=package.url, editable=package.is_editable, managed=managed)
+        )
     for name, path in (files or {}).items():
-        ids, failures = contents(name)
-        state = "failed" if failures else "working" if ids or others(name) else "not loaded"
-        statuses.append(PluginStatus(name, "", state, ids, failures, str(path)))
-    return [replace(each, extensions=others(each.distribution)) for each in statuses]
+        statuses.append(replace(found(name, "", "not loaded"), source=str(path)))
+    return statuses

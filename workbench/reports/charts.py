@@ -43,6 +43,12 @@ def share_axis(label: str, *includes: float) -> Axis:
     return Axis(label, is_share=True, includes=includes or (0, 1))
 
 
+def names_axis(label: str, names: Sequence[str]) -> Axis:
+    """An axis with a name on each line, from the top."""
+    ticks = [(-row, name) for row, name in enumerate(names)]
+    return Axis(label, includes=(0.5, 0.5 - len(names)), ticks=ticks)
+
+
 def error_chart(result: Comparison) -> Chart | None:
     tested = [(n, m, m.interval) for n, m in enumerate(result.models) if m.interval]
     series = []
@@ -52,8 +58,7 @@ def error_chart(result: Comparison) -> Chart | None:
         if model.train_error is not None:
             series.append(replace(point, x=np.array([model.train_error]), marker="ring"))
         series.append(point)
-    ticks = [(-row, model.name) for row, (_, model, _) in enumerate(tested)]
-    names = Axis("Model", includes=(0.5, 0.5 - len(tested)), ticks=ticks)
+    names = names_axis("Model", [model.name for _, model, _ in tested])
     title = "Dots: test error, with its 95% interval. Rings: training error."
     return Chart(title, share_axis("Error", 0), names, series) if tested else None
 

@@ -6,7 +6,7 @@ from workbench.api.arrays import Floats
 from workbench.api.charts import Axis, Chart, Series
 from workbench.evaluation.features.dependence import Dependence
 from workbench.evaluation.features.importance import Driver, Importance
-from workbench.reports.charts import Curves, Stop, share_axis
+from workbench.reports.charts import Curves, Stop, names_axis, share_axis
 
 _MOST_LINES, _MOST_CATEGORIES = 6, 8
 
@@ -19,7 +19,7 @@ def importance_chart(result: Importance, most: int = 10) -> Chart:
         bar = Series("", ends, np.full(2, -row), 0 if each.is_clear else "muted")
         series += [bar, Series("", at, bar.y[:1], bar.colour, None, "dot")]
     x = Axis("AUC lost when the column is shuffled, with its 95% interval", includes=(0,))
-    names = _names("Column", [each.name for each in shown])
+    names = names_axis("Column", [each.name for each in shown])
     return Chart(f"Importance to {result.name}", x, names, series)
 
 
@@ -74,10 +74,4 @@ def _by_category(
         ends = np.column_stack([0 * y, series[0].x])
         series += [Series("", xs, np.full(2, -row), group=leading) for row, xs in enumerate(ends)]
     values = [str(found.values[at] or "(missing)") for at in order]
-    return Chart(title, x, _names(column, values), series)
-
-
-def _names(label: str, names: list[str]) -> Axis:
-    """An axis with a name on each line, from the top."""
-    ticks = [(-row, name) for row, name in enumerate(names)]
-    return Axis(label, includes=(0.5, 0.5 - len(names)), ticks=ticks)
+    return Chart(title, x, names_axis(column, values), series)

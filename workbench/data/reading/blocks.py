@@ -3,9 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice, repeat
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from workbench.data.reading.batches import Batch, Indexes, line_starts
 from workbench.data.reading.options import TableError
@@ -33,6 +33,16 @@ def block_rows(width: int) -> int:
 
 def in_blocks(rows: NumberedRows, width: int) -> Iterator[Block]:
     return iter(lambda: list(islice(rows, block_rows(width))), [])
+
+
+def column_blocks(
+    titles: Sequence[str], columns: Sequence[Any], texts: Callable[[Any], list[str]]
+) -> Iterator[Block]:
+    """The rows of a table that is held by column. `texts` gives the cells of a slice of one."""
+    yield [(0, list(titles))]
+    for start in range(0, len(columns[0]), size := block_rows(len(columns))):
+        cells = (texts(each[start : start + size]) for each in columns)
+        yield enumerate(map(list, zip(*cells, strict=True)), start + 1)
 
 
 def lines_in(pieces: Iterable[str]) -> Iterator[str]:

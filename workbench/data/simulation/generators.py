@@ -12,7 +12,8 @@ from workbench.data.dataset import Dataset
 from workbench.data.edits import add_class, unique_name
 from workbench.data.errors import InputError
 from workbench.data.simulation.mixture import class_names, draw
-from workbench.data.truth import Source, Truth
+from workbench.data.simulation.sources import as_source
+from workbench.data.truth import Truth
 
 _CREDIT = "Simulated data, not real measurements."
 Gaussian = tuple[tuple[float, ...], NDArray[np.float64]]  # mean and covariance
@@ -178,10 +179,7 @@ def generate(
     for (name, shape), weight in zip(generator.shapes.items(), weights, strict=True):
         gaussians = shape(noise)
         share = weight / sum(weights) / len(gaussians)
-        sources += [
-            Source(name, tuple(map(float, mean)), tuple(map(tuple, covariance.tolist())), share)
-            for mean, covariance in gaussians
-        ]
+        sources += [as_source(name, mean, covariance, share) for mean, covariance in gaussians]
     truth = Truth(generator.features, tuple(sources), size, seed)
     return resample(Dataset(generator.name, ()), truth)
 

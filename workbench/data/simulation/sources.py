@@ -9,10 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from workbench.data.column import as_number
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
+from workbench.data.limits import MAX_MAGNITUDE
 from workbench.data.simulation.mixture import class_names
 from workbench.data.truth import Source, Truth
-
-_LARGEST = 1e100
 
 
 def as_source(class_name: str, mean: ArrayLike, covariance: ArrayLike, weight: float) -> Source:
@@ -69,7 +68,7 @@ def typed_number(text: str, what: str) -> float:
     """A decimal, or a fraction such as 1/2, as slides often have."""
     parts = [as_number(part) for part in text.replace("−", "-").split("/")]
     top, bottom, *more = *parts, 1.0
-    if top is None or not bottom or len(more) > 1 or abs(top / bottom) > _LARGEST:
+    if top is None or not bottom or len(more) > 1 or abs(top / bottom) > MAX_MAGNITUDE:
         raise InputError(f"{what} must be a number, such as 2.5 or 1/2, not “{text.strip()}”.")
     return top / bottom
 

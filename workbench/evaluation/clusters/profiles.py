@@ -10,6 +10,7 @@ from workbench.api.arrays import Floats
 from workbench.data.dataset import Dataset
 from workbench.data.describing.contrast import Difference, contrast
 from workbench.data.limits import MAX_CATEGORY_LEVELS
+from workbench.data.notices import capitalised
 from workbench.evaluation.clusters.quality import Clustering
 from workbench.evaluation.clusters.stability import stability_word
 from workbench.models.clusters.names import cluster_names
@@ -40,7 +41,7 @@ class Profile:
     @property
     def description(self) -> str:
         text = "; ".join(each.phrase for each in self.traits[:_MOST_TRAITS_SAID])
-        return f"{text[0].upper()}{text[1:]}." if text else "No single feature sets it apart."
+        return f"{capitalised(text)}." if text else "No single feature sets it apart."
 
 
 @dataclass(frozen=True, eq=False, repr=False)

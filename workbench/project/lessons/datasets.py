@@ -12,6 +12,7 @@ from workbench.data.dataset import Dataset, Origin
 from workbench.data.reading.tables import read_text
 from workbench.data.samples import load_sample
 from workbench.data.simulation.generators import Generator, generate, resample
+from workbench.data.simulation.sources import as_source
 from workbench.data.truth import Source, Truth
 
 Section = Mapping[str, Any]
@@ -90,4 +91,4 @@ def _source(
 ) -> Source:
     correlations = correlation + (1 - correlation) * np.eye(len(mean))
     matrix = np.array(covariance, float) if covariance else np.outer(spread, spread) * correlations
-    return Source(of, tuple(map(float, mean)), tuple(map(tuple, matrix.tolist())), float(weight))
+    return as_source(of, mean, matrix, float(weight))

@@ -3,7 +3,7 @@
 A step's keys are the fields of `Document` and `ViewState`, so a new field needs no code here.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from typing import Any
@@ -15,11 +15,10 @@ from workbench.data.errors import InputError
 from workbench.data.simulation.generators import GENERATORS, Generator
 from workbench.project.document import Document, Lesson, LessonStep, Snapshot, ViewState
 from workbench.project.format import Record, StepDocumentRecord
-from workbench.project.lessons.datasets import Simulate, build_dataset
+from workbench.project.lessons.datasets import Section, Simulate, build_dataset
 from workbench.project.questions import Question
 from workbench.project.storage import checked_document, checked_view, first_problem
 
-Section = Mapping[str, Any]
 _VIEW_KEYS = {each.name for each in fields(ViewState)}
 
 

@@ -1,7 +1,8 @@
 """The columns that a plugin's reader gave, read as the same table would be from a file."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from workbench.data.column import Column, Role, number_text
 from workbench.data.dataset import Dataset, ReadBy
 from workbench.data.limits import MAX_MAGNITUDE
-from workbench.data.reading.blocks import Block, block_rows
+from workbench.data.reading.blocks import column_blocks
 from workbench.data.reading.options import Note, ReadOptions, TableError, quoted
 from workbench.data.reading.raw import Declared, RawTable
 from workbench.data.thumbnails import Thumbnails
@@ -40,12 +41,6 @@ class Columns:
         if not (height := len(columns[0]) if columns else 0):
             raise TableError(" ".join([f"{quoted(self.path.name)} gave no rows.", *self.notes[:3]]))
 
-        def blocks() -> Iterator[Block]:
-            yield [(0, titles)]
-            for start in range(0, height, size := block_rows(len(columns))):
-                cells = (_texts(each[start : start + size]) for each in columns)
-                yield enumerate(map(list, zip(*cells, strict=True)), start + 1)
-
         def whole(place: int, as_numbers: bool) -> Cells:
             """Numbers skip the slow way through text, unless one of them has to be refused."""
             cells = columns[place]
@@ -56,7 +51,7 @@ class Columns:
         texts = {place: () for place, cells in enumerate(columns) if isinstance(cells, list)}
         roles = {titles.index(title): role for title, role in self.roles.items()}
         return RawTable(
-            blocks,
+            partial(column_blocks, titles, columns, _texts),
             height + 1,
             options,
             declared=Declared(titles, 1, texts, roles, line_word="Row"),

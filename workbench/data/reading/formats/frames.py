@@ -1,15 +1,16 @@
 """A pandas or polars DataFrame, read as the same table would be from a CSV file."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.data.limits import MAX_MAGNITUDE
-from workbench.data.reading.blocks import Block, block_rows
+from workbench.data.reading.blocks import column_blocks
 from workbench.data.reading.cells import cell_text
 from workbench.data.reading.options import ReadOptions, TableError
 from workbench.data.reading.raw import Declared, RawTable
@@ -121,18 +122,13 @@ class Frame:
         if not self.columns or not self.height:
             raise TableError(f"{self.name} has no {'rows' if self.columns else 'columns'}.")
 
-        def blocks() -> Iterator[Block]:
-            yield [(0, list(self.titles))]
-            for start in range(0, self.height, size := block_rows(len(self.columns))):
-                cells = (_texts(series[start : start + size]) for series in self.columns)
-                yield enumerate(map(list, zip(*cells, strict=True)), start + 1)
-
         texts: dict[int, list[str]] = {
             place: []
             for place, series in enumerate(self.columns)
             if series.dtype in (nw.Categorical, nw.Enum)
         }
         declared = Declared(self.titles, 1, texts, line_word="Row")
+        blocks = partial(column_blocks, self.titles, self.columns, _texts)
         return RawTable(blocks, self.height + 1, options, declared=declared, column=self._cells)
 
     def _cells(self, place: int, as_numbers: bool) -> list[str] | NDArray[np.float64]:
