@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from workbench.data.errors import InputError
+from workbench.data.simulation.generators import GENERATORS
 from workbench.pictures.probe import Probe
 from workbench.project.lessons.recipes import build_lesson
 
@@ -14,12 +15,16 @@ PAGE = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text("utf-8")
 EXAMPLE = re.search(r"```toml\n(.*?)```", PAGE, re.DOTALL)[1]
 
 
+def steps_of(recipe):
+    return build_lesson(tomllib.loads(recipe), GENERATORS, simulate=None).steps
+
+
 def last_scene(more):
-    return build_lesson(tomllib.loads(f"{EXAMPLE}\n[[steps]]\n{more}")).steps[-1].scene
+    return steps_of(f"{EXAMPLE}\n[[steps]]\n{more}")[-1].scene
 
 
 def test_each_step_keeps_what_it_does_not_change():
-    first, second, third = build_lesson(tomllib.loads(EXAMPLE)).steps
+    first, second, third = steps_of(EXAMPLE)
     specs = [[str(m.spec) for m in s.scene.document.models] for s in (first, second, third)]
     assert specs == [["knn:k=1"], ["knn:k=15"], ["kmeans:k=2"]]
     assert first.scene.document.dataset is third.scene.document.dataset

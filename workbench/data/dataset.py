@@ -160,9 +160,10 @@ class Dataset:
         return cls(name, (*columns, target), origin, label_values=values, split_copies=split_copies)
 
     @classmethod
-    def empty_drawing(cls, name: str = "Drawing") -> Self:
+    def empty_drawing(cls) -> Self:
         target = Column("class", np.empty(0, np.int32), ("Class 1", "Class 2"), "class")
-        return cls(name, (Column.of_numbers("x", []), Column.of_numbers("y", []), target), "drawn")
+        x, y = (Column.of_numbers(name, []) for name in "xy")
+        return cls("Drawing", (x, y, target), "drawn")
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0

@@ -63,9 +63,9 @@ def take_rows(data: Dataset, rows: RowIndexes | NDArray[np.bool_]) -> Dataset:
     return replace(data, columns=columns, row_ids=data.row_ids[rows])
 
 
-def sample_rows(data: Dataset, size: int, seed: int = 0) -> Dataset:
+def sample_rows(data: Dataset, size: int) -> Dataset:
     """A new dataset of at most `size` rows, drawn at random and kept in their order."""
-    rows = np.sort(np.random.default_rng(seed).permutation(len(data))[:size])
+    rows = np.sort(np.random.default_rng(0).permutation(len(data))[:size])
     note = f"This is a random sample of {len(rows):,} of the {len(data):,} rows."
     return replace(take_rows(data, rows), notes=(*data.notes, note), key=new_key())
 

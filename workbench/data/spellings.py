@@ -25,7 +25,7 @@ def _case_matters(spellings: list[str]) -> bool:
     return bool(_GENOTYPE.fullmatch(word)) or (has_inner_capital and _letters(word) <= 4)
 
 
-def respellings(counts: Mapping[str, int], known: Collection[str] = ()) -> dict[str, str]:
+def respellings(counts: Mapping[str, int], known: Collection[str]) -> dict[str, str]:
     """For each text that is another in a different case, the `known` or the commonest spelling."""
     groups = defaultdict(list)
     for text in sorted({*counts, *known}, key=lambda t: (t not in known, -counts.get(t, 0), t)):

@@ -29,8 +29,8 @@ class Viewer:
         changed: The bounds, the layers, the probe, or a view that has been computed.
         pool: The workers that compute views, if not those of `tasks`.
         arrived: A project has opened or a step has been turned to, and `state` is all new.
-        is_held: Whether the pointer is down on the canvas. `released` follows.
         arrivals: How often that has happened.
+        is_held: Whether the pointer is down on the canvas. `released` follows.
         keepers: Each gives the fields of the state that it has taken over since, such as the tab.
     """
 

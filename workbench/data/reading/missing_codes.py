@@ -15,9 +15,7 @@ _FAR_IF_REPEATED, _FAR_IF_ALONE = 3.0, 20.0
 _FAR_IF_COMMON, _COMMON = 0.5, 4
 
 
-def missing_codes(
-    values: NDArray[np.float64], training: NDArray[np.float64] | None = None
-) -> list[float]:
+def missing_codes(values: NDArray[np.float64], training: NDArray[np.float64] | None) -> list[float]:
     """The customary codes among `values` that are far from the others, or from `training`."""
     if not _CODES & {np.fmin.reduce(values), np.fmax.reduce(values)}:
         return []

@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass, replace
 from itertools import islice
-from os import PathLike
-from pathlib import Path
 
 from workbench.data.progress import no_progress
-from workbench.data.reading.files import Piped
+from workbench.data.reading.files import File
 from workbench.data.reading.layout import find_layout
 from workbench.data.reading.options import AUTOMATIC, ReadOptions, TableError
 from workbench.data.reading.sources import open_file, open_pasted
@@ -36,15 +34,14 @@ class Preview:
     has_schema: bool = False
 
 
-def preview(path_or_text: str | PathLike[str] | Piped, options: ReadOptions = AUTOMATIC) -> Preview:
-    """A `Path` is a file. A string is pasted text if it has a tab or a line break, else a path."""
+def preview(place: File | str, options: ReadOptions = AUTOMATIC) -> Preview:
+    """A string is pasted text."""
     found = Preview((), (), options)
     try:
-        if isinstance(path_or_text, str) and any(mark in path_or_text for mark in "\t\r\n"):
-            source = open_pasted(path_or_text, options)
+        if isinstance(place, str):
+            source = open_pasted(place, options)
         else:
-            file = path_or_text if isinstance(path_or_text, Piped) else Path(path_or_text)
-            source = open_file(file, options, no_progress)
+            source = open_file(place, options, no_progress)
         found = replace(found, options=source.options, sheets=source.sheets)
         found = replace(found, has_schema=bool(source.declared))
         for line, cells in islice(source.rows(), _ROWS):

@@ -44,6 +44,7 @@ class RawTable:
         column: For a source that is held by column: one whole, as numbers if they are asked for
             and it has them.
         splitter: For delimited text: starts a pass that can also take rows in batches.
+        finish: Adds to the dataset what its cells cannot say.
     """
 
     blocks: Callable[[], Iterator[Block]]

@@ -12,7 +12,7 @@ from pydantic import ConfigDict, ValidationError
 
 from workbench.data.dataset import Dataset
 from workbench.data.errors import InputError
-from workbench.data.simulation.generators import GENERATORS, Generator
+from workbench.data.simulation.generators import Generator
 from workbench.project.document import Document, Lesson, LessonStep, Snapshot, ViewState
 from workbench.project.format import Record, StepDocumentRecord
 from workbench.project.lessons.datasets import Section, Simulate, build_dataset
@@ -39,15 +39,7 @@ class _Recipe(Record):
     thumbnail: int = 1
 
 
-def _no_readers(keys: Section) -> Dataset:
-    raise InputError("there are no readers")
-
-
-def build_lesson(
-    contents: Section,
-    generators: Sequence[Generator] = GENERATORS,
-    simulate: Simulate = _no_readers,
-) -> Lesson:
+def build_lesson(contents: Section, generators: Sequence[Generator], simulate: Simulate) -> Lesson:
     """A mistake in the recipe is an `InputError` that names its step."""
     with _blaming("The recipe"):
         recipe = _Recipe.model_validate(contents)
