@@ -240,9 +240,8 @@ class Document:
         request = FitRequest(spec, self.training_data, catalog)
         if request.is_clusterer:
             return request
-        return replace(
-            request, protocol=self.active_protocol, test=self.test_set, rule=self.active_rule
-        )
+        protocol, rule = self.active_protocol, self.active_rule
+        return replace(request, protocol=protocol, test=self.test_set, rule=rule)
 
     def typed_request(self, spec: ModelSpec, catalog: Catalog) -> FitRequest:
         """For a spec that was typed. It has the document's features, but not its projection."""
@@ -251,14 +250,11 @@ class Document:
 
     def requests(self, catalog: Catalog) -> dict[str, FitRequest]:
         """By model key. A hidden model has none, so that nothing can give its answers away."""
-        needs = {entry.key: entry.needs for entry in self.models if not entry.hidden}
-        return {
-            key: replace(
-                self.request(spec.throughout(self._for_dataset), catalog), needs=needs[key]
-            )
-            for key, spec in self._specs(catalog).items()
-            if key in needs
-        }
+        specs, requests = self._specs(catalog), {}
+        for entry in (each for each in self.models if not each.hidden):
+            request = self.request(specs[entry.key].throughout(self._for_dataset), catalog)
+            requests[entry.key] = replace(request, needs=entry.needs)
+        return requests
 
     def _specs(self, catalog: Catalog) -> dict[str, ModelSpec]:
         """By model key. Training on the axes alone overrides a model's own features."""
@@ -349,6 +345,5 @@ class Document:
         defaults = dict(entry.defaults)
         if own := defaults.get(entry.spec.algorithm):
             defaults[entry.spec.algorithm] = {k: v for k, v in own.items() if k not in changes}
-        return self.with_model(
-            replace(entry, spec=entry.spec.with_params(changes), defaults=defaults)
-        )
+        spec = entry.spec.with_params(changes)
+        return self.with_model(replace(entry, spec=spec, defaults=defaults))
