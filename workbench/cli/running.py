@@ -35,7 +35,7 @@ _LONGEST_LIMIT_S = 1e6
 class Splitting:
     folds: Annotated[
         str | None,
-        typer.Option(metavar="N|loo", help="Cross-validate. The default is up to 10 folds."),
+        typer.Option(metavar="N|loo", help="Cross-validate. By default, up to 10 folds."),
     ] = None
     holdout: Annotated[
         float | None, typer.Option(metavar="SHARE", help="Test on this share of the rows.")
