@@ -4,7 +4,10 @@ import os
 import textwrap
 import zipfile
 from pathlib import Path
+from unittest.mock import patch
 
+from workbench.registry import discovery
+from workbench.registry.catalog import Catalog
 from workbench.registry.environment import UserEnvironment
 
 
@@ -111,3 +114,9 @@ def write_table(folder):
     """Two classes that the sign of the scaled first feature separates."""
     rows = [f"{x + 0.5},{x * 7 % 5 + 0.25},{'a' if x < 0 else 'b'}" for x in range(-10, 10)]
     return write_files(folder, {"table.csv": "\n".join(["x,y,class", *rows])}) / "table.csv"
+
+
+def third_parties():
+    """The installed plugins' catalog, without the built-ins."""
+    with patch.object(discovery, "builtin_catalog", Catalog):
+        return discovery.discover()

@@ -4,12 +4,11 @@ import sys
 import pytest
 
 import workbench
-from tests.registry.kit import place, source
+from tests.registry.kit import place, source, third_parties
 from workbench.data.errors import InputError
 from workbench.jobs.errors import ModelError
 from workbench.registry import discovery
 from workbench.registry.builtins import builtin_catalog
-from workbench.registry.catalog import Catalog
 from workbench.registry.discovery import catalog_for, discover
 from workbench.registry.environment import UserEnvironment
 from workbench.registry.installer import remove
@@ -35,9 +34,7 @@ def specs(*texts):
 
 
 def test_without_third_parties_no_worker_starts(probes):
-    given = Catalog()
     assert discover() is builtin_catalog()
-    assert discover(given) is given
     place("mine")
     assert discover(third_party=False) is builtin_catalog()
     assert catalog_for(specs("mine"), third_party=False) is builtin_catalog()
@@ -58,7 +55,7 @@ def test_a_plugin_cannot_shadow_the_programs_modules():
     place("fake", "raise SystemExit", module="pydantic", entry=False)
     place("mine", source("mine", top="import fractions, scipy"))
     place("other-fake", "raise SystemExit", module="scipy", entry=False)
-    assert list(discover(Catalog()).algorithms) == ["mine"]
+    assert list(third_parties().algorithms) == ["mine"]
 
 
 def test_the_earlier_plugin_keeps_an_id_and_a_shared_entry_point_name_hides_nothing():
@@ -66,7 +63,7 @@ def test_the_earlier_plugin_keeps_an_id_and_a_shared_entry_point_name_hides_noth
     os.utime(site / "zebra-1.0.dist-info" / "entry_points.txt", (1, 1))
     place("ant", source("same"), entry="other")
     place("bee", entry="plugin")
-    catalog = discover(Catalog())
+    catalog = third_parties()
     holders = {id: info.plugin.distribution for id, info in catalog.algorithms.items()}
     assert holders == {"same": "zebra", "bee": "bee"}
     assert [each.error for each in catalog.failures] == [
@@ -78,7 +75,7 @@ def test_a_disabled_plugin_is_not_run_and_is_named_when_missed(probes):
     place("mine")
     set_enabled("mine", False)
     with pytest.raises(InputError, match="Disabled plugins: mine"):
-        discover(Catalog())["mine"]
+        third_parties()["mine"]
     assert probes == [[]]
     set_enabled("mine", True)
     assert "mine" in discover().algorithms
@@ -86,17 +83,17 @@ def test_a_disabled_plugin_is_not_run_and_is_named_when_missed(probes):
 
 def test_a_plugin_for_another_python_is_named_and_can_be_removed():
     place("older", site=UserEnvironment("3.9").site)
-    (failure,) = discover(Catalog()).failures
+    (failure,) = third_parties().failures
     assert "older was installed for Python 3.9" in failure.error
     remove("older")
-    assert not discover(Catalog()).failures
+    assert not third_parties().failures
 
 
 def test_damaged_metadata_is_named():
     info = place("damaged") / "damaged-1.0.dist-info"
     (info / "entry_points.txt").write_text("[pattern_workbench]\nno equals sign\n")
     (info / "METADATA").write_bytes(b"\xff\xfe")
-    assert [each.distribution for each in discover(Catalog()).failures] == ["damaged"]
+    assert [each.distribution for each in third_parties().failures] == ["damaged"]
     remove("damaged")
     assert not info.exists()
 

@@ -9,11 +9,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.registry.kit import offline_pip, place, project, source, wheel
+from tests.registry.kit import offline_pip, place, project, source, third_parties, wheel
 from workbench.data.errors import InputError
 from workbench.jobs.errors import Cancelled, ModelError
-from workbench.registry.catalog import Catalog
-from workbench.registry.discovery import discover
 from workbench.registry.environment import UserEnvironment
 from workbench.registry.installer import install, pip_target, remove, upgrade
 from workbench.registry.inventory import find_installed, set_enabled
@@ -31,7 +29,7 @@ def installed():
 
 
 def ids():
-    return set(discover(Catalog()).algorithms)
+    return set(third_parties().algorithms)
 
 
 def snapshot():
@@ -170,7 +168,7 @@ def test_plugins_outlive_a_crash_in_the_middle_of_a_change():
 def test_changes_go_ahead_while_the_old_folder_cannot_be_moved(monkeypatch):
     for name in ("one", "two", "three", "four"):
         in_use = place(name)
-    load_algorithms(discover(Catalog()).algorithms["four"].plugin)
+    load_algorithms(third_parties().algorithms["four"].plugin)
     rename, stuck = Path.rename, UserEnvironment().root / "packages"
 
     def as_on_windows(path, target):

@@ -124,13 +124,13 @@ def described(plugin: Plugin, outcome: Catalog | Exception) -> Catalog:
     return replace(outcome, algorithms={info.id: info for info in named})
 
 
-def discover(builtins: Catalog | None = None, third_party: bool = True) -> Catalog:
+def discover(third_party: bool = True) -> Catalog:
     """The built-in algorithms and those of third parties, which are imported only in workers.
 
-    It blocks until each has answered or timed out. With no third parties it returns `builtins`.
+    It blocks until each has answered or timed out.
     """
     forget_third_parties()
-    builtins = builtins or builtin_catalog()
+    builtins = builtin_catalog()
     installed = installed_plugins() if third_party else []
     return _extended(builtins, installed, lambda _: False) if installed else builtins
 
