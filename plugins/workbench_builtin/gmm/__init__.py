@@ -5,7 +5,7 @@ classifier, each class has a mixture of its own, which is its likelihood in Baye
 """
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Literal
 
@@ -39,13 +39,7 @@ from workbench_builtin.shared.rules import BayesRule
 from workbench_builtin.shared.summaries.clusters import memberships_section
 from workbench_builtin.shared.summaries.pieces import MOST_SPECKS
 from workbench_builtin.shared.tables import FAR, TINY, blockwise, log_sum, softmax, spaced, winners
-from workbench_builtin.shared.wording import (
-    density_columns,
-    from_log,
-    listed,
-    spokes,
-    table_of,
-)
+from workbench_builtin.shared.wording import density_columns, from_log, listed, spokes, table_of
 from workbench_builtin.shared.workings import (
     MAHALANOBIS,
     density_formula,
@@ -176,13 +170,15 @@ class Gmm(SoftClusters):
             "bic": free * np.log(n) - 2 * self.fit.objective,
             "iterations": self.fit.iterations,
         }
-        if not (self.notices or self.fit.is_placed):
-            self.draft = self._draft
+
+    @property
+    def draft(self) -> Callable[[TrainingSet], "Gmm"] | None:
+        return None if self.notices or self.fit.is_placed else self._draft
 
     def _draft(self, training: TrainingSet) -> "Gmm":
         moved = copy.copy(self)
         SoftClusters.__init__(moved, training, self.fit.moved([training.X], self.moment))
-        moved.labels, moved.draft = moved.predict(training.X), moved._draft
+        moved.labels = moved.predict(training.X)
         return moved
 
     def steps(self) -> Iterator[Step]:
@@ -231,11 +227,8 @@ class ClassMixtures(BayesRule):
         return [*self.components.ellipses(np.arange(classes).repeat(k))]
 
     def explain(self, x: Floats) -> Explanation:
-        x, gaussians, weights = (
-            x.clip(-FAR, FAR),
-            self.components.gaussians,
-            self.components.weights,
-        )
+        x = x.clip(-FAR, FAR)
+        gaussians, weights = self.components.gaussians, self.components.weights
         terms = self.components.log_terms(x[None])
         classes, main = np.arange(len(terms)), terms[:, :, 0].argmax(axis=1)
         means = gaussians.means.reshape(*weights.shape, -1)[classes, main]
@@ -252,7 +245,7 @@ class ClassMixtures(BayesRule):
             x,
             "A class's likelihood is the sum of weight × density over its Gaussians.",
             {},
-            spokes(x, means, np.argsort(-self.tabulate(x[None])[:, 0])),
+            spokes(x, means, self.ranking(x)),
             [*gaussians_working(self.training, x, gaussians, owners), densities],
         )
 
@@ -277,14 +270,15 @@ class GmmBayes(ClassMixtures):
                 f"There are fewer than {k} distinct points in {listed(few)}, so each point has a "
                 "Gaussian of its own."
             )
-        if not self.notices:
-            self.draft = self._draft
+
+    @property
+    def draft(self) -> Callable[[TrainingSet], "GmmBayes"] | None:
+        return None if self.notices else self._draft
 
     def _draft(self, training: TrainingSet) -> "GmmBayes":
         moved = copy.copy(self)
         groups = [training.X[training.y == c] for c in range(training.n_classes)]
         ClassMixtures.__init__(moved, training, self.fit.moved(groups, self.moment))
-        moved.draft = moved._draft
         return moved
 
     @cached_property
