@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from workbench.api.arrays import Bools, Floats, Ints
+from workbench.api.searching import Rank
 from workbench.evaluation import metrics
 from workbench.models.criteria import HeldOut, rankable
-from workbench.models.decisions import REJECTED, Rank, Threshold
+from workbench.models.decisions import REJECTED, Threshold
 from workbench.models.request import FitRequest
 
 Line = tuple[Floats, Floats]

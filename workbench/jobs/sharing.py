@@ -108,7 +108,8 @@ class SharedPool(WorkerPool):
 
         empty = [each for each in self._slots if not (each.process or each.job)]
         # With no worker at all, one slot is left for a job that comes meanwhile.
-        slot = empty[-1] if len(empty) > (len(empty) == len(self._slots)) else self._add_slot()
+        spare = empty[1:] if empty == self._slots else empty
+        slot = spare[0] if spare else self._add_slot()
         job = Job(partial(_import_all, modules), note, lambda _: None, 0, None, "A worker")
         self._warming[slot] = job
         self._changed.notify_all()

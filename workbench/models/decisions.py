@@ -7,7 +7,7 @@ from typing import Self, get_args
 import numpy as np
 
 from workbench.api.arrays import Floats, Ints
-from workbench.api.searching import Rank as Rank
+from workbench.api.searching import Rank
 from workbench.data.errors import InputError
 
 REJECTED = -1

@@ -13,6 +13,7 @@ import numpy as np
 from workbench.api.arrays import Floats
 from workbench.api.charts import Axis, Chart, Series
 from workbench.data.colours import readable
+from workbench.data.notices import shortened
 from workbench.data.styles import model_colour, nth_style
 from workbench.reports.ticks import ticks_within
 
@@ -37,10 +38,6 @@ def valid_xml(markup: str) -> str:
     return _NOT_XML.sub("\ufffd", markup)
 
 
-def _shortened(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
-
-
 def _scale(
     axis: Axis, values: list[Floats], pixels: float
 ) -> tuple[float, float, list[tuple[float, str]]]:
@@ -49,7 +46,7 @@ def _scale(
     shown = shown[np.isfinite(shown)]
     low, high = (shown.min(), shown.max()) if len(shown) else (0.0, 1.0)
     span = high - low if high - low > abs(high) * 1e-9 else abs(high) or 1.0
-    ticks = [(x, _shortened(text)) for x, text in axis.ticks]
+    ticks = [(x, shortened(text, _LONGEST_NAME)) for x, text in axis.ticks]
     if not ticks:
         least = span / max(pixels // _PIXELS_PER_TICK, 2)
         places = ticks_within(low, high, least, is_whole=span > 1 and not (shown % 1).any())
@@ -168,7 +165,7 @@ class ChartPainter:
         named, em = self._entries(), self._em
         x, y = self._left, em
         for each in named if len(named) > 1 else ():
-            name = _shortened(each.name)
+            name = shortened(each.name, _LONGEST_NAME)
             if x > self._left and x + self._width(name) + 1.6 * em > self._right:
                 x, y = self._left, y + 1.4 * em
             self._add_sample(each, x, y - em / 3)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from workbench.api.models import Kind
+from workbench.api.searching import Rank
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
 from workbench.data.derived import unseen_categories
@@ -31,7 +32,7 @@ from workbench.exports.work import export_model, form_of
 from workbench.jobs.scheduler import Scheduler
 from workbench.models import fitting
 from workbench.models.criteria import CRITERIA
-from workbench.models.decisions import Cost, DecisionRule, Rank, Threshold
+from workbench.models.decisions import Cost, DecisionRule, Threshold
 from workbench.models.fitted import FittedModel
 from workbench.models.request import FitRequest
 from workbench.models.resampling import Resampling

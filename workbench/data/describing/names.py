@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from workbench.data.column import Column
 from workbench.data.dataset import Dataset
+from workbench.data.notices import shortened
 
 _LONGEST = 24
 
@@ -23,6 +24,5 @@ def row_names(column: Column | None, rows: Sequence[int]) -> list[str]:
     """Each one's cell of the `name_column`, or else its number from 1."""
     names = (" ".join(column.text(row).split()) if column else "" for row in rows)
     return [
-        name[: _LONGEST - 1] + "…" if len(name) > _LONGEST else name or str(row + 1)
-        for name, row in zip(names, rows, strict=True)
+        shortened(name, _LONGEST) or str(row + 1) for name, row in zip(names, rows, strict=True)
     ]

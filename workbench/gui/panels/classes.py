@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.data import edits
-from workbench.data.notices import counted
+from workbench.data.notices import counted, shortened
 from workbench.data.styles import ClassStyle
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import menu_text, tool_button, tooltip_text
@@ -62,7 +62,7 @@ class _Classes(QAbstractListModel):
         name, style, count = self._rows[index.row()]
         key = f"{index.row() + 1}" if index.row() < 9 else ""
         if role == Item.DisplayRole:
-            short = name if len(name) <= _LONGEST_CHIP else name[: _LONGEST_CHIP - 1] + "…"
+            short = shortened(name, _LONGEST_CHIP)
             return " ".join(short.split()) + (f" ({count:,}) " if count else " ")
         if role == Item.ToolTipRole:
             return tooltip_text(f"Draw {name}" + (f" (key {key})" if key else ""))

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from workbench.data import edits
 from workbench.data.column import as_number, number_text
 from workbench.data.errors import InputError
+from workbench.data.notices import shortened
 from workbench.gui.widgets.basic import (
     ComboBox,
     label,
@@ -172,7 +173,7 @@ class _Costs(QAbstractTableModel):
         name = self._data.classes[section]
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip_text(name)
-        shown = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+        shown = shortened(name, _LONGEST_NAME)
         return shown if role == Qt.ItemDataRole.DisplayRole else None
 
     def data(self, index: Index, role: int = 0) -> Any:

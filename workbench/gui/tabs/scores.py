@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLayout, QMenu
 
 from workbench.api.tables import Table
-from workbench.data.notices import counted
+from workbench.data.notices import capitalised, counted
 from workbench.evaluation.clusters.quality import Clustering
 from workbench.evaluation.declared_scores import criteria_in
 from workbench.gui.files import exporting
@@ -162,7 +162,7 @@ class ScoresTab(ResultsTab):
         editor = self.session.editor
         for rank, criterion in criteria_in(self.session.plugins.catalog).items():
             choose = partial(set_rule, editor, replace(editor.document.rule, rank=rank))
-            text = criterion.name[:1].upper() + criterion.name[1:]
+            text = capitalised(criterion.name)
             add_choice(menu, text, rank == editor.document.active_rule.ranks_by, choose)
 
     @cached_property
@@ -221,7 +221,10 @@ class ScoresTab(ResultsTab):
         for button in (self.protocol_button, self.rule_button, self.rank_button, self.add_all):
             button.setVisible(classifies)
         grouped = ", grouped" if group else ""
-        self.protocol_button.setText(menu_text(_protocol_text(document.active_protocol) + grouped))
+        # A few groups give fewer folds than were asked for.
+        dealt = self.board.results.comparison if self.board.is_current else None
+        protocol = dealt.protocol if dealt and group else document.active_protocol
+        self.protocol_button.setText(menu_text(_protocol_text(protocol) + grouped))
         self.rule_button.setText(_rule_text(document.active_rule))
         rank = document.active_rule.ranks_by
         criterion = criteria_in(self.session.plugins.catalog).get(rank)

@@ -15,6 +15,7 @@ from workbench.api.arrays import Floats, Ints
 from workbench.data.dataset import Dataset, NamedRows
 from workbench.data.edits import unique_name
 from workbench.data.errors import InputError
+from workbench.data.notices import capitalised
 from workbench.models.clusters.typical import Typical, typical
 
 # The Jaccard index from which two sets of rows count as the same cluster.
@@ -50,7 +51,7 @@ def _suggestion(columns: Sequence[str], values: Sequence[Typical], most: int) ->
         if (abs(each.shift) if each.share is None else min(each.shift, each.share)) >= NOTABLE_SHIFT
     )
     text = ", ".join(trait for _, trait, _ in sorted(traits[:most], key=lambda each: each[2]))
-    return text[0].upper() + text[1:] if text else "Near the average"
+    return capitalised(text) or "Near the average"
 
 
 def _trait(column: str, value: Typical) -> str:
