@@ -189,7 +189,7 @@ class Dataset:
         """A value that two datasets share if every model would learn the same from both."""
         used = (*self.features, self.target, self.group)
         digests = (column and column.digest for column in used)
-        return self.origin, self.truth, self.split_copies, *digests
+        return self.origin, self.truth and self.truth.digest, self.split_copies, *digests
 
     @cached_property
     def contents(self) -> Hashable:

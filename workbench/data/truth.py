@@ -1,6 +1,9 @@
 """The densities that simulated data was drawn from."""
 
+import hashlib
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
 
 @dataclass(frozen=True)
@@ -21,3 +24,14 @@ class Truth:
     sources: tuple[Source, ...]
     size: int
     seed: int
+
+    @cached_property
+    def digest(self) -> bytes:
+        """A hash of all this. Every edit hashes and sends it, which the sources would slow."""
+        sources = [
+            (each.class_name, *map(float, chain(each.mean, *each.covariance, [each.weight])))
+            for each in self.sources
+        ]
+        return hashlib.sha256(
+            repr((self.features, sources, self.size, self.seed)).encode()
+        ).digest()

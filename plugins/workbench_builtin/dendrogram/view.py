@@ -76,7 +76,7 @@ class DendrogramView:
         self.host = host
         self.data: Mapping[str, Any] = {}
         self.branches: dict[int, Any] = {}
-        self.k = 0
+        self.k, self.theme = 0, ("", "")
 
         self.widget = pg.PlotWidget(enableMenu=False, axisItems={"bottom": LeafAxis()})
         self.widget.setAccessibleName("Dendrogram")
@@ -120,7 +120,9 @@ class DendrogramView:
             self.cut.setBounds((0, 0.97 * self.top))
             self.selection.hide()
         self.widget.getAxis("bottom").name_leaves(data["order"], self.host)
-        self._apply_theme()
+        if (theme := (self.host.foreground, self.host.background)) != self.theme:
+            self.theme = theme
+            self._apply_theme()
         self._draw_branches()
         # An answer to an earlier part of the drag must not pull the line from under the pointer.
         if not self.cut.moving:

@@ -35,7 +35,7 @@ class _Classes(QAbstractListModel):
         super().__init__()
         self._session = session
         self._shown: object = None
-        self._rows: list[tuple[str, ClassStyle, int]] = []
+        self.rows: list[tuple[str, ClassStyle, int]] = []
 
     def refresh(self) -> None:
         data = self._session.editor.dataset
@@ -44,22 +44,22 @@ class _Classes(QAbstractListModel):
             return
         self._shown = (data.key, data.classes, data.styles)
         rows = list(zip(data.classes, data.styles, data.class_counts.tolist(), strict=True))
-        if [row[0] for row in rows] != [row[0] for row in self._rows]:
+        if [row[0] for row in rows] != [row[0] for row in self.rows]:
             self.beginResetModel()
-            self._rows = rows
+            self.rows = rows
             self.endResetModel()
-        elif rows != self._rows:
-            self._rows = rows
+        elif rows != self.rows:
+            self.rows = rows
             self.layoutChanged.emit()
 
     def rowCount(self, parent: Index | None = None) -> int:
-        return len(self._rows)
+        return len(self.rows)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
     def data(self, index: Index, role: int = Item.DisplayRole) -> Any:
-        name, style, count = self._rows[index.row()]
+        name, style, count = self.rows[index.row()]
         key = f"{index.row() + 1}" if index.row() < 9 else ""
         if role == Item.DisplayRole:
             short = shortened(name, _LONGEST_CHIP)
@@ -94,6 +94,8 @@ class ClassStrip(QListView):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._classes = session, _Classes(session)
+        self._measured: object = None
+        self._width = 0
         self.more, others = QToolButton(self), QMenu(self)
         # Overriding `updateGeometries` would crash: Qt calls it while the window is destroyed.
         self._counting = QTimer(self, singleShot=True, interval=0)
@@ -141,9 +143,12 @@ class ClassStrip(QListView):
             self._session.viewer.choose_class(current.row())
 
     def sizeHint(self) -> QSize:
-        rows = map(self._classes.index, range(self._classes.rowCount()))
-        width = sum(self.sizeHintForIndex(index).width() + 2 for index in rows)
-        return QSize(width + 4, self.fontMetrics().height() + 12)
+        # Qt asks several times for each edit.
+        if (shown := (self._classes.rows, self.font().key())) != self._measured:
+            rows = map(self._classes.index, range(self._classes.rowCount()))
+            self._width = sum(self.sizeHintForIndex(index).width() + 2 for index in rows)
+            self._measured = shown
+        return QSize(self._width + 4, self.fontMetrics().height() + 12)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(min(120, (whole := self.sizeHint()).width()), whole.height())
