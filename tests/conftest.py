@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -37,3 +38,12 @@ def user_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("PATTERN_WORKBENCH_HOME", str(home))
     return home
+
+
+@pytest.fixture(autouse=True)
+def _collect_garbage_between_tests():
+    """As in the program, never on a pool's thread: see `collect_garbage_on_this_thread`."""
+    gc.disable()
+    yield
+    _, young_collections, middle_collections = gc.get_count()
+    gc.collect(2 if middle_collections > 10 else 1 if young_collections > 10 else 0)

@@ -1,10 +1,13 @@
 import gc
+import threading
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from workbench.data.simulation.generators import generate
+from workbench.gui.app.launch import collect_garbage_on_this_thread
 from workbench.jobs.signals import Signal
 
 
@@ -40,3 +43,22 @@ def test_a_project_that_is_replaced_leaves_nothing_behind(user):
     # A timer or an animation may be about to end.
     user.wait_until(lambda: all(count <= before[kind] for kind, count in census(user).items()))
     assert [each() for each in gone] == [None] * 3
+
+
+def test_garbage_is_collected_only_on_the_windows_thread(qtbot):
+    collectors = []
+
+    class Cycle:
+        def __init__(self):
+            self.itself = self
+
+        def __del__(self):
+            collectors.append(threading.current_thread())
+
+    gc.enable()
+    qtbot.addWidget(owner := QWidget())
+    collect_garbage_on_this_thread(owner)
+    with ThreadPoolExecutor() as threads:
+        threads.submit(lambda: all(Cycle() for _ in range(10_000))).result()
+    qtbot.waitUntil(lambda: len(collectors) == 10_000)
+    assert set(collectors) == {threading.main_thread()}

@@ -11,6 +11,8 @@ from workbench.gui.state.workers import first_worker
 from workbench.jobs.process import ONE_THREAD
 
 if TYPE_CHECKING:
+    from PySide6.QtCore import QObject
+
     from workbench.data.dataset import Dataset
     from workbench.gui.app.window import MainWindow
 
@@ -21,8 +23,18 @@ def tune_interpreter(window: "MainWindow") -> None:
     # A full collection would walk all that was imported, and drop five frames of a drag.
     gc.set_threshold(2000, 10, 100)
     gc.freeze()
-    gc.enable()
     window.completed.connect(lambda: gc.freeze())
+    collect_garbage_on_this_thread(window)
+
+
+def collect_garbage_on_this_thread(owner: "QObject") -> None:
+    """Left alone, Python collects on whichever thread allocates. One that frees a Qt connection
+    takes Qt's lock and waits for the GIL, while the window holds the GIL and waits for the lock."""
+    from pyqtgraph.util.garbage_collector import GarbageCollector
+
+    collector = GarbageCollector(interval=0.5)
+    collector.timer.setParent(owner)
+    owner.setProperty("garbage_collector", collector)  # The timer does not keep it alive.
 
 
 def run(files: Sequence[Path], plugins: bool, shown: "Dataset | None" = None) -> int:
