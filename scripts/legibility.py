@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLabel,
     QLineEdit,
+    QListWidget,
     QMenu,
     QTabBar,
     QToolButton,
@@ -112,7 +113,7 @@ def faults(window: QWidget, room: QRect, own: Collection[str] = ()) -> list[str]
     for (box, words, widget), (other_box, other, _) in combinations(seen, 2):
         if box.intersects(other_box) and min((box & other_box).size().toTuple()) > SLACK:
             is_halo = words == other and (box.center() - other_box.center()).manhattanLength() < 5
-            if not is_halo:
+            if not is_halo and not words.endswith("√"):  # A root reaches over what follows.
                 found.append(f"{_name(widget)} has “{words}” overlapping “{other}”")
     return list(dict.fromkeys(found))
 
@@ -135,6 +136,8 @@ def _meant(widget: QWidget) -> str:
     """The widget's own words, in which an ellipsis stands for a question or for work under way."""
     if isinstance(widget, QMenu):
         return " ".join(each.text() for each in widget.actions())
+    if isinstance(items := widget.parentWidget(), QListWidget):
+        return " ".join(items.item(row).text() for row in range(items.count()))
     text = str(widget.property("text") or widget.property("placeholderText") or "")
     form = widget.textFormat() if isinstance(widget, QLabel) else Qt.TextFormat.PlainText
     is_plain = form == Qt.TextFormat.PlainText

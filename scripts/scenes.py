@@ -25,6 +25,8 @@ from workbench.gui.dialogs.derive import ask_to_derive
 from workbench.pictures.probe import Probe
 from workbench.project.document import Document
 from workbench.project.lessons import lessons, open_lesson
+from workbench.registry.builtins import builtin_catalog
+from workbench.registry.extensions.generators import generators_in
 
 Step = Callable[[], object]
 Scene = tuple[str, *tuple[Step, ...]]
@@ -173,7 +175,8 @@ class Scenes:
         self._editor.open(with_models(document, "kmeans:k=3", "knn:k=5", "qda", panes=2))
 
     def _vowels(self) -> None:
-        self._editor.open(with_models(Document.new(generate("vowels10")), "lda"))
+        vowels = generate("vowels10", among=generators_in(builtin_catalog()))
+        self._editor.open(with_models(Document.new(vowels), "lda"))
 
     def _search(self) -> None:
         document = Document.new(generate("fish", size=24))

@@ -129,7 +129,7 @@ def check_pane(user, pane):
     document, scatter, live = user.editor.document, user.viewer.scatter, pane.live
     spec, shown = spec_of(user, live.key), pane.area.contents.picture
     if not scatter.view:
-        assert cold(scatter.axes.view, document.training_data) == pane.message.text.text()
+        assert cold(scatter.axes.view, document.training_data) == pane.heading.words.text()
         return "failure"
     model = cold(workbench.fit, str(spec), document.training_data)
     if isinstance(model, str):

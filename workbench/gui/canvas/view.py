@@ -119,7 +119,9 @@ class CanvasView(pg.GraphicsView):  # type: ignore[misc]
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """With a tool that draws, it is two quick clicks. On a source, it asks for its numbers."""
         screen, pixel = self.area.screen, self._pixel(event.position())
-        if screen and sources.source_handle_at(self._viewer, self._toolbox, screen, pixel):
+        if event.button() != Qt.MouseButton.LeftButton:
+            self.mousePressEvent(event)
+        elif screen and sources.source_handle_at(self._viewer, self._toolbox, screen, pixel):
             self._toolbox.typing_wanted.emit()
         elif self._toolbox.edits:
             self.mousePressEvent(event)

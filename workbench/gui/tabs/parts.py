@@ -87,6 +87,7 @@ class Captioned(_Column):
             height = self.rows * max(row, round(_FEWEST_LINES * line), self.least)
         self._main.setFixedHeight(height)
         self._inside.setMinimumHeight(height + words)
+        self._inside.setMaximumWidth(room.width())  # Qt may leave it under a new scroll bar.
 
 
 class Throttle(QTimer):
