@@ -79,24 +79,23 @@ def remove_rows(data: Dataset, rows: RowIndexes) -> Dataset:
 def _recomputed(data: Dataset, columns: tuple[Column, ...], written: Collection[str]) -> Dataset:
     """`data` with these columns, the derived ones brought into line with what was written."""
     by_name = {column.name: column for column in columns}
-
-    def follow(name: str) -> bool:
-        """Whether the column changed."""
-        formula = by_name[name].formula
-        if not formula or not all(by_name[each].is_number for each in formula.operands):
-            return name in written
-        if not [each for each in formula.operands if follow(each)]:
-            if name in written:
-                operand = formula.operands[0]
-                raise InputError(f"“{name}” is computed. Change “{operand}” instead.")
-            return False
-        values = formula(*(by_name[each].values for each in formula.operands))
-        by_name[name] = by_name[name].with_values(values)
-        return True
-
     for column in columns:
-        follow(column.name)
+        _follow(column.name, by_name, written)
     return replace(data, columns=tuple(by_name.values()))
+
+
+def _follow(name: str, by_name: dict[str, Column], written: Collection[str]) -> bool:
+    """Bring one of `by_name` into line, and say whether it changed."""
+    formula = by_name[name].formula
+    if not formula or not all(by_name[each].is_number for each in formula.operands):
+        return name in written
+    if not [each for each in formula.operands if _follow(each, by_name, written)]:
+        if name in written:
+            raise InputError(f"“{name}” is computed. Change “{formula.operands[0]}” instead.")
+        return False
+    values = formula(*(by_name[each].values for each in formula.operands))
+    by_name[name] = by_name[name].with_values(values)
+    return True
 
 
 def append_rows(data: Dataset, count: int, values: Mapping[str, ArrayLike]) -> Dataset:

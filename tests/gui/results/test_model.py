@@ -10,6 +10,7 @@ from tests.gui.conftest import LEFT, PLAIN
 from workbench.data.dataset import Dataset
 from workbench.data.simulation.generators import generate
 from workbench.gui.state.live import LiveModel
+from workbench.gui.tabs.parts import Fade
 from workbench.gui.widgets.theme import theme
 
 X = [[0, 0], [2, 1], [1, 2], [8, 6], [10, 7], [9, 8]]
@@ -31,15 +32,15 @@ def test_it_follows_edits_steps_and_drags(user, monkeypatch):
     assert "a\t0.5\t1\t1" in user.copied(means.actions()[0].trigger)
     user.click((5, 1))
     user.wait_until(lambda: means.content.rows[0].cells[2] == pytest.approx(2, abs=0.05))
-    assert showing("Gaussians") == views and not tab.sheet.graphicsEffect().isEnabled()
+    assert showing("Gaussians") == views and not tab.sheet.findChild(Fade).isVisible()
 
     with monkeypatch.context() as slow:
         slow.setattr(LiveModel, "is_summarising", True)
         live.summary_changed.emit()
-        user.wait_until(lambda: tab.sheet.graphicsEffect().isEnabled())
+        user.wait_until(lambda: tab.sheet.findChild(Fade).isVisible())
     user.pick(tab.sections, "Eigenvectors")
     showing("Eigenvectors")
-    assert not tab.sheet.graphicsEffect().isEnabled()
+    assert not tab.sheet.findChild(Fade).isVisible()
 
     user.start(FISH, "gmm:k=2,init=manual,starts=[[3,3],[5,4]]")
     showing("Eigenvectors")

@@ -149,8 +149,9 @@ class ParameterForm(QWidget):
             if is_new or control is self.priors or control.in_use != in_use.get(name):
                 control.in_use = in_use.get(name)
                 control.display(values[name])
-        self.more.setVisible(not self._pinned_only)
-        self.more.setIcon(icon("up" if is_open else "down"))
+        if is_new:
+            self.more.setVisible(not self._pinned_only)
+            self.more.setIcon(icon("up" if is_open else "down"))
 
     def _offer(self, control: Control, features: list[str], counts: Mapping[str, int]) -> None:
         if isinstance(control, ModelsControl):

@@ -97,7 +97,7 @@ class ClustersTab(ResultsTab):
             asked = outcome, tuple((each.role, each.digest) for each in request.data.columns)
             self.ask(asked, partial(self._study, request, outcome), "Profiling clusters")
             if self.found and self.tasks[0].is_running:  # Faded, so that it does not blink.
-                self._fade.setEnabled(True)
+                self._fade.setVisible(True)
                 return
             self._request = request
             self._show(_outcome(self.tasks, request), str(self.tasks[0].error or "Profiling…"))

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from typing import cast
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QComboBox, QGraphicsOpacityEffect, QScrollArea, QTableView, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QComboBox, QScrollArea, QTableView, QWidget
 
 from workbench.gui.widgets.layouts import STRETCH, Part, scrolling, vbox
+from workbench.gui.widgets.theme import theme, translucent
 
 _USUAL_DIGITS, _MOST_DIGITS = 29, 42
 _SCROLL_BAR = 10
+_VEIL, _ANY_SCREEN = 0.65, 16_000
 _FEWEST_LINES, _ENOUGH_LINES, _LINES_UNDER_WORDS = 5.5, 8, 4.5  # for a table or a chart
 
 
@@ -103,9 +105,21 @@ class Throttle(QTimer):
             self.start()
 
 
-def fading(widget: QWidget) -> QGraphicsOpacityEffect:
-    """An effect that shows the widget as out of date, while it is enabled."""
-    effect = QGraphicsOpacityEffect(widget, opacity=0.35)
-    effect.setEnabled(False)
-    widget.setGraphicsEffect(effect)
-    return effect
+class Fade(QWidget):
+    """A veil that marks a widget as out of date, while it is shown.
+
+    An opacity effect would walk all the window's widgets at each paint, and so stall a drag.
+    """
+
+    def __init__(self, over: QWidget) -> None:
+        super().__init__(over)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.resize(_ANY_SCREEN, _ANY_SCREEN)
+        self.hide()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.raise_()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), translucent(theme().colours.window, _VEIL))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.api.models import Kind
 from workbench.gui.state.scoreboard import Scoreboard
-from workbench.gui.tabs.parts import fading
+from workbench.gui.tabs.parts import Fade
 from workbench.gui.widgets.basic import ComboBox, centred_label
 from workbench.gui.widgets.theme import theme
 from workbench.jobs.errors import attempt
@@ -30,7 +30,7 @@ class ResultsTab(QWidget):
         super().__init__()
         self.board, self.session = board, board.session
         self.body, self.message = QWidget(), centred_label()
-        self._fade = fading(self.body)
+        self._fade = Fade(self.body)
         self.tasks: Sequence[Task[Any]] = ()
         self._asked: object = None
         self._chosen: dict[ComboBox, object] = {}
@@ -106,7 +106,7 @@ class ResultsTab(QWidget):
 
     def refresh(self) -> None:
         if self.isVisible():
-            self._fade.setEnabled(self.board.is_stale)
+            self._fade.setVisible(self.board.is_stale)
             self.redraw()
 
     def redraw(self) -> None:

@@ -124,6 +124,7 @@ class ComboBox(QComboBox):
         self.setMinimumContentsLength(4)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.currentTextChanged.connect(self.updateGeometry)
 
     def sizeHint(self) -> QSize:
         if not self._fits_text:
@@ -153,9 +154,9 @@ class ComboBox(QComboBox):
             self.clear()
             for text, value in items:
                 self.addItem(text, value)
+            self.updateGeometry()
         values = [value for _, value in items]
         self.setCurrentIndex(values.index(current) if current in values else -1)
-        self.updateGeometry()
 
 
 def tool_button(

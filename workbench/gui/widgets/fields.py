@@ -88,12 +88,14 @@ class ValueField(QLineEdit):
             row.setFocus()
 
     def display(self, text: str, muted: str) -> None:
+        before = self.sizeHint()
         # Tab selects the value, so that typing replaces it, and `setText` would undo that.
         if not self.isModified() and not (self.hasFocus() and text == self.text()):
             self.setText(text)
             self.setCursorPosition(0)
         self.setPlaceholderText(muted)
-        self.updateGeometry()
+        if self.sizeHint() != before:  # Or else each move of a drag lays out the whole sidebar.
+            self.updateGeometry()
 
     def sizeHint(self) -> QSize:
         texts = "0.0000", self.text() or self.placeholderText()

@@ -11,7 +11,7 @@ from workbench.gui.state.live import LiveModel
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
 from workbench.gui.tabs.model.sheet import Sheet
-from workbench.gui.tabs.parts import Throttle, fading
+from workbench.gui.tabs.parts import Fade, Throttle
 from workbench.gui.widgets.basic import ComboBox, label, prose, show_texts
 from workbench.gui.widgets.layouts import STRETCH, hbox, holding, scrolling, vbox
 from workbench.gui.widgets.theme import theme
@@ -48,7 +48,7 @@ class ModelTab(QWidget):
         sentences.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._side = holding(vbox(self.models, self.sections, (sentences, 1), spacing=4))
         hbox(self._side, (self.sheet, 1), on=self, margins=(0, 6, 0, 4), spacing=12)
-        self._fades = fading(sentences), fading(self.sheet)
+        self._fades = Fade(sentences), Fade(self.sheet)
         # Laying out every page that arrives would slow a drag.
         self._soon = Throttle(self, _WRITE_MS, self._write)
         self._lateness = QTimer(self, singleShot=True, interval=_LATE_AFTER_MS)
@@ -96,7 +96,7 @@ class ModelTab(QWidget):
 
     def _fade(self, is_faded: bool) -> None:
         for fade in self._fades:
-            fade.setEnabled(is_faded)
+            fade.setVisible(is_faded)
 
     def _write(self) -> None:
         live, session = self.live, self._session
