@@ -20,7 +20,7 @@ from workbench.project.changes import set_parameter
 from workbench.project.document import Document, ModelEntry
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import Catalog, Plugin
-from workbench.registry.loading import describe_algorithm
+from workbench.registry.describing import describe_algorithm
 from workbench.registry.spec import ModelSpec
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier

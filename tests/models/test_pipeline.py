@@ -33,7 +33,7 @@ from workbench.project.document import ModelEntry
 from workbench.project.script import Files, python_script
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import Plugin
-from workbench.registry.loading import describe_plugin
+from workbench.registry.describing import describe_plugin
 from workbench.registry.spec import ModelSpec
 
 y = np.arange(60) % 2

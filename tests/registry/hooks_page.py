@@ -6,8 +6,9 @@ from pathlib import Path
 from tests.registry.kit import place
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import Catalog, ExtensionInfo, Plugin
+from workbench.registry.describing import describe_plugin
 from workbench.registry.environment import UserEnvironment
-from workbench.registry.loading import describe_plugin, forget_third_parties
+from workbench.registry.loading import forget_third_parties
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = (DOCS / "hooks.md").read_text(encoding="utf-8")

@@ -12,7 +12,7 @@ def builtin_catalog() -> Catalog:
     from importlib.metadata import distribution
 
     from workbench.api.hooks import ENTRY_POINT_GROUP
-    from workbench.registry.loading import describe_plugin
+    from workbench.registry.describing import describe_plugin
 
     own = distribution(OWN_DISTRIBUTION)
     catalog = Catalog()

@@ -16,11 +16,12 @@ from workbench.jobs.signals import Signal
 from workbench.jobs.task import Task, Work
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import AlgorithmInfo, Catalog, Plugin, PluginFailure
+from workbench.registry.describing import describe_plugin
 from workbench.registry.environment import UserEnvironment
 from workbench.registry.estimators.names import PREFIX
 from workbench.registry.files import read_plugin
 from workbench.registry.inventory import Installed, installed_plugins
-from workbench.registry.loading import describe_plugin, forget_third_parties
+from workbench.registry.loading import forget_third_parties
 from workbench.registry.scikit import with_sklearn
 from workbench.registry.spec import ModelSpec, file_of
 

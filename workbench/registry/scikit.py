@@ -29,7 +29,8 @@ def describe_sklearn(ids: Iterable[str] = ESTIMATORS) -> Mapping[str, AlgorithmI
 def _describe(id: str) -> AlgorithmInfo:
     from sklearn import __version__
 
-    from workbench.registry.loading import describe_algorithm, load_algorithms
+    from workbench.registry.describing import describe_algorithm
+    from workbench.registry.loading import load_algorithms
 
     plugin = Plugin(id, id, SKLEARN, __version__, is_library=True)
     info = describe_algorithm(load_algorithms(plugin)[id], plugin)

@@ -27,8 +27,8 @@ from workbench.models.request import FitRequest
 from workbench.project.titles import model_titles
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import AlgorithmInfo, Catalog
+from workbench.registry.describing import describe_given
 from workbench.registry.discovery import catalog_with
-from workbench.registry.loading import describe_given
 from workbench.registry.spec import ModelSpec
 from workbench.scripting.datasets import caller_of, cells_of
 
