@@ -139,7 +139,11 @@ class MainWindow(QMainWindow):
         super().paintEvent(event)
         if not self._is_painted:
             self._is_painted = True
-            self.session.plugins.first_load.on_end(self._load_the_rest)
+            QTimer.singleShot(0, self, self._load_plugins)
+
+    def _load_plugins(self) -> None:
+        """Only once the window is seen, since building the catalog's forms would hold it back."""
+        self.session.plugins.load(self.session.workers.pictures).on_end(self._load_the_rest)
 
     def _load_the_rest(self) -> None:
         """It waits for the catalog, which a first boundary needs, and takes no clicks away."""

@@ -32,7 +32,6 @@ class LiveModels(QObject):
         session.viewer.released.connect(self._end_drafts)
         session.plugins.reloading.connect(self._renew)
         session.viewer.keepers.append(lambda: {"timeline": self._steps()})
-        session.plugins.load(session.workers.pictures)
 
     def _steps(self) -> dict[str, int]:
         return {key: live.step for key, live in self.models.items() if live.step is not None}

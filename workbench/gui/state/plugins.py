@@ -16,7 +16,7 @@ from workbench.jobs.pool import Pool
 from workbench.jobs.running import WAIT_S
 from workbench.jobs.scheduler import Scheduler
 from workbench.jobs.signals import Signal
-from workbench.jobs.task import Work
+from workbench.jobs.task import Task, Work
 from workbench.registry import suspects
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import Catalog, PluginFailure
@@ -54,7 +54,7 @@ class Plugins:
     def is_complete(self) -> bool:
         return self._has_all and not self.sklearn.is_loading
 
-    def load(self, pool: Pool) -> None:
+    def load(self, pool: Pool) -> Task[Catalog]:
         """The worker that imports the built-ins goes on to serve the first pane."""
 
         def failed(error: Exception) -> None:
@@ -68,8 +68,7 @@ class Plugins:
                 self._say(str(RenderersOff(name)), offer, True)
 
         culprits = suspects.turn_off_culprits()
-        self.first_load = self._tasks.start(Work[Catalog]([builtin_catalog]), pool=pool)
-        self.first_load.then(start, failed)
+        return self._tasks.start(Work[Catalog]([builtin_catalog]), pool=pool).then(start, failed)
 
     def reload(self) -> None:
         if self._builtins:
