@@ -81,6 +81,7 @@ class ValueField(QLineEdit):
         self.setTextMargins(0, 0, 2, 0)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.returnPressed.connect(self._leave)
+        self._laid_out_for = QSize()
 
     def _leave(self) -> None:
         """Otherwise Ctrl+Z and the class keys would go on typing here. Tab goes on from its row."""
@@ -88,13 +89,14 @@ class ValueField(QLineEdit):
             row.setFocus()
 
     def display(self, text: str, muted: str) -> None:
-        before = self.sizeHint()
         # Tab selects the value, so that typing replaces it, and `setText` would undo that.
         if not self.isModified() and not (self.hasFocus() and text == self.text()):
             self.setText(text)
             self.setCursorPosition(0)
         self.setPlaceholderText(muted)
-        if self.sizeHint() != before:  # Or else each move of a drag lays out the whole sidebar.
+        # Or else each move of a drag would lay out the whole sidebar.
+        if self.sizeHint() != self._laid_out_for:
+            self._laid_out_for = self.sizeHint()
             self.updateGeometry()
 
     def sizeHint(self) -> QSize:
