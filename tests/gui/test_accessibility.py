@@ -166,7 +166,6 @@ def test_every_control_is_named_and_reachable(user, qtbot, tmp_path, monkeypatch
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([], ""))
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "")
     monkeypatch.setattr(QFileDialog, "exec", lambda _: False)
-    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "")
     items = [item for menu in window.shell.menus.values() for item in menu.actions()]
     for item in dict.fromkeys(items):
         if item.text().endswith("…") or item.text() == "&Manual":

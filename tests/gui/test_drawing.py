@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
@@ -83,6 +83,27 @@ def test_every_pane_refits_in_mid_drag_and_rests_on_a_cold_fit(user):
     assert len(user.editor.dataset) == 6
     user.key("D")
     assert user.pane().disagreement.any()
+
+
+def test_a_drag_does_not_lay_out_the_sidebar_again(user):
+    class Counter(QObject):
+        def eventFilter(self, watched, event):
+            seen.append(event.type())
+            return False
+
+    user.start(CORNERS, "qda")
+    user.press((3, 4))
+    user.move((3, 3))
+    user.wait_for_pictures()
+    QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+    seen, counter = [], Counter()
+    for field in user.window.models.form.priors.fields:
+        field.parentWidget().installEventFilter(counter)
+    user.move((2, 3))
+    QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+    assert user.viewer.scatter.positions[4] == pytest.approx([2, 3], abs=0.1)
+    assert QEvent.Type.LayoutRequest not in seen
+    user.release((2, 3))
 
 
 def test_zoom_pan_and_fit_move_all_panes_together(user):

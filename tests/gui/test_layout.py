@@ -51,6 +51,10 @@ def test_a_click_on_a_heading_gives_its_pane_the_keys(user):
 def test_a_double_click_enlarges_a_pane_a_tab_or_a_chart(user):
     user.start(generate("moons", size=60), "lda", "knn")
     rows, grid, tabs = len(user.editor.dataset), user.window.grid, user.window.shell.tabs
+    user.key("S")
+    user.qtbot.mouseDClick(user.pane(1).view.viewport(), Qt.MouseButton.RightButton)
+    user.window.shell.menus["Canvas"].close()
+    assert shown_panes(user) == ["LDA", "k-NN"], "a quick second right-click is no double-click"
     double_click(user, user.pane(1).heading)
     assert shown_panes(user) == ["k-NN"] and user.pane(1).width() == grid.width()
     user.key(Qt.Key.Key_Escape)

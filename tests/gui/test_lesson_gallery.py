@@ -99,10 +99,12 @@ def test_the_tightest_steps_leave_every_plot_250_pixels_and_the_card_whole(user)
         assert window.lesson.visibleRegion().boundingRect() == window.lesson.rect(), (id, place)
 
 
-def test_lessons_open_without_the_slow_imports():
+def test_the_catalog_arrives_and_lessons_open_without_the_slow_imports():
     code = (
-        "import pickle, sys, workbench.gui.dialogs.lessons as gallery\n"
+        "import pickle, sys\n"
         "catalog = pickle.load(sys.stdin.buffer)\n"
+        "assert not {'pluggy', 'pydantic'} & set(sys.modules)\n"
+        "import workbench.gui.dialogs.lessons as gallery\n"
         "for recipe in gallery.lessons(): recipe.open(catalog)\n"
         "print({'sklearn', 'scipy', 'workbench_builtin'} & set(sys.modules))"
     )
