@@ -52,8 +52,10 @@ def test_a_double_click_enlarges_a_pane_a_tab_or_a_chart(user):
     user.start(generate("moons", size=60), "lda", "knn")
     rows, grid, tabs = len(user.editor.dataset), user.window.grid, user.window.shell.tabs
     user.key("S")
-    user.qtbot.mouseDClick(user.pane(1).view.viewport(), Qt.MouseButton.RightButton)
-    user.window.shell.menus["Canvas"].close()
+    for send in (user.qtbot.mouseDClick, user.qtbot.mouseRelease):
+        send(user.pane(1).view.viewport(), Qt.MouseButton.RightButton)
+    assert (menu := user.window.shell.menus["Canvas"]).isVisible()
+    menu.close()
     assert shown_panes(user) == ["LDA", "k-NN"], "a quick second right-click is no double-click"
     double_click(user, user.pane(1).heading)
     assert shown_panes(user) == ["k-NN"] and user.pane(1).width() == grid.width()
@@ -84,6 +86,20 @@ def test_a_double_click_enlarges_a_pane_a_tab_or_a_chart(user):
     assert shown_panes(user) == ["k-NN"]
     user.key("Z", Qt.KeyboardModifier.ShiftModifier)
     assert tabs.isAncestorOf(user.window.focusWidget())
+
+
+def test_a_lone_pane_takes_the_results_room_and_gives_it_back(user):
+    def results_after(*keys):
+        for key in keys:
+            user.key(key)
+        return user.viewer.state.results
+
+    escape, hide = Qt.Key.Key_Escape, Qt.Key.Key_F10
+    assert results_after("Z") == "closed"
+    assert results_after("Z") == results_after("Z", escape) == "open"
+    assert results_after("Z", hide, hide, escape) == "closed"
+    user.start(generate("moons", size=30), "lda", "qda")
+    assert results_after(hide, "Z") == "closed" and len(shown_panes(user)) == 1
 
 
 def test_enlarged_matrices_go_on_further_rows(user):

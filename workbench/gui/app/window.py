@@ -127,7 +127,7 @@ class MainWindow(QMainWindow):
         viewer = self.session.viewer
         if viewer.state.probe or len(viewer.selection):
             viewer.select_none()
-        elif viewer.state.enlarged or viewer.state.results == "enlarged":
+        elif self.workspace.has_enlarged:
             self.workspace.restore()
         else:
             self.presentation.leave()

@@ -75,7 +75,8 @@ class Workspace(QSplitter):
 
     def _add_actions(self, shell: Shell) -> None:
         def enlarge_pane() -> None:
-            self._open()
+            if self._size == "enlarged":
+                self.toggle("enlarged")
             keys, chosen = [pane.key for pane in self._grid.panes], self._viewer.state.current_model
             self._grid.toggle_enlarged(chosen if chosen in keys else keys[0])
 
@@ -99,9 +100,14 @@ class Workspace(QSplitter):
     def toggle(self, size: ResultsSize) -> None:
         self._viewer.set(results="open" if self._size == size else size)
 
+    @property
+    def has_enlarged(self) -> bool:
+        is_pane = bool(self._viewer.state.enlarged) or self._grid.took_results
+        return is_pane or self._size == "enlarged"
+
     def restore(self) -> None:
         """Go back from anything that is enlarged."""
-        size = "open" if self._size == "enlarged" else self._size
+        size = "open" if self._size == "enlarged" or self._grid.took_results else self._size
         self._viewer.set(enlarged=None, results=size)
 
     def reset(self) -> None:
@@ -154,6 +160,7 @@ class Workspace(QSplitter):
     def _follow(self) -> None:
         if (size := self._viewer.state.results) != self._size:
             self._size = size
+            self._grid.took_results &= size == "closed"
             # Qt would pass the focus to the toolbar, where a clicker's Space adds a class.
             if size == "enlarged" and self._panes.isAncestorOf(self.window().focusWidget()):
                 self._tabs.setFocus()

@@ -51,6 +51,7 @@ class PaneGrid(QWidget):
         super().__init__()
         self._session, self._toolbox, self._lives = session, toolbox, lives
         self.panes: list[Pane] = []
+        self.took_results = False  # Whether they are closed because a lone pane is enlarged.
         self.repaints = RepaintQueue(self)
         self.key, self.notices = label(tone="muted", wrap=True), label(tone="warning", wrap=True)
         words = vbox(self.key, self.notices, STRETCH, margins=(8, 2, 8, 0), spacing=0)
@@ -110,7 +111,8 @@ class PaneGrid(QWidget):
         """Show a model's pane alone, or all again. A lone pane takes the results' room."""
         viewer = self._session.viewer
         if len(self.panes) == 1:
-            viewer.set(results="open" if viewer.state.results == "closed" else "closed")
+            self.took_results = viewer.state.results != "closed"
+            viewer.set(results="closed" if self.took_results else "open")
         else:
             viewer.set(enlarged=None if self._shown_panes() != self.panes else key)
 
