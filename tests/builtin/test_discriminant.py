@@ -100,6 +100,17 @@ def test_printed_equations_give_the_predictions(fit, spec, moons, blobs, around)
         assert (np.argmax(g, axis=0) == fitted.predict(points)).mean() > 0.99
 
 
+def test_equations_that_are_cut_short_keep_what_parts_the_classes(fit, blobs):
+    """Two columns that sum to 1, as a category's do, give every class the same huge terms."""
+    X, y = blobs
+    flag = np.arange(len(X)) % 2
+    rows = np.column_stack([X, flag, 1 - flag])
+    rule, *lines = fit("qda", rows, y).model.equations()
+    assert "mean is subtracted" in rule and all("smaller terms" in line for line in lines)
+    g = [evaluate(re.sub(r" \+ \d+ smaller terms", "", line), rows) for line in lines]
+    assert (np.argmax(g, axis=0) == y).mean() > 0.8
+
+
 def test_an_equation_measures_a_timestamp_from_nearby(fit):
     X = np.add([1.7e9, 0], [[-3, 1], [-1, 1], [-3, -1], [-1, -1]])
     line, _ = fit("lda", np.r_[X, np.add(X, [4, 0])], [0] * 4 + [1] * 4).model.equations()

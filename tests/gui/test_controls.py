@@ -11,16 +11,19 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.api import Algorithm, Params
 from workbench.data.dataset import Dataset
+from workbench.data.edits import add_class
 from workbench.gui.dialogs.manual import Manual
 from workbench.gui.panels.additions import algorithm_commands
 from workbench.gui.panels.controls import ChoiceControl, value_text
 from workbench.gui.panels.form import ParameterForm
+from workbench.gui.panels.priors import PriorsControl
 from workbench.gui.widgets.search import SearchPopup, matching
 from workbench.project.changes import set_parameter
 from workbench.project.document import Document, ModelEntry
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.catalog import Catalog, Plugin
 from workbench.registry.describing import describe_algorithm
+from workbench.registry.parameters import FROM_DATA
 from workbench.registry.spec import ModelSpec
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
@@ -63,6 +66,16 @@ def test_methods_are_grouped_and_the_closest_name_comes_first():
     firsts = [matching(commands, words)[0].title for words in ("kmeans", "gmm", "neural", "forest")]
     assert firsts == ["k-means", "GMM", "MLP", "Random forest"]
     assert not matching(commands, "forest zebra")
+
+
+def test_an_empty_class_has_no_prior_until_they_are_set_by_hand(qtbot):
+    data = add_class(Dataset.from_arrays([[0], [1], [2], [3]], list("aaab")), "c")
+    qtbot.addWidget(priors := PriorsControl(lambda: data))
+    priors.display(FROM_DATA)
+    assert [each.placeholderText() for each in priors.fields] == ["75.0%", "25.0%", "0.0%"]
+    with qtbot.waitSignal(priors.edited) as edit:
+        qtbot.keyClick(priors.mode, Key.Key_End)
+    assert edit.args[0] == {"a": 0.6, "b": 0.2, "c": 0.2}
 
 
 def test_values_in_use_priors_pins_commands_and_the_manual(user, qtbot):

@@ -54,7 +54,8 @@ def test_a_double_click_enlarges_a_pane_a_tab_or_a_chart(user):
     user.key("S")
     for send in (user.qtbot.mouseDClick, user.qtbot.mouseRelease):
         send(user.pane(1).view.viewport(), Qt.MouseButton.RightButton)
-    assert (menu := user.window.shell.menus["Canvas"]).isVisible()
+    menu = user.window.shell.menus["Canvas"]
+    assert menu.isVisible()
     menu.close()
     assert shown_panes(user) == ["LDA", "k-NN"], "a quick second right-click is no double-click"
     double_click(user, user.pane(1).heading)

@@ -7,7 +7,6 @@ from io import StringIO
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -96,8 +95,9 @@ class Reader:
 
     def type(self, text, field):
         if field:
+            self.focus()
             self.user.push(self.find(QWidget, lambda each: each.accessibleName() == field))
-            self.qtbot.keyClick(self.focus(), "A", Qt.KeyboardModifier.ControlModifier)
+            QApplication.processEvents()
         self.qtbot.keyClicks(self.focus(), text)
 
     def save(self, name):

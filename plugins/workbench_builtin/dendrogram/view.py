@@ -21,6 +21,7 @@ FEW_POINTS = 150
 HEADROOM = 1.12
 # In heights of a line of text.
 LONGEST_NAME = 5
+_NAMELESS = "Rows (zoom in for names)"
 
 
 class LeafAxis(pg.AxisItem):  # type: ignore[misc]
@@ -60,7 +61,9 @@ class LeafAxis(pg.AxisItem):  # type: ignore[misc]
         painter.setPen(self.ink)
         metrics = painter.fontMetrics()
         if self.names and not self.shown:
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Rows (zoom in for names)")
+            has_room = metrics.horizontalAdvance(_NAMELESS) <= self.rect().width()
+            text = _NAMELESS if has_room else "Rows"
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, text)
         for x, name in self.shown:
             width = metrics.horizontalAdvance(name)
             painter.save()

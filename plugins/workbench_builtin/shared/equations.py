@@ -33,8 +33,13 @@ def boundary_equations(training: TrainingSet, g: Callable[[int], Quadratic]) -> 
         return writer.thresholds(np.array(terms))
     if len(names) == 2:
         return [f"{names[0]} if {writer.inequality(terms[0] - terms[1])}", f"{names[1]} otherwise"]
+    rule = "The class with the largest g wins."
+    if max(map(np.count_nonzero, terms)) > MOST_TERMS + 1:
+        # Or else the few terms that are written may be the very ones that all classes share.
+        terms = list(terms - np.mean(terms, axis=0))
+        rule += " Their mean is subtracted from each, which changes no answer."
     lines = [f"g({name}) = {writer.text(each)}" for name, each in zip(names, terms, strict=False)]
-    return ["The class with the largest g wins.", *lines, *more(len(names))]
+    return [rule, *lines, *more(len(names))]
 
 
 def contest_equations(training: TrainingSet, f: Callable[[int, int], Quadratic]) -> list[str]:

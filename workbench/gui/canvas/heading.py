@@ -53,8 +53,8 @@ class PaneHeading(QWidget):
         self._place()
 
     def _figures_for(self, room: int) -> tuple[str, int]:
-        """All of them, or else the last, which matters most, and a width that suits any digits."""
-        for text in (self._all_figures, self._all_figures.rpartition(" · ")[2]):
+        """All of them, or else the one that matters most, and a width that suits any digits."""
+        for text in (self._all_figures, self._all_figures.rpartition(" · ")[2].split(", ")[0]):
             widest = re.sub(r"\d+\.\d%", "00.0%", text)
             if (width := self.fontMetrics().horizontalAdvance(widest) + 2) <= room:
                 break

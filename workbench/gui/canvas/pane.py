@@ -191,7 +191,7 @@ class Pane(QWidget):
             name = f"Answers of {answered_by}"
         elif live:
             error = self.test_error if live.step is None else None
-            detail = "fitting…" if live.is_late else figures(scene, error)
+            detail = "fitting…" if live.is_late else figures(scene, error, live.is_drafting)
         own = scene.picture.notices if scene.picture and not scene.is_late else ()
         before = self.captions, self.notices
         self.captions, self.notices = captions(scene), [*own, *self.renderers.failures]

@@ -32,13 +32,13 @@ _FEW_CLASSES = 4
 _SHORT_NAME = "0" * 10
 
 
-def _shares(value: Any, data: Dataset) -> Floats:
+def _shares(value: Any, data: Dataset, fewest_rows: float) -> Floats:
     """Priors that do not fit these classes give way to the data's own."""
     try:
         weights = prior_weights(priors_among(value, data.classes), data.classes)
     except InputError:
         weights = None
-    weights = np.maximum(data.class_counts, 1.0) if weights is None else weights
+    weights = np.maximum(data.class_counts, fewest_rows) if weights is None else weights
     shares: Floats = weights / (weights.sum() or 1)
     return shares
 
@@ -66,7 +66,9 @@ class PriorsControl(Control):
     def display(self, value: Any) -> None:
         data, by_hand = self._data(), value not in (FROM_DATA, EQUAL)
         self.mode.offer(_MODES, _BY_HAND if by_hand else value)
-        self._shares = _shares((self.in_use or value) if value == FROM_DATA else value, data)
+        value = (self.in_use or value) if value == FROM_DATA else value
+        # An empty class has no share of the data, but must have some once priors are set by hand.
+        shown, self._shares = _shares(value, data, 0.0), _shares(value, data, 1.0)
         self._classes = data.classes
         is_open = by_hand or len(data.classes) <= _FEW_CLASSES
         self._lines.setVisible(is_open)
@@ -74,8 +76,8 @@ class PriorsControl(Control):
             return
         if (data.classes, data.styles) != self._built:
             self._build(data)
-        for field, slider, share in zip(self.fields, self.sliders, self._shares, strict=True):
-            text = f"{100 * share:.1f}%" if share >= _LEAST / 2 else "<0.1%"
+        for field, slider, share in zip(self.fields, self.sliders, shown, strict=True):
+            text = f"{100 * share:.1f}%" if share >= _LEAST / 2 or not share else "<0.1%"
             field.display(text if by_hand else "", text)
             slider.set_muted(not by_hand)
             set_quietly(slider, round(_STEPS * share ** (1 / self._power)))

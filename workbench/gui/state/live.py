@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 # A picture that is replaced sooner than this is not worth marking as out of date.
 _LATE_AFTER_MS = 200
+# In a drag, panes take turns at the workers, and would blink between their turns.
+_LATE_IN_DRAG_MS = 1000
 QUICK_S = 0.025
 _PRIORITIES = {"picture": 0, "probe": 1, "summary": 2, "shares": 3, "timeline": 4}
 # These may be one edit behind, as during a drag.
@@ -47,6 +49,7 @@ class LiveModel(QObject):
         summary: The latest page to arrive.
         lit: What the summary's chosen node shows on the canvas.
         failure: Why there is no picture.
+        is_drafting: Whether its fits go on from the last one, as they may in a drag.
         is_late: Whether `picture` has been out of date for long enough to notice.
         is_quick: Whether the last picture came so soon that the next is worth waiting for.
         step: The kept step of the timeline that is shown, or None for the fitted model.
@@ -79,12 +82,12 @@ class LiveModel(QObject):
         self._viewport: Viewport | None = None
         self._fits_key: Hashable = None
         self._pure_key: Hashable = None
-        self._is_drafting = False
+        self.is_drafting = False
         self._arrival: Hashable = None
         self._given_up = self._is_stopped = False
         self._asked: dict[str, tuple[Any, ...]] = {}
         self._latest: dict[str, Task[Any]] = {}
-        self._lateness = QTimer(self, singleShot=True, interval=_LATE_AFTER_MS)
+        self._lateness = QTimer(self, singleShot=True)
         self._lateness.timeout.connect(self._become_late)
         self.picture_changed.connect(self._report_values)
 
@@ -123,9 +126,9 @@ class LiveModel(QObject):
         request = pictured(self._session.requests[self.key])
         if request.fits_key != self._pure_key:
             self._pure_key = request.fits_key
-            self._is_drafting = bool(self.picture and self.picture.has_drafts)
-        self._is_drafting &= self._session.viewer.is_held
-        request = replace(request, is_draft=True) if self._is_drafting else request
+            self.is_drafting = bool(self.picture and self.picture.has_drafts)
+        self.is_drafting &= self._session.viewer.is_held
+        request = replace(request, is_draft=True) if self.is_drafting else request
         if request.fits_key != self._fits_key:
             self._begin(request)
         # A project may open before the plugins have all loaded, which begins the fit afresh.
@@ -179,8 +182,10 @@ class LiveModel(QObject):
         elif self._asked.pop("summary", None):
             self._drop("summary")
 
-    def end_drafts(self) -> None:
-        if self._is_drafting:
+    def end_drag(self) -> None:
+        if self._lateness.remainingTime() > _LATE_AFTER_MS:
+            self._time_lateness()
+        if self.is_drafting:
             self.refresh()
 
     def show_section(self, title: str | None) -> None:
@@ -196,7 +201,7 @@ class LiveModel(QObject):
             self.explanation_changed.emit()
 
     def want_timeline(self) -> None:
-        asked = None if self._is_drafting else self._asked.get("picture")
+        asked = None if self.is_drafting else self._asked.get("picture")
         if asked and self.picture and self.picture.has_steps and not self.is_busy:
             self._ask("timeline", replay_timeline, asked[:1], self._take_timeline)
 
@@ -276,7 +281,7 @@ class LiveModel(QObject):
                 self.is_quick, self._asked_at = time.monotonic() - self._asked_at < QUICK_S, 0.0
             self.is_late = self.is_late and scatter.view is not self._session.viewer.scatter.view
             if self.is_busy and not self.is_late:
-                self._lateness.start()
+                self._time_lateness()
             self.picture_changed.emit()
 
     def _report_values(self) -> None:
@@ -319,11 +324,14 @@ class LiveModel(QObject):
 
     def _set_busy(self, busy: bool) -> None:
         if busy and not self.is_busy:
-            self._lateness.start()
+            self._time_lateness()
         self.is_busy = busy
         if not busy:
             self._lateness.stop()
             self.is_late = False
+
+    def _time_lateness(self) -> None:
+        self._lateness.start(_LATE_IN_DRAG_MS if self._session.viewer.is_held else _LATE_AFTER_MS)
 
     def _become_late(self) -> None:
         self.is_late, self.failure = True, None

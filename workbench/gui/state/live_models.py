@@ -29,7 +29,7 @@ class LiveModels(QObject):
         self._quiet.timeout.connect(self._tidy_workers)
         for signal in (session.editor.changed, session.plugins.changed):
             signal.connect(self._follow_document)
-        session.viewer.released.connect(self._end_drafts)
+        session.viewer.released.connect(self._end_drag)
         session.plugins.reloading.connect(self._renew)
         session.viewer.keepers.append(lambda: {"timeline": self._steps()})
 
@@ -46,9 +46,9 @@ class LiveModels(QObject):
         self._quiet.stop()
         self._retire(set(self.models))
 
-    def _end_drafts(self) -> None:
+    def _end_drag(self) -> None:
         for live in self.models.values():
-            live.end_drafts()
+            live.end_drag()
 
     def _tidy_workers(self) -> None:
         self._session.workers.keep_only({live.plugins for live in self.models.values()})

@@ -18,7 +18,7 @@ from workbench.gui.canvas.scene import group_style
 from workbench.gui.files import exporting
 from workbench.gui.files.figures import Figures
 from workbench.gui.state.scoreboard import Scoreboard
-from workbench.gui.tabs.parts import Side
+from workbench.gui.tabs.parts import Fade, Side
 from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.widgets.basic import label, show_texts, tool_button
 from workbench.gui.widgets.layouts import STRETCH, hbox, vbox
@@ -79,6 +79,7 @@ class ClustersTab(ResultsTab):
         )
         self.report = tool_button("export", "Save an HTML report", self._save_report, "Report…")
         vbox(self.table, on=self.body)
+        self.fades += map(Fade, (self.verdict, self.caption, self.notices))
         buttons = hbox(self.make_classes, self.report, STRETCH, spacing=0)
         side = Side(self.model, self.verdict, self.name, self.caption, buttons, self.notices)
         parts = (self.body, 3), (self.message, 3), (side, 2)
@@ -97,7 +98,7 @@ class ClustersTab(ResultsTab):
             asked = outcome, tuple((each.role, each.digest) for each in request.data.columns)
             self.ask(asked, partial(self._study, request, outcome), "Profiling clusters")
             if self.found and self.tasks[0].is_running:  # Faded, so that it does not blink.
-                self._fade.setVisible(True)
+                self.fade(True)
                 return
             self._request = request
             self._show(_outcome(self.tasks, request), str(self.tasks[0].error or "Profiling…"))

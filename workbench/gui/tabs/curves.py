@@ -12,7 +12,7 @@ from workbench.evaluation.sweeps import Point, current_value, sweep_values, swee
 from workbench.gui.files.exporting import offer_export
 from workbench.gui.state.scoreboard import Scoreboard
 from workbench.gui.tabs.charts import DRAWING, CurvesView
-from workbench.gui.tabs.parts import Side
+from workbench.gui.tabs.parts import Fade, Side
 from workbench.gui.tabs.popups import set_rule
 from workbench.gui.tabs.tab import ResultsTab
 from workbench.gui.tabs.variance import spread_of_errors
@@ -44,6 +44,7 @@ class CurvesTab(ResultsTab):
         boxes = self.kind, self.model, self.parameter, self.positive
         side = Side(*boxes, self.resume, self.legend)
         hbox(self.view, on=self.body)
+        self.fades.append(Fade(self.legend))
         hbox((side, 2), (self.body, 3), on=self, margins=(8, 5, 4, 4))
 
     def redraw(self) -> None:

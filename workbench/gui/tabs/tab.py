@@ -30,7 +30,7 @@ class ResultsTab(QWidget):
         super().__init__()
         self.board, self.session = board, board.session
         self.body, self.message = QWidget(), centred_label()
-        self._fade = Fade(self.body)
+        self.fades = [Fade(self.body)]
         self.tasks: Sequence[Task[Any]] = ()
         self._asked: object = None
         self._chosen: dict[ComboBox, object] = {}
@@ -106,8 +106,12 @@ class ResultsTab(QWidget):
 
     def refresh(self) -> None:
         if self.isVisible():
-            self._fade.setVisible(self.board.is_stale)
+            self.fade(self.board.is_stale)
             self.redraw()
+
+    def fade(self, is_stale: bool) -> None:
+        for each in self.fades:
+            each.setVisible(is_stale)
 
     def redraw(self) -> None:
         raise NotImplementedError

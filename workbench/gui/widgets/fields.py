@@ -1,7 +1,15 @@
 """The parts of a form: a slider, a field as wide as its value, and a row that never clips."""
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent, QWheelEvent
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QBoxLayout, QLabel, QLineEdit, QSizePolicy, QSlider, QWidget
 
 from workbench.gui.widgets.layouts import STRETCH, hbox
@@ -82,6 +90,12 @@ class ValueField(QLineEdit):
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.returnPressed.connect(self._leave)
         self._laid_out_for = QSize()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """A click selects the value, as Tab does. The press, which comes next, would undo that."""
+        super().focusInEvent(event)
+        if event.reason() == Qt.FocusReason.MouseFocusReason:
+            QTimer.singleShot(0, self, self.selectAll)
 
     def _leave(self) -> None:
         """Otherwise Ctrl+Z and the class keys would go on typing here. Tab goes on from its row."""

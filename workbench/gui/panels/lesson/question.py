@@ -45,7 +45,7 @@ class QuestionView(QWidget):
         self._attempts: dict[str, _Attempt] = {}
         self._attempt = _Attempt(Question())
         self.text, self.explanation = Words("Question"), Words("Explanation")
-        self.number = QLineEdit(placeholderText="A number")
+        self.number = QLineEdit(placeholderText="Your answer")
         self.number.setAccessibleName("Your answer")
         self.number.textEdited.connect(self._give)
         self.number.returnPressed.connect(self._check)

@@ -124,7 +124,7 @@ class LessonForm(QWidget):
         self.menu.addActions([commands.reset, commands.delete])
         more = tool_button("more", "Move, duplicate, reset or delete this step", self.menu)
         self.title = line("Step's title", partial(self._set, "title"))
-        hint = "Words, with **bold** and *italic*"
+        hint = "Step's words, with **bold** and *italic*"
         self.words = TextBox("Step's words", hint, 3, partial(self._set, "words"))
         self.question = QuestionForm(self._set_question)
         buttons = hbox(self.add, self.update_scene, STRETCH, more, spacing=0)
