@@ -11,7 +11,7 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 # These need an X server or a cluster, or take long. They run only when named: `pytest tests/x11`.
-collect_ignore = ["x11", "screens", "cluster", "gui/test_random_use.py"]
+collect_ignore = ["x11", "screens", "cluster", "gui/plugins", "gui/test_random_use.py"]
 
 settings.register_profile(
     "quick",

@@ -5,7 +5,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QMessageBox
 
-from tests.gui.dialogs.test_plugins import DATA, MARKS
+from tests.gui.plugins.test_plugins import DATA, MARKS
 from tests.registry.kit import source
 from workbench.gui.files import python_files
 from workbench.project.saved import SavedFile
