@@ -10,10 +10,12 @@ import subprocess
 import sys
 import time
 import warnings
+from statistics import median
 
 import numpy as np
 import pandas as pd
 from common import conclude, scaled_like, seconds
+from joblib.externals.loky import get_reusable_executor
 from sklearn.datasets import make_classification
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
 from sklearn.ensemble import (
@@ -34,7 +36,7 @@ import workbench
 from workbench.registry.folders import user_folder
 from workbench.registry.spec import ModelSpec
 
-FOLDS = 5
+FOLDS, RUNS = 5, 5
 PEERS = {
     "lda": LinearDiscriminantAnalysis,
     "bayes": GaussianNB,
@@ -103,8 +105,13 @@ def simulated_table():
 
 if __name__ == "__main__":
     table = sys.argv[1] if sys.argv[1:] else simulated_table()
-    first, last, specs = ours(table)
-    baseline = theirs(table, specs)
+    runs = []
+    for _ in range(RUNS):
+        first, last, specs = ours(table)
+        runs.append((first, last, theirs(table, specs)))
+        # Each search starts its own workers, as ours does.
+        get_reusable_executor().shutdown()
+    first, last, baseline = map(median, zip(*runs, strict=True))
     print(f"best: a first leaderboard in {first:.1f} s, and the last in {last:.1f} s")
     print(f"GridSearchCV: {len(specs)} candidates in {baseline:.1f} s")
     conclude("First leaderboard", f"{baseline / first:.1f}× sooner", "5×", baseline / first >= 5)
