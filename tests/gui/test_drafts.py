@@ -17,8 +17,8 @@ def test_a_drag_shows_drafts_and_ends_on_the_pure_fit(user):
         user.wait_for_pictures()
     drafts = [user.picture(n) for n in range(4)]
     assert [each.is_draft for each in drafts] == [True, True, True, False]
-    headings = [user.pane(n).heading.figures.text() for n in (0, 3)]
-    assert [each.startswith("draft") for each in headings] == [True, False]
+    headings = [user.pane(n).heading.figures.text() for n in range(4)]
+    assert [each.startswith("draft") for each in headings] == [True, True, True, False]
     user.release((0.2, 0.0))
     user.wait_for_pictures()
     for n, (draft, request) in enumerate(zip(drafts, user.session.requests.values(), strict=True)):

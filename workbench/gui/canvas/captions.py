@@ -11,8 +11,7 @@ from workbench.pictures.line import MOST_THRESHOLDS
 from workbench.pictures.picture import Picture
 
 
-def figures(scene: Scene, test_error: float | None, is_draft: bool = False) -> str:
-    """A draft's errors are not those of the model that is scored, so it says what it is."""
+def figures(scene: Scene, test_error: float | None) -> str:
     if not (picture := scene.picture):
         return ""
     if picture.is_clusterer:
@@ -21,8 +20,6 @@ def figures(scene: Scene, test_error: float | None, is_draft: bool = False) -> s
     if picture.train_error is None:
         return "all rejected"
     training = f"train {picture.train_error:.1%}"
-    if is_draft:
-        return f"draft · {training}"
     return training if test_error is None else f"{training} · test {test_error:.1%}"
 
 

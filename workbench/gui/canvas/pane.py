@@ -190,8 +190,10 @@ class Pane(QWidget):
         if answered_by := session.editor.dataset.answered_by:
             name = f"Answers of {answered_by}"
         elif live:
-            error = self.test_error if live.step is None else None
-            detail = "fitting…" if live.is_late else figures(scene, error, live.is_drafting)
+            # The test error is of the fitted model, and so not of a step or a draft.
+            error = self.test_error if live.step is None and not live.is_drafting else None
+            mark = "draft · " if live.is_drafting and scene.picture else ""
+            detail = "fitting…" if live.is_late else mark + figures(scene, error)
         own = scene.picture.notices if scene.picture and not scene.is_late else ()
         before = self.captions, self.notices
         self.captions, self.notices = captions(scene), [*own, *self.renderers.failures]
