@@ -149,8 +149,9 @@ def check_pane(user, pane):
             answers = rule.decide(model.predict_proba(model.data), names)
         assert np.array_equal(shown.row_groups, np.append(model.codes, -1)[answers]), spec
     request = document.request(spec, user.session.plugins.catalog).without_tests()
-    *_, drawn = draw_picture(request, None, scatter.view, shown.viewport, user.viewer.state.layers)
-    assert bool(shown.regions) == bool(drawn.regions), spec
+    layers, row = user.viewer.state.layers, scatter.sliced_row(user.viewer.state.probe)
+    *_, drawn = draw_picture(request, None, scatter.view, shown.viewport, layers, row)
+    assert (shown.kind, bool(shown.regions)) == (drawn.kind, bool(drawn.regions)), spec
     if drawn.regions:
         assert np.array_equal(shown.regions.unpack(), drawn.regions.unpack()), spec
     return "result"
@@ -193,6 +194,8 @@ def test_random_use_raises_nothing_and_always_rests_on_cold_fits(user):
     user.start(monkey.data[0], "qda", "knn")
     monkey.settings()
     for number in range(1, ACTIONS + 1):
+        # Timing decides which controls are on offer, and must not shift all the later choices.
+        monkey.random.seed(f"{SEED} {number}")
         monkey.act()
         if number % 100 == 0 or number == ACTIONS:
             for counts, outcomes in zip(checked, check_everything(user), strict=True):
