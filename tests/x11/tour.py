@@ -87,7 +87,9 @@ def visit(name, open_it, must_open=False):
         seen.add(type(found))
         is_dialog = isinstance(found, QDialog)
         if isinstance(found, QMenu) and found not in bar_menus():
-            asking = [each.text() for each in found.actions() if each.text().endswith("…")]
+            # A menu that is still filling holds a disabled "Looking…".
+            items = (each.text() for each in found.actions() if each.isEnabled())
+            asking = [text for text in items if text.endswith("…")]
         if is_dialog:
             yield from until(found.isActiveWindow, f"{name} did not get the keyboard")
         if way != "Esc":
