@@ -67,7 +67,7 @@ def test_the_starter_agrees_with_scikit_learn(mine):
         new_file(mine)
 
 
-def test_classes_hooks_neighbours_and_members(mine):
+def test_classes_hooks_and_members(mine):
     def answer(spec):
         return workbench.fit(spec, DATA).predict([[5, 0]])[0]
 
@@ -75,11 +75,32 @@ def test_classes_hooks_neighbours_and_members(mine):
     specs = "mine.py", "mine.py#never", "mine.py#sign", "mine.py#sign:flip=true"
     assert list(map(answer, specs)) == ["a", "a", "b", "a"]
     assert answer("ensemble:members=mine.py+mine.py+lda") == "a"
+
+
+@pytest.mark.parametrize(
+    ("top", "predict"),
+    [
+        ("from mine_helper import CLASS", "return [CLASS] * len(X)"),
+        ("import json, mine_helper as h", "return [h.CLASS] * len(X)"),
+        ("", "import mine_helper; return [mine_helper.CLASS] * len(X)"),
+    ],
+)
+def test_saving_a_module_beside_the_file_changes_its_answers(mine, top, predict):
+    mine.write_text(source("own", top=top, predict=predict))
+    mine.with_name("mine_helper.py").write_text("from mine_deeper import CLASS")
     for value, expected in (("0", "a"), ("0 + 1", "b")):
-        mine.with_name("mine_helper.py").write_text(f"CLASS = {value}")
-        top = f"from mine_helper import CLASS  # {value}"
-        mine.write_text(source("own", top=top, predict="return [CLASS] * len(X)"))
-        assert answer("mine.py") == expected
+        mine.with_name("mine_deeper.py").write_text(f"CLASS = {value}")
+        assert workbench.fit("mine.py", DATA).predict([[5, 0]])[0] == expected
+
+
+def test_files_in_two_folders_each_get_their_own_module_of_one_name(mine):
+    for value in (0, 1):
+        (folder := mine.with_name(f"pupil{value}")).mkdir()
+        (folder / "données.py").write_text(f"CLASS = {value}")
+        code = source("own", top="from données import CLASS", predict="return [CLASS] * len(X)")
+        (folder / "mine.py").write_text(code, encoding="utf-8")
+    models = [workbench.fit(f"pupil{value}/mine.py", DATA) for value in (0, 1)]
+    assert [model.predict([[5, 0]])[0] for model in models] == ["a", "b"]
 
 
 def test_the_algorithms_command_describes_a_file(mine, capfd):

@@ -37,6 +37,11 @@ def add_to_path(folder: str, is_site: bool = True) -> None:
     importlib.invalidate_caches()
 
 
+def move_last(folders: set[str]) -> None:
+    """Put those of them that were added for plugins behind the rest of the path."""
+    sys.path.sort(key=(folders & _added_for_plugins).__contains__)
+
+
 def clear_path() -> None:
     """Undo every `add_to_path`, so that an outdated folder cannot shadow its successor."""
     sys.path[:] = [each for each in sys.path if each not in _added_for_plugins]

@@ -5,7 +5,8 @@ import inspect
 import linecache
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
@@ -18,15 +19,26 @@ from workbench.data.errors import InputError
 from workbench.data.reading.files import why_refused
 from workbench.jobs.errors import ModelError
 from workbench.registry.catalog import Plugin
-from workbench.registry.environment import add_to_path
+from workbench.registry.environment import add_to_path, move_last
 
 _MOST_BYTES = 2**22
-# The modules that each file has imported from its own folder, by the file's path.
-_neighbours: dict[str, list[str]] = {}
+_IMPORTS = re.compile(r"(?m)(?:^|[:;\ufeff])[ \t]*(?:from +(\w+)|import +([\w ,]+))")
+# The folders of the files that have been run, and the modules there that only they have imported.
+_folders: set[str] = set()
+_imported: set[str] = set()
 
 
 def read_plugin(path: Path, name: str) -> Plugin:
-    """The file as it is now, under the `name` that specs give it. None of it runs."""
+    """The file as it is now, under the `name` that specs give it. None of it runs.
+
+    Its version also covers the modules that it imports from its folder.
+    """
+    code = _read(path, name)
+    digest = hashlib.sha256(b"".join([code, *_neighbours(path, code).values()])).hexdigest()[:12]
+    return Plugin(path.stem, str(path.absolute()), name, digest, code=code)
+
+
+def _read(path: Path, name: str) -> bytes:
     try:
         with path.open("rb") as file:
             code = file.read(_MOST_BYTES + 1)
@@ -36,8 +48,20 @@ def read_plugin(path: Path, name: str) -> Plugin:
         raise InputError(f"“{name}” cannot name a file.") from None
     if len(code) > _MOST_BYTES:
         raise InputError(f"{name} is over {_MOST_BYTES // 2**20} MB, too large for a plugin.")
-    digest = hashlib.sha256(code).hexdigest()[:12]
-    return Plugin(path.stem, str(path.absolute()), name, digest, code=code)
+    return code
+
+
+def _neighbours(path: Path, code: bytes) -> dict[str, bytes]:
+    """The code of the modules beside a file that it imports, itself or through each other."""
+    found, unread = {}, [code]
+    while unread:
+        statements = _IMPORTS.findall(unread.pop().decode(errors="replace"))
+        for name in re.findall(r"\w+", " ".join(one or several for one, several in statements)):
+            if name not in found:
+                with suppress(InputError):
+                    found[name] = _read(path.with_name(f"{name}.py"), name)
+                    unread.append(found[name])
+    return found
 
 
 def import_file(plugin: Plugin) -> ModuleType:
@@ -51,22 +75,24 @@ def import_file(plugin: Plugin) -> ModuleType:
     # With no time given, tracebacks quote these very lines, whatever has been saved since.
     lines = decode_source(plugin.code).split("\n")
     linecache.cache[path] = len(plugin.code), None, [f"{line}\n" for line in lines], path
-    for name in _neighbours.pop(path, ()):
-        sys.modules.pop(name, None)
-    add_to_path(str(folder), is_site=False)
-    before = set(sys.modules)
-    try:
-        exec(code, vars(module))
-    finally:
-        _neighbours[path] = [name for name in set(sys.modules) - before if _is_in(folder, name)]
+    _prefer(folder, _neighbours(Path(path), plugin.code))
+    exec(code, vars(module))
     if not hasattr(module, "workbench_algorithms"):
         vars(module)["workbench_algorithms"] = hookimpl(lambda: _algorithms(module, plugin))
     return module
 
 
-def _is_in(folder: Path, module: str) -> bool:
-    file = getattr(sys.modules[module], "__file__", None)
-    return isinstance(file, str) and Path(file).parent == folder
+def _prefer(folder: Path, modules: Iterable[str]) -> None:
+    """Have these imported afresh, from this folder and not from another plugin file's."""
+    for name in modules:
+        file = getattr(sys.modules.get(name), "__file__", None)
+        if name in _imported and file and str(Path(file).parent) in _folders:
+            del sys.modules[name]
+        if name not in sys.modules:
+            _imported.add(name)
+    add_to_path(str(folder), is_site=False)
+    move_last(_folders - {str(folder)})
+    _folders.add(str(folder))
 
 
 def _algorithms(module: ModuleType, plugin: Plugin) -> list[Algorithm]:
