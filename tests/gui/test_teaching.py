@@ -14,7 +14,7 @@ from workbench.project.storage import load_project, save_project
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
-def test_a_class_guesses_and_then_the_answer_is_revealed(user, tmp_path, export_to):
+def test_a_class_guesses_and_then_the_answer_is_revealed(user, tmp_path, export_to, monkeypatch):
     guess, lda = user.start(generate("gaussians", size=40), "guess", "lda")
     editor, catalog = user.editor, user.session.plugins.catalog
     user.key("U", SHIFT)
@@ -61,6 +61,16 @@ def test_a_class_guesses_and_then_the_answer_is_revealed(user, tmp_path, export_
     user.wait_until(lambda: variance.boundaries.is_stale)
     user.key("V")
     assert not user.pane(1).scene().variance
+    tasks = user.session.tasks
+    with monkeypatch.context() as patch:
+        patch.setattr(user.session.workers.scoring, "submit", lambda _: None)
+        user.key("V")
+        user.wait_until(lambda: any("other samples" in t.label for t in tasks.running.values()))
+        tasks.cancel_all()
+        user.wait_until(lambda: not user.viewer.state.layers.variance)
+    user.key("V")
+    user.wait_until(lambda: variance.boundaries and not variance.boundaries.failure)
+    user.key("V")
 
     editor.edit("removal", editor.document.remove_model(guess))
     tab = user.open_tab("Curves")

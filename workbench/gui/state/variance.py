@@ -1,5 +1,6 @@
 """The panes' boundaries from other samples, kept up to date while their layer is on."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -66,6 +67,10 @@ class LiveVariance(QObject):
 
     def _show(self, request: FitRequest, task: Task[list[Floats]]) -> None:
         if task is not self._task:
+            return
+        if task.state == "cancelled":
+            viewer = self._session.viewer
+            viewer.set(layers=replace(viewer.state.layers, variance=False))
             return
         old = self.boundaries
         # After a pan, the old lines are still true, so they stay until the new ones outnumber them.
