@@ -27,8 +27,12 @@ def report_html(
     regions: bytes = b"",
     importance: Importance | Exception | None = None,
     preferred: int | None = None,
+    scores: Table | None = None,
 ) -> bytes:
-    """`regions` is a PNG of the panes. `importance` is the subject's, or why there is none."""
+    """`regions` is a PNG of the panes. `importance` is the subject's, or why there is none.
+
+    `scores` takes the place of the result's own table.
+    """
     specs = [
         Row([model.name, model.spec, str(ModelSpec.parse(model.spec).params.get("seed", 0)), p])
         for model, p in zip(result.models, result.verdict.p_values, strict=True)
@@ -51,6 +55,7 @@ def report_html(
         ),
         no_importance=importance if isinstance(importance, Exception) else "",
         notices=[plain.get(text, text) for text in result.all_notices],
+        scores=scores or result.table(),
         more_scores=score_table(result.models, more),
         errors=charts.error_chart(result),
         folds=tables.fold_table(result),

@@ -32,6 +32,10 @@ def test_a_sample_ranks_until_all_the_rows_have(user, monkeypatch):
         lambda columns, *said: delivered.extend(each.name for each in columns)
     )
     assert "Test error, sample" in delivered and "Test error" not in delivered
+    pages = []
+    scores.findChild(ScoresMenu)._report(lambda page, *said: pages.append(page()))
+    user.wait_until(lambda: pages)
+    assert b"Test error, all rows" in pages[0]
 
     # A new rule needs no new fits, of the sample or of the whole.
     user.editor.edit("rule", replace(user.editor.document, rule=DecisionRule(rank="log-loss")))

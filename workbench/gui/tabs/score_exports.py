@@ -53,7 +53,8 @@ class ScoresMenu(QMenu):
                 return
             keys, current = list(results.classifiers), self._session.viewer.state.current_model
             place = subject_of(comparison, keys.index(current) if current in keys else None)
-            write = partial(self._write_report, deliver, comparison, place)
+            scores = with_other_errors(comparison.table(), whole)
+            write = partial(self._write_report, deliver, comparison, scores, place)
             if place is None:
                 write(None)
                 return
@@ -63,7 +64,11 @@ class ScoresMenu(QMenu):
             elif isinstance(work := attempt(importance_work, request), Exception):
                 write(work)
             else:
-                self._session.tasks.start(work, "Weighing the columns").then(write, write)
+                # The workers that score may be busy with all the rows for hours.
+                pool = self._session.workers.samples if results.sample else None
+                self._session.tasks.start(work, "Weighing the columns", pool=pool).then(
+                    write, write
+                )
 
         self._board.when_ranked().then(take)
 
@@ -71,11 +76,12 @@ class ScoresMenu(QMenu):
         self,
         deliver: exporting.Deliver,
         result: Comparison,
+        scores: Table,
         place: int | None,
         found: Importance | Exception | None,
     ) -> None:
         """That of a drawing or a simulation has the panes too."""
-        page = partial(report_html, result, importance=found, preferred=place)
+        page = partial(report_html, result, importance=found, preferred=place, scores=scores)
         session, said = self._session, []
         if place is not None and len(result.models) > 1:
             said.append(f"It is about {result.models[place].name}.")
