@@ -85,6 +85,22 @@ def test_a_click_selects_a_branch_and_a_miss_clears_it(qtbot, view):
     assert view.host.selections == [[2, 3], [4], [4, 5], []]
 
 
+def test_the_arrows_reach_every_branch(qtbot, view):
+    def walk():
+        here = view.host.selections[-1]
+        if len(here) > 1:
+            for key in (Qt.Key.Key_Down, Qt.Key.Key_Right):
+                qtbot.keyClick(view.widget, key)
+                walk()
+            qtbot.keyClick(view.widget, Qt.Key.Key_Up)
+        assert view.host.selections[-1] == here
+
+    qtbot.keyClick(view.widget, Qt.Key.Key_Down)
+    walk()
+    merged = {(0, 1), (2, 3), (4, 5), (0, 1, 2, 3), (0, 1, 2, 3, 4, 5)}
+    assert set(map(tuple, view.host.selections)) == merged | {(row,) for row in range(6)}
+
+
 def test_branches_and_theme_take_the_hosts_colours(view, cut_into):
     assert {"#0072b2", "#d55e00", "#ffffff"} <= colours(view)
     view.host.foreground, view.host.background = "#eeeeee", "#101010"

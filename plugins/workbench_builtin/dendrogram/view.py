@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QApplication
 
 # pyqtgraph binds to whichever Qt is already imported.
@@ -22,6 +22,7 @@ HEADROOM = 1.12
 # In heights of a line of text.
 LONGEST_NAME = 5
 _NAMELESS = "Rows (zoom in for names)"
+_ARROWS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right
 
 
 class LeafAxis(pg.AxisItem):  # type: ignore[misc]
@@ -74,18 +75,33 @@ class LeafAxis(pg.AxisItem):  # type: ignore[misc]
             painter.restore()
 
 
+class TreePlot(pg.PlotWidget):  # type: ignore[misc]
+    """A plot that takes the arrow keys ahead of the window's shortcuts."""
+
+    arrow_pressed = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.key() in _ARROWS:
+            if event.type() == QEvent.Type.KeyPress:
+                self.arrow_pressed.emit(event.key())
+            event.accept()
+            return True
+        return bool(super().event(event))
+
+
 class DendrogramView:
     def __init__(self, host: Host) -> None:
         self.host = host
         self.data: Mapping[str, Any] = {}
         self.branches: dict[int, Any] = {}
         self.k, self.theme = 0, ("", "")
+        self.node: int | None = None
 
-        self.widget = pg.PlotWidget(enableMenu=False, axisItems={"bottom": LeafAxis()})
+        self.widget = TreePlot(enableMenu=False, axisItems={"bottom": LeafAxis()})
         self.widget.setAccessibleName("Dendrogram")
         self.widget.setToolTip(
-            "Drag the dashed line to cut the tree. Click a branch to select its points. "
-            "Scroll to zoom."
+            "Drag the dashed line to cut the tree. Click a branch to select its points, or go to "
+            "it with the arrow keys. Scroll to zoom."
         )
         self.widget.hideButtons()
         self.widget.getAxis("left").enableAutoSIPrefix(False)
@@ -106,6 +122,7 @@ class DendrogramView:
         self.cut.sigDragged.connect(self._dragged)
         self.cut.sigPositionChangeFinished.connect(self._settle_cut)
         self.widget.scene().sigMouseClicked.connect(self._clicked)
+        self.widget.arrow_pressed.connect(self._step)
 
     def display(self, data: Mapping[str, Any]) -> None:
         is_new_tree = not all(np.array_equal(data[key], self.data.get(key, ())) for key in "xy")
@@ -122,6 +139,7 @@ class DendrogramView:
             )
             self.cut.setBounds((0, 0.97 * self.top))
             self.selection.hide()
+            self.node = None
         self.widget.getAxis("bottom").name_leaves(data["order"], self.host)
         if (theme := (self.host.foreground, self.host.background)) != self.theme:
             self.theme = theme
@@ -178,7 +196,24 @@ class DendrogramView:
     def _clicked(self, event: Any) -> None:
         if not self.data or event.button() != Qt.MouseButton.LeftButton:
             return
-        node = self._node_at(self.box.mapSceneToView(event.scenePos()))
+        self._select(self._node_at(self.box.mapSceneToView(event.scenePos())))
+
+    def _step(self, key: Qt.Key) -> None:
+        """From the root: up to the parent, down to the left child, or across to the sibling."""
+        if not self.data:
+            return
+        parents, node = self.data["parents"], self.node
+        if node is None or key == Qt.Key.Key_Up:
+            self._select(int(parents[-1 if node is None else node]))
+            return
+        parent = node if key == Qt.Key.Key_Down else parents[node]
+        children = np.flatnonzero(parents[:-1] == parent)
+        if len(children):
+            side = np.argmax if key == Qt.Key.Key_Right else np.argmin
+            self._select(int(children[side(self.data["x"][children])]))
+
+    def _select(self, node: int | None) -> None:
+        self.node = node
         self.selection.setVisible(node is not None)
         if node is None:
             self.host.select_rows([])
