@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QApplication
 
 from tests.gui.conftest import LEFT, PLAIN
 from workbench.data.simulation.generators import generate
-from workbench.gui.canvas.grid import best_columns
 from workbench.gui.panels.classes import ClassStrip
+from workbench.gui.widgets.layouts import best_columns
 from workbench.gui.widgets.theme import theme
 from workbench.registry.builtins import builtin_catalog
 from workbench.registry.extensions.generators import generators_in

@@ -5,8 +5,8 @@ import sys
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
-from workbench.gui.canvas.grid import best_columns
 from workbench.gui.dialogs.lessons import THUMBNAIL_SIZE, LessonGallery
+from workbench.gui.widgets.layouts import best_columns
 from workbench.gui.widgets.theme import theme
 from workbench.project.lessons import FOLDER, lessons, open_lesson
 from workbench.registry.builtins import builtin_catalog

@@ -16,7 +16,7 @@ from workbench.gui.canvas.tools import Toolbox
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import label, show_texts
-from workbench.gui.widgets.layouts import STRETCH, card, scrolling, vbox
+from workbench.gui.widgets.layouts import STRETCH, best_columns, card, scrolling, vbox
 from workbench.gui.widgets.theme import theme
 from workbench.pictures.picture import disagreement
 
@@ -26,15 +26,6 @@ _STILL_AFTER_MS = 150
 _MOST_FOOT_LINES = 5
 # The least room for a pane, in lines of text. Panes that do not all fit are scrolled to.
 _NARROWEST, _LOWEST_PLOT = 9, 6
-
-
-def best_columns(count: int, width: float, height: float, aspect: float, heading: float) -> int:
-    """The number of columns that makes data of this width over height largest."""
-
-    def data_height(columns: int) -> float:
-        return min(width / columns / aspect, height / math.ceil(count / columns) - heading)
-
-    return max(range(1, count + 1), key=data_height)
 
 
 class PaneGrid(QWidget):

@@ -3,14 +3,13 @@
 import math
 from dataclasses import replace
 
-from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker
 from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QFormLayout,
     QGridLayout,
     QLabel,
     QLayout,
-    QSlider,
     QSpinBox,
     QWidget,
 )
@@ -21,6 +20,7 @@ from workbench.data.simulation.recipe import Recipe, recipe_of
 from workbench.data.truth import Truth
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import label, push_button, set_quietly, spin_box
+from workbench.gui.widgets.fields import Slider
 from workbench.gui.widgets.layouts import PADDED, Dialog, discard, hbox, vbox
 from workbench.gui.widgets.shell import Shell
 from workbench.registry.extensions.generators import generators_in
@@ -103,9 +103,8 @@ class SimulationForm(QWidget):
             self.noise.setRange(10 ** -self.noise.decimals(), max(100 * usual, recipe.noise))
             self.noise.setValue(recipe.noise)
         self.noise.setSingleStep(usual / 10)
-        self.slider = slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider = slider = Slider("Noise")
         slider.setRange(-reach, reach)
-        slider.setAccessibleName("Noise")
 
         def place_slider() -> None:
             slider.setValue(round(_NOTCHES_PER_DOUBLING * math.log2(self.noise.value() / usual)))

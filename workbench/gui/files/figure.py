@@ -11,13 +11,12 @@ from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from workbench.data.errors import InputError
 from workbench.gui.canvas.captions import captions, figures, findings
-from workbench.gui.canvas.grid import best_columns
 from workbench.gui.canvas.plot_area import PlotArea, named_axis_sizes
 from workbench.gui.canvas.renderers import Renderers
 from workbench.gui.canvas.scene import Scene
 from workbench.gui.files.formats import PIXEL_RATIO, Graphic
 from workbench.gui.files.legend import Item, Legend, cluster_items, legend_items
-from workbench.gui.widgets.layouts import discard
+from workbench.gui.widgets.layouts import best_columns, discard
 from workbench.gui.widgets.plots import pg
 from workbench.gui.widgets.theme import LIGHT
 from workbench.jobs.errors import NeedsData, attempt

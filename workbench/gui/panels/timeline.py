@@ -3,13 +3,14 @@
 import numpy as np
 from PySide6.QtCore import QRect, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.gui.panels.speed import SpeedButton
 from workbench.gui.state.live import LiveModel
 from workbench.gui.state.live_models import LiveModels
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import action, action_button, label
+from workbench.gui.widgets.fields import Slider
 from workbench.gui.widgets.icons import icon
 from workbench.gui.widgets.layouts import hbox
 from workbench.gui.widgets.shell import Shell
@@ -19,7 +20,7 @@ _PLAY_SECONDS = 10
 _FRAME_MS = (33, 600)
 
 
-class _Scrubber(QSlider):
+class _Scrubber(Slider):
     """A slider whose handle jumps to a press, which the style does only for the middle button."""
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -46,9 +47,8 @@ class TimelineBar(QWidget):
         self.live: LiveModel | None = None
         self._player, self._stride = QTimer(self), 1
         self._player.timeout.connect(self._play_frame)
-        self.note, self.slider = label(wrap=True), _Scrubber(Qt.Orientation.Horizontal)
+        self.note, self.slider = label(wrap=True), _Scrubber("Step")
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.slider.setAccessibleName("Step")
         self.slider.valueChanged.connect(self.go_to)
         self.first = action(self, "First step", lambda: self.go_to(0), "Home", "first")
         action(self, "Step back", lambda: self.go_to(self.index - 1), ",", "left")

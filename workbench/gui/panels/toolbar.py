@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QSizePolicy, QSlider, QToolBar, QWidget
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
 
 from workbench.data import edits
 from workbench.data.column import MISSING
@@ -15,6 +15,7 @@ from workbench.gui.canvas.tools import Tool, Toolbox, zoom
 from workbench.gui.panels.classes import ClassStrip, add_class_button
 from workbench.gui.state.session import Session
 from workbench.gui.widgets.basic import action, menu_text, tool_button
+from workbench.gui.widgets.fields import Slider
 from workbench.gui.widgets.icons import style_icon
 from workbench.gui.widgets.shell import Shell
 from workbench.gui.widgets.theme import theme
@@ -97,7 +98,7 @@ class CanvasCommands:
         add("View/zoom", "Zoom out", partial(self._zoom, 1.25), "-")
         self.relabel.aboutToShow.connect(self._list_classes)
         self.classes = ClassStrip(session)
-        self._size = QSlider(Qt.Orientation.Horizontal)
+        self._size = Slider("Brush size")
         self._size.setRange(*_RADII)
         self._size.valueChanged.connect(toolbox.set_radius)
         action(window, "Smaller brush", lambda: self._size.setValue(toolbox.radius - 4), "[")
@@ -116,7 +117,6 @@ class CanvasCommands:
         bar.addActions(list(self.tools.values()))
         self._size.setFixedWidth(90)
         self._size.setToolTip("The size of the brush and the eraser ([ and ])")
-        self._size.setAccessibleName("Brush size")
         bar.addSeparator()
         bar.addWidget(self.classes)
         bar.addWidget(add_class_button(self._session))

@@ -12,7 +12,7 @@ from workbench.gui.state.session import Session
 from workbench.gui.tabs.parts import Captioned
 from workbench.gui.widgets.basic import centred_label, tooltip_text
 from workbench.gui.widgets.chart import ChartView
-from workbench.gui.widgets.layouts import vbox
+from workbench.gui.widgets.layouts import best_columns, vbox
 from workbench.reports.charts import Curves
 
 DRAWING = Curves(hint="Drawing…")
@@ -40,11 +40,9 @@ class _ChartGrid(QWidget):
             return
         # The choice goes by the room in view, as the grid's own height follows from it.
         count, width, height = len(charts), self.width(), self.area.height()
-        most = min(count, max(width // (_NARROWEST * self.fontMetrics().height()), 1))
-        columns = max(
-            range(most, 0, -1), key=lambda n: min(width / n / _BEST_SHAPE, height / -(-count // n))
-        )
-        self.area.rows = rows = -(-count // columns)
+        most = max(width // (_NARROWEST * self.fontMetrics().height()), 1)
+        columns = min(best_columns(count, width, height, _BEST_SHAPE, heading=0), most)
+        self.area.rows = rows = math.ceil(count / columns)
         self.area.fit()
         size = QSize(width // columns, self.height() // rows)
         for place, chart in enumerate(charts):

@@ -16,7 +16,7 @@ from workbench.gui.widgets.layouts import STRETCH, hbox
 from workbench.gui.widgets.markers import themed
 from workbench.gui.widgets.theme import theme, translucent
 
-_HALO = 3
+_HANDLE, _HALO = 12, 3
 
 
 class Slider(QSlider):
@@ -33,11 +33,17 @@ class Slider(QSlider):
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.sliderPressed.connect(self._start_drag)
-        self.set_handle(12)
+        self.set_handle(_HANDLE)
+        theme().changed.connect(self._fit_handle)
 
     def set_handle(self, diameter: int) -> None:
+        """It is larger than this where the enlarged text calls for it."""
+        self._least = diameter
+        self._fit_handle()
+
+    def _fit_handle(self) -> None:
         """The style is told too, since it decides where a press grabs the handle."""
-        side = diameter + 2 * _HALO
+        side = max(self._least, round(_HANDLE * theme().scale ** 1.5)) + 2 * _HALO
         self.setFixedHeight(side)
         self.setStyleSheet(
             f"QSlider::groove:horizontal {{ height: {side}px }}"

@@ -1,5 +1,6 @@
 """Rows, columns, cards and dialogs, each made in one expression."""
 
+import math
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QSize, Qt
@@ -47,6 +48,15 @@ def vbox(
     layout = hbox(*parts, on=on, margins=margins, spacing=spacing)
     layout.setDirection(QBoxLayout.Direction.TopToBottom)
     return layout
+
+
+def best_columns(count: int, width: float, height: float, aspect: float, heading: float) -> int:
+    """The number of columns that makes plots of this width over height largest."""
+
+    def plot_height(columns: int) -> float:
+        return min(width / columns / aspect, height / math.ceil(count / columns) - heading)
+
+    return max(range(1, count + 1), key=plot_height)
 
 
 def holding(layout: QLayout) -> QWidget:

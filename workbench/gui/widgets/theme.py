@@ -89,12 +89,6 @@ QScrollBar::handle:horizontal { min-width: 24px; }
 QScrollBar::handle:hover { background: $muted; }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
 QScrollBar::add-page, QScrollBar::sub-page { background: none; }
-QSlider::groove:horizontal { height: 4px; background: $border; border-radius: 2px; }
-QSlider::handle:horizontal { background: $accent; width: ${knob}px; margin: -${overhang}px 0;
-    border-radius: ${radius}px; }
-QSlider:horizontal { min-height: ${knob}px; }
-QSlider::handle:horizontal:disabled { background: $border; }
-QSlider::handle:horizontal:focus { background: $text; }
 QProgressBar { background: $border; border: 0; border-radius: 3px; max-height: 6px; }
 QProgressBar::chunk { background: $accent; border-radius: 3px; }
 QStatusBar { border-top: 1px solid $border; }
@@ -148,10 +142,9 @@ class Theme(QObject):
         self._restyle()
 
     def _restyle(self) -> None:
-        application, radius = QApplication.instance(), round(6 * self.scale**1.5)
+        application = QApplication.instance()
         assert isinstance(application, QApplication)
-        sizes = {"radius": radius, "knob": 2 * radius, "overhang": radius - 2}
-        sizes["icon"] = round(16 * self.scale)
+        sizes = {"icon": round(16 * self.scale)}
         application.setStyleSheet(_STYLE.substitute(asdict(self.colours) | sizes))
         self.changed.emit()
 
