@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.metrics import average_precision_score, precision_score, recall_score
 
 from tests.models.kit import request_for
@@ -103,6 +104,19 @@ def test_leaving_one_out_of_noise_ranks_nothing_and_forecasts_a_guess():
     (model,) = result.models
     assert model.error > 0.9 and model.interval[0] < 0.5 and model.auc is None
     assert "worse than chance" in model.notices[-1] and not ranking_curves(result, 1).charts
+
+
+def test_a_model_that_swaps_the_classes_is_not_excused_by_the_splits():
+    class Swapped(LinearDiscriminantAnalysis):
+        def predict(self, X):
+            return 1 - super().predict(X)
+
+    y = np.arange(400) % 2
+    data = Dataset.from_arrays(np.random.default_rng(0).normal(2 * y), y)
+    (model,) = compare(Swapped(), data).models
+    # The true error is Φ(1).
+    assert 0.75 < model.interval[0] < 0.841 < model.interval[1]
+    assert not model.is_below_chance and "rarer" not in "".join(model.notices)
 
 
 def test_a_guess_is_not_called_better_than_a_model_that_the_splits_misled():

@@ -189,8 +189,9 @@ def _with_test_scores(
     low, high = error_interval(by_row[0], by_row[1], plan.groups, plan.is_resampled)
     counts = np.bincount(truth)
     shares = counts[counts > 0] / len(truth)
-    # No blind guess errs as much as this, so the error says more of the splits than of new data.
-    if plan.is_resampled and low > 1 - shares.min():
+    # No blind guess errs as much as this, so the error says more of the splits than of new data,
+    # unless the model is just as wrong on the rows that it has seen.
+    if plan.is_resampled and low > max(1 - shares.min(), score.train_error or 0):
         low = error_interval(by_row[1] * (1 - shares.max()), by_row[1], plan.groups, True)[0]
         score = replace(score, is_below_chance=True, notices=(*score.notices, _BELOW_CHANCE))
     return replace(
