@@ -1,6 +1,7 @@
 """Plugins of one file, and what a project records of its plugins."""
 
 import json
+import re
 import zipfile
 from dataclasses import replace
 
@@ -101,6 +102,9 @@ def test_files_in_two_folders_each_get_their_own_module_of_one_name(mine):
         (folder / "mine.py").write_text(code, encoding="utf-8")
     models = [workbench.fit(f"pupil{value}/mine.py", DATA) for value in (0, 1)]
     assert [model.predict([[5, 0]])[0] for model in models] == ["a", "b"]
+    (folder / "données.py").unlink()
+    with pytest.raises(ModelError, match="No module named 'données'"):
+        workbench.fit("pupil1/mine.py", DATA)
 
 
 def test_the_algorithms_command_describes_a_file(mine, capfd):
@@ -154,6 +158,14 @@ def test_a_traceback_begins_at_the_authors_line(mine, code, message, line):
     assert [place.split(", in")[0].strip() for place in places] == (
         [f'File "{mine}", line {line}'] if line else []
     )
+
+
+def test_a_failed_import_shows_none_of_the_programs_frames(mine, capfd):
+    mine.write_text(f"import mine_faulty\n{SIGN}")
+    mine.with_name("mine_faulty.py").write_text("1 / 0")
+    assert main(["compare", str(write_table(mine.parent)), "-m", "mine.py"]) == 1
+    files = re.findall(r'File ".*?(\w+\.py)"', capfd.readouterr().err)
+    assert files == ["mine.py", "mine_faulty.py"]
 
 
 def test_a_command_keeps_prints_and_tracebacks_off_its_json(mine, capfd, monkeypatch):

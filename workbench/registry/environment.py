@@ -37,9 +37,15 @@ def add_to_path(folder: str, is_site: bool = True) -> None:
     importlib.invalidate_caches()
 
 
-def move_last(folders: set[str]) -> None:
-    """Put those of them that were added for plugins behind the rest of the path."""
-    sys.path.sort(key=(folders & _added_for_plugins).__contains__)
+@contextmanager
+def off_the_path(folders: set[str]) -> Iterator[None]:
+    """Those of them that were added for plugins are gone meanwhile, and then come last."""
+    hidden = [each for each in sys.path if each in folders & _added_for_plugins]
+    sys.path[:] = [each for each in sys.path if each not in hidden]
+    try:
+        yield
+    finally:
+        sys.path += hidden
 
 
 def clear_path() -> None:

@@ -19,11 +19,11 @@ from workbench.data.errors import InputError
 from workbench.data.reading.files import why_refused
 from workbench.jobs.errors import ModelError
 from workbench.registry.catalog import Plugin
-from workbench.registry.environment import add_to_path, move_last
+from workbench.registry.environment import add_to_path, off_the_path
 
 _MOST_BYTES = 2**22
 _IMPORTS = re.compile(r"(?m)(?:^|[:;\ufeff])[ \t]*(?:from +(\w+)|import +([\w ,]+))")
-# The folders of the files that have been run, and the modules there that only they have imported.
+# The folders of the files that have been run, and the modules that they were first to import.
 _folders: set[str] = set()
 _imported: set[str] = set()
 
@@ -34,7 +34,7 @@ def read_plugin(path: Path, name: str) -> Plugin:
     Its version also covers the modules that it imports from its folder.
     """
     code = _read(path, name)
-    digest = hashlib.sha256(b"".join([code, *_neighbours(path, code).values()])).hexdigest()[:12]
+    digest = hashlib.sha256(b"".join([code, *_imports(path, code).values()])).hexdigest()[:12]
     return Plugin(path.stem, str(path.absolute()), name, digest, code=code)
 
 
@@ -51,13 +51,14 @@ def _read(path: Path, name: str) -> bytes:
     return code
 
 
-def _neighbours(path: Path, code: bytes) -> dict[str, bytes]:
-    """The code of the modules beside a file that it imports, itself or through each other."""
+def _imports(path: Path, code: bytes) -> dict[str, bytes]:
+    """The modules that a file and those beside it import, with the code of the ones beside it."""
     found, unread = {}, [code]
     while unread:
         statements = _IMPORTS.findall(unread.pop().decode(errors="replace"))
         for name in re.findall(r"\w+", " ".join(one or several for one, several in statements)):
             if name not in found:
+                found[name] = b""
                 with suppress(InputError):
                     found[name] = _read(path.with_name(f"{name}.py"), name)
                     unread.append(found[name])
@@ -67,7 +68,7 @@ def _neighbours(path: Path, code: bytes) -> dict[str, bytes]:
 def import_file(plugin: Plugin) -> ModuleType:
     """Run it as a module. Unless it declares algorithms, its plain classes become some."""
     assert plugin.code is not None
-    path, folder = plugin.target, Path(plugin.target).parent
+    path, folder = plugin.target, str(Path(plugin.target).parent)
     # Its own name could be that of a library, as in random.py.
     module = ModuleType(f"_plugin_{hashlib.sha256(path.encode(errors='replace')).hexdigest()[:8]}")
     module.__file__, sys.modules[module.__name__] = path, module
@@ -75,24 +76,25 @@ def import_file(plugin: Plugin) -> ModuleType:
     # With no time given, tracebacks quote these very lines, whatever has been saved since.
     lines = decode_source(plugin.code).split("\n")
     linecache.cache[path] = len(plugin.code), None, [f"{line}\n" for line in lines], path
-    _prefer(folder, _neighbours(Path(path), plugin.code))
-    exec(code, vars(module))
+    _forget(_imports(Path(path), plugin.code))
+    add_to_path(folder, is_site=False)
+    _folders.add(folder)
+    # Another file's folder may have a module of the same name.
+    with off_the_path(_folders - {folder}):
+        exec(code, vars(module))
     if not hasattr(module, "workbench_algorithms"):
         vars(module)["workbench_algorithms"] = hookimpl(lambda: _algorithms(module, plugin))
     return module
 
 
-def _prefer(folder: Path, modules: Iterable[str]) -> None:
-    """Have these imported afresh, from this folder and not from another plugin file's."""
+def _forget(modules: Iterable[str]) -> None:
+    """Have those that came from beside a plugin file imported afresh."""
     for name in modules:
         file = getattr(sys.modules.get(name), "__file__", None)
         if name in _imported and file and str(Path(file).parent) in _folders:
             del sys.modules[name]
         if name not in sys.modules:
             _imported.add(name)
-    add_to_path(str(folder), is_site=False)
-    move_last(_folders - {str(folder)})
-    _folders.add(str(folder))
 
 
 def _algorithms(module: ModuleType, plugin: Plugin) -> list[Algorithm]:
