@@ -38,6 +38,14 @@ def test_a_model_is_added_tuned_and_unticked(user):
     user.qtbot.mouseRelease(slider, LEFT)
     user.editor.undo()
     assert str(user.viewer.current_model.spec) == "knn:k=1"
+    # A press on the groove takes the handle there, and the drag goes on as one step of undo.
+    user.qtbot.mousePress(slider, LEFT, PLAIN, QPoint(slider.width() - 2, middle))
+    assert slider.value() == slider.maximum()
+    user.qtbot.mouseMove(slider, slider.rect().center())
+    user.qtbot.mouseRelease(slider, LEFT, PLAIN, slider.rect().center())
+    assert slider.value() == pytest.approx(slider.maximum() / 2, rel=0.1)
+    user.editor.undo()
+    assert str(user.viewer.current_model.spec) == "knn:k=1"
     user.push(control.auto)
     assert "k" in user.picture(1).chosen
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QRect, QSignalBlocker, Qt, QTimer, Signal
-from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.gui.panels.speed import SpeedButton
@@ -18,16 +18,6 @@ from workbench.pictures.replay import Timeline
 
 _PLAY_SECONDS = 10
 _FRAME_MS = (33, 600)
-
-
-class _Scrubber(Slider):
-    """A slider whose handle jumps to a press, which the style does only for the middle button."""
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            middle, places = Qt.MouseButton.MiddleButton, (event.position(), event.globalPosition())
-            event = QMouseEvent(event.type(), *places, middle, middle, event.modifiers())
-        super().mousePressEvent(event)
 
 
 class TimelineBar(QWidget):
@@ -47,7 +37,7 @@ class TimelineBar(QWidget):
         self.live: LiveModel | None = None
         self._player, self._stride = QTimer(self), 1
         self._player.timeout.connect(self._play_frame)
-        self.note, self.slider = label(wrap=True), _Scrubber("Step")
+        self.note, self.slider = label(wrap=True), Slider("Step")
         self.note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.slider.valueChanged.connect(self.go_to)
         self.first = action(self, "First step", lambda: self.go_to(0), "Home", "first")

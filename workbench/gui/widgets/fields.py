@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
+    QMouseEvent,
     QPainter,
     QPaintEvent,
     QPen,
@@ -32,7 +33,6 @@ class Slider(QSlider):
         self.colour, self.is_muted, self.drag = colour, False, object()
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.sliderPressed.connect(self._start_drag)
         self.set_handle(_HANDLE)
         theme().changed.connect(self._fit_handle)
 
@@ -56,8 +56,20 @@ class Slider(QSlider):
             self.is_muted = is_muted
             self.update()
 
-    def _start_drag(self) -> None:
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """The handle jumps to a press beside it, as the style does only for the middle button."""
         self.drag = object()
+        is_beside = not self._handle().left() <= event.position().x() < self._handle().right()
+        if is_beside and event.button() == Qt.MouseButton.LeftButton:
+            middle, places = Qt.MouseButton.MiddleButton, (event.position(), event.globalPosition())
+            event = QMouseEvent(event.type(), *places, middle, middle, event.modifiers())
+        super().mousePressEvent(event)
+
+    def _handle(self) -> QRectF:
+        """With its halo."""
+        share = (self.value() - self.minimum()) / max(self.maximum() - self.minimum(), 1)
+        side = self.height()
+        return QRectF(share * (self.width() - side), 0, side, side)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
@@ -67,8 +79,7 @@ class Slider(QSlider):
         is_muted = self.is_muted or not self.isEnabled()
         usual = colours.muted if is_muted else colours.accent
         colour = themed(self.colour) if self.colour else usual
-        share = (self.value() - self.minimum()) / max(self.maximum() - self.minimum(), 1)
-        halo = QRectF(share * (self.width() - side), 0, side, side)
+        halo = self._handle()
         groove = QRectF(_HALO, side * 0.39, self.width() - 2 * _HALO, side * 0.22)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
