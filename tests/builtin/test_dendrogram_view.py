@@ -99,6 +99,9 @@ def test_the_arrows_reach_every_branch(qtbot, view):
     walk()
     merged = {(0, 1), (2, 3), (4, 5), (0, 1, 2, 3), (0, 1, 2, 3, 4, 5)}
     assert set(map(tuple, view.host.selections)) == merged | {(row,) for row in range(6)}
+    assert view.selection.isVisible()
+    qtbot.keyClick(view.widget, Qt.Key.Key_Escape)
+    assert not view.selection.isVisible()
 
 
 def test_branches_and_theme_take_the_hosts_colours(view, cut_into):

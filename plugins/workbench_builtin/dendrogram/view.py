@@ -76,12 +76,14 @@ class LeafAxis(pg.AxisItem):  # type: ignore[misc]
 
 
 class TreePlot(pg.PlotWidget):  # type: ignore[misc]
-    """A plot that takes the arrow keys ahead of the window's shortcuts."""
+    """A plot that takes the arrow keys ahead of the window's shortcuts, and hears of Esc."""
 
-    arrow_pressed = Signal(object)
+    arrow_pressed, escaped = Signal(object), Signal()
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() in _ARROWS:
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            self.escaped.emit()
+        elif isinstance(event, QKeyEvent) and event.key() in _ARROWS:
             if event.type() == QEvent.Type.KeyPress:
                 self.arrow_pressed.emit(event.key())
             event.accept()
@@ -123,6 +125,7 @@ class DendrogramView:
         self.cut.sigPositionChangeFinished.connect(self._settle_cut)
         self.widget.scene().sigMouseClicked.connect(self._clicked)
         self.widget.arrow_pressed.connect(self._step)
+        self.widget.escaped.connect(self._drop_branch)  # The window drops its rows.
 
     def display(self, data: Mapping[str, Any]) -> None:
         is_new_tree = not all(np.array_equal(data[key], self.data.get(key, ())) for key in "xy")
@@ -138,8 +141,7 @@ class DendrogramView:
                 xRange=(-margin, count - 1 + margin), yRange=(-0.02 * self.top, self.top), padding=0
             )
             self.cut.setBounds((0, 0.97 * self.top))
-            self.selection.hide()
-            self.node = None
+            self._drop_branch()
         self.widget.getAxis("bottom").name_leaves(data["order"], self.host)
         if (theme := (self.host.foreground, self.host.background)) != self.theme:
             self.theme = theme
@@ -162,7 +164,7 @@ class DendrogramView:
         self.cut.setHoverPen(pg.mkPen(ink, width=4))
         self.label.setColor(ink)
         self.label.fill = pg.mkBrush(self.host.background)
-        self.selection.setOpts(brush=pg.mkBrush(f"{ink}30"))
+        self.selection.setOpts(brush=pg.mkBrush(f"{ink}30"), pen=pg.mkPen(f"{ink}80"))
 
     def _draw_branches(self) -> None:
         """One item for each colour: an item for each branch would take seconds."""
@@ -212,6 +214,10 @@ class DendrogramView:
             side = np.argmax if key == Qt.Key.Key_Right else np.argmin
             self._select(int(children[side(self.data["x"][children])]))
 
+    def _drop_branch(self) -> None:
+        self.selection.hide()
+        self.node = None
+
     def _select(self, node: int | None) -> None:
         self.node = node
         self.selection.setVisible(node is not None)
@@ -219,7 +225,7 @@ class DendrogramView:
             self.host.select_rows([])
             return
         first, size = self.data["firsts"][node], self.data["sizes"][node]
-        height = max(self.data["y"][node], 0.02 * self.top)
+        height = max(self.data["y"][node], 0.05 * self.top)
         self.selection.setOpts(x0=[first - 0.5], x1=[first + size - 0.5], y1=[height])
         self.host.select_rows(self.data["order"][first : first + size].tolist())
 
