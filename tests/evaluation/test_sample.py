@@ -101,4 +101,4 @@ def test_a_ranking_is_all_of_the_sample_or_all_of_the_whole():
     assert said.endswith(f"{first.scores['qda'].error:.1%}.")
     tested, _, said = state(lda=refusal, qda=refusal)
     assert tested == [5000, 5000] and "QDA: Too many rows." in said
-    assert b"a sample of 5,000 of the 50,000 rows" in report_html(first.comparison)
+    assert b"A sample of 5,000 of the 50,000 rows, and" in report_html(first.comparison)
