@@ -1,6 +1,7 @@
 import gc
 import threading
 import weakref
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from PySide6.QtCore import QEvent, QObject
@@ -25,12 +26,16 @@ def census(user):
     parts = user.session, user.editor, user.viewer, user.session.plugins
     signals = [each for part in parts for each in vars(part).values() if isinstance(each, Signal)]
     # A label makes a document for its text when it is first laid out, which may be late.
-    texts = sum(len(each.findChildren(QObject)) for each in user.window.findChildren(QLabel))
-    return {
-        "listeners": sum(len(each._listeners) for each in signals),
-        "objects": len(user.window.findChildren(QObject)) - texts,
-        "widgets": len(QApplication.allWidgets()),
-    }
+    texts = [each for own in user.window.findChildren(QLabel) for each in own.findChildren(QObject)]
+    return (
+        Counter(listeners=sum(len(each._listeners) for each in signals))
+        + (kinds(user.window.findChildren(QObject)) - kinds(texts))
+        + kinds(each for each in QApplication.allWidgets() if each.window() is not user.window)
+    )
+
+
+def kinds(objects):
+    return Counter(f"{type(each).__name__} in {type(each.parent()).__name__}" for each in objects)
 
 
 def test_a_project_that_is_replaced_leaves_nothing_behind(user):
@@ -38,10 +43,15 @@ def test_a_project_that_is_replaced_leaves_nothing_behind(user):
     gone = [weakref.ref(each) for each in (data, *user.window.lives.models.values())]
     del data
     visit_every_tab(user, generate("fish", size=31))
-    before = census(user)
-    visit_every_tab(user, generate("fish", size=32))
-    # A timer or an animation may be about to end.
-    user.wait_until(lambda: all(count <= before[kind] for kind, count in census(user).items()))
+    # Some objects are made once, or last a moment. What leaks grows every time.
+    growths = []
+    for size in (32, 33, 34):
+        before = census(user)
+        visit_every_tab(user, generate("fish", size=size))
+        growths.append(set(census(user) - before))
+        if not (growing := set.intersection(*growths)):
+            break
+    assert not growing
     assert [each() for each in gone] == [None] * 3
 
 
