@@ -95,6 +95,8 @@ def test_the_arrows_reach_every_branch(qtbot, view):
             qtbot.keyClick(view.widget, Qt.Key.Key_Up)
         assert view.host.selections[-1] == here
 
+    qtbot.keyClick(view.widget, Qt.Key.Key_Down, Qt.KeyboardModifier.AltModifier)
+    assert not view.host.selections, "that is one of the window's shortcuts"
     qtbot.keyClick(view.widget, Qt.Key.Key_Down)
     walk()
     merged = {(0, 1), (2, 3), (4, 5), (0, 1, 2, 3), (0, 1, 2, 3, 4, 5)}

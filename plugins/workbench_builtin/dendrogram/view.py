@@ -23,6 +23,7 @@ HEADROOM = 1.12
 LONGEST_NAME = 5
 _NAMELESS = "Rows (zoom in for names)"
 _ARROWS = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Right
+_PLAIN = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.KeypadModifier
 
 
 class LeafAxis(pg.AxisItem):  # type: ignore[misc]
@@ -81,13 +82,14 @@ class TreePlot(pg.PlotWidget):  # type: ignore[misc]
     arrow_pressed, escaped = Signal(object), Signal()
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
-            self.escaped.emit()
-        elif isinstance(event, QKeyEvent) and event.key() in _ARROWS:
-            if event.type() == QEvent.Type.KeyPress:
-                self.arrow_pressed.emit(event.key())
-            event.accept()
-            return True
+        if isinstance(event, QKeyEvent) and event.modifiers() in _PLAIN:
+            if event.key() == Qt.Key.Key_Escape:
+                self.escaped.emit()
+            elif event.key() in _ARROWS:
+                if event.type() == QEvent.Type.KeyPress:
+                    self.arrow_pressed.emit(event.key())
+                event.accept()
+                return True
         return bool(super().event(event))
 
 
