@@ -66,9 +66,8 @@ class ScoresMenu(QMenu):
             else:
                 # The workers that score may be busy with all the rows for hours.
                 pool = self._session.workers.samples if results.sample else None
-                self._session.tasks.start(work, "Weighing the columns", pool=pool).then(
-                    write, write
-                )
+                task = self._session.tasks.start(work, "Weighing the columns", pool=pool)
+                task.then(write, write)
 
         self._board.when_ranked().then(take)
 
